@@ -1,0 +1,1 @@
+"""Etch: a rules language and workbench for card games."""

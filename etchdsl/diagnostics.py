@@ -1,0 +1,120 @@
+"""One record for every fault: its place, a message and a hint."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Place(NamedTuple):
+    """A stretch of one line. Lines and columns count from 1; in a sheet they are the row and the column."""
+
+    file: str
+    line: int = 1
+    column: int = 1
+    length: int = 1
+    cell: str = ""  # in a sheet, such as 'tab "Enemies", cell C7'
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+
+class Diagnostic(NamedTuple):
+    place: Place
+    message: str
+    hint: str = ""
+    severity: str = "error"  # or "warning", or "note" for a second place that belongs to another diagnostic
+    source: str = ""  # the text of the place's line
+    notes: tuple["Diagnostic", ...] = ()
+
+    def render(self) -> str:
+        cell = f"{self.place.cell}: " if self.place.cell else ""
+        lines = [f"{self.place}: {self.severity}: {cell}{self.message}"]
+        if self.source.strip():
+            skip = max(0, self.place.column - 80)
+            shown = self.source[skip : skip + 160].replace("\t", " ")
+            start = self.place.column - 1 - skip
+            lines += [f"    {shown}", "    " + " " * start + "^" * max(1, min(self.place.length, len(shown) - start))]
+        lines = [printable(line) for line in lines]
+        lines += [note.render() for note in self.notes]
+        if self.hint:
+            lines.append(printable(f"  hint: {self.hint}"))
+        return "\n".join(lines)
+
+
+class Faults(Exception):
+    """A game's files are at fault."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self.diagnostics = list(diagnostics)
+        super().__init__(self.diagnostics)
+
+    def __str__(self) -> str:
+        return "\n\n".join(diagnostic.render() for diagnostic in self.diagnostics)
+
+
+class UsageFault(ValueError):
+    """A game name, option, card change or answer that the caller gave does not fit the game."""
+
+
+class Report:
+    """Collects the diagnostics of one run, so that every pass can go on after a fault."""
+
+    def __init__(self) -> None:
+        self.diagnostics: list[Diagnostic] = []
+        self.lines: dict[str, list[str]] = {}  # the lines of each text file, for quoting
+        self._said: set[tuple[Place, str]] = set()
+
+    def source(self, place: Place) -> str:
+        lines = self.lines.get(place.file, [])
+        return lines[place.line - 1] if 0 < place.line <= len(lines) else ""
+
+    def error(self, place: Place, message: str, hint: str, *notes: tuple[Place, str]) -> None:
+        self._add("error", place, message, hint, notes)
+
+    def warning(self, place: Place, message: str, hint: str, *notes: tuple[Place, str]) -> None:
+        self._add("warning", place, message, hint, notes)
+
+    def _add(self, severity: str, place: Place, message: str, hint: str, notes: Iterable[tuple[Place, str]]) -> None:
+        if (place, message) not in self._said:
+            self._said.add((place, message))
+            others = tuple(Diagnostic(at, text, "", "note", self.source(at)) for at, text in notes)
+            self.diagnostics.append(Diagnostic(place, message, hint, severity, self.source(place), others))
+
+    @property
+    def failed(self) -> bool:
+        return any(diagnostic.severity == "error" for diagnostic in self.diagnostics)
+
+    def in_order(self) -> list[Diagnostic]:
+        return sorted(self.diagnostics, key=lambda diagnostic: (diagnostic.severity, diagnostic.place))
+
+    def raise_if_failed(self) -> None:
+        if self.failed:
+            raise Faults(self.in_order())
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal: control characters become question marks."""
+    return text if text.isprintable() else "".join(c if c.isprintable() or c in "\n\xa0" else "?" for c in text)
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that `word` most likely misspells."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    allowed = 1 if len(word) < 5 else 2 if len(word) < 10 else 3
+    found = process.extract(
+        word, list(known), scorer=OSA.distance, processor=str.lower, score_cutoff=allowed, limit=None
+    )
+    # Among equals, a word with the same letters is the likelier one: two of them were swapped or one was doubled.
+    best = min(found, key=lambda match: (match[1], len(set(match[0]) ^ set(word))), default=None)
+    return None if best is None else str(best[0])
+
+
+def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A hint for an unknown word: the nearest spelling, or else `otherwise`, or else what there is."""
+    words = list(dict.fromkeys(known))
+    if close := nearest(word, words):
+        return f"Did you mean `{close}`?"
+    if otherwise or not words:
+        return otherwise or "There are none."
+    return "Use one of: " + ", ".join(words[:12]) + (", ..." if len(words) > 12 else ".")

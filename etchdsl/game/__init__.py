@@ -1,0 +1,1 @@
+"""The one door to the language, the cards and the machine."""

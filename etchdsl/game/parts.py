@@ -1,0 +1,130 @@
+"""The plain records that a game in progress hands out. Seats count from 1, and all text is safe to print."""
+
+from typing import NamedTuple, TypeAlias
+
+from etchdsl.cards.model import Face
+from etchdsl.diagnostics import Place
+
+# As in the log: a card is "id" or "id@level", a player is a seat number, a kind's member is its name.
+Plain: TypeAlias = "int | bool | str | list[Plain] | dict[str, Plain] | None"
+
+
+class OptionInfo(NamedTuple):
+    name: str
+    default: int | bool | str
+    values: list[int | bool | str]  # all that it may be; empty for a number without narrow bounds
+    help: str
+
+
+class CounterView(NamedTuple):
+    name: str
+    owner: str | int | None  # a seat, a member of a kind, or None for the table or a card
+    type: str  # number, flag, Player, or the name of a kind or a card type
+    value: Plain
+    text: str  # the value for people; "?" where it is hidden, and the value is then None
+    at_start: bool  # it holds its starting value
+
+
+class CardView(NamedTuple):
+    key: str  # the id, with ~copy from the second copy on
+    id: str
+    name: str
+    type: str
+    level: int | None
+    printed: Face
+    changed: dict[str, Plain]  # the fields that traits have changed, as they are now
+    counters: list[CounterView]
+
+
+class ZoneView(NamedTuple):
+    name: str
+    owner: str | int | None  # a seat, a member of a kind, a card's key, or None for the table
+    shape: str  # zone, pile (top first) or line
+    visibility: str  # as declared: visible, owner, top or hidden
+    cards: list[CardView | None]  # None for a card that the seat does not know
+
+
+class View(NamedTuple):
+    seat: int | None  # 0 for an onlooker; None sees everything
+    acting: int
+    phases: list[str]  # those in progress, outermost first
+    zones: list[ZoneView]
+    counters: list[CounterView]
+    rings: dict[str, list[str]]  # each kind declared `in a ring`, with its members
+    shown: list[tuple[str, str | CardView]]  # the rules' `show` lines that apply: the source's wording, and the thing
+    in_force: list[tuple[str, str]]  # traits in force for a phase, and variants: the name and the text
+
+
+class Choice(NamedTuple):
+    key: str  # for saves and examples: it names cards by id, and survives a change of figures
+    label: str  # for people
+    subject: str | None  # the key of the card, member, seat or number that it is about
+    card: CardView | None
+    answer: int  # for the machine
+
+
+class Refusal(NamedTuple):
+    choice: Choice
+    reason: str
+    place: Place
+
+
+class Question(NamedTuple):
+    """Only for the eyes of its seat."""
+
+    seat: int
+    prompt: str
+    choices: list[Choice]
+    refusals: list[Refusal]
+    secret: bool  # asked in an `each player in secret` block
+    place: Place
+
+
+class Event(NamedTuple):
+    """Something that happened.
+
+    kind     name               fields
+    record   the record's name  its entries; "" and none for `say`. The last of a game is game_over(winners, scores)
+    began    the phase
+    ended    the phase
+    chose    the prompt as written  seat, answer, offered (a list of answers), forced. An answer is a dict of
+                                    branch (its text as written), role (the name the rules give it), subject, is_card
+    acted    the trait          card
+    rolled   the roll's name    value
+
+    The fields hold hidden cards too. Show people only `text(seat)`.
+    """
+
+    kind: str
+    name: str
+    fields: dict[str, Plain]
+    place: Place
+    texts: tuple[str, ...] = ()  # for an onlooker, then for each seat; empty if there is nothing to tell
+
+    def text(self, seat: int) -> str:
+        return self.texts[seat] if self.texts else ""
+
+
+class Result(NamedTuple):
+    winners: list[int]
+    scores: list[int]
+    drawn: bool
+    reason: str  # as the rules write it
+
+
+class Preview(NamedTuple):
+    """What a choice leads to, as far as its seat can know."""
+
+    shown: list[str]  # the `show` texts that would change
+    told: list[str]  # the narration up to the next choice, reveal or roll
+
+
+class Explanation(NamedTuple):
+    """One step of how a value came about."""
+
+    kind: str  # value, settled, figure, counter, change
+    label: str  # such as "boost(first set)", "Adapt.boost", or a trait's name
+    result: str  # for a change, the value after it; "?" where the seat may not know
+    place: Place
+    source: str  # the line of the rules
+    steps: list["Explanation"]

@@ -1,0 +1,1 @@
+"""The rules language: parsing, then checking names and types."""

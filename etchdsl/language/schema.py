@@ -1,0 +1,59 @@
+"""What the rules declare about cards: all that the card readers need to know."""
+
+from etchdsl.diagnostics import Place
+from etchdsl.language.syntax import node
+from etchdsl.language.types import Type
+
+
+@node
+class Field:
+    """A figure of a card or a group, or a parameter of a trait.
+
+    It is required unless it is optional, a list (then empty), a flag (then false) or has a default.
+    """
+
+    name: str
+    type: Type
+    place: Place
+    levelled: bool = False  # it has a value at each level
+    least: int | None = None
+    most: int | None = None
+    default: int | bool | str | None = None  # a kind's member is its name
+
+
+@node
+class TraitForm:
+    name: str
+    family: str
+    parameters: list[Field]  # numbers, flags and kinds
+    text: str  # may hold {parameter}
+    place: Place
+
+
+@node
+class CardSource:
+    file: str  # its name for Sources
+    tab: str | None
+    changes: bool  # it gives new figures to cards that exist, and need only list the figures that differ
+    place: Place
+
+
+@node
+class CardType:
+    """Every card also has an `id` and a `name`, which are not among the fields."""
+
+    name: str
+    place: Place
+    fields: dict[str, Field]
+    sources: list[CardSource]
+    levels: range | None = None
+    copies_column: str | None = None
+    copies_each: int = 1  # multiplies the column
+
+
+@node
+class Schema:
+    kinds: dict[str, list[str]]
+    groups: dict[str, dict[str, Field]]
+    traits: dict[str, TraitForm]
+    card_types: dict[str, CardType]

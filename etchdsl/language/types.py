@@ -1,0 +1,63 @@
+"""The types of the language."""
+
+from enum import Enum, IntEnum
+from typing import NamedTuple
+
+
+class Base(Enum):
+    NUMBER = "number"
+    FLAG = "flag"
+    TEXT = "text"
+    PLAYER = "Player"
+    KIND = "kind"
+    CARD = "card"
+    GROUP = "group"
+    TRAIT = "trait"
+    NOTHING = "nothing"
+    UNKNOWN = "unknown"  # of an expression whose fault is already reported; it fits everywhere
+
+
+class Presence(IntEnum):
+    SURE = 0
+    USUAL = 1  # such as the top of a pile: the rules may count on it, and play stops with a fault if it is missing
+    OPTIONAL = 2  # the rules must say what happens without it
+
+
+class Type(NamedTuple):
+    base: Base
+    name: str  # as the rules write it: number, Player, Color, or a family of traits
+    many: bool = False  # a list or a zone of them
+    presence: Presence = Presence.SURE
+
+    @property
+    def item(self) -> "Type":
+        """One of them, surely there."""
+        return Type(self.base, self.name)
+
+    @property
+    def listed(self) -> "Type":
+        return Type(self.base, self.name, many=True)
+
+    @property
+    def optional(self) -> bool:
+        return self.presence is Presence.OPTIONAL
+
+    def being(self, presence: Presence) -> "Type":
+        return self if self.many else Type(self.base, self.name, False, presence)
+
+    def __str__(self) -> str:
+        if self.many:
+            return f"a list of {self.name}"
+        if self.base is Base.FLAG:
+            return "a flag (true or false)"
+        if self.base in (Base.TEXT, Base.NOTHING):
+            return self.name
+        return f"{'an' if self.name[0].lower() in 'aeiou' else 'a'} {self.name}"
+
+
+NUMBER = Type(Base.NUMBER, "number")
+FLAG = Type(Base.FLAG, "flag")
+TEXT = Type(Base.TEXT, "text")
+PLAYER = Type(Base.PLAYER, "Player")
+NOTHING = Type(Base.NOTHING, "nothing", presence=Presence.OPTIONAL)
+UNKNOWN = Type(Base.UNKNOWN, "unknown")

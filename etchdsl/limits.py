@@ -1,0 +1,17 @@
+"""Limits on what a game's files may ask for. Each lies well above real use; docs/limits.md lists them."""
+
+FILE_BYTES = 8_000_000
+FILES = 100  # rules and card files in one game
+NESTING = 40  # blocks, brackets and YAML; the passes recurse over them
+CHAIN = 100  # values that need values, phases that play phases
+SEATS = 12
+CARDS = 20_000  # of one type, copies included
+COPIES = 1_000
+LEVELS = 20
+NUMBER = 1_000_000_000  # the product of two numbers still fits in a 64-bit cell
+MENU = 30_000  # answers to one choice, and items in one list
+STEPS = 200_000  # loop turns and calls between two choices
+CHOICES = 20_000  # in one game
+WAITING = 200  # reactions that wait to run
+INSTRUCTIONS = 400_000
+STATE_CELLS = 2_000_000

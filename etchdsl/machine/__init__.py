@@ -1,0 +1,1 @@
+"""The instruction set, the lowering to it, and the two back ends that run it."""

@@ -1,0 +1,13 @@
+"""Find the grammar and the games that ship with Etch, in a wheel or in a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+GRAMMAR = ROOT / "grammar" / "etch.lark"
+RULES = ROOT / "rules"
+
+
+def games() -> dict[str, Path]:
+    """The shipped games by name."""
+    return {path.stem: path for path in sorted(RULES.glob("*.rules"))}
