@@ -1,5 +1,7 @@
 """Write instructions with Python's operators and `with` blocks."""
 
+from __future__ import annotations
+
 import operator
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,11 +16,11 @@ _FOLD: dict[Op, Callable[..., int]] = {
 _NEUTRAL = {Op.ADD: 0, Op.SUB: 0, Op.MUL: 1, Op.DIV: 1, Op.OR: 0, Op.SHL: 0, Op.SHR: 0}
 
 
-def _forward(op: Op) -> Callable[["Reg", Operand], Operand]:
+def _forward(op: Op) -> Callable[[Reg, Operand], Operand]:
     return lambda self, other: self.builder.compute(op, self, other)
 
 
-def _backward(op: Op) -> Callable[["Reg", Operand], Operand]:
+def _backward(op: Op) -> Callable[[Reg, Operand], Operand]:
     return lambda self, other: self.builder.compute(op, other, self)
 
 
@@ -27,7 +29,7 @@ class Reg:
 
     __slots__ = ("builder", "number")
 
-    def __init__(self, builder: "Builder", number: int) -> None:
+    def __init__(self, builder: Builder, number: int) -> None:
         self.builder, self.number = builder, number
 
     __add__ = __radd__ = _forward(Op.ADD)

@@ -1,0 +1,23 @@
+"""What the interpreter and the native back end have in common."""
+
+from collections.abc import Callable, Iterable, MutableSequence
+from typing import Protocol, TypeAlias
+
+from etchdsl.machine.program import Channel
+
+ALL = sum(Channel)
+
+Memory: TypeAlias = MutableSequence[int]
+Listener: TypeAlias = Callable[[int, tuple[int, ...]], None]  # hears a NOTE's site and words
+
+
+class Backend(Protocol):
+    def memory(self, cells: Iterable[int]) -> Memory:
+        """A state or a scratch space with these contents, in the form that `call` needs."""
+
+    def call(self, name: str, state: Memory, scratch: Memory, *arguments: int, listener: Listener | None = None) -> int:
+        """Run a function, changing the memories in place. After a fault it gives FAULTED.
+
+        The listener hears every NOTE in order. Only the interpreter tells it at once, while the memories are as the
+        NOTE found them.
+        """
