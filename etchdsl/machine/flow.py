@@ -28,6 +28,20 @@ def reached_blocks(blocks: list[Block]) -> list[int]:
     return order[::-1]
 
 
+def muted(block: Block, channels: int) -> Block:
+    """A block without what only other channels than these need."""
+    kept: Block = []
+    for instruction in block:
+        op, result, operands, extra = instruction
+        if op is Op.LISTEN and not extra & channels:
+            kept.append(Instruction(Op.MOVE, result, (0,)))
+        elif op is Op.BRANCH and kept and kept[-1] == (Op.MOVE, getattr(operands[0], "number", None), (0,), None):
+            kept.append(Instruction(Op.JUMP, -1, (), extra[1]))
+        elif op is not Op.NOTE or extra[0] & channels:
+            kept.append(instruction)
+    return kept
+
+
 def callees(function: Function) -> list[str]:
     calls = (Op.CALL, Op.TRY)
     return list(dict.fromkeys(extra for block in function.blocks for op, _, _, extra in block if op in calls))
@@ -55,6 +69,12 @@ def live_before(instruction: Instruction, live: int) -> int:
     for operand in instruction.operands:
         if not isinstance(operand, int):
             live |= 1 << operand.number
+    return live
+
+
+def live_at_start(block: Block, live: int) -> int:
+    for instruction in reversed(block):
+        live = live_before(instruction, live)
     return live
 
 

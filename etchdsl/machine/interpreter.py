@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NoReturn
 
 from etchdsl.machine.backend import ALL, Listener, Memory
-from etchdsl.machine.flow import Block, live_at_ends, live_before, members, reached_blocks, successors
+from etchdsl.machine.flow import live_at_ends, live_at_start, members, muted, reached_blocks, successors
 from etchdsl.machine.instructions import (
     CHANNELS,
     FAULT_CULPRIT,
@@ -112,27 +112,13 @@ def _text(operand: Operand) -> str:
     return f"r{operand.number}"
 
 
-def _muted(block: Block, channels: int) -> Block:
-    """A block without what only the other channels need."""
-    kept: Block = []
-    for instruction in block:
-        op, result, operands, extra = instruction
-        if op is Op.LISTEN and not extra & channels:
-            kept.append(Instruction(Op.MOVE, result, (0,)))
-        elif op is Op.BRANCH and kept and kept[-1] == (Op.MOVE, getattr(operands[0], "number", None), (0,), None):
-            kept.append(Instruction(Op.JUMP, -1, (), extra[1]))
-        elif op is not Op.NOTE or extra[0] & channels:
-            kept.append(instruction)
-    return kept
-
-
 class _Translator:
     """Python has no jumps. A block with one way in is written where that way leads. The others are heads: the source
     loops over them, and enters the one whose number is in `b`."""
 
     def __init__(self, function: Function, channels: int, symbol: Callable[[str], str]) -> None:
         self.function, self.channels, self.symbol = function, channels, symbol
-        self.blocks = [_muted(block, channels) for block in function.blocks]
+        self.blocks = [muted(block, channels) for block in function.blocks]
         self.order = reached_blocks(self.blocks)
         self.live = live_at_ends(self.blocks, self.order)
         self.lines: list[str] = []
@@ -152,9 +138,7 @@ class _Translator:
     def source(self, symbol: str) -> str:
         parameters = "".join(f",r{number}" for number in range(self.function.parameters))
         self.lines.append(f"def {symbol}(S,X,L{parameters}):")
-        live = self.live[0]
-        for instruction in reversed(self.blocks[0]):
-            live = live_before(instruction, live)
+        live = live_at_start(self.blocks[0], self.live[0])
         self.lines += [f" r{number}=0" for number in members(live) if number >= self.function.parameters]
         self.lines += [" b=0", " while True:"]
         self.write_heads(list(self.heads), "  ")

@@ -19,7 +19,7 @@ class _Point(NamedTuple):
     """A PAUSE, or a CALL of a function that can pause."""
 
     block: int
-    index: int
+    offset: int
     live: list[int]
 
 
@@ -109,17 +109,17 @@ class _Rewriter:
             save.append(_store(cell, Reg(self.owner, register)))
             reload += [Instruction(Op.LOAD, register, (0,), cell), _store(cell, _cleared(tag))]
         block = self.function.blocks[point.block]
-        instruction = block[point.index]
-        leave, onward = self.add([*save, _give(1)]), self.add(block[point.index + 1 :])
+        instruction = block[point.offset]
+        leave, onward = self.add([*save, _give(1)]), self.add(block[point.offset + 1 :])
         if instruction.op is Op.PAUSE:
-            block[point.index :] = [_jump(leave)]
+            block[point.offset :] = [_jump(leave)]
             if instruction.result >= 0:
                 reload.append(Instruction(Op.LOAD, instruction.result, (0,), ANSWER))
             return self.add([*reload, _jump(onward)])
         self.depths[instruction.extra] |= depth
         paused = self.register()
         call = self.add([instruction._replace(result=paused.number), _branch(paused, leave, onward)])
-        block[point.index :] = [_jump(call)]
+        block[point.offset :] = [_jump(call)]
         return self.add([*reload, _jump(call)])  # the callee reloads what it needs, so the arguments do not matter
 
     def dispatch(self, where: Reg, reloads: list[int], first: int) -> int:
