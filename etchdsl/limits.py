@@ -1,9 +1,12 @@
 """Limits on what a game's files may ask for. Each lies well above real use; docs/limits.md lists them."""
 
 FILE_BYTES = 8_000_000
+RULES_CHARACTERS = 1_000_000  # in one rules file
+LINE_CHARACTERS = 20_000  # in one line of rules, with the lines that continue it
+SYNTAX_ERRORS = 30  # reported for one file
 FILES = 100  # rules and card files in one game
 NESTING = 40  # blocks, brackets and YAML; the passes recurse over them
-CHAIN = 100  # values that need values, phases that play phases
+CHAIN = 100  # values that need values, phases that play phases, operators or cases in a row
 SEATS = 12
 CARDS = 20_000  # of one type, copies included
 COPIES = 1_000

@@ -1,0 +1,218 @@
+"""What each rule of the grammar builds. A builder takes the rule's place and then its children."""
+
+from collections.abc import Callable
+from typing import Any
+
+from etchdsl.diagnostics import Place
+from etchdsl.language import syntax as s
+
+
+class Several(list[Any]):
+    """Nodes that each take a place of their own in the parent."""
+
+
+def _all(place: Place, *children: Any) -> list[Any]:
+    return list(children)
+
+
+def _only(place: Place, child: Any) -> Any:
+    return child
+
+
+def _word(word: s.Name | None) -> str:
+    return word.text if word else ""
+
+
+def _of(kind: type, children: tuple[Any, ...]) -> list[Any]:
+    return [child for child in children if isinstance(child, kind)]
+
+
+def _title(place: Place, title: s.Text, fewest: s.Number, most: s.Number | None) -> s.Title:
+    return s.Title(place, title, fewest.number, (most or fewest).number)
+
+
+def _card(place: Place, mode: s.Name | None, name: s.Name, source: list[s.Text] | None, *lines: Any) -> s.Card:
+    path, tab = source or (None, None)
+    return s.Card(place, name, _word(mode), path, tab, list(lines))
+
+
+def _field(place: Place, name: s.Name, type: s.TypeName, default: s.Expr | None, *rest: Any) -> s.Field:
+    said = {qualifier: value for _, qualifier, value in rest[:-1]}
+    return s.Field(place, name, type, default, said.get("least"), said.get("most"), said.get("seen", ""), rest[-1])
+
+
+def _value(place: Place, name: s.Name, parameters: list[s.Field] | None, *cases: Any) -> s.Value:
+    formula = cases[-1]
+    for at, then, condition in reversed(cases[:-1]):
+        formula = s.Conditional(at, condition, then, formula)
+    return s.Value(place, name, parameters or [], formula)
+
+
+def _change(
+    place: Place, verb: s.Name, target: s.Expr, amount: s.Expr, floor: Any, condition: s.Expr | None = None
+) -> s.Change:
+    bounds = {floor[0].text: floor[1]} if floor else {}
+    return s.Change(place, verb.text, target, amount, bounds.get("below"), bounds.get("above"), condition)
+
+
+def _play(place: Place, *invocations: s.Invoke) -> Several:
+    alone = len(invocations) == 1
+    return Several(s.Invoke(place if alone else each.place, "play", each.name, each.arguments) for each in invocations)
+
+
+def _if(place: Place, condition: s.Expr, then: s.Block, otherwise: s.If | s.Block | None) -> s.If:
+    return s.If(place, condition, then, [otherwise] if isinstance(otherwise, s.If) else otherwise or [])
+
+
+def _pick(place: Place, amount: Any, name: s.Name, source: s.Expr, *rest: Any) -> s.Pick:
+    up_to, count = amount or (False, None)
+    prompt, decline, label, *requirements = rest
+    end = source.place if source.place.line == name.place.line else name.place
+    each = s.Each(name.place._replace(length=end.column + end.length - name.place.column), name, source)
+    return s.Pick(place, count, bool(up_to), each, prompt, decline, label, requirements)
+
+
+def _example(place: Place, title: s.Text, *lines: s.Node) -> s.Example:
+    script: list[Any] = [line for line in lines if not isinstance(line, s.Given | s.Statement)]
+    return s.Example(place, title, _of(s.Given, lines), _of(s.Statement, lines), script)
+
+
+def _reply(place: Place, reply: s.Text | s.Name | s.Number | s.CardName) -> s.Answer:
+    if isinstance(reply, s.CardName):
+        copy = "" if reply.copy is None else f"~{reply.copy}"
+        return s.Answer(place, reply.id + copy + ("" if reply.level is None else f"@{reply.level}"))
+    return s.Answer(place, str(reply.number) if isinstance(reply, s.Number) else _spelling(reply))
+
+
+def _spelling(word: s.Name | s.Text) -> str:
+    return word.raw if isinstance(word, s.Text) else word.text
+
+
+def _is(place: Place, left: s.Expr, negated: s.Name | None, within: s.Name | None, right: s.Expr) -> s.Binary:
+    return s.Binary(place, "is" + (" not" if negated else "") + (" in" if within else ""), left, right)
+
+
+# Tokens arrive as nodes: a number, a text, a card's name, or a Name for any word or sign.
+BUILDERS: dict[str, Callable[..., Any]] = {
+    "start": _all,
+    "hole": _only,
+    # Declarations
+    "game": _title,
+    "use": s.Use,
+    "replace": s.Replace,
+    "kind": lambda at, extend, name, ring, members: s.Kind(at, name, bool(extend), bool(ring), members),
+    "ring": lambda at: True,
+    "group": s.Group,
+    "card": _card,
+    "source": _all,
+    "levels": lambda at, first, last, fields: s.Levels(at, first.number, last.number, fields),
+    "copies_from": lambda at, column: s.Copies(at, _spelling(column), None),
+    "copies_each": lambda at, count: s.Copies(at, None, count.number),
+    "holdings": lambda at, *parts: s.Holdings(at, parts[0] if len(parts) == 2 else None, parts[-1]),
+    "option": s.Option,
+    "fields": _all,
+    "field": _field,
+    "one_type": lambda at, form, name: s.TypeName(at, _word(form), name),
+    "many_type": lambda at, form, name: s.TypeName(at, form.text, name),
+    "bound": lambda at, side, bound: (at, side.text, bound),
+    "visible": lambda at: (at, "seen", "visible"),
+    "owner_visible": lambda at: (at, "seen", "owner"),
+    "top_visible": lambda at: (at, "seen", "top"),
+    "hidden": lambda at: (at, "seen", "hidden"),
+    "value": _value,
+    "case": lambda at, then, condition: (at, then, condition),
+    "routine": lambda at, word, name, parameters, body: s.Routine(at, name, word.text, parameters or [], body),
+    "moment": lambda at, name, parameters: s.Moment(at, name, parameters or []),
+    "parameters": _all,
+    "parameter": lambda at, name, type: s.Field(at, name, type, None, None, None, "", None),
+    "force": lambda at, *carriers: s.Force(at, list(carriers)),
+    "show": s.Show,
+    "score": lambda at, formula, best: s.Score(at, formula, _word(best)),
+    "horizon": s.Horizon,
+    "aim": s.Aim,
+    # Traits
+    "trait": lambda at, name, takes, family, *clauses: s.Trait(at, name, "trait", takes or [], family, list(clauses)),
+    "standing_rule": lambda at, word, name, *clauses: s.Trait(at, name, word.text, [], None, list(clauses)),
+    "text": _only,
+    "change_set": lambda at, target, amount, condition: s.Change(at, "set", target, amount, None, None, condition),
+    "change_by": _change,
+    "change_limit": lambda at, target, side, to, when: s.Change(at, f"at {side.text}", target, to, None, None, when),
+    "floor": _all,
+    "forbid": lambda at, pattern, condition, reason: s.Permit(at, pattern[0], pattern[1] or [], condition, reason),
+    "allow": lambda at, pattern, condition: s.Permit(at, pattern[0], pattern[1] or [], condition, None),
+    "offer": lambda at, label, *branches: s.Offer(at, label, list(branches)),
+    "reaction": s.Reaction,
+    "occasion": lambda at, pattern, edge: s.Occasion(at, pattern[0], pattern[1] or [], _word(edge)),
+    "pattern": _all,
+    # Statements
+    "block": _all,
+    "let": s.Let,
+    "set_to": lambda at, target, amount: s.Change(at, "set", target, amount, None, None, None),
+    "adjust": _change,
+    "reset": s.Reset,
+    "put": lambda at, cards, word, zone, if_able: s.Put(at, cards, word.text == "under", zone, bool(if_able)),
+    "if_able": lambda at: True,
+    "shuffle": s.Shuffle,
+    "reveal": lambda at, *parts: s.Reveal(at, list(parts[:-1]), parts[-1]),
+    "roll": s.Roll,
+    "play": _play,
+    "do": _only,
+    "invocation": lambda at, name, arguments: s.Invoke(at, "", name, arguments or []),
+    "leave": lambda at, word: s.Leave(at, word.text),
+    "record": lambda at, name, entries, text: s.Record(at, name, entries or [], text),
+    "entries": _all,
+    "entry": lambda at, name, value: s.Entry(at, name, value or s.Name(name.place, name.text)),
+    "say": lambda at, text: s.Record(at, None, [], text),
+    "announce": lambda at, moment: s.Invoke(at, "announce", moment.name, moment.arguments),
+    "resolve": s.Resolve,
+    "settle": s.Settle,
+    "ending": lambda at, verb, *parts: s.Ending(at, verb.text, parts[0] if len(parts) == 2 else None, parts[-1]),
+    "if": _if,
+    "repeat_forever": lambda at, body: s.Repeat(at, None, None, body),
+    "repeat_times": lambda at, times, body: s.Repeat(at, times, None, body),
+    "repeat_while": lambda at, condition, body: s.Repeat(at, None, condition, body),
+    "for_each": s.ForEach,
+    "each": s.Each,
+    "turns": lambda at, first, body: s.Turns(at, first, False, body),
+    "secretly": lambda at, body: s.Turns(at, None, True, body),
+    "as_player": s.AsPlayer,
+    "next_time": s.NextTime,
+    "pick": _pick,
+    "amount": _all,
+    "up_to": lambda at: True,
+    "menu": lambda at, prompt, label, *branches: s.Menu(at, prompt, label, list(branches)),
+    "branch": lambda at, text, each, label, *lines: s.Branch(
+        at, text, each, label, _of(s.Require, lines), _of(s.Statement, lines)
+    ),
+    "require": lambda at, condition, if_able, reason: s.Require(at, condition, bool(if_able), reason),
+    # Examples
+    "example": _example,
+    "given": s.Given,
+    "answer": lambda at, *replies: Several(replies),
+    "reply": _reply,
+    "expect_true": s.ExpectTrue,
+    "expect_record": lambda at, absent, name, entries: s.ExpectRecord(at, name, entries or [], bool(absent)),
+    "expect_choice": lambda at, word, answer: s.ExpectChoice(at, answer.reply, word.text == "offered"),
+    # Expressions
+    "conditional": lambda at, then, condition, otherwise: s.Conditional(at, condition, then, otherwise),
+    "best": lambda at, source, word, measure: s.Best(at, source, word.text == "highest", measure),
+    "where": lambda at, source, condition: s.Binary(at, "where", source, condition),
+    "binary": lambda at, left, operator, right: s.Binary(at, operator.text, left, right),
+    "prefix": lambda at, operator, operand: s.Unary(at, operator.text, operand),
+    "is": _is,
+    "has": s.Has,
+    "exists": lambda at, operand: s.Unary(at, "exists", operand),
+    "top": s.Top,
+    "every": s.Every,
+    "during": s.During,
+    "dot": s.Dot,
+    "number": _only,
+    "string": _only,
+    "card_name": _only,
+    "name": _only,
+    "call": s.Call,
+    "gather": s.Gather,
+    "items": s.Items,
+    "exprs": _all,
+    "names": _all,
+}
