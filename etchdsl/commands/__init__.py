@@ -1,0 +1,114 @@
+"""The `etch` command. Each subcommand is the `command` of a module here, imported only when it is needed."""
+
+import importlib
+import importlib.util
+import io
+import os
+import re
+import sys
+from typing import Any
+
+import click
+
+from etchdsl import shipped
+from etchdsl.commands.shared import styled
+from etchdsl.diagnostics import Faults, UsageFault, printable, suggest
+
+COMMANDS = ("new", "check", "play", "test", "simulate", "compare", "sweep", "report", "print", "export")
+
+# What a shell reports for a program that SIGINT or SIGPIPE stopped.
+INTERRUPTED, PIPE_CLOSED = 130, 141
+
+
+class Etch(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for name in COMMANDS if importlib.util.find_spec(f"{__name__}.{name}")]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        command.name = cmd_name
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, known = args[0], self.list_commands(ctx)
+        if name not in known and not ctx.resilient_parsing:
+            is_game = name in shipped.games() or name.endswith(".rules")
+            hint = f"To play it: {ctx.command_path} play {name}" if is_game else suggest(name, known)
+            ctx.fail(printable(f"There is no command `{name}`. {hint}"))
+        return super().resolve_command(ctx, args)
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        for stream in (sys.stdin, sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="replace")  # a card's name must not stop a game on an ASCII terminal
+        return super().main(*args, **kwargs)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()  # so that a closed pipe shows here, and not as Python shuts down
+        except Faults as faults:
+            click.echo("\n\n".join(styled(diagnostic) for diagnostic in faults.diagnostics), err=True)
+            ctx.exit(1)
+        except UsageFault as fault:
+            raise click.UsageError(printable(str(fault)), self._subcontext(ctx)) from None
+        except KeyboardInterrupt:
+            click.echo(err=True)
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(PIPE_CLOSED)
+        except OSError as fault:  # a full disk, or a folder that cannot be written to
+            where = f"{fault.filename}: " if fault.filename else ""
+            raise click.ClickException(printable(f"{where}{fault.strerror or fault}")) from None
+
+    def _subcontext(self, ctx: click.Context) -> click.Context:
+        command = self.get_command(ctx, ctx.invoked_subcommand or "")
+        return click.Context(command, ctx, ctx.invoked_subcommand) if command else ctx
+
+
+@click.group("etch", cls=Etch, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="etchdsl", prog_name="etch", message="%(prog)s %(version)s")
+@click.pass_context
+def main(ctx: click.Context) -> None:
+    """A rules language and workbench for card games.
+
+    GAME is the path of a .rules file, or the name of a game that ships with Etch. Run `etch` alone to list those.
+
+    \b
+    To complete commands and games with the Tab key, add one line to your shell's start-up file:
+      bash:  eval "$(_ETCH_COMPLETE=bash_source etch)"
+      zsh:   eval "$(_ETCH_COMPLETE=zsh_source etch)"
+      fish:  _ETCH_COMPLETE=fish_source etch | source
+    """
+    if os.environ.get("NO_COLOR"):
+        ctx.color = False
+    if ctx.invoked_subcommand is None:
+        click.echo(_welcome(ctx.command_path))
+
+
+def _welcome(etch: str) -> str:
+    titles = {}
+    for name, path in shipped.games().items():
+        heading = re.search(r'^game "(.*)" (for [^#\n]*)', path.read_text(encoding="utf-8"), re.MULTILINE)
+        titles[name] = f"{heading[1]}, {heading[2].strip()}" if heading else ""
+    game = "etchinstone"
+    tries = {
+        f"{etch} play {game}": "Play a game in the terminal",
+        f"{etch} simulate {game}": "Let bots play it many times",
+        f"{etch} new my_game": "Start a game of your own",
+        f"{etch} --help": "List every command",
+    }
+    page = click.HelpFormatter()
+    page.write_text("Etch is a rules language and workbench for card games.")
+    for title, rows in (("Games", titles), ("Try", tries)):
+        if rows:
+            with page.section(title):
+                page.write_dl(list(rows.items()), col_max=40)
+    return page.getvalue().rstrip()

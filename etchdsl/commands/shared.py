@@ -1,0 +1,151 @@
+"""The argument and the flags that several commands share, so that they all agree.
+
+Each decorator passes the parameter named in its second string: `game`, `seed`, `options`, `changes`, `games`,
+`bots`, `jobs`, `engine` and `as_json`. Those with a default to choose are functions: `@games_option(1000)`.
+"""
+
+import json
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from etchdsl import shipped
+from etchdsl.diagnostics import Diagnostic, suggest
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+BOTS = ("random", "quick", "strong")
+ENGINES = ("interpreter", "native")
+_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+
+
+def complete_game(ctx: click.Context, param: click.Parameter, incomplete: str) -> list["CompletionItem"]:
+    """Shipped games and nearby rules files; failing those, the shell's own file names."""
+    import glob
+
+    from click.shell_completion import CompletionItem
+
+    names = [name for name in shipped.games() if name.startswith(incomplete)]
+    for pattern in ("*.rules", "*/*.rules", "*/rules/*.rules"):
+        names += sorted(glob.glob(glob.escape(incomplete) + pattern))
+    return [CompletionItem(name) for name in names] or [CompletionItem(incomplete, type="file")]
+
+
+def _complete_bot(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
+    earlier, comma, last = incomplete.rpartition(",")
+    return [earlier + comma + name for name in BOTS if name.startswith(last)]
+
+
+def _bots(ctx: click.Context, param: click.Parameter, given: str | None) -> tuple[str, ...]:
+    names = () if given is None else tuple(name.strip().lower() for name in given.split(","))
+    for name in names:
+        if name not in BOTS:
+            raise click.BadParameter(f"there is no bot {name!r}. {suggest(name, BOTS)}")
+    return names
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+game_argument = click.argument("game", shell_complete=complete_game)
+
+options_option = click.option(
+    "-o",
+    "--option",
+    "options",
+    multiple=True,
+    metavar="OPTION=VALUE",
+    help="Set one of the game's options; a flag takes true or false. May be repeated.",
+)
+
+changes_option = click.option(
+    "--set",
+    "changes",
+    multiple=True,
+    metavar="CARD.FIELD=VALUE",
+    help="Change a card for this run only; CARD@LEVEL.FIELD changes one level. May be repeated.",
+)
+
+jobs_option = click.option(
+    "--jobs",
+    "jobs",
+    type=click.IntRange(1, 1024),
+    default=_cores,
+    metavar="N",
+    help="How many games to play at once. The results do not depend on it.  [default: one for each core]",
+)
+
+engine_option = click.option(
+    "--engine",
+    "engine",
+    type=click.Choice(ENGINES, case_sensitive=False),
+    default="native",
+    show_default=True,
+    help="What runs the rules. Both play the same games; native is far faster.",
+)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Write the result as JSON, for other programs.")
+
+
+def seed_option(default: int | None = None) -> Callable[[F], F]:
+    """Without a default the command gets None, and should pick a seed and say which."""
+    return click.option(
+        "--seed",
+        "seed",
+        type=click.IntRange(0, 2**63 - 1),
+        default=default,
+        show_default=default is not None,
+        metavar="N",
+        help="Fix the shuffles and rolls: the same seed gives the same deals.",
+    )
+
+
+def games_option(default: int | None, help: str = "How many games to play.") -> Callable[[F], F]:
+    return click.option(
+        "--games",
+        "games",
+        type=click.IntRange(min=1),
+        default=default,
+        show_default=default is not None,
+        metavar="N",
+        help=help,
+    )
+
+
+def bot_option(default: str | None) -> Callable[[F], F]:
+    """Passes a tuple of names: one for all seats, or one a seat. It is empty if there is neither flag nor default."""
+    return click.option(
+        "--bot",
+        "bots",
+        default=default,
+        show_default=default is not None,
+        callback=_bots,
+        shell_complete=_complete_bot,
+        metavar="|".join(BOTS),
+        help="Who plays: one bot for every seat, or one a seat with commas between.",
+    )
+
+
+def echo_json(result: object) -> None:
+    click.echo(json.dumps(result, indent=2))
+
+
+def styled(diagnostic: Diagnostic) -> str:
+    """The rendered diagnostic, in colours that `click.echo` drops where they are not wanted."""
+    colour = _COLOURS[diagnostic.severity]
+    heading, *rest = diagnostic.render().split("\n")
+    place, label, message = heading.partition(f" {diagnostic.severity}:")
+    lines = [click.style(place, bold=True) + click.style(label, fg=colour, bold=True) + click.style(message, bold=True)]
+    for line in rest:
+        if set(line.strip()) == {"^"}:
+            line = click.style(line, fg=colour, bold=True)
+        elif line.startswith("  hint:"):
+            line = click.style("  hint:", fg="green") + line.removeprefix("  hint:")
+        lines.append(line)
+    return "\n".join(lines)
