@@ -1,0 +1,57 @@
+# The 52 playing cards. An ace has rank 1, a jack 11, a queen 12 and a king 13.
+
+- {id: ace_of_clubs, name: Ace of Clubs, suit: clubs, rank: 1}
+- {id: two_of_clubs, name: Two of Clubs, suit: clubs, rank: 2}
+- {id: three_of_clubs, name: Three of Clubs, suit: clubs, rank: 3}
+- {id: four_of_clubs, name: Four of Clubs, suit: clubs, rank: 4}
+- {id: five_of_clubs, name: Five of Clubs, suit: clubs, rank: 5}
+- {id: six_of_clubs, name: Six of Clubs, suit: clubs, rank: 6}
+- {id: seven_of_clubs, name: Seven of Clubs, suit: clubs, rank: 7}
+- {id: eight_of_clubs, name: Eight of Clubs, suit: clubs, rank: 8}
+- {id: nine_of_clubs, name: Nine of Clubs, suit: clubs, rank: 9}
+- {id: ten_of_clubs, name: Ten of Clubs, suit: clubs, rank: 10}
+- {id: jack_of_clubs, name: Jack of Clubs, suit: clubs, rank: 11}
+- {id: queen_of_clubs, name: Queen of Clubs, suit: clubs, rank: 12}
+- {id: king_of_clubs, name: King of Clubs, suit: clubs, rank: 13}
+
+- {id: ace_of_diamonds, name: Ace of Diamonds, suit: diamonds, rank: 1}
+- {id: two_of_diamonds, name: Two of Diamonds, suit: diamonds, rank: 2}
+- {id: three_of_diamonds, name: Three of Diamonds, suit: diamonds, rank: 3}
+- {id: four_of_diamonds, name: Four of Diamonds, suit: diamonds, rank: 4}
+- {id: five_of_diamonds, name: Five of Diamonds, suit: diamonds, rank: 5}
+- {id: six_of_diamonds, name: Six of Diamonds, suit: diamonds, rank: 6}
+- {id: seven_of_diamonds, name: Seven of Diamonds, suit: diamonds, rank: 7}
+- {id: eight_of_diamonds, name: Eight of Diamonds, suit: diamonds, rank: 8}
+- {id: nine_of_diamonds, name: Nine of Diamonds, suit: diamonds, rank: 9}
+- {id: ten_of_diamonds, name: Ten of Diamonds, suit: diamonds, rank: 10}
+- {id: jack_of_diamonds, name: Jack of Diamonds, suit: diamonds, rank: 11}
+- {id: queen_of_diamonds, name: Queen of Diamonds, suit: diamonds, rank: 12}
+- {id: king_of_diamonds, name: King of Diamonds, suit: diamonds, rank: 13}
+
+- {id: ace_of_hearts, name: Ace of Hearts, suit: hearts, rank: 1}
+- {id: two_of_hearts, name: Two of Hearts, suit: hearts, rank: 2}
+- {id: three_of_hearts, name: Three of Hearts, suit: hearts, rank: 3}
+- {id: four_of_hearts, name: Four of Hearts, suit: hearts, rank: 4}
+- {id: five_of_hearts, name: Five of Hearts, suit: hearts, rank: 5}
+- {id: six_of_hearts, name: Six of Hearts, suit: hearts, rank: 6}
+- {id: seven_of_hearts, name: Seven of Hearts, suit: hearts, rank: 7}
+- {id: eight_of_hearts, name: Eight of Hearts, suit: hearts, rank: 8}
+- {id: nine_of_hearts, name: Nine of Hearts, suit: hearts, rank: 9}
+- {id: ten_of_hearts, name: Ten of Hearts, suit: hearts, rank: 10}
+- {id: jack_of_hearts, name: Jack of Hearts, suit: hearts, rank: 11}
+- {id: queen_of_hearts, name: Queen of Hearts, suit: hearts, rank: 12}
+- {id: king_of_hearts, name: King of Hearts, suit: hearts, rank: 13}
+
+- {id: ace_of_spades, name: Ace of Spades, suit: spades, rank: 1}
+- {id: two_of_spades, name: Two of Spades, suit: spades, rank: 2}
+- {id: three_of_spades, name: Three of Spades, suit: spades, rank: 3}
+- {id: four_of_spades, name: Four of Spades, suit: spades, rank: 4}
+- {id: five_of_spades, name: Five of Spades, suit: spades, rank: 5}
+- {id: six_of_spades, name: Six of Spades, suit: spades, rank: 6}
+- {id: seven_of_spades, name: Seven of Spades, suit: spades, rank: 7}
+- {id: eight_of_spades, name: Eight of Spades, suit: spades, rank: 8}
+- {id: nine_of_spades, name: Nine of Spades, suit: spades, rank: 9}
+- {id: ten_of_spades, name: Ten of Spades, suit: spades, rank: 10}
+- {id: jack_of_spades, name: Jack of Spades, suit: spades, rank: 11}
+- {id: queen_of_spades, name: Queen of Spades, suit: spades, rank: 12}
+- {id: king_of_spades, name: King of Spades, suit: spades, rank: 13}
