@@ -1,0 +1,101 @@
+"""What a card file says, before the declared types give it a meaning. YAML and sheets both come to this."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+from etchdsl import limits
+from etchdsl.diagnostics import Place, Report, suggest
+
+
+class Text(NamedTuple):
+    place: Place
+    text: str
+    quoted: bool = False
+    comment: str = ""  # the rest of the line, where a `#` follows unquoted text
+
+
+class Items(NamedTuple):
+    place: Place
+    items: list["Written"]
+
+
+class Numbered(NamedTuple):
+    """Some items of a list, by position from 1."""
+
+    place: Place
+    items: dict[int, "Written"]
+
+
+class Keys(NamedTuple):
+    place: Place
+    pairs: dict[str, tuple[Text, "Written"]]  # by folded key
+
+
+class Faulty(NamedTuple):
+    """Something whose fault is already reported."""
+
+    place: Place
+
+
+Written: TypeAlias = Text | Items | Numbered | Keys | Faulty
+
+
+class Entry(NamedTuple):
+    """One card in a file, or one row of it in a sheet."""
+
+    keys: Keys
+    level: Text | None = None  # of a row
+    broken: bool = False  # a fault hides some of it, so what is missing is no news
+
+
+_GAPS = re.compile(r"[\s_-]+")
+
+
+@lru_cache(maxsize=4096)
+def fold(word: str) -> str:
+    """The form in which words are compared: letter case and the kind of gap between words do not matter."""
+    return _GAPS.sub("_", unicodedata.normalize("NFKC", word).strip()).casefold()
+
+
+def quote(text: str) -> str:
+    """A designer's text inside a message."""
+    line = " ".join(text[:200].split())
+    return f"`{line[:57]}...`" if len(line) > 60 else f"`{line}`"
+
+
+class Complaints:
+    """Passes faults on to a report, up to a limit, since one slip in a large sheet can repeat in every row."""
+
+    def __init__(self, report: Report) -> None:
+        self.report = report
+        self._said: dict[tuple[Place, str], None] = {}
+        self._warnings = 0
+
+    def __len__(self) -> int:
+        return len(self._said)
+
+    @property
+    def full(self) -> bool:
+        return len(self._said) >= limits.CARD_FAULTS
+
+    def error(self, place: Place, message: str, hint: str, *notes: tuple[Place, str]) -> Faulty:
+        if not self.full:
+            self.report.error(place, message, hint, *notes)
+        self._said[place, message] = None
+        return Faulty(place)
+
+    def warning(self, place: Place, message: str, hint: str) -> None:
+        self._warnings += 1
+        if self._warnings <= limits.CARD_FAULTS:
+            self.report.warning(place, message, hint)
+
+    def suggest(self, word: str, known: Iterable[str], otherwise: str = "") -> str:
+        return "" if self.full else suggest(fold(word[:100]), known, otherwise)
+
+    def close(self) -> None:
+        if rest := list(self._said)[limits.CARD_FAULTS :]:
+            message = f"the cards have more faults than are shown: {len(rest):,} more, from here on"
+            self.report.error(rest[0][0], message, "Mend the others, then check again.")
