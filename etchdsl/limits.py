@@ -2,7 +2,7 @@
 
 FILE_BYTES = 8_000_000
 RULES_CHARACTERS = 1_000_000  # in one rules file
-LINE_CHARACTERS = 20_000  # in one line of rules, with the lines that continue it
+LINE_WORDS = 5_000  # words and signs in one line of rules, with the lines that continue it
 SYNTAX_ERRORS = 30  # reported for one file
 FILES = 100  # rules and card files in one game
 NESTING = 40  # blocks, brackets and YAML; the passes recurse over them
@@ -11,6 +11,7 @@ SEATS = 12
 CARDS = 20_000  # of one type, copies included
 COPIES = 1_000
 FIGURES = 1_000_000  # keys and values in one card file with its aliases written out, or cells in one sheet
+WORKBOOK_BYTES = 64_000_000  # the XML in an xlsx or ods file, unpacked
 CARD_FAULTS = 100  # shown in one run; the rest are counted
 LEVELS = 20
 NUMBER = 1_000_000_000  # the product of two numbers still fits in a 64-bit cell

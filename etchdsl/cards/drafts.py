@@ -5,7 +5,7 @@ import re
 from etchdsl import limits
 from etchdsl.cards.figures import Figures
 from etchdsl.cards.model import Card, Face
-from etchdsl.cards.validation import Blank, Group, Read, Value, overlay, plain
+from etchdsl.cards.validation import Blank, Group, Owner, Read, Value, is_required, overlay, plain
 from etchdsl.cards.written import Entry, Faulty, Keys, Text, Written, fold, quote
 from etchdsl.diagnostics import Place
 from etchdsl.language.schema import CardType
@@ -25,6 +25,11 @@ def slug(name: str) -> str:
 def own_keys(type: CardType) -> list[str]:
     """The folded keys that a card may have beside its fields."""
     return ["id", "name", *["levels"] * bool(type.levels), *([fold(type.copies_column)] if type.copies_column else [])]
+
+
+def _differ(first: Read, second: Read) -> bool:
+    one, other = plain(first), plain(second)
+    return one is not ... and other is not ... and one != other
 
 
 class Draft:
@@ -54,7 +59,7 @@ class Draft:
                 first = shared.get(name)
                 if first is None or isinstance(first, Blank):
                     shared[name] = read
-                elif not isinstance(read, Blank) and ... not in (plain(first), plain(read)) != (plain(first),) * 2:
+                elif _differ(first, read):
                     message = f"`{name}` differs between the rows of `{self.id}`, but it is the same at every level"
                     hint = "Make the rows agree, or leave it blank in all but one."
                     figures.faults.error(read.place, message, hint, (first.place, "the other row"))
@@ -79,8 +84,9 @@ class Draft:
             given["name"] = figures.read(keys.pairs["name"][1], TEXT, "name")
         if (column := type.copies_column) and fold(column) in keys.pairs:
             given[column] = figures.read(keys.pairs[fold(column)][1], NUMBER, column)
-        if type.levels and "levels" not in keys.pairs and any(key.startswith("lev") for key in keys.pairs):
-            self.broken |= any(key not in type.fields and key.startswith("lev") for key in keys.pairs)
+        if type.levels and "levels" not in keys.pairs:  # perhaps it is misspelt
+            known = [fold(name) for name in type.fields]
+            self.broken |= any(isinstance(value, Keys) and key not in known for key, (_, value) in keys.pairs.items())
         return given
 
     def _read_levels(self, written: Written, levels: dict[int, Group], figures: Figures) -> None:
@@ -136,16 +142,22 @@ class Draft:
     def finish(self, figures: Figures) -> Card:
         type, faults = self.type, figures.faults
         absent = [level for level in self.faces if level is not None and level not in self.levels_given]
+        # A card may leave a level out if it gives every figure once for all levels.
+        needed = [name for name, field in type.fields.items() if field.levelled and is_required(field)]
+        lacking = [level for level in absent if any(name not in self.faces[level].parts for name in needed)]
+        if (
+            lacking
+            and not self.broken
+            and (self.levels_given or len(self.faces[lacking[0]].parts.keys() & needed) == 0)
+        ):
+            self.broken = True
+            message = f"`{self.id}` has no level {' or '.join(map(str, lacking))}"
+            faults.error(self.place, message, "Give its figures at every level: under `levels:`, or in a row a level.")
+        # What all levels lack is reported once, at the card.
+        blanks: dict[str, Read] = {name: Blank(self.place) for name, field in type.fields.items() if not field.levelled}
         faces: dict[int | None, Face] = {}
         for level, given in self.faces.items():
-            whole = not self.broken and level not in absent
-            faces[level] = figures.models.validate(type.name, type.fields, given, f"`{self.id}`", faults, whole)
-        # A card may leave out `levels` altogether if it gives every figure once for all of them.
-        incomplete = any(len(face) < len(type.fields) for face in faces.values())
-        if absent and not self.broken:
-            if self.levels_given and any(len(faces[level]) < len(type.fields) for level in absent):
-                message = f"`{self.id}` has no level {' or '.join(map(str, absent))}"
-                faults.error(self.place, message, "Give the card's figures at every level.")
-            elif incomplete and not self.levels_given:
-                figures.models.validate(type.name, type.fields, self.faces[absent[0]], f"`{self.id}`", faults)
+            given = Group(given.place, blanks | given.parts)
+            owner = Owner(f"`{self.id}`", None if level in absent else level, complete=not self.broken)
+            faces[level] = figures.models.validate(type.name, type.fields, given, owner, faults)
         return Card(self.id, self.name, type.name, self.count * type.copies_each, faces, self.place)

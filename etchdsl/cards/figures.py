@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from etchdsl import limits
 from etchdsl.cards.model import TraitUse
-from etchdsl.cards.validation import Blank, Group, Listed, Models, Positions, Read, Value
+from etchdsl.cards.validation import Blank, Group, Listed, Models, Owner, Positions, Read, Value
 from etchdsl.cards.written import Complaints, Faulty, Items, Keys, Numbered, Text, Written, fold, quote
 from etchdsl.diagnostics import Place
 from etchdsl.language.schema import Field, Schema
@@ -52,7 +52,7 @@ class Figures:
             if name := names.get(folded):
                 group.parts[name] = self.read(written, fields[name].type, name)
             elif folded not in others and folded != "<<":
-                known = [*(name for name in fields), *others]
+                known = [*fields, *others]
                 hint = self.faults.suggest(key.text, known)
                 if isinstance(written, Text) and not written.text and not hint.startswith("Did"):
                     hint = "Put a colon and a space after a key. Inside { }, text with a comma needs quotes."
@@ -170,7 +170,7 @@ class Figures:
             given = self._in_order(arguments.place, items, fields, trait.name)
         if isinstance(given, Faulty):
             return given
-        values = self.models.validate(f"trait {trait.name}", fields, given, f"`{trait.name}`", self.faults)
+        values = self.models.validate(f"trait {trait.name}", fields, given, Owner(f"`{trait.name}`"), self.faults)
         plain = tuple(value for value in values.values() if isinstance(value, int | str))
         if len(plain) < len(fields):
             return Faulty(name.place)

@@ -8,7 +8,7 @@ from etchdsl import limits
 from etchdsl.cards.drafts import Draft, slug
 from etchdsl.cards.figures import Figures
 from etchdsl.cards.model import Card, CardSet
-from etchdsl.cards.written import Complaints, Entry, Faulty, Text, fold, quote
+from etchdsl.cards.written import Complaints, Entry, Faulty, Text, few, fold, quote
 from etchdsl.diagnostics import Report, UsageFault, nearest
 from etchdsl.language.schema import CardSource, CardType, Schema
 from etchdsl.sources import Sources
@@ -63,7 +63,7 @@ class _Reader:
                 copies = sum(draft.count for draft in found) * type.copies_each
                 what = _plural(copies, "card") + (f", {_plural(len(found), 'kind')}" if copies != len(found) else "")
                 if none := [draft.id for draft in found if not draft.count]:
-                    skipped.append(f"{', '.join(none[:5])}{', ...' * (len(none) > 5)} (0 copies)")
+                    skipped.append(f"{few(none, 5)} (0 copies)")
             where = posixpath.basename(source.file) + (f', tab "{source.tab}"' if source.tab else "")
             self.notes.append(f"{type.name}: {what} from {where}." + f" Skipped {'; '.join(skipped)}." * bool(skipped))
         cards = {id: draft.finish(self.figures) for id, draft in self.drafts.items()}
@@ -103,6 +103,10 @@ class _Reader:
 
             if (text := self.sources.text(source.file, source.place, self.faults.report)) is not None:
                 entries = read_yaml(source.file, text, self.faults)
+        elif ending in SHEET_ENDINGS:
+            from etchdsl.cards.sheets import read_sheet
+
+            entries, skipped = read_sheet(self.schema, type, source, self.sources, self.faults)
         else:
             hint = f"Save the cards as one of: {', '.join(YAML_ENDINGS + SHEET_ENDINGS)}."
             self.faults.error(source.place, f"Etch cannot read cards from {posixpath.basename(source.file)}", hint)
@@ -119,7 +123,7 @@ class _Reader:
             if (id := self._id(entry)) is None:
                 continue
             draft = self.drafts.get(fold(id.text))
-            if draft in found and entry.level is not None:
+            if draft in found and (entry.level is not None or found[draft][0].level is not None):
                 found[draft].append(entry)
             elif source.changes and fold(id.text) not in ids:
                 if type.name not in self.figures.unread and not entry.broken:

@@ -46,6 +46,14 @@ class Group(NamedTuple):
 Read: TypeAlias = Value | Blank | Listed | Positions | Group | Faulty
 
 
+class Owner(NamedTuple):
+    """Whose figures are validated, for the messages."""
+
+    name: str
+    level: int | None = None
+    complete: bool = True  # if not, a reported fault may be why a figure is missing
+
+
 def overlay(old: Read | None, new: Read) -> Read:
     """`old` with the parts that `new` gives. Neither is changed, since levels share them."""
     if isinstance(new, Group):
@@ -109,17 +117,15 @@ class Models:
             default = bool(default)
         return annotation, pydantic.Field(default, alias=field.name)
 
-    def validate(
-        self, name: str, fields: Mapping[str, Field], given: Group, owner: str, faults: Complaints, whole: bool = True
-    ) -> Face:
-        """Every field's figure, or after a fault the sound single figures. Unless `whole`, fields may be missing."""
+    def validate(self, name: str, fields: Mapping[str, Field], given: Group, owner: Owner, faults: Complaints) -> Face:
+        """Every field's figure or, after a fault, only the sound numbers, flags and words."""
         try:
             face = self._dump(self.model(name, fields).model_validate(plain(given)), fields)
             return {name: figure for name, figure in face.items() if figure is not ...}
         except pydantic.ValidationError as failure:
             errors = failure.errors(include_url=False)
         for error in errors:
-            if whole or error["type"] != "missing":
+            if owner.complete or error["type"] != "missing":
                 self._explain(error, fields, given, owner, faults)
         failed = {error["loc"][0] for error in errors}
         return {n: part.value for n, part in given.parts.items() if isinstance(part, Value) and n not in failed}
@@ -135,28 +141,28 @@ class Models:
         return face
 
     def _explain(
-        self, error: ErrorDetails, fields: Mapping[str, Field], given: Group, owner: str, faults: Complaints
+        self, error: ErrorDetails, fields: Mapping[str, Field], given: Group, owner: Owner, faults: Complaints
     ) -> None:
         read: Read = given
-        place = given.place
+        path: list[Field] = []
         siblings = fields
         for step in error["loc"]:
             if isinstance(step, str) and isinstance(read, Group):
-                if read is not given:
-                    owner = f"`{field.name}`"  # noqa: F821
-                field, siblings = fields[step], fields
-                fields = self.schema.groups.get(field.type.name, {})
-                read = read.parts.get(step, Blank(place))
+                siblings = self.schema.groups[path[-1].type.name] if path else fields
+                path.append(siblings[step])
+                read = read.parts.get(step, Blank(read.place))
             elif isinstance(step, int) and isinstance(read, Listed):
                 read = read.items[step]
-            place = read.place
+        field, place = path[-1], read.place
         if isinstance(read, Blank):
             hint = f"Give it {field.type}, or make `{field.name}` optional in the rules."
             if read.left_out:
                 hint = f"It takes, in order: {', '.join(siblings)}."
             elif field.type.base is Base.NUMBER:
                 hint = f"A blank is not zero. Give it a number, or make `{field.name}` optional in the rules."
-            faults.error(place, f"{owner} has no value for `{field.name}`", hint)
+            whose = f"`{path[-2].name}`" if len(path) > 1 else owner.name
+            when = f" at level {owner.level}" if field.levelled and owner.level is not None else ""
+            faults.error(place, f"{whose} has no value for `{field.name}`{when}", hint)
         elif isinstance(read, Value):
             bound = f"at least {field.least}" if error["type"] == "greater_than_equal" else f"at most {field.most}"
             message = f"`{field.name}` must be {bound}, but it is {read.value}"

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
@@ -64,6 +64,10 @@ def quote(text: str) -> str:
     """A designer's text inside a message."""
     line = " ".join(text[:200].split())
     return f"`{line[:57]}...`" if len(line) > 60 else f"`{line}`"
+
+
+def few(words: Sequence[str], most: int) -> str:
+    return ", ".join(words[:most]) + (f" and {len(words) - most:,} more" if len(words) > most else "")
 
 
 class Complaints:

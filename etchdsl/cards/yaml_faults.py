@@ -73,9 +73,9 @@ def _no_colon(file: str, lines: list[str], row: int) -> tuple[Place, str, str]:
 def _open_quote(lines: list[str], start: int, end: int) -> tuple[int, int] | None:
     """A quote that swallowed the lines below it, up to the next quote."""
     for row in range(start, end):
-        if (key := _KEY.match(lines[row])) and (mark := lines[row][key.end() : key.end() + 1]) in ("'", '"'):
-            if mark not in lines[row][key.end() + 1 :]:
-                return row, key.end()
+        value = lines[row][key.end() :] if (key := _KEY.match(lines[row])) else ""
+        if value.startswith(("'", '"')) and value[0] not in value[1:]:
+            return row, len(lines[row]) - len(value)
     return None
 
 

@@ -1,7 +1,7 @@
 """Read a YAML card file. Only the parser's events are used, so YAML never guesses a type or builds an object."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -64,6 +64,12 @@ def _card_by_card(composer: "_Composer", starts: list[int]) -> list[Entry]:
     return entries
 
 
+def _slow_events(text: str) -> Iterator[Any]:
+    for event in YAML(typ="base", pure=True).parse(text):
+        getattr(event, "value", "").encode()  # refuses half a surrogate pair, as the C parser does
+        yield event
+
+
 class _Composer:
     def __init__(self, file: str, lines: list[str], faults: Complaints) -> None:
         self.file, self.lines, self.faults = file, lines, faults
@@ -77,9 +83,12 @@ class _Composer:
             documents = self._documents(CParser(text).get_event)
         except MarkedYAMLError as fault:
             # The C parser is many times faster, but it predates YAML 1.2, which allows `{trade: 3:2}`.
-            if fault.problem != "found unexpected ':'" or end - start == len(self.lines) > 1000:
+            if fault.problem != "found unexpected ':'" or len(text) > 50_000:
                 raise
-            documents = self._documents(YAML(typ="base", pure=True).parse(text).__next__)
+            try:
+                documents = self._documents(_slow_events(text).__next__)
+            except (ValueError, OverflowError, AssertionError):  # an escape that is no character, or a %YAML line
+                raise fault from None
         return [entry for document in documents for entry in self._cards(document)]
 
     def _documents(self, next_event: Callable[[], Any]) -> list[Written]:

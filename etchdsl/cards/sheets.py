@@ -1,0 +1,219 @@
+"""Find a sheet's header, and turn the rows below it into cards."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from etchdsl import limits
+from etchdsl.cards.columns import Columns, Path
+from etchdsl.cards.grids import TITLE_ROWS, Grid, Row, letters, read_separated
+from etchdsl.cards.validation import is_required
+from etchdsl.cards.written import Complaints, Entry, Faulty, Keys, Numbered, Text, Written, few, fold, quote
+from etchdsl.diagnostics import Place, nearest
+from etchdsl.language.schema import CardSource, CardType, Field, Schema
+from etchdsl.language.types import Base
+from etchdsl.sources import Sources
+
+_COUNTS = ("copies", "count", "quantity", "qty")
+_TOTALS = ("total", "totals", "sum", "grand_total")
+
+
+def read_sheet(
+    schema: Schema, type: CardType, source: CardSource, sources: Sources, faults: Complaints
+) -> tuple[list[Entry] | None, list[str]]:
+    """The sheet's rows, or None if its cards cannot even be named; and phrases for what was skipped."""
+    columns = Columns(schema, type)
+
+    def score(cells: list[str]) -> int:
+        return len({columns.path(cell) for cell in cells[:500] if cell} - {None})
+
+    grid = None
+    if source.file.lower().endswith((".csv", ".tsv")):
+        if (text := sources.text(source.file, source.place, faults.report)) is not None:
+            grid = read_separated(source.file, text, score, faults)
+    elif (data := sources.read(source.file, source.place, faults.report)) is not None:
+        from etchdsl.cards.workbooks import read_workbook
+
+        grid = read_workbook(source, type.name, data, faults)
+    if grid is None or not grid.rows:
+        return None if grid is None else [], []
+    if len(grid.rows) > limits.CARDS * len(type.levels or [None]) + TITLE_ROWS:
+        faults.error(grid.place, f"a sheet may hold at most {limits.CARDS:,} cards", "That is more than a game needs.")
+        return None, []
+    top = max(range(min(TITLE_ROWS, len(grid.rows))), key=lambda at: score(grid.rows[at].cells))
+    table = _Table(schema, type, source, grid, top, faults)
+    return (list(table.entries()) if table.read_header(columns) else None), table.skipped
+
+
+class _Table:
+    def __init__(
+        self, schema: Schema, type: CardType, source: CardSource, grid: Grid, top: int, faults: Complaints
+    ) -> None:
+        self.schema, self.type, self.changes, self.grid, self.faults = schema, type, source.changes, grid, faults
+        self.header, self.body = grid.rows[top], grid.rows[top + 1 :]
+        self.skipped_rows = [row.number for row in grid.rows[:top]]
+        self.skipped: list[str] = []
+        self.columns: dict[Path, int] = {}
+        self.taken: set[Path] = set()  # the columns' paths, and every start of one
+        self.layout: dict[Any, Any] = {}  # the same as a tree, with column indexes for leaves
+        self.broken = False
+
+    def read_header(self, columns: Columns) -> bool:
+        """Whether the rows can be told apart."""
+        places, unknown = self.header.places(), []
+        for at, heading in enumerate(self.header.cells):
+            if heading and (path := columns.path(heading)):
+                self._add_column(path, at, places)
+            elif heading:
+                unknown.append(at)
+        if not self.columns:
+            hint = f"Above the cards, add a row that names the columns: {few(['name', *self.type.fields], 8)}."
+            self.faults.error(places[0], f"no row here names the fields of {self.type.name}", hint)
+            return False
+        notes = [self.header.cells[at] for at in unknown if not self._is_typo(columns, at, places)]
+        nameless = [at for at, heading in enumerate(self.header.cells) if not heading]
+        notes += [letters(at) for at in nameless if any(any(row.cells[at : at + 1]) for row in self.body)]
+        if notes:
+            self.skipped.append(f"column{'s' * (len(notes) > 1)} {few([quote(note) for note in notes], 12)}")
+        if not self.taken & {("id",), ("name",)}:
+            self.faults.error(places[0], "this sheet has no `id` or `name` column", "Add one, to tell the cards apart.")
+            return False
+        # Another file may supply what this one lacks.
+        missing = [] if any(source.changes for source in self.type.sources) else [*self._missing(self.type.fields, ())]
+        if (count := self.type.copies_column) and (count,) not in self.taken and not self.changes:
+            missing.append((count,))
+        for path in dict.fromkeys(missing):
+            self.broken = True
+            hint = f"Add it to this row, or rename the column that holds it{f' ({few(notes, 5)}?)' if notes else ''}."
+            self.faults.error(places[0], f"this sheet has no column `{columns.heading(path)}`", hint)
+        absent = [f"`{name}`" for name in self.type.fields if (name,) not in self.taken]
+        if absent and not self.changes:
+            self.skipped.append(f"field{'s' * (len(absent) > 1)} {few(absent, 12)} (no column)")
+        return True
+
+    def _add_column(self, path: Path, at: int, places: list[Place]) -> None:
+        starts = [path[:length] for length in range(1, len(path) + 1)]
+        if path in self.taken or any(start in self.columns for start in starts):
+            other = next(
+                column for known, column in self.columns.items() if known in starts or known[: len(path)] == path
+            )
+            message = f"two columns give `{'_'.join(map(str, path))}`"
+            hint = "Rename or delete one. Columns for the items of a list are numbered: `tag 1`, `tag 2`."
+            self.faults.error(places[at], message, hint, (places[other], "the other column"))
+            return
+        self.columns[path] = at
+        self.taken.update(starts)
+        branch = self.layout
+        for step in path[:-1]:
+            branch = branch.setdefault(step, {})
+        branch[path[-1]] = at
+
+    def _is_typo(self, columns: Columns, at: int, places: list[Place]) -> bool:
+        heading = self.header.cells[at]
+        if at > 500:  # the search is slow, and no designer's fields stand this far out
+            return False
+        keep = "To keep a column of notes, start its heading with `#`."
+        message = f"{self.type.name} has no field {quote(heading)}"
+        if meant := columns.nearly(heading, self.taken):
+            self.faults.error(places[at], message, f"Did you mean `{meant}`? {keep}")
+            if path := columns.path(meant):
+                self._add_column(path, at, places)
+            return True
+        if fold(heading) in _COUNTS and not self.type.copies_column:
+            hint = f"Copies come only from a column that the rules name. {keep}"
+            self.faults.warning(places[at], f"the column {quote(heading)} is not read", hint)
+        elif len(heading) > 4 and heading[0] != "#" and (twin := nearest(fold(heading[:200]), self.type.fields)):
+            self.faults.warning(places[at], f"the column {quote(heading)} is not read; `{twin}` is", keep)
+        return False
+
+    def _missing(self, fields: Mapping[str, Field], above: Path) -> Iterator[Path]:
+        for field in filter(is_required, fields.values()):
+            path = (*above, field.name)
+            if path not in self.taken:
+                yield path
+            elif field.type.base is Base.GROUP and path not in self.columns:
+                yield from self._missing(self.schema.groups[field.type.name], path)
+
+    def entries(self) -> Iterator[Entry]:
+        above: dict[str, tuple[Text, Written]] = {}  # the id and the name of the card in the row above
+        width = len(self.header.cells)
+        for row in self.body:
+            places = row.places()
+            cells = row.cells + [""] * (width - len(row.cells))
+            if self._is_no_card(row, cells):
+                self.skipped_rows.append(row.number)
+                continue
+            places += [places[-1]._replace(cell=f"cell {letters(at)}{row.number}") for at in range(len(places), width)]
+            spilt = next((at for at in range(width, len(cells)) if cells[at]), None)
+            layout = self.layout
+            if spilt is not None:
+                hint = f"Put quotes around a cell that holds `{self.grid.separator}`, or give this column a heading."
+                self.faults.error(places[spilt], "this row has more cells than the header", hint)
+                layout = {step: layout[step] for step in ("id", "name") if step in layout}
+            pairs = self._pairs(layout, row.number, cells, places)
+            level = self._level(pairs)
+            naming = {key: pairs[key] for key in ("id", "name") if key in pairs and not _blank(pairs[key][1])}
+            if level is not None and "id" not in naming and _name(naming) in ("", _name(above)):
+                pairs |= above  # the card is named only in its first row
+            else:
+                above = naming
+            broken = self.broken or spilt is not None
+            yield Entry(Keys(places[min(self.columns.values())], pairs), level, broken)
+        if rows := self.skipped_rows:
+            self.skipped.append(f"row{'s' * (len(rows) > 1)} {few([str(number) for number in rows], 12)}")
+
+    def _level(self, pairs: dict[str, tuple[Text, Written]]) -> Text | None:
+        if not self.type.levels or "level" not in pairs:
+            return None
+        level = pairs.pop("level")[1]
+        return level if isinstance(level, Text) else Text(level.place, "")
+
+    def _is_no_card(self, row: Row, cells: list[str]) -> bool:
+        """A note, the header again, or a row of totals."""
+        used = [at for at in self.columns.values() if cells[at]]
+        filled = [cell for cell in cells if cell]
+        if not used or (len(filled) == 1 and filled[0].startswith("#")):
+            return True
+        if len(used) == len(self.columns) and all(fold(cells[at]) == fold(self.header.cells[at]) for at in used):
+            return True
+        if row is not self.body[-1] or len(self.body) < 3 or fold(filled[0]).strip(":") not in _TOTALS:
+            return False
+        totals = [at for at in used if cells[at] != filled[0]]
+        return all(cells[at].isdecimal() for at in totals) and (not totals or any(map(self._adds_up, totals)))
+
+    def _adds_up(self, at: int) -> bool:
+        numbers = [int(cell) for row in self.body if (cell := "".join(row.cells[at : at + 1])[:20]).isdecimal()]
+        return sum(numbers[:-1]) == numbers[-1]
+
+    def _pairs(
+        self, layout: dict[Any, Any], number: int, cells: list[str], places: list[Place]
+    ) -> dict[Any, tuple[Text, Written]]:
+        """A branch of the layout, filled from one row. In a sheet of changes, a blank cell changes nothing."""
+        pairs: dict[Any, tuple[Text, Written]] = {}
+        for step, inner in layout.items():
+            written: Written
+            if isinstance(inner, int):
+                written = Text(places[inner], cells[inner])
+                if (number, inner) in self.grid.unreadable:
+                    written = self.faults.error(places[inner], *self.grid.unreadable[number, inner])
+            elif not (parts := self._pairs(inner, number, cells, places)):
+                continue
+            else:
+                place = next(iter(parts.values()))[1].place
+                if all(_blank(part) for _, part in parts.values()):
+                    written = Text(place, "")
+                elif isinstance(next(iter(parts)), int):
+                    written = Numbered(place, {at: part for at, (_, part) in parts.items()})
+                else:
+                    written = Keys(place, parts)
+            if not (self.changes and _blank(written)):
+                pairs[step if isinstance(step, int) else fold(step)] = Text(written.place, str(step)), written
+        return pairs
+
+
+def _blank(written: Written) -> bool:
+    return isinstance(written, Text) and not written.text
+
+
+def _name(naming: Mapping[str, tuple[Text, Written]]) -> str:
+    name = naming["name"][1] if "name" in naming else Faulty(Place(""))
+    return name.text if isinstance(name, Text) else ""
