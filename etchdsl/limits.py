@@ -2,6 +2,7 @@
 
 FILE_BYTES = 8_000_000
 RULES_CHARACTERS = 1_000_000  # in one rules file
+RULES_WORDS = 150_000  # words, signs and line ends in one rules file
 LINE_WORDS = 5_000  # words and signs in one line of rules, with the lines that continue it
 SYNTAX_ERRORS = 30  # reported for one file
 FILES = 100  # rules and card files in one game

@@ -1,54 +1,41 @@
 """From the text of a rules file to syntax nodes."""
 
+from contextlib import suppress
+
+from etchdsl import limits
 from etchdsl.diagnostics import Place, Report
 from etchdsl.language import syntax
-from etchdsl.language.parser.automaton import Step, Stuck, read, start
-from etchdsl.language.parser.lines import logical_lines
-from etchdsl.language.parser.tokens import DEDENT, END, INDENT, NEWLINE, Token, scan
-from etchdsl.language.parser.tree import Builder
+from etchdsl.language.parser.phrases import SPLIT_THE_FILE
+from etchdsl.language.parser.reader import Enough, Reader
 
 
 def parse(file: str, text: str, report: Report) -> list[syntax.Node]:
-    """The file's declarations in order. Syntax errors go to the report."""
-    rows = text.split("\n")
-    report.lines.setdefault(file, rows)
-    lines = logical_lines(rows)
-    stack, indents = start("start"), [0]
-    steps: list[Step] = []
-    for indent, tokens in [*lines, (0, [Token(END, "", len(rows), 1)])]:
-        before = []
-        if indent > indents[-1]:
-            indents.append(indent)
-            before.append(tokens[0]._replace(kind=INDENT, text=""))
-        while indent < indents[-1]:
-            indents.pop()
-            before.append(tokens[0]._replace(kind=DEDENT, text=""))
-        after = [Token(NEWLINE, "", tokens[-1].line, tokens[-1].end)] if tokens[0].text else []
-        whole = before + tokens + after
-        result = read(stack, whole)
-        if isinstance(result, Stuck):
-            _stuck(file, whole[result.at], report)
-            return []
-        stack = result.stack
-        steps += result.steps
-    ends = {token.line: token.end for line in lines for token in line.tokens}
-    nodes: list[syntax.Node] = _builder(file, report).build(steps, ends)
-    return nodes
+    """The file's declarations in order. One with a syntax error is reported, and may be left out."""
+    if len(text) > limits.RULES_CHARACTERS:
+        message = f"this file is over the limit of {limits.RULES_CHARACTERS:,} characters"
+        report.error(Place(file), message, SPLIT_THE_FILE)
+        return []
+    rows = report.lines[file] = text.split("\n")
+    reader = Reader(file)
+    with suppress(Enough):
+        reader.rules(rows)
+    _tell(reader, report)
+    return reader.declarations
 
 
-def parse_expression(file: str, text: str, report: Report, line: int = 1, column: int = 1) -> syntax.Expr | None:
-    tokens = [*scan(text, line, column), Token(END, "", line, column + len(text))]
-    result = read(start("hole"), tokens)
-    if isinstance(result, Stuck):
-        _stuck(file, tokens[result.at], report)
-        return None
-    formula: syntax.Expr = _builder(file, report).build(result.steps, {})
-    return formula
+def parse_expression(file: str, text: str, report: Report) -> syntax.Expr | None:
+    """The formula that is the whole of this one-line text, or None after reporting why it is not one."""
+    report.lines.setdefault(file, [text])
+    reader, formula = Reader(file), None
+    with suppress(Enough):
+        formula = reader.formula(text)
+    _tell(reader, report)
+    return None if reader.mistakes else formula
 
 
-def _builder(file: str, report: Report) -> Builder:
-    return Builder(file, report, lambda text, line, column: parse_expression(file, text, report, line, column))
-
-
-def _stuck(file: str, token: Token, report: Report) -> None:
-    report.error(Place(file, token.line, token.column), f"`{token.text or token.kind}` does not fit here", "")
+def _tell(reader: Reader, report: Report) -> None:
+    # A reserved word is reported where it is declared, and not again wherever it is used.
+    declared = {mistake.declares for mistake in reader.mistakes}
+    for mistake in reader.mistakes:
+        if not mistake.uses & declared:
+            report.error(mistake.place, mistake.message, mistake.hint)

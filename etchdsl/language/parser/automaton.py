@@ -21,10 +21,10 @@ class Read(NamedTuple):
 
 
 class Stuck(NamedTuple):
-    """The furthest token that any reading reached, and the stacks with which it was reached."""
+    """The furthest token that any reading reached, and the stack of the first reading to reach it."""
 
     at: int
-    stacks: list[Stack]
+    stack: Stack
 
 
 def start(symbol: str) -> Stack:
@@ -47,17 +47,16 @@ def shift(stack: Stack, kind: str, steps: list[Step]) -> Stack | None:
     return None
 
 
-def expected(stacks: list[Stack]) -> set[str]:
+def expected(stack: Stack) -> set[str]:
     """The terminals that can come next."""
-    actions = table().actions
-    return {kind for stack in stacks for kind in actions[stack[0]] if kind.isupper() and shift(stack, kind, [])}
+    return {kind for kind in table().actions[stack[0]] if kind.isupper() and shift(stack, kind, [])}
 
 
 def read(stack: Stack, tokens: list[Token], reserved: frozenset[str] = RESERVED) -> Read | Stuck:
     spellings = table().spellings
     steps: list[Step] = []
     forks: list[tuple[int, Stack, int]] = []  # words taken as keywords that might be names
-    stuck = Stuck(0, [])
+    stuck = Stuck(0, stack)
     patience = 8 * len(tokens) + 100  # keeps a line made of nothing but keywords linear
     at, as_name = 0, False
     while at < len(tokens):
@@ -73,9 +72,7 @@ def read(stack: Stack, tokens: list[Token], reserved: frozenset[str] = RESERVED)
             stack, at, as_name = after, at + 1, False
             continue
         if at > stuck.at:
-            stuck = Stuck(at, [stack])
-        elif at == stuck.at and not as_name:
-            stuck.stacks.append(stack)
+            stuck = Stuck(at, stack)
         if not forks or patience < 0:
             return stuck
         at, stack, kept = forks.pop()

@@ -4,10 +4,13 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from etchdsl.diagnostics import Place
 from etchdsl.language.parser.table import table
 
 NEWLINE, INDENT, DEDENT, END = "_NL", "_INDENT", "_DEDENT", "$END"
 STRAY = "STRAY"  # text that no rule of the grammar accepts
+ODD_SPACES = "\v\f\x85\xa0\u2000-\u200b\u2028\u2029\u202f\u205f\u2060\u3000\ufeff"  # for a [...] in a pattern
+QUOTES = tuple("\"“”„«'‘’")
 
 
 class Token(NamedTuple):
@@ -20,16 +23,20 @@ class Token(NamedTuple):
     def end(self) -> int:
         return self.column + len(self.text)
 
+    def place(self, file: str) -> Place:
+        return Place(file, self.line, self.column, len(self.text) or 1)
+
 
 @cache
 def _scanner() -> re.Pattern[str]:
     patterns = table().patterns
     choices = {
         "SKIP": r"#.*",
-        # Habits from other languages stay in one piece, so that a message can speak of the whole.
-        "HABIT": r"[0-9]+(?:\.[0-9]+|[^\W\d]\w*)|[=!+*/-]=|<>|=[<>]|&&|\|\||//|\.\.+",
+        # Slips and habits stay in one piece, so that one message can speak of the whole.
+        "HABIT": r"[0-9]+(?:\.[0-9]+|(?:,0[0-9][0-9])+\b|[^\W\d]\w*)|[=!+*/-]=+|<>|=[<>]|&&|\|\||\*\*|//.*|\.\.+",
         **{name: patterns[name] for name in ("CARD", "NAME", "NUMBER", "STRING", "COMPARE")},
-        "SIGN": r"[^ \t]",
+        "QUOTED": r"""(?<=\w)['’]\w+|".*|[“”„«][^“”»"]*.?|['‘’][^'‘’]*.?""",
+        "SIGN": f"[^ \t{ODD_SPACES}]",
     }
     return re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in choices.items()))
 
@@ -40,8 +47,13 @@ def scan(text: str, line: int, column: int = 1) -> list[Token]:
     tokens = []
     for match in _scanner().finditer(text):
         kind, found = match.lastgroup or "", match.group()
-        if kind in ("SIGN", "HABIT"):
+        if kind in ("SIGN", "HABIT", "QUOTED"):
             kind = spellings.get(found, STRAY)
         if kind != "SKIP":
             tokens.append(Token(kind, found, line, column + match.start()))
     return tokens
+
+
+def ending(tokens: list[Token], kind: str = NEWLINE) -> Token:
+    """A token without text that stands just after these."""
+    return Token(kind, "", tokens[-1].line, tokens[-1].end)

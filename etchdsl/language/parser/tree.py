@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from etchdsl import limits
-from etchdsl.diagnostics import Place, Report
+from etchdsl.diagnostics import Place
 from etchdsl.language import syntax
 from etchdsl.language.parser.automaton import Step
 from etchdsl.language.parser.nodes import BUILDERS, Several
@@ -14,17 +14,23 @@ from etchdsl.language.parser.tokens import Token
 
 _PIECE = re.compile(r"\\(?P<escaped>.)|\{(?P<hole>[^{}]*)\}|(?P<open>\{)|[^\\{]+")
 _CARD = re.compile(r"(\w+)(?:~(\d+))?(?:@(\d+))?")
+_NESTS = (syntax.Expr, syntax.Statement)
 
 # What was built, its first token, the last token on that line, and the depth of the tree beneath it.
 _Built = tuple[Any, Token, Token, int]
 
 
 class Builder:
-    def __init__(self, file: str, report: Report, hole: Callable[[str, int, int], syntax.Expr | None]) -> None:
-        self.file, self.report, self.hole = file, report, hole
+    """`hole` parses the text between braces, given its line and column."""
 
-    def build(self, steps: list[Step], row_ends: dict[int, int]) -> Any:
-        """`row_ends` has the column after the last token of each line."""
+    def __init__(
+        self, file: str, error: Callable[[Place, str, str], None], hole: Callable[[str, int, int], syntax.Expr | None]
+    ) -> None:
+        self.file, self.error, self.hole = file, error, hole
+
+    def build(self, steps: list[Step]) -> Any:
+        """What the steps reduce to, or None after reporting that it is too deep for the passes that recurse."""
+        row_ends = {step.line: step.end for step in steps if not isinstance(step, int) and step.text}
         rules = table().rules
         stack: list[_Built] = []
         for step in steps:
@@ -32,8 +38,6 @@ class Builder:
                 stack.append((self._leaf(step) if step.text else None, step, step, 0))
                 continue
             _, size, builder, positions, transparent = rules[step]
-            if size == 0:
-                return []  # only a file can be empty
             if size == 1 and transparent:
                 continue
             parts = stack[-size:]
@@ -56,17 +60,26 @@ class Builder:
             else:
                 end = last.end if last.line == first.line and last.text else row_ends[first.line]
                 place = Place(self.file, first.line, first.column, end - first.column)
-                stack.append((BUILDERS[builder](place, *children), first, last, depth))
+                built = BUILDERS[builder](place, *children)
+                if builder == "value":
+                    depth += len(children) - 3  # each case nests in the one before
+                elif isinstance(built, _NESTS) and not (children and built is children[0]):
+                    depth += 1
+                if depth > limits.CHAIN:
+                    message = f"this is over the limit of {limits.CHAIN} operators, cases or `else if`s in a row"
+                    self.error(place, message, "Split it into values or procedures with names of their own.")
+                    return None
+                stack.append((built, first, last, depth))
         return stack[0][0]
 
     def _leaf(self, token: Token) -> syntax.Expr:
-        place = Place(self.file, token.line, token.column, len(token.text))
+        place = token.place(self.file)
         if token.kind == "NUMBER":
             return syntax.Number(place, self._number(token.text, place))
         if token.kind == "STRING":
             return self._text(token.text[1:-1], place)
         if token.kind == "CARD" and (card := _CARD.fullmatch(token.text)):
-            copy, level = (digits and self._number(digits, place) for digits in card.group(2, 3))
+            copy, level = (self._number(digits, place) if digits else None for digits in card.group(2, 3))
             return syntax.CardName(place, card[1], copy, level)
         return syntax.Name(place, token.text)
 
@@ -74,26 +87,25 @@ class Builder:
         digits = digits.lstrip("0") or "0"
         if len(digits) < 20 and int(digits) <= limits.NUMBER:
             return int(digits)
-        self.report.error(place, f"this number is over the limit of {limits.NUMBER:,}", "Count in larger units.")
+        self.error(place, f"this number is over the limit of {limits.NUMBER:,}", "Count in larger units.")
         return 1
 
     def _text(self, inside: str, place: Place) -> syntax.Text:
         parts: list[str | syntax.Expr] = []
-        raw = ""
+        raw: list[str] = []
+        plain_from = 0
         for piece in _PIECE.finditer(inside):
             column = place.column + 1 + piece.start()
-            # Any other backslash is the designer's own, as in a Windows path.
-            plain = piece["escaped"] if piece["escaped"] in ("{", "}", '"', "\\") else piece[0]
-            raw += plain
             if piece["open"]:
                 hint = "Close the formula with `}`. For a brace that is only text, write `\\{`."
-                self.report.error(place._replace(column=column, length=1), "this `{` is never closed", hint)
+                self.error(place._replace(column=column, length=1), "this `{` is never closed", hint)
                 break
             if piece["hole"] is not None:
-                if formula := self.hole(piece["hole"], place.line, column + 1):
-                    parts.append(formula)
-            elif parts and isinstance(parts[-1], str):
-                parts[-1] += plain
-            else:
-                parts.append(plain)
-        return syntax.Text(place, parts, raw)
+                if not (formula := self.hole(piece["hole"], place.line, column + 1)):
+                    break
+                parts += ["".join(raw[plain_from:]), formula]
+                plain_from = len(raw) + 1
+            # Any other backslash is the designer's own, as in a Windows path.
+            raw.append(piece["escaped"] if piece["escaped"] in ("{", "}", '"', "\\") else piece[0])
+        parts.append("".join(raw[plain_from:]))
+        return syntax.Text(place, [part for part in parts if part], "".join(raw))

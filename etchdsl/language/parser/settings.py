@@ -1,0 +1,54 @@
+"""The settings in which a line can stand, so that it can be judged without the lines around it."""
+
+from functools import cache
+
+from etchdsl.diagnostics import nearest
+from etchdsl.language.parser.automaton import Read, Stack, expected, read, start
+from etchdsl.language.parser.tokens import DEDENT, INDENT, NEWLINE, Token, scan
+
+# The start of a file that leads to each setting. `{` opens a block, `}` closes one and `;` ends a line.
+_OPENINGS = {
+    "file": "",
+    "card": "card x: ; {",
+    "value": "value x: ; { x if x ;",
+    "steps": "to x: ; { if x: ; { x ; }",
+    "trait": "rule x: ; {",
+    "menu": 'to x: ; { choose "": ; {',
+    "requirements": 'to x: ; { choose x from x "": ; {',
+    "example": 'example "": ; {',
+}
+_MARKS = {"{": INDENT, "}": DEDENT, ";": NEWLINE}
+_STEPS = ("steps", "menu", "requirements")
+_WITHIN = {
+    **dict.fromkeys(("card", "extend", "change", "group", "the", "each"), ("card",)),
+    **dict.fromkeys(("trait", "variant", "rule"), ("trait", *_STEPS)),
+    **dict.fromkeys(("phase", "to"), _STEPS),
+    "value": ("value",),
+    "example": ("example", *_STEPS),
+}
+
+
+@cache
+def stack_in(setting: str) -> Stack:
+    tokens = [token._replace(kind=_MARKS.get(token.text, token.kind)) for token in scan(_OPENINGS[setting], 1)]
+    opening = read(start("start"), tokens)
+    assert isinstance(opening, Read)
+    return opening.stack
+
+
+def setting_for(tokens: list[Token]) -> str | None:
+    """The first setting in which this whole line makes sense."""
+    return next((setting for setting in _OPENINGS if isinstance(read(stack_in(setting), tokens), Read)), None)
+
+
+def setting_of(stack: Stack) -> str:
+    """The setting of the line that comes next, known by a token that can start it."""
+    can_start = expected(stack)
+    signs = {"GAME": "file", "WHEN": "trait", "GIVEN": "example", "EXPECT": "example", "LET": "steps"}
+    signs |= {"LSQB": "value", "STRING": "menu", "REQUIRE": "requirements"}
+    return next((setting for kind, setting in signs.items() if kind in can_start), "card")
+
+
+def settings_within(declaration: str) -> tuple[str, ...]:
+    """The settings inside a declaration that starts with this word, which may be misspelt."""
+    return _WITHIN.get(nearest(declaration, _WITHIN) or "", (*_STEPS, "trait"))
