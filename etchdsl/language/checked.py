@@ -1,0 +1,429 @@
+"""The checked rules: every name resolved and every expression typed. The lowering reads nothing else."""
+
+from dataclasses import field
+
+from etchdsl.diagnostics import Place
+from etchdsl.language.schema import Field, Schema
+from etchdsl.language.syntax import node
+from etchdsl.language.types import Type
+
+# What names stand for
+
+
+@node
+class Variable:
+    name: str
+    type: Type
+    assignable: bool = False
+    named: bool = False  # it runs over `every` card of a type, so it says which card it is without showing its place
+
+
+@node
+class Holding:
+    name: str
+    type: Type
+    owner: Type | None  # None for the table
+    visibility: str  # visible, owner, top, hidden
+    place: Place
+
+
+@node
+class Zone(Holding):
+    shape: str  # zone, pile, line
+
+
+@node
+class Counter(Holding):
+    start: int | None = None
+    least: int | None = None
+    most: int | None = None
+    is_option: bool = False
+    help: str = ""
+
+
+class Body:
+    """Rules that run as one piece, and what they may do. `graph` adds what they do through others."""
+
+    def __init__(self, name: str, place: Place, parameters: list[Variable] | None = None) -> None:
+        self.name, self.place, self.parameters = name, place, parameters or []
+        self.statements: list[Statement] = []
+        self.needs: dict[Body, Place] = {}
+        self.reads: dict[Field, Place] = {}
+        self.menus: dict[str, Place] = {}  # named choices, in which traits may offer branches
+        self.pauses = False
+        self.resolves: Place | None = None  # where it lets reactions run
+        self.public: Place | None = None  # where it does something that every player sees
+        self.secrets: dict[Counter, None] = {}  # the counters that it sets and not everyone sees
+
+
+class Value(Body):
+    def __init__(self, name: str, place: Place, parameters: list[Variable] | None = None) -> None:
+        super().__init__(name, place, parameters)
+        self.formula: Expr
+        self.changes: list[Change] = []
+        self.settled = False
+
+
+class Routine(Body):
+    is_phase = False
+
+
+@node
+class Trait:
+    """A trait has a carrier, `this`. A variant has an option instead, and a rule has neither."""
+
+    name: str
+    place: Place
+    text: str
+    parameters: list[Variable]
+    this: Variable | None = None
+    option: Counter | None = None
+    counters: dict[str, Counter] = field(default_factory=dict)
+
+
+# Expressions
+
+
+@node
+class Expr:
+    place: Place
+    type: Type
+
+
+@node
+class Const(Expr):
+    value: int | None  # a number, or the index of a member, card, seat or text
+
+
+@node
+class Local(Expr):
+    variable: Variable
+
+
+@node
+class Held(Expr):
+    """A counter's value, or a zone's cards. A zone with owners but no `owner` stands for all of theirs."""
+
+    holding: Holding
+    owner: Expr | None
+
+
+@node
+class Figure(Expr):
+    base: Expr
+    field: Field
+    printed: bool
+
+
+@node
+class Use(Expr):
+    value: Value
+    arguments: list[Expr]
+    player: Expr | None = None  # work it out with this player acting
+
+
+@node
+class Apply(Expr):
+    """An operator or a built-in, by its name in the rules."""
+
+    operator: str
+    arguments: list[Expr]
+
+
+@node
+class Over(Expr):
+    """where, highest, lowest, sum, min, max, any or all: `item` is worked out for each of `source`."""
+
+    operator: str
+    variable: Variable
+    source: Expr
+    item: Expr
+
+
+@node
+class Has(Expr):
+    card: Expr
+    trait: Trait
+
+
+@node
+class During(Expr):
+    phase: Routine
+
+
+@node
+class Text:
+    place: Place
+    raw: str
+    parts: list[str | Expr]
+
+
+# Statements
+
+
+@node
+class Statement:
+    place: Place
+
+
+Block = list[Statement]
+
+
+@node
+class Let(Statement):
+    variable: Variable
+    value: Expr
+
+
+@node
+class Assign(Statement):
+    """The target is a Local, a Held counter, `player` or a card's level."""
+
+    verb: str
+    target: Expr
+    amount: Expr
+    floor: Expr | None = None
+    ceiling: Expr | None = None
+
+
+@node
+class Reset(Statement):
+    counters: list[Counter]
+
+
+@node
+class Put(Statement):
+    cards: list[Expr]
+    zone: Held
+    under: bool
+    if_able: bool
+
+
+@node
+class Shuffle(Statement):
+    zone: Held
+
+
+@node
+class Reveal(Statement):
+    things: list[Expr]
+    viewer: Expr | None
+
+
+@node
+class Roll(Statement):
+    variable: Variable
+    source: Expr
+
+
+@node
+class Invoke(Statement):
+    routine: Routine
+    arguments: list[Expr]
+
+
+@node
+class Leave(Statement):
+    whole: bool  # the routine, rather than the loop
+
+
+@node
+class Record(Statement):
+    name: str
+    entries: dict[str, Expr]
+    text: Text | None
+
+
+@node
+class Announce(Statement):
+    moment: str
+    arguments: list[Expr]
+    types: list[Type]
+
+
+class Resolve(Statement):
+    pass
+
+
+@node
+class Force(Statement):
+    carrier: Expr
+
+
+@node
+class Settle(Statement):
+    value: Value
+
+
+@node
+class Ending(Statement):
+    verb: str
+    winners: Expr | None
+    reason: Text
+
+
+@node
+class If(Statement):
+    condition: Expr
+    then: Block
+    otherwise: Block
+
+
+@node
+class Repeat(Statement):
+    times: Expr | None
+    condition: Expr | None
+    body: Block
+
+
+@node
+class ForEach(Statement):
+    variable: Variable
+    source: Expr
+    body: Block
+
+
+@node
+class Turns(Statement):
+    first: Expr
+    secret: Body | None
+    body: Block
+
+
+@node
+class AsPlayer(Statement):
+    player: Expr
+    body: Block
+
+
+@node
+class Require:
+    place: Place
+    condition: Expr
+    if_able: bool
+    reason: Text
+
+
+@node
+class Branch:
+    place: Place
+    text: Text
+    variable: Variable | None
+    source: Expr | None
+    label: str | None
+    requirements: list[Require]
+    body: Block
+
+
+@node
+class Menu(Statement):
+    prompt: Text
+    label: str | None
+    branches: list[Branch]
+
+
+@node
+class Pick(Statement):
+    """The first branch gives the result, and a second one declines."""
+
+    menu: Menu
+    result: Variable
+    amount: Expr | None
+
+
+class Reaction(Body):
+    """A `when` clause, or a `next time` block, whose last parameters are the names that it takes along."""
+
+    moment: str  # a moment's name, or a phase's name and " begins" or " ends"
+    trait: Trait | None = None
+    condition: Expr | None = None
+    own: int | None = None  # the argument that is written `this`
+
+
+@node
+class NextTime(Statement):
+    reaction: Reaction
+    taken: list[Variable]
+
+
+# Clauses of traits
+
+
+@node
+class Change:
+    trait: Trait
+    assign: Assign
+    parameters: list[Variable]  # the clause's own names for the value's parameters; `this` must match the carrier
+    condition: Expr | None
+
+
+@node
+class Permit:
+    place: Place
+    trait: Trait
+    subject: Variable | None
+    condition: Expr | None
+    reason: Text | None  # None allows
+
+
+class Offer(Body):
+    trait: Trait
+    branch: Branch
+
+
+@node
+class Show:
+    place: Place
+    thing: Expr | Text
+    condition: Expr | None
+
+
+# Examples
+
+
+@node
+class Step:
+    """A line of an example's script: answer, offered, refused, true, record or no record."""
+
+    place: Place
+    kind: str
+    words: str = ""  # the reply, or the record's name
+    condition: Expr | None = None
+    entries: dict[str, object] = field(default_factory=dict)
+
+
+class Example(Body):
+    def __init__(self, name: str, place: Place) -> None:
+        super().__init__(name, place)
+        self.givens: Block = []
+        self.options: dict[str, int | None] = {}
+        self.seed = 0
+        self.rolls: list[int] = []
+        self.script: list[Step] = []
+
+
+@node
+class Rules:
+    schema: Schema
+    place: Place
+    title: str = ""
+    seats: range = range(1, 2)
+    rings: list[str] = field(default_factory=list)
+    holdings: list[Holding] = field(default_factory=list)
+    options: dict[str, Counter] = field(default_factory=dict)
+    values: dict[str, Value] = field(default_factory=dict)
+    changed_fields: dict[Field, Value] = field(default_factory=dict)
+    routines: dict[str, Routine] = field(default_factory=dict)
+    traits: dict[str, Trait] = field(default_factory=dict)
+    reactions: list[Reaction] = field(default_factory=list)
+    waiting: list[Reaction] = field(default_factory=list)  # the `next time` blocks
+    offers: dict[str, list[Offer]] = field(default_factory=dict)
+    permits: dict[str, list[Permit]] = field(default_factory=dict)
+    phase_forces: list[Force] = field(default_factory=list)
+    standing_forces: list[Value] = field(default_factory=list)
+    shows: list[Show] = field(default_factory=list)
+    best: str = ""  # highest or lowest, if the score decides who wins
+    horizon: list[Routine] = field(default_factory=list)
+    aim: Value | None = None
+    examples: list[Example] = field(default_factory=list)
+    texts: dict[str, int] = field(default_factory=dict)

@@ -1,0 +1,198 @@
+"""Declare kinds, groups, card types and families of traits: the schema that card files must fit."""
+
+from etchdsl import limits
+from etchdsl.diagnostics import suggest
+from etchdsl.language import syntax, types
+from etchdsl.language.checker.scope import World
+from etchdsl.language.schema import CardSource, CardType, Field, TraitForm
+from etchdsl.language.types import Base, Presence, Type
+from etchdsl.sources import Sources
+
+_EXTEND = "Rename one of them. To add to one in a used file, start the line with `extend`."
+
+
+def declare_types(world: World) -> None:
+    for declaration in world.declarations:
+        _name_type(world, declaration)
+    for declaration in world.declarations:
+        match declaration:
+            case syntax.Kind():
+                _members(world, declaration)
+            case syntax.Trait(family=syntax.Name() as family):
+                if world.types.setdefault(family.text, Type(Base.TRAIT, family.text)).base is not Base.TRAIT:
+                    world.error(family, f"`{family.text}` is already a type", "Give the family of traits its own name.")
+    for declaration in world.declarations:
+        match declaration:
+            case syntax.Group() if declaration.name.text in world.schema.groups:
+                _group(world, declaration)
+            case syntax.Card():
+                _card(world, declaration)
+            case syntax.Trait(family=syntax.Name() as family):
+                _trait_form(world, declaration, family.text)
+    for card_type in world.schema.card_types.values():
+        if not card_type.sources:
+            hint = f'Name their file: card {card_type.name} from "cards.yaml":'
+            world.report.error(card_type.place, f"the {card_type.name} cards have no file", hint)
+
+
+def _name_type(world: World, declaration: syntax.Node) -> None:
+    match declaration:
+        case syntax.Kind(extend=False, name=name):
+            if world.enter(world.types, name, Type(Base.KIND, name.text), _EXTEND):
+                world.schema.kinds[name.text] = []
+        case syntax.Group(name=name):
+            if world.enter(world.types, name, Type(Base.GROUP, name.text)):
+                world.schema.groups[name.text] = {}
+        case syntax.Card(mode="", name=name):
+            if world.enter(world.types, name, Type(Base.CARD, name.text), _EXTEND):
+                world.schema.card_types[name.text] = CardType(name.text, name.place, {}, [])
+
+
+def _members(world: World, source: syntax.Kind) -> None:
+    kind = source.name.text
+    if not source.extend and kind not in world.schema.kinds:
+        return
+    members = world.find(world.schema.kinds, source.name, "kind")
+    if members is None:
+        return
+    if source.ring:
+        world.rules.rings.append(kind)
+    for member in source.members:
+        if kind in world.members.get(member.text, {}):
+            world.error(member, f"{kind} already has a member `{member.text}`", "Take one out.")
+        elif not world.reserved(member):
+            world.members.setdefault(member.text, {})[kind] = len(members)
+            members.append(member.text)
+
+
+def resolve_type(world: World, source: syntax.TypeName) -> Type:
+    hint = "Use number, flag, text or Player, or declare it with `kind`, `group` or `card`."
+    type = world.find(world.types, source.name, "type", hint) or types.UNKNOWN
+    if source.form == "optional":
+        return type.being(Presence.OPTIONAL)
+    return type.listed if source.form else type
+
+
+def literal_number(world: World, source: syntax.Expr | None, type: Type = types.NUMBER) -> int | None:
+    if source and type.base not in (Base.NUMBER, Base.UNKNOWN):
+        world.error(source, f"{type} has no bounds", "`at least` and `at most` are for numbers.")
+        return None
+    match source:
+        case syntax.Number():
+            return source.number
+        case syntax.Unary(operator="-", operand=syntax.Number() as size):
+            return -size.number
+        case syntax.Expr():
+            world.error(source, "this must be a plain number", "Write it in digits.")
+    return None
+
+
+def _field(world: World, source: syntax.Field, levelled: bool = False) -> Field:
+    type = resolve_type(world, source.type)
+    if type.base is Base.PLAYER or source.type.form in ("zone", "pile", "line") or source.visibility:
+        hint = "Things that change in play go in a `has` block, such as `each Player has:`."
+        type = world.error(source, "a card cannot have this printed on it", hint).type
+    least, most = literal_number(world, source.least, type), literal_number(world, source.most, type)
+    default = _default(world, source.default, type) if source.default else None
+    if isinstance(default, int) and not (least is None or least <= default) & (most is None or default <= most):
+        world.error(source, "the default is outside the bounds", "Change one of them.")
+    return Field(source.name.text, type, source.name.place, levelled, least, most, default)
+
+
+def _default(world: World, source: syntax.Expr, type: Type) -> int | bool | str | None:
+    match source, None if type.many else type.base:
+        case _, Base.NUMBER:
+            return literal_number(world, source)
+        case syntax.Name(text="true" | "false" as word), Base.FLAG:
+            return word == "true"
+        case syntax.Text(raw=text), Base.TEXT:
+            return text
+        case syntax.Name(text=member) as name, Base.KIND:
+            if world.member(member, type) is not None:
+                return member
+            world.error(name, f"`{member}` is not {type}", suggest(member, world.schema.kinds[type.name]))
+        case _, base if base is not Base.UNKNOWN:
+            world.error(
+                source, f"this cannot be the default for {type}", "A default is a plain number, flag, text or member."
+            )
+    return None
+
+
+def _group(world: World, source: syntax.Group) -> None:
+    groups = world.schema.groups
+    for line in source.fields:
+        field = _field(world, line)
+        later = field.type.base is Base.GROUP and (field.type.name == source.name.text or not groups[field.type.name])
+        if later or field.type.base is Base.TRAIT:
+            hint = "A group may hold only groups that are declared above it. Traits go on the card itself."
+            field.type = world.error(line.type, f"this group cannot hold {field.type}", hint).type
+        world.enter(groups[source.name.text], line.name, field)
+
+
+def _card(world: World, source: syntax.Card) -> None:
+    if not source.mode and source.name.text not in world.schema.card_types:
+        return
+    card_type = world.find(world.schema.card_types, source.name, "card type")
+    if card_type is None:
+        return
+    if source.path:
+        file, tab = Sources.beside(source.place.file, source.path.raw), source.tab.raw if source.tab else None
+        card_type.sources.append(CardSource(file, tab, source.mode == "change", source.path.place))
+    for line in source.lines:
+        match line:
+            case syntax.Field():
+                _card_field(world, card_type, line, False)
+            case syntax.Levels():
+                levels = range(line.first, line.last + 1)
+                if not 1 <= len(levels) <= limits.LEVELS:
+                    world.error(line, f"a card has 1 to {limits.LEVELS} levels", "Write the lowest level first.")
+                    levels = range(1, 2)
+                elif card_type.levels not in (None, levels):
+                    world.error(line, f"{card_type.name} already has other levels", "Use the same levels each time.")
+                card_type.levels = card_type.levels or levels
+                for field in line.fields:
+                    _card_field(world, card_type, field, True)
+            case syntax.Copies(each=int(each)):
+                if not 1 <= each <= limits.COPIES:
+                    world.error(line, f"a card has 1 to {limits.COPIES:,} copies", "Use a number in that range.")
+                card_type.copies_each = min(each, limits.COPIES) or 1
+            case syntax.Copies():
+                card_type.copies_column = line.column
+
+
+def _card_field(world: World, card_type: CardType, source: syntax.Field, levelled: bool) -> None:
+    if source.name.text in ("id", "name", "level", "levels", "owner"):
+        hint = "Every card has an id and a name. For levels, write `for each level from 1 to 3:`. Or use another word."
+        world.error(source.name, f"`{source.name.text}` is a reserved word on a card", hint)
+    else:
+        world.enter(card_type.fields, source.name, _field(world, source, levelled))
+
+
+def _trait_form(world: World, source: syntax.Trait, family: str) -> None:
+    parameters: dict[str, Field] = {}
+    for line in source.parameters:
+        field = _field(world, line)
+        if line.type.form or field.type.base not in (Base.NUMBER, Base.FLAG, Base.KIND, Base.UNKNOWN):
+            hint = "Use a number, a flag or a kind."
+            field.type = world.error(line.type, "a card cannot write this after the trait's name", hint).type
+        world.reserved(line.name)
+        world.enter(parameters, line.name, field)
+    text = " ".join(clause.raw for clause in source.clauses if isinstance(clause, syntax.Text))
+    form = TraitForm(source.name.text, family, list(parameters.values()), text, source.name.place)
+    world.schema.traits.setdefault(form.name, form)
+
+
+def carrier_of(world: World, family: syntax.Name) -> Type:
+    """The card type that has a field for this family of traits."""
+    fields = [(name, field) for name, card in world.schema.card_types.items() for field in card.fields.values()]
+    carriers = list(dict.fromkeys(name for name, field in fields if field.type.name == family.text))
+    if len(carriers) == 1:
+        return world.types[carriers[0]]
+    if carriers:
+        hint = "Give each card type a family of its own."
+        return world.error(family, f"both {' and '.join(carriers[:2])} carry `{family.text}` traits", hint).type
+    if any(field.type.base is Base.UNKNOWN for _, field in fields):
+        return types.UNKNOWN  # the family is probably misspelt there, which is already reported
+    families = [field.type.name for _, field in fields if field.type.base is Base.TRAIT]
+    hint = suggest(family.text, families, f"Give a card type a field for them: `abilities: list of {family.text}`.")
+    return world.error(family, f"no card has a field for `{family.text}` traits", hint).type

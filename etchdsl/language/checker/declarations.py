@@ -1,0 +1,185 @@
+"""The first step of checking: give everything its name and type, and build the cards' schema."""
+
+from etchdsl import limits
+from etchdsl.diagnostics import Report
+from etchdsl.language import checked, syntax, types
+from etchdsl.language.checker import card_types
+from etchdsl.language.checker.card_types import literal_number, resolve_type
+from etchdsl.language.checker.scope import World
+from etchdsl.language.types import Base, Presence, Type
+
+_REPLACE = "Rename one of them. To take the place of one in a used file, start the line with `replace`."
+_PLAIN = (Base.NUMBER, Base.FLAG, Base.TEXT, Base.KIND, Base.CARD, Base.PLAYER, Base.GROUP, Base.UNKNOWN)
+
+
+def declare(main: str, declarations: list[syntax.Node], report: Report) -> World:
+    world = World(main, declarations, report)
+    card_types.declare_types(world)
+    _title(world, [d for d in declarations if isinstance(d, syntax.Title)])
+    for declaration in declarations:
+        match declaration:
+            case syntax.Holdings():
+                _holdings(world, declaration)
+            case syntax.Option():
+                _option(world, declaration.field)
+            case syntax.Value():
+                value = checked.Value(
+                    declaration.name.text, declaration.name.place, _parameters(world, declaration.parameters)
+                )
+                _value(world, declaration.name, value, declaration)
+            case syntax.Score():
+                world.rules.best = declaration.best
+                name = syntax.Name(declaration.place, "score")
+                _value(world, name, checked.Value("score", declaration.place), declaration)
+            case syntax.Routine():
+                _routine(world, declaration)
+            case syntax.Moment():
+                parameters = _parameters(world, declaration.parameters, lists=False)
+                world.enter(world.moments, declaration.name, parameters)
+            case syntax.Trait():
+                _trait(world, declaration)
+    return world
+
+
+def _title(world: World, titles: list[syntax.Title]) -> None:
+    if not titles:
+        hint = 'Begin the file with a line such as: game "My Game" for 2 players'
+        world.report.error(world.rules.place, "the rules do not name the game", hint)
+        return
+    own = [title for title in titles if title.place.file == world.rules.place.file]
+    for extra in own[1:]:
+        world.error(extra, "the game is named twice", "Keep one `game` line.")
+    title = (own or titles)[-1]
+    world.rules.title, world.rules.place = title.title.raw, title.place
+    if 1 <= title.fewest <= title.most <= limits.SEATS:
+        world.rules.seats = range(title.fewest, title.most + 1)
+    else:
+        world.error(title, f"a game is for 1 to {limits.SEATS} players", "Write the smaller number first.")
+
+
+def _parameters(world: World, fields: list[syntax.Field], lists: bool = True) -> list[checked.Variable]:
+    variables: dict[str, checked.Variable] = {}
+    for field in fields:
+        type = resolve_type(world, field.type)
+        if type.base not in _PLAIN or field.type.form in ("zone", "pile", "line") or (type.many and not lists):
+            hint = "Use a number, a flag, a kind, a card or a Player" + (", or a list of them." if lists else ".")
+            type = world.error(field.type, f"`{world.quote(field.type)}` cannot be passed here", hint).type
+        world.reserved(field.name)
+        world.enter(variables, field.name, checked.Variable(field.name.text, type))
+    return list(variables.values())
+
+
+def _value(world: World, name: syntax.Name, value: checked.Value, source: syntax.Node) -> None:
+    if not world.reserved(name) and world.enter(world.names, name, value, _REPLACE):
+        world.rules.values[value.name] = value
+        world.sources.append((source, value))
+
+
+def _routine(world: World, source: syntax.Routine) -> None:
+    routine = checked.Routine(source.name.text, source.name.place, _parameters(world, source.parameters))
+    routine.is_phase = source.word == "phase"
+    world.enter(world.rules.routines, source.name, routine, _REPLACE)
+    world.sources.append((source, routine))
+
+
+def _holdings(world: World, source: syntax.Holdings) -> None:
+    owner = None
+    if source.owner:
+        owner = world.find(world.types, source.owner, "type") or types.UNKNOWN
+        if owner.base not in (Base.PLAYER, Base.KIND, Base.CARD, Base.UNKNOWN):
+            hint = "Write `each Player has:`, or name a kind or a card type."
+            owner = world.error(source.owner, f"{owner} cannot have zones or counters", hint).type
+    for field in source.fields:
+        holding = _holding(world, field, owner)
+        name = field.name
+        if owner and (name.text in world.fields_of(owner) or (owner.base is Base.CARD and name.text in _CARD_WORDS)):
+            world.error(name, f"{owner} already has `{name.text}`", "Choose another name.")
+        elif owner and not world.enter(world.owned.setdefault(owner.name, {}), name, holding):
+            continue
+        elif owner in (None, types.PLAYER) and not world.reserved(name):
+            world.enter(world.names, name, holding)
+
+
+_CARD_WORDS = ("id", "name", "level", "owner")
+
+
+def _holding(world: World, field: syntax.Field, owner: Type | None) -> checked.Holding:
+    type, name = resolve_type(world, field.type), field.name.text
+    holding: checked.Holding
+    if field.type.form in ("zone", "pile", "line"):
+        if type.base not in (Base.CARD, Base.UNKNOWN):
+            type = world.error(field.type.name, f"a {field.type.form} holds cards", "Name a card type here.").type
+        if field.default or field.least or field.most:
+            world.error(field, f"a {field.type.form} starts empty and has no bounds", "Fill it with `put` in a phase.")
+        if owner and owner.base is Base.CARD:
+            world.error(field, "a card cannot have a zone of its own", "Give the other cards a counter that names it.")
+        holding = checked.Zone(name, type, owner, field.visibility or "hidden", field.name.place, field.type.form)
+    else:
+        holding = _counter(world, field, type, owner)
+    if holding.visibility == "top" and field.type.form != "pile":
+        world.error(field, "only a pile has a top card", f"Write `{name}: pile of ...`.")
+    if holding.visibility == "owner" and not (owner and owner.base in (Base.PLAYER, Base.CARD, Base.UNKNOWN)):
+        world.error(field, f"no player owns `{name}`", "Declare it under `each Player has:`.")
+    world.rules.holdings.append(holding)
+    return holding
+
+
+def _counter(world: World, field: syntax.Field, type: Type, owner: Type | None) -> checked.Counter:
+    if type.many or type.base not in _PLAIN:
+        hint = "Use a number, a flag, a kind, a card or a Player. For several cards, use a zone, a pile or a line."
+        type = world.error(field.type, f"a counter cannot hold `{world.quote(field.type)}`", hint).type
+    counter = checked.Counter(field.name.text, type, owner, field.visibility or "visible", field.name.place)
+    counter.least, counter.most = literal_number(world, field.least, type), literal_number(world, field.most, type)
+    counter.help = field.help.raw if field.help else ""
+    if not field.default and not type.optional:
+        if type.base in (Base.NUMBER, Base.FLAG):
+            counter.start = counter.least or 0
+        else:
+            counter.type = type.being(Presence.USUAL)
+    bounded = type.base is Base.NUMBER and counter.least is not None and counter.most is not None
+    if counter.visibility != "visible" and not bounded and type.base not in (Base.FLAG, Base.KIND, Base.PLAYER):
+        hint = "Use a flag, a kind, a Player, or a number with `at least` and `at most`. Hide a card in a zone."
+        world.error(field, "bots must be able to guess at a hidden counter", hint)
+    world.sources.append((field, counter))
+    return counter
+
+
+def _option(world: World, field: syntax.Field) -> None:
+    type = resolve_type(world, field.type)
+    if type.base in (Base.TEXT, Base.PLAYER, Base.GROUP) or type.optional or field.visibility:
+        world.error(field, "an option is a number, a flag, a kind or a card, and everyone sees it", "Use one of those.")
+    elif not field.default and type.base not in (Base.FLAG, Base.UNKNOWN):
+        world.error(
+            field, "an option needs a default", f"Write it after the type: {field.name.text}: {type.name} = ..."
+        )
+    _add_option(world, field.name, _counter(world, field, type, None))
+
+
+def _add_option(world: World, name: syntax.Name, counter: checked.Counter) -> None:
+    counter.is_option = True
+    if not world.reserved(name) and world.enter(world.names, name, counter, _REPLACE):
+        world.rules.options[name.text] = counter
+        world.rules.holdings.append(counter)
+
+
+def _trait(world: World, source: syntax.Trait) -> None:
+    name = source.name
+    texts = [clause.raw for clause in source.clauses if isinstance(clause, syntax.Text)]
+    form = world.schema.traits.get(name.text)
+    parameters = [checked.Variable(p.name, p.type) for p in form.parameters] if form else []
+    trait = checked.Trait(name.text, name.place, " ".join(texts), parameters)
+    if not world.enter(world.rules.traits, name, trait, _REPLACE):
+        return
+    if source.family:
+        trait.this = checked.Variable("this", card_types.carrier_of(world, source.family))
+    if source.word == "variant":
+        trait.option = checked.Counter(name.text, types.FLAG, None, "visible", name.place, 0, help=trait.text)
+        _add_option(world, name, trait.option)
+    for clause in source.clauses:
+        if isinstance(clause, syntax.Field):
+            holding = _holding(world, clause, trait.this.type if trait.this else None)
+            if isinstance(holding, checked.Counter):
+                world.enter(trait.counters, clause.name, holding)
+            else:
+                world.error(clause, "a trait keeps only counters", "Declare the zone under `the table has:`.")
+    world.sources.append((source, trait))

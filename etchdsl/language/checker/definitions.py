@@ -1,0 +1,131 @@
+"""The second step of checking: the rules themselves, once the cards are known."""
+
+from functools import partial
+
+from etchdsl.diagnostics import suggest
+from etchdsl.language import checked, syntax, types
+from etchdsl.language.checker import graph, names, statements, traits
+from etchdsl.language.checker.examples import check_example
+from etchdsl.language.checker.expressions import expect, expression, find_phase, text
+from etchdsl.language.checker.presence import shown_present
+from etchdsl.language.checker.scope import CardIds, World, scope_of
+from etchdsl.language.types import FLAG, NUMBER, Base
+
+
+def define(world: World, cards: dict[str, CardIds], traits_carried: set[str]) -> checked.Rules:
+    world.cards = cards
+    _values(world)
+    for source, thing in world.sources:
+        if isinstance(source, syntax.Field) and isinstance(thing, checked.Counter):
+            _start(world, source, thing)
+        elif isinstance(source, syntax.Routine) and isinstance(thing, checked.Routine):
+            thing.statements = statements.block(scope_of(world, thing), source.body)
+            thing.pauses |= thing.is_phase
+            world.bodies.append(thing)
+        elif isinstance(source, syntax.Trait) and isinstance(thing, checked.Trait):
+            traits.check_clauses(world, source, thing)
+    for declaration in world.declarations:
+        _loose_line(world, declaration)
+    for source, thing in world.sources:
+        if isinstance(source, syntax.Trait) and isinstance(thing, checked.Trait):
+            traits.check_labels(world, source, thing)
+    graph.follow(world)
+    _main_phase(world)
+    if not world.report.failed:  # a fault often hides a use
+        _warn_of_unused(world, traits_carried)
+    return world.rules
+
+
+def _values(world: World) -> None:
+    def check(value: checked.Value, source: syntax.Value | syntax.Score) -> None:
+        scope = scope_of(world, value)
+        is_score = value.name == "score" and not value.parameters
+        value.formula = expect(scope, source.formula, NUMBER) if is_score else expression(scope, source.formula)
+        world.bodies.append(value)
+
+    values = [(value, source) for source, value in world.sources if isinstance(value, checked.Value)]
+    for value, source in values:
+        assert isinstance(source, syntax.Value | syntax.Score)
+        world.unchecked[value] = partial(check, value, source)
+    for value, source in values:
+        names.value_type(world, value, source)
+
+
+def _start(world: World, source: syntax.Field, counter: checked.Counter) -> None:
+    if source.default:
+        start = expect(scope_of(world, checked.Body(counter.name, counter.place)), source.default, counter.type)
+        if not isinstance(start, checked.Const):
+            world.error(start, "a starting value must be plain", "Write a number or a name, or `set` it in a phase.")
+            return
+        counter.start = start.value
+    bounds = [bound for bound in (counter.least, counter.start, counter.most) if bound is not None]
+    if bounds != sorted(bounds):
+        world.error(source, f"`{counter.name}` starts outside its bounds", "Change the bounds or the start.")
+
+
+def _loose_line(world: World, source: syntax.Node) -> None:
+    rules = world.rules
+    match source:
+        case syntax.Force():
+            for carrier in source.carriers:
+                force = checked.Value("in force", carrier.place)
+                force.formula = statements.carriers(scope_of(world, force), carrier)
+                rules.standing_forces.append(force)
+                world.bodies.append(force)
+        case syntax.Show():
+            scope = scope_of(world, checked.Body("show", source.place))
+            condition = expect(scope, source.condition, FLAG) if source.condition else None
+            scope, thing = scope.inner(shown_present(condition)), source.thing
+            shown = text(scope, thing) if isinstance(thing, syntax.Text) else expression(scope, thing)
+            rules.shows.append(checked.Show(source.place, shown, condition))
+        case syntax.Horizon():
+            _once(world, source, rules.horizon)
+            rules.horizon = [phase for name in source.phases if (phase := find_phase(world, name))]
+        case syntax.Aim():
+            _once(world, source, rules.aim)
+            rules.aim = checked.Value("bots aim", source.place)
+            rules.aim.formula = expect(scope_of(world, rules.aim), source.formula, NUMBER)
+        case syntax.Example():
+            example = check_example(world, source)
+            if any(other.name == example.name for other in rules.examples):
+                world.error(source.title, "another example has this name", "Rename one of them.")
+            rules.examples.append(example)
+
+
+def _once(world: World, source: syntax.Node, earlier: object) -> None:
+    if earlier:
+        world.error(source, "the bots already have this hint", "Keep one, or start this line with `replace`.")
+
+
+def _main_phase(world: World) -> None:
+    main = world.rules.routines.get("game")
+    if main is None:
+        hint = "Play starts there. Write `phase game:` and indent the steps of the game below it."
+        near = next((r for r in world.rules.routines.values() if suggest(r.name, ["game"], "-") != "-"), None)
+        place = near.place if near else world.rules.place
+        world.report.error(place, "there is no phase called `game`", "Did you mean `game`?" if near else hint)
+    elif main.parameters or not main.is_phase:
+        world.report.error(main.place, "`game` must be a phase with nothing in brackets", "Write `phase game:`.")
+
+
+def _warn_of_unused(world: World, traits_carried: set[str]) -> None:
+    rules, warn = world.rules, world.report.warning
+    for trait in rules.traits.values():
+        if trait.this and trait.name not in traits_carried:
+            warn(trait.place, f"no card has the trait `{trait.name}`", "Give it to a card, or take it out.")
+    owners = [*(card.fields for card in rules.schema.card_types.values()), *rules.schema.groups.values()]
+    for field in (field for fields in owners for field in fields.values()):
+        shared = field.place.file != rules.place.file
+        if field not in world.fields_read and field.type.base not in (Base.TRAIT, types.TEXT.base) and not shared:
+            warn(field.place, f"no rule reads the field `{field.name}`", "Use it in a rule, or take it out.")
+    played = set(graph.reached([rules.routines["game"], *rules.reactions, *rules.waiting]))
+    for routine in rules.routines.values():
+        if routine not in played and routine.place.file == rules.place.file:
+            if routine.is_phase:
+                warn(
+                    routine.place,
+                    f"the phase `{routine.name}` is never played",
+                    f"Write `play {routine.name}` in another phase.",
+                )
+            else:
+                warn(routine.place, f"nothing ever does `{routine.name}`", "Use it in a phase, or take it out.")

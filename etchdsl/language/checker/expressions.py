@@ -1,0 +1,377 @@
+"""Check expressions and texts."""
+
+from etchdsl.diagnostics import suggest
+from etchdsl.language import checked, syntax, types
+from etchdsl.language.checker import names
+from etchdsl.language.checker.presence import identity, shown_present
+from etchdsl.language.checker.scope import Scope, World
+from etchdsl.language.types import FLAG, NUMBER, Base, Presence, Type
+
+_GATHERERS = {"sum": NUMBER, "min": NUMBER, "max": NUMBER, "any": FLAG, "all": FLAG}
+_FUNCTIONS = {  # how each is written, and how many things it may take
+    "count": ("count(hand)", (1,)),
+    "first": ("first(hand)", (1,)),
+    "last": ("last(deck)", (1,)),
+    "item": ("item(row, 3)", (2,)),
+    "position": ("position(card)", (1,)),
+    "after": ("after(player) or after(player, 2)", (1, 2)),
+    "before": ("before(player) or before(player, 2)", (1, 2)),
+    "seat": ("seat(1)", (1,)),
+    "abs": ("abs(a - b)", (1,)),
+    "remainder": ("remainder(round, 2)", (2,)),
+    "min": ("min(a, b) or min(card.cost for each card in hand)", range(2, 100)),
+    "max": ("max(a, b) or max(card.cost for each card in hand)", range(2, 100)),
+    "sum": ("sum(card.cost for each card in hand)", ()),
+    "any": ("any(card.cost > 2 for each card in hand)", ()),
+    "all": ("all(card.cost > 2 for each card in hand)", ()),
+}
+
+
+def expression(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checked.Expr:
+    """`wanted` only settles what a bare name means; `expect` also demands the type."""
+    expr = _expression(scope, source, wanted)
+    if expr.type.optional and scope.present and identity(expr) in scope.present:
+        expr.type = expr.type.being(Presence.USUAL)
+    return expr
+
+
+def expect(scope: Scope, source: syntax.Expr, wanted: Type) -> checked.Expr:
+    return fit(scope.world, expression(scope, source, wanted), wanted)
+
+
+def fit(world: World, expr: checked.Expr, wanted: Type) -> checked.Expr:
+    type, words = expr.type, world.quote(expr)
+    if Base.UNKNOWN in (type.base, wanted.base) or (type.base is Base.NOTHING and wanted.optional):
+        return expr
+    if (type.name, type.many) != (wanted.name, wanted.many):
+        hint = f"Put {wanted} here."
+        if type.many and wanted == NUMBER:
+            hint = f"For how many there are, write count({words})."
+        elif type.many and wanted == FLAG:
+            hint = f"To ask if there are any, write count({words}) > 0."
+        elif type.many and type.name == wanted.name:
+            hint = f"For one of them, use first({words}), `top of` or `choose`."
+        elif wanted == FLAG:
+            hint = f"Compare it with something, such as `{words} is ...`, or ask `{words} exists`."
+        elif wanted == types.PLAYER and type == NUMBER:
+            hint = f"Write seat({words})."
+        elif type.base is Base.NOTHING:
+            hint = "Only something declared `optional` can be nothing. `reset` puts a counter back to its start."
+        return world.error(expr, f"`{words}` is {type}, where {wanted} is needed", hint)
+    if type.optional and not wanted.optional:
+        hint = f"Say what counts then, with `{words} otherwise ...`, or first ask `if {words} exists`."
+        return world.error(expr, f"`{words}` may be missing", hint)
+    return expr
+
+
+def one(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checked.Expr:
+    """A single thing of any type, which may be missing."""
+    expr = expression(scope, source, wanted)
+    return fit(scope.world, expr, expr.type.item.being(Presence.OPTIONAL))
+
+
+def several(scope: Scope, source: syntax.Expr, name: syntax.Name | None = None) -> checked.Expr:
+    """A list. In its `where`, `name` stands for the item as well as `it`."""
+    if isinstance(source, syntax.Binary) and source.operator == "where":
+        items = several(scope, source.left, name)
+        inner, variable = _with_item(scope, items, name)
+        return checked.Over(source.place, items.type, "where", variable, items, expect(inner, source.right, FLAG))
+    expr = expression(scope, source)
+    if expr.type.many or expr.type.base is Base.UNKNOWN:
+        return expr
+    hint = "Use a zone, `every ...`, a range such as `1 to 6`, or a list such as [a, b]."
+    return scope.world.error(source, f"`{scope.world.quote(source)}` is {expr.type}, where a list is needed", hint)
+
+
+def _with_item(scope: Scope, items: checked.Expr, name: syntax.Name | None) -> tuple[Scope, checked.Variable]:
+    inner = scope.inner()
+    variable = inner.variables["it"] = checked.Variable("it", items.type.item, named=names_cards(items))
+    if name:
+        inner.variables[name.text] = variable
+    return inner, variable
+
+
+def names_cards(items: checked.Expr) -> bool:
+    """Whether a list runs over cards by who they are, and not by where they lie."""
+    match items:
+        case checked.Over():
+            return names_cards(items.source)
+        case checked.Use() if items.type.many:
+            return names_cards(items.value.formula)
+        case checked.Apply(operator="items"):
+            return all(isinstance(item, checked.Const) for item in items.arguments)
+    return isinstance(items, checked.Figure) or (isinstance(items, checked.Apply) and items.operator == "every")
+
+
+def each(scope: Scope, source: syntax.Each) -> tuple[Scope, checked.Variable, checked.Expr]:
+    """The scope inside `for each NAME in LIST`, the variable and the list."""
+    items = several(scope, source.source, source.name)
+    inner = scope.inner()
+    variable = inner.bind(source.name, items.type.item, named=names_cards(items))
+    filtered = items
+    while isinstance(filtered, checked.Over):  # what `where` showed to exist holds for the variable too
+        inner.present |= {_renamed(fact, filtered.variable, variable) for fact in shown_present(filtered.item)}
+        filtered = filtered.source
+    return inner, variable, items
+
+
+def _renamed(fact: object, old: checked.Variable, new: checked.Variable) -> object:
+    return tuple(_renamed(part, old, new) for part in fact) if isinstance(fact, tuple) else new if fact is old else fact
+
+
+def arguments(
+    scope: Scope, at: syntax.Node, name: str, parameters: list[checked.Variable], given: list[syntax.Expr]
+) -> list[checked.Expr]:
+    if len(given) != len(parameters):
+        return [names.wrong_count(scope.world, at, name, parameters)] * len(parameters)
+    return [expect(scope, source, parameter.type) for source, parameter in zip(given, parameters, strict=True)]
+
+
+def text(scope: Scope, source: syntax.Text) -> checked.Text:
+    parts = [part if isinstance(part, str) else expression(scope, part) for part in source.parts]
+    return checked.Text(source.place, source.raw, parts)
+
+
+def _expression(scope: Scope, source: syntax.Expr, wanted: Type | None) -> checked.Expr:
+    world, place = scope.world, source.place
+    match source:
+        case syntax.Name():
+            return names.resolve_name(scope, source, wanted)
+        case syntax.Number():
+            if (
+                scope.in_example
+                and wanted
+                and wanted.base is Base.PLAYER
+                and 1 <= source.number <= world.rules.seats[-1]
+            ):
+                return checked.Const(place, types.PLAYER, source.number - 1)
+            return checked.Const(place, NUMBER, source.number)
+        case syntax.Text():
+            return _text_constant(world, source, wanted)
+        case syntax.CardName():
+            if source.level is not None:
+                return world.error(source, "only `given` and `expect record` name a level", f"Use {source.id}.level.")
+            return names.card_constant(world, source, source.id, 1 if source.copy is None else source.copy)
+        case syntax.Dot(base=syntax.Name(text=kind)) if kind in world.schema.kinds and not _is_named(scope, kind):
+            index = world.member(source.name.text, world.types[kind])
+            if index is None:
+                hint = suggest(source.name.text, world.schema.kinds[kind])
+                return world.error(source.name, f"{kind} has no member `{source.name.text}`", hint)
+            return checked.Const(place, world.types[kind], index)
+        case syntax.Dot():
+            return names.resolve_dot(scope, source, expression(scope, source.base))
+        case syntax.Call():
+            return _call(scope, source)
+        case syntax.Gather():
+            return _gather(scope, source)
+        case syntax.Items():
+            head = one(scope, source.items[0], wanted)
+            rest = [expect(scope, item, head.type.item.being(Presence.OPTIONAL)) for item in source.items[1:]]
+            if head.type.base is Base.NOTHING:
+                return world.error(source, "a list cannot begin with nothing", "Take it out.")
+            return checked.Apply(place, head.type.listed, "items", [head, *rest])
+        case syntax.Unary():
+            return _unary(scope, source)
+        case syntax.Binary():
+            return _binary(scope, source, wanted)
+        case syntax.Has():
+            return _has(scope, source)
+        case syntax.Best():
+            items = several(scope, source.source)
+            inner, variable = _with_item(scope, items, None)
+            operator, measure = "highest" if source.highest else "lowest", expect(inner, source.measure, NUMBER)
+            return checked.Over(place, items.type.item.being(Presence.USUAL), operator, variable, items, measure)
+        case syntax.Conditional():
+            return _conditional(scope, source, wanted)
+        case syntax.Top():
+            return _top(scope, source)
+        case syntax.Every():
+            return _every(world, source)
+        case syntax.During():
+            phase = find_phase(world, source.phase)
+            return checked.During(place, FLAG, phase) if phase else checked.Const(place, FLAG, 0)
+    raise AssertionError(f"no check for {type(source).__name__}")
+
+
+def _is_named(scope: Scope, name: str) -> bool:
+    return name in scope.variables or name in scope.world.names
+
+
+def find_phase(world: World, name: syntax.Name) -> checked.Routine | None:
+    routine = world.rules.routines.get(name.text)
+    if routine and routine.is_phase:
+        return routine
+    return world.find({r.name: r for r in world.rules.routines.values() if r.is_phase}, name, "phase")
+
+
+def _text_constant(world: World, source: syntax.Text, wanted: Type | None) -> checked.Expr:
+    if not all(isinstance(part, str) for part in source.parts):
+        hint = "Braces work in prompts, reasons, `say`, `record` and `show`."
+        return world.error(source, "this text cannot have a value filled in", hint)
+    words = "".join(map(str, source.parts))
+    if wanted and wanted.base is Base.CARD:
+        card_id, _, copy = words.partition("~")
+        return names.card_constant(world, source, card_id, int(copy) if copy.isdecimal() and len(copy) < 9 else 1)
+    return checked.Const(source.place, types.TEXT, world.rules.texts.setdefault(words, len(world.rules.texts)))
+
+
+def _unary(scope: Scope, source: syntax.Unary) -> checked.Expr:
+    place = source.place
+    match source.operator, source.operand:
+        case "not", _:
+            return checked.Apply(place, FLAG, "not", [expect(scope, source.operand, FLAG)])
+        case "exists", _:
+            return checked.Apply(place, FLAG, "exists", [one(scope, source.operand)])
+        case "-", syntax.Number(number=size):
+            return checked.Const(place, NUMBER, -size)
+        case "-", _:
+            return checked.Apply(
+                place, NUMBER, "-", [checked.Const(place, NUMBER, 0), expect(scope, source.operand, NUMBER)]
+            )
+    before = dict(scope.body.reads)
+    figure = expression(scope, source.operand)
+    if isinstance(figure, checked.Figure):
+        figure.printed = True
+        if figure.field not in before:  # a printed figure does not depend on the traits that change it
+            del scope.body.reads[figure.field]
+    elif figure.type.base is not Base.UNKNOWN:
+        return scope.world.error(source, "only a card's figure is printed", "Write it as `printed card.cost`.")
+    return figure
+
+
+def _binary(scope: Scope, source: syntax.Binary, wanted: Type | None) -> checked.Expr:
+    place, operator = source.place, source.operator
+    if operator == "where":
+        return several(scope, source)
+    if operator in ("and", "or"):
+        left = expect(scope, source.left, FLAG)
+        right = expect(scope.inner(shown_present(left, operator == "and")), source.right, FLAG)
+        return checked.Apply(place, FLAG, operator, [left, right])
+    if operator == "otherwise":
+        left = one(scope, source.left, wanted)
+        right = expect(scope, source.right, left.type.being(Presence.OPTIONAL))
+        return checked.Apply(place, left.type.being(right.type.presence), operator, [left, right])
+    if operator.startswith("is"):
+        test = _membership(scope, source) if operator.endswith("in") else _equality(scope, source)
+        return checked.Apply(place, FLAG, "not", [test]) if "not" in operator else test
+    result = NUMBER.listed if operator == "to" else NUMBER if operator in "+-*/" else FLAG
+    return checked.Apply(place, result, operator, [expect(scope, side, NUMBER) for side in (source.left, source.right)])
+
+
+def _equality(scope: Scope, source: syntax.Binary) -> checked.Expr:
+    left = one(scope, source.left)
+    right = expression(scope, source.right, left.type)
+    if right.type.base is Base.NOTHING:
+        return checked.Apply(source.place, FLAG, "not", [checked.Apply(source.place, FLAG, "exists", [left])])
+    if right.type.many and right.type.name == left.type.name:
+        return scope.world.error(source, "this compares one thing with a list", "Write `is in`.")
+    return checked.Apply(source.place, FLAG, "is", [left, fit(scope.world, right, left.type.being(Presence.OPTIONAL))])
+
+
+def _membership(scope: Scope, source: syntax.Binary) -> checked.Expr:
+    if isinstance(source.right, syntax.Items):
+        item = one(scope, source.left)
+        items = expect(scope, source.right, item.type.listed)
+    else:
+        items = several(scope, source.right)
+        item = expect(scope, source.left, items.type.item.being(Presence.OPTIONAL))
+    return checked.Apply(source.place, FLAG, "is in", [item, items])
+
+
+def _has(scope: Scope, source: syntax.Has) -> checked.Expr:
+    world = scope.world
+    trait = world.find(world.rules.traits, source.trait, "trait")
+    if trait and not trait.this:
+        return world.error(
+            source.trait, f"no card carries `{trait.name}`", "A variant is a flag: write its name alone."
+        )
+    card = expect(
+        scope, source.card, trait.this.type.being(Presence.OPTIONAL) if trait and trait.this else types.UNKNOWN
+    )
+    return checked.Has(source.place, FLAG, card, trait) if trait else checked.Const(source.place, FLAG, 0)
+
+
+def _conditional(scope: Scope, source: syntax.Conditional, wanted: Type | None) -> checked.Expr:
+    condition = expect(scope, source.condition, FLAG)
+    then = expression(scope.inner(shown_present(condition)), source.then, wanted)
+    lead = wanted if then.type.base is Base.NOTHING else then.type
+    otherwise = expression(scope.inner(shown_present(condition, False)), source.otherwise, lead)
+    type = otherwise.type if then.type.base is Base.NOTHING else then.type
+    then, otherwise = (fit(scope.world, side, type.being(Presence.OPTIONAL)) for side in (then, otherwise))
+    presence = max(then.type.presence, otherwise.type.presence)
+    return checked.Apply(source.place, type.being(presence), "if", [condition, then, otherwise])
+
+
+def _top(scope: Scope, source: syntax.Top) -> checked.Expr:
+    pile = expression(scope, source.pile)
+    count = expect(scope, source.count, NUMBER) if source.count else None
+    if pile.type.base is Base.UNKNOWN:
+        return pile
+    if not (isinstance(pile, checked.Held) and isinstance(pile.holding, checked.Zone) and pile.holding.shape == "pile"):
+        words = scope.world.quote(source.pile)
+        hint = f"Declare it as `pile of ...`, or write first({words})."
+        return scope.world.error(source.pile, f"`{words}` is not a pile, so it has no top", hint)
+    if count:
+        return checked.Apply(source.place, pile.type, "top", [pile, count])
+    return checked.Apply(source.place, pile.type.item.being(Presence.USUAL), "first", [pile])
+
+
+def _every(world: World, source: syntax.Every) -> checked.Expr:
+    name = source.name.text
+    type = world.types.get(name)
+    if type and type.base in (Base.PLAYER, Base.KIND, Base.CARD):
+        return checked.Apply(source.place, type.listed, "every", [])
+    zones = {h.name: h for owned in world.owned.values() for h in owned.values() if isinstance(h, checked.Zone)}
+    if name in zones:
+        return checked.Held(source.place, zones[name].type, zones[name], None)
+    hint = suggest(name, ["Player", *world.schema.kinds, *world.schema.card_types, *zones])
+    return world.error(source.name, "`every` needs Player, a kind, a card type, or a zone that has owners", hint)
+
+
+def _gather(scope: Scope, source: syntax.Gather) -> checked.Expr:
+    name = source.name.text
+    inner, variable, items = each(scope, source.each)
+    if name not in _GATHERERS:
+        hint = "Write count(hand where ...)." if name == "count" else suggest(name, _GATHERERS)
+        return scope.world.error(source.name, f"`{name}` cannot gather with `for each`", hint)
+    type = _GATHERERS[name]
+    result = type.being(Presence.USUAL) if name in ("min", "max") else type
+    return checked.Over(source.place, result, name, variable, items, expect(inner, source.item, type))
+
+
+def _call(scope: Scope, source: syntax.Call) -> checked.Expr:
+    world, name = scope.world, source.name.text
+    value = world.rules.values.get(name)
+    if value and (value.parameters or name not in _FUNCTIONS):
+        return names.use_value(scope, source, value, arguments(scope, source, name, value.parameters, source.arguments))
+    if name not in _FUNCTIONS:
+        known = [*(value.name for value in world.rules.values.values() if value.parameters), *_FUNCTIONS]
+        hint = suggest(name, known, "Declare it with `value`.")
+        return world.error(source.name, f"there is no value called `{name}` that takes something in brackets", hint)
+    shape, counts = _FUNCTIONS[name]
+    if len(source.arguments) not in counts:
+        return world.error(source, f"`{name}` is not used like this", f"Write it as {shape}.")
+    head, *rest = source.arguments
+    numbers = [expect(scope, argument, NUMBER) for argument in rest]
+    if name in ("count", "first", "last", "item"):
+        items = several(scope, head)
+        type = NUMBER if name == "count" else items.type.item.being(Presence.USUAL)
+        return checked.Apply(source.place, type, name, [items, *numbers])
+    if name in ("position", "after", "before"):
+        return _neighbour(scope, source, one(scope, head), numbers)
+    type = types.PLAYER.being(Presence.USUAL) if name == "seat" else NUMBER
+    return checked.Apply(source.place, type, name, [expect(scope, head, NUMBER), *numbers])
+
+
+def _neighbour(scope: Scope, source: syntax.Call, thing: checked.Expr, steps: list[checked.Expr]) -> checked.Expr:
+    name, type = source.name.text, thing.type
+    if type.base not in (Base.PLAYER, Base.KIND, Base.CARD, Base.UNKNOWN):
+        hint = f"`{name}` takes a Player, a member of a kind, or a card in a line or a pile."
+        return scope.world.error(thing, f"{type} has no place in an order", hint)
+    endless = type.base is Base.PLAYER or type.name in scope.world.rules.rings
+    sure = type.base is not Base.CARD if name == "position" else endless
+    presence = max(type.presence, Presence.SURE if sure else Presence.USUAL)
+    if name == "position":
+        return checked.Apply(source.place, NUMBER.being(presence), name, [thing])
+    steps = steps or [checked.Const(source.place, NUMBER, 1)]
+    return checked.Apply(source.place, type.being(presence), name, [thing, *steps])

@@ -1,0 +1,159 @@
+"""Resolve a name on its own, or after a dot."""
+
+from etchdsl import limits
+from etchdsl.diagnostics import suggest
+from etchdsl.language import checked, syntax, types
+from etchdsl.language.checker.scope import BUILT_IN_NAMES, Scope, World
+from etchdsl.language.types import Base, Presence, Type
+
+_BUILT_IN_TYPES = {"player": types.PLAYER, "players": types.NUMBER, "game_over": types.FLAG}
+_MISPLACED = {
+    "it": ("`it` stands for nothing here", "`it` follows `where` or `with`: hand where it.cost > 2"),
+    "this": ("`this` stands for nothing here", "`this` is the card that carries a trait, so it needs a `trait` block."),
+}
+
+
+def acting_player(at: syntax.Node) -> checked.Expr:
+    return checked.Apply(at.place, types.PLAYER, "player", [])
+
+
+def resolve_name(scope: Scope, source: syntax.Name, wanted: Type | None) -> checked.Expr:
+    """A local name comes first, then a member or card of the wanted type, then everything else."""
+    world, name, place = scope.world, source.text, source.place
+    if variable := scope.variables.get(name):
+        scope.used[variable] = None
+        return checked.Local(place, variable.type, variable)
+    if scope.trait and (counter := scope.trait.counters.get(name)):
+        this = resolve_name(scope, syntax.Name(place, "this"), None) if counter.owner else None
+        return checked.Held(place, counter.type, counter, this)
+    if wanted and (index := world.member(name, wanted)) is not None:
+        return checked.Const(place, wanted.item, index)
+    thing = world.names.get(name)
+    if name in world.cards and (not thing or (wanted and wanted.name == world.cards[name].type)):
+        return card_constant(world, source, name, 1)
+    if isinstance(thing, checked.Value):
+        return use_value(scope, source, thing, [])
+    if thing:
+        return checked.Held(place, thing.type, thing, acting_player(source) if thing.owner else None)
+    if name in BUILT_IN_NAMES:
+        return _built_in(world, source)
+    if kinds := list(world.members.get(name, {})):
+        if len(kinds) > 1 and not (wanted and wanted.base is Base.UNKNOWN):
+            return world.error(source, f"`{name}` is in both {kinds[0]} and {kinds[1]}", f"Write {kinds[0]}.{name}.")
+        return checked.Const(place, world.types[kinds[0]], world.members[name][kinds[0]])
+    return _unknown(scope, source, wanted)
+
+
+def _built_in(world: World, source: syntax.Name) -> checked.Expr:
+    name, place = source.text, source.place
+    if name in ("true", "false"):
+        return checked.Const(place, types.FLAG, int(name == "true"))
+    if name == "nothing":
+        return checked.Const(place, types.NOTHING, None)
+    if name == "won":
+        return checked.Apply(place, types.FLAG, "won", [acting_player(source)])
+    if name in _MISPLACED:
+        return world.error(source, *_MISPLACED[name])
+    return checked.Apply(place, _BUILT_IN_TYPES[name], name, [])
+
+
+def _unknown(scope: Scope, source: syntax.Name, wanted: Type | None) -> checked.Expr:
+    world, name = scope.world, source.text
+    if name in world.types:
+        return world.error(source, f"`{name}` is a type", f"For all of them, write `every {name}`.")
+    if name in world.rules.routines:
+        return world.error(source, f"`{name}` is something to do, not a value", f"Did you mean `during {name}`?")
+    hint = "Declare it with `value`, with `let`, or in a `has` block."
+    for type in world.types.values():
+        if name in world.fields_of(type) or name in world.owned.get(type.name, {}):
+            return world.error(source, f"`{name}` belongs to {type}", f"Say whose it is, such as `it.{name}`.")
+    likely = world.schema.kinds.get(wanted.name, []) if wanted else []
+    counters = scope.trait.counters if scope.trait else {}
+    known = [*likely, *scope.variables, *counters, *world.names, *BUILT_IN_NAMES, *world.members, *world.cards]
+    return world.error(source, f"`{name}` is not a name in these rules", suggest(name, [*known, *world.types], hint))
+
+
+def card_constant(world: World, at: syntax.Node, card_id: str, copy: int) -> checked.Expr:
+    card = world.find(world.cards, syntax.Name(at.place, card_id), "card", "Use a card's id.")
+    if card is None:
+        return checked.Const(at.place, types.UNKNOWN, 0)
+    if not 1 <= copy <= card.copies:
+        return world.error(
+            at, f"the game has {card.copies} of `{card_id}`", "Give it more copies, or name another card."
+        )
+    return checked.Const(at.place, world.types[card.type], card.first + copy - 1)
+
+
+def value_type(world: World, value: checked.Value, at: syntax.Node) -> Type:
+    """A value's type comes from its formula, so the formula is checked when it is first needed."""
+    if value in world.unchecked:
+        if len(world.checking) >= limits.CHAIN:
+            return world.error(
+                at, f"values here need each other more than {limits.CHAIN} deep", "Shorten the chain."
+            ).type
+        world.checking.append(value)
+        world.unchecked.pop(value)()
+        world.checking.pop()
+    return types.UNKNOWN if value in world.checking else value.formula.type  # `graph` reports the circle
+
+
+def use_value(scope: Scope, at: syntax.Node, value: checked.Value, arguments: list[checked.Expr]) -> checked.Expr:
+    if len(arguments) != len(value.parameters):
+        return wrong_count(scope.world, at, value.name, value.parameters)
+    scope.body.needs.setdefault(value, at.place)
+    return checked.Use(at.place, value_type(scope.world, value, at), value, arguments)
+
+
+def wrong_count(world: World, at: syntax.Node, name: str, parameters: list[checked.Variable]) -> checked.Expr:
+    count = len(parameters)
+    shape = f"{name}({', '.join(parameter.name for parameter in parameters)})" if parameters else name
+    takes = {0: "nothing", 1: "one thing"}.get(count, f"{count} things")
+    return world.error(at, f"`{name}` takes {takes} in brackets", f"Write it as `{shape}`.")
+
+
+def resolve_dot(scope: Scope, source: syntax.Dot, base: checked.Expr) -> checked.Expr:
+    """A part of something that is missing is missing too."""
+    world, name, place, owner = scope.world, source.name.text, source.place, base.type
+
+    def within(type: Type) -> Type:
+        return type.being(max(type.presence, owner.presence))
+
+    if owner.base is Base.UNKNOWN:
+        return checked.Const(place, types.UNKNOWN, 0)
+    if owner.many:
+        hint = f"Take them one by one: sum(one.{name} for each one in {world.quote(base)})"
+        if isinstance(base, checked.Held):
+            hint += f". For one card, use brackets: (top of {world.quote(base)}).{name}"
+        return world.error(source, f"`{world.quote(base)}` is {owner}, which has no `{name}`", hint)
+    fields, holdings = world.fields_of(owner), world.owned.get(owner.name, {})
+    if field := fields.get(name):
+        if field.type.base is Base.TRAIT:
+            return world.error(source, "traits cannot be read as a figure", f"Ask `{world.quote(base)} has ...`.")
+        world.fields_read.add(field)
+        scope.body.reads.setdefault(field, place)
+        type = field.type
+        if type.base is Base.CARD:  # the card that it names may have no copies
+            type = type.being(max(type.presence, Presence.USUAL))
+        return checked.Figure(place, within(type), base, field, False)
+    if holding := holdings.get(name):
+        return checked.Held(place, within(holding.type), holding, base)
+    extras = _extras(world, owner)
+    if name in extras:
+        return checked.Apply(place, within(extras[name]), name, [base])
+    values = [v.name for v in world.rules.values.values() if not v.parameters] if owner.base is Base.PLAYER else []
+    if name in values:
+        use = use_value(scope, source, world.rules.values[name], [])
+        if use.type.many:
+            return world.error(source, f"`{name}` is a list", "Give the value a parameter for the player instead.")
+        return checked.Use(place, within(use.type), world.rules.values[name], [], base)
+    hint = suggest(name, [*fields, *holdings, *extras, *values])
+    return world.error(source.name, f"{owner} has no `{name}`", hint)
+
+
+def _extras(world: World, owner: Type) -> dict[str, Type]:
+    if owner.base is Base.PLAYER:
+        return {"won": types.FLAG}
+    if owner.base is not Base.CARD:
+        return {}
+    extras = {"name": types.TEXT, "owner": types.PLAYER.being(Presence.USUAL)}
+    return extras | {"level": types.NUMBER} if world.schema.card_types[owner.name].levels else extras

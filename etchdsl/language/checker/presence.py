@@ -1,0 +1,45 @@
+"""Work out which optional things a condition shows to exist."""
+
+from collections.abc import Hashable
+
+from etchdsl.language import checked
+
+
+def identity(expr: checked.Expr | None) -> Hashable:
+    """Equal for two expressions that spell the same thing."""
+    match expr:
+        case checked.Const():
+            return expr.type.name, expr.value
+        case checked.Local():
+            return expr.variable
+        case checked.Held():
+            return expr.holding, identity(expr.owner)
+        case checked.Figure():
+            return expr.field, identity(expr.base)
+        case checked.Use():
+            return expr.value, identity(expr.player), *map(identity, expr.arguments)
+        case checked.Apply():
+            return expr.operator, *map(identity, expr.arguments)
+    return expr
+
+
+def _with_bases(expr: checked.Expr | None) -> list[Hashable]:
+    found = []
+    while expr:
+        found.append(identity(expr))
+        expr = expr.base if isinstance(expr, checked.Figure) else expr.owner if isinstance(expr, checked.Held) else None
+    return found
+
+
+def shown_present(condition: checked.Expr | None, holds: bool = True) -> list[Hashable]:
+    """What exists, given that the condition holds, or that it does not."""
+    if not isinstance(condition, checked.Apply):
+        return _with_bases(condition.card) if holds and isinstance(condition, checked.Has) else []
+    match condition.operator, holds:
+        case "not", _:
+            return shown_present(condition.arguments[0], not holds)
+        case ("and", True) | ("or", False):
+            return [thing for part in condition.arguments for thing in shown_present(part, holds)]
+        case "exists" | "is" | "is in", True:
+            return [thing for part in condition.arguments for thing in _with_bases(part)]
+    return []

@@ -1,0 +1,119 @@
+"""What the checker knows: of the whole game, and at one point of the rules."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import field, replace
+from typing import NamedTuple, TypeVar
+
+from etchdsl.diagnostics import Place, Report, suggest
+from etchdsl.language import checked, syntax, types
+from etchdsl.language.schema import Field, Schema
+from etchdsl.language.syntax import node
+from etchdsl.language.types import Type
+
+T = TypeVar("T")
+
+BUILT_IN_NAMES = ("true", "false", "nothing", "player", "players", "won", "game_over", "it", "this")
+
+
+class CardIds(NamedTuple):
+    """Where one design's copies stand among the cards of its type."""
+
+    type: str
+    first: int
+    copies: int
+
+
+class World:
+    def __init__(self, main: str, declarations: list[syntax.Node], report: Report) -> None:
+        self.declarations, self.report = declarations, report
+        self.schema = Schema({}, {}, {}, {})
+        self.rules = checked.Rules(self.schema, Place(main))
+        self.types: dict[str, Type] = {t.name: t for t in (types.NUMBER, types.FLAG, types.TEXT, types.PLAYER)}
+        self.members: dict[str, dict[str, int]] = {}  # a member's name, then each kind that has it, with its index
+        self.names: dict[str, checked.Value | checked.Holding] = {}
+        self.owned: dict[str, dict[str, checked.Holding]] = {}  # by the owner's type
+        self.moments: dict[str, list[checked.Variable]] = {}
+        self.cards: dict[str, CardIds] = {}
+        self.sources: list[tuple[syntax.Node, object]] = []  # each declaration that holds rules, and what it declares
+        self.labels: dict[str, Type | None] = {}  # named choices and branches, with the type of what they are about
+        self.menu_labels: set[str] = set()
+        self.records: dict[str, dict[str, Type]] = {
+            "game_over": {"winners": types.PLAYER.listed, "scores": types.NUMBER.listed}
+        }
+        self.bodies: list[checked.Body] = []
+        self.fields_read: set[Field] = set()
+        self.unchecked: dict[checked.Value, Callable[[], None]] = {}
+        self.checking: list[checked.Value] = []
+        self._places: dict[tuple[int, str], Place] = {}
+
+    def error(self, at: syntax.Node | checked.Expr, message: str, hint: str) -> checked.Expr:
+        """Report a fault, and give an expression that causes no more of them."""
+        self.report.error(at.place, message, hint)
+        return checked.Const(at.place, types.UNKNOWN, 0)
+
+    def quote(self, at: syntax.Node | checked.Expr) -> str:
+        return quote(self.report, at.place)
+
+    def enter(self, table: dict[str, T], name: syntax.Name, thing: T, hint: str = "Rename one of them.") -> bool:
+        """Give a thing its name, unless the name is taken."""
+        key = id(table), name.text
+        if name.text in table:
+            notes = [(self._places[key], "the first one is here")] if key in self._places else []
+            self.report.error(name.place, f"the name `{name.text}` is already taken", hint, *notes)
+            return False
+        table[name.text], self._places[key] = thing, name.place
+        return True
+
+    def find(self, table: dict[str, T], name: syntax.Name, what: str, hint: str = "") -> T | None:
+        if name.text not in table:
+            self.error(name, f"there is no {what} called `{name.text}`", suggest(name.text, table, hint))
+        return table.get(name.text)
+
+    def reserved(self, name: syntax.Name) -> bool:
+        if name.text in BUILT_IN_NAMES:
+            hint = "Choose another name."
+            if name.text == "player":
+                hint = "Choose another name, such as `other`. To let every player act, write `each player in turn:`."
+            self.error(name, f"`{name.text}` is a reserved word", hint)
+        return name.text in BUILT_IN_NAMES
+
+    def fields_of(self, type: Type) -> dict[str, Field]:
+        if type.name in self.schema.card_types:
+            return self.schema.card_types[type.name].fields
+        return self.schema.groups.get(type.name, {})
+
+    def member(self, name: str, kind: Type) -> int | None:
+        return self.members.get(name, {}).get(kind.name)
+
+
+def quote(report: Report, place: Place) -> str:
+    """The words of the rules at a place."""
+    return report.source(place)[place.column - 1 : place.column - 1 + place.length].strip()
+
+
+@node
+class Scope:
+    world: World
+    body: checked.Body
+    variables: dict[str, checked.Variable] = field(default_factory=dict)
+    present: frozenset[Hashable] = frozenset()  # optional things that a condition has shown to exist
+    trait: checked.Trait | None = None
+    in_loop: bool = False
+    in_example: bool = False
+    outside: frozenset[checked.Variable] = frozenset()  # those from before a secret or `next time` block
+    used: dict[checked.Variable, None] = field(default_factory=dict)
+
+    def inner(self, present: Iterable[Hashable] = ()) -> "Scope":
+        return replace(self, variables=dict(self.variables), present=self.present.union(present))
+
+    def bind(self, name: syntax.Name, type: Type, assignable: bool = False, named: bool = False) -> checked.Variable:
+        variable = checked.Variable(name.text, type, assignable, named)
+        if not self.world.reserved(name):
+            self.variables[name.text] = variable
+        return variable
+
+
+def scope_of(world: World, body: checked.Body, trait: checked.Trait | None = None) -> Scope:
+    """The scope at the start of a body: its parameters, and those of its trait."""
+    own = [*trait.parameters, *filter(None, [trait.this])] if trait else []
+    return Scope(world, body, {variable.name: variable for variable in [*own, *body.parameters]}, trait=trait)

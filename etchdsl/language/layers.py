@@ -1,0 +1,81 @@
+"""Gather a game's declarations from its own file and the files that it uses."""
+
+import posixpath
+from pathlib import Path
+
+from etchdsl.diagnostics import Place, Report, suggest
+from etchdsl.language import syntax
+from etchdsl.language.parser import parse
+from etchdsl.sources import Sources
+
+
+def examples_file(rules_file: str) -> str:
+    return posixpath.splitext(rules_file)[0] + ".examples"
+
+
+def gather(sources: Sources, report: Report, with_examples: bool) -> list[syntax.Node]:
+    """A used file's declarations stand where the `use` line stood. Only the game's own examples are kept."""
+    declarations: list[syntax.Node] = []
+    done: set[str] = set()
+
+    def read(file: str, named_at: Place, users: list[str]) -> None:
+        if file in users:
+            circle = " -> ".join(posixpath.basename(name) for name in [*users[users.index(file) :], file])
+            report.error(named_at, f"these files use each other in a circle: {circle}", "Take out one `use` line.")
+        elif file not in done and (text := sources.text(file, named_at, report)) is not None:
+            done.add(file)
+            for declaration in parse(file, text, report):
+                if isinstance(declaration, syntax.Use):
+                    if used := _used_file(declaration.target, sources, report):
+                        read(used, declaration.target.place, [*users, file])
+                elif not isinstance(declaration, syntax.Example) or (with_examples and not users):
+                    declarations.append(declaration)
+
+    read(sources.main, Place(sources.main), [])
+    examples = examples_file(sources.main)
+    if with_examples and sources.exists(examples):
+        text = sources.text(examples, Place(examples), report) or ""
+        for declaration in parse(examples, text, report):
+            if isinstance(declaration, syntax.Example):
+                declarations.append(declaration)
+            else:
+                report.error(declaration.place, "an examples file holds only examples", "Move this to the rules file.")
+    return _replaced(declarations, report)
+
+
+def _used_file(target: syntax.Name | syntax.Text, sources: Sources, report: Report) -> str | None:
+    if isinstance(target, syntax.Text):
+        if target.raw.lower().endswith(".rules"):
+            return sources.beside(target.place.file, target.raw)
+        report.error(target.place, "only a .rules file can be used", 'Write its path, such as use "base.rules".')
+        return None
+    for folder in ("common/", ""):
+        if sources.exists(file := f"{sources.library}/{folder}{target.text}.rules"):
+            return file
+    known = [path.stem for path in Path(sources.library).rglob("*.rules")]
+    hint = suggest(target.text, known, f'For a file of your own, write use "{target.text}.rules".')
+    report.error(target.place, f"no file called `{target.text}` ships with Etch", hint)
+    return None
+
+
+def _identity(declaration: syntax.Node) -> tuple[type, str]:
+    named = declaration.field if isinstance(declaration, syntax.Option) else declaration
+    name: syntax.Name | None = getattr(named, "name", None)
+    return type(declaration), name.text if name else ""
+
+
+def _replaced(declarations: list[syntax.Node], report: Report) -> list[syntax.Node]:
+    """A replacement takes the place of the earlier declaration, so ties among traits keep their order."""
+    kept: list[syntax.Node] = []
+    positions: dict[tuple[type, str], int] = {}
+    for declaration in declarations:
+        if not isinstance(declaration, syntax.Replace):
+            positions.setdefault(_identity(declaration), len(kept))
+            kept.append(declaration)
+        elif (identity := _identity(declaration.declaration)) in positions:
+            kept[positions[identity]] = declaration.declaration
+        else:
+            others = [name for sort, name in positions if sort is identity[0]]
+            hint = suggest(identity[1], others, "Leave out `replace`, or put the `use` line above this one.")
+            report.error(declaration.place, "there is nothing of this name to replace", hint)
+    return kept
