@@ -27,3 +27,8 @@ class Card(NamedTuple):
 class CardSet(NamedTuple):
     by_type: dict[str, list[Card]]  # every declared type, in the order of the files; cards with 0 copies included
     notes: list[str]  # what each file gave and what was skipped, in sentences for `etch check`
+
+
+def traits_on(face: Face) -> list[TraitUse]:
+    items = (item for figure in face.values() for item in (figure if isinstance(figure, list) else [figure]))
+    return [item for item in items if isinstance(item, TraitUse)]

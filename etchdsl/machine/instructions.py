@@ -6,12 +6,12 @@ figures, and one worker's scratch space.
 """
 
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, Union
 
 if TYPE_CHECKING:
     from etchdsl.machine.builder import Reg
 
-Operand: TypeAlias = "Reg | int"
+Operand: TypeAlias = Union["Reg", int]
 
 NOTHING = -(2**31)  # an absent value of any type
 FAULTED = -(2**63)  # what TRY, and a call from Python, give after a fault; no function may return it

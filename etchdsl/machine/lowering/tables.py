@@ -1,0 +1,180 @@
+"""The read-only table of card figures. A change of figures changes this table, and not the instructions."""
+
+import zlib
+from typing import NamedTuple
+
+from etchdsl.cards.model import Card, CardSet, Face, Figure, TraitUse, traits_on
+from etchdsl.language.checked import Rules
+from etchdsl.language.schema import Field
+from etchdsl.language.types import Base, Type
+from etchdsl.machine.instructions import NOTHING, Region, mix
+from etchdsl.machine.program import Program
+
+MASK_BITS = 62  # sets of up to this many things fit in one register
+INDEXED = 64  # figures from 0 up to this are looked up as sets of cards
+
+
+def name_key(name: str) -> int:
+    """A number for a name, the same on every platform and in every version of a game."""
+    data = name.encode("utf-8", "replace")
+    return mix(zlib.crc32(data), zlib.adler32(data))
+
+
+class Piece(NamedTuple):
+    """One physical card."""
+
+    card: Card
+    copy: int
+
+    @property
+    def key(self) -> str:
+        return self.card.id if self.copy == 1 else f"{self.card.id}~{self.copy}"
+
+
+class Chain(NamedTuple):
+    """The uses of some traits on each face, in the order in which the card lists them."""
+
+    first: Region  # by face
+    next: Region  # by use
+
+
+class Tables:
+    """A type's cards are numbered from 0. Its faces are numbered card * levels + level, from the lowest level."""
+
+    def __init__(self, program: Program, rules: Rules, cards: CardSet) -> None:
+        self.program, self.rules, self.schema = program, rules, rules.schema
+        self.texts = dict(rules.texts)
+        self.pieces = {
+            name: [Piece(card, copy + 1) for card in listed for copy in range(card.copies)]
+            for name, listed in cards.by_type.items()
+        }
+        self.numbers = {piece.key: n for pieces in self.pieces.values() for n, piece in enumerate(pieces)}
+        self.groups: dict[str, list[Face]] = {name: [] for name in self.schema.groups}
+        self.uses: dict[str, list[TraitUse]] = {name: [] for name in self.pieces}
+        self.longest: dict[Field, int] = {}
+        self._cells: dict[Field, list[int]] = {}
+        self._lists = [0]  # each list is its length, then its items
+        self._face_uses: dict[str, list[range]] = {}
+        self._regions: dict[object, Region] = {}
+        self._members = {kind: {name: n for n, name in enumerate(names)} for kind, names in self.schema.kinds.items()}
+        for name in self.pieces:
+            self._encode_type(name)
+        self.lists = program.constants(self._lists)
+        rolls, self.first_roll = [NOTHING], {}
+        for example in rules.examples:  # the rolls that each example gives, closed by NOTHING
+            self.first_roll[example] = len(rolls)
+            rolls += [*example.rolls, NOTHING]
+        self.rolls = program.constants(rolls)
+
+    def size(self, type: Type) -> int:
+        """How many players, members or cards there can be."""
+        if type.base is Base.PLAYER:
+            return self.rules.seats[-1]
+        return len(self.schema.kinds[type.name] if type.base is Base.KIND else self.pieces[type.name])
+
+    def fits_mask(self, type: Type) -> bool:
+        return type.base in (Base.PLAYER, Base.KIND, Base.CARD) and self.size(type) <= MASK_BITS
+
+    def levels(self, card_type: str) -> range | None:
+        return self.schema.card_types[card_type].levels
+
+    def _encode_type(self, name: str) -> None:
+        fields = self.schema.card_types[name].fields.values()
+        face_uses = self._face_uses[name] = []
+        encoded: dict[Field, list[int]] = {}
+        spans: list[range] = []
+        for card, copy in self.pieces[name]:
+            faces = list(card.faces.values())
+            if copy == 1:
+                spans = [self._encode_traits(name, face) for face in faces]
+                encoded = {
+                    field: [self._encode(face[field.name], field) for face in (faces if field.levelled else faces[:1])]
+                    for field in fields
+                    if field.type.base is not Base.TRAIT
+                }
+            face_uses += spans
+            for field, cells in encoded.items():
+                self._cells.setdefault(field, []).extend(cells)
+
+    def _encode_traits(self, card_type: str, face: Face) -> range:
+        uses = self.uses[card_type]
+        start = len(uses)
+        uses += traits_on(face)
+        return range(start, len(uses))
+
+    def _encode(self, figure: Figure, field: Field) -> int:
+        if not field.type.many:
+            return self.encode(figure, field.type)
+        items = [self.encode(item, field.type) for item in figure] if isinstance(figure, list) else []
+        items = [item for item in items if item != NOTHING]
+        self.longest[field] = max(self.longest.get(field, 0), len(items))
+        self._lists += [len(items), *items]
+        return len(self._lists) - len(items) - 1
+
+    def encode(self, figure: Figure, type: Type) -> int:
+        match figure, type.base:
+            case str(), Base.KIND:
+                return self._members[type.name][str(figure)]
+            case str(), Base.CARD:
+                return self.numbers.get(str(figure), NOTHING)
+            case str(text), _:
+                return self.texts.setdefault(text, len(self.texts))
+            case dict(group), _:
+                for field in self.schema.groups[type.name].values():
+                    self._cells.setdefault(field, []).append(self._encode(group[field.name], field))
+                self.groups[type.name].append(group)
+                return len(self.groups[type.name]) - 1
+            case int(number), _:
+                return int(number)
+        return NOTHING
+
+    def _region(self, key: object, cells: list[int]) -> Region:
+        return self._regions.setdefault(key, self.program.constants(cells))
+
+    def column(self, field: Field) -> Region:
+        """By face if the field has levels, and otherwise by card or group."""
+        return self._regions.get(field) or self._region(field, self._cells.get(field, []))
+
+    def sets_by_figure(self, field: Field) -> Region | None:
+        """For each figure, the mask of the cards that have it."""
+        cells = self._cells.get(field, [])
+        if field.levelled or field.type.many or not all(0 <= cell < INDEXED or cell == NOTHING for cell in cells):
+            return None
+        masks = [sum(1 << card for card, cell in enumerate(cells) if cell == figure) for figure in range(INDEXED)]
+        return self._regions.get(("sets", field)) or self._region(("sets", field), masks)
+
+    def names(self, card_type: str) -> Region:
+        texts = self.texts
+        return self._regions.get(("names", card_type)) or self._region(
+            ("names", card_type), [texts.setdefault(piece.card.name, len(texts)) for piece in self.pieces[card_type]]
+        )
+
+    def shuffle_keys(self, card_type: str) -> Region:
+        return self.program.constants([mix(name_key(card.id), copy) for card, copy in self.pieces[card_type]])
+
+    def chain(self, card_type: str, traits: frozenset[str]) -> Chain:
+        if (card_type, traits, 0) not in self._regions:
+            uses = self.uses[card_type]
+            first, following = [], [NOTHING] * len(uses)
+            for span in self._face_uses[card_type]:
+                head = NOTHING
+                for use in reversed(span):
+                    if uses[use].name in traits:
+                        following[use], head = head, use
+                first.append(head)
+            self._region((card_type, traits, 0), first)
+            self._region((card_type, traits, 1), following)
+        return Chain(self._regions[card_type, traits, 0], self._regions[card_type, traits, 1])
+
+    def trait_numbers(self, card_type: str) -> Region:
+        """By use: the trait's place among the rules' traits."""
+        order = {name: number for number, name in enumerate(self.rules.traits)}
+        return self.program.constants([order[use.name] for use in self.uses[card_type]])
+
+    def trait_argument(self, card_type: str, trait: str, position: int) -> Region:
+        """By use."""
+        type = self.schema.traits[trait].parameters[position].type
+        return self._regions.get((trait, position)) or self._region(
+            (trait, position),
+            [self.encode(use.arguments[position], type) if use.name == trait else 0 for use in self.uses[card_type]],
+        )
