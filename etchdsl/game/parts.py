@@ -88,7 +88,8 @@ class Event(NamedTuple):
     began    the phase
     ended    the phase
     chose    the prompt as written  seat, answer, offered (a list of answers), forced. An answer is a dict of
-                                    branch (its text as written), role (the name the rules give it), subject, is_card
+                                    branch (its text as written), role (the name the rules give it), subject, is_card,
+                                    and the trait and carrier that offer it
     acted    the trait          card
     rolled   the roll's name    value
 
@@ -115,7 +116,7 @@ class Result(NamedTuple):
 class Preview(NamedTuple):
     """What a choice leads to, as far as its seat can know."""
 
-    shown: list[str]  # the `show` texts that would change
+    shown: list[str]  # the `show` texts as they would then stand
     told: list[str]  # the narration up to the next choice, reveal or roll
 
 

@@ -1,0 +1,70 @@
+"""Find a game, and check its rules and cards."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from etchdsl import shipped
+from etchdsl.cards.model import CardSet, traits_on
+from etchdsl.cards.reading import read_cards
+from etchdsl.diagnostics import Report, UsageFault, suggest
+from etchdsl.language.checked import Rules
+from etchdsl.language.checker import CardIds, declare, define
+from etchdsl.language.layers import gather
+from etchdsl.sources import Bundle, Sources
+
+Findable: TypeAlias = str | Path | Bundle | Sources
+
+# The passes recurse over nesting and over chains of values, which limits.NESTING and limits.CHAIN bound.
+RECURSION = 50_000
+
+
+class Checked(NamedTuple):
+    """The rules and cards are whole only if the report has no error."""
+
+    report: Report
+    rules: Rules | None
+    cards: CardSet
+
+    @property
+    def notes(self) -> list[str]:
+        return self.cards.notes
+
+
+def locate(game: Findable) -> Sources:
+    """A path to a rules file, or the name of a game that ships."""
+    if isinstance(game, Sources):
+        return game
+    if isinstance(game, Bundle):
+        return Sources.from_bundle(game)
+    path, games = Path(game), shipped.games()
+    candidates = [path] if path.suffix else [games.get(str(game).lower().replace("-", "_")), Path(f"{path}.rules")]
+    if path.is_dir() and len(inside := list(path.glob("*.rules"))) == 1:
+        candidates.append(inside[0])
+    for candidate in candidates:
+        if candidate and candidate.is_file():
+            inside_here = candidate.is_absolute() and candidate.is_relative_to(Path.cwd()) and candidate != path
+            return Sources((candidate.relative_to(Path.cwd()) if inside_here else candidate).as_posix())
+    near = [str(other) for other in path.parent.glob("*.rules")]
+    hint = suggest(str(game), [*games, *near], f"Give the path of a .rules file, or one of: {', '.join(games)}.")
+    raise UsageFault(f"there is no game called `{game}`. {hint}")
+
+
+def check(sources: Sources, changes: Sequence[str] = (), examples: bool = True) -> Checked:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION))
+    report = Report()
+    declarations = gather(sources, report, examples)
+    if report.failed:  # what is missing from a broken file would look like many more faults
+        return Checked(report, None, CardSet({}, []))
+    world = declare(sources.main, declarations, report)
+    cards = read_cards(world.schema, sources, report, changes)
+    ids: dict[str, CardIds] = {}
+    for type, listed in cards.by_type.items():
+        first = 0
+        for card in listed:
+            ids[card.id] = CardIds(type, first, card.copies)
+            first += card.copies
+    faces = (face for listed in cards.by_type.values() for card in listed for face in card.faces.values())
+    rules = define(world, ids, {use.name for face in faces for use in traits_on(face)})
+    return Checked(report, rules, cards)

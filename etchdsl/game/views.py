@@ -1,0 +1,137 @@
+"""A position as one seat knows it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from etchdsl import limits
+from etchdsl.cards.model import traits_on
+from etchdsl.game.naming import trait_text
+from etchdsl.game.notes import Notes, Secrets, eyes
+from etchdsl.game.parts import CardView, CounterView, Plain, View, ZoneView
+from etchdsl.language import checked
+from etchdsl.language.types import Base, Type
+from etchdsl.machine.instructions import CHANNELS, FAULTED, NOTHING
+from etchdsl.machine.lowering.expressions import function_of
+from etchdsl.machine.lowering.layout import Stock, start_of
+from etchdsl.machine.program import FUEL, PHASE, PLAYERS, SEAT, Channel
+
+if TYPE_CHECKING:
+    from etchdsl.game.game import Game
+
+
+class Viewer:
+    def __init__(self, game: Game, cells: list[int], seat: int | None) -> None:
+        self.game, self.cells, self.seat, self.eyes = game, cells, seat, eyes(seat)
+        self.layout, self.naming, self.secrets = game.plan.layout, game.naming, Secrets(game, cells)
+
+    def work_out(self, function: str, *arguments: int, notes: type[Notes] = Notes) -> tuple[int, Notes]:
+        """Call a function that changes nothing, with this seat as the acting player, and hear all that it reads."""
+        cells, scratch = list(self.cells), self.game.scratch()
+        if self.seat:
+            cells[SEAT.start] = self.seat - 1
+        scratch[CHANNELS.start], scratch[FUEL.start] = (Channel.TEXT | Channel.READS).value, limits.STEPS
+        listener = notes(self.game, cells, scratch)
+        return self.game.interpreter.call(function, cells, scratch, *arguments, listener=listener), listener
+
+    def view(self) -> View:
+        rules, cells = self.game.rules, self.cells
+        zones = [self._zone(stock, spot) for stock in self.layout.stocks.values() for spot in self._spots(stock)]
+        counters = [
+            self._counter(counter, owner)
+            for counter in self.layout.counters
+            if not counter.is_option and not (counter.owner and counter.owner.base is Base.CARD)
+            for owner in self._owners(counter)
+        ]
+        phases: list[str] = []
+        phase, during = cells[PHASE.start], list(self.layout.during.values())
+        while phase >= 0:
+            phases.insert(0, self.game.program.phases[phase])
+            phase = cells[during[phase].start] - 2
+        rings = {kind: rules.schema.kinds[kind] for kind in rules.rings}
+        return View(self.seat, cells[SEAT.start] + 1, phases, zones, counters, rings, self.shown(), self._in_force())
+
+    def _owners(self, holding: checked.Holding) -> range:
+        by_player = holding.owner and holding.owner.base is Base.PLAYER
+        return range(self.cells[PLAYERS.start] if by_player else self.layout.owners(holding))
+
+    def _spots(self, stock: Stock) -> list[int]:
+        return [spot for spot, (zone, owner) in enumerate(stock.spots) if owner in self._owners(zone)]
+
+    def _owner(self, holding: checked.Holding, owner: int) -> str | int | None:
+        return (
+            self.naming.option(owner, holding.owner) if holding.owner and holding.owner.base is not Base.CARD else None
+        )
+
+    def _zone(self, stock: Stock, spot: int) -> ZoneView:
+        zone, owner = stock.spots[spot]
+        if zone.shape == "zone":
+            places = self.cells[stock.where.start : stock.where.start + stock.size]
+            cards = [card for card, place in enumerate(places) if place == spot]
+            cards.sort(key=lambda card: not self.knows(card, zone.type))  # or the gaps would hint at who is hidden
+        else:
+            start = stock.regions[zone].start + owner * stock.stride(zone)
+            cards = self.cells[start + 1 : start + 1 + self.cells[start]][:: -1 if zone.shape == "pile" else 1]
+        shown = [self.card(card, zone.type) if self.knows(card, zone.type) else None for card in cards]
+        return ZoneView(zone.name, self._owner(zone, owner), zone.shape, zone.visibility, shown)
+
+    def knows(self, card: int, type: Type) -> bool:
+        return not self.secrets.card(card, type) & self.eyes
+
+    def card(self, card: int, type: Type) -> CardView:
+        """A card that the seat can name but not see is given as printed."""
+        piece, levels = self.game.plan.tables.pieces[type.name][card], self.game.plan.tables.levels(type.name)
+        level = levels[self.cells[self.layout.faces[type.name].start + card] % len(levels)] if levels else None
+        face, known = piece.card.faces[level], self.knows(card, type)
+        changed: dict[str, Plain] = {}
+        for field, value in self.game.rules.changed_fields.items():
+            if known and value.parameters[0].type.name == type.name:
+                cell, notes = self.work_out(function_of(value), card)
+                now = self.naming.plain(cell, field.type) if cell != FAULTED else face[field.name]
+                if now != face[field.name] and field.type.base is not Base.GROUP and not notes.dark & self.eyes:
+                    changed[field.name] = now  # type: ignore[assignment]
+        counters = [self._counter(counter, card) for counter in self.layout.card_counters(type.name) if known]
+        return CardView(
+            piece.key, piece.card.id, self.naming.titles[piece.card.id], type.name, level, face, changed, counters
+        )
+
+    def _counter(self, counter: checked.Counter, owner: int) -> CounterView:
+        cell, type = self.cells[self.layout.counters[counter].start + owner], counter.type
+        value, text, at_start = self.naming.plain(cell, type), self.naming.text(cell, type), cell == start_of(counter)
+        if self.secrets.counter(counter, owner) & self.eyes:
+            value, text, at_start = None, "?", False
+        elif not self.knows(cell, type):
+            value, text, at_start = None, "a hidden card", False
+        return CounterView(counter.name, self._owner(counter, owner), type.name, value, text, at_start)
+
+    def shown(self) -> list[tuple[str, str | CardView]]:
+        """A line that rests on something hidden or missing is left out."""
+        shown: list[tuple[str, str | CardView]] = []
+        for number, show in enumerate(self.game.rules.shows):
+            applies, notes = self.work_out(f"show {number}")
+            if applies != 1 or not notes.told or notes.dark & self.eyes:
+                continue
+            slots = notes.told.slots
+            if any(s.blank or s.dark & self.eyes or not (s.items or s.type.many or s.type.optional) for s in slots):
+                continue
+            if isinstance(show.thing, checked.Text):
+                shown.append(("", notes.render(notes.told, self.seat)))
+            elif show.thing.type.base is Base.CARD:
+                known = [item.cell for item in slots[0].items if not item.dark & self.eyes]
+                shown += [(self.game.quote(show.thing.place), self.card(card, show.thing.type)) for card in known]
+            else:
+                shown.append((self.game.quote(show.thing.place), notes.render(notes.told, self.seat)))
+        return shown
+
+    def _in_force(self) -> list[tuple[str, str]]:
+        rules, cells = self.game.rules, self.cells
+        found = [
+            (t.name, t.text) for t in rules.traits.values() if t.option and cells[self.layout.counters[t.option].start]
+        ]
+        for force, (card_cell, face_cell) in self.layout.forces.items():
+            card, type = cells[card_cell.start], force.carrier.type
+            if card != NOTHING and self.knows(card, type):
+                faces = list(self.game.plan.tables.pieces[type.name][card].card.faces.values())
+                uses = traits_on(faces[cells[face_cell.start] % len(faces)])
+                found += [(use.name, trait_text(rules.schema, use)) for use in uses]
+        return found
