@@ -1,0 +1,144 @@
+"""etch simulate: let bots play many games, and sum them up."""
+
+import shlex
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from etchdsl.commands import INTERRUPTED, shared
+from etchdsl.diagnostics import UsageFault, printable
+
+if TYPE_CHECKING:
+    from etchdsl.game import Game
+    from etchdsl.game.batches import Job
+
+FAULTS_SHOWN = 5
+
+
+@click.command("simulate")
+@shared.game_argument
+@shared.games_option(1000)
+@shared.bot_option("random")
+@shared.seed_option(0)
+@shared.options_option
+@shared.changes_option
+@click.option(
+    "--log",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Write all that the rules record, as one line of JSON for each event.",
+)
+@shared.jobs_option
+@shared.engine_option
+@shared.json_option
+def command(
+    game: str,
+    games: int,
+    bots: Sequence[str],
+    seed: int,
+    options: Sequence[str],
+    changes: Sequence[str],
+    log: Path | None,
+    jobs: int,
+    engine: str,
+    as_json: bool,
+) -> None:
+    """Let bots play many games, and sum up who wins.
+
+    Games are numbered from 0, and a seed always gives the same ones. Ctrl-C stops early and sums up the games so far.
+    If the rules cannot go on in a game, it counts as unfinished and the exit status is 1.
+
+    \b
+    Examples:
+      etch simulate etchinstone -o difficulty=easy
+      etch simulate hearts --bot random --games 100000 --json
+    """
+    from etchdsl.game import load
+    from etchdsl.game.batches import job_for
+    from etchdsl.playtest.progress import progress, stop_requests
+    from etchdsl.playtest.simulation import simulate
+
+    loaded = load(game, changes=changes)
+    job = job_for(loaded, loaded.options_from(options), seed, bots, engine, games=games)
+    if log and log.exists() and any(log.samefile(name) for name in loaded.sources.files):
+        raise UsageFault(f"{log} is one of the game's own files. Give the log another name, such as games.jsonl.")
+    with (
+        log.open("w", encoding="utf-8", newline="\n") if log else nullcontext() as file,
+        stop_requests() as stop,
+        progress(games) as advance,
+    ):
+        simulation = simulate(job, games, jobs, file, advance, stop.is_set)
+    summary = simulation.summary()
+    stoppages = sorted(simulation.tally.stoppages.values(), key=lambda stoppage: -stoppage.games)
+    for fault, first, count in stoppages[:FAULTS_SHOWN]:
+        which = (
+            "This stopped 1 game. To replay it" if count == 1 else f"This stopped {count:,} games. To replay the first"
+        )
+        click.echo(f"{shared.styled(fault)}\n{which}: {printable(replay_command(game, job, first))}\n", err=True)
+    if len(stoppages) > FAULTS_SHOWN:
+        click.echo(f"Other faults: {len(stoppages) - FAULTS_SHOWN}. --json lists them all.\n", err=True)
+    if as_json:
+        summary["faults"] = [
+            fault.place._asdict()
+            | {"message": fault.message, "hint": fault.hint, "games": count, "first": first}
+            | {"replay": replay_command(game, job, first)}
+            for fault, first, count in stoppages
+        ]
+        shared.echo_json(summary)
+    else:
+        _tell(loaded, summary, games)
+    raise SystemExit(INTERRUPTED if simulation.interrupted else 1 if stoppages else 0)
+
+
+def replay_command(game: str, job: "Job", number: int) -> str:
+    """The command that opens one of a job's games at the table."""
+    bots = job.bots[0] if len(set(job.bots)) == 1 else ",".join(job.bots)
+    words = ["etch", "play", game, "--seed", str(job.seed), "--game", str(number), "--bot", bots]
+    words += [word for setting in _settings(job.options) for word in ("-o", setting)]
+    words += [word for change in job.changes for word in ("--set", change)]
+    return shlex.join(words)
+
+
+def _settings(options: dict[str, int | bool | str]) -> list[str]:
+    return [f"{name}={str(value).lower() if isinstance(value, bool) else value}" for name, value in options.items()]
+
+
+def _tell(game: "Game", summary: dict[str, Any], wanted: int) -> None:
+    games, finished = summary["games"], summary["games"] - summary["unfinished"]
+    played = f"stopped after {games:,} of {wanted:,}" if summary["interrupted"] else f"{games:,}"
+    given = [f"seed {summary['seed']}", *_settings(summary["options"]), *summary["changes"]]
+    click.secho(printable(f"{game.title}: {played} game{'s' * (wanted > 1)} ({', '.join(given)})"), bold=True)
+    click.echo()
+    facts = {"Draws": _share(summary["draws"], finished), "Unfinished": _share(summary["unfinished"], games)}
+    if finished:
+        _tell_seats(summary["seats"])
+        mean, fewest, most = summary["choices"].values()
+        facts["Length"] = f"{mean:,.1f} choices a game" + f", from {fewest:,} to {most:,}" * (fewest < most)
+    if summary["unfinished"] and finished:
+        facts["Unfinished"] += ", left out of the other figures"
+    speed = summary["games_per_second"]
+    facts["Time"] = f"{summary['seconds']:,.2f} s, at {speed:,.{0 if speed >= 10 else 1}f} games a second"
+    for name, fact in facts.items():
+        click.echo(f"{name:<12}{fact}")
+
+
+def _share(count: int, total: int) -> str:
+    return f"{count:,} ({count / total:.1%})" if count else "0"
+
+
+def _tell_seats(seats: list[dict[str, Any]]) -> None:
+    rows = [("Seat", "Bot", "Wins", "Win rate", "95% interval", "Mean score")]
+    for number, seat in enumerate(seats, 1):
+        digits = 1 if seat["high"] - seat["low"] > 0.003 else 2 if seat["high"] - seat["low"] > 0.0003 else 3
+        rate, low, high = (f"{seat[name]:.{digits}%}" for name in ("win_rate", "low", "high"))
+        rows.append(
+            (str(number), seat["bot"], f"{seat['wins']:,}", rate, f"{low} to {high}", f"{seat['mean_score']:,.2f}")
+        )
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (f"{cell:{side}{width}}" for cell, side, width in zip(row, "<<>>>>", widths, strict=True))
+        click.secho("   ".join(cells), bold=row is rows[0])
+    click.echo()

@@ -1,0 +1,87 @@
+"""A kernel that plays many whole games in one call, since a step through Python costs more than most choices."""
+
+import copy
+from collections.abc import Mapping
+
+from etchdsl.machine.backend import ALL
+from etchdsl.machine.builder import Builder
+from etchdsl.machine.instructions import FAULT_CULPRIT, FAULT_SITE, FAULTED, NOTHING, Function, Op, Region, Space
+from etchdsl.machine.program import (
+    ASKED,
+    AUTO,
+    BLIND,
+    CHOICES,
+    DICE,
+    DRAWN,
+    SEAT,
+    SEED,
+    STATUS,
+    WINNERS,
+    Program,
+    Status,
+)
+
+ROWS = 4096  # the most games in one call
+GAME_ENDED = -2  # the site of the NOTE that closes each game's notes; its word is 1 after a fault
+_DICE_STREAM = -1  # sets the random players' stream apart from the game's own
+
+
+def extendable(program: Program) -> Program:
+    """A copy to which kernels can be added."""
+    extended = copy.copy(program)
+    extended.functions, extended.table = dict(program.functions), list(program.table)
+    return extended
+
+
+class BatchKernel:
+    """Adds `batch(seed, first, count)`, which starts each game from `opening` and gives how many faulted.
+
+    `choosers` names, by seat, a function that takes nothing and gives an answer to the choice being asked. It must
+    leave the state and the driving scratch cells as it found them. Other seats answer at random. The outcomes are left
+    in the scratch columns below, a row a game.
+    """
+
+    def __init__(self, program: Program, choosers: Mapping[int, str]) -> None:
+        self.opening = program.scratch(program.fixed_cells)
+        self.winners, self.drawn, self.choices = program.scratch(ROWS), program.scratch(ROWS), program.scratch(ROWS)
+        self.sites = program.scratch(ROWS)  # of the ending, or of the fault
+        self.scores = [program.scratch(ROWS) for _ in range(program.scores.size)]
+        self.faulted_rows, self.culprits = program.scratch(ROWS), program.scratch(ROWS)  # one for each fault
+        program.add(_whole_game(choosers))
+        program.add(self._batch(program, choosers))
+
+    def _batch(self, program: Program, choosers: Mapping[int, str]) -> Function:
+        b = Builder("batch", 3)
+        seed, first, count = b.parameters
+        faults = b.variable(0)
+        b.store(AUTO, 0, ~sum(1 << seat for seat in choosers))
+        b.store(BLIND, 0, int(not choosers))
+        with b.count(0, count) as (row, _):
+            b.copy(Region(Space.STATE, 0, program.fixed_cells), 0, self.opening, 0, program.fixed_cells)
+            b.store(SEED, 0, deal := b.hash(seed, first + row))
+            b.store(DICE, 0, b.hash(deal, _DICE_STREAM))
+            faulted = b.eq(b.result(Op.TRY, (), "whole game"), FAULTED)
+            b.store(self.sites, row, b.select(faulted, b.load(FAULT_SITE), b.load(ASKED)))
+            b.store(self.choices, row, b.load(CHOICES))
+            results = [(self.winners, WINNERS, 0), (self.drawn, DRAWN, 0)]
+            for column, cells, index in results + [(each, program.scores, n) for n, each in enumerate(self.scores)]:
+                b.store(column, row, b.select(faulted, 0, b.load(cells, index)))
+            with b.when(faulted):
+                b.store(self.faulted_rows, faults, row)
+                b.store(self.culprits, faults, b.load(FAULT_CULPRIT))
+                faults.set(faults + 1)
+            b.note(ALL, GAME_ENDED, faulted)
+        return b.finish(faults)
+
+
+def _whole_game(choosers: Mapping[int, str]) -> Function:
+    b = Builder("whole game")
+    answer = b.variable(NOTHING)
+    with b.loop() as loop:
+        b.call("run", answer)
+        b.jump_if(b.eq(b.load(STATUS), Status.OVER.value) if choosers else 1, loop.done)
+        for seat, chooser in choosers.items():
+            with b.when(b.eq(b.load(SEAT), seat)):
+                answer.set(b.call(chooser))
+                b.jump(loop.again)
+    return b.finish()

@@ -1,0 +1,1 @@
+"""Learn about a game by letting bots play it many times."""

@@ -1,0 +1,65 @@
+"""What a long run owes the person waiting: a progress bar, and a clean stop."""
+
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+QUIET_SECONDS = 0.5  # a run shorter than this shows no bar
+
+
+@contextmanager
+def progress(total: int, label: str = "Playing") -> Iterator[Callable[[int], None]]:
+    """Yields a function to tell of more games done. The bar is on standard error, if that is a terminal."""
+    start, done = time.monotonic(), 0
+    show: Callable[[int], None] | None = None
+
+    def advance(games: int) -> None:
+        nonlocal done, show
+        done += games
+        if show is None and sys.stderr.isatty() and time.monotonic() - start > QUIET_SECONDS and done < total:
+            show = stack.enter_context(_bar(total, done, label))
+        if show:
+            show(done)
+
+    with ExitStack() as stack:
+        yield advance
+
+
+@contextmanager
+def _bar(total: int, done: int, label: str) -> Iterator[Callable[[int], None]]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TimeRemainingColumn
+
+    columns = (
+        "{task.description}",
+        BarColumn(),
+        "{task.completed:,} of {task.total:,} games",
+        TimeRemainingColumn(),
+        "left",
+    )
+    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task(label, total=total, completed=done)
+        yield lambda completed: bar.update(task, completed=completed)
+
+
+@contextmanager
+def stop_requests() -> Iterator[threading.Event]:
+    """The first Ctrl-C only sets the event, so that the caller can stop between batches. A second one interrupts."""
+    requested = threading.Event()
+
+    def request(*_: object) -> None:
+        requested.set()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    ours = threading.current_thread() is threading.main_thread()
+    ours = ours and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if ours:
+        signal.signal(signal.SIGINT, request)
+    try:
+        yield requested
+    finally:
+        if ours:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
