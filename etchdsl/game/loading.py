@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from etchdsl import shipped
+from etchdsl.cards.cache import cached_cards
 from etchdsl.cards.model import CardSet, traits_on
-from etchdsl.cards.reading import read_cards
 from etchdsl.diagnostics import Report, UsageFault, suggest
 from etchdsl.language.checked import Rules
 from etchdsl.language.checker import CardIds, declare, define
@@ -58,7 +58,7 @@ def check(sources: Sources, changes: Sequence[str] = (), examples: bool = True) 
     if report.failed:  # what is missing from a broken file would look like many more faults
         return Checked(report, None, CardSet({}, []))
     world = declare(sources.main, declarations, report)
-    cards = read_cards(world.schema, sources, report, changes)
+    cards = cached_cards(world.schema, sources, report, changes)
     ids: dict[str, CardIds] = {}
     for type, listed in cards.by_type.items():
         first = 0

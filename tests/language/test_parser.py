@@ -1,11 +1,8 @@
 """What the parser accepts and builds. Its messages are in tests/messages."""
 
-import json
-
 import pytest
 
 from etchdsl import limits
-from etchdsl.cache import cached
 from etchdsl.diagnostics import Faults, Report
 from etchdsl.language import syntax
 from etchdsl.language.parser import parse, parse_expression
@@ -159,14 +156,3 @@ def test_a_file_of_too_many_words_or_mistakes_is_cut_short():
     (message,) = messages("a " * limits.RULES_WORDS)
     assert f"limit of {limits.RULES_WORDS:,}" in message
     assert len(messages("value v = $\n" * 1000)) == limits.SYNTAX_ERRORS + 1
-
-
-def test_the_cache_is_remade_when_damaged_and_is_optional(tmp_path, monkeypatch):
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / name)
-    assert cached("n", b"a", lambda: [1]) == cached("n", b"a", lambda: [2]) == [1]
-    (file,) = (tmp_path / "etch").iterdir()
-    file.write_text("[1")
-    assert cached("n", b"a", lambda: [3]) == json.loads(file.read_text()) == [3]
-    assert cached("n", b"b", lambda: [4]) == [4]
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: file / name)
-    assert cached("n", b"a", lambda: [5]) == [5]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from etchdsl import shipped
-from etchdsl.cache import cached
+from etchdsl.cache import Entry
 
 
 class Rule(NamedTuple):
@@ -28,7 +28,10 @@ class Table(NamedTuple):
 @cache
 def table() -> Table:
     grammar = shipped.GRAMMAR.read_bytes()
-    actions, rules, *rest = cached("grammar", grammar + Path(__file__).read_bytes(), lambda: _analyse(grammar.decode()))
+    entry = Entry("grammar", [grammar, Path(__file__).read_bytes()])
+    if not (plain := entry.load()):
+        entry.save(plain := _analyse(grammar.decode()))
+    actions, rules, *rest = plain
     return Table(actions, [Rule(*rule) for rule in rules], *rest)
 
 
@@ -41,7 +44,10 @@ def _analyse(grammar: str) -> Table:
     numbers = {rule: number for number, rule in enumerate(lark.rules)}
     return Table(
         [
-            {symbol: to if action is Shift else ~numbers[to] for symbol, (action, to) in lalr.states[state].items()}
+            {
+                str(symbol): to if action is Shift else ~numbers[to]
+                for symbol, (action, to) in lalr.states[state].items()
+            }
             for state in range(len(lalr.states))
         ],
         [_rule(rule) for rule in lark.rules],
@@ -62,6 +68,6 @@ def _rule(rule: Any) -> Rule:
         position, symbol = next(parts)
         if not (symbol.is_term and (symbol.filter_out or symbol.name.startswith("_"))):
             children.append(position)
-    origin = rule.origin.name
-    builder = rule.alias or ("" if origin.startswith("_") else origin)
+    origin = str(rule.origin.name)
+    builder = str(rule.alias or "") or ("" if origin.startswith("_") else origin)
     return Rule(origin, len(rule.expansion), builder, children, rule.options.expand1 and not rule.alias)
