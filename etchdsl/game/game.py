@@ -1,7 +1,8 @@
 """A loaded game: its cards, its options, and fresh positions."""
 
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from etchdsl import limits
@@ -10,7 +11,7 @@ from etchdsl.game.loading import Findable, check, locate
 from etchdsl.game.naming import Naming
 from etchdsl.game.parts import OptionInfo
 from etchdsl.game.state import State
-from etchdsl.language.checked import Example
+from etchdsl.language.checked import Body, Example, Trait
 from etchdsl.language.checker.scope import quote
 from etchdsl.language.types import Base
 from etchdsl.machine.instructions import MACHINE_SITE, NOTHING, mix
@@ -164,6 +165,17 @@ class Game:
         if type and 0 <= culprit < self.plan.tables.size(type):
             message += f" (the card is {self.naming.key(culprit, type)})"
         return Diagnostic(place, message, hint, "error", self.report.source(place))
+
+    def rule_places(self) -> Iterator[tuple[Place, str]]:
+        """Each place that play can reach, with the name of the phase, value or trait in which it stands."""
+        rules = self.rules
+        things: list[Body | Trait] = [*rules.routines.values(), *rules.values.values(), *rules.traits.values()]
+        starts = sorted((thing.place, thing.name, isinstance(thing, Example)) for thing in things + rules.examples)
+        for site in self.plan.sites:
+            if site.kind == "line" or (site.kind == "value" and site.about.name in rules.values):
+                _, name, is_example = starts[bisect_right(starts, site.place, key=lambda start: start[0]) - 1]
+                if not is_example:
+                    yield site.place, name
 
     def ending(self, site: int) -> str:
         """Why a game ended, as the rules write it."""
