@@ -1,0 +1,193 @@
+import io
+import json
+import pickle
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from click.testing import CliRunner
+
+from etchdsl import shipped
+from etchdsl.commands import main
+from etchdsl.game import PlayFault, load
+from etchdsl.game.batches import CHOICES, RECORDS, answers, job_for, play
+from etchdsl.playtest import spreading
+from etchdsl.playtest.simulation import log_lines, simulate, wilson
+
+# A third of the games are won by each seat, a sixth are drawn, and a sixth divide by zero halfway through a record.
+DICE = """\
+game "Dice" for 2 players
+
+option sides: number = 6
+
+phase game:
+    choose "Left or right?":
+        "Left": record went(way: 1)
+        "Right": record went(way: 2)
+    roll pips from 1 to sides
+    let share = 60 / (pips - 1)
+    record rolled(pips, share)
+    if pips is 2:
+        tie "A draw."
+    if pips <= 4:
+        win for player "Low."
+    win for after(player) "High."
+
+score 10 if won else 0
+"""
+
+
+@pytest.fixture
+def dice(tmp_path):
+    (tmp_path / "dice.rules").write_text(DICE)
+    return str(tmp_path / "dice.rules")
+
+
+def etch(*words):
+    return CliRunner().invoke(main, ["simulate", *map(str, words)], catch_exceptions=False)
+
+
+def logged(job, games, jobs=1):
+    log = io.StringIO()
+    simulate(job, games, jobs, log)
+    return log.getvalue()
+
+
+def outcomes(batch):
+    return list(zip(batch.winners, batch.drawn, batch.choices, batch.endings, *batch.scores, strict=True))
+
+
+@pytest.mark.parametrize("name", shipped.games())
+def test_both_engines_write_the_same_log_for_every_option(name):
+    game = load(name)
+    settings = [{option.name: value} for option in game.options.values() for value in option.values[:8]]
+    for seed, options in enumerate([{}, {}, *settings]):
+        jobs = [job_for(game, options, seed, engine=engine) for engine in ("interpreter", "native")]
+        slow, fast = (logged(job, 2) for job in jobs)
+        assert slow == fast
+        assert slow.count('"event": "game_over"') == 2
+
+
+def test_both_engines_log_the_same_faults(dice):
+    slow, fast = (logged(job_for(load(dice), engine=engine), 60) for engine in ("interpreter", "native"))
+    assert slow == fast
+    faults = [line for line in map(json.loads, fast.splitlines()) if line["event"] == "fault"]
+    assert faults
+    assert {(line["place"], line["message"]) for line in faults} == {
+        (f"{dice}:10:17", "`60 / (pips - 1)` divides by zero")
+    }
+
+
+def test_a_game_does_not_depend_on_its_batch_its_channels_or_the_compilation():
+    job = job_for(load("hearts"), seed=5)
+    whole = outcomes(play(job, 0, 5000))
+    assert len(set(whole)) > 500
+    assert outcomes(play(job, 4090, 10)) == whole[4090:4100]
+    assert outcomes(play(job._replace(thorough=True), 0, 5000)) == whole
+    assert outcomes(play(job._replace(engine="interpreter", channels=RECORDS | CHOICES), 77, 3)) == whole[77:80]
+    spread = spreading.spread(job, 4000, 3, outcomes, first=1000)
+    assert [row for rows in spread for row in rows] == whole[1000:]
+
+
+def test_processes_and_a_given_pool_write_the_same_log_as_one_thread(dice, monkeypatch):
+    job = job_for(load(dice), channels=RECORDS)
+    expected = log_lines(play(job, 0, 3000))
+    with ThreadPoolExecutor(2) as pool:
+        assert "".join(spreading.spread(pickle.loads(pickle.dumps(job)), 3000, 2, log_lines, pool=pool)) == expected
+    started, start = [], spreading._processes
+    monkeypatch.setattr(spreading, "_processes", lambda workers: started.append(workers) or start(workers))
+    monkeypatch.setattr(spreading, "PROCESS_SECONDS", 1e-9)
+    monkeypatch.setattr(spreading, "BATCH_SECONDS", 0.002)
+    assert logged(job, 3000, jobs=2) == expected
+    assert started == [2]
+
+
+def replay(game, job, number):
+    state = game.start(job.seed, job.options, number)
+    for answer in answers(job, number):
+        state.choose(next(choice for choice in state.choices if choice.answer == answer))
+    return state
+
+
+@pytest.mark.parametrize("name", ["etchinstone", "hearts"])
+def test_a_games_answers_play_it_again_at_the_table(name):
+    game = load(name)
+    job = job_for(game, seed=3, engine="interpreter")
+    batch, state = play(job, 41, 1), replay(game, job, 41)
+    assert state.result.scores == [column[0] for column in batch.scores]
+    assert state.result.reason == game.ending(batch.endings[0])
+    assert len(state.history) == batch.choices[0]
+
+
+def test_an_unfinished_games_answers_lead_to_its_fault(dice):
+    game = load(dice)
+    job = job_for(game)
+    number, fault = next(iter(play(job, 0, 50).faults.items()))
+    with pytest.raises(PlayFault) as caught:
+        replay(game, job, number)
+    assert caught.value.diagnostics == [fault]
+
+
+def test_kuhn_poker_at_random_gives_the_known_odds():
+    # The first seat wins by a fold 2 times in 8, loses by one 1 time in 8, and wins half of the showdowns.
+    first, second = json.loads(etch("kuhn", "--bot", "random", "--games", 19_000, "--json").stdout)["seats"]
+    assert first["low"] < 9 / 16 < first["high"]
+    assert first["mean_score"] == -second["mean_score"] == pytest.approx(1 / 8, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("wins", "games", "expected"),
+    [(81, 263, (0.2553, 0.3662)), (15, 148, (0.0624, 0.1605)), (0, 20, (0, 0.1611)), (1, 29, (0.0061, 0.1718))],
+)
+def test_intervals_match_newcombes_worked_examples(wins, games, expected):
+    assert wilson(wins, games) == pytest.approx(expected, abs=5e-5)
+
+
+def test_unfinished_games_are_counted_and_can_be_replayed(dice):
+    result = etch(dice, "--bot", "random", "--games", 6000, "--seed", 9, "-o", "sides=6", "--json")
+    summary = json.loads(result.stdout)
+    assert result.exit_code == 1
+    assert summary["unfinished"] == pytest.approx(1000, abs=100)
+    assert summary["draws"] == pytest.approx(1000, abs=100)
+    assert summary["unfinished"] + summary["draws"] + sum(seat["wins"] for seat in summary["seats"]) == 6000
+    assert [seat["win_rate"] for seat in summary["seats"]] == pytest.approx([0.4, 0.4], abs=0.03)
+    [fault] = summary["faults"]
+    assert (fault["line"], fault["games"]) == (10, summary["unfinished"])
+    command = f"etch play {shlex.quote(dice)} --seed 9 --game {fault['first']} --bot random -o sides=6"
+    assert fault["replay"] == command
+    assert command in result.stderr
+    assert f"{dice}:10:17: error: `60 / (pips - 1)` divides by zero" in result.stderr
+
+
+def test_a_run_in_which_no_game_finishes_has_no_rates(dice):
+    result = etch(dice, "--bot", "random", "--games", 5, "-o", "sides=1")
+    assert result.exit_code == 1
+    assert "Unfinished  5 (100.0%)" in result.stdout
+    assert "Win rate" not in result.stdout
+
+
+def test_wrong_usage_is_refused_before_anything_is_written(dice):
+    too_many = etch(dice, "--bot", "random,random,random")
+    assert (too_many.exit_code, "the game has 2 seats" in too_many.stderr) == (2, True)
+    over_the_rules = etch(dice, "--log", dice)
+    assert (over_the_rules.exit_code, "the game's own files" in over_the_rules.stderr) == (2, True)
+    assert load(dice).title == "Dice"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
+def test_ctrl_c_sums_up_the_games_so_far_and_leaves_a_whole_log(tmp_path):
+    log = tmp_path / "games.jsonl"
+    start = "import signal; signal.signal(2, signal.default_int_handler); from etchdsl.commands import main; main()"
+    words = ["simulate", "kuhn", "--bot", "random", "--games", str(10**9), "--jobs", "1", "--log", str(log), "--json"]
+    with subprocess.Popen([sys.executable, "-c", start, *words], stdout=subprocess.PIPE) as process:
+        while process.poll() is None and not (log.exists() and log.stat().st_size):
+            time.sleep(0.02)
+        process.send_signal(signal.SIGINT)
+        summary = json.loads(process.stdout.read())
+    assert (process.returncode, summary["interrupted"]) == (130, True)
+    ends = [line["game"] for line in map(json.loads, log.read_text().splitlines()) if line["event"] == "game_over"]
+    assert ends == list(range(summary["games"]))
