@@ -79,7 +79,10 @@ class Columns:
         if heading.startswith("#") or re.search(r"(^|_)(notes?|comments?)($|_)", folded):
             return None
         number = match[0] if (match := _NUMBER.search(folded)) else "1"
-        known = [known.replace("#", number) for known in self.headings]
-        free = [known for known in known if self.path(known) not in taken]
+        free = [
+            known.replace("#", number)
+            for known, path in self.headings.items()
+            if tuple(int(number) if step == NTH else step for step in path) not in taken
+        ]
         fields = (known for known in free if known not in ("id", "name"))
         return nearest(folded, free) or next((known for known in fields if folded.startswith(f"{known}_")), None)

@@ -16,6 +16,7 @@ FLAGS = dict.fromkeys(("true", "yes", "y", "on", "1", "x", "✓", "✔"), True) 
     ("false", "no", "n", "off", "0"), False
 )
 _WHOLE = re.compile(r"([-+−–]?) ?(\d+)(?:[.,](?!000$)0+)?")
+_EXPONENT = re.compile(r"[-+]?\d(?:[.,]\d{1,15})?[eE]\+?0?\d")
 _THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?:[.,' \xa0\u202f]\d{3})+(?!\d)")
 _WORD = re.compile(r"[^\s,():]+")
 _BETWEEN_SEMICOLONS = re.compile(r"[^;\n]+")
@@ -68,6 +69,9 @@ class Figures:
         if isinstance(written, Faulty) or type.base is Base.UNKNOWN:
             return Faulty(written.place)
         if isinstance(written, Text):
+            if len(written.text) > limits.TEXT:
+                message = f"`{name}` is over the limit of {limits.TEXT:,} characters"
+                return self.faults.error(written.place, message, "Shorten it.")
             if type.base is Base.TEXT:
                 self._check_comment(written)
             if not written.text.strip():
@@ -123,6 +127,8 @@ class Figures:
 
     def number(self, written: Text, name: str) -> Value | Faulty:
         text = written.text.strip()
+        if _EXPONENT.fullmatch(text):  # as a spreadsheet saves a column in its scientific format
+            text = f"{float(text.replace(',', '.')):.15g}"
         if whole := _WHOLE.fullmatch(text):
             digits = whole[2].lstrip("0") or "0"
             if len(digits) > 20 or int(digits) > limits.NUMBER:

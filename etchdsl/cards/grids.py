@@ -41,8 +41,10 @@ def too_many_cells(place: Place, faults: Complaints) -> None:
     faults.error(place, f"a sheet may span at most {limits.FIGURES:,} cells", hint)
 
 
-def read_separated(file: str, text: str, score: Callable[[list[str]], int], faults: Complaints) -> Grid | None:
-    """CSV or TSV. Its separator is the one that gives the header with the best `score`."""
+def read_separated(
+    file: str, text: str, score: Callable[[list[str]], int], most_rows: int, faults: Complaints
+) -> Grid | None:
+    """CSV or TSV, up to one row past `most_rows`. Its separator is the one that gives the best `score` of a row."""
     if "\0" in text:
         hint = 'Save it again with the encoding UTF-8. In Excel, choose the file type "CSV UTF-8".'
         faults.report.lines.pop(file, None)
@@ -51,7 +53,7 @@ def read_separated(file: str, text: str, score: Callable[[list[str]], int], faul
     lines = text.split("\n")
     top = [line[:20_000] for line in lines[:1000] if line.strip(',;|\t "')][:TITLE_ROWS]
     separator = max(",;\t|", key=lambda mark: max((score(_cells(line, mark)) for line in top), default=0))
-    if len(lines) + text.count(separator) > limits.FIGURES:
+    if len(lines) + sum(map(text.count, {separator, ",", ";"})) > limits.FIGURES:
         too_many_cells(Place(file), faults)
         return None
 
@@ -66,6 +68,8 @@ def read_separated(file: str, text: str, score: Callable[[list[str]], int], faul
             if any(map(str.strip, cells)):
                 rows.append(row(number, cells, start, reader.line_num))
             start = reader.line_num
+            if len(rows) > most_rows:
+                break
     except csv.Error as fault:
         place = Place(file, start + 1, lines[start].find('"') + 1 or 1)
         if "limit" in str(fault):
@@ -74,6 +78,9 @@ def read_separated(file: str, text: str, score: Callable[[list[str]], int], faul
         else:
             hint = 'A cell that starts with a quote must end with one, and a quote inside it is written twice: "".'
             faults.error(place, "the quotes in this row do not pair up", hint)
+        return None
+    if len(rows) * max((len(row.cells) for row in rows), default=0) > limits.FIGURES:
+        too_many_cells(Place(file), faults)
         return None
     return Grid(Place(file), rows, {}, separator)
 

@@ -24,19 +24,19 @@ def read_sheet(
     columns = Columns(schema, type)
 
     def score(cells: list[str]) -> int:
-        return len({columns.path(cell) for cell in cells[:500] if cell} - {None})
+        return len({columns.path(cell) for cell in cells[: limits.COLUMNS] if cell} - {None})
 
-    grid = None
+    grid, most_rows = None, limits.CARDS * len(type.levels or [None]) + TITLE_ROWS
     if source.file.lower().endswith((".csv", ".tsv")):
         if (text := sources.text(source.file, source.place, faults.report)) is not None:
-            grid = read_separated(source.file, text, score, faults)
+            grid = read_separated(source.file, text, score, most_rows, faults)
     elif (data := sources.read(source.file, source.place, faults.report)) is not None:
         from etchdsl.cards.workbooks import read_workbook
 
         grid = read_workbook(source, type.name, data, faults)
     if grid is None or not grid.rows:
         return None if grid is None else [], []
-    if len(grid.rows) > limits.CARDS * len(type.levels or [None]) + TITLE_ROWS:
+    if len(grid.rows) > most_rows:
         faults.error(grid.place, f"a sheet may hold at most {limits.CARDS:,} cards", "That is more than a game needs.")
         return None, []
     top = max(range(min(TITLE_ROWS, len(grid.rows))), key=lambda at: score(grid.rows[at].cells))
@@ -59,6 +59,9 @@ class _Table:
 
     def read_header(self, columns: Columns) -> bool:
         """Whether the rows can be told apart."""
+        if sum(map(bool, self.header.cells)) > limits.COLUMNS:
+            self.faults.error(self.grid.place, f"a sheet may have at most {limits.COLUMNS:,} columns", "Delete some.")
+            return False
         places, unknown = self.header.places(), []
         for at, heading in enumerate(self.header.cells):
             if heading and (path := columns.path(heading)):
@@ -83,7 +86,7 @@ class _Table:
             missing.append((count,))
         for path in dict.fromkeys(missing):
             self.broken = True
-            hint = f"Add it to this row, or rename the column that holds it{f' ({few(notes, 5)}?)' if notes else ''}."
+            hint = "Add it to this row." + f" Or rename a column that is not read: {few(notes, 5)}." * bool(notes)
             self.faults.error(places[0], f"this sheet has no column `{columns.heading(path)}`", hint)
         absent = [f"`{name}`" for name in self.type.fields if (name,) not in self.taken]
         if absent and not self.changes:
@@ -109,8 +112,6 @@ class _Table:
 
     def _is_typo(self, columns: Columns, at: int, places: list[Place]) -> bool:
         heading = self.header.cells[at]
-        if at > 500:  # the search is slow, and no designer's fields stand this far out
-            return False
         keep = "To keep a column of notes, start its heading with `#`."
         message = f"{self.type.name} has no field {quote(heading)}"
         if meant := columns.nearly(heading, self.taken):

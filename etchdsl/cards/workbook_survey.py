@@ -61,6 +61,11 @@ def _check_size(size: int) -> None:
         raise TooLarge(f"unpacked, this workbook is over the limit of {limits.WORKBOOK_BYTES:,} bytes")
 
 
+def _weight(text: str) -> int:
+    """Towards the limit on size. Each item of a list weighs as much as a cell would."""
+    return len(text) + limits.WORKBOOK_BYTES // limits.FIGURES * (text.count(";") + text.count(","))
+
+
 def _walk(
     xml: bytes,
     start: Callable[[str, dict[str, str]], None],
@@ -122,7 +127,7 @@ class _Excel:
             self.lengths.append(0)
 
     def _string_text(self, text: str) -> None:
-        self.lengths[-1] += len(text)
+        self.lengths[-1] += _weight(text)
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         self.inside = name
@@ -162,7 +167,7 @@ class _OpenDocument:
         self.tab = Survey()
         self.row = self.column = self.size = self.earlier = 0
         self.rows = self.columns = 1  # how often the row and the cell in hand repeat
-        _walk(xml, self._start, self._end, lambda text: self._count(len(text)))
+        _walk(xml, self._start, self._end, lambda text: self._count(_weight(text)))
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         def times(key: str) -> int:

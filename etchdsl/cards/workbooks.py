@@ -38,7 +38,7 @@ def read_workbook(source: CardSource, type_name: str, data: bytes, faults: Compl
             if surveys[tab].span > limits.FIGURES:
                 too_many_cells(Place(source.file, cell=f'tab "{tab}"'), faults)
                 return None
-            values = workbook.get_sheet_by_name(tab).to_python(skip_empty_area=False)
+            values = workbook.get_sheet_by_name(tab, load_merged_cells=False).to_python(skip_empty_area=False)
         return _grid(source.file, tab, [list(row) for row in values], surveys[tab])
     except TooLarge as fault:
         faults.error(Place(source.file), str(fault), "Delete stray cells and tabs, or save the cards' tab as CSV.")

@@ -35,6 +35,9 @@ def explain(fault: MarkedYAMLError, file: str, lines: list[str], start: int, end
     if "simple key" in context:
         return _no_colon(file, lines, opened_row)
 
+    if odd := _open_quote(lines, start, row):
+        return Place(file, odd[0] + 1, odd[1] + 1), "this quote is never closed", "Add the closing quote."
+
     key = _KEY.match(line)
     if key and column >= key.end():
         value = line[key.end() :].strip()
@@ -47,8 +50,6 @@ def explain(fault: MarkedYAMLError, file: str, lines: list[str], start: int, end
     above = next((at for at in range(row - 1, start - 1, -1) if lines[at].strip()[:1] not in ("", "#")), None)
     if above is not None and "mapping values" in problem and not _KEY.match(lines[above]):
         return _no_colon(file, lines, above)
-    if above is not None and (odd := _open_quote(lines, start, row)) is not None:
-        return Place(file, odd[0] + 1, odd[1] + 1), "this quote is never closed", "Add the closing quote."
     if re.match(r" *-\w", line):
         return here._replace(column=line.index("-") + 1), "this dash needs a space after it", "Write `- id: my_card`."
     if key or line.lstrip().startswith("-"):
@@ -71,11 +72,13 @@ def _no_colon(file: str, lines: list[str], row: int) -> tuple[Place, str, str]:
 
 
 def _open_quote(lines: list[str], start: int, end: int) -> tuple[int, int] | None:
-    """A quote that swallowed the lines below it, up to the next quote."""
-    for row in range(start, end):
+    """A quote that swallowed the lines below it, up to a quote in line `end`."""
+    for row in range(end - 1, start - 1, -1):
         value = lines[row][key.end() :] if (key := _KEY.match(lines[row])) else ""
-        if value.startswith(("'", '"')) and value[0] not in value[1:]:
+        if value.startswith(("'", '"')) and value[0] not in value[1:] and value[0] in lines[end]:
             return row, len(lines[row]) - len(value)
+        if "'" in lines[row] and "'" in lines[end] or '"' in lines[row] and '"' in lines[end]:
+            break
     return None
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -16,6 +17,7 @@ from etchdsl.diagnostics import Place
 # YAML refuses most of these, and takes the rest for line ends that editors do not show.
 _UNSEEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 _CARD_START = re.compile(r"^( *)-(?:\s|$)", re.MULTILINE)
+_TOO_MANY_CARDS = f"a file may hold at most {limits.CARDS:,} cards"
 _LIST_HINT = "Start each card with a dash, as in `- id: my_card`, and line its other keys up under `id`."
 
 
@@ -36,9 +38,9 @@ def read_yaml(file: str, text: str, faults: Complaints) -> list[Entry] | None:
     starts = [at for at, line in enumerate(lines) if line.startswith(dash) and not line[len(dash) :][:1].strip()]
     try:
         if len(starts) > limits.CARDS:
-            raise _PastLimit(Place(file, starts[limits.CARDS] + 1), f"a file may hold at most {limits.CARDS:,} cards")
-        if len(lines) + text.count(",") > limits.FIGURES:
-            raise _PastLimit(Place(file), f"a card file may hold at most {limits.FIGURES:,} lines and values")
+            raise _PastLimit(Place(file, starts[limits.CARDS] + 1), _TOO_MANY_CARDS)
+        if len(lines) + sum(map(text.count, ",;:")) > limits.FIGURES:
+            raise _PastLimit(Place(file), f"a card file may hold at most {limits.FIGURES:,} lines, keys and values")
         try:
             return _Composer(file, lines, faults).entries(0, len(lines))
         except MarkedYAMLError:
@@ -89,16 +91,19 @@ class _Composer:
                 documents = self._documents(_slow_events(text).__next__)
             except (ValueError, OverflowError, AssertionError):  # an escape that is no character, or a %YAML line
                 raise fault from None
-        return [entry for document in documents for entry in self._cards(document)]
+        return [entry for document in documents for entry in self._cards(document)] + self.run_on
 
     def _documents(self, next_event: Callable[[], Any]) -> list[Written]:
         self.next, size = next_event, self.size
         self.pending: list[tuple[Any, ...]] = []  # a syntax fault further on would explain these better
+        self.run_on: list[Entry] = []
         documents = []
         try:
             while not isinstance(event := next_event(), events.StreamEndEvent):
                 if isinstance(event, events.DocumentStartEvent):
                     documents.append(self._node(next_event(), 0))
+                    if len(documents) > limits.CARDS:
+                        raise _PastLimit(documents[-1].place, _TOO_MANY_CARDS)
         except MarkedYAMLError:
             self.size = size
             raise
@@ -130,8 +135,10 @@ class _Composer:
         node: Written
         if kind is events.ScalarEvent:
             text = event.value
-            self.size += len(text) // 16  # long text may be a list in itself
-            rest = "" if event.style else self.lines[end.line + self.offset][end.column : end.column + 80]
+            if len(text) > 8:  # it may be a list in itself
+                self.size += len(text) // 64 + sum(map(text.count, ",;\n"))
+            last = end.line + self.offset
+            rest = "" if event.style or last >= len(self.lines) else self.lines[last][end.column : end.column + 80]
             node = Text(place, text, bool(event.style), rest if rest.lstrip().startswith("#") else "")
         elif kind is events.AliasEvent:
             node = self._alias(event.anchor, place, depth)
@@ -141,6 +148,8 @@ class _Composer:
             node = Items(place, [])
             while type(inner := self.next()) is not events.SequenceEndEvent:
                 node.items.append(self._node(inner, depth + 1))
+                if not depth and len(node.items) > limits.CARDS:
+                    raise _PastLimit(node.items[-1].place, _TOO_MANY_CARDS)
         else:
             node = self._keys(place, depth + 1)
         if self.size > limits.FIGURES:
@@ -149,10 +158,20 @@ class _Composer:
             if event.ctag is not None and event.tag != "tag:yaml.org,2002:str":
                 self.pending.append((place, "YAML takes a word that starts with `!` for a tag", "Put it in quotes."))
                 node = Faulty(place)
+            if event.anchor and self._loses_text(event.anchor, node):
+                message = "YAML takes a word that starts with `&` for a mark, and nothing uses this one"
+                self.pending.append((place, message, "If it is text, put it in quotes."))
             if event.anchor:
                 self.anchors[event.anchor] = node, self.size - before, self.deepest - depth
         self.deepest = max(outer, self.deepest)
         return node
+
+    def _loses_text(self, anchor: str, node: Written) -> bool:
+        return isinstance(node, Text) and not (node.quoted or node.text.isdecimal() or anchor in self._aliases)
+
+    @cached_property
+    def _aliases(self) -> set[str]:
+        return {name for line in self.lines for name in re.findall(r"\*([^\s,\]}*]+)", line)}
 
     def _alias(self, name: str, place: Place, depth: int) -> Written:
         if name not in self.anchors:
@@ -170,6 +189,7 @@ class _Composer:
     def _keys(self, place: Place, depth: int) -> Keys:
         pairs: dict[str, tuple[Text, Written]] = {}
         merged: dict[str, tuple[Text, Written]] = {}
+        run_on = False  # into the next card, which lacks its dash
         while type(event := self.next()) is not events.MappingEndEvent:
             key, value = self._node(event, depth), self._node(self.next(), depth)
             if not isinstance(key, Text):
@@ -184,9 +204,13 @@ class _Composer:
                     if not isinstance(other, Faulty):
                         self.pending.append((key.place, "`<<` needs keys to copy", "Write it as `<<: *name`."))
             elif (name := fold(key.text)) in pairs:
-                hint = "Keep one of them. If a new card starts here, put a dash before it."
-                first = pairs[name][0].place, "it is first given here"
-                self.pending.append((key.place, f"{quote(key.text)} is given twice", hint, first))
+                if not run_on:
+                    hint = "Keep one of them. If a new card starts here, put a dash before it."
+                    first = pairs[name][0].place, "it is first given here"
+                    self.pending.append((key.place, f"{quote(key.text)} is given twice", hint, first))
+                run_on |= name == next(iter(pairs))
+                if name == "id":
+                    self.run_on.append(Entry(Keys(key.place, {name: (key, value)}), broken=True))
             else:
                 pairs[name] = key, value
         return Keys(next(iter(pairs.values()))[0].place if pairs else place, merged | pairs)

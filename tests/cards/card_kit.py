@@ -1,5 +1,7 @@
 """Schemas made without the rules language, so that the readers are tested alone."""
 
+from pathlib import Path
+
 from etchdsl.cards.reading import read_cards
 from etchdsl.diagnostics import Place, Report
 from etchdsl.language.schema import CardSource, CardType, Field, Schema, TraitForm
@@ -7,6 +9,7 @@ from etchdsl.language.types import Base, Presence, Type
 from etchdsl.sources import Bundle, Sources
 
 RULES = Place("game.rules")
+CARDS = Path(__file__).parents[2] / "cards"
 KINDS = {
     "Color": ["red", "blue", "yellow", "gray", "dark_green"],
     "Deed": ["attack", "move", "either"],
