@@ -12,7 +12,7 @@ from etchdsl.game.engines import backend
 from etchdsl.game.game import Game, Options
 from etchdsl.game.notes import Notes, Words
 from etchdsl.game.parts import Event
-from etchdsl.machine.backend import Listener, Memory
+from etchdsl.machine.backend import Effort, Listener, Memory
 from etchdsl.machine.batch import GAME_ENDED, ROWS, BatchKernel, extendable
 from etchdsl.machine.instructions import CHANNELS, FAULT_CULPRIT, FAULT_SITE, FAULTED, Region
 from etchdsl.machine.program import Channel
@@ -23,7 +23,7 @@ T = TypeVar("T")
 BOTS = ("random",)
 RECORDS = Channel.RECORDS.value  # the events `record`
 CHOICES = Channel.CHOICES.value  # the events `began`, `ended`, `chose`, `acted` and `rolled`
-THOROUGH_FROM = 20_000  # random games; fewer are over before the longer compilation would be
+_PAYS_FROM = {Effort.HASTY: 0, Effort.PLAIN: 10_000, Effort.THOROUGH: 200_000}  # in random games
 _KEPT = 3  # games and runners in one process
 
 
@@ -37,7 +37,7 @@ class Job(NamedTuple):
     bots: tuple[str, ...]  # one a seat
     engine: str = "native"
     channels: int = 0  # RECORDS, CHOICES or both, for the events that are wanted
-    thorough: bool = False  # changes only the speed
+    effort: Effort = Effort.PLAIN
 
 
 class Batch(NamedTuple):
@@ -75,8 +75,9 @@ def job_for(
         seats = "1 seat" if players == 1 else f"{players} seats"
         raise UsageFault(f"{len(bots)} bots were named, and the game has {seats}. Name one for all, or one a seat.")
     seated = tuple(bots) * (players // len(bots))
-    thorough = games >= THOROUGH_FROM or set(bots) != {"random"}
-    job = Job(game.sources.bundle(), game.changes, tidy, seed, seated, engine, channels, thorough)
+    work = games if set(bots) == {"random"} else max(games, 10) * 1000  # a search costs a thousand games or more
+    effort = max(effort for effort, least in _PAYS_FROM.items() if work >= least)
+    job = Job(game.sources.bundle(), game.changes, tidy, seed, seated, engine, channels, effort)
     if not game.examples:  # with them, its sites would not be those of another process
         _recall(_games, _version(job), lambda: game)
     return job
@@ -110,7 +111,7 @@ class Runner:
         self.game, self.channels = game, job.channels
         self.program = extendable(game.program)
         self.kernel = BatchKernel(self.program, choosers={})
-        self.backend = backend(self.program, job.engine, ["batch"], job.channels, job.thorough)
+        self.backend = backend(self.program, job.engine, ["batch"], job.channels, job.effort)
         self._fault = cache(game.fault)
         self._local = threading.local()
 
@@ -175,7 +176,7 @@ def runner(job: Job) -> Runner:
     def prepare() -> Runner:
         return Runner(_recall(_games, _version(job), lambda: Game(job.bundle, job.changes)), job)
 
-    return _recall(_runners, (_version(job), job.bots, job.engine, job.channels, job.thorough), prepare)
+    return _recall(_runners, (_version(job), job.bots, job.engine, job.channels, job.effort), prepare)
 
 
 def _version(job: Job) -> Hashable:

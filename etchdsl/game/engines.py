@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from etchdsl.diagnostics import UsageFault, suggest
-from etchdsl.machine.backend import Backend
+from etchdsl.machine.backend import Backend, Effort
 from etchdsl.machine.interpreter import Interpreter
 from etchdsl.machine.program import Program
 
@@ -11,13 +11,13 @@ ENGINES = ("interpreter", "native")
 
 
 def backend(
-    program: Program, engine: str, entries: Sequence[str], channels: int = 0, thorough: bool = False
+    program: Program, engine: str, entries: Sequence[str], channels: int = 0, effort: Effort = Effort.PLAIN
 ) -> Backend:
-    """Only the entries may be called. `thorough` spends longer on compiling, which pays in a long run."""
+    """Only the entries may be called."""
     if engine not in ENGINES:
         raise UsageFault(f"there is no engine `{engine}`. {suggest(engine, ENGINES)}")
     if engine == "interpreter":
         return Interpreter(program, channels)
     from etchdsl.machine.native import Native  # LLVM is slow to load, and most commands never need it
 
-    return Native(program, entries, channels, thorough)
+    return Native(program, entries, channels, effort)

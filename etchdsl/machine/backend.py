@@ -1,6 +1,7 @@
 """What the interpreter and the native back end have in common."""
 
 from collections.abc import Callable, Iterable, MutableSequence
+from enum import IntEnum
 from typing import Protocol, TypeAlias
 
 from etchdsl.machine.program import Channel
@@ -9,6 +10,14 @@ ALL = sum(Channel)
 
 Memory: TypeAlias = MutableSequence[int]
 Listener: TypeAlias = Callable[[int, tuple[int, ...]], None]  # hears a NOTE's site and words
+
+
+class Effort(IntEnum):
+    """How long to spend on compiling. Each step takes about four times as long, and none changes a result."""
+
+    HASTY = 0  # the code runs at about a fifth of full speed
+    PLAIN = 1  # at about three quarters
+    THOROUGH = 2
 
 
 class Backend(Protocol):

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import llvmlite.binding as llvm
 
-from etchdsl.machine.backend import Listener, Memory
+from etchdsl.machine.backend import Effort, Listener, Memory
 from etchdsl.machine.instructions import Space
 from etchdsl.machine.llvm import NOTES_FLUSH, NOTES_ROOM, NOTES_START, NOTES_USED, Module
 from etchdsl.machine.program import Program
@@ -19,11 +19,11 @@ _compiling = threading.Lock()  # LLVM's global context serves one thread at a ti
 
 
 @lru_cache(maxsize=4)  # card figures are not in the text, so versions that differ only in them share their code
-def _compiled(text: str, thorough: bool) -> llvm.ExecutionEngine:
+def _compiled(text: str, effort: Effort) -> llvm.ExecutionEngine:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-        cpu=llvm.get_host_cpu_name(), features=llvm.get_host_cpu_features().flatten(), opt=1, jit=True
+        cpu=llvm.get_host_cpu_name(), features=llvm.get_host_cpu_features().flatten(), opt=min(effort.value, 1), jit=True
     )
     module = llvm.parse_assembly(text)
     module.triple, module.data_layout = target.triple, str(target.target_data)
@@ -31,11 +31,12 @@ def _compiled(text: str, thorough: bool) -> llvm.ExecutionEngine:
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)
     tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = tuning.slp_vectorization = False
     builder = llvm.create_pass_builder(target, tuning)
-    if thorough:
+    if effort is Effort.THOROUGH:
         passes = builder.getModulePassManager()
     else:
         passes = llvm.create_new_module_pass_manager()
         passes.add_always_inliner_pass()
+    if effort is Effort.PLAIN:
         passes.add_sroa_pass()
         passes.add_simplify_cfg_pass()
     passes.run(module, builder)
@@ -45,15 +46,15 @@ def _compiled(text: str, thorough: bool) -> llvm.ExecutionEngine:
 
 
 class Native:
-    """Compiles the entries and what they reach. `thorough` takes longer to compile, for code that runs faster.
+    """Compiles the entries and what they reach.
 
     Calls release the GIL, and threads may make them at once on memories of their own. Ctrl-C waits for a call to end.
     """
 
-    def __init__(self, program: Program, entries: Sequence[str], channels: int = 0, thorough: bool = False) -> None:
+    def __init__(self, program: Program, entries: Sequence[str], channels: int = 0, effort: Effort = Effort.PLAIN) -> None:
         module = Module(program.functions, entries, int(channels))
         with _compiling:
-            self._engine = _compiled(module.text, thorough)  # it owns the code
+            self._engine = _compiled(module.text, effort)  # it owns the code
         self._entries = {
             name: (_Entry(self._engine.get_function_address(f"entry{number}")), program.functions[name].parameters)
             for number, name in enumerate(entries)

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from etchdsl.machine.backend import ALL
+from etchdsl.machine.backend import ALL, Effort
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import CHANNELS, FAULT_CULPRIT, FAULT_SITE, FAULTED, MACHINE_SITE, Op
 from etchdsl.machine.interpreter import Interpreter
@@ -20,7 +20,7 @@ def backends(program, channels=ALL):
     entries = list(program.functions)
     return [
         Interpreter(program, channels),
-        *(Native(program, entries, channels, thorough) for thorough in (False, True)),
+        *(Native(program, entries, channels, effort) for effort in Effort),
     ]
 
 
@@ -221,6 +221,6 @@ def test_generated_programs_run_alike(seed):
         for _ in range(8):
             arguments, channels = generator.random.choices(EDGES, k=2), generator.random.randrange(ALL + 1)
             first, *others = (run(machine, program, name, *arguments, channels=channels) for machine in machines)
-            assert others == [first, first], (name, arguments)
+            assert others == [first] * len(Effort), (name, arguments)
             faulted.append(first[0] == FAULTED)
     assert 0.05 < sum(faulted) / len(faulted) < 0.7

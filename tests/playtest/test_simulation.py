@@ -15,6 +15,7 @@ from etchdsl import shipped
 from etchdsl.commands import main
 from etchdsl.game import PlayFault, load
 from etchdsl.game.batches import CHOICES, RECORDS, answers, job_for, play
+from etchdsl.machine.backend import Effort
 from etchdsl.playtest import spreading
 from etchdsl.playtest.simulation import log_lines, simulate, wilson
 
@@ -87,7 +88,8 @@ def test_a_game_does_not_depend_on_its_batch_its_channels_or_the_compilation():
     whole = outcomes(play(job, 0, 5000))
     assert len(set(whole)) > 500
     assert outcomes(play(job, 4090, 10)) == whole[4090:4100]
-    assert outcomes(play(job._replace(thorough=True), 0, 5000)) == whole
+    for effort in Effort:
+        assert outcomes(play(job._replace(effort=effort), 0, 5000)) == whole
     assert outcomes(play(job._replace(engine="interpreter", channels=RECORDS | CHOICES), 77, 3)) == whole[77:80]
     spread = spreading.spread(job, 4000, 3, outcomes, first=1000)
     assert [row for rows in spread for row in rows] == whole[1000:]
