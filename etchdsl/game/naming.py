@@ -1,5 +1,6 @@
 """Turn the machine's numbers into names: for the log, for saves and for people."""
 
+import re
 from collections import Counter
 
 from etchdsl.cards.model import Card, Figure, TraitUse
@@ -9,6 +10,8 @@ from etchdsl.language.schema import Schema
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.instructions import NOTHING
 from etchdsl.machine.lowering import Plan
+
+_COUNTED = re.compile(r"\b(\d+)((?: [^\W\d]+){1,4})\(s\)")
 
 
 class Naming:
@@ -87,6 +90,11 @@ def words(name: str) -> str:
     return name.replace("_", " ")
 
 
+def agreeing(text: str) -> str:
+    """Settle each "(s)" by the number up to four words before it: "1 card(s)" is "1 card"."""
+    return _COUNTED.sub(lambda match: match[1] + match[2] + ("" if match[1] == "1" else "s"), text)
+
+
 def figure_text(figure: Figure) -> str:
     """A card's figure in short, such as "attack 6 red"."""
     match figure:
@@ -109,4 +117,4 @@ def trait_text(schema: Schema, use: TraitUse) -> str:
     text = form.text
     for parameter, argument in zip(form.parameters, use.arguments, strict=True):
         text = text.replace(f"{{{parameter.name}}}", words(figure_text(argument)))
-    return printable(text)
+    return printable(agreeing(text))

@@ -12,6 +12,7 @@ from collections.abc import MutableSequence, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from etchdsl.diagnostics import Place, printable
+from etchdsl.game.naming import agreeing
 from etchdsl.game.parts import Event, Plain
 from etchdsl.language import checked
 from etchdsl.language.types import Base, Type
@@ -201,7 +202,7 @@ class Notes:
         parts = (
             printable(part) if isinstance(part, str) else self.fill(next(slots), seat) for part in told.source.parts
         )
-        return "".join(parts)
+        return agreeing("".join(parts))
 
     def fill(self, slot: Slot, seat: int | None) -> str:
         is_card = slot.type.base is Base.CARD and not slot.type.many
