@@ -82,5 +82,5 @@ def _same(expected: object, actual: object) -> bool:
 
 def _written(value: object) -> str:
     if isinstance(value, list):
-        return f"[{', '.join(map(_written, value))}]"
+        return f"[{', '.join(map(_written, value))}]" if value else "nothing"
     return "nothing" if value is None else str(value).lower() if isinstance(value, bool) else str(value)

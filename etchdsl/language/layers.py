@@ -36,10 +36,11 @@ def gather(sources: Sources, report: Report, with_examples: bool) -> list[syntax
     if with_examples and sources.exists(examples):
         text = sources.text(examples, Place(examples), report) or ""
         for declaration in parse(examples, text, report):
-            if isinstance(declaration, syntax.Example):
+            if isinstance(declaration, syntax.Example | syntax.Value | syntax.Routine):
                 declarations.append(declaration)
             else:
-                report.error(declaration.place, "an examples file holds only examples", "Move this to the rules file.")
+                message = "an examples file holds only examples, and the values and steps that they share"
+                report.error(declaration.place, message, "Move this to the rules file.")
     return _replaced(declarations, report)
 
 

@@ -66,8 +66,10 @@ class Statements(Expressions):
 
     def block(self, statements: checked.Block) -> None:
         with self._scope():
+            line = 0
             for statement in statements:
-                self.note(Channel.LINES, "line", statement.place)
+                if line != (line := statement.place.line):  # `play a, b` is one statement to its writer
+                    self.note(Channel.LINES, "line", statement.place)
                 self._statement(statement)
 
     def _statement(self, statement: checked.Statement) -> None:

@@ -1,0 +1,4 @@
+# Invented: one journey gains a peril.
+
+- id: journey_3_2
+  perils: [smoke]
