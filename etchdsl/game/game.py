@@ -179,7 +179,7 @@ class Game:
 
     def ending(self, site: int) -> str:
         """Why a game ended, as the rules write it."""
-        return self.plan.sites[site].name
+        return self.plan.sites[site].name if site >= 0 else "The example is over."
 
 
 def _spelt_like(word: str, known: Iterable[str]) -> str | None:

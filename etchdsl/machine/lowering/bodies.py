@@ -217,7 +217,7 @@ def _example(plan: Plan, example: checked.Example, name: str) -> Function:
     for stock in plan.layout.stocks.values():
         b.call(zones.forget(plan, stock))
     code.run(example.statements)
-    b.store(ASKED, 0, plan.site("ending", example.place, "The example is over."))
+    b.store(ASKED, 0, NOTHING)  # play stops, though the game has not ended
     _halt(b)
     return b.finish()
 

@@ -8,7 +8,7 @@ from etchdsl.machine.instructions import NOTHING, Op, Operand
 from etchdsl.machine.lowering import zones
 from etchdsl.machine.lowering.code import HIGHEST, Fault
 from etchdsl.machine.lowering.lists import Lists, zone_of
-from etchdsl.machine.program import SEAT, STATUS, WINNERS, Channel, Status
+from etchdsl.machine.program import ASKED, SEAT, STATUS, WINNERS, Channel, Status
 
 MISSING = Fault("`WORDS` is missing here", "First ask whether it `exists`, or say what counts `otherwise`.")
 EMPTY = Fault(
@@ -195,7 +195,7 @@ class Expressions(Lists):
             case "players":
                 return self.players(), False
             case "game_over":
-                return b.eq(b.load(STATUS), Status.OVER.value), False
+                return b.eq(b.load(STATUS), Status.OVER.value) & (b.load(ASKED) >= 0), False
         return self._numbers(expr, [self.get(argument) for argument in given]), expr.operator == "seat"
 
     def _numbers(self, expr: Apply, numbers: list[Operand]) -> Operand:
