@@ -5,6 +5,7 @@ RULES_CHARACTERS = 1_000_000  # in one rules file
 RULES_WORDS = 150_000  # words, signs and line ends in one rules file
 LINE_WORDS = 5_000  # words and signs in one line of rules, with the lines that continue it
 SYNTAX_ERRORS = 30  # reported for one file
+RULES_FAULTS = 100  # of names and types, reported in one run
 FILES = 100  # rules and card files in one game
 NESTING = 40  # blocks, brackets and YAML; the passes recurse over them
 CHAIN = 100  # values that need values, phases that play phases, operators or cases in a row

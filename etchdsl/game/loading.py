@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -10,8 +11,9 @@ from etchdsl.cards.cache import cached_cards
 from etchdsl.cards.model import CardSet, traits_on
 from etchdsl.diagnostics import Report, UsageFault, suggest
 from etchdsl.language.checked import Rules
-from etchdsl.language.checker import CardIds, declare, define
+from etchdsl.language.checker import CardIds, TooManyFaults, declare, define
 from etchdsl.language.layers import gather
+from etchdsl.language.syntax import Node
 from etchdsl.sources import Bundle, Sources
 
 Findable: TypeAlias = str | Path | Bundle | Sources
@@ -55,8 +57,13 @@ def check(sources: Sources, changes: Sequence[str] = (), examples: bool = True) 
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION))
     report = Report()
     declarations = gather(sources, report, examples)
-    if report.failed:  # what is missing from a broken file would look like many more faults
-        return Checked(report, None, CardSet({}, []))
+    if not report.failed:  # what is missing from a broken file would look like many more faults
+        with suppress(TooManyFaults):
+            return _checked(sources, declarations, report, changes)
+    return Checked(report, None, CardSet({}, []))
+
+
+def _checked(sources: Sources, declarations: list[Node], report: Report, changes: Sequence[str]) -> Checked:
     world = declare(sources.main, declarations, report)
     cards = cached_cards(world.schema, sources, report, changes)
     ids: dict[str, CardIds] = {}

@@ -9,10 +9,14 @@ from pathlib import Path
 
 import pytest
 
+from etchdsl import limits
 from etchdsl.diagnostics import Faults, Report
+from etchdsl.game.loading import check
 from etchdsl.language.parser import parse
+from etchdsl.sources import Sources
 
 HERE = Path(__file__).parent
+CHECKED = sorted(path for path in HERE.glob("checker/*.rules") if path.stem != "base")
 
 
 def compare(source, diagnostics):
@@ -31,3 +35,16 @@ def test_syntax_errors(source):
     report = Report()
     parse(source.name, source.read_text(encoding="utf-8"), report)
     compare(source, report.in_order())
+
+
+@pytest.mark.parametrize("source", CHECKED, ids=lambda path: path.stem)
+def test_faults_of_names_and_types(source, monkeypatch):
+    monkeypatch.chdir(source.parent)
+    compare(source, check(Sources(source.name)).report.in_order())
+
+
+def test_a_flood_of_faults_is_cut_short():
+    text = "".join(f"value v{n} = unknown{n}\n" for n in range(1000))
+    report = check(Sources("game.rules", {"game.rules": text.encode()}.__getitem__), examples=False).report
+    assert len(report.diagnostics) < 2 * limits.RULES_FAULTS
+    assert "stopped checking" in report.diagnostics[-1].message

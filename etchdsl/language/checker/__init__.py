@@ -6,6 +6,6 @@ rules themselves, which may name cards.
 
 from etchdsl.language.checker.declarations import declare
 from etchdsl.language.checker.definitions import define
-from etchdsl.language.checker.scope import CardIds, World
+from etchdsl.language.checker.scope import CardIds, TooManyFaults, World
 
-__all__ = ["CardIds", "World", "declare", "define"]
+__all__ = ["CardIds", "TooManyFaults", "World", "declare", "define"]

@@ -1,7 +1,7 @@
 """Declare kinds, groups, card types and families of traits: the schema that card files must fit."""
 
 from etchdsl import limits
-from etchdsl.diagnostics import suggest
+from etchdsl.diagnostics import nearest, suggest
 from etchdsl.language import syntax, types
 from etchdsl.language.checker.scope import World
 from etchdsl.language.schema import CardSource, CardType, Field, TraitForm
@@ -194,5 +194,8 @@ def carrier_of(world: World, family: syntax.Name) -> Type:
     if any(field.type.base is Base.UNKNOWN for _, field in fields):
         return types.UNKNOWN  # the family is probably misspelt there, which is already reported
     families = [field.type.name for _, field in fields if field.type.base is Base.TRAIT]
+    if meant := nearest(family.text, families):  # the cards that have these traits are not at fault
+        for form in world.schema.traits.values():
+            form.family = meant if form.family == family.text else form.family
     hint = suggest(family.text, families, f"Give a card type a field for them: `abilities: list of {family.text}`.")
     return world.error(family, f"no card has a field for `{family.text}` traits", hint).type

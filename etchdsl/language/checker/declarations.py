@@ -1,7 +1,7 @@
 """The first step of checking: give everything its name and type, and build the cards' schema."""
 
 from etchdsl import limits
-from etchdsl.diagnostics import Report
+from etchdsl.diagnostics import Report, nearest
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import card_types
 from etchdsl.language.checker.card_types import literal_number, resolve_type
@@ -85,7 +85,10 @@ def _routine(world: World, source: syntax.Routine) -> None:
 def _holdings(world: World, source: syntax.Holdings) -> None:
     owner = None
     if source.owner:
-        owner = world.find(world.types, source.owner, "type") or types.UNKNOWN
+        world.find(world.types, source.owner, "type")
+        # Going on with the likeliest type spares a message for every use of what it has.
+        word = source.owner.text
+        owner = world.types.get(word) or world.types.get(nearest(word, world.types) or "", types.UNKNOWN)
         if owner.base not in (Base.PLAYER, Base.KIND, Base.CARD, Base.UNKNOWN):
             hint = "Write `each Player has:`, or name a kind or a card type."
             owner = world.error(source.owner, f"{owner} cannot have zones or counters", hint).type

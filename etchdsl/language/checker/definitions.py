@@ -9,6 +9,7 @@ from etchdsl.language.checker.examples import check_example
 from etchdsl.language.checker.expressions import expect, expression, find_phase, text
 from etchdsl.language.checker.presence import shown_present
 from etchdsl.language.checker.scope import CardIds, World, scope_of
+from etchdsl.language.checker.spelling import blame_declarations
 from etchdsl.language.types import FLAG, NUMBER, Base
 
 
@@ -31,6 +32,7 @@ def define(world: World, cards: dict[str, CardIds], traits_carried: set[str]) ->
             traits.check_labels(world, source, thing)
     graph.follow(world)
     _main_phase(world)
+    blame_declarations(world)
     if not world.report.failed:  # a fault often hides a use
         _warn_of_unused(world, traits_carried)
     return world.rules

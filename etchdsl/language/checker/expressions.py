@@ -3,7 +3,7 @@
 from etchdsl.diagnostics import suggest
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import names
-from etchdsl.language.checker.presence import identity, shown_present
+from etchdsl.language.checker.presence import ANYTHING, identity, shown_present
 from etchdsl.language.checker.scope import Scope, World
 from etchdsl.language.types import FLAG, NUMBER, Base, Presence, Type
 
@@ -13,6 +13,7 @@ _FUNCTIONS = {  # how each is written, and how many things it may take
     "first": ("first(hand)", (1,)),
     "last": ("last(deck)", (1,)),
     "item": ("item(row, 3)", (2,)),
+    "one_of_each": ("one_of_each(hand)", (1,)),
     "position": ("position(card)", (1,)),
     "after": ("after(player) or after(player, 2)", (1, 2)),
     "before": ("before(player) or before(player, 2)", (1, 2)),
@@ -30,7 +31,7 @@ _FUNCTIONS = {  # how each is written, and how many things it may take
 def expression(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checked.Expr:
     """`wanted` only settles what a bare name means; `expect` also demands the type."""
     expr = _expression(scope, source, wanted)
-    if expr.type.optional and scope.present and identity(expr) in scope.present:
+    if expr.type.optional and scope.present and not scope.present.isdisjoint([identity(expr), ANYTHING]):
         expr.type = expr.type.being(Presence.USUAL)
     return expr
 
@@ -51,12 +52,17 @@ def fit(world: World, expr: checked.Expr, wanted: Type) -> checked.Expr:
             hint = f"To ask if there are any, write count({words}) > 0."
         elif type.many and type.name == wanted.name:
             hint = f"For one of them, use first({words}), `top of` or `choose`."
+        elif wanted == FLAG and type == NUMBER:
+            hint = f"Compare it with something, such as `{words} > 0`."
         elif wanted == FLAG:
             hint = f"Compare it with something, such as `{words} is ...`, or ask `{words} exists`."
         elif wanted == types.PLAYER and type == NUMBER:
             hint = f"Write seat({words})."
         elif type.base is Base.NOTHING:
             hint = "Only something declared `optional` can be nothing. `reset` puts a counter back to its start."
+            return world.error(expr, f"{wanted} is needed here, so it cannot be `nothing`", hint)
+        elif wanted.base is Base.KIND and not wanted.many:
+            hint = suggest(words, world.schema.kinds[wanted.name])
         return world.error(expr, f"`{words}` is {type}, where {wanted} is needed", hint)
     if type.optional and not wanted.optional:
         hint = f"Say what counts then, with `{words} otherwise ...`, or first ask `if {words} exists`."
@@ -98,6 +104,8 @@ def names_cards(items: checked.Expr) -> bool:
             return names_cards(items.source)
         case checked.Use() if items.type.many:
             return names_cards(items.value.formula)
+        case checked.Apply(operator="one_of_each"):
+            return names_cards(items.arguments[0])
         case checked.Apply(operator="items"):
             return all(isinstance(item, checked.Const) for item in items.arguments)
     return isinstance(items, checked.Figure) or (isinstance(items, checked.Apply) and items.operator == "every")
@@ -347,6 +355,8 @@ def _call(scope: Scope, source: syntax.Call) -> checked.Expr:
     if name not in _FUNCTIONS:
         known = [*(value.name for value in world.rules.values.values() if value.parameters), *_FUNCTIONS]
         hint = suggest(name, known, "Declare it with `value`.")
+        if name in ("len", "length", "size"):
+            hint = "For how many there are, write count(...)."
         return world.error(source.name, f"there is no value called `{name}` that takes something in brackets", hint)
     shape, counts = _FUNCTIONS[name]
     if len(source.arguments) not in counts:
@@ -357,6 +367,13 @@ def _call(scope: Scope, source: syntax.Call) -> checked.Expr:
         items = several(scope, head)
         type = NUMBER if name == "count" else items.type.item.being(Presence.USUAL)
         return checked.Apply(source.place, type, name, [items, *numbers])
+    if name == "one_of_each":
+        items = several(scope, head)
+        if items.type.base not in (Base.CARD, Base.UNKNOWN):
+            return world.error(
+                head, f"`{world.quote(head)}` is {items.type}, and only cards have copies", "Give it cards."
+            )
+        return checked.Apply(source.place, items.type, name, [items])
     if name in ("position", "after", "before"):
         return _neighbour(scope, source, one(scope, head), numbers)
     type = types.PLAYER.being(Presence.USUAL) if name == "seat" else NUMBER

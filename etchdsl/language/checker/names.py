@@ -7,6 +7,7 @@ from etchdsl.language.checker.scope import BUILT_IN_NAMES, Scope, World
 from etchdsl.language.types import Base, Presence, Type
 
 _BUILT_IN_TYPES = {"player": types.PLAYER, "players": types.NUMBER, "game_over": types.FLAG}
+_HABITS = {"yes": "true", "no": "false", "none": "nothing", "null": "nothing", "self": "this", "me": "player"}
 _MISPLACED = {
     "it": ("`it` stands for nothing here", "`it` follows `where` or `with`: hand where it.cost > 2"),
     "this": ("`this` stands for nothing here", "`this` is the card that carries a trait, so it needs a `trait` block."),
@@ -67,6 +68,8 @@ def _unknown(scope: Scope, source: syntax.Name, wanted: Type | None) -> checked.
     for type in world.types.values():
         if name in world.fields_of(type) or name in world.owned.get(type.name, {}):
             return world.error(source, f"`{name}` belongs to {type}", f"Say whose it is, such as `it.{name}`.")
+    if name.lower() in _HABITS and not (wanted and wanted.base is Base.KIND and not wanted.optional):
+        return world.error(source, f"`{name}` is not a name in these rules", f"Write `{_HABITS[name.lower()]}`.")
     likely = world.schema.kinds.get(wanted.name, []) if wanted else []
     counters = scope.trait.counters if scope.trait else {}
     known = [*likely, *scope.variables, *counters, *world.names, *BUILT_IN_NAMES, *world.members, *world.cards]

@@ -2,7 +2,10 @@
 
 from collections.abc import Hashable
 
-from etchdsl.language import checked
+from etchdsl.language import checked, types
+
+# The identity of a faulty expression. A condition that shows it to exist may have meant anything.
+ANYTHING = (types.UNKNOWN.name, 0)
 
 
 def identity(expr: checked.Expr | None) -> Hashable:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import field, replace
 from typing import NamedTuple, TypeVar
 
+from etchdsl import limits
 from etchdsl.diagnostics import Place, Report, suggest
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.schema import Field, Schema
@@ -13,6 +14,10 @@ from etchdsl.language.types import Type
 T = TypeVar("T")
 
 BUILT_IN_NAMES = ("true", "false", "nothing", "player", "players", "won", "game_over", "it", "this")
+
+
+class TooManyFaults(Exception):
+    """More messages would not help, and finding a suggestion for each would take long."""
 
 
 class CardIds(NamedTuple):
@@ -44,11 +49,17 @@ class World:
         self.fields_read: set[Field] = set()
         self.unchecked: dict[checked.Value, Callable[[], None]] = {}
         self.checking: list[checked.Value] = []
+        self._faults = 0
         self._places: dict[tuple[int, str], Place] = {}
 
     def error(self, at: syntax.Node | checked.Expr, message: str, hint: str) -> checked.Expr:
         """Report a fault, and give an expression that causes no more of them."""
         self.report.error(at.place, message, hint)
+        self._faults += 1
+        if self._faults == limits.RULES_FAULTS:
+            message = f"Etch stopped checking here, after {limits.RULES_FAULTS} faults in the rules"
+            self.report.error(at.place, message, "Mend the others, and check again.")
+            raise TooManyFaults
         return checked.Const(at.place, types.UNKNOWN, 0)
 
     def quote(self, at: syntax.Node | checked.Expr) -> str:

@@ -18,6 +18,15 @@ from etchdsl.language.checker.presence import shown_present
 from etchdsl.language.checker.scope import Scope, World
 from etchdsl.language.types import FLAG, NUMBER, PLAYER, Base, Presence, Type
 
+_HABITS = {  # steps of other languages, which read as procedures here
+    "break": "To leave a loop, write `stop`.",
+    "continue": "To skip the rest of a loop's turn, put the rest under an `if`.",
+    "return": "To leave a phase or procedure early, write `finish`.",
+    "end": "A block needs no end mark. To leave a phase early, write `finish`; to end the game, `win` or `lose`.",
+    "print": 'To tell the players something, write `say "Text."`.',
+    **{word: f'Give the reason: {word} "Why."' for word in ("win", "lose", "tie")},
+}
+
 
 def block(scope: Scope, sources: syntax.Block) -> checked.Block:
     """The names that the block gives last until its end."""
@@ -233,10 +242,10 @@ def _invoke(scope: Scope, source: syntax.Invoke) -> checked.Block:
         else:
             message, hint = f"the rules do not say how to `{name}`", f"Say how, in a block that begins: to {name}:"
             known += ["stop", "finish"]
-        world.error(source.name, message, suggest(name, known, hint))
+        world.error(source.name, message, (not source.verb and _HABITS.get(name)) or suggest(name, known, hint))
         return []
     if routine.is_phase != bool(source.verb):
-        what, hint = ("a phase", f"Write `play {name}`.") if routine.is_phase else ("no phase", "Leave out `play`.")
+        what, hint = ("a phase", f"Write `play {name}`.") if routine.is_phase else ("not a phase", "Leave out `play`.")
         world.error(source.name, f"`{name}` is {what}", hint)
     scope.body.needs.setdefault(routine, source.place)
     if routine.is_phase:

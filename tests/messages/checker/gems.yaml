@@ -1,0 +1,2 @@
+- {id: ruby, color: red, worth: 3, powers: [shiny]}
+- {id: jade, color: green, worth: 2, bonus: 1}
