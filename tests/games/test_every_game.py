@@ -1,0 +1,109 @@
+"""One harness over every file in rules/."""
+
+import functools
+import random
+
+import pytest
+
+import etchdsl
+from etchdsl import shipped
+from etchdsl.examples import run_example, unreached
+
+pytestmark = pytest.mark.parametrize("name", list(shipped.games()))
+
+
+@functools.cache
+def loaded(name):
+    return etchdsl.load(name, examples=True)
+
+
+@functools.cache
+def random_games(name):
+    """Every position of a few random games, each under other options."""
+    game, games = loaded(name), []
+    for number in range(3):
+        chance = random.Random(number)
+        options = {o.name: chance.choice(o.values) for o in game.options.values() if o.values and number}
+        states = [game.start(7, options, number)]
+        while not states[-1].result:
+            states.append(states[-1].copy())
+            states[-1].choose(chance.choice(states[-1].choices))
+        games.append((options, states))
+    return games
+
+
+def some_positions(name, each=12):
+    for _, states in random_games(name):
+        yield from states[: -1 : max(1, len(states) // each)]
+
+
+def placed(state):
+    return [card.key for zone in state.view(None).zones for card in zone.cards]
+
+
+def test_it_checks_without_a_warning(name):
+    assert [diagnostic.render() for diagnostic in loaded(name).report.diagnostics] == []
+
+
+def test_its_examples_pass(name):
+    game, reached = loaded(name), set()
+    assert game.examples
+    assert [f.render() for example in game.examples for f in run_example(game, example, reached).failures] == []
+    if name == "etchinstone":
+        assert unreached(game, reached) == []
+
+
+def test_random_games_end_with_a_result(name):
+    for _, states in random_games(name):
+        last = states[-1]
+        assert last.question is None
+        assert last.events[-1].name == "game_over"
+        assert last.events[-1].fields == {"winners": last.result.winners, "scores": last.result.scores}
+
+
+def test_no_card_is_created_or_lost(name):
+    copies = sum(card.copies for cards in loaded(name).cards.by_type.values() for card in cards)
+    for _, states in random_games(name):
+        before = set()
+        for state in states[:: max(1, len(states) // 25)]:
+            now = placed(state)
+            assert len(now) == len(set(now)) <= copies
+            assert before <= set(now)
+            before = set(now)
+
+
+def test_a_copy_plays_on_by_itself(name):
+    for state in some_positions(name):
+        cells, question, twin = list(state.cells), state.question, state.copy()
+        twin.choose(twin.choices[-1])
+        assert (state.cells, state.question) == (cells, question)
+        assert len(twin.history) == len(state.history) + 1
+
+
+def test_the_same_seed_and_answers_give_the_same_game(name):
+    options, states = random_games(name)[1]
+    again = etchdsl.load(name, examples=True).start(7, options, 1)
+    for state in states[1:]:
+        assert again.choose(state.history[-1].key) == state.events
+    assert again.result == states[-1].result
+
+
+def test_the_answers_in_a_menu_have_distinct_names(name):
+    for _, states in random_games(name):
+        for state in states[:-1]:
+            assert len(state.choices) > 1
+            assert len({c.key for c in state.choices}) == len({c.label for c in state.choices}) == len(state.choices)
+
+
+def test_positions_that_a_seat_cannot_tell_apart_look_the_same_to_it(name):
+    differed = 0
+    for number, state in enumerate(some_positions(name, 6)):
+        seat = state.question.seat
+        other = state.guess(seat, number)
+        differed += other.view(None) != state.view(None)
+        assert other.view(seat) == state.view(seat)
+        assert other.question == state.question
+        assert other.guess(seat, 1).cells == state.guess(seat, 1).cells
+        for choice in state.choices[:3]:
+            assert other.preview(choice) == state.preview(choice)
+    assert differed

@@ -1,0 +1,6 @@
+- {id: ant, rank: 1, suit: sun, talents: [bonus 2]}
+- {id: bee, rank: 2, suit: moon, talents: [double]}
+- {id: cat, rank: 3, suit: sun, talents: [second, first]}
+- {id: dog, rank: 4, suit: moon, talents: [bonus 1, bonus 3]}
+- {id: elk, rank: 5}
+- {id: fox, rank: 6, suit: sun, copies: 2}
