@@ -1,5 +1,6 @@
 """Read all of a game's cards."""
 
+import gc
 import posixpath
 import re
 from collections.abc import Sequence
@@ -23,7 +24,14 @@ def read_cards(schema: Schema, sources: Sources, report: Report, changes: Sequen
     `changes` are those of `--set`; a wrong one raises UsageFault.
     """
     reader = _Reader(schema, sources, report)
-    cards = reader.read()
+    # Reading makes many small objects that all stay in use. Collecting among them would cost more than linear time.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        cards = reader.read()
+    finally:
+        if collecting:
+            gc.enable()
     if changes and not report.failed:
         reader.change(changes, cards)
     by_type: dict[str, list[Card]] = {name: [] for name in schema.card_types}

@@ -169,10 +169,10 @@ class _Table:
         return level if isinstance(level, Text) else Text(level.place, "")
 
     def _is_no_card(self, row: Row, cells: list[str]) -> bool:
-        """A note, the header again, or a row of totals."""
+        """A note, unticked boxes alone, the header again, or a row of totals."""
         used = [at for at in self.columns.values() if cells[at]]
         filled = [cell for cell in cells if cell]
-        if not used or (len(filled) == 1 and filled[0].startswith("#")):
+        if all(cells[at] == "FALSE" for at in used) or (len(filled) == 1 and filled[0].startswith("#")):
             return True
         if len(used) == len(self.columns) and all(fold(cells[at]) == fold(self.header.cells[at]) for at in used):
             return True

@@ -10,7 +10,12 @@ from pathlib import Path
 import pytest
 from cards.card_kit import CARDS, SHIPPED, UNIT, read, schema_of
 
+from etchdsl import shipped
 from etchdsl.cards.exporting import export_files
+from etchdsl.cards.reading import read_cards
+from etchdsl.diagnostics import Report
+from etchdsl.game import load
+from etchdsl.sources import Bundle, Sources
 
 ROUNDS = int(os.environ.get("DAMAGE_ROUNDS", "1"))
 JUNK = [*"\t\n:;,#&*!|>'\"[]{}-?%@`\\ =.\0\xa0\u2028²٣", "<<: ", "&a ", "*a", "---\n", "- ", "9" * 30, "none", ": "]
@@ -56,6 +61,17 @@ def test_damaged_text_gives_faults_or_whole_cards(file):
         survives(damage(text, rng), spec)
         survives({"cards.csv": damage(sheet, rng)}, spec)
         survives({"cards.yaml": text, "patch.csv": damage(sheet, rng)}, spec)
+
+
+@pytest.mark.parametrize("game", shipped.games())
+def test_damage_to_each_shipped_games_files_is_reported_with_a_hint(game):
+    rng, schema = random.Random(game), load(game).schema
+    names = [source.file for type in schema.card_types.values() for source in type.sources]
+    files = {name: Path(name).read_bytes() for name in names}
+    for name in names * 3 * ROUNDS:
+        damaged, report = damage(files[name].decode(), rng), Report()
+        read_cards(schema, Sources.from_bundle(Bundle("", "", files | {name: damaged.encode()})), report)
+        assert all(fault.hint for fault in report.diagnostics[:1]), damaged
 
 
 def test_damaged_yaml_of_every_form():

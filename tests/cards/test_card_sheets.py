@@ -15,7 +15,7 @@ CLEAN = "- {name: Imp, hp: 3, color: red, text: 'One, two'}\n- {name: Café Orc,
     [
         'name,hp,color,text,flying\nImp,3,red,"One, two",\nCafé Orc,12,,,yes\n',
         "\ufeffsep=;\r\nFlying?;TEXT;HP;Color;Name\r\n;One, two;3,0;Red;Imp\r\nx;;12;;Café Orc\r\n",
-        "name\thp\tcolor\ttext\tflying\rImp\t3.0\tred\tOne, two\rCafé Orc\t12\t-\t\tTRUE",
+        "name\thp\tcolor\ttext\tflying\rImp\t3.0\tred\tOne, two\rCafé Orc\t12\t-\t\tTRUE\r\t\t\t\tFALSE",
         'Units, by name\n\n,name, hp,,color,text,flying,Notes\n,Imp , 3,,red, "One, two",,weak\n,,,,,,,\n,# Large\n'
         ",name,hp,,color,text,flying,Notes\n,Café Orc,12,,,,1,\n,,,,,,,check these\n,Total,15",
     ],

@@ -1,0 +1,57 @@
+"""`etch export` and the manual's examples, through real rules."""
+
+import re
+
+import pytest
+from click.testing import CliRunner
+from doc_samples import ROOT, blocks, write_game
+
+from etchdsl.commands import main
+from etchdsl.game import load
+
+PAGE = ROOT / "docs" / "cards.md"
+
+
+@pytest.fixture
+def rules(tmp_path):
+    return write_game(blocks(PAGE), tmp_path)
+
+
+def cards(rules, *changes):
+    by_type = load(str(rules), changes=changes).cards.by_type
+    return {card.id: card._replace(place=None) for of_type in by_type.values() for card in of_type}
+
+
+def etch(*words):
+    return CliRunner().invoke(main, [str(word) for word in words])
+
+
+def test_the_manuals_sheet_gives_the_same_cards_as_its_yaml(rules):
+    expected, shown = cards(rules), dict(blocks(PAGE))
+    rules.with_name("units.csv").write_text(shown["csv"], encoding="utf-8")
+    rules.write_text(rules.read_text().replace("units.yaml", "units.csv"))
+    assert cards(rules) == expected
+    assert shown["text"] in etch("check", rules).output
+
+
+def test_each_of_the_manuals_changes_changes_one_card(rules):
+    before, changes = cards(rules), re.findall(r'`--set "?([^`"]+)', PAGE.read_text(encoding="utf-8"))
+    assert [sum(before[id] != card for id, card in cards(rules, change).items()) for change in changes] == [1] * 5
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx", "yaml"])
+def test_exported_files_can_become_the_master_copy(rules, format):
+    expected, folder = cards(rules, "axe.cost=7"), rules.with_name("out")
+    assert etch("export", rules, "--to", folder, "--format", format, "--set", "axe.cost=7").exit_code == 0
+    named = "out/cards.xlsx" if format == "xlsx" else rf"out/\1.{format}"
+    rules.write_text(re.sub(r"(unit|weapon)s\.yaml", named, rules.read_text()))
+    assert cards(rules) == expected
+
+
+def test_export_overwrites_only_when_asked(rules):
+    mine = rules.with_name("weapon.csv")
+    mine.write_text("mine")
+    result = etch("export", rules, "--to", rules.parent)
+    assert (result.exit_code, mine.read_text(), rules.with_name("unit.csv").exists()) == (2, "mine", False)
+    assert etch("export", rules, "--to", rules.parent, "--force").exit_code == 0
+    assert "axe" in mine.read_text(encoding="utf-8")
