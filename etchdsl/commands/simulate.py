@@ -1,6 +1,5 @@
 """etch simulate: let bots play many games, and sum them up."""
 
-import shlex
 from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
@@ -13,7 +12,6 @@ from etchdsl.diagnostics import UsageFault, printable
 
 if TYPE_CHECKING:
     from etchdsl.game import Game
-    from etchdsl.game.batches import Job
 
 FAULTS_SHOWN = 5
 
@@ -59,6 +57,7 @@ def command(
     from etchdsl.game import load
     from etchdsl.game.batches import job_for
     from etchdsl.playtest.progress import progress, stop_requests
+    from etchdsl.playtest.replays import replay_command
     from etchdsl.playtest.simulation import simulate
 
     loaded = load(game, changes=changes)
@@ -93,23 +92,12 @@ def command(
     raise SystemExit(INTERRUPTED if simulation.interrupted else 1 if stoppages else 0)
 
 
-def replay_command(game: str, job: "Job", number: int) -> str:
-    """The command that opens one of a job's games at the table."""
-    bots = job.bots[0] if len(set(job.bots)) == 1 else ",".join(job.bots)
-    words = ["etch", "play", game, "--seed", str(job.seed), "--game", str(number), "--bot", bots]
-    words += [word for setting in _settings(job.options) for word in ("-o", setting)]
-    words += [word for change in job.changes for word in ("--set", change)]
-    return shlex.join(words)
-
-
-def _settings(options: dict[str, int | bool | str]) -> list[str]:
-    return [f"{name}={str(value).lower() if isinstance(value, bool) else value}" for name, value in options.items()]
-
-
 def _tell(game: "Game", summary: dict[str, Any], wanted: int) -> None:
+    from etchdsl.playtest.replays import settings
+
     games, finished = summary["games"], summary["games"] - summary["unfinished"]
     played = f"stopped after {games:,} of {wanted:,}" if summary["interrupted"] else f"{games:,}"
-    given = [f"seed {summary['seed']}", *_settings(summary["options"]), *summary["changes"]]
+    given = [f"seed {summary['seed']}", *settings(summary["options"]), *summary["changes"]]
     click.secho(printable(f"{game.title}: {played} game{'s' * (wanted > 1)} ({', '.join(given)})"), bold=True)
     click.echo()
     facts = {"Draws": _share(summary["draws"], finished), "Unfinished": _share(summary["unfinished"], games)}

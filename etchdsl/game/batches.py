@@ -15,7 +15,7 @@ from etchdsl.game.parts import Event
 from etchdsl.machine.backend import Effort, Listener, Memory
 from etchdsl.machine.batch import GAME_ENDED, ROWS, BatchKernel, extendable
 from etchdsl.machine.instructions import CHANNELS, FAULT_CULPRIT, FAULT_SITE, FAULTED, Region
-from etchdsl.machine.program import Channel
+from etchdsl.machine.program import WORK, Channel
 from etchdsl.sources import Bundle
 
 T = TypeVar("T")
@@ -51,6 +51,7 @@ class Batch(NamedTuple):
     endings: "array[int]"  # for `Game.ending`; it means nothing for an unfinished game
     faults: dict[int, Diagnostic]  # the unfinished games, by number
     events: list[list[Event]]  # a list for each game, if the job has channels
+    work: int = 0  # the choices reached in all, the bots' searches included
 
     @property
     def games(self) -> int:
@@ -122,7 +123,7 @@ class Runner:
         state, scratch = self.backend.memory(self.game.opening(options=job.options)), self._local.scratch
         opening = self.kernel.opening
         scratch[opening.start : opening.start + opening.size] = state[: opening.size]
-        scratch[CHANNELS.start] = self.channels
+        scratch[CHANNELS.start], scratch[WORK.start] = self.channels, 0
         seed, first = ((number + 2**63) % 2**64 - 2**63 for number in (job.seed, first))
         faults = self.backend.call("batch", state, scratch, seed, first, count, listener=listener)
         if faults == FAULTED:
@@ -140,6 +141,7 @@ class Runner:
         for start in range(first, first + count, ROWS):
             rows = min(ROWS, first + count - start)
             scratch, faults = self.call(job, start, rows, chronicle)
+            batch = batch._replace(work=batch.work + scratch[WORK.start])
             for column, region in columns:
                 column.extend(scratch[region.start : region.start + rows])
             for fault in range(faults):

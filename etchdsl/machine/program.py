@@ -57,13 +57,16 @@ STATE_START = 10
 FUEL = _scratch(3)
 ANSWER = _scratch(4)  # carries run's answer down to the paused function
 AUTO = _scratch(5)  # one bit for each seat that answers at random, without pausing
-DICE = _scratch(6)  # the stream for those answers: DICE += 1, then answer number mix(DICE, 0) * size >> 32 of its low half
+DICE = _scratch(
+    6
+)  # the stream for those answers: DICE += 1, then answer number mix(DICE, 0) * size >> 32 of its low half
 BLIND = _scratch(7)  # 1 skips the grouping of unseen cards; such a state cannot be guessed at afterwards
 STOP_AT_HORIZON = _scratch(8)  # 1 makes run give Status.HORIZON at the end of a phase that the bots' hint names
 SURPRISE = _scratch(9)  # gains a seat's bit when it sees a card new to it, a hidden counter or a roll; never cleared
 MENU_SIZE = _scratch(10)
 MENU = _scratch(11, limits.MENU)  # the answers, which are never NOTHING; their order follows from what the seat knows
-SCRATCH_START = MENU.start + MENU.size
+WORK = _scratch(MENU.start + MENU.size)  # gains 1 at each choice reached, in a search too: a repeatable measure of time
+SCRATCH_START = WORK.start + 1
 
 
 class Program:

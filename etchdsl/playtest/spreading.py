@@ -19,12 +19,19 @@ PROCESS_SECONDS = 3.0  # a process must load the game again, so it needs this mu
 
 
 def spread(
-    job: Job, games: int, jobs: int, digest: Callable[[Batch], T], first: int = 0, pool: Executor | None = None
+    job: Job,
+    games: int,
+    jobs: int,
+    digest: Callable[[Batch], T],
+    first: int = 0,
+    pool: Executor | None = None,
+    seconds: float | None = None,
 ) -> Generator[T, None, None]:
     """Yield `digest(batch)` for batches that cover games `first` to `first + games - 1`. Close it to stop early.
 
     The digest runs beside the games, perhaps in another process, so it must be picklable. The batches' sizes follow
     the clock, so nothing should depend on them. `pool`, with `jobs` workers, replaces this machine's cores.
+    `seconds` is how long a batch should take, where a far pool needs longer ones.
     """
     # Native play frees the GIL. Events and the interpreter hold it, so for them only processes add speed.
     in_python = pool is None and (job.channels != 0 or job.engine == "interpreter")
@@ -42,7 +49,7 @@ def spread(
                 first += count
             result, seconds_a_game = waiting.popleft().result()
             yield result
-            fitting = max(1, int(BATCH_SECONDS / seconds_a_game))
+            fitting = max(1, int((seconds or BATCH_SECONDS) / seconds_a_game))
             warm, size = fitting <= 4 * size, min(fitting, 4 * size)
             worthwhile = min(jobs, int((end - first) * seconds_a_game / PROCESS_SECONDS))
             if in_python and warm and worthwhile > 1 and games - (end - first) > 20:

@@ -15,9 +15,22 @@ from etchdsl.machine.instructions import NOTHING, Op, Operand
 from etchdsl.machine.lowering.code import HIGHEST, Buffer, Fault
 from etchdsl.machine.lowering.expressions import Expressions
 from etchdsl.machine.lowering.plan import Plan
-from etchdsl.machine.lowering.traits import acted, wherever_in_force
+from etchdsl.machine.lowering.traits import acted, if_carried, wherever_in_force
 from etchdsl.machine.lowering.zones import routine
-from etchdsl.machine.program import ASKED, AUTO, CHOICES, DICE, FUEL, MENU, MENU_SIZE, SEAT, STATUS, Channel, Status
+from etchdsl.machine.program import (
+    ASKED,
+    AUTO,
+    CHOICES,
+    DICE,
+    FUEL,
+    MENU,
+    MENU_SIZE,
+    SEAT,
+    STATUS,
+    WORK,
+    Channel,
+    Status,
+)
 
 NO_ANSWER = Fault("this choice has no answer", 'Ask first whether there is one, or add a way out, such as or "Pass".')
 TOO_MANY = Fault(f"this choice has more than {limits.MENU:,} answers", "Split it into two choices.")
@@ -214,8 +227,6 @@ class Asking:
         code = self.code
 
         def clause(permit: checked.Permit, card: Operand, _: Operand, end: int) -> None:
-            if permit.subject and permit.subject is permit.trait.this:
-                self.b.jump_if(self.b.ne(subject, card), end)
             with code.binding(permit.subject, subject):
                 if permit.condition:
                     code.unless(permit.condition, end)
@@ -224,7 +235,11 @@ class Asking:
                 then(permit.reason or branch.text)
 
         for permit in code.rules.permits.get(branch.label or "", []):
-            if (permit.reason is None) == allowing:
+            if (permit.reason is None) != allowing:
+                continue
+            if permit.subject and permit.subject is permit.trait.this:  # it speaks for itself, wherever it lies
+                if_carried(code, permit.trait, subject, partial(clause, permit))
+            else:
                 wherever_in_force(code, permit.trait, partial(clause, permit))
 
     def _prefer(self, entry: int, start: Reg, require: Require) -> None:
@@ -301,6 +316,7 @@ def _in_plain_sight(cards: Expr) -> bool:
 @routine(1)
 def decide(plan: Plan, b: Builder, ways: Reg) -> Operand:
     """The place in the menu of the answer that is taken without asking, or -1."""
+    b.store(WORK, 0, b.load(WORK) + 1)
     with b.when(b.eq(ways, 1)):
         b.give(0)
     with b.when(b.eq(b.load(AUTO) >> b.load(SEAT) & 1, 0)):
