@@ -305,6 +305,14 @@ class Lists(Code, ABC):
                     self._append(buffer, length, expr.arguments[1])
                     b.jump(end)
                 self._append(buffer, length, expr.arguments[2])
+        elif isinstance(expr, Apply) and expr.operator == "one_of_each":
+            originals, start = self.tables.originals(expr.type.name), b.variable(length)
+            with self.each(expr.arguments[0]) as (card, loop):
+                self.peek(card, expr)
+                with self._walking(expr, 0), b.count(start, length) as (index, _):
+                    kept = b.load(buffer.items, index)
+                    b.jump_if(b.eq(b.load(originals, kept), b.load(originals, card)), loop.again)
+                self.push(buffer, length, card, expr)
         else:
             with self.each(expr) as (value, _):
                 self.push(buffer, length, value, expr)

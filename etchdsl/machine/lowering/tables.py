@@ -149,6 +149,12 @@ class Tables:
             ("names", card_type), [texts.setdefault(piece.card.name, len(texts)) for piece in self.pieces[card_type]]
         )
 
+    def originals(self, card_type: str) -> Region:
+        """By card: the first copy of its design."""
+        return self._regions.get(("originals", card_type)) or self._region(
+            ("originals", card_type), [self.numbers[piece.card.id] for piece in self.pieces[card_type]]
+        )
+
     def shuffle_keys(self, card_type: str) -> Region:
         return self.program.constants([mix(name_key(card.id), copy) for card, copy in self.pieces[card_type]])
 

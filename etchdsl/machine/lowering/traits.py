@@ -36,6 +36,17 @@ def carried_by(code: Expressions, trait: Trait, card: Operand, use: Operand) -> 
         yield
 
 
+def if_carried(code: Expressions, trait: Trait, card: Operand, clause: Clause, face: Operand | None = None) -> None:
+    """Write the clause for each use of the trait on a card's face, by default the one that it shows now."""
+    assert trait.this
+    face = code.face(card, trait.this.type) if face is None else face
+    with (
+        each_use(code, trait.this.type, face, frozenset([trait.name])) as (use, onward),
+        carried_by(code, trait, card, use),
+    ):
+        clause(card, use, onward)
+
+
 def wherever_in_force(code: Expressions, trait: Trait, clause: Clause) -> None:
     b, this = code.b, trait.this
     if this is None:
@@ -43,27 +54,20 @@ def wherever_in_force(code: Expressions, trait: Trait, clause: Clause) -> None:
             clause(NOTHING, 0, end)
         return
 
-    def on_card(card: Operand, face: Operand) -> None:
-        with (
-            each_use(code, this.type, face, frozenset([trait.name])) as (use, onward),
-            carried_by(code, trait, card, use),
-        ):
-            clause(card, use, onward)
-
     for force, (card_cell, face_cell) in code.layout.forces.items():
         if force.carrier.type.name == this.type.name:
             with b.when((face := b.load(face_cell)) >= 0):
-                on_card(b.load(card_cell), face)
+                if_carried(code, trait, b.load(card_cell), clause, face)
     for standing in code.rules.standing_forces:
         cards = standing.formula
         if cards.type.name == this.type.name and cards.type.many:
             with code.each(cards) as (card, _):
                 code.peek(card, cards)
-                on_card(card, code.face(card, this.type))
+                if_carried(code, trait, card, clause)
         elif cards.type.name == this.type.name:
             with b.block() as absent:
                 code.peek(single := code.get(cards, absent), cards)
-                on_card(single, code.face(single, this.type))
+                if_carried(code, trait, single, clause)
 
 
 def acted(code: Expressions, trait: Trait, card: Operand) -> None:

@@ -1,0 +1,68 @@
+"""`one_of_each` lists copies once, and a card's `forbid` or `allow` about itself holds wherever it lies."""
+
+import pytest
+
+import etchdsl
+from etchdsl.diagnostics import Faults
+
+CARDS = """\
+- {id: wolf, quantity: 3, cost: 1}
+- {id: drake, quantity: 2, cost: 5, habits: [eager]}
+- {id: owl, quantity: 1, cost: 1, habits: [shy, bossy]}
+"""
+RULES = """\
+game "Zoo" for 1 player
+card Beast from "beasts.yaml":
+    copies from quantity
+    cost: number
+    habits: list of Habit
+the table has:
+    hand: zone of Beast, visible
+    queue: line of Beast, visible
+trait shy: Habit
+    forbid calling(this) "It hides."
+trait eager: Habit
+    allow calling(this)
+trait bossy: Habit
+    forbid calling(beast) if beast.cost is 1 "It scares the small ones."
+to call:
+    choose beast from hand "Which?" as calling:
+        require beast.cost < 3 "It costs too much."
+phase game:
+"""
+
+
+@pytest.fixture
+def start(tmp_path):
+    def started(*lines):
+        (tmp_path / "beasts.yaml").write_text(CARDS)
+        (tmp_path / "zoo.rules").write_text(RULES + "".join(f"    {line}\n" for line in lines))
+        return etchdsl.load(tmp_path / "zoo.rules").start(0)
+
+    return started
+
+
+def test_a_zone_gives_the_first_copy_of_each_card(start):
+    state = start("put wolf~2, wolf~3, drake, drake~2, owl in hand", 'choose beast from one_of_each(hand) "Which?"')
+    assert [choice.key for choice in state.choices] == ["wolf~2", "drake", "owl"]
+
+
+def test_a_line_keeps_its_order_and_can_be_narrowed(start):
+    state = start(
+        "put owl, wolf~3, drake, wolf in queue",
+        'choose beast from one_of_each(queue) where it.cost is 1 "Which of {count(one_of_each(queue))}?"',
+    )
+    assert state.question.prompt == "Which of 3?"
+    assert [choice.key for choice in state.choices] == ["owl", "wolf~3"]
+
+
+def test_only_cards_have_copies(start):
+    with pytest.raises(Faults) as caught:
+        start('choose number from one_of_each(1 to 3) "Which?"')
+    assert any("only cards have copies" in fault.message for fault in caught.value.diagnostics)
+
+
+def test_a_card_out_of_force_speaks_for_itself_and_for_no_other(start):
+    state = start("put wolf, drake, owl in hand", "call")
+    assert [choice.key for choice in state.choices] == ["wolf", "drake"]
+    assert [(refusal.choice.key, refusal.reason) for refusal in state.question.refusals] == [("owl", "It hides.")]
