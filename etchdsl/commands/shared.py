@@ -1,7 +1,8 @@
 """The argument and the flags that several commands share, so that they all agree.
 
 Each decorator passes the parameter named in its second string: `game`, `seed`, `options`, `changes`, `games`,
-`bots`, `jobs`, `engine` and `as_json`. Those with a default to choose are functions: `@games_option(1000)`.
+`bots`, `jobs`, `engine`, `cluster`, `seat` and `as_json`. Those with a default to choose are functions:
+`@games_option(1000)`.
 """
 
 import json
@@ -88,6 +89,17 @@ engine_option = click.option(
     default="native",
     show_default=True,
     help="What runs the rules. Both play the same games; native is far faster.",
+)
+
+cluster_option = click.option(
+    "--cluster",
+    "cluster",
+    metavar="ADDRESS",
+    help="Play on the Dask cluster whose scheduler is at this address. The results do not depend on it.",
+)
+
+seat_option = click.option(
+    "--seat", "seat", type=click.IntRange(min=1), default=1, show_default=True, metavar="N", help="Whose wins count."
 )
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Write the result as JSON, for other programs.")

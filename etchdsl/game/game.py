@@ -90,10 +90,13 @@ class Game:
         pairs = (setting.partition("=") for setting in settings)
         return self.tidy_options({name: value if equals else "true" for name, equals, value in pairs})
 
+    def option_named(self, word: str) -> str | None:
+        return _spelt_like(word, self.options)
+
     def tidy_options(self, options: Options) -> dict[str, int | bool | str]:
         tidy = {}
         for word, value in options.items():
-            name = _spelt_like(word, self.options)
+            name = self.option_named(word)
             if name is None:
                 hint = suggest(word, self.options) if self.options else "It has none."
                 raise UsageFault(f"{self.title} has no option `{word}`. {hint}")

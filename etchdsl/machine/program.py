@@ -57,9 +57,7 @@ STATE_START = 10
 FUEL = _scratch(3)
 ANSWER = _scratch(4)  # carries run's answer down to the paused function
 AUTO = _scratch(5)  # one bit for each seat that answers at random, without pausing
-DICE = _scratch(
-    6
-)  # the stream for those answers: DICE += 1, then answer number mix(DICE, 0) * size >> 32 of its low half
+DICE = _scratch(6)  # the stream for those answers: DICE += 1, then answer (low half of mix(DICE, 0)) * size >> 32
 BLIND = _scratch(7)  # 1 skips the grouping of unseen cards; such a state cannot be guessed at afterwards
 STOP_AT_HORIZON = _scratch(8)  # 1 makes run give Status.HORIZON at the end of a phase that the bots' hint names
 SURPRISE = _scratch(9)  # gains a seat's bit when it sees a card new to it, a hidden counter or a roll; never cleared
