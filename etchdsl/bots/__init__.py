@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 from etchdsl.diagnostics import UsageFault, suggest
-from etchdsl.game import search
 from etchdsl.game.parts import Choice
-from etchdsl.game.search import seed_for
+from etchdsl.game.search import BOTS as NAMES
+from etchdsl.game.search import Outlook, at_random, searcher, seed_for
 from etchdsl.game.state import State
 
 __all__ = ["NAMES", "Estimate", "choose", "hint", "seed_for"]
 
-NAMES = ("random", "quick", "strong")
+MOST_HINTS = 60
 
 
 class Estimate(NamedTuple):
@@ -21,17 +21,26 @@ class Estimate(NamedTuple):
 def choose(state: State, bot: str, seed: int) -> Choice:
     """One seed can serve a whole game. With `seed_for(seed, number)`, the bots answer as they do in that simulation."""
     _check(state, bot)
-    if bot == "random":
-        return search.at_random(state, seed)
-    return hint(state, seed, bot)[0].choice
+    return at_random(state, seed) if bot == "random" else searcher(state.game).decide(state, bot, seed)
 
 
 def hint(state: State, seed: int, bot: str = "quick") -> list[Estimate]:
-    """The choices, best first."""
-    _check(state, bot)
-    wins = {choice.key: search.wins(state, choice, seed) for choice in state.choices}
-    ranked = sorted(state.choices, key=lambda choice: -wins[choice.key])
-    return [Estimate(choice, f"wins {wins[choice.key]:.0%}") for choice in ranked]
+    """The choices, best first. Of more than MOST_HINTS, it weighs the bot's own and an even spread of the others."""
+    bot = "quick" if bot == "random" else bot
+    own, choices = choose(state, bot, seed), state.choices
+    weighed = [own, *(choice for choice in choices[:: -(-len(choices) // MOST_HINTS)] if choice.key != own.key)]
+    outlooks = [(choice, searcher(state.game).appraise(state, bot, seed, choice)) for choice in weighed]
+    outlooks.sort(key=lambda pair: -pair[1].worth)
+    return [Estimate(choice, _in_words(outlook)) for choice, outlook in outlooks]
+
+
+def _in_words(outlook: Outlook) -> str:
+    if outlook.lead is not None:
+        return f"{outlook.lead:+.1f} in score"
+    if outlook.aim is None:
+        return f"wins {outlook.won:.0%}"
+    ends = [f"{word} {share:.0%}" for word, share in (("wins", outlook.won), ("loses", outlook.lost)) if share]
+    return ", ".join([f"aim {outlook.aim:,.0f}", *ends])
 
 
 def _check(state: State, bot: str) -> None:

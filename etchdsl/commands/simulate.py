@@ -19,7 +19,7 @@ FAULTS_SHOWN = 5
 @click.command("simulate")
 @shared.game_argument
 @shared.games_option(1000)
-@shared.bot_option("random")
+@shared.bot_option("quick")
 @shared.seed_option(0)
 @shared.options_option
 @shared.changes_option

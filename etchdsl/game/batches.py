@@ -12,6 +12,7 @@ from etchdsl.game.engines import backend
 from etchdsl.game.game import Game, Options
 from etchdsl.game.notes import Notes, Words
 from etchdsl.game.parts import Event
+from etchdsl.game.search import BOTS, choosers
 from etchdsl.machine.backend import Effort, Listener, Memory
 from etchdsl.machine.batch import GAME_ENDED, ROWS, BatchKernel, extendable
 from etchdsl.machine.instructions import CHANNELS, FAULT_CULPRIT, FAULT_SITE, FAULTED, Region
@@ -20,7 +21,6 @@ from etchdsl.sources import Bundle
 
 T = TypeVar("T")
 
-BOTS = ("random",)
 RECORDS = Channel.RECORDS.value  # the events `record`
 CHOICES = Channel.CHOICES.value  # the events `began`, `ended`, `chose`, `acted` and `rolled`
 _PAYS_FROM = {Effort.HASTY: 0, Effort.PLAIN: 10_000, Effort.THOROUGH: 200_000}  # in random games
@@ -111,7 +111,7 @@ class Runner:
     def __init__(self, game: Game, job: Job) -> None:
         self.game, self.channels = game, job.channels
         self.program = extendable(game.program)
-        self.kernel = BatchKernel(self.program, choosers={})
+        self.kernel = BatchKernel(self.program, choosers(self.program, game, job.bots))
         self.backend = backend(self.program, job.engine, ["batch"], job.channels, job.effort)
         self._fault = cache(game.fault)
         self._local = threading.local()

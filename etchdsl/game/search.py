@@ -1,14 +1,50 @@
-"""Ask the machine's search about one position."""
+"""The door to the machine's search: for one position, or for the seats of a batch."""
 
+import threading
+from collections.abc import Sequence
+from itertools import repeat
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from etchdsl.game.engines import backend
+from etchdsl.game.game import Game
 from etchdsl.game.parts import Choice
-from etchdsl.game.state import State
-from etchdsl.machine.instructions import mix
-from etchdsl.machine.program import AUTO, CHOICES, DICE, SEAT, WINNERS, Channel
+from etchdsl.game.state import PlayFault, State
+from etchdsl.machine.batch import DICE_STREAM, extendable
+from etchdsl.machine.instructions import FAULT_CULPRIT, FAULT_SITE, FAULTED, mix
+from etchdsl.machine.program import CHOICES, MENU, MENU_SIZE, Program
+from etchdsl.machine.search import APPRAISE, DECIDE, SearchKernel
+from etchdsl.machine.search.budgets import BUDGETS, MOST_GUESSES
+from etchdsl.machine.search.worth import POINT, WON
+
+BOTS = ("random", *BUDGETS)
+_searchers: "WeakKeyDictionary[Game, Searcher]" = WeakKeyDictionary()
+_preparing = threading.Lock()
+
+
+class Outlook(NamedTuple):
+    """How the best plan that starts with some choice fared over the guesses."""
+
+    worth: float  # higher is better
+    won: float  # the shares of the guesses in which the game ended so
+    lost: float
+    aim: float | None  # the mean, over the guesses in which it went on
+    lead: float | None  # the mean lead over the others' mean score, if the bots go by that; alone, the score
 
 
 def seed_for(seed: int, number: int = 0) -> int:
     """The bots' seed in game `number` of a simulation."""
-    return mix(mix(seed, number), -1)
+    return mix(mix(seed, number), DICE_STREAM)
+
+
+def choosers(program: Program, game: Game, bots: Sequence[str]) -> dict[int, str]:
+    """Add to a program what a batch needs for these bots, one a seat."""
+    searching = [bot for bot in BUDGETS if bot in bots]
+    if not searching:
+        return {}
+    kernel = SearchKernel(program, game.plan)
+    functions = {bot: kernel.chooser(bot) for bot in searching}
+    return {seat: functions[bot] for seat, bot in enumerate(bots) if bot in functions}
 
 
 def at_random(state: State, seed: int) -> Choice:
@@ -17,12 +53,44 @@ def at_random(state: State, seed: int) -> Choice:
     return state.choices[roll * len(state.choices) >> 32]
 
 
-def wins(state: State, choice: Choice, seed: int, playouts: int = 8) -> float:
-    seat, won = state.cells[SEAT.start], 0
-    for number in range(playouts):
-        cells, scratch = list(state.cells), state.prepare(Channel(0))
-        scratch[AUTO.start], scratch[DICE.start] = -1, mix(seed, number)
-        state.game.interpreter.call("guess", cells, scratch, seat, mix(seed, number))
-        state.game.interpreter.call("run", cells, scratch, choice.answer)
-        won += cells[WINNERS.start] >> seat & 1
-    return won / playouts
+def searcher(game: Game) -> "Searcher":
+    """Compiles at the first call for a game."""
+    with _preparing:
+        if game not in _searchers:
+            _searchers[game] = Searcher(game)
+        return _searchers[game]
+
+
+class Searcher:
+    def __init__(self, game: Game, engine: str = "native") -> None:
+        program = extendable(game.program)
+        self._kernel = SearchKernel(program, game.plan)
+        self._backend = backend(program, engine, [DECIDE, APPRAISE])
+        self._scratch, self._busy = self._backend.memory(repeat(0, program.scratch_cells)), threading.Lock()
+
+    def decide(self, state: State, bot: str, seed: int) -> Choice:
+        with self._busy:
+            answer = self._call(DECIDE, state, bot, seed)
+        return next(choice for choice in state.choices if choice.answer == answer)
+
+    def appraise(self, state: State, bot: str, seed: int, choice: Choice) -> Outlook:
+        race = self._kernel.race
+        with self._busy:
+            start = race.samples.start + self._call(APPRAISE, state, bot, seed, choice.answer) * MOST_GUESSES
+            worths = self._scratch[start : start + self._scratch[race.guesses.start]]
+        mean, going_on = sum(worths) / len(worths), [worth for worth in worths if abs(worth) < WON / 2]
+        won, lost = (sum(worth * sign > WON / 2 for worth in worths) / len(worths) for sign in (1, -1))
+        aim = sum(-(-worth // POINT) for worth in going_on) / len(going_on) if going_on else None
+        lead = aim / max(1, state.players - 1) if aim is not None and self._kernel.by_margin else None
+        return Outlook(mean, won, lost, aim if state.game.program.has_aim else None, lead)
+
+    def _call(self, name: str, state: State, bot: str, seed: int, *more: int) -> int:
+        scratch, answers = self._scratch, self._backend.memory(choice.answer for choice in state.choices)
+        scratch[MENU_SIZE.start], scratch[MENU.start : MENU.start + len(answers)] = len(answers), answers
+        cells, seed = self._backend.memory(state.cells), (seed + 2**63) % 2**64 - 2**63
+        result = self._backend.call(name, cells, scratch, list(BUDGETS).index(bot), seed, *more)
+        if result == FAULTED:
+            fault = PlayFault([state.game.fault(scratch[FAULT_SITE.start], scratch[FAULT_CULPRIT.start])])
+            fault.events = []
+            raise fault
+        return result

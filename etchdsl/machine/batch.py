@@ -23,7 +23,7 @@ from etchdsl.machine.program import (
 
 ROWS = 4096  # the most games in one call
 GAME_ENDED = -2  # the site of the NOTE that closes each game's notes; its word is 1 after a fault
-_DICE_STREAM = -1  # sets the random players' stream apart from the game's own
+DICE_STREAM = -1  # sets the random players' stream apart from the game's own
 
 
 def extendable(program: Program) -> Program:
@@ -59,7 +59,7 @@ class BatchKernel:
         with b.count(0, count) as (row, _):
             b.copy(Region(Space.STATE, 0, program.fixed_cells), 0, self.opening, 0, program.fixed_cells)
             b.store(SEED, 0, deal := b.hash(seed, first + row))
-            b.store(DICE, 0, b.hash(deal, _DICE_STREAM))
+            b.store(DICE, 0, b.hash(deal, DICE_STREAM))
             faulted = b.eq(b.result(Op.TRY, (), "whole game"), FAULTED)
             b.store(self.sites, row, b.select(faulted, b.load(FAULT_SITE), b.load(ASKED)))
             b.store(self.choices, row, b.load(CHOICES))

@@ -1,0 +1,25 @@
+"""How much each bot may spend. A step is one answer tried, so nothing depends on the clock."""
+
+from typing import NamedTuple
+
+MOST_PLANS = 64  # settled and open ones together
+MOST_GUESSES = 1024
+
+
+class Budget(NamedTuple):
+    walk: int  # steps for trying every plan
+    climb: int  # steps for sampling plans, where there are too many to try
+    inner_walk: int  # the same two, for each later choice within a rollout
+    inner_climb: int
+    settled_plans: int  # how many enter the race, of those whose end the seat can foresee
+    open_plans: int  # and of those that lead to a reveal, a roll or another player's turn
+    race: int  # steps for comparing them over fresh guesses
+    least_guesses: int  # before a plan can drop out for being clearly behind
+    certainty: int  # what "clearly" means: the square of Student's t
+    beyond: int  # how many more horizons a rollout passes
+
+
+BUDGETS = {
+    "quick": Budget(4000, 4000, 1000, 600, 2, 8, 3000, 3, 4, 0),
+    "strong": Budget(20_000, 30_000, 1500, 1500, 6, 8, 100_000, 12, 6, 1),
+}
