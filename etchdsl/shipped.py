@@ -6,6 +6,7 @@ _PACKAGE = Path(__file__).parent
 ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 GRAMMAR = ROOT / "grammar" / "etch.lark"
 RULES = ROOT / "rules"
+STARTER = RULES / "starter" / "starter.rules"
 
 
 def games() -> dict[str, Path]:

@@ -35,15 +35,16 @@ class Checked(NamedTuple):
 
 
 def locate(game: Findable) -> Sources:
-    """A path to a rules file, or the name of a game that ships."""
+    """A path to a rules file or its folder, or the name of a game that ships."""
     if isinstance(game, Sources):
         return game
     if isinstance(game, Bundle):
         return Sources.from_bundle(game)
     path, games = Path(game), shipped.games()
     candidates = [path] if path.suffix else [games.get(str(game).lower().replace("-", "_")), Path(f"{path}.rules")]
-    if path.is_dir() and len(inside := list(path.glob("*.rules"))) == 1:
-        candidates.append(inside[0])
+    if path.is_dir():  # its only rules file, or the one that is named after it
+        inside = list(path.glob("*.rules"))
+        candidates.append(inside[0] if len(inside) == 1 else path / f"{path.resolve().name}.rules")
     for candidate in candidates:
         if candidate and candidate.is_file():
             inside_here = candidate.is_absolute() and candidate.is_relative_to(Path.cwd()) and candidate != path

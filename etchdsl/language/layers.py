@@ -26,7 +26,7 @@ def gather(sources: Sources, report: Report, with_examples: bool) -> list[syntax
             done.add(file)
             for declaration in parse(file, text, report):
                 if isinstance(declaration, syntax.Use):
-                    if used := _used_file(declaration.target, sources, report):
+                    if used := used_file(declaration.target, sources, report):
                         read(used, declaration.target.place, [*users, file])
                 elif not isinstance(declaration, syntax.Example) or (with_examples and not users):
                     declarations.append(declaration)
@@ -44,7 +44,7 @@ def gather(sources: Sources, report: Report, with_examples: bool) -> list[syntax
     return _replaced(declarations, report)
 
 
-def _used_file(target: syntax.Name | syntax.Text, sources: Sources, report: Report) -> str | None:
+def used_file(target: syntax.Name | syntax.Text, sources: Sources, report: Report) -> str | None:
     if isinstance(target, syntax.Text):
         if target.raw.lower().endswith(".rules"):
             return sources.beside(target.place.file, target.raw)

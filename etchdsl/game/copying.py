@@ -1,0 +1,41 @@
+"""Gather a game's files under new names, so that a folder of them stands by itself."""
+
+import posixpath
+
+from etchdsl.diagnostics import Report
+from etchdsl.game.game import Game
+from etchdsl.language import syntax
+from etchdsl.language.layers import examples_file, used_file
+from etchdsl.language.parser import parse
+from etchdsl.sources import Sources
+
+
+def copied_files(game: Game, stem: str) -> dict[str, bytes]:
+    """The files by their paths in the folder. The rules' own paths are changed to fit."""
+    sources = game.sources
+    names = {sources.main: f"{stem}.rules", examples_file(sources.main): f"{stem}.examples"}
+    for file in sources.files:
+        name = posixpath.basename(file)
+        while file not in names:
+            if name in names.values():
+                name = f"base_{name}"
+            else:
+                names[file] = name
+    return {
+        names[file]: _repointed(game, file, names) if file.endswith(".rules") else data
+        for file, data in sources.files.items()
+    }
+
+
+def _repointed(game: Game, file: str, names: dict[str, str]) -> bytes:
+    lines, report = list(game.report.lines[file]), Report()
+    for declaration in parse(file, "\n".join(lines), report):
+        if isinstance(declaration, syntax.Use):
+            place, target = declaration.target.place, used_file(declaration.target, game.sources, report)
+        elif isinstance(declaration, syntax.Card) and declaration.path:
+            place, target = declaration.path.place, Sources.beside(file, declaration.path.raw)
+        else:
+            continue
+        line, start = lines[place.line - 1], place.column - 1
+        lines[place.line - 1] = f'{line[:start]}"{names[target or ""]}"{line[start + place.length :]}'
+    return "\n".join(lines).encode("utf-8")
