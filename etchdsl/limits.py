@@ -25,3 +25,4 @@ CHOICES = 20_000  # in one game
 WAITING = 200  # reactions that wait to run
 INSTRUCTIONS = 400_000
 STATE_CELLS = 2_000_000
+SWEEP = 400  # settings in one `etch sweep`

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from etchdsl.cards.columns import Columns, Path
@@ -134,7 +134,7 @@ def _columns(
     yield path, [cells.get(at, "") for at in range(height)]
 
 
-def as_csv(rows: list[list[Cell]]) -> bytes:
+def as_csv(rows: Sequence[Sequence[Cell | float]]) -> bytes:
     out = io.StringIO()
     # Quotes keep a spreadsheet that also splits at `;` from finding a formula in the middle of some text.
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC if _risky(rows) else csv.QUOTE_MINIMAL)
@@ -142,7 +142,7 @@ def as_csv(rows: list[list[Cell]]) -> bytes:
     return out.getvalue().encode("utf-8-sig")  # without the mark, Excel does not take it for UTF-8
 
 
-def _risky(rows: list[list[Cell]]) -> bool:
+def _risky(rows: Sequence[Sequence[Cell | float]]) -> bool:
     return any(isinstance(cell, str) and re.search(r"[;\t]\s*[=+\-@]", cell) for row in rows for cell in row)
 
 

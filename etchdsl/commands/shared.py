@@ -7,21 +7,24 @@ Each decorator passes the parameter named in its second string: `game`, `seed`, 
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from etchdsl import shipped
-from etchdsl.diagnostics import Diagnostic, suggest
+from etchdsl.diagnostics import Diagnostic, printable, suggest
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
+
+    from etchdsl.playtest.replays import Fault
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 BOTS = ("random", "quick", "strong")
 ENGINES = ("interpreter", "native")
+FAULTS_SHOWN = 5
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 
 
@@ -146,6 +149,18 @@ def bot_option(default: str | None) -> Callable[[F], F]:
 
 def echo_json(result: object) -> None:
     click.echo(json.dumps(result, indent=2))
+
+
+def echo_faults(faults: Sequence["Fault"], game: str, revision: str | None = None) -> None:
+    """Tell why games were left unfinished, and how to see one of them."""
+    from etchdsl.playtest.replays import replay_command
+
+    for job, diagnostic, first, count in faults[:FAULTS_SHOWN]:
+        which = "1 game. To replay it" if count == 1 else f"{count:,} games. To replay the first"
+        how = f"{'' if revision is None else f', with the files of {revision}'}: {replay_command(game, job, first)}"
+        click.echo(f"{styled(diagnostic)}\nThis stopped {which}{printable(how)}\n", err=True)
+    if len(faults) > FAULTS_SHOWN:
+        click.echo(f"Other faults: {len(faults) - FAULTS_SHOWN}. `etch simulate --json` lists them all.\n", err=True)
 
 
 def styled(diagnostic: Diagnostic) -> str:

@@ -13,8 +13,6 @@ from etchdsl.diagnostics import UsageFault, printable
 if TYPE_CHECKING:
     from etchdsl.game import Game
 
-FAULTS_SHOWN = 5
-
 
 @click.command("simulate")
 @shared.game_argument
@@ -30,6 +28,7 @@ FAULTS_SHOWN = 5
     help="Write all that the rules record, as one line of JSON for each event.",
 )
 @shared.jobs_option
+@shared.cluster_option
 @shared.engine_option
 @shared.json_option
 def command(
@@ -41,6 +40,7 @@ def command(
     changes: Sequence[str],
     log: Path | None,
     jobs: int,
+    cluster: str | None,
     engine: str,
     as_json: bool,
 ) -> None:
@@ -57,28 +57,24 @@ def command(
     from etchdsl.game import load
     from etchdsl.game.batches import job_for
     from etchdsl.playtest.progress import progress, stop_requests
-    from etchdsl.playtest.replays import replay_command
+    from etchdsl.playtest.replays import Fault, replay_command
     from etchdsl.playtest.simulation import simulate
+    from etchdsl.playtest.workers import workers
 
     loaded = load(game, changes=changes)
     job = job_for(loaded, loaded.options_from(options), seed, bots, engine, games=games)
     if log and log.exists() and any(log.samefile(name) for name in loaded.sources.files):
         raise UsageFault(f"{log} is one of the game's own files. Give the log another name, such as games.jsonl.")
     with (
+        nullcontext() if cluster is None else workers(jobs, engine, cluster) as far,
         log.open("w", encoding="utf-8", newline="\n") if log else nullcontext() as file,
         stop_requests() as stop,
         progress(games) as advance,
     ):
-        simulation = simulate(job, games, jobs, file, advance, stop.is_set)
+        simulation = simulate(job, games, jobs, file, advance, stop.is_set, far)
     summary = simulation.summary()
     stoppages = sorted(simulation.tally.stoppages.values(), key=lambda stoppage: -stoppage.games)
-    for fault, first, count in stoppages[:FAULTS_SHOWN]:
-        which = (
-            "This stopped 1 game. To replay it" if count == 1 else f"This stopped {count:,} games. To replay the first"
-        )
-        click.echo(f"{shared.styled(fault)}\n{which}: {printable(replay_command(game, job, first))}\n", err=True)
-    if len(stoppages) > FAULTS_SHOWN:
-        click.echo(f"Other faults: {len(stoppages) - FAULTS_SHOWN}. --json lists them all.\n", err=True)
+    shared.echo_faults([Fault(job, *stoppage) for stoppage in stoppages], game)
     if as_json:
         summary["faults"] = [
             fault.place._asdict()

@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from etchdsl.cards.exporting import Exported, export_files
+from etchdsl.cards.writing import as_csv
 from etchdsl.diagnostics import UsageFault
 from etchdsl.game import Game
 
-__all__ = ["Exported", "export_cards"]
+__all__ = ["Exported", "as_csv", "export_cards"]
 
 
 def export_cards(game: Game, folder: Path, format: str, overwrite: bool = False) -> list[Exported]:

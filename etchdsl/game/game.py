@@ -38,6 +38,10 @@ class Game:
         self.examples = {example.name: example for example in rules.examples}
         self._local = threading.local()
 
+    def changed(self, changes: Sequence[str]) -> "Game":
+        """This game with more changes to its cards. The files are not read again."""
+        return Game(self.sources.bundle(), (*self.changes, *changes)) if changes else self
+
     @cached_property
     def plan(self) -> Plan:
         return lower(self.rules, self.cards)

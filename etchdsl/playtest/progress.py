@@ -11,8 +11,11 @@ QUIET_SECONDS = 0.5  # a run shorter than this shows no bar
 
 
 @contextmanager
-def progress(total: int, label: str = "Playing") -> Iterator[Callable[[int], None]]:
-    """Yields a function to tell of more games done. The bar is on standard error, if that is a terminal."""
+def progress(total: int, label: str = "Playing", in_games: bool = True) -> Iterator[Callable[[int], None]]:
+    """Yields a function to tell of more games done. The bar is on standard error, if that is a terminal.
+
+    A run of unlike games counts in some other unit, and shows only a percentage.
+    """
     start, done = time.monotonic(), 0
     show: Callable[[int], None] | None = None
 
@@ -20,7 +23,7 @@ def progress(total: int, label: str = "Playing") -> Iterator[Callable[[int], Non
         nonlocal done, show
         done += games
         if show is None and sys.stderr.isatty() and time.monotonic() - start > QUIET_SECONDS and done < total:
-            show = stack.enter_context(_bar(total, done, label))
+            show = stack.enter_context(_bar(total, done, label, in_games))
         if show:
             show(done)
 
@@ -29,14 +32,14 @@ def progress(total: int, label: str = "Playing") -> Iterator[Callable[[int], Non
 
 
 @contextmanager
-def _bar(total: int, done: int, label: str) -> Iterator[Callable[[int], None]]:
+def _bar(total: int, done: int, label: str, in_games: bool) -> Iterator[Callable[[int], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TimeRemainingColumn
 
     columns = (
         "{task.description}",
         BarColumn(),
-        "{task.completed:,} of {task.total:,} games",
+        "{task.completed:,} of {task.total:,} games" if in_games else "{task.percentage:.0f}%",
         TimeRemainingColumn(),
         "left",
     )

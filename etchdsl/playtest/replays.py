@@ -1,8 +1,19 @@
 """Commands that open a simulated game at the table."""
 
 import shlex
+from typing import NamedTuple
 
+from etchdsl.diagnostics import Diagnostic
 from etchdsl.game.batches import Job
+
+
+class Fault(NamedTuple):
+    """The games of a job that one line of the rules left unfinished."""
+
+    job: Job
+    diagnostic: Diagnostic
+    first: int
+    games: int
 
 
 def replay_command(game: str, job: Job, number: int) -> str:

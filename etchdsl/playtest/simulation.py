@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TextIO
 
 from etchdsl.diagnostics import Diagnostic
 from etchdsl.game.batches import RECORDS, Batch, Job, runner
-from etchdsl.playtest.spreading import spread
+from etchdsl.playtest.workers import Workers
 
 Z95 = 1.959964
 
@@ -116,12 +116,17 @@ def simulate(
     log: TextIO | None = None,
     advance: Callable[[int], None] = lambda games: None,
     stopping: Callable[[], bool] = lambda: False,
+    far: Workers | None = None,
 ) -> Simulation:
-    """Play games 0 to `games` - 1, or until `stopping` says so. The log gets each record as a line of JSON."""
+    """Play games 0 to `games` - 1, or until `stopping` says so. The log gets each record as a line of JSON.
+
+    `far` is a cluster, which takes the place of this machine's `jobs`.
+    """
     job = job._replace(channels=RECORDS if log else 0)
-    runner(job)
+    if far is None:
+        runner(job)
     tally, start = Tally(len(job.bots)), time.perf_counter()
-    with closing(spread(job, games, jobs, _digest)) as results:
+    with closing((far or Workers(None, jobs)).play(job, games, _digest)) as results:
         for part, lines in results:
             tally.add(part)
             if log:

@@ -1,0 +1,68 @@
+"""etch compare: play two versions of a game on the same deals."""
+
+from collections.abc import Sequence
+
+import click
+
+from etchdsl.commands import shared
+
+
+@click.command("compare")
+@click.argument("before", shell_complete=shared.complete_game)
+@click.argument("after", required=False, shell_complete=shared.complete_game)
+@shared.changes_option
+@shared.games_option(None, "How many deals to play both ways.  [default: about a minute's worth on two cores]")
+@shared.bot_option("quick")
+@shared.seed_option(0)
+@shared.options_option
+@shared.seat_option
+@shared.jobs_option
+@shared.cluster_option
+@shared.engine_option
+@shared.json_option
+def command(
+    before: str,
+    after: str | None,
+    changes: Sequence[str],
+    games: int | None,
+    bots: Sequence[str],
+    seed: int,
+    options: Sequence[str],
+    seat: int,
+    jobs: int,
+    cluster: str | None,
+    engine: str,
+    as_json: bool,
+) -> None:
+    """Find out what a change did to a game.
+
+    Bots play both versions on the same deals, and the win rate comes out higher, lower, or too close to tell.
+    BEFORE and AFTER are each a game, GAME@REVISION for a git revision of it, or a bare revision of the other.
+    --set changes only the later version. With one game and no --set, it is compared with its last commit.
+
+    \b
+    Examples:
+      etch compare etchinstone --set rodving.initial_damage=4
+      etch compare old/duel.rules duel.rules
+      etch compare HEAD~3 duel.rules
+    """
+    from etchdsl.playtest import comparison_text
+    from etchdsl.playtest.comparison import compare, jobs_for
+    from etchdsl.playtest.outcomes import check_seat
+    from etchdsl.playtest.versions import versions
+    from etchdsl.playtest.workers import workers
+
+    earlier, later = versions(before, after, changes)
+    both = jobs_for(earlier.game, later.game, options, seed, bots, engine, games)
+    check_seat(both[0], seat)
+    with workers(jobs, engine, cluster) as crew:
+        if not as_json:
+            click.echo("\n".join(comparison_text.differences(earlier, later)))
+        comparison = compare(crew, (earlier.game, later.game), both, games, seat)
+    if as_json:
+        shared.echo_json(comparison_text.summary(comparison, earlier, later))
+    else:
+        click.echo("\n".join(comparison_text.result(comparison, earlier, later)).rstrip())
+    for version, run in ((earlier, comparison.before), (later, comparison.after)):
+        shared.echo_faults(run.faults(), version.name, version.revision)
+    raise SystemExit(1 if comparison.pairs < comparison.before.games else 0)

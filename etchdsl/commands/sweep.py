@@ -1,0 +1,83 @@
+"""etch sweep: play a game at each value of a figure or an option."""
+
+from collections.abc import Sequence
+
+import click
+
+from etchdsl.commands import shared
+from etchdsl.diagnostics import UsageFault
+
+
+@click.command("sweep")
+@shared.game_argument
+@click.option(
+    "--vary",
+    "varied",
+    multiple=True,
+    required=True,
+    metavar="WHAT=VALUES",
+    help="A card's figure or an option, and its values: 5..9, or 10..50:10 in steps, or 2,4,8. "
+    "An option's name alone tries all of its values. Give two for a grid.",
+)
+@click.option("--target", metavar="RATE", help="Name the values that come nearest to this win rate, such as 45%.")
+@shared.games_option(None, "How many deals for each value.  [default: about two minutes' worth in all on two cores]")
+@shared.bot_option("quick")
+@shared.seed_option(0)
+@shared.options_option
+@shared.changes_option
+@shared.seat_option
+@shared.jobs_option
+@shared.cluster_option
+@shared.engine_option
+@click.option("--csv", "as_csv", is_flag=True, help="Write the result as CSV, for a spreadsheet.")
+@shared.json_option
+def command(
+    game: str,
+    varied: Sequence[str],
+    target: str | None,
+    games: int | None,
+    bots: Sequence[str],
+    seed: int,
+    options: Sequence[str],
+    changes: Sequence[str],
+    seat: int,
+    jobs: int,
+    cluster: str | None,
+    engine: str,
+    as_csv: bool,
+    as_json: bool,
+) -> None:
+    """Find the value that gives the win rate you want.
+
+    Bots play every value on the same deals. With --target, the nearest values are played again on fresh deals, and
+    the edit is suggested. Your files are never changed.
+
+    \b
+    Examples:
+      etch sweep etchinstone --vary rodving.initial_damage=3..15:3 --target 45%
+      etch sweep etchinstone --vary dragon --vary difficulty --csv > grid.csv
+    """
+    from etchdsl.game import load
+    from etchdsl.game.batches import job_for
+    from etchdsl.playtest import sweep_text
+    from etchdsl.playtest.sweeping import read_axes, read_target, sweep
+    from etchdsl.playtest.workers import MANY, workers
+
+    if as_csv and as_json:
+        raise UsageFault("give --csv or --json, not both.")
+    wanted = None if target is None else read_target(target)
+    loaded = load(game, changes=changes)
+    job = job_for(loaded, loaded.options_from(options), seed, bots, engine, games=5 * (games or MANY))
+    axes = read_axes(loaded, job, varied)
+    with workers(jobs, engine, cluster) as crew:
+        swept = sweep(crew, loaded, job, axes, games, seat, wanted)
+    if as_json:
+        shared.echo_json(sweep_text.summary(swept, loaded))
+    elif as_csv:
+        from etchdsl.game.exporting import as_csv as csv_bytes
+
+        click.echo(csv_bytes(sweep_text.rows(swept)).removeprefix(b"\xef\xbb\xbf"), nl=False)
+    else:
+        click.echo("\n".join(sweep_text.result(swept, loaded)))
+    shared.echo_faults(swept.faults, game)
+    raise SystemExit(1 if swept.faults else 0)

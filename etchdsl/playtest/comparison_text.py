@@ -1,0 +1,149 @@
+"""A comparison as people read it, and as JSON."""
+
+import math
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+from etchdsl.diagnostics import printable
+from etchdsl.game.differences import card_differences, rule_differences
+from etchdsl.playtest.comparison import Comparison, Measure
+from etchdsl.playtest.replays import replay_command, settings
+from etchdsl.playtest.versions import Version
+from etchdsl.playtest.wording import aligned, bold, conditions, counted, steps, wrapped
+
+DIFFERENCES_SHOWN, LINES_SHOWN = 20, 4
+NAME_WIDTH = 30  # so that the table fits 80 columns
+FLAT = 0.02  # win rates this near to never or always leave a change no room to show
+
+
+def differences(before: Version, after: Version) -> Iterator[str]:
+    cards, rules = card_differences(before.game, after.game), rule_differences(before.game, after.game)
+    yield f"{bold('Before')}  {printable(before.label)}"
+    yield f"{bold('After')}   {printable(after.label)}"
+    yield ""
+    yield bold("What differs") if cards or rules else "Nothing differs in the cards or the rules."
+    for card in cards[:DIFFERENCES_SHOWN]:
+        yield f"  {card.sentence}"
+    for rule in rules[:DIFFERENCES_SHOWN]:
+        yield f"  {rule.sentence.removesuffix('.')} ({printable(rule.place.file)}:{rule.place.line})."
+        for sign, lines in (("-", rule.old), ("+", rule.new)):
+            yield from (f"    {sign} {line}" for line in lines[:LINES_SHOWN])
+            if len(lines) > LINES_SHOWN:
+                yield f"    {sign} ... and {counted(len(lines) - LINES_SHOWN, 'more line')}"
+    if more := len(cards[DIFFERENCES_SHOWN:]) + len(rules[DIFFERENCES_SHOWN:]):
+        yield f"  ... and {more:,} more. --json lists them all."
+    yield ""
+
+
+def result(comparison: Comparison, before: Version, after: Version) -> Iterator[str]:
+    earlier, later = comparison.before.job, comparison.after.job
+    deals = counted(comparison.before.games, "deal")
+    yield bold(
+        f"{printable(after.game.title)}: {deals}, each played both ways ({conditions(later._replace(changes=()))})"
+    )
+    for side, one, other in (("before", earlier, later), ("after", later, earlier)):
+        if own := [setting for setting in settings(one.options) if setting not in settings(other.options)]:
+            yield printable(f"Only the version {side} has {', '.join(own)}.")
+    yield ""
+    if not comparison.pairs:
+        yield "No deal was finished by both versions, so there is nothing to compare."
+        return
+    yield from (bold(line) for line in wrapped(_verdict(comparison)))
+    yield from wrapped(" ".join(_reasons(comparison)))
+    yield ""
+    if comparison.identical:
+        return
+    rows: list[tuple[str, ...]] = [("", "Before", "After", "Change", "Interval", "")]
+    for measure in [comparison.win_rate, *comparison.others]:
+        *earlier_lines, last = textwrap.wrap(measure.name, NAME_WIDTH, subsequent_indent="  ")
+        rows += [*((line, *[""] * 5) for line in earlier_lines), (last, *_cells(measure))]
+    yield from aligned(rows, "<>>>><")
+    yield ""
+    moved = sum(other.difference.clear for other in comparison.others)
+    if comparison.others:
+        lead = "" if moved else "Nothing else clearly moved. "
+        yield from wrapped(f"{lead}The intervals under the first are wider, as so many figures are tested at once.")
+    if (gain := comparison.pairing_gain) and gain >= 1.1:
+        yield from wrapped(f"On unrelated deals, this precision would take {gain:,.1f} times as many games.")
+    for side, version, run, which in (
+        ("before", before, comparison.before, comparison.lost),
+        ("after", after, comparison.after, comparison.gained),
+    ):
+        if (number := run.example(which)) is not None and version.revision is None:
+            yield f"To see a deal that is won only {side} the change:"
+            yield f"  {printable(replay_command(version.name, run.job, number))}"
+
+
+def _verdict(comparison: Comparison) -> str:
+    rate = comparison.win_rate
+    subject = "The win rate" if rate.name == "Win rate" else rate.name
+    if comparison.identical:
+        return f"No difference showed: all {comparison.pairs:,} deals came out the same both ways."
+    figures = f"{rate.before:.1%} before and {rate.after:.1%} after"
+    if rate.difference.clear:
+        return f"{subject} is {rate.difference.verdict}: {figures}."
+    return f"Can't tell whether {subject[0].lower()}{subject[1:]} moved: {figures}."
+
+
+def _reasons(comparison: Comparison) -> Iterator[str]:
+    rate = comparison.win_rate
+    value, low, high = steps(rate.difference)
+    if comparison.identical:
+        yield f"If the change matters at all, it moves the win rate by less than {high.lstrip('+')} points."
+    else:
+        yield f"The change is {value} points, with a 95% interval of {low} to {high}."
+        gained, lost = int(comparison.gained.sum()), int(comparison.lost.sum())
+        yield f"Of the deals, {gained:,} turned into wins and {lost:,} stopped being wins."
+    if max(rate.before, rate.after) < FLAT or min(rate.before, rate.after) > 1 - FLAT:
+        way = "lose" if rate.before < FLAT else "win"
+        yield f"The bots nearly always {way} here, which can hide a change: try other options, or another --bot."
+    elif advice := comparison.advice:
+        size = f"{advice.difference * 100:.2g}" if advice.difference < 0.1 else f"{advice.difference * 100:.0f}"
+        points = f"{size} point{'s' * (size != '1')}"
+        yield f"A true change of {points} would take about {advice.games:,} games to show: add --games {advice.games}."
+    if left_out := comparison.before.games - comparison.pairs:
+        yield f"This leaves out {counted(left_out, 'deal')} that a version could not finish."
+
+
+def _cells(measure: Measure) -> tuple[str, ...]:
+    value, low, high = steps(measure.difference, 100 if measure.is_rate else 1)
+    before, after = (f"{each:.1%}" if measure.is_rate else f"{each:,.2f}" for each in (measure.before, measure.after))
+    verdict = measure.difference.verdict if measure.difference.clear else ""
+    return before, after, value, f"{low} to {high}", verdict
+
+
+def summary(comparison: Comparison, before: Version, after: Version) -> dict[str, Any]:
+    job, advice = comparison.after.job, comparison.advice
+    cards, rules = card_differences(before.game, after.game), rule_differences(before.game, after.game)
+    return _figures(comparison.win_rate) | {
+        "seat": comparison.seat,
+        "games": comparison.before.games,
+        "unfinished": comparison.before.games - comparison.pairs,
+        "won_only_before": int(comparison.lost.sum()),
+        "won_only_after": int(comparison.gained.sum()),
+        "identical": comparison.identical,
+        "games_needed": advice and advice.games,
+        "games_needed_for": advice and advice.difference,
+        "pairing_gain": comparison.pairing_gain,
+        "others": [_figures(other) for other in comparison.others],
+        "cards": [card._asdict() for card in cards],
+        "rules": [rule._asdict() | {"place": str(rule.place)} for rule in rules],
+        "versions": [before.label, after.label],
+        "seed": job.seed,
+        "bots": job.bots,
+        "options": comparison.before.job.options | job.options,
+    }
+
+
+def _figures(measure: Measure) -> dict[str, Any]:
+    value, low, high = (each if math.isfinite(each) else None for each in measure.difference)
+    return {
+        "name": measure.name,
+        "verdict": measure.difference.verdict,
+        "before": measure.before,
+        "after": measure.after,
+        "difference": value,
+        "low": low,
+        "high": high,
+    }

@@ -1,0 +1,190 @@
+"""A sweep as a table and a chart in the terminal, and as JSON or rows for a spreadsheet."""
+
+import shutil
+from collections.abc import Iterator
+from typing import Any
+
+from rich.cells import cell_len
+
+from etchdsl.diagnostics import printable
+from etchdsl.game import Game
+from etchdsl.game.differences import card_differences
+from etchdsl.playtest.sweeping import Point, Sweep, version
+from etchdsl.playtest.wording import aligned, bold, conditions, counted, span, wrapped
+
+CHART_WIDTHS = range(21, 52, 10)  # so that 0%, 50% and 100% each fall on a character
+
+
+def result(sweep: Sweep, game: Game) -> Iterator[str]:
+    varied = {axis.name for axis in sweep.axes}
+    job = sweep.job._replace(options={name: value for name, value in sweep.job.options.items() if name not in varied})
+    whose = "win rate" if len(job.bots) == 1 else f"seat {sweep.seat}'s win rate"
+    yield bold(printable(f"{game.title}: {whose} on the same {counted(sweep.deals, 'deal')} ({conditions(job)})"))
+    yield ""
+    yield from _chart(sweep) if len(sweep.axes) == 1 else _grid(sweep)
+    if sweep.confirmed:
+        yield ""
+        yield from _target(sweep, game)
+
+
+def _marked(sweep: Sweep, axis: int, value: str) -> str:
+    return printable(value) + " (now)" * (value == sweep.axes[axis].now)
+
+
+def _rate(point: Point, digits: int = 1) -> str:
+    return f"{point.win_rate.value:.{digits}%}" if point.games else "-"
+
+
+def _chart(sweep: Sweep) -> Iterator[str]:
+    columns = {
+        "": [_marked(sweep, 0, point.values[0]) for point in sweep.points],
+        "Wins": [_rate(point) for point in sweep.points],
+        "95% interval": [span(point.win_rate, 1) for point in sweep.points],
+    }
+    for title, means in (
+        ("Score", [p.mean_score for p in sweep.points]),
+        ("Length", [p.mean_choices for p in sweep.points]),
+    ):
+        if any(means):
+            columns[title] = ["-" if mean is None else f"{mean:,.1f}" for mean in means]
+    if any(point.unfinished for point in sweep.points):
+        columns["Unfinished"] = [f"{point.unfinished:,}" for point in sweep.points]
+    yield bold(printable(sweep.axes[0].name))
+    yield from _with_bars(sweep, [list(columns), *map(list, zip(*columns.values(), strict=True))], 1)
+
+
+def _grid(sweep: Sweep) -> Iterator[str]:
+    down, across = sweep.axes
+    yield bold(printable(f"{down.name} down the side, {across.name} across"))
+    cells = iter(sweep.points)
+    rows = [["", *(_marked(sweep, 1, value) for value in across.values)]]
+    rows += [[_marked(sweep, 0, value), *(_rate(next(cells), 0) for _ in across.values)] for value in down.values]
+    yield from aligned(rows, "<" + ">" * len(across.values))
+    yield ""
+    rows = [["", "", "Wins", "95% interval"]]
+    for point in sweep.points:
+        first = _marked(sweep, 0, point.values[0]) if point.values[1] == across.values[0] else ""
+        rows.append([first, printable(point.values[1]), _rate(point), span(point.win_rate)])
+    yield from _with_bars(sweep, rows, 2)
+
+
+def _with_bars(sweep: Sweep, rows: list[list[str]], labels: int) -> Iterator[str]:
+    used = sum(max(map(cell_len, column)) + 2 for column in zip(*rows, strict=True))
+    room = shutil.get_terminal_size().columns - used - 1
+    width = max((width for width in CHART_WIDTHS if width <= room), default=CHART_WIDTHS[0])
+    scale = "0%".ljust(width // 2 - 1) + "50%".ljust(width // 2 - 2) + "100%"
+    bars = [scale, *(_bar(point, sweep.target, width) for point in sweep.points)]
+    sides = "<" * labels + ">" * (len(rows[0]) - labels) + "<"
+    yield from aligned([[*row, bar] for row, bar in zip(rows, bars, strict=True)], sides)
+    yield ""
+    yield "o is the win rate, and --- its interval." + " | is the target." * (sweep.target is not None)
+
+
+def _bar(point: Point, target: float | None, width: int) -> str:
+    marks = ["." if at % (width // 2) == 0 else " " for at in range(width)]
+    value, low, high = (round(each * (width - 1)) for each in point.win_rate)
+    if point.games:
+        marks[low : high + 1] = "-" * (high + 1 - low)
+    if target is not None:
+        marks[round(target * (width - 1))] = "|"
+    if point.games:
+        marks[value] = "o"
+    return "".join(marks)
+
+
+def _setting(sweep: Sweep, point: Point) -> str:
+    return printable(", ".join(f"{axis.name}={value}" for axis, value in zip(sweep.axes, point.values, strict=True)))
+
+
+def _fits(sweep: Sweep, point: Point) -> bool:
+    return sweep.target is not None and point.win_rate.low <= sweep.target <= point.win_rate.high
+
+
+def _target(sweep: Sweep, game: Game) -> Iterator[str]:
+    assert sweep.target is not None
+    target, best = f"{sweep.target * 100:g}%", sweep.confirmed[0]
+    rows = [[f"Nearest to {target}, on {counted(sweep.deals, 'fresh deal')}", "Wins", "95% interval", ""]]
+    for point in sweep.confirmed:
+        note = "fits" if _fits(sweep, point) else "too low" if point.win_rate.value < sweep.target else "too high"
+        rows.append([_setting(sweep, point), _rate(point), span(point.win_rate, 1), note])
+    yield from aligned(rows, "<>><")
+    yield ""
+    rates = [point.win_rate.value for point in sweep.points if point.games]
+    fitting = sum(_fits(sweep, point) for point in sweep.confirmed)
+    if fitting:
+        tie = f" {fitting} settings fit, and more --games may tell them apart." * (fitting > 1)
+        yield from wrapped(f"{_setting(sweep, best)} comes nearest to {target}.{tie}")
+    else:
+        within = min(rates) <= sweep.target <= max(rates)
+        advice = "The target lies between two settings." if within else "Try a wider range, or another figure."
+        yield from wrapped(f"No setting gives {target}. The nearest is {_setting(sweep, best)}. {advice}")
+    if suggested := edits(sweep, game):
+        yield "Nothing has been changed. To adopt it:"
+        yield from (f"  {edit}" for edit in suggested)
+    else:
+        yield "That is how the game stands now."
+
+
+def edits(sweep: Sweep, game: Game) -> list[str]:
+    """What a designer would do to make the best setting the game's own."""
+    found = []
+    for axis, value in zip(sweep.axes, sweep.confirmed[0].values, strict=True):
+        if value == axis.now:
+            continue
+        if axis.is_option:
+            option = game.rules.options.get(axis.name)
+            default = f", or make that its default ({option.place.file}:{option.place.line})" if option else ""
+            found.append(f"Play with -o {axis.name}={value}{default}.")
+            continue
+        change = card_differences(game, version(game, sweep.job, [axis], [value])[0])[0]
+        place = next(card.place for card in game.cards.by_type[change.type] if card.id == change.id)
+        where = f"{place.file}, {place.cell}" if place.cell else f"{place.file}:{place.line}"
+        found.append(f"Set {axis.name} to {value}. The card is at {where}.")
+    return list(map(printable, found))
+
+
+def _figures(point: Point) -> dict[str, int | float | None]:
+    value, low, high = point.win_rate if point.games else (None, None, None)
+    return {
+        "games": point.games + point.unfinished,
+        "unfinished": point.unfinished,
+        "wins": point.wins,
+        "win_rate": value,
+        "low": low,
+        "high": high,
+        "mean_score": point.mean_score,
+        "mean_choices": point.mean_choices,
+    }
+
+
+def _typed(word: str) -> int | str:
+    return int(word) if word.removeprefix("-").isdecimal() else word
+
+
+def summary(sweep: Sweep, game: Game) -> dict[str, Any]:
+    def entry(point: Point) -> dict[str, Any]:
+        values = {axis.name: _typed(value) for axis, value in zip(sweep.axes, point.values, strict=True)}
+        return {"values": values} | _figures(point)
+
+    return {
+        "varied": [axis.name for axis in sweep.axes],
+        "points": list(map(entry, sweep.points)),
+        "target": sweep.target,
+        "nearest": [entry(point) | {"fits": _fits(sweep, point)} for point in sweep.confirmed],
+        "edits": edits(sweep, game) if sweep.confirmed else [],
+        "seat": sweep.seat,
+        "seed": sweep.job.seed,
+        "bots": sweep.job.bots,
+        "options": sweep.job.options,
+        "changes": sweep.job.changes,
+    }
+
+
+def rows(sweep: Sweep) -> list[list[int | float | str]]:
+    """With a target, the rows of the fresh deals come last."""
+    table: list[list[int | float | str]] = [[*(axis.name for axis in sweep.axes), *_figures(sweep.points[0]), "deals"]]
+    for deals, points in (("first", sweep.points), ("fresh", sweep.confirmed)):
+        for point in points:
+            figures = ("" if figure is None else round(figure, 5) for figure in _figures(point).values())
+            table.append([*map(_typed, point.values), *figures, deals])
+    return table

@@ -1,0 +1,161 @@
+"""Play a game at each value of one or two figures or options, all on the same deals."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+from etchdsl import limits
+from etchdsl.diagnostics import UsageFault, suggest
+from etchdsl.game import Game
+from etchdsl.game.batches import Job, job_for
+from etchdsl.game.differences import card_differences
+from etchdsl.playtest.estimates import RISK, Estimate, rate
+from etchdsl.playtest.outcomes import Advance, check_seat, outcomes
+from etchdsl.playtest.progress import progress
+from etchdsl.playtest.replays import Fault, settings
+from etchdsl.playtest.workers import MANY, Workers, round_games
+
+CORE_SECONDS = 200  # a default run
+CONFIRMED = 3  # the values nearest to a target that are played again
+_RANGE = re.compile(r"(-?\d{1,10})\s*\.\.\s*(-?\d{1,10})(?:\s*(?::|by|step)\s*(\d{1,10}))?")
+_FORMS = "Write CARD.FIELD=5..9, or 10..50:10 for steps of 10, or a list such as 2,4,8, or the name of an option."
+
+
+class Axis(NamedTuple):
+    name: str
+    is_option: bool
+    values: list[str]
+    now: str | None  # the one that the game has without the sweep
+
+
+class Point(NamedTuple):
+    values: tuple[str, ...]  # one for each axis
+    games: int  # those that were finished
+    unfinished: int
+    wins: int
+    win_rate: Estimate
+    mean_score: float | None  # None if the game keeps no score
+    mean_choices: float | None
+
+
+class Sweep(NamedTuple):
+    job: Job
+    axes: list[Axis]
+    seat: int
+    deals: int
+    points: list[Point]
+    target: float | None
+    confirmed: list[Point]  # played again on fresh deals, nearest first
+    faults: list[Fault]
+
+
+def read_axes(game: Game, job: Job, texts: Sequence[str]) -> list[Axis]:
+    """Every value is tried here, so that a wrong one shows before any game is played."""
+    if len(texts) > 2:
+        raise UsageFault("a sweep varies one thing, or two as a grid. Leave out a --vary.")
+    spans = [_span(game, text) for text in texts]
+    if (size := math.prod(len(values) for _, _, values in spans)) > limits.SWEEP:
+        hint = "Take larger steps, such as 10..50:10."
+        raise UsageFault(f"this sweep has {size:,} settings, and the limit is {limits.SWEEP}. {hint}")
+    axes = [(_option_axis if is_option else _card_axis)(game, job, name, values) for name, is_option, values in spans]
+    if len({axis.name.casefold() for axis in axes}) < len(axes):
+        raise UsageFault(f"{axes[0].name} is varied twice. Put all its values in one --vary.")
+    return axes
+
+
+def _span(game: Game, text: str) -> tuple[str, bool, Sequence[object]]:
+    name, equals, given = (part.strip() for part in text.partition("="))
+    option = game.option_named(name)
+    if option is None and "." not in name:
+        hint = suggest(name, game.options, _FORMS)
+        raise UsageFault(f"--vary {text}: {game.title} has no option `{name}`. {hint}")
+    values: Sequence[object] = [word.strip() for word in given.split(";" if ";" in given else ",") if word.strip()]
+    if option and not equals:
+        values = game.options[option].values
+    elif (found := _RANGE.fullmatch(given)) and int(found[3] or 1):
+        start, end, step = int(found[1]), int(found[2]), int(found[3] or 1)
+        values = range(start, end + 1, step) if start <= end else range(start, end - 1, -step)
+    elif ".." in given or re.fullmatch(r"\d+\s*(-|–|to)\s*\d+", given):
+        values = []
+    if not values:
+        raise UsageFault(f"--vary {text}: which values should it try? {_FORMS}")
+    return option or name, option is not None, values
+
+
+def _option_axis(game: Game, job: Job, name: str, values: Sequence[object]) -> Axis:
+    def word(value: object) -> str:
+        return settings(game.tidy_options({name: str(value)}))[0].partition("=")[2]
+
+    return Axis(
+        name, True, list(dict.fromkeys(map(word, values))), word(job.options.get(name, game.options[name].default))
+    )
+
+
+def _card_axis(game: Game, job: Job, name: str, values: Sequence[object]) -> Axis:
+    words, now = list(dict.fromkeys(map(str, values))), None
+    for word in words:
+        try:
+            changed = game.changed([f"{name}={word}"])
+        except UsageFault as fault:
+            raise UsageFault(str(fault).replace("--set", "--vary", 1)) from None
+        now = now if card_differences(game, changed) else word
+    return Axis(name, False, words, now)
+
+
+def read_target(text: str) -> float:
+    """45%, 45 and 0.45 all mean the same."""
+    try:
+        number = float(text.strip().removesuffix("%").replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if number == 1 and "%" not in text:
+        raise UsageFault(f"--target {text} could be 1% or 100%. Add the percent sign.")
+    if not 0 <= number <= 100:
+        raise UsageFault(f"--target {text} is not a win rate. Write one from 0% to 100%, such as 45%.")
+    return number / 100 if "%" in text or number > 1 else number
+
+
+def version(game: Game, job: Job, axes: Sequence[Axis], values: Sequence[str]) -> tuple[Game, Job]:
+    """The game and the job for one point of the sweep."""
+    given = [(axis, f"{axis.name}={value}") for axis, value in zip(axes, values, strict=True)]
+    changed = game.changed([setting for axis, setting in given if not axis.is_option])
+    options = job.options | game.options_from(setting for axis, setting in given if axis.is_option)
+    bots = job.bots[:1] if len(set(job.bots)) == 1 else job.bots
+    return changed, job_for(changed, options, job.seed, bots, job.engine)._replace(effort=job.effort)
+
+
+def sweep(
+    workers: Workers, game: Game, job: Job, axes: list[Axis], deals: int | None, seat: int, target: float | None
+) -> Sweep:
+    grid = list(product(*(axis.values for axis in axes)))
+    again = 0 if target is None else min(CONFIRMED, len(grid))
+    ends = [version(game, job, axes, values)[1] for values in (grid[0], grid[-1])]
+    for end in ends:
+        check_seat(end, seat)
+    if deals is None:
+        seconds = sum(map(workers.seconds_a_game, ends)) / 2 * (len(grid) + again)
+        deals = round_games(CORE_SECONDS / seconds, least=20, most=MANY // 5)
+    faults: dict[object, Fault] = {}
+
+    def measure(values: tuple[str, ...], advance: Advance, first: int = 0, risk: float = RISK) -> Point:
+        run = outcomes(workers, *version(game, job, axes, values), deals, advance, first)
+        check_seat(run.job, seat)
+        for fault in run.faults():
+            earlier = faults.get(fault.diagnostic.place, fault._replace(games=0))
+            faults[fault.diagnostic.place] = earlier._replace(games=earlier.games + fault.games)
+        games, wins = int(run.finished.sum()), int(run.won(seat).sum())
+        score = float(run.score(seat)[run.finished].mean()) if games and "score" in game.rules.values else None
+        choices = float(run.choices[run.finished].mean()) if games else None
+        return Point(values, games, deals - games, wins, rate(wins, games, risk), score, choices)
+
+    def miss(point: Point) -> float:
+        return abs(point.win_rate.value - (target or 0)) if point.games else math.inf
+
+    with progress(deals * (len(grid) + again)) as advance:
+        points = [measure(values, advance) for values in grid]
+        # The nearest of many is nearer than it deserves, by luck. Deals that had no part in picking it correct that.
+        confirmed = [measure(point.values, advance, first=deals) for point in sorted(points, key=miss)[:again]]
+    confirmed = sorted((point for point in confirmed if point.games), key=miss)
+    return Sweep(job, axes, seat, deals, points, target, confirmed, list(faults.values()))
