@@ -1,5 +1,8 @@
 """Lower single values and conditions."""
 
+from functools import reduce
+from operator import or_
+
 from etchdsl import limits
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Const, Counter, Expr, Figure, Held, Local, Over, Use
@@ -105,6 +108,8 @@ class Expressions(Lists):
             b.branch(b.eq(b.load(stock.where, value), self.owner(items, no) + stock.first_spot[zone]), yes, no)
         elif self.is_mask(items):
             b.branch(self.mask(items) >> value & 1, yes, no)
+        elif isinstance(items, Apply) and items.operator == "items":
+            b.branch(reduce(or_, (b.eq(self.maybe(item), value) for item in items.arguments), 0), yes, no)
         else:
             with self.each(items) as (item, _):
                 b.jump_if(b.eq(item, value), yes)

@@ -5,11 +5,10 @@ from etchdsl.diagnostics import Diagnostic, Faults
 from etchdsl.language import checked
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.instructions import NOTHING, Region, Space, Tag
-from etchdsl.machine.lowering.tables import MASK_BITS, Tables
+from etchdsl.machine.lowering.tables import Tables, words_for
 from etchdsl.machine.program import PHASE, Program
 
 UNSETTLED = NOTHING - 1
-WORD_SHIFT = 5  # a zone of more than MASK_BITS cards takes 32 of them to a cell
 QUEUE_WAITING, QUEUE_REACTION, QUEUE_OWNER, QUEUE_ARGUMENTS = range(4)  # the cells of a waiting reaction
 
 
@@ -23,7 +22,7 @@ class Stock:
 
     def __init__(self, layout: "Layout", name: str, zones: list[checked.Zone]) -> None:
         self.name, self.zones, self.size = name, zones, len(layout.tables.pieces[name])
-        self.words = 1 if self.size <= MASK_BITS else (self.size >> WORD_SHIFT) + 1
+        self.words = words_for(self.size)
         self.where = layout.cells(self.size, NOTHING)
         self.seen = layout.cells(self.size, layout.everyone)
         self.labels = layout.cells(self.size * layout.seats)

@@ -3,22 +3,29 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from etchdsl import limits
 from etchdsl.language import checked
-from etchdsl.language.checked import Apply, Expr, Figure, Held, Local, Over, Use, Variable, Zone
+from etchdsl.language.checked import Apply, Const, Expr, Figure, Held, Local, Over, Use, Variable, Zone
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.builder import Loop, Reg
-from etchdsl.machine.instructions import NOTHING, Op, Operand
+from etchdsl.machine.instructions import NOTHING, Op, Operand, Region
 from etchdsl.machine.lowering.code import Buffer, Code, Fault, Mask
-from etchdsl.machine.lowering.layout import WORD_SHIFT
-from etchdsl.machine.lowering.tables import INDEXED
+from etchdsl.machine.lowering.tables import INDEXED, WORD_SHIFT, words_for
 from etchdsl.machine.program import Channel
 
 OPEN_LENGTH = 1000  # the room for a kept list whose length the rules do not show
 TOO_LONG = Fault("this list is too long to keep", f"A kept list of numbers holds up to {OPEN_LENGTH:,}.")
 
 Walk = Iterator[tuple[Operand, Loop]]
+
+
+class Sieve(NamedTuple):
+    """A set of cards in the table. A loop cares for no others, so it may pass over them, 64 at a time."""
+
+    region: Region
+    start: Operand
 
 
 def mentions(expr: object, variable: Variable) -> bool:
@@ -36,9 +43,18 @@ def zone_of(expr: Expr) -> Zone | None:
     return None
 
 
+def _one_of_each_in_zone(expr: Expr) -> Expr | None:
+    if isinstance(expr, Apply) and expr.operator == "one_of_each" and (zone := zone_of(expr.arguments[0])):
+        return expr.arguments[0] if zone.shape == "zone" else None
+    return None
+
+
 class Lists(Code, ABC):
     @abstractmethod
     def get(self, expr: Expr, absent: int | None = None) -> Operand: ...
+
+    @abstractmethod
+    def maybe(self, expr: Expr) -> Operand: ...
 
     @abstractmethod
     def pass_as(self, expr: Expr, type: Type) -> Operand: ...
@@ -62,7 +78,7 @@ class Lists(Code, ABC):
                 return len(expr.arguments)
             case Apply(operator="if"):
                 return max(map(self.room, expr.arguments[1:]))
-            case Apply(operator="to", arguments=[checked.Const(value=int(low)), checked.Const(value=int(high))]):
+            case Apply(operator="to", arguments=[Const(value=int(low)), Const(value=int(high))]):
                 return max(0, min(high - low + 1, limits.MENU))
         return self.room_for(expr.type)
 
@@ -90,22 +106,22 @@ class Lists(Code, ABC):
                 return True
         return False
 
-    def mask(self, expr: Expr) -> Operand:
+    def mask(self, expr: Expr, sieves: tuple[Sieve, ...] = ()) -> Operand:
         self.plan.check_size(self.b.function.registers)
         match expr:
             case Held(holding=Zone() as zone):
                 bits = self.b.variable(0)
                 with self.b.block() as absent:
                     bits.set(self.b.load(self.layout.stocks[zone.type.name].regions[zone], self.owner(expr, absent)))
-                return bits
+                return self._sifted(bits, 0, sieves)
             case Local() if isinstance(kept := self.names[expr.variable], Mask):
                 return kept.bits
             case Over():
-                return self.narrow(self.mask(expr.source), expr.variable, expr.item)
+                return self.narrow(self.mask(expr.source, sieves), expr.variable, expr.item)
             case Use():
                 with self._inside(expr):
-                    return self.mask(expr.value.formula)
-        return (1 << self.population(expr.type)) - 1
+                    return self.mask(expr.value.formula, sieves)
+        return self._sifted((1 << self.population(expr.type)) - 1, 0, sieves)
 
     def narrow(self, bits: Operand, variable: Variable, condition: Expr) -> Operand:
         """The items of a mask for which a condition holds."""
@@ -164,6 +180,34 @@ class Lists(Code, ABC):
         if expr.type.name in self.layout.stocks:
             self.note(Channel.READS, kind, expr.place, cards, type=expr.type.item)
 
+    # Sieves
+
+    def sieve(self, sets: Region, type: Type, number: Operand) -> Sieve:
+        """One of some sets, of which the last has every card. That one serves while reads are noted, since a card
+        that is passed over is still a card that was looked at."""
+        words = words_for(self.tables.size(type))
+        return Sieve(sets, self.b.select(self.b.listening(Channel.READS.value), sets.size - words, number * words))
+
+    def _sifted(self, bits: Operand, word: Operand, sieves: tuple[Sieve, ...]) -> Operand:
+        for region, start in sieves:
+            bits = bits & self.b.load(region, start + word)
+        return bits
+
+    def _sieves_for(self, variable: Variable, condition: Expr) -> tuple[Sieve, ...]:
+        """For a filter that begins `it.figure is X`."""
+        match condition:
+            case Apply(operator="and", arguments=[left, _]):
+                return self._sieves_for(variable, left)
+            case Apply(
+                operator="is", arguments=[Figure(base=Local() as base, field=field), Local() | Const() as wanted]
+            ):
+                fixed = variable.type.base is Base.CARD and field not in self.rules.changed_fields
+                applies = fixed and base.variable is variable and not mentions(wanted, variable)
+                if applies and (sets := self.tables.sets_by_figure(field)):
+                    figure = self.maybe(wanted)
+                    return (self.sieve(sets, variable.type, self.b.min(self.b.max(figure, 0), INDEXED)),)
+        return ()
+
     # Loops
 
     @contextmanager
@@ -189,23 +233,31 @@ class Lists(Code, ABC):
             yield
 
     @contextmanager
-    def each(self, expr: Expr) -> Walk:
+    def each(self, expr: Expr, sieves: tuple[Sieve, ...] = ()) -> Walk:
         """Write the body of the `with` once, inside a loop over the list."""
         b = self.b
         if self.is_mask(expr):
-            with self.each_kept(Mask(self.mask(expr)), expr) as step:
+            with self.each_kept(Mask(self.mask(expr, sieves)), expr) as step:
                 yield step
         elif isinstance(expr, Over):
-            with self.each(expr.source) as (item, loop):
+            with self.each(expr.source, sieves + self._sieves_for(expr.variable, expr.item)) as (item, loop):
                 with self.binding(expr.variable, item):
                     self.unless(expr.item, loop.again)
                 yield item, loop
         elif isinstance(expr, Use):
-            with self._inside(expr), self.each(expr.value.formula) as step:
+            with self._inside(expr), self.each(expr.value.formula, sieves) as step:
                 yield step
         elif isinstance(expr, Held):
-            with self._walking(expr, self.room(expr)), self._each_held(expr, None) as step:
+            with self._walking(expr, self.room(expr)), self._each_held(expr, None, sieves) as step:
                 yield step
+        elif (zone := _one_of_each_in_zone(expr)) is not None:  # in a zone, the copies of a card lie together
+            previous = b.variable(NOTHING)
+            with self.each(zone, sieves) as (card, loop):
+                self.peek(card, expr)
+                design = b.load(self.tables.originals(expr.type.name), card)
+                b.jump_if(b.eq(design, previous), loop.again)
+                previous.set(design)
+                yield card, loop
         elif isinstance(expr, Figure):
             with self._walking(expr, self.room(expr)), b.block() as absent:
                 start = self.get_figure(expr, absent) + 1
@@ -246,29 +298,38 @@ class Lists(Code, ABC):
             yield item, loop
 
     @contextmanager
-    def _each_held(self, expr: Held, most: Operand | None) -> Walk:
+    def _each_held(self, expr: Held, most: Operand | None, sieves: tuple[Sieve, ...] = ()) -> Walk:
         b, zone = self.b, expr.holding
         assert isinstance(zone, Zone)
         with b.block() as done:
             if zone.owner and not expr.owner:
-                with b.count(0, self.population(zone.owner)) as (owner, _), self._each_in(zone, owner, most) as step:
+                with (
+                    b.count(0, self.population(zone.owner)) as (owner, _),
+                    self._each_in(zone, owner, most, sieves) as step,
+                ):
                     yield step[0], Loop(step[1].again, done)
             else:
-                with self._each_in(zone, self.owner(expr, done), most) as step:
+                with self._each_in(zone, self.owner(expr, done), most, sieves) as step:
                     yield step[0], Loop(step[1].again, done)
 
     @contextmanager
-    def _each_in(self, zone: Zone, owner: Operand, most: Operand | None) -> Walk:
+    def _each_in(self, zone: Zone, owner: Operand, most: Operand | None, sieves: tuple[Sieve, ...]) -> Walk:
         b, stock = self.b, self.layout.stocks[zone.type.name]
         region, start = stock.regions[zone], owner * stock.stride(zone)
         if zone.shape == "zone":
-            with b.count(0, stock.words) as (word, _), b.bits(b.load(region, start + word)) as (bit, loop):
+            with (
+                b.count(0, stock.words) as (word, _),
+                b.bits(self._sifted(b.load(region, start + word), word, sieves)) as (bit, loop),
+            ):
                 yield (word << WORD_SHIFT) + bit, loop
             return
         end = start + b.load(region, start)
         stop = start if most is None else b.max(start, end - most)
         with b.count(end, stop, -1) if zone.shape == "pile" else b.count(start + 1, end + 1) as (index, loop):
-            yield b.load(region, index), loop
+            card = b.load(region, index)
+            if sieves:
+                b.jump_unless(self._sifted(1 << card, card >> WORD_SHIFT if stock.words > 1 else 0, sieves), loop.again)
+            yield card, loop
 
     # Kept lists
 
@@ -305,7 +366,7 @@ class Lists(Code, ABC):
                     self._append(buffer, length, expr.arguments[1])
                     b.jump(end)
                 self._append(buffer, length, expr.arguments[2])
-        elif isinstance(expr, Apply) and expr.operator == "one_of_each":
+        elif isinstance(expr, Apply) and expr.operator == "one_of_each" and not _one_of_each_in_zone(expr):
             originals, start = self.tables.originals(expr.type.name), b.variable(length)
             with self.each(expr.arguments[0]) as (card, loop):
                 self.peek(card, expr)

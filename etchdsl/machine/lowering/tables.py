@@ -11,6 +11,7 @@ from etchdsl.machine.instructions import NOTHING, Region, mix
 from etchdsl.machine.program import Program
 
 MASK_BITS = 62  # sets of up to this many things fit in one register
+WORD_SHIFT = 6  # a larger set takes several cells, with 64 cards in each
 INDEXED = 64  # figures from 0 up to this are looked up as sets of cards
 
 
@@ -18,6 +19,22 @@ def name_key(name: str) -> int:
     """A number for a name, the same on every platform and in every version of a game."""
     data = name.encode("utf-8", "replace")
     return mix(zlib.crc32(data), zlib.adler32(data))
+
+
+def words_for(cards: int) -> int:
+    """How many cells a set of so many cards takes."""
+    return (max(cards, 1) - 1 >> WORD_SHIFT) + 1
+
+
+def _sets(count: int, member_of: list[int]) -> list[int]:
+    """The cells of `count` sets, given the set that each card is in, if any. Then comes a set that leaves none out."""
+    words = words_for(len(member_of))
+    cells = [0] * (count * words) + [-1] * words
+    for card, number in enumerate(member_of):
+        if number >= 0:
+            bit = card % 64
+            cells[number * words + card // 64] |= 1 << bit if bit < 63 else -(1 << bit)
+    return cells
 
 
 class Piece(NamedTuple):
@@ -136,12 +153,22 @@ class Tables:
         return self._regions.get(field) or self._region(field, self._cells.get(field, []))
 
     def sets_by_figure(self, field: Field) -> Region | None:
-        """For each figure, the mask of the cards that have it."""
+        """For each figure, the set of the cards that have it; then one of all the cards."""
         cells = self._cells.get(field, [])
         if field.levelled or field.type.many or not all(0 <= cell < INDEXED or cell == NOTHING for cell in cells):
             return None
-        masks = [sum(1 << card for card, cell in enumerate(cells) if cell == figure) for figure in range(INDEXED)]
-        return self._regions.get(("sets", field)) or self._region(("sets", field), masks)
+        return self._regions.get(("sets", field)) or self._region(("sets", field), _sets(INDEXED, cells))
+
+    def carriers(self, card_type: str, trait: str) -> Region:
+        """The set of the cards that have a trait on some face; then one of all the cards."""
+        if ("carriers", trait) not in self._regions:
+            uses, faces = self.uses[card_type], len(self.levels(card_type) or [0])
+            member_of = [NOTHING] * len(self.pieces[card_type])
+            for face, span in enumerate(self._face_uses[card_type]):
+                if any(uses[use].name == trait for use in span):
+                    member_of[face // faces] = 0
+            self._region(("carriers", trait), _sets(1, member_of))
+        return self._regions["carriers", trait]
 
     def names(self, card_type: str) -> Region:
         texts = self.texts

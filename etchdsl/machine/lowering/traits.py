@@ -61,7 +61,8 @@ def wherever_in_force(code: Expressions, trait: Trait, clause: Clause) -> None:
     for standing in code.rules.standing_forces:
         cards = standing.formula
         if cards.type.name == this.type.name and cards.type.many:
-            with code.each(cards) as (card, _):
+            carriers = code.sieve(code.tables.carriers(this.type.name, trait.name), this.type, 0)
+            with code.each(cards, (carriers,)) as (card, _):
                 code.peek(card, cards)
                 if_carried(code, trait, card, clause)
         elif cards.type.name == this.type.name:

@@ -7,8 +7,9 @@ from typing import Any
 from etchdsl.language.checked import Zone
 from etchdsl.machine.builder import Builder, Reg
 from etchdsl.machine.instructions import NOTHING, Function, Operand, Region
-from etchdsl.machine.lowering.layout import WORD_SHIFT, Stock, start_of
+from etchdsl.machine.lowering.layout import Stock, start_of
 from etchdsl.machine.lowering.plan import Plan
+from etchdsl.machine.lowering.tables import WORD_SHIFT
 from etchdsl.machine.program import BLIND, SURPRISE
 
 ZONE, PILE, LINE = range(3)  # as in Stock.shapes
