@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from etchdsl import shipped
+from etchdsl import limits, shipped
 from etchdsl.cards.cache import cached_cards
 from etchdsl.cards.model import CardSet, traits_on
 from etchdsl.diagnostics import Report, UsageFault, suggest
@@ -19,7 +19,7 @@ from etchdsl.sources import Bundle, Sources
 Findable: TypeAlias = str | Path | Bundle | Sources
 
 # The passes recurse over nesting and over chains of values, which limits.NESTING and limits.CHAIN bound.
-RECURSION = 50_000
+RECURSION = 20 * limits.CHAIN**2
 
 
 class Checked(NamedTuple):

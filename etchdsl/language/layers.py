@@ -3,6 +3,7 @@
 import posixpath
 from pathlib import Path
 
+from etchdsl import limits
 from etchdsl.diagnostics import Place, Report, suggest
 from etchdsl.language import syntax
 from etchdsl.language.parser import parse
@@ -26,6 +27,8 @@ def gather(sources: Sources, report: Report, with_examples: bool) -> list[syntax
             done.add(file)
             for declaration in parse(file, text, report):
                 if isinstance(declaration, syntax.Use):
+                    if len(report.diagnostics) >= limits.RULES_FAULTS:
+                        break
                     if used := used_file(declaration.target, sources, report):
                         read(used, declaration.target.place, [*users, file])
                 elif not isinstance(declaration, syntax.Example) or (with_examples and not users):
@@ -75,7 +78,7 @@ def _replaced(declarations: list[syntax.Node], report: Report) -> list[syntax.No
             kept.append(declaration)
         elif (identity := _identity(declaration.declaration)) in positions:
             kept[positions[identity]] = declaration.declaration
-        else:
+        elif len(report.diagnostics) < limits.RULES_FAULTS:
             others = [name for sort, name in positions if sort is identity[0]]
             hint = suggest(identity[1], others, "Leave out `replace`, or put the `use` line above this one.")
             report.error(declaration.place, "there is nothing of this name to replace", hint)

@@ -4,7 +4,9 @@ import cProfile
 import pstats
 
 from benchmarks.checking import multiplied
+from etchdsl import limits
 from etchdsl.game.loading import check
+from etchdsl.sources import Sources
 
 
 def calls(times):
@@ -17,3 +19,10 @@ def calls(times):
 
 def test_ten_times_the_rules_take_about_ten_times_the_work():
     assert 7 < calls(10) / calls(1) < 12
+
+
+def test_the_longest_chain_of_the_deepest_values_is_checked_without_a_traceback():
+    longest, padding = limits.CHAIN, " + 1" * limits.CHAIN
+    text = 'game "Deep" for 1 player\nphase game:\n    finish\n'
+    text += "".join(f"value v{n} = v{n + 1}{padding}\n" for n in range(longest - 1)) + f"value v{longest - 1} = 0\n"
+    check(Sources("deep.rules", {"deep.rules": text.encode()}.__getitem__), examples=False).report.raise_if_failed()

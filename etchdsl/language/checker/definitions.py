@@ -89,7 +89,7 @@ def _loose_line(world: World, source: syntax.Node) -> None:
             rules.aim.formula = expect(scope_of(world, rules.aim), source.formula, NUMBER)
         case syntax.Example():
             example = check_example(world, source)
-            if any(other.name == example.name for other in rules.examples):
+            if world.examples.setdefault(example.name, example) is not example:
                 world.error(source.title, "another example has this name", "Rename one of them.")
             rules.examples.append(example)
 

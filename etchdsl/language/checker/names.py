@@ -143,13 +143,13 @@ def resolve_dot(scope: Scope, source: syntax.Dot, base: checked.Expr) -> checked
     extras = _extras(world, owner)
     if name in extras:
         return checked.Apply(place, within(extras[name]), name, [base])
-    values = [v.name for v in world.rules.values.values() if not v.parameters] if owner.base is Base.PLAYER else []
-    if name in values:
+    values = world.rules.values if owner.base is Base.PLAYER else {}
+    if name in values and not values[name].parameters:
         use = use_value(scope, source, world.rules.values[name], [])
         if use.type.many:
             return world.error(source, f"`{name}` is a list", "Give the value a parameter for the player instead.")
         return checked.Use(place, within(use.type), world.rules.values[name], [], base)
-    hint = suggest(name, [*fields, *holdings, *extras, *values])
+    hint = suggest(name, [*fields, *holdings, *extras, *(v.name for v in values.values() if not v.parameters)])
     return world.error(source.name, f"{owner} has no `{name}`", hint)
 
 

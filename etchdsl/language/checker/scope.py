@@ -45,6 +45,7 @@ class World:
         self.records: dict[str, dict[str, Type]] = {
             "game_over": {"winners": types.PLAYER.listed, "scores": types.NUMBER.listed}
         }
+        self.examples: dict[str, checked.Example] = {}
         self.bodies: list[checked.Body] = []
         self.fields_read: set[Field] = set()
         self.unchecked: dict[checked.Value, Callable[[], None]] = {}
@@ -52,9 +53,9 @@ class World:
         self._faults = 0
         self._places: dict[tuple[int, str], Place] = {}
 
-    def error(self, at: syntax.Node | checked.Expr, message: str, hint: str) -> checked.Expr:
+    def error(self, at: syntax.Node | checked.Expr, message: str, hint: str, *notes: tuple[Place, str]) -> checked.Expr:
         """Report a fault, and give an expression that causes no more of them."""
-        self.report.error(at.place, message, hint)
+        self.report.error(at.place, message, hint, *notes)
         self._faults += 1
         if self._faults == limits.RULES_FAULTS:
             message = f"Etch stopped checking here, after {limits.RULES_FAULTS} faults in the rules"
@@ -70,7 +71,7 @@ class World:
         key = id(table), name.text
         if name.text in table:
             notes = [(self._places[key], "the first one is here")] if key in self._places else []
-            self.report.error(name.place, f"the name `{name.text}` is already taken", hint, *notes)
+            self.error(name, f"the name `{name.text}` is already taken", hint, *notes)
             return False
         table[name.text], self._places[key] = thing, name.place
         return True

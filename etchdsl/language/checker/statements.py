@@ -1,5 +1,7 @@
 """Check statements."""
 
+from collections.abc import Iterable, Mapping
+
 from etchdsl.diagnostics import suggest
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import names
@@ -161,12 +163,19 @@ def assignment(scope: Scope, source: syntax.Change, target: checked.Expr) -> che
 
 def _reset(scope: Scope, name: syntax.Name) -> list[checked.Counter]:
     world = scope.world
-    things: list[object] = [*world.names.values(), *(h for owned in world.owned.values() for h in owned.values())]
-    things += scope.trait.counters.values() if scope.trait else []
-    counters = [thing for thing in things if isinstance(thing, checked.Counter) and not thing.is_option]
-    found = list(dict.fromkeys(counter for counter in counters if counter.name == name.text))
+    tables: list[Mapping[str, object]] = [
+        world.names,
+        *world.owned.values(),
+        scope.trait.counters if scope.trait else {},
+    ]
+
+    def counters(things: Iterable[object]) -> list[checked.Counter]:
+        return [thing for thing in dict.fromkeys(things) if isinstance(thing, checked.Counter) and not thing.is_option]
+
+    found = counters(table.get(name.text) for table in tables)
     if not found:
-        world.find({counter.name: counter for counter in counters}, name, "counter")
+        every = counters(thing for table in tables for thing in table.values())
+        world.find({counter.name: counter for counter in every}, name, "counter")
     _public(scope, name)
     return found
 
