@@ -3,7 +3,8 @@
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
-ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+INSTALLED = (_PACKAGE / "data").is_dir()
+ROOT = _PACKAGE / "data" if INSTALLED else _PACKAGE.parent
 GRAMMAR = ROOT / "grammar" / "etch.lark"
 RULES = ROOT / "rules"
 STARTER = RULES / "starter" / "starter.rules"

@@ -1,30 +1,99 @@
 """etch play: play a game in the terminal."""
 
-import secrets
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
+from etchdsl import shipped
 from etchdsl.commands import shared
+from etchdsl.diagnostics import UsageFault, suggest
+
+_PEOPLE = ("human", "you", "me")
+_LATEST = "\0"  # --resume with no file
+
+
+def _seats(ctx: click.Context, param: click.Parameter, given: str | None) -> tuple[str, ...]:
+    names = [] if given is None else [name.strip().lower() for name in given.split(",")]
+    for name in names:
+        if name not in (*_PEOPLE, *shared.BOTS):
+            raise click.BadParameter(f"there is no bot {name!r}. {suggest(name, ['human', *shared.BOTS])}")
+    return tuple("human" if name in _PEOPLE else name for name in names)
+
+
+def _complete_seat(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
+    earlier, comma, last = incomplete.rpartition(",")
+    return [earlier + comma + name for name in ("human", *shared.BOTS) if name.startswith(last)]
 
 
 @click.command("play")
-@shared.game_argument
+@click.argument("game", required=False, shell_complete=shared.complete_game)
+@click.option(
+    "--bot",
+    "seats",
+    callback=_seats,
+    shell_complete=_complete_seat,
+    metavar="WHO",
+    help="Who plays in each seat, with commas between: human, random, quick or strong. One bot's name gives you seat 1 "
+    "against it, and human alone seats people all round.  [default: quick]",
+)
 @shared.seed_option()
 @shared.options_option
 @shared.changes_option
 @click.option("--from", "example", metavar="EXAMPLE", help="Start at the position of one of the game's examples.")
-def command(game: str, seed: int | None, options: Sequence[str], changes: Sequence[str], example: str | None) -> None:
-    """Play a game in the terminal, answering for every seat.
+@click.option(
+    "--game",
+    "number",
+    type=click.IntRange(0, 2**63 - 1),
+    metavar="N",
+    help="Open game N of the simulation that has this --seed and --bot, to step through it or take over.",
+)
+@click.option(
+    "--save",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Save here at every choice.  [default: a new file in your data folder]",
+)
+@click.option(
+    "--resume",
+    is_flag=False,
+    flag_value=_LATEST,
+    metavar="[FILE]",
+    help="Go on with the last game, or with a save. With a GAME too, play it again under that game's files.",
+)
+def command(
+    game: str | None,
+    seats: Sequence[str],
+    seed: int | None,
+    options: Sequence[str],
+    changes: Sequence[str],
+    example: str | None,
+    number: int | None,
+    save: Path | None,
+    resume: str | None,
+) -> None:
+    """Play a game in the terminal, with people and bots.
+
+    Answer by number. At any choice you can also type look, why, why not, hint, undo, redo, auto, keep, reload, help or
+    quit. Answers may come from a pipe, one a line.
 
     \b
-    Example:
-      etch play etchinstone --seed 1
+    Examples:
+      etch play etchinstone -o difficulty=easy
+      etch play hearts --bot human,quick,human,strong
+      etch play --resume
     """
-    from etchdsl.game import load
-    from etchdsl.table.plain import play
+    from etchdsl.table import opening
 
-    loaded = load(game, changes=changes, examples=example is not None)
-    given = loaded.options_from(options)
-    seed = secrets.randbelow(1_000_000) if seed is None else seed
-    play(loaded.start_example(example, given) if example else loaded.start(seed, given))
+    if resume and not game and (resume in shipped.games() or resume.endswith(".rules")):
+        game, resume = resume, _LATEST
+    wishes = opening.Wishes(game, seed, number, example, options, changes, seats, save)
+    if resume is not None:
+        if options or (seed, number, example) != (None, None, None):
+            raise UsageFault("a saved game has its own deal and options, so leave out --seed, --game, --from and -o")
+        raise SystemExit(opening.resume(None if resume == _LATEST else Path(resume), wishes))
+    if game is None:
+        raise UsageFault(f"name a game, or give --resume. These ship with Etch: {', '.join(shipped.games())}.")
+    if example is not None and (seed, number) != (None, None):
+        raise UsageFault("an example has its own deal, so leave out --seed and --game")
+    raise SystemExit(opening.begin(wishes))

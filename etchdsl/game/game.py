@@ -156,7 +156,8 @@ class Game:
             counter = self.rules.options.get(option)
             if counter or len(self.rules.seats) > 1:
                 given[option] = self.naming.option(cell or 0, counter.type) if counter else cell or 0
-        cells, layout = self.opening(example.seed, given | self.tidy_options(options or {})), self.plan.layout
+        given |= self.tidy_options(options or {})
+        cells, layout = self.opening(example.seed, given, example.game_number), self.plan.layout
         cells[layout.entry.start] = self.rules.examples.index(example) + 1
         cells[layout.forced_roll.start] = self.plan.tables.first_roll[example]
         return State(self, cells, reached)

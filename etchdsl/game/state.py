@@ -45,7 +45,7 @@ class State:
     """Stands at a choice, or at the end. `cells` is the whole position, and is never changed in place."""
 
     def __init__(self, game: Game, opening: list[int], reached: set[Place] | None = None) -> None:
-        self.game, self.cells, self._opening, self._reached = game, opening, opening, reached
+        self.game, self.cells, self.opening, self._reached = game, opening, opening, reached
         self.history: tuple[Choice, ...] = ()
         self.events: list[Event] = []  # of the latest step
         self.surprised: list[int] = []  # the seats that saw something new in the latest step
@@ -118,7 +118,7 @@ class State:
 
     def settlings(self) -> dict[Value, list[int]]:
         """The position just before each value was last settled, found by playing the game again."""
-        cells, found, sites = list(self._opening), {}, self.game.plan.sites
+        cells, found, sites = list(self.opening), {}, self.game.plan.sites
 
         def listen(site: int, words: Words) -> None:
             if sites[site].kind == "settling":

@@ -36,7 +36,7 @@ class Viewer:
 
     def view(self) -> View:
         rules, cells = self.game.rules, self.cells
-        zones = [self._zone(stock, spot) for stock in self.layout.stocks.values() for spot in self._spots(stock)]
+        zones = [self._zone(stock, spot) for stock in self.layout.stocks.values() for spot in self.spots(stock)]
         counters = [
             self._counter(counter, owner)
             for counter in self.layout.counters
@@ -55,7 +55,7 @@ class Viewer:
         by_player = holding.owner and holding.owner.base is Base.PLAYER
         return range(self.cells[PLAYERS.start] if by_player else self.layout.owners(holding))
 
-    def _spots(self, stock: Stock) -> list[int]:
+    def spots(self, stock: Stock) -> list[int]:
         return [spot for spot, (zone, owner) in enumerate(stock.spots) if owner in self._owners(zone)]
 
     def _owner(self, holding: checked.Holding, owner: int) -> str | int | None:
@@ -63,15 +63,19 @@ class Viewer:
             self.naming.option(owner, holding.owner) if holding.owner and holding.owner.base is not Base.CARD else None
         )
 
-    def _zone(self, stock: Stock, spot: int) -> ZoneView:
+    def cards_at(self, stock: Stock, spot: int) -> list[int]:
+        """Hidden ones too, from the top or the front."""
         zone, owner = stock.spots[spot]
         if zone.shape == "zone":
             places = self.cells[stock.where.start : stock.where.start + stock.size]
-            cards = [card for card, place in enumerate(places) if place == spot]
+            return [card for card, place in enumerate(places) if place == spot]
+        start = stock.regions[zone].start + owner * stock.stride(zone)
+        return self.cells[start + 1 : start + 1 + self.cells[start]][:: -1 if zone.shape == "pile" else 1]
+
+    def _zone(self, stock: Stock, spot: int) -> ZoneView:
+        (zone, owner), cards = stock.spots[spot], self.cards_at(stock, spot)
+        if zone.shape == "zone":
             cards.sort(key=lambda card: not self.knows(card, zone.type))  # or the gaps would hint at who is hidden
-        else:
-            start = stock.regions[zone].start + owner * stock.stride(zone)
-            cards = self.cells[start + 1 : start + 1 + self.cells[start]][:: -1 if zone.shape == "pile" else 1]
         shown = [self.card(card, zone.type) if self.knows(card, zone.type) else None for card in cards]
         return ZoneView(zone.name, self._owner(zone, owner), zone.shape, zone.visibility, shown)
 

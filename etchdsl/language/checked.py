@@ -96,6 +96,13 @@ class Const(Expr):
 
 
 @node
+class Design(Const):
+    """A card with several copies, named without saying which. The value is its first."""
+
+    copies: int
+
+
+@node
 class Local(Expr):
     variable: Variable
 
@@ -397,7 +404,7 @@ class Example(Body):
         super().__init__(name, place)
         self.givens: Block = []
         self.options: dict[str, int | None] = {}
-        self.seed = 0
+        self.seed = self.game_number = 0
         self.rolls: list[int] = []
         self.script: list[Step] = []
 

@@ -28,8 +28,8 @@ def _given(scope: Scope, source: syntax.Given, example: checked.Example, placed:
     if word == "rolls" and word not in world.names:
         example.rolls += [literal_number(world, value) or 0 for value in source.values]
         return
-    if word == "seed" and word not in world.names:
-        example.seed = literal_number(world, source.values[0]) or 0
+    if word in ("seed", "game_number") and word not in world.names:
+        setattr(example, word, literal_number(world, source.values[0]) or 0)
         return
     target = expression(scope, source.target)
     if isinstance(target, checked.Held) and isinstance(target.holding, checked.Zone):

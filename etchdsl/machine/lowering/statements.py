@@ -250,7 +250,8 @@ class Statements(Expressions):
         result = self.item(source, offset + 1) if low is None else low + offset
         self.names[roll.variable] = self.keep(result, roll.variable.type)
         b.store(SURPRISE, 0, self.layout.everyone)
-        self.note(Channel.CHOICES, "rolled", roll.place, result, name=roll.variable.name, type=roll.variable.type)
+        told = result, offset + 1 if low is None else result  # the second as `given rolls` writes it
+        self.note(Channel.CHOICES, "rolled", roll.place, *told, name=roll.variable.name, type=roll.variable.type)
 
     def _reveal(self, thing: Expr, viewers: Operand) -> None:
         b, layout = self.b, self.layout

@@ -1,0 +1,96 @@
+"""Put a card's face into few words."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+from etchdsl.cards.model import Face, Figure, TraitUse, traits_on
+from etchdsl.game.naming import figure_text, trait_text, words
+from etchdsl.game.parts import CardView, Plain
+from etchdsl.language.schema import Field
+from etchdsl.language.types import Base, Type
+
+if TYPE_CHECKING:
+    from etchdsl.game.game import Game
+
+
+class Entry(NamedTuple):
+    """A figure, with those that only qualify it: `armor` and `armor_color`, a Color, give "armor 2 red"."""
+
+    field: Field
+    label: str
+    text: str
+    sort: str  # figure; tag, if it needs no label; traits; or prose
+
+
+class Power(NamedTuple):
+    """A trait as one card carries it."""
+
+    field: Field
+    name: str
+    title: str  # with its figures
+    text: str
+
+
+def entries(game: Game, card_type: str, face: Face, changed: dict[str, Plain] | None = None) -> list[Entry]:
+    """Missing figures, empty lists and flags that are off are left out."""
+    found: list[Entry] = []
+    for name, field in game.schema.card_types[card_type].fields.items():
+        text = _text(game, face[name], field.type)
+        if changed and name in changed:
+            text = _changed(game, face[name], cast(Figure, changed[name]), field.type)
+        if not text:
+            continue
+        if found and name == f"{found[-1].field.name}_{field.type.name.lower()}":
+            found[-1] = found[-1]._replace(text=f"{found[-1].text} {text}")
+        elif field.type.base is Base.FLAG and text == "yes":
+            found.append(Entry(field, words(name), words(name), "tag"))
+        else:
+            named_for_kind = field.type.base is Base.KIND and name == field.type.name.lower()
+            sort = {Base.TRAIT: "traits", Base.TEXT: "prose"}.get(
+                field.type.base, "tag" if named_for_kind else "figure"
+            )
+            found.append(Entry(field, words(name), text, sort))
+    return found
+
+
+def powers(game: Game, card_type: str, face: Face) -> list[Power]:
+    return [
+        Power(field, use.name, figure_text(use), trait_text(game.schema, use))
+        for name, field in game.schema.card_types[card_type].fields.items()
+        for use in traits_on({name: face[name]})
+    ]
+
+
+def as_printed(game: Game, card_id: str) -> list[CardView]:
+    """A card at each of its levels, with nothing of where it lies."""
+    card = next(card for cards in game.cards.by_type.values() for card in cards if card.id == card_id)
+    name = game.naming.titles.get(card.id, card.name)
+    return [CardView(card.id, card.id, name, card.type, level, face, {}, []) for level, face in card.faces.items()]
+
+
+def _changed(game: Game, printed: Figure, now: Figure, type: Type) -> str:
+    if type.base is Base.NUMBER and isinstance(printed, int) and isinstance(now, int):
+        return f"{now} ({now - printed:+})"
+    return f"{_text(game, now, type) or 'none'} (was {_text(game, printed, type) or 'none'})"
+
+
+def _text(game: Game, figure: Figure, type: Type) -> str:
+    match figure:
+        case None | False if type.base is not Base.NUMBER or figure is None:
+            return ""
+        case list():
+            return ", ".join(_text(game, item, type.item) for item in figure)
+        case dict():
+            fields = game.schema.groups[type.name]
+            parts = {name: text for name, part in figure.items() if (text := _text(game, part, fields[name].type))}
+            if sum(fields[name].type.base is Base.NUMBER for name in parts) < 2:
+                return " ".join(parts.values())
+            return " ".join(f"{words(name)} {text}" for name, text in parts.items())
+        case str() if type.base is Base.CARD:
+            return game.naming.titles.get(figure, figure)
+        case str() if type.base is Base.KIND:
+            return words(figure)
+        case TraitUse():
+            return words(figure_text(figure))
+    return figure_text(figure)

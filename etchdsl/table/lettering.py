@@ -1,0 +1,147 @@
+"""Lay out styled text in lines of a known width. Nothing here reads markup."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+from rich.cells import chop_cells
+from rich.text import Text
+
+from etchdsl.diagnostics import printable
+
+Lines: TypeAlias = list[Text]
+
+QUIET, STRONG, FRAME, ACCENT, MARK, TRAIT, ALARM = "dim", "bold", "dim", "bold cyan", "bold green", "magenta", "red"
+# A word that names a colour is written in it.
+_TINTS = {
+    "red": "red", "green": "green", "blue": "bright_blue", "yellow": "yellow", "purple": "magenta",
+    "orange": "dark_orange", "pink": "pink1", "brown": "orange4", "gray": "grey62", "grey": "grey62",
+}  # fmt: skip
+_TINTED = re.compile(rf"\b({'|'.join(_TINTS)})\b", re.IGNORECASE)
+
+
+def text(words: object, style: str = "") -> Text:
+    """One line that cannot steer a terminal. Its style does not spread to what is added to it."""
+    return Text.assemble((printable(re.sub(r"[\n\t]", " ", str(words))), style))
+
+
+def tinted(words: str, style: str = "") -> Text:
+    line = text(words, style)
+    for match in _TINTED.finditer(line.plain):
+        line.stylize(_TINTS.get(match[0].lower(), ""), *match.span())
+    return line
+
+
+def spoken(name: object) -> str:
+    return str(name).replace("_", " ")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def labelled(label: str, value: str) -> Text:
+    return text(f"{label} ", QUIET) + tinted(value)
+
+
+DOT = text(" · ", QUIET)
+
+
+def widest(lines: Iterable[Text]) -> int:
+    return max((line.cell_len for line in lines), default=0)
+
+
+def padded(line: Text, width: int) -> Text:
+    return line + " " * (width - line.cell_len)
+
+
+def flow(pieces: Iterable[Text], width: int, gap: Text | str = "  ", tail: str = "") -> Lines:
+    """Fill lines with whole pieces, and break a piece only if no line can hold it. `tail` ends a full line."""
+    lines: Lines = []
+    for piece in pieces:
+        if lines and (joined := lines[-1] + gap + piece).cell_len <= width - len(tail):
+            lines[-1] = joined
+            continue
+        if lines:
+            lines[-1] += tail
+        lines += wrap(piece, width - len(tail))
+    return lines
+
+
+def wrap(line: Text, width: int) -> Lines:
+    width = max(width, 4)
+    if line.cell_len <= width:
+        return [line]
+    breaks, start = [], 0
+    for word in re.finditer(r"\S+", plain := line.plain):
+        if word.start() > start and Text(plain[start : word.end()]).cell_len > width:
+            breaks.append(start := word.start())
+        for chunk in chop_cells(word[0], width)[:-1]:
+            breaks.append(start := start + len(chunk))
+    lines = list(line.divide(breaks))
+    for each in lines:
+        each.rstrip()
+    return lines
+
+
+def in_columns(entries: Sequence[Text], width: int) -> Lines:
+    """On one line if they fit, and otherwise down as many columns as do."""
+    if len(one_line := flow(entries, width, "   ")) <= 1:
+        return one_line
+    for across in range(min(len(entries), width // 4), 1, -1):
+        rows = -(-len(entries) // across)
+        columns = [entries[start : start + rows] for start in range(0, len(entries), rows)]
+        if rows > 1 and sum(widest(column) + 2 for column in columns) - 2 <= width:
+            return beside(columns, "  ")
+    return [line for entry in entries for line in wrap_under(entry, width, 4)]
+
+
+def wrap_under(line: Text, width: int, indent: int) -> Lines:
+    first, *rest = wrap(line, width)
+    return [first, *indented(wrap(text(" ").join(rest), width - indent) if rest else [], indent)]
+
+
+def hanging(head: Text, lines: Sequence[Text]) -> Lines:
+    """The lines beside a heading, one under another."""
+    return [(head if number == 0 else text(" " * head.cell_len)) + line for number, line in enumerate(lines)] or [head]
+
+
+def headed(head: Text, pieces: Sequence[Text], width: int, gap: Text | str = "  ", tail: str = "") -> Lines:
+    """Pieces after a heading. After a long one, later lines are indented only a little."""
+    if head.cell_len <= width // 5:
+        return hanging(head + "  ", flow(pieces, width - head.cell_len - 2, gap, tail))
+    first = [head + "  " + pieces[0]] if pieces else [head]
+    indent = len(head) - len(head.plain.lstrip()) + 2
+    if pieces and first[0].cell_len > width - indent - len(tail):
+        return [*wrap(head, width), *indented(flow(pieces, width - indent, gap, tail), indent)]
+    first_line, *others = flow([*first, *pieces[1:]], width - indent, gap, tail)
+    return [first_line, *indented(others, indent)]
+
+
+def indented(lines: Iterable[Text], by: int) -> Lines:
+    return [text(" " * by) + line for line in lines]
+
+
+def rule(left: str, caption: Text, right: str, width: int) -> Text:
+    """A border with a caption. The caption loses its margins, and then its end, if it must."""
+    room = width - len(left) - len(right)
+    caption = caption.copy()
+    caption.truncate(room)
+    if caption and caption.cell_len <= room - 2:
+        caption = text(" ") + caption + " "
+    return text(left, FRAME) + caption + text("─" * (room - caption.cell_len) + right, FRAME)
+
+
+def box(title: Text, body: Sequence[Text], width: int, foot: Text | None = None, height: int = 0) -> Lines:
+    """A line of the body may be up to 3 less than `width`."""
+    side = text("│", FRAME)
+    rows = [side + " " + padded(line, width - 3) + side for line in [*body, *[Text()] * (height - len(body))]]
+    return [rule("╭", title, "╮", width), *rows, rule("╰", foot or Text(), "╯", width)]
+
+
+def beside(blocks: Sequence[Sequence[Text]], gap: str = "") -> Lines:
+    widths, lines = [widest(block) for block in blocks], []
+    for row in range(max(map(len, blocks), default=0)):
+        cells = (padded(b[row] if row < len(b) else Text(), w) for b, w in zip(blocks, widths, strict=True))
+        lines.append(text(gap).join(cells))
+    return lines

@@ -1,0 +1,252 @@
+"""Run the table: let the bots answer, draw the position, and pass the keyboard round."""
+
+import shlex
+from contextlib import suppress
+
+from rich.text import Text
+
+from etchdsl import limits
+from etchdsl.diagnostics import Faults, UsageFault
+from etchdsl.game.parts import Choice
+from etchdsl.game.relevance import relevance
+from etchdsl.table import orders, saves
+from etchdsl.table.autoplay import Goal, bot_choice
+from etchdsl.table.board import Board, Form, fitted
+from etchdsl.table.cards import Painter
+from etchdsl.table.lettering import ACCENT, ALARM, MARK, QUIET, Lines, flow, text, wrap
+from etchdsl.table.menu import Menu
+from etchdsl.table.orders import Leave
+from etchdsl.table.saves import Slot
+from etchdsl.table.screen import Screen
+from etchdsl.table.sitting import HUMAN, Sitting
+
+_PATIENCE = 100  # wrong answers in a row from a pipe
+
+
+class Table:
+    def __init__(self, sitting: Sitting, slot: Slot, screen: Screen) -> None:
+        self.slot, self.screen = slot, screen
+        self.viewer = 0  # the seat whose secrets are on the screen
+        self.menu: Menu | None = None
+        self.stale = True  # the position is not the one last drawn
+        self._notices: list[str] = []
+        self._pick: Choice | None = None
+        self._unsaved = False
+        self.seat(sitting)
+        self._heard = max((number for number, step in enumerate(sitting.steps) if step.asked), default=-1)
+        self._heard_by: dict[int, int] = {}
+
+    def seat(self, sitting: Sitting) -> None:
+        self.sitting, self.painter = sitting, Painter(sitting.game, relevance(sitting.game))
+
+    def notice(self, words: str) -> None:
+        """To be said with the next picture of the table."""
+        self._notices.append(words)
+
+    def moved(self) -> None:
+        """The position has changed other than by playing on."""
+        steps = len(self.sitting.steps)
+        self._heard, self._heard_by = min(self._heard, steps), {s: min(n, steps) for s, n in self._heard_by.items()}
+        self.stale = True
+        self.save()
+
+    def run(self) -> int:
+        """Gives the exit status."""
+        try:
+            with suppress(Leave, EOFError), self.screen.secrecy(self._has_secrets()):
+                self._converse()
+        finally:
+            self._farewell()
+        return int(self.sitting.fault is not None)
+
+    def _has_secrets(self) -> bool:
+        return len(self.sitting.people) > 1 and self.painter.relevance.secrets
+
+    def _converse(self) -> None:
+        wrong = 0
+        while True:
+            if self.stale:
+                self.play_bots()
+                self._draw()
+            try:
+                self._obey(self.screen.ask(self.viewer, orders.completions(self), self._tip()))
+                wrong = 0
+            except UsageFault as fault:
+                self.screen.say(str(fault)[:1].upper() + str(fault)[1:], ALARM)
+                if (wrong := wrong + 1) == _PATIENCE and not self.screen.interactive:
+                    raise UsageFault(f"{_PATIENCE} answers in a row did not fit") from None
+            except Faults as faults:
+                self.screen.faults(faults.diagnostics)
+                self.screen.say("\nThe game stays as it was.")
+
+    def _tip(self) -> str:
+        if self.sitting.fault:
+            return "reload, undo, why, look or quit"
+        if not self.menu and self.sitting.state.question:
+            return "Enter lets the bot answer afresh."
+        if not self.menu:
+            return "Enter leaves. You can still undo, look, keep or ask why."
+        if self._pick:
+            return "Enter gives the bot's answer. Another takes over the seat."
+        return "a number, or help" if not self.sitting.steps else ""
+
+    def _obey(self, words: str) -> None:
+        sitting, menu = self.sitting, self.menu
+        if orders.carry_out(self, words):
+            return
+        if menu is None and sitting.unfit and sitting.state.question and not sitting.fault:
+            sitting.unfit, self.stale = 0, True  # the bot whose old answer no longer fits gives a new one
+            return
+        if menu is None:
+            if not self.screen.interactive or not (words or sitting.fault):
+                raise Leave
+            raise UsageFault("There is nothing to answer. Type help for what you can do.")
+        if not words and not self._pick:
+            self.stale = self.screen.interactive
+            return
+        if sitting.fault and not self.screen.interactive:
+            raise Leave
+        choice, seat = menu.find(words) if words else self._pick, menu.question.seat
+        assert choice
+        agreed = self._pick is not None and choice.key == self._pick.key
+        if self._pick and not agreed:
+            self.notice(f"You take over seat {seat}. Undo hands it back.")
+        sitting.play(choice, sitting.seats[seat - 1] if agreed else HUMAN, asked=True)
+        self.stale = True
+        self.save()
+
+    # Bots
+
+    def play_bots(self, goal: Goal | None = None, to_the_end: bool = False) -> None:
+        """Until a person is asked. With a goal, a bot answers for the people too until it is reached."""
+        sitting, before = self.sitting, len(self.sitting.steps)
+        seats, people = sitting.seats, sitting.people
+        if goal:
+            sitting.fault, sitting.unfit = None, 0
+        try:
+            while (question := sitting.state.question) and not sitting.fault and not sitting.unfit:
+                waits = question.seat in people or not people
+                if waits and not to_the_end and (goal is None or goal.reached):
+                    break
+                if len(sitting.steps) >= limits.CHOICES:
+                    self.notice(f"The bots stop here: the game has not ended after {limits.CHOICES:,} choices.")
+                    break
+                bot = sitting.setup.helper if question.seat in people else seats[question.seat - 1]
+                asked = not people or (goal is not None and len(sitting.steps) == before)
+                sitting.play(bot_choice(sitting, bot), bot, asked)
+                if goal:
+                    goal.watch(sitting.state)
+        finally:
+            if len(sitting.steps) > before:
+                self.stale = True
+                self.save()
+
+    # Saving
+
+    def save(self) -> None:
+        try:
+            if not self.slot.save(self.sitting):
+                self.notice(f"Something else wrote to the save, so this game moves to {self.slot.path}")
+            self._unsaved = False
+        except OSError as fault:
+            if not self._unsaved:
+                self.notice(f"The game could not be saved in {self.slot.path}: {fault.strerror}.")
+            self._unsaved = True
+
+    def _farewell(self) -> None:
+        state = self.sitting.state
+        with suppress(OSError):
+            if self._has_secrets() and self.screen.interactive and state.result:
+                self.screen.write([text(state.events[-1].text(0)), *self._result(0)])
+            if self._unsaved:
+                self.screen.say("The game is not saved.", ALARM)
+            elif self.slot.used and state.question:
+                latest = self.slot.path.parent == saves.folder() and saves.latest() == self.slot.path
+                words = ["etch", "play", "--resume", *([] if latest else [str(self.slot.path)])]
+                self.screen.say_command("The game is saved. To go on:", shlex.join(words))
+
+    # Drawing
+
+    def next_viewer(self) -> int:
+        question, people = self.sitting.state.question, self.sitting.people
+        if question and (question.seat in people or not people):
+            return question.seat
+        return people[0] if len(people) == 1 else 1 if self.sitting.state.players == 1 else 0
+
+    def _hand_over(self, seat: int) -> None:
+        self.screen.wipe()
+        if seat:
+            public = self.sitting.narration(0, self._heard)[-(self.screen.height // 2) :]
+            self.screen.write([*self._wrapped(public), Text(), text(f"Pass the keyboard to Player {seat}.", ACCENT)])
+            if self.screen.wait("Press Enter when no one else is looking.").lower() in ("quit", "exit", "q"):
+                raise Leave
+            self.screen.wipe()
+
+    def _wrapped(self, paragraphs: list[str], style: str = "") -> Lines:
+        return [line for words in paragraphs for line in wrap(text(words, style), self.screen.width)]
+
+    def _draw(self) -> None:
+        sitting, screen, seat = self.sitting, self.screen, self.next_viewer()
+        state, width, since = sitting.state, screen.width, self._heard
+        if screen.private:
+            if seat != self.viewer:
+                self._hand_over(seat)
+            since = self._heard_by.setdefault(seat, -1 if since < 0 or self._heard_by else since)
+        self.viewer, self.stale = seat, False
+        self._heard = self._heard_by[seat] = len(sitting.steps)
+        asked = state.question if state.question and state.question.seat == seat else None
+        self.menu = Menu(state) if asked else None
+        watching = asked and not sitting.people
+        self._pick = bot_choice(sitting, sitting.seats[seat - 1]) if watching else None
+        lead = f"Player {seat}: " if state.players > 1 and len(sitting.people) != 1 else ""
+        foot = self.menu.lines(width, lead, self._pick) if self.menu else self._result(seat) if state.result else []
+        told = sitting.narration(seat, since)
+        told += [words for event in (sitting.fault.events if sitting.fault else []) if (words := event.text(seat))]
+        news = flow([text(words) for words in told], width, " ") if len(told) > 2 else self._wrapped(told)
+        news = self._wrapped(told) if len(told) + len(foot) <= screen.height // 4 else news
+        notices, self._notices = self._wrapped(self._notices, QUIET), []
+        focus = {choice.card.key for choice in (asked.choices if asked else []) if choice.card}
+        board = Board(self.painter, state.view(seat), sitting.seats, focus, width)
+        # The end of the narration stands by the menu. What does not fit there goes above the board.
+        tails = [Form(loss, news[-size:]) for loss, size in ((0, screen.height // 3), (46, 6), (62, 3))]
+        *parts, tail = fitted([*board.parts(), tails], screen.height - 1 - len(notices) - len(foot))
+        lines, foot = [line for part in parts for line in part], notices + tail + foot
+        margin = [Text()] * (len(lines) + len(foot) + 2 <= screen.height)
+        earlier = news[: len(news) - len(tail)]
+        screen.write([*margin * (not earlier and not screen.private), *earlier, *lines, *margin, *foot])
+        if sitting.fault:
+            self._tell_fault()
+
+    def _result(self, seat: int) -> Lines:
+        result, people = self.sitting.state.result, self.sitting.people
+        assert result
+        if self.sitting.setup.example is not None and not result.winners and not self._ended():
+            return [text(result.reason, ACCENT)]
+        players, you = len(result.scores), seat if len(people) == 1 or len(result.scores) == 1 else 0
+        names = ["you" if winner == you else f"Player {winner}" for winner in result.winners]
+        if result.drawn:
+            verdict = "It is a draw."
+        elif len(names) in (0, players):
+            verdict = f"You{' all' * (players > 1)} {'win!' if names else 'lose.'}"
+        elif len(names) == 1:
+            verdict = "You win!" if names == ["you"] else f"{names[0]} wins."
+        else:
+            verdict = f"{', '.join(names[:-1])} and {names[-1]} share the win."
+        pieces = [text(verdict[:1].upper() + verdict[1:], MARK if you in result.winners else ACCENT)]
+        if "score" in self.sitting.game.rules.values:
+            scores = [f"Player {number}: {score}" for number, score in enumerate(result.scores, 1)]
+            pieces += map(text, scores if len(set(result.scores)) > 1 else [f"Score: {result.scores[0]}"])
+        return flow(pieces, self.screen.width, "   ")
+
+    def _ended(self) -> bool:
+        return any(event.name == "game_over" for event in self.sitting.state.events)
+
+    def _tell_fault(self) -> None:
+        sitting = self.sitting
+        assert sitting.fault
+        self.screen.faults(sitting.fault.diagnostics)
+        with suppress(OSError):
+            path = saves.fresh_path(sitting.game.title, "faults")
+            saves.write_whole(path, saves.written(sitting, self.slot.origin, with_fault=True))
+            self.screen.say_command("To replay it:", shlex.join(["etch", "play", "--resume", str(path)]))
+        self.screen.say("The game stands just before that choice. Mend the rules and reload, or undo.")
