@@ -71,3 +71,9 @@ def test_a_bundle_loads_without_its_files(tmp_path):
     for file in tmp_path.iterdir():
         file.unlink()
     assert etchdsl.load(bundle).start().question.prompt == "Which?"
+
+
+def test_the_rules_must_say_which_copy_they_move(tmp_path):
+    rules, cards = 'phase game:\n    put a in deck\n    win "Over."\n', "- {id: a, rank: 1}\n"
+    with pytest.raises(etchdsl.Faults, match=r"2 copies of `a`(.|\n)*every Card where it is a"):
+        load_rules(tmp_path, "extend card Card:\n    2 copies of each\n" + rules, cards=cards)

@@ -1,5 +1,7 @@
 """Check expressions and texts."""
 
+from collections import deque
+
 from etchdsl.diagnostics import suggest
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import names
@@ -30,6 +32,11 @@ _FUNCTIONS = {  # how each is written, and how many things it may take
 
 def expression(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checked.Expr:
     """`wanted` only settles what a bare name means; `expect` also demands the type."""
+    return names.single(scope, _any_copy(scope, source, wanted))
+
+
+def _any_copy(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checked.Expr:
+    """An expression in a place where a card's id stands for each of its copies."""
     expr = _expression(scope, source, wanted)
     if expr.type.optional and scope.present and not scope.present.isdisjoint([identity(expr), ANYTHING]):
         expr.type = expr.type.being(Presence.USUAL)
@@ -136,7 +143,7 @@ def arguments(
 
 
 def text(scope: Scope, source: syntax.Text) -> checked.Text:
-    parts = [part if isinstance(part, str) else expression(scope, part) for part in source.parts]
+    parts = [part if isinstance(part, str) else _any_copy(scope, part) for part in source.parts]
     return checked.Text(source.place, source.raw, parts)
 
 
@@ -159,7 +166,7 @@ def _expression(scope: Scope, source: syntax.Expr, wanted: Type | None) -> check
         case syntax.CardName():
             if source.level is not None:
                 return world.error(source, "only `given` and `expect record` name a level", f"Use {source.id}.level.")
-            return names.card_constant(world, source, source.id, 1 if source.copy is None else source.copy)
+            return names.card_constant(world, source, source.id, source.copy)
         case syntax.Dot(base=syntax.Name(text=kind)) if kind in world.schema.kinds and not _is_named(scope, kind):
             index = world.member(source.name.text, world.types[kind])
             if index is None:
@@ -167,7 +174,7 @@ def _expression(scope: Scope, source: syntax.Expr, wanted: Type | None) -> check
                 return world.error(source.name, f"{kind} has no member `{source.name.text}`", hint)
             return checked.Const(place, world.types[kind], index)
         case syntax.Dot():
-            return names.resolve_dot(scope, source, expression(scope, source.base))
+            return names.resolve_dot(scope, source, _any_copy(scope, source.base))
         case syntax.Call():
             return _call(scope, source)
         case syntax.Gather():
@@ -219,7 +226,7 @@ def _text_constant(world: World, source: syntax.Text, wanted: Type | None) -> ch
     words = "".join(map(str, source.parts))
     if wanted and wanted.base is Base.CARD:
         card_id, _, copy = words.partition("~")
-        return names.card_constant(world, source, card_id, int(copy) if copy.isdecimal() and len(copy) < 9 else 1)
+        return names.card_constant(world, source, card_id, int(copy) if copy.isdecimal() and len(copy) < 9 else None)
     return checked.Const(source.place, types.TEXT, world.rules.texts.setdefault(words, len(world.rules.texts)))
 
 
@@ -266,23 +273,40 @@ def _binary(scope: Scope, source: syntax.Binary, wanted: Type | None) -> checked
     return checked.Apply(place, result, operator, [expect(scope, side, NUMBER) for side in (source.left, source.right)])
 
 
+def _subject(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checked.Expr:
+    expr = _any_copy(scope, source, wanted)
+    return fit(scope.world, expr, (wanted or expr.type).item.being(Presence.OPTIONAL))
+
+
+def _same(at: syntax.Node, left: checked.Expr, right: checked.Expr) -> checked.Expr:
+    if isinstance(left, checked.Design):
+        left, right = right, left
+    return checked.Apply(at.place, FLAG, "copy of" if isinstance(right, checked.Design) else "is", [left, right])
+
+
 def _equality(scope: Scope, source: syntax.Binary) -> checked.Expr:
-    left = one(scope, source.left)
-    right = expression(scope, source.right, left.type)
+    left = _subject(scope, source.left)
+    right = _any_copy(scope, source.right, left.type)
     if right.type.base is Base.NOTHING:
         return checked.Apply(source.place, FLAG, "not", [checked.Apply(source.place, FLAG, "exists", [left])])
     if right.type.many and right.type.name == left.type.name:
         return scope.world.error(source, "this compares one thing with a list", "Write `is in`.")
-    return checked.Apply(source.place, FLAG, "is", [left, fit(scope.world, right, left.type.being(Presence.OPTIONAL))])
+    return _same(source, left, fit(scope.world, right, left.type.being(Presence.OPTIONAL)))
 
 
 def _membership(scope: Scope, source: syntax.Binary) -> checked.Expr:
     if isinstance(source.right, syntax.Items):
-        item = one(scope, source.left)
-        items = expect(scope, source.right, item.type.listed)
-    else:
-        items = several(scope, source.right)
-        item = expect(scope, source.left, items.type.item.being(Presence.OPTIONAL))
+        item = _subject(scope, source.left)
+        tests = deque(_same(source, item, _subject(scope, other, item.type)) for other in source.right.items)
+        while len(tests) > 1:  # in pairs, so that a long list does not nest deeply
+            tests.append(checked.Apply(source.place, FLAG, "or", [tests.popleft(), tests.popleft()]))
+        return tests[0]
+    items = several(scope, source.right)
+    item = _subject(scope, source.left, items.type)
+    if isinstance(item, checked.Design):
+        variable = checked.Variable("it", item.type, named=names_cards(items))
+        test = _same(source, checked.Local(item.place, item.type, variable), item)
+        return checked.Over(source.place, FLAG, "any", variable, items, test)
     return checked.Apply(source.place, FLAG, "is in", [item, items])
 
 

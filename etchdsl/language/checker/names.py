@@ -31,7 +31,7 @@ def resolve_name(scope: Scope, source: syntax.Name, wanted: Type | None) -> chec
         return checked.Const(place, wanted.item, index)
     thing = world.names.get(name)
     if name in world.cards and (not thing or (wanted and wanted.name == world.cards[name].type)):
-        return card_constant(world, source, name, 1)
+        return card_constant(world, source, name, None)
     if isinstance(thing, checked.Value):
         return use_value(scope, source, thing, [])
     if thing:
@@ -76,15 +76,26 @@ def _unknown(scope: Scope, source: syntax.Name, wanted: Type | None) -> checked.
     return world.error(source, f"`{name}` is not a name in these rules", suggest(name, [*known, *world.types], hint))
 
 
-def card_constant(world: World, at: syntax.Node, card_id: str, copy: int) -> checked.Expr:
+def card_constant(world: World, at: syntax.Node, card_id: str, copy: int | None) -> checked.Expr:
     card = world.find(world.cards, syntax.Name(at.place, card_id), "card", "Use a card's id.")
     if card is None:
         return checked.Const(at.place, types.UNKNOWN, 0)
-    if not 1 <= copy <= card.copies:
+    if copy is None and card.copies > 1:
+        return checked.Design(at.place, world.types[card.type], card.first, card.copies)
+    if not 1 <= (copy := 1 if copy is None else copy) <= card.copies:
         return world.error(
             at, f"the game has {card.copies} of `{card_id}`", "Give it more copies, or name another card."
         )
     return checked.Const(at.place, world.types[card.type], card.first + copy - 1)
+
+
+def single(scope: Scope, expr: checked.Expr) -> checked.Expr:
+    """Where it matters which copy is meant, the rules must say. An example means the first."""
+    if not isinstance(expr, checked.Design) or scope.in_example:
+        return expr
+    words = scope.world.quote(expr)
+    hint = f"For all of them, write `every {expr.type.name} where it is {words}`. For one, write `{words}~1`."
+    return scope.world.error(expr, f"there are {expr.copies} copies of `{words}`, so this does not say which", hint)
 
 
 def value_type(world: World, value: checked.Value, at: syntax.Node) -> Type:
@@ -138,6 +149,8 @@ def resolve_dot(scope: Scope, source: syntax.Dot, base: checked.Expr) -> checked
         if type.base is Base.CARD:  # the card that it names may have no copies
             type = type.being(max(type.presence, Presence.USUAL))
         return checked.Figure(place, within(type), base, field, False)
+    if name != "name" and (name in holdings or name in _extras(world, owner)):
+        base = single(scope, base)
     if holding := holdings.get(name):
         return checked.Held(place, within(holding.type), holding, base)
     extras = _extras(world, owner)

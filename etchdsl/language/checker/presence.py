@@ -43,6 +43,9 @@ def shown_present(condition: checked.Expr | None, holds: bool = True) -> list[Ha
             return shown_present(condition.arguments[0], not holds)
         case ("and", True) | ("or", False):
             return [thing for part in condition.arguments for thing in shown_present(part, holds)]
-        case "exists" | "is" | "is in", True:
+        case "or", True:
+            left, right = (shown_present(part) for part in condition.arguments)
+            return list(set(left) & set(right))
+        case "exists" | "is" | "is in" | "copy of", True:
             return [thing for part in condition.arguments for thing in _with_bases(part)]
     return []

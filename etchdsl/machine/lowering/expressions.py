@@ -21,7 +21,7 @@ OVERFLOW = Fault(
     f"`WORDS` is beyond the largest number, {limits.NUMBER:,}", "Look for something that grows without end."
 )
 BY_ZERO = Fault("`WORDS` divides by zero", "First ask whether the divisor is 0.")
-_CONDITIONS = {"and", "or", "not", "exists", "is", "is in"}
+_CONDITIONS = {"and", "or", "not", "exists", "is", "is in", "copy of"}
 _ARITHMETIC = {"+": Op.ADD, "-": Op.SUB, "*": Op.MUL, "/": Op.DIV, "remainder": Op.MOD}
 
 
@@ -84,6 +84,11 @@ class Expressions(Lists):
                 if left.type.name in self.layout.stocks:
                     self.note(Channel.READS, "compared", condition.place, first, second, type=left.type.item)
                 b.branch(b.eq(first, second), yes, no)
+            case Apply(operator="copy of", arguments=[thing, checked.Design(value=int(first)) as design]):
+                card = self.get(thing, no)
+                if not is_named(thing):
+                    self.peek(card, thing)
+                b.branch((card >= first) & (card < first + design.copies), yes, no)
             case Apply(operator="is in", arguments=[thing, items]):
                 self._contains(thing, items, yes, no)
             case Over(operator="any" | "all" as operator):
