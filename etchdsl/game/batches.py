@@ -4,7 +4,6 @@ import threading
 from array import array
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache
-from itertools import repeat
 from typing import NamedTuple, TypeVar
 
 from etchdsl.diagnostics import Diagnostic, UsageFault, suggest
@@ -119,7 +118,7 @@ class Runner:
     def call(self, job: Job, first: int, count: int, listener: Listener | None) -> tuple[Memory, int]:
         """Run the kernel, and give this thread's scratch space and the number of faults."""
         if not hasattr(self._local, "scratch"):
-            self._local.scratch = self.backend.memory(repeat(0, self.program.scratch_cells))
+            self._local.scratch = self.backend.zeros(self.program.scratch_cells)
         state, scratch = self.backend.memory(self.game.opening(options=job.options)), self._local.scratch
         opening = self.kernel.opening
         scratch[opening.start : opening.start + opening.size] = state[: opening.size]

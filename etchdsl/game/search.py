@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Sequence
-from itertools import repeat
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -66,7 +65,7 @@ class Searcher:
         program = extendable(game.program)
         self._kernel = SearchKernel(program, game.plan)
         self._backend = backend(program, engine, [DECIDE, APPRAISE])
-        self._scratch, self._busy = self._backend.memory(repeat(0, program.scratch_cells)), threading.Lock()
+        self._scratch, self._busy = self._backend.zeros(program.scratch_cells), threading.Lock()
 
     def decide(self, state: State, bot: str, seed: int) -> Choice:
         with self._busy:

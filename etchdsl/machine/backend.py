@@ -24,6 +24,9 @@ class Backend(Protocol):
     def memory(self, cells: Iterable[int]) -> Memory:
         """A state or a scratch space with these contents, in the form that `call` needs."""
 
+    def zeros(self, size: int) -> Memory:
+        """Like `memory`, but quick for a large one."""
+
     def call(self, name: str, state: Memory, scratch: Memory, *arguments: int, listener: Listener | None = None) -> int:
         """Run a function, changing the memories in place. After a fault it gives FAULTED.
 

@@ -88,6 +88,9 @@ class Interpreter:
     def memory(self, cells: Iterable[int]) -> list[int]:
         return list(cells)
 
+    def zeros(self, size: int) -> list[int]:
+        return [0] * size
+
     def call(self, name: str, state: Memory, scratch: Memory, *arguments: int, listener: Listener | None = None) -> int:
         return _attempt(self._globals[self._symbol(name)], state, scratch, listener or _ignore, *arguments)
 

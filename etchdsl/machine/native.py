@@ -66,6 +66,9 @@ class Native:
     def memory(self, cells: Iterable[int]) -> "array[int]":
         return array("q", cells)
 
+    def zeros(self, size: int) -> "array[int]":
+        return array("q", [0]) * size
+
     def call(self, name: str, state: Memory, scratch: Memory, *arguments: int, listener: Listener | None = None) -> int:
         entry, parameters = self._entries[name]
         if len(arguments) != parameters:

@@ -102,10 +102,11 @@ def test_processes_and_a_given_pool_write_the_same_log_as_one_thread(dice, monke
         assert "".join(spreading.spread(pickle.loads(pickle.dumps(job)), 3000, 2, log_lines, pool=pool)) == expected
     started, start = [], spreading._processes
     monkeypatch.setattr(spreading, "_processes", lambda workers: started.append(workers) or start(workers))
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
     monkeypatch.setattr(spreading, "PROCESS_SECONDS", 1e-9)
     monkeypatch.setattr(spreading, "BATCH_SECONDS", 0.002)
     assert logged(job, 3000, jobs=2) == expected
-    assert started == [2]
+    assert started == [1]
 
 
 def replay(game, job, number):

@@ -1,0 +1,165 @@
+"""The speed of random play. Each public function yields the rows of a table, headings first."""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+from etchdsl import shipped
+from etchdsl.game import load
+from etchdsl.game.batches import Job, job_for, play
+from etchdsl.playtest.simulation import simulate
+
+Table = Iterator[tuple[str, ...]]
+Rate = Callable[[], float]
+
+ROUNDS = 5
+ETCH = [sys.executable, "-c", "from etchdsl.commands import main; main()"]
+IMPORTS = [sys.executable, "-c", "import lark, pydantic, ruamel.yaml, click"]
+
+
+def _in_turn(*measures: Rate, rounds: int = ROUNDS) -> list[float]:
+    """Each one's median. They take turns, so that a change in the machine's load meets them all."""
+    results = [[measure() for measure in measures] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*results, strict=True)]
+
+
+def _ready(name: str, engine: str = "native", planned: int = 10**7) -> Job:
+    job = job_for(load(name), bots=["random"], engine=engine, games=planned)
+    play(job, 0, 5)
+    return job
+
+
+def _etch_rate(job: Job, games: int) -> float:
+    """All that `etch simulate --jobs 1` does after compiling, for each second of CPU time."""
+    start = time.process_time()
+    tally = simulate(job, games).tally
+    assert tally.finished == games
+    return games / (time.process_time() - start)
+
+
+def _open_spiel_rate(games: int = 20_000) -> float:
+    import pyspiel
+
+    hearts = pyspiel.load_game("hearts(pass_cards=False)")
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(4)]
+    start = time.process_time()
+    for seed in range(games):
+        state = hearts.new_initial_state()
+        state.apply_action(0)  # it still deals out a passing direction, and 0 is none
+        pyspiel.evaluate_bots(state, bots, seed)
+    return games / (time.process_time() - start)
+
+
+def _reference_rate(command: list[str], games: int = 300_000) -> float:
+    result = json.loads(subprocess.check_output([*command, "--bot", "random", "--games", str(games)]))
+    return games / float(result["cpu_seconds"])
+
+
+def peers(reference: list[str] | None) -> Table:
+    yield "random games a second, one core", "Etch", "peer", "ratio"
+    rivals: list[tuple[str, str, Rate | None, str]] = [
+        ("hearts", "OpenSpiel", _open_spiel_rate if find_spec("pyspiel") else None, "install etchdsl[benchmark]"),
+        (
+            "etchinstone",
+            "C for that game alone",
+            partial(_reference_rate, reference) if reference else None,
+            "give --reference",
+        ),
+    ]
+    for name, peer, theirs, remedy in rivals:
+        ours = partial(_etch_rate, _ready(name), 100_000)
+        if theirs:
+            etch, other = _in_turn(ours, theirs)
+            yield f"{name}, beside {peer}", f"{etch:,.0f}", f"{other:,.0f}", f"{etch / other:.2f}"
+        else:
+            yield f"{name}, beside {peer}", f"{_in_turn(ours)[0]:,.0f}", remedy, ""
+
+
+def games() -> Table:
+    yield "random games a second, one core", "choices a game", "native", "interpreter"
+    for name in shipped.games():
+        native, interpreter = _ready(name), _ready(name, "interpreter")
+        play(interpreter, 0, 50)  # so that the rarer functions are translated too
+        fast, slow = _in_turn(partial(_etch_rate, native, 30_000), partial(_etch_rate, interpreter, 50), rounds=3)
+        yield name, f"{statistics.mean(play(native, 0, 1000).choices):.0f}", f"{fast:,.0f}", f"{slow:,.0f}"
+
+
+def cores() -> Table:
+    yield "random games a second, by the clock", "one core", "two cores", "ratio"
+
+    def rate(job: Job, jobs: int, games: int = 300_000) -> float:
+        return games / simulate(job, games, jobs).seconds
+
+    for name in "hearts", "etchinstone":
+        job = _ready(name)
+        one, two = _in_turn(partial(rate, job, 1), partial(rate, job, 2), rounds=3)
+        yield name, f"{one:,.0f}", f"{two:,.0f}", f"{two / one:.2f}"
+
+
+def _cpu_seconds(command: list[str], environment: dict[str, str]) -> float:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as child:
+        _, status, usage = os.wait4(child.pid, 0)
+    assert status == 0
+    return usage.ru_utime + usage.ru_stime
+
+
+def edit_to_result() -> Table:
+    yield "to the result of 1,000 random etchinstone games", "seconds", "the imports", "ratio"
+    with tempfile.TemporaryDirectory() as scratch:
+        for folder in "rules", "cards":
+            shutil.copytree(shipped.ROOT / folder, Path(scratch, folder))
+        rules = Path(scratch, "rules", "etchinstone.rules")
+        # As in an installed copy, Python keeps its bytecode.
+        environment = os.environ | {
+            "PYTHONDONTWRITEBYTECODE": "",
+            "PYTHONPYCACHEPREFIX": scratch,
+            "XDG_CACHE_HOME": scratch,
+        }
+        command = [*ETCH, "simulate", str(rules), "--bot", "random", "--games", "1000"]
+        for first_run in command, IMPORTS:
+            _cpu_seconds(first_run, environment)
+
+        def edited(file: Path) -> float:
+            with file.open("a", encoding="utf-8") as text:
+                text.write("# An edit, as the caches see it.\n")
+            return _cpu_seconds(command, environment)
+
+        for title, file in ("rules", rules), ("card", Path(scratch, "cards", "etchinstone", "dragons.yaml")):
+            etch, imports = _in_turn(partial(edited, file), partial(_cpu_seconds, IMPORTS, environment))
+            yield f"from a {title} edit", f"{etch:.2f}", f"{imports:.2f}", f"{etch / imports:.1f}"
+
+
+def _peak_megabytes(words: list[str]) -> float:
+    """The resident memory of a command and its workers together. Pages that they share count for each."""
+    import psutil
+
+    peak = 0
+    with psutil.Popen([*ETCH, *words], stdout=subprocess.DEVNULL) as command:
+        while command.poll() is None:
+            try:
+                peak = max(peak, sum(each.memory_info().rss for each in [command, *command.children(recursive=True)]))
+            except psutil.NoSuchProcess:
+                continue
+            time.sleep(0.02)
+    assert command.returncode == 0
+    return peak / 1e6
+
+
+def memory() -> Table:
+    yield "random etchinstone games, two cores", "peak memory"
+    if not find_spec("psutil"):
+        yield "install etchdsl[benchmark]", ""
+        return
+    for count, log in (1000, False), (10_000_000, False), (1000, True), (20_000, True):
+        words = ["simulate", "etchinstone", "--bot", "random", "--jobs", "2", "--games", str(count)]
+        peak = _peak_megabytes(words + ["--log", os.devnull] * log)
+        yield f"{count:,}{', with --log' * log}", f"{peak:.0f} MB"
