@@ -15,7 +15,8 @@ from etchdsl.game.search import BOTS, choosers
 from etchdsl.machine.backend import Effort, Listener, Memory
 from etchdsl.machine.batch import GAME_ENDED, ROWS, BatchKernel, extendable
 from etchdsl.machine.instructions import CHANNELS, FAULT_CULPRIT, FAULT_SITE, FAULTED, Region
-from etchdsl.machine.program import WORK, Channel
+from etchdsl.machine.metering import meter
+from etchdsl.machine.program import Channel
 from etchdsl.sources import Bundle
 
 T = TypeVar("T")
@@ -37,6 +38,11 @@ class Job(NamedTuple):
     engine: str = "native"
     channels: int = 0  # RECORDS, CHOICES or both, for the events that are wanted
     effort: Effort = Effort.PLAIN
+    metered: bool = False
+
+    def for_metering(self) -> "Job":
+        """The same games, played more slowly, with their work counted."""
+        return self._replace(metered=True, engine="native", effort=Effort.PLAIN)
 
 
 class Batch(NamedTuple):
@@ -50,7 +56,7 @@ class Batch(NamedTuple):
     endings: "array[int]"  # for `Game.ending`; it means nothing for an unfinished game
     faults: dict[int, Diagnostic]  # the unfinished games, by number
     events: list[list[Event]]  # a list for each game, if the job has channels
-    work: int = 0  # the choices reached in all, the bots' searches included
+    work: int = 0  # the instructions run in all, if the job is metered
 
     @property
     def games(self) -> int:
@@ -111,6 +117,7 @@ class Runner:
         self.game, self.channels = game, job.channels
         self.program = extendable(game.program)
         self.kernel = BatchKernel(self.program, choosers(self.program, game, job.bots))
+        self.work = meter(self.program) if job.metered else self.program.scratch()
         self.backend = backend(self.program, job.engine, ["batch"], job.channels, job.effort)
         self._fault = cache(game.fault)
         self._local = threading.local()
@@ -122,7 +129,7 @@ class Runner:
         state, scratch = self.backend.memory(self.game.opening(options=job.options)), self._local.scratch
         opening = self.kernel.opening
         scratch[opening.start : opening.start + opening.size] = state[: opening.size]
-        scratch[CHANNELS.start], scratch[WORK.start] = self.channels, 0
+        scratch[CHANNELS.start], scratch[self.work.start] = self.channels, 0
         seed, first = ((number + 2**63) % 2**64 - 2**63 for number in (job.seed, first))
         faults = self.backend.call("batch", state, scratch, seed, first, count, listener=listener)
         if faults == FAULTED:
@@ -140,7 +147,7 @@ class Runner:
         for start in range(first, first + count, ROWS):
             rows = min(ROWS, first + count - start)
             scratch, faults = self.call(job, start, rows, chronicle)
-            batch = batch._replace(work=batch.work + scratch[WORK.start])
+            batch = batch._replace(work=batch.work + scratch[self.work.start])
             for column, region in columns:
                 column.extend(scratch[region.start : region.start + rows])
             for fault in range(faults):
@@ -177,7 +184,7 @@ def runner(job: Job) -> Runner:
     def prepare() -> Runner:
         return Runner(_recall(_games, _version(job), lambda: Game(job.bundle, job.changes)), job)
 
-    return _recall(_runners, (_version(job), job.bots, job.engine, job.channels, job.effort), prepare)
+    return _recall(_runners, (_version(job), job.bots, job.engine, job.channels, job.effort, job.metered), prepare)
 
 
 def _version(job: Job) -> Hashable:

@@ -63,8 +63,7 @@ STOP_AT_HORIZON = _scratch(8)  # 1 makes run give Status.HORIZON at the end of a
 SURPRISE = _scratch(9)  # gains a seat's bit when it sees a card new to it, a hidden counter or a roll; never cleared
 MENU_SIZE = _scratch(10)
 MENU = _scratch(11, limits.MENU)  # the answers, which are never NOTHING; their order follows from what the seat knows
-WORK = _scratch(MENU.start + MENU.size)  # gains 1 at each choice reached, in a search too: a repeatable measure of time
-SCRATCH_START = WORK.start + 1
+SCRATCH_START = MENU.start + MENU.size
 
 
 class Program:

@@ -10,9 +10,10 @@ from etchdsl.playtest.spreading import spread
 
 T = TypeVar("T")
 
-WORK_A_SECOND = 5_000_000  # on one core of a small laptop; `Batch.work` stands in for the clock, so that runs repeat
-WORK_A_GAME = 50  # for dealing and adding up
-WORK_AN_EVENT = 100  # Python reads events, on one core however many there are
+# Counted instructions stand in for the clock, so that a default run is the same size everywhere.
+WORK_A_SECOND = 10_000_000_000  # on one core; the shipped games all come within a third of this
+WORK_A_GAME = 20_000  # for adding it up
+WORK_AN_EVENT = 150_000  # Python reads events, on one core however many there are
 PILOT_GAMES, PILOT_SECONDS = 64, 0.3
 MANY = 100_000  # the most games in a default run; they fix a win rate to a third of a point
 
@@ -30,7 +31,7 @@ class Workers(NamedTuple):
         games = work = 0
         while games < PILOT_GAMES and work < PILOT_SECONDS * WORK_A_SECOND:
             more = max(2, games)
-            work += sum(self.play(job, more, _work, games))
+            work += sum(self.play(job.for_metering(), more, _work, games))
             games += more
         return work / games / WORK_A_SECOND
 

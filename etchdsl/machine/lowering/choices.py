@@ -17,20 +17,7 @@ from etchdsl.machine.lowering.expressions import Expressions
 from etchdsl.machine.lowering.plan import Plan
 from etchdsl.machine.lowering.traits import acted, if_carried, wherever_in_force
 from etchdsl.machine.lowering.zones import routine
-from etchdsl.machine.program import (
-    ASKED,
-    AUTO,
-    CHOICES,
-    DICE,
-    FUEL,
-    MENU,
-    MENU_SIZE,
-    SEAT,
-    STATUS,
-    WORK,
-    Channel,
-    Status,
-)
+from etchdsl.machine.program import ASKED, AUTO, CHOICES, DICE, FUEL, MENU, MENU_SIZE, SEAT, STATUS, Channel, Status
 
 NO_ANSWER = Fault("this choice has no answer", 'Ask first whether there is one, or add a way out, such as or "Pass".')
 TOO_MANY = Fault(f"this choice has more than {limits.MENU:,} answers", "Split it into two choices.")
@@ -316,7 +303,6 @@ def _in_plain_sight(cards: Expr) -> bool:
 @routine(1)
 def decide(plan: Plan, b: Builder, ways: Reg) -> Operand:
     """The place in the menu of the answer that is taken without asking, or -1."""
-    b.store(WORK, 0, b.load(WORK) + 1)
     with b.when(b.eq(ways, 1)):
         b.give(0)
     with b.when(b.eq(b.load(AUTO) >> b.load(SEAT) & 1, 0)):
