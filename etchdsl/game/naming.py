@@ -6,7 +6,7 @@ from collections import Counter
 from etchdsl.cards.model import Card, Figure, TraitUse
 from etchdsl.diagnostics import printable
 from etchdsl.game.parts import Plain
-from etchdsl.language.schema import Schema
+from etchdsl.language.schema import Field, Schema
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.instructions import NOTHING
 from etchdsl.machine.lowering import Plan
@@ -111,10 +111,24 @@ def figure_text(figure: Figure) -> str:
     return printable(str(figure))
 
 
+def named_for_kind(field: Field) -> bool:
+    """Such a figure needs no label: "red" says as much as "color red"."""
+    return field.type.base is Base.KIND and field.name.replace("_", "") == field.type.name.lower()
+
+
+def qualifies(field: Field, earlier: Field) -> bool:
+    """`armor_color`, a Color, only says more of the `armor` before it."""
+    return field.name == f"{earlier.name}_{field.type.name.lower()}"
+
+
 def trait_text(schema: Schema, use: TraitUse) -> str:
-    """A trait's text, with a card's figures filled in."""
+    return printable(trait_wording(schema, use))
+
+
+def trait_wording(schema: Schema, use: TraitUse) -> str:
+    """A trait's text, with a card's figures filled in. It is not yet safe for a terminal."""
     form = schema.traits[use.name]
     text = form.text
     for parameter, argument in zip(form.parameters, use.arguments, strict=True):
         text = text.replace(f"{{{parameter.name}}}", words(figure_text(argument)))
-    return printable(agreeing(text))
+    return agreeing(text)

@@ -1,0 +1,185 @@
+"""Make the PDF, or say why some card cannot be printed whole."""
+
+import io
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from reportlab.lib import pagesizes
+from reportlab.lib.units import mm
+from reportlab.pdfgen.canvas import Canvas
+
+from etchdsl import limits
+from etchdsl.diagnostics import Diagnostic, Faults, Place, UsageFault
+from etchdsl.game import Game
+from etchdsl.game.designs import Design, notes
+from etchdsl.game.naming import agreeing
+from etchdsl.printing import sheets
+from etchdsl.printing.boxes import Box, NoRoom
+from etchdsl.printing.fonts import Fonts, needs_shaping
+from etchdsl.printing.last_page import LastPage
+from etchdsl.printing.selection import Selection
+from etchdsl.printing.sides import Sides, imprint
+
+_PAPERS = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}
+
+
+class Settings(NamedTuple):
+    paper: str = "a4"
+    size: tuple[float, float] = (63, 88)  # in millimetres
+    backs: bool = False  # even if no card has levels there
+    fold: bool = False
+    fonts: Sequence[Path] = ()
+
+
+class Document(NamedTuple):
+    pdf: bytes
+    cards: int
+    sheets: int
+    advice: str  # how to print it
+
+
+def document(game: Game, selection: Selection, settings: Settings) -> Document:
+    """Raises Faults for text that does not fit and for characters that the fonts lack."""
+    paper, size = _PAPERS[settings.paper], (settings.size[0] * mm, settings.size[1] * mm)
+    grid = sheets.grid_for(paper, size, settings.fold)
+    total = sum(design.copies * -(-len(design.panels) // 4) for design in selection.wanted)
+    if total > limits.PRINTED:
+        raise UsageFault(
+            f"that is {total:,} cards, and a PDF holds at most {limits.PRINTED:,}. Choose some with --only."
+        )
+    backed = settings.backs or settings.fold or selection.two_sided
+    duplex = backed and not settings.fold
+    advice = _advice(duplex, settings.fold)
+    proof = _Proof(game, Fonts(settings.fonts))
+    pieces = proof.pieces(selection.wanted, size, backed)
+    last = proof.last_page(selection, paper, advice)
+    if proof.faults:
+        raise Faults(proof.faults)
+
+    file = io.BytesIO()
+    # Left to itself, ReportLab names Helvetica on each page without embedding it, and print shops refuse such files.
+    canvas = Canvas(file, paper, invariant=True, initialFontName=proof.fonts.usual)  # type: ignore[arg-type]
+    canvas.setTitle(game.title)
+    canvas.setCreator("Etch")
+    canvas.setViewerPreference("PrintScaling", "None")
+    canvas.setViewerPreference("Duplex", "DuplexFlipLongEdge" if duplex else "Simplex")
+    for page in (*sheets.pages(grid, pieces, proof.fonts), *last.pages()):
+        page.draw(canvas, 0, paper[1])
+        canvas.showPage()
+    canvas.save()
+    return Document(file.getvalue(), total, -(-total // grid.room), advice)
+
+
+def withdrawals(selection: Selection) -> list[str]:
+    return [f"{design.copies} × {design.name} ({imprint(design)})" for design in selection.withdrawn]
+
+
+def _advice(duplex: bool, fold: bool) -> str:
+    if fold:
+        return "Print at actual size, on one side. Cut out each pair, fold it on the dashed line, and glue it."
+    return f"Print at actual size, {'on both sides, flipping on the long edge' if duplex else 'on one side'}."
+
+
+class _Proof:
+    """Lays everything out before anything is drawn, and gathers the faults."""
+
+    def __init__(self, game: Game, fonts: Fonts) -> None:
+        self.game, self.fonts = game, fonts
+        self.faults: list[Diagnostic] = []
+
+    def pieces(self, wanted: list[Design], size: tuple[float, float], backed: bool) -> list[tuple[Box, Box | None]]:
+        sides = Sides(self.fonts, size)
+        plain: dict[str, Box] = {}
+        found: list[tuple[Box, Box | None]] = []
+        for card_type in dict.fromkeys(design.type for design in wanted) if backed else ():
+            with self._watching(f"the back of a {card_type}", self.game.schema.card_types[card_type].place):
+                plain[card_type] = _drawn_once(sides.plain_back(card_type), f"plain{len(plain)}")
+        for design in wanted:
+            with self._watching(f"the card {_shortened(design.name)} (`{_shortened(design.id)}`)", design.place):
+                for front, back in sides.pieces(design):
+                    behind = _drawn_once(back, f"back{len(found)}") if back else plain.get(design.type)
+                    found += [(_drawn_once(front, f"front{len(found)}"), behind)] * design.copies
+        return found
+
+    def last_page(self, selection: Selection, paper: tuple[float, float], advice: str) -> LastPage:
+        page, rules = LastPage(self.fonts, paper), self.game.rules
+        fewest, most = rules.seats[0], rules.seats[-1]
+        with self._watching("the game's title", rules.place):
+            page.title(rules.title, agreeing(f"For {f'{fewest} to ' * (fewest < most)}{most} player(s)."))
+        for note in notes(self.game):
+            with self._watching(f"the entry for {_shortened(note.title)} on the last page", note.place):
+                page.entry(note.heading, note.title, note.text)
+        counts: Counter[str] = Counter()
+        for design in selection.wanted:
+            counts[design.type] += design.copies
+        with self._watching("the list of cards on the last page", rules.place):
+            listed = [f"{n}\xa0×\xa0{name}" for name, n in counts.items()]
+            page.entry("This print", "Cards", ", ".join(listed) + ".")
+            if selection.withdrawn:
+                page.entry("This print", "Take out", ", ".join(self._legible(withdrawals(selection))) + ".")
+        if any(len(design.panels) > 1 for design in selection.wanted):
+            told = "A card is at the level that stands upright. To reach the next, turn it half round"
+            page.entry("This print", "Levels", f"{told} or flip it like the page of a book, as the card says.")
+        page.entry("This print", "Stamps", "The code after a card's id changes whenever what is on that card changes.")
+        page.entry("This print", "Printing", advice)
+        page.ruler()
+        return page
+
+    def _legible(self, lines: list[str]) -> list[str]:
+        """A card that is going need not be printable: its stamp will find it."""
+        self.fonts.runs("".join(lines), "plain")
+        marks = dict.fromkeys(map(ord, self.fonts.lacking), "?")
+        self.fonts.lacking.clear()
+        return [line.translate(marks) for line in lines]
+
+    @contextmanager
+    def _watching(self, what: str, place: Place) -> Iterator[None]:
+        self.fonts.lacking.clear()
+        try:
+            yield
+        except NoRoom:
+            hint = "Shorten its text, or choose a larger --size, such as tarot."
+            self._fault(place, f"{what} has more on it than fits, even in the smallest type", hint)
+        shaped = [character for character in self.fonts.lacking if needs_shaping(character)]
+        if shaped:
+            hint = "Etch prints only scripts whose letters stand one after another from left to right."
+            self._fault(place, f"{what} has {_listed(shaped)}, which would print wrongly", hint)
+        if lacking := [character for character in self.fonts.lacking if character not in shaped]:
+            hint = "Change the text, or add --font FILE with a TrueType font that has it all."
+            self._fault(place, f"{what} has {_listed(lacking)}, which the font lacks", hint)
+        if len(self.faults) >= limits.CARD_FAULTS:
+            raise Faults(self.faults)
+
+    def _fault(self, place: Place, message: str, hint: str) -> None:
+        self.faults.append(Diagnostic(place, message, hint, "error", self.game.report.source(place)))
+
+
+def _listed(characters: list[str]) -> str:
+    shown = (
+        f"`{c}` (U+{ord(c):04X})" if unicodedata.category(c)[0] != "C" else f"U+{ord(c):04X}" for c in characters[:5]
+    )
+    return ", ".join(shown) + (f" and {len(characters) - 5} more" if characters[5:] else "")
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def _drawn_once(box: Box, name: str) -> Box:
+    """Its copies refer to one drawing in the file."""
+
+    def draw(canvas: Canvas, x: float, top: float) -> None:
+        if not canvas.hasForm(name):
+            canvas.beginForm(name, 0, 0, box.width, box.height)
+            box.draw(canvas, 0, box.height)
+            canvas.endForm()
+        canvas.saveState()
+        canvas.translate(x, top - box.height)
+        canvas.doForm(name)
+        canvas.restoreState()
+
+    return box._replace(draw=draw)

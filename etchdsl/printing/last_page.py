@@ -1,0 +1,53 @@
+"""Set the page of traits and options, which runs on if it must."""
+
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+
+from reportlab.lib.units import mm
+
+from etchdsl.printing import boxes
+from etchdsl.printing.boxes import Box, Style, column, placed, plate, row, within
+from etchdsl.printing.fonts import Fonts
+from etchdsl.printing.looks import INK, QUIET, RULE
+
+_MARGIN, _TITLES = 18 * mm, 46 * mm
+
+
+class LastPage:
+    def __init__(self, fonts: Fonts, paper: tuple[float, float]) -> None:
+        self.fonts, self.paper, self.width = fonts, paper, paper[0] - 2 * _MARGIN
+        self._strips: list[Box] = []  # a page may break between any two
+        self._heading = ""
+
+    def title(self, title: str, subtitle: str) -> None:
+        self._strips += self._lines(title, Style(20, "title"), self.width)
+        self._strips += self._lines(subtitle, Style(9, color=QUIET), self.width)
+
+    def entry(self, heading: str, title: str, text: str) -> None:
+        titles = self._lines(title, Style(8.5, "bold"), _TITLES - 8)
+        texts = self._lines(text, Style(8.5), self.width - _TITLES)
+        pairs = zip_longest(titles, texts, fillvalue=Box(0, 0))
+        strips = [row([within(left, _TITLES, left.height, 0), right], 0) for left, right in pairs]
+        if heading != self._heading:
+            above = [Box(0, 9), *self._lines(heading, Style(11, "title"), self.width), plate(self.width, 0.5, RULE)]
+            strips[0], self._heading = column([*above, strips[0]], 3), heading
+        self._strips += [*strips, Box(0, 3)]
+
+    def ruler(self) -> None:
+        bar = row([plate(0.6, 6, INK), plate(50 * mm - 1.2, 0.6, INK), plate(0.6, 6, INK)], 0)
+        told = boxes.lettering(self.fonts, "At actual size this line is 50 mm long.", Style(7.5, color=QUIET))
+        self._strips.append(column([Box(0, 12), row([bar, told], 8)]))
+
+    def pages(self) -> Iterator[Box]:
+        parts: list[tuple[float, float, Box]] = []
+        down = _MARGIN
+        for strip in self._strips:
+            if down + strip.height > self.paper[1] - _MARGIN:
+                yield placed(*self.paper, parts)
+                parts, down = [], _MARGIN
+            parts.append((_MARGIN, down, strip))
+            down += strip.height
+        yield placed(*self.paper, parts)
+
+    def _lines(self, text: str, style: Style, width: float) -> Sequence[Box]:
+        return [row(line) for line in boxes.lines(boxes.words(self.fonts, text, style, width), width)]

@@ -1,0 +1,116 @@
+"""Put pieces on upright sheets of paper, edge to edge, with marks to cut by."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from reportlab.lib.units import mm
+from reportlab.pdfgen.canvas import Canvas
+
+from etchdsl.diagnostics import UsageFault
+from etchdsl.printing.boxes import Box, Style, lettering, over, placed, row, turned
+from etchdsl.printing.fonts import Fonts
+from etchdsl.printing.looks import INK, QUIET
+
+_MARGINS = (10 * mm, 6 * mm)  # the least at the sides, and at the top and the foot
+
+
+class Grid(NamedTuple):
+    """It is centred on the paper, so its mirror image falls on itself."""
+
+    paper: tuple[float, float]
+    cell: tuple[float, float]
+    columns: int
+    rows: int
+    sideways: bool
+    folded: bool  # a cell holds a front and its back, side by side
+
+    @property
+    def left(self) -> float:
+        return (self.paper[0] - self.columns * self.cell[0]) / 2
+
+    @property
+    def top(self) -> float:
+        return (self.paper[1] - self.rows * self.cell[1]) / 2
+
+    @property
+    def room(self) -> int:
+        return self.columns * self.rows
+
+
+def grid_for(paper: tuple[float, float], size: tuple[float, float], folded: bool) -> Grid:
+    """The cards lie sideways if more of them fit so."""
+    upright, grids = (size[0] * (2 if folded else 1), size[1]), []
+    for sideways, cell in enumerate((upright, upright[::-1])):
+        columns, rows = (int((paper[way] - 2 * _MARGINS[way]) / cell[way] + 1e-6) for way in (0, 1))
+        grids.append(Grid(paper, cell, columns, rows, bool(sideways), folded))
+    best = max(grids, key=lambda grid: grid.room)
+    if not best.room:
+        what = (
+            "a front and a back of that size do not fit side by side" if folded else "a card of that size does not fit"
+        )
+        raise UsageFault(f"{what} on the paper. Choose a smaller --size.")
+    return best
+
+
+def pages(grid: Grid, pieces: Sequence[tuple[Box, Box | None]], fonts: Fonts) -> Iterator[Box]:
+    """Either all the pieces have backs or none has. Unless they are folded, a page of backs follows each of fronts."""
+    starts = range(0, len(pieces), grid.room)
+    for number, start in enumerate(starts, 1):
+        fronts = [front for front, _ in pieces[start : start + grid.room]]
+        backs = [back for _, back in pieces[start : start + grid.room] if back]
+        caption = f"Sheet {number} of {len(starts)}. Print at actual size"
+        if grid.folded:
+            fronts, backs = [row(pair, 0) for pair in zip(fronts, backs, strict=True)], []
+            caption += ". Cut out each pair, fold it on the dashed line, and glue it"
+        elif backs:
+            caption += ", on both sides, flipping on the long edge"
+        yield over(_laid(grid, fronts, False), _marks(grid, len(fronts)), _caption(grid, f"{caption}.", fonts))
+        if backs:
+            yield over(_laid(grid, backs, True), _caption(grid, f"The back of sheet {number}.", fonts))
+
+
+def _laid(grid: Grid, sides: Sequence[Box], mirrored: bool) -> Box:
+    parts = []
+    for at, side in enumerate(sides):
+        down, across = divmod(at, grid.columns)
+        across = grid.columns - 1 - across if mirrored else across
+        box = turned(side, -1 if mirrored else 1) if grid.sideways else side
+        parts.append((grid.left + across * grid.cell[0], grid.top + down * grid.cell[1], box))
+    return placed(*grid.paper, parts)
+
+
+def _marks(grid: Grid, count: int) -> Box:
+    """Ticks in the margins, and a small cross at each corner, which is still there once the margins are off."""
+    (width, height), rows, columns = grid.cell, -(-count // grid.columns), min(count, grid.columns)
+
+    def draw(canvas: Canvas, x: float, top: float) -> None:
+        xs = [x + grid.left + across * width for across in range(columns + 1)]
+        ys = [top - grid.top - down * height for down in range(rows + 1)]
+        near, far, arm = 1.5 * mm, 5 * mm, 1.5 * mm
+        canvas.saveState()
+        canvas.setStrokeColor(INK)
+        canvas.setLineWidth(0.3)
+        for end, way in ((0, 1), (-1, -1)):
+            canvas.lines([(at, ys[end] + way * near, at, ys[end] + way * far) for at in xs])
+            canvas.lines([(xs[end] - way * near, at, xs[end] - way * far, at) for at in ys])
+        for across, up in product(xs, ys):
+            canvas.lines([(across - arm, up, across + arm, up), (across, up - arm, across, up + arm)])
+        if grid.folded:
+            canvas.setStrokeColor(QUIET)
+            canvas.setDash(2, 3)
+            if grid.sideways:
+                canvas.lines([(xs[0] - far, at - height / 2, xs[-1] + far, at - height / 2) for at in ys[:-1]])
+            else:
+                canvas.lines([(at + width / 2, ys[0] + far, at + width / 2, ys[-1] - far) for at in xs[:-1]])
+        canvas.restoreState()
+
+    return Box(*grid.paper, draw)
+
+
+def _caption(grid: Grid, text: str, fonts: Fonts) -> Box:
+    """In the wider margin, beyond the marks."""
+    line, clear = lettering(fonts, text, Style(6, color=QUIET)), 5.3 * mm
+    if grid.top >= grid.left:
+        return placed(*grid.paper, [(grid.left, grid.paper[1] - grid.top + clear, line)])
+    return placed(*grid.paper, [(grid.left - clear - line.height, (grid.paper[1] - line.width) / 2, turned(line, 1))])

@@ -1,0 +1,249 @@
+"""Lay out the fronts and backs of cards."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import zip_longest
+from typing import NamedTuple
+
+from reportlab.lib.units import mm
+from reportlab.pdfgen.canvas import Canvas
+
+from etchdsl.game.designs import Design, Look, Panel
+from etchdsl.printing import boxes
+from etchdsl.printing.boxes import Box, NoRoom, Style, column, flow, on_plate, over, padded, plate, row, turned, within
+from etchdsl.printing.figures import SMALLEST_LABEL, Setter
+from etchdsl.printing.fonts import Fonts
+from etchdsl.printing.looks import INK, NEUTRAL, PAPER, PARCHMENT, QUIET, ink_on, rank_letter, tint
+
+_SHRINKING = (1, 0.94, 0.88, 0.82, 0.76, 0.7, 0.62)
+_LEAST_AREA = 6  # in square points: less than the narrowest letter takes in the smallest type
+_MARGIN = 2.6 * mm  # outside the frame, for a cut that strays
+# For each number, how many pips stand in each of the outer columns, and how far down those in the middle one stand.
+_PIPS: dict[int, tuple[int, list[float]]] = {
+    1: (0, [0.5]), 2: (0, [0, 1]), 3: (0, [0, 0.5, 1]), 4: (2, []), 5: (2, [0.5]), 6: (3, []), 7: (3, [0.25]),
+    8: (3, [0.25, 0.75]), 9: (4, [0.5]), 10: (4, [1 / 6, 5 / 6]),
+}  # fmt: skip
+
+
+class Piece(NamedTuple):
+    """One piece of card. It has no back of its own unless levels are printed there."""
+
+    front: Box
+    back: Box | None
+
+
+class Sides:
+    def __init__(self, fonts: Fonts, size: tuple[float, float]) -> None:
+        self.fonts, self.size = fonts, size
+        self.width, self.height = (side - 2 * _MARGIN for side in size)
+        self.scale: float = min(size[0] / (63 * mm), size[1] / (88 * mm), 1.5) ** 0.8
+
+    def pieces(self, design: Design) -> list[Piece]:
+        """Four levels to a piece. The third lies behind the second, so each level is one turn or flip from the next."""
+        for panel in design.panels:  # spare the work of setting what could never fit
+            texts = [design.name, *(atom.text for slot in panel.slots for item in slot.items for atom in item)]
+            if sum(map(len, texts)) * _LEAST_AREA > self.width * self.height:
+                raise NoRoom
+        found = []
+        for start in range(0, len(design.panels), 4):
+            front, back = design.panels[start : start + 2], design.panels[start + 2 : start + 4]
+            found.append(Piece(self._side(design, front), turned(self._side(design, back), 2) if back else None))
+        return found
+
+    def plain_back(self, card_type: str) -> Box:
+        """It has no stamp and no title, so a reprint or a card from an expansion cannot be told from behind."""
+
+        def lay_out(setter: Setter) -> Box:
+            room = self.width * 0.7
+            name = flow(
+                boxes.words(self.fonts, _type_name(card_type) or "❖", setter.style(15, "title", NEUTRAL), room),
+                room,
+                0.5,
+            )
+            label = padded(within(name, room, name.height), 6 * self.scale, 12 * self.scale)
+            middle = within(on_plate(label, PARCHMENT, NEUTRAL, 5), self.width, self.height)
+            return over(_lattice(self.width, self.height), middle)
+
+        return self._framed(self._fitted(lay_out, False))
+
+    def _side(self, design: Design, panels: list[Panel]) -> Box:
+        if len(panels) == 1:
+            return self._framed(self._whole(design, panels[0]))
+        half = self.height / 2
+        upper, lower = (self._fitted(self._layout(design, panel, half), True) for panel in panels)
+        divider = within(plate(self.width, 0.8, INK), self.width, self.height)
+        return self._framed(over(column([upper, turned(lower, 2)]), divider))
+
+    def _whole(self, design: Design, panel: Panel) -> Box:
+        look, sorts = panel.emblem and panel.emblem.look, sorted(slot.sort for slot in panel.slots)
+        if look and look.sort == "suit" and sorts in (["number", "tag"], ["key", "tag"]) and panel.level is None:
+            with suppress(NoRoom):
+                return self._fitted(lambda setter: self._pip_card(design, panel, look, setter), False)
+        layout = self._layout(design, panel, self.height)
+        try:
+            return self._fitted(layout, False)
+        except NoRoom:
+            return self._fitted(layout, True)
+
+    def _fitted(self, lay_out: Callable[[Setter], Box], compact: bool) -> Box:
+        def at(shrinking: float) -> Box:
+            return lay_out(Setter(self.fonts, self.scale * shrinking, self.width - 2 * self._inset(compact), compact))
+
+        with suppress(NoRoom):
+            return at(1)
+        smallest = at(_SHRINKING[-1])
+        for shrinking in _SHRINKING[1:-1]:
+            with suppress(NoRoom):
+                return at(shrinking)
+        return smallest
+
+    def _inset(self, compact: bool) -> float:
+        return (3.5 if compact else 6) * self.scale
+
+    def _framed(self, box: Box) -> Box:
+        return within(boxes.rounded(box, 2 * mm, INK), *self.size)
+
+    def _layout(self, design: Design, panel: Panel, height: float) -> Callable[[Setter], Box]:
+        def lay_out(setter: Setter) -> Box:
+            tags = [setter.tag(slot, panel.emblem) for slot in panel.slots if slot.sort in ("key", "tag")]
+            in_header = tags[:1] if setter.compact and tags and tags[0].width < self.width / 3 else []
+            header, footer = self._header(design, panel, setter, in_header), self._footer(design, panel, setter)
+            blocks = [flow(tags[len(in_header) :], setter.width, gap=2)] * (len(tags) > len(in_header))
+            body = column(blocks + setter.blocks(panel.slots), setter.gap)
+            body = padded(within(body, setter.width, body.height, 0), self._inset(setter.compact), setter.gap)
+            spare = height - header.height - body.height - footer.height
+            if spare < -setter.gap:  # the gap under the body may go
+                raise NoRoom
+            roomy = spare > 44 * self.scale and not setter.compact
+            middle = self._watermark(design, panel, setter, spare) if roomy else Box(0, spare)
+            return column([header, body, middle, footer])._replace(height=height)
+
+        return lay_out
+
+    def _header(self, design: Design, panel: Panel, setter: Setter, tags: list[Box]) -> Box:
+        """The index, in the corner that shows in a fanned hand, and then the name."""
+        look, scale = panel.emblem and panel.emblem.look, setter.scale
+        color = look.color if look and look.color else NEUTRAL
+        ink, (label, index) = ink_on(color), _index(design, panel)
+        marks = [setter.line(index, setter.style(13 if setter.compact else 16, "bold", ink), 1)] * bool(index)
+        if look:
+            marks.append(
+                setter.line(look.symbol, setter.style(7 if setter.compact and index else 11, "symbol", ink), 1)
+            )
+        if setter.compact:
+            corner = row(setter.label(label, ink) * (panel.level is not None) + marks, 2 * scale)
+        else:
+            caption = row(setter.label(label, ink))
+            fits = bool(label) and (caption.width <= 31 * scale or panel.level is not None)
+            corner = column([caption, row(marks, scale)] if fits else marks, (0.5 if fits else 2) * scale, 0.5)
+        corner = padded(corner, 3.5 * scale, 2 * scale) if marks else Box(0, 0)
+        side = max(corner.width, 0 if setter.compact or not marks else 30 * scale)
+        room = self.width - side - sum(tag.width + 3 * scale for tag in tags) - 9 * scale
+        title = self._name(design.name, setter, room)
+        if not setter.compact and _type_name(design.type):
+            title = column([title, flow(setter.label(_type_name(design.type)), room)])
+        height = max(corner.height, title.height + 4 * scale, (18 if setter.compact else 40) * scale)
+        parts = [on_plate(within(corner, side, height), color), padded(within(title, room, height, 0), 4.5 * scale, 0)]
+        band = plate(self.width, height, PARCHMENT if color == NEUTRAL else tint(color, 0.2))
+        return column([over(band, row(parts + tags, 0)), plate(self.width, 0.8, color if color != PAPER else INK)])
+
+    def _name(self, name: str, setter: Setter, room: float) -> Box:
+        """Smaller sooner than on many lines, and broken within a word only at the last."""
+        sizes = [(9, 1), (8, 1), (7, 2)] if setter.compact else [(13, 1), (11.5, 1), (10.5, 2), (9, 2), (8, 3)]
+        for size, most in sizes:
+            with suppress(NoRoom):
+                words = boxes.words(self.fonts, name, setter.style(size, "title"))
+                if len(boxes.lines(words, room)) <= most:
+                    return flow(words, room)
+        return flow(boxes.words(self.fonts, name, setter.style(7, "title"), room), room)
+
+    def _footer(self, design: Design, panel: Panel, setter: Setter) -> Box:
+        style, onward = Style(max(SMALLEST_LABEL, 4.8 * setter.scale), color=QUIET), ""
+        if panel.level is not None and panel is not design.panels[-1]:
+            way = ("turn", "flip", "turn", "next card")[design.panels.index(panel) % 4]
+            onward = f"{way} for {'level ' * (self.scale > 0.85)}{panel.level + 1}"
+        right = setter.line(onward, style)
+        room = setter.width - right.width - 4
+        left = flow(boxes.words(self.fonts, imprint(design), style, room), room)
+        line = row([within(left, setter.width - right.width, left.height, 0), right], 0, 1)
+        return padded(line, self._inset(setter.compact), 1.5 if setter.compact else 3)
+
+    def _watermark(self, design: Design, panel: Panel, setter: Setter, height: float) -> Box:
+        """Pale, so that the room can be drawn or written in."""
+        look = panel.emblem and panel.emblem.look
+        color = tint(look.color, 0.3) if look and look.color else PARCHMENT
+        size = min(height * 0.8, self.width * 0.55)
+        initial = next((letter.upper() for letter in design.name if letter.isalpha()), "")
+        mark = setter.line(look.symbol if look else initial, Style(size, "symbol" if look else "title", color), 1)
+        return within(mark, self.width, height) if mark.width < self.width else Box(0, height)
+
+    def _pip_card(self, design: Design, panel: Panel, look: Look, setter: Setter) -> Box:
+        """A card that has only a suit and a number is drawn as in the standard pack."""
+        (number,) = [slot for slot in panel.slots if slot.sort != "tag"]
+        value, letter, scale = number.items[0][0].text, rank_letter(design.name), setter.scale
+
+        def mark(text: str, size: float, weight: str = "symbol") -> Box:
+            return setter.line(text, Style(size * scale, weight, look.color), 0.9)
+
+        index = column([mark(letter or value, 19, "bold"), mark(look.symbol, 20)], 3 * scale, 0.5)
+        corner = within(padded(index, 4 * scale, 6 * scale), self.width, self.height, 0, 0)
+        width, height = self.width * 0.6, self.height * 0.64
+        if pips := _PIPS.get(int(value)):
+            outer, middle = pips
+            spots = [(side, at / (outer - 1)) for side in (0.0, 1.0) for at in range(outer)] + [
+                (0.5, at) for at in middle
+            ]
+            pip = mark(look.symbol, 90 if len(spots) == 1 else 40)
+            picture = over(*(within(turned(pip, 2 * (down > 0.5)), width, height, side, down) for side, down in spots))
+        else:
+            large = column([mark(letter or value, 64, "title"), mark(look.symbol, 50)], 14 * scale, 0.5)
+            picture = on_plate(within(large, width, height), tint(look.color, 0.07), look.color, 4)
+        room = self.width - 2 * index.width - 16 * scale
+        name = flow(boxes.words(self.fonts, design.name, setter.style(8, "title"), room), room, 0.5)
+        told = row([*setter.label(number.label), *setter.atoms(number.items[0], 8)])
+        stamp = boxes.words(self.fonts, imprint(design), Style(SMALLEST_LABEL, color=QUIET), room)
+        edge = (self.height - height) / 2
+        above, below = (
+            within(name, self.width, edge),
+            within(column([told, flow(stamp, room, 0.5)], 3, 0.5), self.width, edge),
+        )
+        return over(column([above, picture, below], align=0.5), corner, turned(corner, 2))
+
+
+def imprint(design: Design) -> str:
+    return f"{design.id} · v{design.stamp}"
+
+
+def _index(design: Design, panel: Panel) -> tuple[str, str]:
+    """A label and a few characters: the level, or the numbers by which the card is found, or its first number."""
+    if panel.level is not None:
+        return "level", str(panel.level)
+    if panel.emblem and panel.emblem.look and panel.emblem.look.sort == "suit" and rank_letter(design.name):
+        return "", rank_letter(design.name)
+    keys = [slot for slot in panel.slots if slot.sort == "key"]
+    slots = keys or [slot for slot in panel.slots if slot.sort == "number"][:1]
+    index = "·".join(slot.items[0][0].text for slot in slots)
+    return ("", "") if len(index) > 5 else (slots[0].label if len(slots) == 1 else "", index)
+
+
+def _lattice(width: float, height: float) -> Box:
+    """Its lines run over the edges, for a frame to trim."""
+
+    def draw(canvas: Canvas, x: float, top: float) -> None:
+        canvas.setStrokeColor(tint(NEUTRAL, 0.35))
+        canvas.setLineWidth(0.6)
+        reach, step = int(width + height) // 22 + 1, 11
+        middles = [x + width / 2 + at * step for at in range(-reach, reach + 1)]
+        canvas.lines(
+            [(at - lean, top, at + lean, top - height) for at in middles for lean in (height / 2, -height / 2)]
+        )
+
+    return Box(width, height, draw)
+
+
+def _type_name(name: str) -> str:
+    """CamelCase in words. That a card is a Card goes without saying."""
+    if name == "Card":
+        return ""
+    pairs = zip_longest(name, name[1:], fillvalue="")
+    return "".join(this + " " * (this.islower() and after.isupper()) for this, after in pairs).replace("_", " ")
