@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from etchdsl import limits
 from etchdsl.diagnostics import Place
-from etchdsl.language.checked import Variable
+from etchdsl.language.checked import Value, Variable
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.builder import Builder, Reg
 from etchdsl.machine.instructions import FAULTED, NOTHING, Op, Operand, Region
@@ -51,6 +51,7 @@ class Code:
         self.names: dict[Variable, Binding] = {}
         self.escape: int | None = None  # in a text, a fault jumps here, so that telling never stops a game
         self.depth = 0  # of loops
+        self.memos: dict[Value, tuple[Reg, Reg]] = {}  # whether a value is known yet, and what it is
 
     @contextmanager
     def binding(self, variable: Variable | None, value: Binding) -> Iterator[None]:

@@ -160,6 +160,12 @@ class Expressions(Lists):
         return value
 
     def _use(self, expr: Use, absent: int | None) -> Operand:
+        if expr.player is None and expr.value in self.memos:
+            known, memo = self.memos[expr.value]
+            with self.b.when(self.b.eq(known, 0)):
+                memo.set(self.call(function_of(expr.value)))
+                known.set(self.b.eq(self.b.listening(Channel.READS.value), 0))  # an explanation shows every use
+            return memo
         if expr.player is None:
             return self.call(function_of(expr.value), *self.arguments(expr.value, expr.arguments))
         player, acting = self.get(expr.player, absent), self.b.load(SEAT)

@@ -1,5 +1,7 @@
 """Lower named values, with the changes that traits make to them."""
 
+from collections import Counter
+from collections.abc import Iterator
 from functools import partial
 
 from etchdsl.language import checked
@@ -33,11 +35,27 @@ def _write(plan: Plan, value: checked.Value, name: str) -> Function:
     if value.needs:
         code.tick(value.place)
     code.note(Channel.READS, "value", value.place, *b.parameters, about=value)
+    # Nothing changes while a value is worked out, so what it needs again and again is worked out once.
+    code.memos = {
+        used: (b.variable(), b.variable()) for used, count in Counter(_uses(value.formula)).items() if count > 1
+    }
     result = b.variable(code.maybe(value.formula))
     for change in sorted(value.changes, key=lambda change: _STAGES[change.assign.verb]):
         wherever_in_force(code, change.trait, partial(_change, code, value, change, result))
     code.note(Channel.READS, "result", value.place, result, about=value)
     return b.finish(result)
+
+
+def _uses(part: object) -> Iterator[checked.Value]:
+    """The values without parameters that a formula names. Those inside a loop count twice."""
+    if isinstance(part, checked.Use) and not part.value.parameters and part.player is None:
+        yield part.value
+    elif isinstance(part, checked.Over):
+        yield from _uses(part.source)
+        yield from 2 * list(dict.fromkeys(_uses(part.item)))
+    elif isinstance(part, list | checked.Expr):
+        for inner in part if isinstance(part, list) else vars(part).values():
+            yield from _uses(inner)
 
 
 def _change(
