@@ -5,13 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from etchdsl.cards.model import Face, Figure, TraitUse, traits_on
-from etchdsl.game.naming import figure_text, trait_text, words
+from etchdsl.game.naming import figure_text, named_for_kind, qualifies, trait_text, words
 from etchdsl.game.parts import CardView, Plain
 from etchdsl.language.schema import Field
 from etchdsl.language.types import Base, Type
 
 if TYPE_CHECKING:
     from etchdsl.game.game import Game
+
+_SORTS = {Base.TRAIT: "traits", Base.TEXT: "prose"}
 
 
 class Entry(NamedTuple):
@@ -41,15 +43,12 @@ def entries(game: Game, card_type: str, face: Face, changed: dict[str, Plain] | 
             text = _changed(game, face[name], cast(Figure, changed[name]), field.type)
         if not text:
             continue
-        if found and name == f"{found[-1].field.name}_{field.type.name.lower()}":
+        if found and qualifies(field, found[-1].field):
             found[-1] = found[-1]._replace(text=f"{found[-1].text} {text}")
         elif field.type.base is Base.FLAG and text == "yes":
             found.append(Entry(field, words(name), words(name), "tag"))
         else:
-            named_for_kind = field.type.base is Base.KIND and name == field.type.name.lower()
-            sort = {Base.TRAIT: "traits", Base.TEXT: "prose"}.get(
-                field.type.base, "tag" if named_for_kind else "figure"
-            )
+            sort = "tag" if named_for_kind(field) else _SORTS.get(field.type.base, "figure")
             found.append(Entry(field, words(name), text, sort))
     return found
 

@@ -26,7 +26,7 @@ class Relevance(NamedTuple):
     heaps: set[str]  # the zones that the rules only fill, empty and count, as they would a discard pile
     top_only: set[Field]  # the figures that the rules read only from the top card of a pile
     spelt: set[Field]  # the figures that the cards' names already tell
-    standing: set[str]  # the card types whose traits are in force for as long as a card lies somewhere
+    counted: set[str]  # the zones whose size the rules ask for
     secrets: bool  # whether one player can know something that another does not
 
 
@@ -37,7 +37,8 @@ def relevance(game: Game) -> Relevance:
     moved = {id(part) for node in nodes for part in _only_moved(node)}
     studied = {node.holding for node in nodes if isinstance(node, checked.Held) and id(node) not in moved}
     lasting = {zone.name for zone in zones if zone in studied or zone.shape == "line" or zone.visibility == "owner"}
-    standing = {force.formula.type.name for force in rules.standing_forces}
+    sized = (node.arguments[0] for node in nodes if isinstance(node, checked.Apply) and node.operator == "count")
+    counted = {part.holding.name for part in sized if isinstance(part, checked.Held)}
     secrets = any(holding.visibility == "owner" for holding in rules.holdings) or any(
         (isinstance(node, checked.Turns) and node.secret) or (isinstance(node, checked.Reveal) and node.viewer)
         for node in nodes
@@ -48,7 +49,7 @@ def relevance(game: Game) -> Relevance:
         for field in card_type.fields.values()
         if field not in rules.changed_fields and _spelt_by_names(field, game.cards.by_type[name])
     }
-    return Relevance({zone.name for zone in zones} - lasting, _top_only(rules, nodes), spelt, standing, secrets)
+    return Relevance({zone.name for zone in zones} - lasting, _top_only(rules, nodes), spelt, counted, secrets)
 
 
 def lookup_keys(game: Game) -> set[Field]:

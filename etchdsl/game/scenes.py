@@ -6,10 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING
 
 from etchdsl.game.notes import Notes, Words
 from etchdsl.game.parts import Event, Plain
+from etchdsl.game.relevance import Relevance
 from etchdsl.game.views import Viewer
 from etchdsl.language import checked
 from etchdsl.language.types import Base, Type
@@ -24,21 +26,23 @@ if TYPE_CHECKING:
 
 _WORD = re.compile(r"[^\W\d]\w*")
 _RESERVED = {"true", "false", "nothing", "player", "players", "won", "it", "this", "not", "top", "every", "during"}
-_DEEP = 12  # of a deeper pile, a short example gives only the top
+_DEEP = 16  # of a deeper pile, a brief example gives only the top
+_SPARE = 4  # cards under those that were drawn, for whoever plays the position another way
 _MOST_EXPECTED = 8  # of each sort of line
 
 
-@dataclass
+@dataclass(eq=False)
 class Scene:
     """One phase as it was played, up to its end or to the present."""
 
-    phase: str  # "" for all play since the start
+    phase: str  # as `play` names it; "" for all play since the start
     start: list[int]
     first: int  # the choices made in it are history[first:last]
     last: int = 0
     end: list[int] = field(default_factory=list)
     records: list[tuple[Event, dict[str, Type]]] = field(default_factory=list)
     rolls: list[int] = field(default_factory=list)  # as `given rolls` writes them
+    inner: list[Scene] = field(default_factory=list)
 
 
 def scenes(state: State, choice: int) -> list[Scene]:
@@ -53,6 +57,7 @@ def scenes(state: State, choice: int) -> list[Scene]:
         site = game.plan.sites[number]
         if site.kind == "began":
             stack.append(Scene(site.name, list(cells), made))
+            stack[-2].inner.append(stack[-1])
         elif site.kind == "ended":
             scene = stack.pop()
             scene.last, scene.end = made, list(cells)
@@ -70,10 +75,20 @@ def scenes(state: State, choice: int) -> list[Scene]:
         around = list(stack) if made == choice else around
     for scene in stack:
         scene.last, scene.end = made, cells
-    whole, *phases = around
-    units = {routine.name for routine in game.rules.horizon}
-    sayable = [scene for scene in reversed(phases) if scene.phase != "game" and _can_start(game, scene)]
-    return [*sorted(sayable, key=lambda scene: scene.phase not in units), whole]
+    units, found = {routine.name for routine in game.rules.horizon}, []
+    for outer, scene in sorted(list(pairwise(around))[::-1], key=lambda pair: pair[1].phase not in units):
+        if scene.phase != "game" and _can_start(game, scene):
+            found += [*_with_sequels(scene, outer.inner, stack), scene]
+    return [*found, around[0]]
+
+
+def _with_sequels(scene: Scene, siblings: list[Scene], unfinished: list[Scene]) -> list[Scene]:
+    """The phase together with those that then ran without a choice, if there are any."""
+    after = siblings[siblings.index(scene) + 1 :]
+    run = [scene, *takewhile(lambda each: each.last == scene.last and each not in unfinished, after)]
+    records, rolls = [record for each in run for record in each.records], [roll for each in run for roll in each.rolls]
+    phases = ", ".join(each.phase for each in run)
+    return [Scene(phases, scene.start, scene.first, scene.last, run[-1].end, records, rolls)] if run[1:] else []
 
 
 def _can_start(game: Game, scene: Scene) -> bool:
@@ -92,8 +107,22 @@ def quoted(words: str) -> str:
     return '"' + words.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
+def _wanted(zone: checked.Zone, cards: list[int], later: list[int], relevance: Relevance) -> int:
+    """How many of a zone's cards a brief example gives."""
+    gone, counted = len(set(cards) - set(later)), zone.name in relevance.counted
+    if zone.shape == "pile" and (len(cards) > _DEEP or not counted):
+        return min(len(cards), gone + _SPARE)
+    return 0 if zone.name in relevance.heaps and not counted and not gone else len(cards)
+
+
 class Scribe:
-    def __init__(self, game: Game) -> None:
+    """Writes one example, beginning with its position.
+
+    Given the relevance, it is brief: it leaves out idle zones and the depths of piles, and numbers copies afresh.
+    """
+
+    def __init__(self, game: Game, brief: Relevance | None = None) -> None:
+        self._brief, self._keys, self._cut = brief, dict[str, str](), set[str]()
         self.game, self.layout, self.naming, rules = game, game.plan.layout, game.naming, game.rules
         self._members = Counter(member for members in rules.schema.kinds.values() for member in members)
         self._taken = {*_RESERVED, *self._members, *rules.values, *rules.routines, *rules.traits}
@@ -104,13 +133,17 @@ class Scribe:
         key += "~1" * (not tilde and (numbered or card_id in self._taken)) + ("" if level is None else f"@{level}")
         return key if _WORD.fullmatch(card_id) else quoted(key)
 
+    def reworded(self, answer: str) -> str:
+        """With the copies that it names numbered as in this example."""
+        return re.sub(r"\w+(~\d+)?", lambda word: self._keys.get(word[0], word[0]), answer)
+
     def thing(self, cell: int, type: Type) -> str:
         key = self.naming.key(cell, type)
         if cell == NOTHING:
             return key
         match type.base:
             case Base.CARD:
-                return self.card(key)
+                return self.card(self._keys.get(key, key))
             case Base.PLAYER:
                 return f"seat({key})"
             case Base.KIND if self._members[key] > 1 or key in self.game.rules.values:
@@ -155,26 +188,23 @@ class Scribe:
             if counter.is_option and cell != start_of(counter)
         ]
 
-    def position(self, scene: Scene, unneeded: set[str] | None) -> list[str]:
-        """With `unneeded`, it leaves out the zones so named that no card left, and the depths of large piles."""
-        cells, tables = scene.start, self.game.plan.tables
+    def position(self, scene: Scene) -> list[str]:
+        cells, tables, brief = scene.start, self.game.plan.tables, self._brief
         levels, later = self._levels(cells), {name: cards for _, name, cards in self._zones(scene.end)}
         lines, named, placed = [], set(), dict[str, int]()
         for zone, name, cards in self._zones(cells):
-            gone = len(set(cards) - set(later[name]))
-            if unneeded is not None and zone.name in unneeded and zone.shape == "zone" and not gone:
-                continue
-            if unneeded is not None and zone.shape == "pile" and len(cards) > _DEEP:
-                cards = cards[: gone + 4]
+            wanted = _wanted(zone, cards, later[name], brief) if brief else len(cards)
+            self._cut |= {name} if wanted < len(cards) else set()
             written = []
-            for card in cards:
+            for card in cards[:wanted]:
                 piece = tables.pieces[zone.type.name][card]
-                copy = int(piece.key.partition("~")[2] or 1)
+                following = placed.get(piece.card.id, 0) + 1
+                copy = placed[piece.card.id] = following if brief else int(piece.key.partition("~")[2] or 1)
                 plain = piece.card.id not in self._taken  # else it is read as a formula, which takes no level
-                follows = plain and copy == placed.get(piece.card.id, 0) + 1
                 level = levels.pop((zone.type.name, card), None) if plain else None
-                written.append(self.card(piece.card.id if follows else piece.key, level, not follows))
-                placed[piece.card.id] = copy
+                self._keys[piece.key] = piece.card.id + f"~{copy}" * (copy > 1)
+                follows = plain and copy == following
+                written.append(self.card(piece.card.id if follows else self._keys[piece.key], level, not follows))
                 named.add((zone.type.name, card))
             lines += [f"given {name} is {', '.join(written)}"] if written else []
         for counter, name, cell in self._counters(cells):
@@ -182,11 +212,11 @@ class Scribe:
                 lines.append(f"given {name} is {self.thing(cell, counter.type)}")
                 named.add((counter.type.name, cell))
         for (type, card), level in levels.items():
-            if level != (tables.levels(type) or [level])[0] and (unneeded is None or (type, card) in named):
+            if level != (tables.levels(type) or [level])[0] and (not brief or (type, card) in named):
                 lines.append(f"given {self.thing(card, Type(Base.CARD, type))}.level is {level}")
         return lines + [f"given player is seat({cells[SEAT.start] + 1})"] * (cells[SEAT.start] > 0)
 
-    def expectations(self, scene: Scene, uncounted: set[str]) -> list[str]:
+    def expectations(self, scene: Scene) -> list[str]:
         """The latest records, the values on show, and what differs from the start."""
         before = {name: cell for _, name, cell in self._counters(scene.start)}
         sizes = {name: len(cards) for _, name, cards in self._zones(scene.start)}
@@ -203,8 +233,8 @@ class Scribe:
         ]
         counts = [
             f"expect count({name}) is {len(cards)}"
-            for zone, name, cards in self._zones(scene.end)
-            if len(cards) != sizes[name] and zone.name not in uncounted and sizes[name] <= _DEEP
+            for _, name, cards in self._zones(scene.end)
+            if len(cards) != sizes[name] and name not in self._cut
         ]
         records = [self._record(event, types) for event, types in scene.records][-_MOST_EXPECTED:]
         sorts: list[Sequence[str]] = [records, self._on_show(scene.end), changed, levelled, counts]

@@ -44,6 +44,7 @@ class Goal:
             raise UsageFault(f'There is no phase, card or trait called "{wanted}". {hint}')
         self._signs = self._signs_in(state)
         self.reached = False
+        self.awaited = wanted if self._things or wanted in phases else ""
 
     def watch(self, state: State) -> None:
         """To be called after each choice."""
@@ -60,12 +61,17 @@ class Goal:
         view, relevance = state.view(self._seat), self._relevance
         signs: set[tuple[object, str]] = {("in force", name) for name, _ in view.in_force if name in self._things}
         seen: list[tuple[object, CardView]] = [(label, c) for label, c in view.shown if isinstance(c, CardView)]
+        on_show = list(seen)
         for zone in view.zones:
             lying = zone.cards[: {"top": 1, "hidden": 0}.get(zone.visibility)]
             heap = zone.name in relevance.heaps and zone.visibility != "top"
             seen += [("heap" if heap else (zone.name, zone.owner), card) for card in lying if card]
         for where, card in seen:
-            carried = {p.name for p in powers(state.game, card.type, card.printed) if p.field not in relevance.top_only}
+            carried = {
+                power.name
+                for power in powers(state.game, card.type, card.printed)
+                if power.field not in relevance.top_only or (where, card) in on_show
+            }
             if self._things & {card.id, *carried}:
                 signs.add((where, card.key))
         return signs

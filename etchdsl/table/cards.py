@@ -151,7 +151,8 @@ def framed(heading: Text, pictures: Sequence[Picture], width: int, most_rows: in
 
 def _tags(picture: Picture) -> list[Text]:
     level = [] if picture.level is None else [text(f"level {picture.level}", QUIET)]
-    return level + [tinted(entry.text) for entry in picture.entries if entry.sort == "tag"]
+    tags = [entry.text for entry in picture.entries if entry.sort == "tag"]
+    return level + [tinted(tag + "," * (number < len(tags))) for number, tag in enumerate(tags, 1)]
 
 
 def _natural_width(picture: Picture, labels: Sequence[str], tight: bool = False) -> int:
@@ -320,7 +321,7 @@ def panels(shown: Sequence[tuple[str, Picture]], width: int) -> Lines:
         def bodies(widths: list[int], row: Sequence[tuple[str, Picture]] = row) -> list[Lines]:
             return [_panel_body(picture, each - 4) for (_, picture), each in zip(row, widths, strict=True)]
 
-        widths = min(splits[::2], key=lambda split: (max(map(len, bodies(split))), abs(split[0] - split[-1])))
+        widths = min(splits[::3], key=lambda split: (max(map(len, bodies(split))), abs(split[0] - split[-1])))
         height = max(map(len, bodies(widths)))
         parts = zip(titles, bodies(widths), widths, strict=True)
         lines += lettering.beside([lettering.box(title, body, each, None, height) for title, body, each in parts])

@@ -1,15 +1,11 @@
-"""Answer `look`, `why`, `why not` and `hint`. None of them changes the game, or tells a seat what it cannot know."""
-
-from collections.abc import Iterator
-from pathlib import PurePath
+"""Answer `look` and `hint`. Neither changes the game, or tells a seat what it cannot know."""
 
 from rich.text import Text
 
-from etchdsl.diagnostics import Place, UsageFault, suggest
+from etchdsl.diagnostics import UsageFault, suggest
 from etchdsl.game import State
 from etchdsl.game.faces import as_printed
-from etchdsl.game.parts import CardView, Explanation, View, ZoneView
-from etchdsl.game.questions import matches
+from etchdsl.game.parts import CardView, View, ZoneView
 from etchdsl.table import cards
 from etchdsl.table.cards import Painter, counter_name
 from etchdsl.table.lettering import (
@@ -18,24 +14,18 @@ from etchdsl.table.lettering import (
     MARK,
     QUIET,
     STRONG,
-    TRAIT,
     Lines,
     beside,
     counted,
-    flow,
     headed,
-    indented,
     labelled,
-    padded,
     spoken,
     text,
     tinted,
     wrap,
 )
 from etchdsl.table.menu import Menu
-
-_MOST_STEPS = 300
-_DEEPEST = 14
+from etchdsl.table.reasons import where
 
 
 def look(painter: Painter, state: State, seat: int, words: str, menu: Menu | None, width: int) -> Lines:
@@ -58,7 +48,7 @@ def look(painter: Painter, state: State, seat: int, words: str, menu: Menu | Non
     found = [card.id for card in labelled_cards] or [id for id in names if wanted in names[id]]
     if not found and wanted in traits:
         trait = traits[wanted]
-        return cards.trait_lines(trait.name, trait.text, width) + [text(f"  {_where(trait.place)}", QUIET)]
+        return cards.trait_lines(trait.name, trait.text, width) + [text(f"  {where(trait.place)}", QUIET)]
     if not found:
         partly = [id for id in names if any(wanted in name for name in names[id])]
         found = [id for id in partly if any(card.id == id for _, card in in_sight)] or partly
@@ -124,79 +114,6 @@ def _everything(painter: Painter, view: View, width: int) -> Lines:
         pieces = [labelled(counter_name(each), each.text) for each in view.counters if each.owner == owner]
         lines += headed(text(_owned(owner, "counters", players), STRONG), pieces, width, DOT)
     return lines + [line for name, words in view.in_force for line in cards.trait_lines(name, words, width)]
-
-
-def _where(place: Place) -> str:
-    return f"{PurePath(place.file).name}:{place.line}"
-
-
-def values(state: State) -> list[str]:
-    """What `why` can be asked about."""
-    singles = (value for value in state.game.rules.values.values() if not value.formula.type.many)
-    return [value.name + ("(" if value.parameters else "") for value in singles]
-
-
-def why(state: State, seat: int, words: str, width: int) -> Lines:
-    if not words:
-        listed = [text(name.replace("(", "(..)")) for name in values(state)]
-        return [text("Ask why of a value, or of CARD.FIGURE:"), *indented(flow(listed, width - 2, ", ", ","), 2)]
-    steps = list(_steps(state.why(words, seat), 0, set(), width))
-    return (
-        steps if len(steps) <= _MOST_STEPS else [*steps[:_MOST_STEPS], text("Ask why of a part for the rest.", QUIET)]
-    )
-
-
-def _steps(step: Explanation, depth: int, told: set[tuple[str, str]], width: int) -> Iterator[Text]:
-    """A value that has been explained is only named when it comes again."""
-    margin, where = text("│ " * min(depth, _DEEPEST), QUIET), text(_where(step.place), QUIET)
-    again = bool(step.steps) and step.kind != "change" and (step.label, step.result) in told
-    told.add((step.label, step.result))
-    if step.kind == "change":
-        line = text(spoken(step.label), TRAIT) + " makes it " + text(step.result, STRONG)
-    else:
-        line = text(step.label, ACCENT if depth == 0 else "") + " = " + tinted(step.result, STRONG)
-        note = "as above" if again else "as it was settled" if step.kind == "settled" else ""
-        line += text(f", {note}", QUIET) if note else ""
-        line += text(", since it rests on something hidden", QUIET) if step.result == "?" else ""
-    *first, last = (margin + part for part in wrap(line, width - margin.cell_len))
-    yield from first
-    if again:
-        yield last
-        return
-    fits = last.cell_len + where.cell_len + 2 <= width
-    yield from [padded(last, width - where.cell_len) + where] if fits else [last, margin + "  " + where]
-    formula = (
-        step.source.partition(" = ")[2] if step.kind in ("value", "settled") else step.source * (step.kind == "change")
-    )
-    if formula and (depth <= 1 or step.kind == "change"):
-        inner = margin + text("│ " if step.steps else "  ", QUIET)
-        yield from (inner + part for part in wrap(text(formula, "italic dim"), width - inner.cell_len))
-    for inner_step in step.steps:
-        yield from _steps(inner_step, depth + 1, told, width)
-
-
-def why_not(menu: Menu, words: str, width: int) -> Lines:
-    question, wanted = menu.question, words.casefold()
-    refusals = [refusal for refusal in question.refusals if matches([refusal.choice], words)] if words else []
-    offered = [choice for choice in question.choices if words and wanted in choice.label.casefold()]
-    offered = offered or ([menu.keys[wanted]] if wanted in menu.keys else matches(question.choices, words))
-    refusals = refusals or [refusal for refusal in question.refusals if wanted in refusal.choice.label.casefold()]
-    if not refusals and offered:
-        return wrap(text(f"You can: answer {menu.key(offered[0])} is {offered[0].label}."), width)
-    if not refusals:
-        lead = f'"{words}" is not among the things that this choice is about:' if words else "No rule refuses anything:"
-        return wrap(text(lead), width) + _cited(menu.state, question.place, width)
-    lines: Lines = []
-    for place, reason in dict.fromkeys((refusal.place, refusal.reason) for refusal in refusals):
-        labels = [each.choice.label for each in refusals if (each.place, each.reason) == (place, reason)]
-        lines += wrap(text("; ".join(labels[:30]) + ": ", STRONG) + text(reason), width) + _cited(
-            menu.state, place, width
-        )
-    return lines
-
-
-def _cited(state: State, place: Place, width: int) -> Lines:
-    return indented(wrap(text(f"{_where(place)}  {state.game.report.source(place).strip()}", QUIET), width - 2), 2)
 
 
 def hint(menu: Menu, seed: int, bot: str, width: int) -> Lines:

@@ -62,7 +62,8 @@ class _Home:
             file.write(self.addition(example))
 
 
-def keep(sitting: Sitting, origin: str, name: str) -> Kept:
+def keep(sitting: Sitting, origin: str, name: str, present: bool = False) -> Kept:
+    """The phase of the last choice that a person made, or else the `present` one."""
     name = " ".join(name.strip('"“” ').split())
     if not name or re.search(r'["{}\\]', name) or not name.isprintable():
         raise UsageFault("Give the example a name in plain words, as in: keep A tie goes to the defender")
@@ -70,11 +71,11 @@ def keep(sitting: Sitting, origin: str, name: str) -> Kept:
         home = _Home(origin)
         if spoken(name).casefold() in (spoken(other).casefold() for other in home.load().examples):
             raise UsageFault(f'there is already an example called "{name}"')
-        for scene, lines in _drafts(sitting):
+        for scene, lines in _drafts(sitting, present):
             example = "".join(f"{line}\n" for line in [f'example "{name}":', *_set_out(lines)])
             if _plays_the_same(home, example, name, scene):
                 home.write(example)
-                span = f"the {spoken(scene.phase)} phase" if scene.phase else "the game from its start"
+                span = f"which plays {spoken(scene.phase)}" if scene.phase else "which plays the game from its start"
                 return Kept(
                     name, f"{span} with {counted(scene.last - scene.first, 'answer')}", str(home.examples), home.game
                 )
@@ -88,26 +89,31 @@ def keep(sitting: Sitting, origin: str, name: str) -> Kept:
     raise UsageFault(f"Nothing was kept: the game's files do not play this the same way. {cause}")
 
 
-def _drafts(sitting: Sitting) -> Iterator[tuple[Scene, list[str]]]:
+def _drafts(sitting: Sitting, present: bool) -> Iterator[tuple[Scene, list[str]]]:
     """The most readable first."""
     game, setup, people = sitting.game, sitting.setup, sitting.people
-    scribe, heaps, answers = Scribe(game), relevance(game).heaps, _answers(sitting)
     own = [number for number, step in enumerate(sitting.steps) if step.seat in people or not people]
     seed = [f"given seed is {setup.seed}", *[f"given game_number is {setup.number}"] * (setup.number > 0)]
-    for scene in scenes(sitting.state, own[-1] if own else 0):
-        given = answers[scene.first : scene.last]
-        script = [f"answer {', '.join(given)}"] * bool(given) + scribe.expectations(scene, heaps)
-        if scene.last == len(answers) and scene.end == sitting.state.cells and sitting.state.question:
-            script += [f"expect offered {quoted(choice.key)}" for choice in sitting.state.choices[:2]]
-        options = scribe.options(scene.start)
-        if not scene.phase:
-            opening = [*seed, "play game"] if setup.example is None else _opening_of(game, setup.example)
-            yield scene, [line for line in options if line not in opening] + opening + script
-            continue
+    answers, asked = _answers(sitting), sitting.state.choices
+
+    def script(scribe: Scribe, scene: Scene) -> list[str]:
+        given = [scribe.reworded(answer) for answer in answers[scene.first : scene.last]]
+        offered = asked[:2] if scene.end == sitting.state.cells else []
+        lines = [f"answer {', '.join(given)}"] * bool(given) + scribe.expectations(scene)
+        return lines + [f"expect offered {scribe.reworded(_shortest(choice, asked))}" for choice in offered]
+
+    *phases, whole = scenes(sitting.state, own[-1] if own and not present else len(answers))
+    options = Scribe(game).options(whole.start)
+    for scene in phases:
         rolls = [f"given rolls are {', '.join(map(str, scene.rolls))}"] * bool(scene.rolls)
-        short, full = scribe.position(scene, heaps), scribe.position(scene, None)
-        for position in (short, *[full] * (full != short), seed + full):
-            yield scene, [*options, *position, *rolls, f"play {scene.phase}", *script]
+        for brief, deal in ((relevance(game), []), (None, []), (None, seed)):
+            scribe = Scribe(game, brief)
+            yield (
+                scene,
+                [*options, *deal, *scribe.position(scene), *rolls, f"play {scene.phase}", *script(scribe, scene)],
+            )
+    opening = [*seed, "play game"] if setup.example is None else _opening_of(game, setup.example)
+    yield whole, [line for line in options if line not in opening] + opening + script(Scribe(game), whole)
 
 
 def _answers(sitting: Sitting) -> list[str]:

@@ -50,6 +50,11 @@ class Menu:
     def key(self, choice: Choice) -> str:
         return next(key for key, each in self.keys.items() if each.key == choice.key)
 
+    def way_out(self) -> Choice | None:
+        """The plain last answer, such as "Pass", of a menu whose other answers are each about something."""
+        *others, last = self.question.choices
+        return last if last.subject is None and all(choice.subject for choice in others) else None
+
     def exactly(self, words: str) -> Choice | None:
         wanted = words.casefold()
         spelt_out = (c for c in self.question.choices if wanted in (c.label.casefold(), c.key.casefold()))

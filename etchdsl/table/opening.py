@@ -96,9 +96,7 @@ def _slot(path: Path | None, origin: str, title: str, screen: Screen) -> Slot:
         return Slot(saves.fresh_path(title), origin)
     slot, earlier = Slot.claim(path, origin, title)
     if earlier:
-        screen.say_command(
-            f"The game that was in {path} is kept:", shlex.join(["etch", "play", "--resume", str(earlier)])
-        )
+        screen.say_command(f"The game that was in {path} is kept:", saves.resume_command(earlier))
     return slot
 
 
@@ -149,7 +147,7 @@ def resume(path: Path | None, wishes: Wishes) -> int:
     else:
         slot = Slot(path, origin, data)
     table = Table(sitting, slot, screen)
-    table.notice(f"{game.title}, resumed after {counted(len(sitting.steps), 'choice')}.")
+    table.notice(f"{game.title}, resumed after {counted(sitting.tally(sitting.steps), 'choice')}.")
     if sitting.unfit and not sitting.fault:
         table.notice(misfit(sitting, table.next_viewer()))
         table.notice("The save stays as it is. If you play on, this game gets a new one.")

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from etchdsl.diagnostics import UsageFault, nearest
-from etchdsl.table import inquiries, reloading
+from etchdsl.table import inquiries, reasons, reloading, saves
 from etchdsl.table.autoplay import Goal, bot_seed
 from etchdsl.table.lettering import ACCENT, counted, hanging, padded, spoken, text, wrap
 from etchdsl.table.menu import Menu
@@ -66,7 +66,7 @@ def completions(table: Table) -> list[str]:
         *(choice.label for choice in (question.choices if question else [])),
         *_ORDERS,
         *(f"look {name}" for name in [*things, *zones, "all"]),
-        *(f"why {name}" for name in [*inquiries.values(state), "not"]),
+        *(f"why {name}" for name in [*reasons.values(state), "not"]),
         *(f"why not {refusal.choice.label}" for refusal in (question.refusals if question else [])),
         *(f"auto {name}" for name in [*map(spoken, game.program.phases), *things, "end"]),
     ]
@@ -87,7 +87,7 @@ def _times(words: str, order: str) -> int:
 def _help(table: Table, _: str) -> None:
     width = table.screen.width
     rows = (hanging(padded(text(form, ACCENT), 18), wrap(text(does), width - 18)) for form, does in HELP.items())
-    keys = "Enter shows the table again. Tab completes, and the up arrow recalls."
+    keys = "Enter gives an answer marked ›, or shows the table again. Tab completes."
     table.screen.write([*(line for row in rows for line in row), *wrap(text(keys), width)])
 
 
@@ -100,13 +100,12 @@ def _look(table: Table, words: str) -> None:
 
 
 def _why(table: Table, words: str) -> None:
-    first, _, rest = words.removesuffix("?").partition(" ")
+    screen, words = table.screen, words.removesuffix("?")
+    first, _, rest = words.partition(" ")
     if first.casefold() == "not":
-        table.screen.write(inquiries.why_not(_menu(table), rest.strip(), table.screen.width))
+        screen.write(reasons.why_not(_menu(table), rest.strip(), screen.width))
     else:
-        table.screen.write(
-            inquiries.why(table.sitting.state, table.viewer, words.removesuffix("?"), table.screen.width)
-        )
+        screen.write(reasons.why(table.sitting.state, table.viewer, words, screen.width, screen.height))
 
 
 def _hint(table: Table, _: str) -> None:
@@ -115,9 +114,9 @@ def _hint(table: Table, _: str) -> None:
 
 
 def _undo(table: Table, words: str) -> None:
-    before = len(table.sitting.steps)
-    peeked = table.sitting.undo(_times(words, "undo"))
-    taken = f"Took back {counted(before - len(table.sitting.steps), 'choice')}."
+    sitting, before = table.sitting, list(table.sitting.steps)
+    peeked = sitting.undo(_times(words, "undo"))
+    taken = f"Took back {counted(sitting.tally(before[len(sitting.steps) :]), 'choice')}."
     table.notice(taken + " That goes past a reveal, which the save notes." * peeked)
     table.moved()
 
@@ -136,16 +135,19 @@ def _auto(table: Table, words: str) -> None:
         table.play_bots(goal)
     except KeyboardInterrupt:
         table.notice("Stopped.")
-    table.notice(f"Played on for {counted(len(sitting.steps) - before, 'choice')}.")
+    table.found = sitting.state.cells if goal.awaited and goal.reached else None
+    never = goal.awaited and not goal.reached and not sitting.state.question
+    missed = f", and {goal.awaited} never came up. Undo goes back" if never else ""
+    table.notice(f"Played on for {counted(sitting.tally(sitting.steps[before:]), 'choice')}{missed}.")
     table.stale = True
 
 
 def _keep(table: Table, name: str) -> None:
     from etchdsl.table.keeping import keep
 
-    kept = keep(table.sitting, table.slot.origin, name)
+    kept = keep(table.sitting, table.slot.origin, name, table.found is table.sitting.state.cells)
     table.screen.say(f'Kept "{kept.name}", {kept.summary}, in {kept.file}.')
-    table.screen.say_command("To come back here:", shlex.join(["etch", "play", kept.game, "--from", kept.name]))
+    table.screen.say_command("To play it again:", shlex.join(["etch", "play", kept.game, "--from", kept.name]))
 
 
 def _reload(table: Table, _: str) -> None:
@@ -158,9 +160,9 @@ def _reload(table: Table, _: str) -> None:
     if new.unfit and not new.fault:
         table.notice(reloading.misfit(new, table.next_viewer()))
     elif edits and new.steps:
-        table.notice(f"Played the same {counted(len(new.steps), 'choice')} again.")
-    if new.unfit and not old.unfit and (earlier := table.slot.set_aside(old.game.title)):
-        table.screen.say_command("The game as it was is kept:", shlex.join(["etch", "play", "--resume", str(earlier)]))
+        table.notice(f"Played the same {counted(new.tally(new.steps), 'choice')} again.")
+    if len(new.steps) < len(old.steps) and (earlier := table.slot.set_aside(old.game.title)):
+        table.screen.say_command("The game as it was is kept:", saves.resume_command(earlier))
     for line in reloading.effects(old, new, 0 if table.screen.private else table.viewer):
         table.notice(line)
     table.moved()

@@ -1,6 +1,7 @@
 """Play the choices so far again under edited files, and say what that changed."""
 
 from difflib import SequenceMatcher
+from itertools import zip_longest
 
 from etchdsl.diagnostics import UsageFault
 from etchdsl.game import Game, load
@@ -41,9 +42,8 @@ def effects(old: Sitting, new: Sitting, seat: int) -> list[str]:
     for kind, start, end, new_start, new_end in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
         cut_off = len(old.steps) != len(new.steps) and (end, new_end) == (len(was), len(now))
         if kind != "equal" and not cut_off:
-            found += [f"  was: {line}" for line in was[start:end]] + [
-                f"  now: {line}" for line in now[new_start:new_end]
-            ]
+            for pair in zip_longest(was[start:end], now[new_start:new_end]):
+                found += [f"  {when}: {line}" for when, line in zip(("was", "now"), pair, strict=True) if line]
     return _few(found)
 
 
@@ -57,7 +57,7 @@ def _few(lines: list[str]) -> list[str]:
 
 def misfit(sitting: Sitting, viewer: int) -> str:
     """Another seat's answer may be a secret, so it is not named."""
-    step, question, number = sitting.ahead[0], sitting.state.question, len(sitting.steps) + 1
+    step, question, made = sitting.ahead[0], sitting.state.question, sitting.tally(sitting.steps)
     if question is None:
         reason = "the game is over by then"
     elif question.seat != step.seat:
@@ -68,5 +68,5 @@ def misfit(sitting: Sitting, viewer: int) -> str:
         reason = f'"{refusal.choice.label}" is now refused. {refusal.reason.removesuffix(".")}'
     else:
         reason = f'"{step.answer}" is no answer to "{question.prompt}"'
-    total = counted(len(sitting.steps) + sitting.unfit, "choice")
-    return f"Of {total}, number {number} no longer fits: {reason}. The game stands there."
+    total = counted(made + sitting.tally(sitting.ahead[: sitting.unfit]), "choice")
+    return f"The game stops after {made} of its {total}, where the next no longer fits: {reason}."

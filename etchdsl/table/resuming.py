@@ -1,11 +1,13 @@
 """Read a save, and refuse one that is damaged or too new."""
 
 import base64
-import json
+import codecs
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, ValidationError
+from pydantic_core import from_json
 
 from etchdsl import limits
 from etchdsl.diagnostics import Diagnostic, Faults, Place, UsageFault
@@ -64,13 +66,12 @@ def read(path: Path) -> tuple[Save, bytes]:
         raise refusal(f"this file is over the limit of {limits.SAVE_BYTES:,} bytes", "Name a file that Etch saved.")
     not_a_save = refusal("this is not a saved game", "Name a file that `etch play` saved.")
     try:
-        found = json.loads(data)
-    except json.JSONDecodeError as fault:
+        found = from_json(data.removeprefix(codecs.BOM_UTF8))  # unlike the json module, it bounds the nesting
+    except ValueError as fault:
         if b"etch_save" not in data[:200]:
             raise not_a_save from None
-        raise damaged(path, "it is cut short or garbled here", fault.lineno, fault.colno) from None
-    except (ValueError, RecursionError):
-        raise (damaged(path, "it is not readable text") if b"etch_save" in data[:200] else not_a_save) from None
+        at = re.search(r"line (\d+) column (\d+)", str(fault))
+        raise damaged(path, "it is cut short or garbled here", *map(int, at.groups() if at else ())) from None
     if not isinstance(found, dict) or "etch_save" not in found:
         raise not_a_save
     if isinstance(version := found["etch_save"], int) and version > FORMAT:

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import secrets
+import shlex
 import tempfile
 from collections.abc import Iterator
 from datetime import datetime
@@ -83,6 +84,10 @@ def latest(title: str | None = None) -> Path:
     if found := found or next((path for path, _ in candidates()), None):
         return found
     raise UsageFault(f"there is no saved game{f' of {title}' if title else ''} in {folder()}")
+
+
+def resume_command(path: Path | None) -> str:
+    return shlex.join(["etch", "play", "--resume", *([str(path)] if path else [])])
 
 
 def fresh_path(title: str, subfolder: str = "") -> Path:

@@ -114,8 +114,12 @@ class Screen:
         from prompt_toolkit.completion import WordCompleter
 
         completer = WordCompleter(list(completions), ignore_case=True, sentence=True)
-        placeholder: Any = [("" if self._console.no_color else "fg:ansibrightblack", tip)]
-        return self._keyboard(seat).prompt("> ", completer=completer, placeholder=placeholder).strip()
+        keyboard, style = self._keyboard(seat), "" if self._console.no_color else "fg:ansibrightblack"
+
+        def placeholder() -> Any:
+            return [(style, f"({tip})")] if tip and not keyboard.app.is_done else []
+
+        return keyboard.prompt("> ", completer=completer, placeholder=placeholder).strip()
 
     def wait(self, words: str) -> str:
         """What is typed here enters no history."""

@@ -64,6 +64,11 @@ class Sitting:
     def people(self) -> list[int]:
         return [seat for seat, who in enumerate(self.seats, 1) if who == HUMAN]
 
+    def tally(self, steps: Iterable[Step]) -> int:
+        """How many of these choices may be told of. That a bot was asked at all can give its hand away."""
+        people = self.people
+        return sum(step.seat in people or not people for step in steps)
+
     def narration(self, seat: int, since: int = -1) -> list[str]:
         """What a seat was told after so many choices had been made; from the start for -1."""
         return [words for events in self._told[since + 1 :] for event in events if (words := event.text(seat))]
@@ -103,8 +108,6 @@ class Sitting:
     def undo(self, times: int) -> bool:
         """Go back to where the table last waited. True if that unsees something."""
         stops = [number for number, step in enumerate(self.steps) if step.asked]
-        if self.fault and self.ahead[0].asked and times == 1 and not stops:
-            stops = [len(self.steps)]
         if not stops:
             raise UsageFault("There is nothing to undo.")
         stop, people = stops[-min(times, len(stops))], set(self.people)

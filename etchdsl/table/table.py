@@ -1,6 +1,5 @@
 """Run the table: let the bots answer, draw the position, and pass the keyboard round."""
 
-import shlex
 from contextlib import suppress
 
 from rich.text import Text
@@ -29,8 +28,11 @@ class Table:
         self.viewer = 0  # the seat whose secrets are on the screen
         self.menu: Menu | None = None
         self.stale = True  # the position is not the one last drawn
+        self.found: object = None  # the position at which `auto` last found what it waited for
         self._notices: list[str] = []
-        self._pick: Choice | None = None
+        self._pick: Choice | None = None  # what the bot would answer, where only bots play
+        self._default: Choice | None = None  # what Enter answers
+        self._told_fault: tuple[object, str] = None, ""
         self._unsaved = False
         self.seat(sitting)
         self._heard = max((number for number, step in enumerate(sitting.steps) if step.asked), default=-1)
@@ -87,11 +89,15 @@ class Table:
         if not self.menu:
             return "Enter leaves. You can still undo, look, keep or ask why."
         if self._pick:
-            return "Enter gives the bot's answer. Another takes over the seat."
-        return "a number, or help" if not self.sitting.steps else ""
+            return "Enter gives the bot's answer. Another takes over the seat." if self._default else ""
+        if self._default:
+            return f"Enter for {self.menu.key(self._default)}"
+        return "a number, or help" if not self.sitting.tally(self.sitting.steps) else ""
 
     def _obey(self, words: str) -> None:
-        sitting, menu = self.sitting, self.menu
+        sitting, menu, default = self.sitting, self.menu, self._default
+        if self.screen.interactive:  # once the menu has scrolled away, Enter brings it back
+            self._default = None
         if orders.carry_out(self, words):
             return
         if menu is None and sitting.unfit and sitting.state.question and not sitting.fault:
@@ -101,12 +107,12 @@ class Table:
             if not self.screen.interactive or not (words or sitting.fault):
                 raise Leave
             raise UsageFault("There is nothing to answer. Type help for what you can do.")
-        if not words and not self._pick:
+        if not words and not default:
             self.stale = self.screen.interactive
             return
         if sitting.fault and not self.screen.interactive:
             raise Leave
-        choice, seat = menu.find(words) if words else self._pick, menu.question.seat
+        choice, seat = menu.find(words) if words else default, menu.question.seat
         assert choice
         agreed = self._pick is not None and choice.key == self._pick.key
         if self._pick and not agreed:
@@ -162,8 +168,8 @@ class Table:
                 self.screen.say("The game is not saved.", ALARM)
             elif self.slot.used and state.question:
                 latest = self.slot.path.parent == saves.folder() and saves.latest() == self.slot.path
-                words = ["etch", "play", "--resume", *([] if latest else [str(self.slot.path)])]
-                self.screen.say_command("The game is saved. To go on:", shlex.join(words))
+                command = saves.resume_command(None if latest else self.slot.path)
+                self.screen.say_command("The game is saved. To go on:", command)
 
     # Drawing
 
@@ -198,8 +204,9 @@ class Table:
         self.menu = Menu(state) if asked else None
         watching = asked and not sitting.people
         self._pick = bot_choice(sitting, sitting.seats[seat - 1]) if watching else None
+        self._default = self._pick or (self.menu.way_out() if self.menu and screen.interactive else None)
         lead = f"Player {seat}: " if state.players > 1 and len(sitting.people) != 1 else ""
-        foot = self.menu.lines(width, lead, self._pick) if self.menu else self._result(seat) if state.result else []
+        foot = self.menu.lines(width, lead, self._default) if self.menu else self._result(seat) if state.result else []
         told = sitting.narration(seat, since)
         told += [words for event in (sitting.fault.events if sitting.fault else []) if (words := event.text(seat))]
         news = flow([text(words) for words in told], width, " ") if len(told) > 2 else self._wrapped(told)
@@ -213,7 +220,11 @@ class Table:
         lines, foot = [line for part in parts for line in part], notices + tail + foot
         margin = [Text()] * (len(lines) + len(foot) + 2 <= screen.height)
         earlier = news[: len(news) - len(tail)]
-        screen.write([*margin * (not earlier and not screen.private), *earlier, *lines, *margin, *foot])
+        if screen.private and earlier:  # this screen cannot be scrolled back
+            screen.write(earlier)
+            screen.wait("Enter shows the table.")
+            earlier = []
+        screen.write([*margin * (not earlier), *earlier, *lines, *margin, *foot])
         if sitting.fault:
             self._tell_fault()
 
@@ -246,7 +257,9 @@ class Table:
         assert sitting.fault
         self.screen.faults(sitting.fault.diagnostics)
         with suppress(OSError):
-            path = saves.fresh_path(sitting.game.title, "faults")
-            saves.write_whole(path, saves.written(sitting, self.slot.origin, with_fault=True))
-            self.screen.say_command("To replay it:", shlex.join(["etch", "play", "--resume", str(path)]))
+            if self._told_fault[0] is not sitting.fault:
+                path = saves.fresh_path(sitting.game.title, "faults")
+                saves.write_whole(path, saves.written(sitting, self.slot.origin, with_fault=True))
+                self._told_fault = sitting.fault, saves.resume_command(path)
+            self.screen.say_command("To replay it:", self._told_fault[1])
         self.screen.say("The game stands just before that choice. Mend the rules and reload, or undo.")

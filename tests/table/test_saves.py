@@ -1,0 +1,118 @@
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+BOTH = "duel.rules --bot human --seed 1"
+SAMPLE = Path(__file__).with_name("format_1.etchsave")
+
+
+def answers(path):
+    return [step["answer"] for step in json.loads(Path(path).read_bytes())["choices"]]
+
+
+def test_every_choice_is_saved_at_once(duel, play, data_folder):
+    seen = []
+
+    def peek():
+        seen.append([answers(path) for path in data_folder.glob("*")])
+
+    play(BOTH, peek, "elk", peek, "dog", peek)
+    assert seen == [[], [["elk"]], [["elk", "dog"]]]
+
+
+def test_a_save_needs_none_of_the_games_files(duel, play):
+    assert "To go on: etch play --resume\n" in play(BOTH, "elk", "dog")
+    duel.unlink()
+    duel.with_name("units.yaml").unlink()
+    assert "Strength 10" in play("--resume", "ant").rpartition("> ant")[2]
+    assert "resumed after 3 choices" in play("--resume")
+
+
+def test_resume_passes_over_a_finished_game(duel, play):
+    play(BOTH, "elk")
+    play(BOTH, "ant", "bee", "cat", "dog")
+    assert "Strength 5" in play("--resume")
+
+
+def test_with_a_game_the_choices_are_played_under_its_files(duel, play, edit):
+    play(f"{BOTH} --save s", "cat", "dog")
+    units = duel.with_name("units.yaml")
+    units.write_text("".join(reversed(units.read_text().splitlines(keepends=True))))
+    edit(units, "fierce 2", "fierce 10")()
+    assert "Strength 9," in play("--resume s")
+    assert "Strength 17," in play("duel.rules --resume s")
+
+
+def test_a_save_that_no_longer_fits_stays_whole(duel, play, edit):
+    play(f"{BOTH} --save s", "elk", "dog")
+    edit(duel, "< 7", "< 5")()
+    assert "no longer fits" in play("duel.rules --resume s", "ant")
+    assert answers("s") == ["elk", "dog"]
+
+
+def test_the_sample_of_format_1_opens(play):
+    shutil.copy(SAMPLE, "s")
+    output = play("--resume s", "redo")
+    assert "Duel, resumed after 2 choices." in output
+    assert "Strength 9," in output and "Strength 10," in output.rpartition("> redo")[2]
+
+
+def changed(**entries):
+    return json.dumps(json.loads(SAMPLE.read_bytes()) | entries).encode()
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (lambda: SAMPLE.read_bytes()[:900], "damaged: it is cut short"),
+        (lambda: b"", "not a saved game"),
+        (lambda: b"\xff\x00\xfe\x80", "not a saved game"),
+        (lambda: b"[" * 200_000, "not a saved game"),
+        (lambda: b'{"name": "other"}', "not a saved game"),
+        (lambda: changed(etch_save=2), "has format 2, and this version of Etch reads format 1"),
+        (lambda: changed(seed="x"), "damaged: `seed` is wrong"),
+        (lambda: changed(seats=["human"]), "damaged: the game in it does not load"),
+        (lambda: changed(options={"speed": 3}), "damaged: the game in it does not load"),
+        (lambda: changed(files={}), "damaged: the game in it does not load"),
+        (lambda: changed(files={"duel.rules": "!"}), "damaged: one of the game's files"),
+        (lambda: changed(choices=[{"seat": 1, "by": "human", "answer": "e", "asked": True}]), "choice 1 does not fit"),
+    ],
+)
+def test_a_damaged_or_newer_save_is_refused_and_left_alone(play, data, message):
+    Path("s").write_bytes(data())
+    assert message in play("--resume s", "1", status=1)
+    assert Path("s").read_bytes() == data()
+
+
+def test_save_never_writes_over_another_file(duel, play):
+    before = duel.read_bytes()
+    assert "is not a save of Duel" in play(f"{BOTH} --save duel.rules", "1", status=2)
+    play("kuhn --bot human --save k")
+    assert "is not a save of Duel" in play(f"{BOTH} --save k", "1", status=2)
+    assert duel.read_bytes() == before
+
+
+def test_an_earlier_save_of_the_same_game_is_set_aside(duel, play, data_folder):
+    play(f"{BOTH} --save s", "elk")
+    play(f"{BOTH} --save s", "ant")
+    assert [answers("s"), *map(answers, data_folder.rglob("*.etchsave"))] == [["ant"], ["elk"]]
+
+
+def test_a_file_that_changed_meanwhile_is_left_alone(duel, play, data_folder):
+    play(f"{BOTH} --save s", "elk", lambda: Path("s").write_text("notes"), "dog")
+    assert Path("s").read_text() == "notes"
+    assert [answers(path) for path in data_folder.glob("*")] == [["elk", "dog"]]
+
+
+def test_a_failed_write_keeps_the_last_save_and_the_game(duel, play, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    output = play(f"{BOTH} --save s", "elk", lambda: monkeypatch.setattr(os, "fsync", full), "dog", "ant")
+    assert output.count("No space left") == 1
+    assert "sends Ant" in output and "The game is not saved." in output
+    assert answers("s") == ["elk"]
+    assert list(Path().glob(".etch-*")) == []
