@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-MOST_PLANS = 64  # settled and open ones together
+MOST_PLANS = 128
 MOST_GUESSES = 1024
 
 
@@ -16,10 +16,12 @@ class Budget(NamedTuple):
     race: int  # steps for comparing them over fresh guesses
     least_guesses: int  # before a plan can drop out for being clearly behind
     certainty: int  # what "clearly" means: the square of Student's t
-    beyond: int  # how many more horizons a rollout passes
+    finalists: int  # how many plans go on to a race with longer rollouts
+    beyond: int  # how many more horizons those rollouts pass
+    final: int  # steps for that race
 
 
 BUDGETS = {
-    "quick": Budget(4000, 4000, 1000, 600, 2, 8, 3000, 3, 4, 0),
-    "strong": Budget(20_000, 30_000, 1500, 1500, 6, 8, 100_000, 12, 6, 1),
+    "quick": Budget(4000, 10_000, 1000, 600, 2, 8, 3000, 3, 4, 0, 0, 0),
+    "strong": Budget(20_000, 60_000, 2500, 2500, 6, 12, 40_000, 12, 6, 6, 1, 200_000),
 }

@@ -5,9 +5,10 @@ from etchdsl.machine.instructions import NOTHING, Operand
 from etchdsl.machine.program import STATUS, Status
 from etchdsl.machine.search.budgets import MOST_PLANS
 from etchdsl.machine.search.trees import Tree
-from etchdsl.machine.search.workspace import LOWEST, Memo, Workspace
+from etchdsl.machine.search.workspace import LOWEST, Memo, Workspace, below
 
-_SETTLED, _OPEN = 0, 1
+_SETTLED, _OPEN, _EVERY = range(3)
+_FEW_PLANS = 24  # so many open plans all enter the race
 _LEAF_STEPS = 4  # judging the plans may take this many times the steps allowed for finding them
 _FEW_ANSWERS = 4  # up to so many first answers, each gets a climb of its own
 
@@ -15,17 +16,22 @@ _FEW_ANSWERS = 4  # up to so many first answers, each gets a climb of its own
 class Shortlist:
     """Adds `list plans(seat)`, which starts from the state and MENU. A place that stays empty has length 0.
 
-    Settled and open plans have places of their own, since one guess says little about an open plan.
+    A settled plan reaches the horizon or the end with nothing revealed, and the best of those are listed. The others are open.
+    One guess says little about them: two bets that both lose on it are not the same bet. So every open plan is listed
+    where they are few. Only where they are many do those that end alike merge, and the best on this guess go forward.
     """
 
     def __init__(self, space: Workspace) -> None:
         self.space, scratch = space, space.program.scratch
         self.lengths, self.worths, self._keys = scratch(MOST_PLANS), scratch(MOST_PLANS), scratch(MOST_PLANS)
         self.paths = scratch(MOST_PLANS * space.depth)
-        self._floors = scratch(2)  # for each kind, the worth to beat
+        self._starts = scratch(4)  # the first place of each kind, and the end of the last
+        self._floors = scratch(2)  # for _SETTLED and _OPEN, the worth to beat
         self._open_met = scratch()
         self._judged = Memo(space.program, 12, 1)
         self._tree = Tree(space, "outer", sees_on=False)
+        with space.function("empty", 1) as b:
+            self._empty(b)
         with space.function("offer", 4) as b:
             self._offer(b)
         with space.function("meet", 2) as b:
@@ -37,21 +43,26 @@ class Shortlist:
     def first_answer(self, b: Builder, plan: Operand) -> Reg:
         return b.load(self.paths, plan * self.space.depth)
 
-    def places(self, b: Builder) -> Operand:
-        return self._places(b, _OPEN)[1]
+    def is_open(self, b: Builder, plan: Reg) -> Operand:
+        return plan >= b.load(self._starts, _OPEN)
 
-    def _places(self, b: Builder, kind: Operand) -> tuple[Operand, Operand]:
-        settled = self.space.allowed(b, "settled_plans")
-        # One random playout says so little that as many plans as possible should have more.
-        end = settled + self.space.allowed(b, "open_plans") if self.space.program.has_aim else MOST_PLANS
-        return b.select(kind, settled, 0), b.select(kind, end, settled)
+    def _places(self, b: Builder, kind: Operand) -> tuple[Reg, Reg]:
+        return b.load(self._starts, kind), b.load(self._starts, kind + 1)
 
-    def _empty(self, b: Builder, kind: int) -> None:
-        b.store(self._floors, kind, LOWEST)
+    def _empty(self, b: Builder) -> None:
+        (kind,) = b.parameters
         with b.count(*self._places(b, kind)) as (plan, _):
             b.store(self.lengths, plan, 0)
-            b.store(self._keys, plan, -1)
-            b.store(self.worths, plan, LOWEST)
+        with b.when(kind < _EVERY):
+            b.store(self._floors, kind, LOWEST)
+            with b.count(*self._places(b, kind)) as (plan, _):
+                b.store(self._keys, plan, -1)
+                b.store(self.worths, plan, LOWEST)
+
+    def _enter(self, b: Builder, place: Operand, worth: Operand, length: Operand) -> None:
+        b.store(self.worths, place, worth)
+        b.store(self.lengths, place, length)
+        b.copy(self.paths, place * self.space.depth, self._tree.path, 0, length)
 
     def _offer(self, b: Builder) -> None:
         """The tree's path takes the place of a longer way to the same position, or else of the worst plan."""
@@ -63,9 +74,8 @@ class Shortlist:
             place.set(b.select(same | (b.load(self.worths, plan) < b.load(self.worths, place)), plan, place))
             b.jump_if(same, loop.done)
         with b.when(worth > b.load(self.worths, place)):
-            for column, value in ((self._keys, key), (self.worths, worth), (self.lengths, length)):
-                b.store(column, place, value)
-            b.copy(self.paths, place * self.space.depth, self._tree.path, 0, length)
+            b.store(self._keys, place, key)
+            self._enter(b, place, worth, length)
             floor = b.variable(worth)
             with b.count(start, end) as (plan, _):
                 floor.set(b.min(floor, b.load(self.worths, plan)))
@@ -73,49 +83,70 @@ class Shortlist:
 
     def _meet(self, b: Builder) -> None:
         space, (seat, length) = self.space, b.parameters
-        status = b.load(STATUS)
-        at_rest = b.ne(status, Status.ASKING.value) if space.program.has_aim else b.eq(status, Status.OVER.value)
-        with b.when(at_rest & ~space.surprised(b, seat)):
-            worth = space.call(b, "judge", seat, 0) - length
-            with b.when(worth > b.load(self._floors, _SETTLED)):
-                space.call(b, "offer", _SETTLED, space.call(b, "fingerprint"), worth, length)
-            b.give(worth)
-        key = space.call(b, "fingerprint")
-        entry, known = self._judged.find(b, key)
-        with b.when(b.eq(known, 0)):
-            self._judged.write(b, entry, key, space.call(b, "judge", seat, 0))
-            b.store(self._open_met, 0, b.load(self._open_met) + 1)
-        worth = self._judged.read(b, entry) - length
-        with b.when(worth > b.load(self._floors, _OPEN)):
-            space.call(b, "offer", _OPEN, key, worth, length)
+        status, key, worth = b.load(STATUS), b.variable(-1), b.variable()
+        over = b.eq(status, Status.OVER.value)
+        at_rest = over | (b.eq(status, Status.HORIZON.value) if space.program.has_aim else 0)
+        kind = b.select(at_rest & ~space.surprised(b, seat), _SETTLED, _OPEN)
+        with b.block() as judged:
+            with b.when(at_rest):
+                worth.set(space.call(b, "judge", seat, 0) - length)
+                b.jump(judged)
+            key.set(space.call(b, "fingerprint"))
+            entry, known = self._judged.find(b, key)
+            with b.when(b.eq(known, 0)):
+                self._judged.write(b, entry, key, space.call(b, "judge", seat, 0))
+            worth.set(self._judged.read(b, entry) - length)
+        with b.when(worth > b.load(self._floors, kind)):
+            with b.when(key < 0):
+                key.set(space.call(b, "fingerprint"))
+            space.call(b, "offer", kind, key, worth, length)
+        with b.when(kind | over):  # a game may end on a hidden card without showing it
+            start, end = self._places(b, _EVERY)
+            b.store(self._open_met, 0, (met := b.load(self._open_met)) + 1)
+            place = start + b.select(met < end - start, met, below(b.hash(met, 0), met + 1))  # or else a fair sample
+            with b.when(place < end):
+                self._enter(b, place, worth, length)
         b.give(worth)
 
-    def _any(self, b: Builder) -> Operand:
-        """A walk meets no plan if every answer leads round in a circle."""
-        return b.ne(b.load(self.lengths) | b.load(self.lengths, self._places(b, _OPEN)[0]), 0)
+    def _allow(self, b: Builder, steps: Operand) -> Operand:
+        b.store(self._tree.deadline, 0, b.load(self.space.spent) + steps * _LEAF_STEPS)
+        return steps
+
+    def _walk(self, b: Builder, seat: Reg, deepest: Operand) -> Operand:
+        """Whether it met every plan. It meets none if every answer leads round in a circle."""
+        for kind in (_OPEN, _EVERY):
+            self.space.call(b, "empty", kind)
+        b.store(self._open_met, 0, 0)
+        walked = self._tree.call(b, "walk", seat, self._allow(b, self.space.allowed(b, "walk")), deepest)
+        return walked & b.ne(b.load(self.lengths) | b.load(self._open_met), 0)
 
     def _list(self, b: Builder) -> None:
         space, tree, (seat,) = self.space, self._tree, b.parameters
-
-        def allow(steps: Operand) -> Operand:
-            b.store(tree.deadline, 0, b.load(space.spent) + steps * _LEAF_STEPS)
-            return steps
-
-        self._empty(b, _SETTLED)
-        self._empty(b, _OPEN)
+        b.store(self._starts, _OPEN, settled := space.allowed(b, "settled_plans"))
+        b.store(self._starts, _EVERY, settled + space.allowed(b, "open_plans"))
+        b.store(self._starts, _EVERY + 1, MOST_PLANS)
+        space.call(b, "empty", _SETTLED)
         self._judged.clear(b)
-        b.store(self._open_met, 0, 0)
         tree.call(b, "plant")
         answers = tree.root_answers(b)
-        walked = tree.call(b, "walk", seat, allow(space.allowed(b, "walk")), space.depth)
-        if not space.program.has_aim:  # Playouts cannot sort out many plans, so each first answer stands for its own.
-            start, end = self._places(b, _OPEN)
-            with b.when(b.eq(walked, 0) | (b.load(self._open_met) > end - start)):
-                self._empty(b, _OPEN)
-                walked.set(tree.call(b, "walk", seat, allow(space.allowed(b, "walk")), 1))
-        with b.when(walked & self._any(b)):
-            b.give()
-        with b.when(answers > _FEW_ANSWERS):
-            b.give(tree.call(b, "climb", seat, allow(space.allowed(b, "climb")), NOTHING))
-        with b.count(0, answers) as (place, _):
-            tree.call(b, "climb", seat, allow(space.allowed(b, "climb") // answers), b.load(tree.menus, place))
+
+        def few() -> Operand:
+            return b.load(self._open_met) <= b.max(answers, _FEW_PLANS)
+
+        # Where one guess cannot sort out the plans, each first answer stands for all that start with it. That is so
+        # with random playouts, and among secret choices, where the last seat must fare just as the first does.
+        in_secret, walked = b.load(space.secret), b.variable(0)
+        with b.when(b.eq(in_secret, 0)):
+            walked.set(self._walk(b, seat, space.depth))
+        with b.when(in_secret if space.program.has_aim else b.eq(walked & few(), 0)):
+            walked.set(self._walk(b, seat, 1))
+        with b.when(walked):
+            b.give(space.call(b, "empty", b.select(few(), _OPEN, _EVERY)))
+        with b.block() as climbed:
+            with b.when(answers > _FEW_ANSWERS):
+                tree.call(b, "climb", seat, self._allow(b, space.allowed(b, "climb")), NOTHING)
+                b.jump(climbed)
+            with b.count(0, answers) as (place, _):
+                steps = self._allow(b, space.allowed(b, "climb") // answers)
+                tree.call(b, "climb", seat, steps, b.load(tree.menus, place))
+        space.call(b, "empty", _EVERY)

@@ -10,6 +10,7 @@ from etchdsl.machine.search.workspace import Workspace
 _GUESS_STEPS = 8  # about what a guess costs
 _GAP_BITS = 16  # gaps are scaled down to this, so that their squares can be added up
 _ROUNDS = 4  # by the end of the budget, the field has been halved so many times
+_ENOUGH_GUESSES = 32  # to have met the rare outcomes of a gamble
 
 
 class Race:
@@ -23,17 +24,15 @@ class Race:
         self.real, self._guessed = space.shelf(), space.shelf()
         self.samples = scratch(MOST_PLANS * MOST_GUESSES)  # for each plan, its worth on each guess
         self.guesses = scratch()
-        self._field, self._totals = scratch(MOST_PLANS), scratch(MOST_PLANS)  # the field is kept best first
-        with space.function("guess", 3) as b:
-            self._guess(b)
-        with space.function("follow", 2) as b:
-            self._follow(b)
-        with space.function("rank", 1) as b:
-            self._rank(b)
-        with space.function("is behind", 3) as b:
-            self._is_behind(b)
-        with space.function("race", 3) as b:
-            self._race(b)
+        self._field, self._left = scratch(MOST_PLANS), scratch()  # the plans still in the race, best first
+        self._totals = scratch(MOST_PLANS)
+        self._traces = scratch(MOST_PLANS)  # a hash of where each plan has led, on all the guesses
+        for name, parameters, write in (
+            ("guess", 3, self._guess), ("follow", 3, self._follow), ("rank", 0, self._rank),
+            ("is behind", 3, self._is_behind), ("heat", 6, self._heat), ("race", 3, self._race),
+        ):  # fmt: skip
+            with space.function(name, parameters) as b:
+                write(b)
 
     def _guess(self, b: Builder) -> None:
         """The only reader of the real position. Even the count of choices goes, as it tells who had no choice."""
@@ -45,7 +44,7 @@ class Race:
 
     def _follow(self, b: Builder) -> None:
         """Play a plan for as long as this guess allows it, and judge where it leads."""
-        space, (seat, plan) = self.space, b.parameters
+        space, (seat, plan, beyond) = self.space, b.parameters
         length = b.load(self.plans.lengths, plan)
         space.restore(b, self._guessed)
         with b.count(0, length) as (index, loop):
@@ -53,10 +52,12 @@ class Race:
             with b.when(index):
                 b.jump_unless(space.asks(b, seat) & space.call(b, "offered", answer), loop.done)
             space.call(b, "step", answer)
-        b.give(space.call(b, "judge", seat, space.allowed(b, "beyond")) - length)
+        with b.when(space.allowed(b, "finalists")):
+            b.store(self._traces, plan, b.hash(b.load(self._traces, plan), space.call(b, "fingerprint")))
+        b.give(space.call(b, "judge", seat, beyond) - length)
 
     def _rank(self, b: Builder) -> None:
-        with b.count(1, b.parameters[0]) as (index, _):
+        with b.count(1, b.load(self._left)) as (index, _):
             plan, place = b.load(self._field, index), b.variable(index)
             with b.loop() as loop:
                 b.jump_unless(place, loop.done)
@@ -86,49 +87,77 @@ class Race:
 
     def _race(self, b: Builder) -> None:
         space, plans, (seat, seed, to_the_end) = self.space, self.plans, b.parameters
-        left, start, steps = b.variable(0), b.load(space.spent), space.allowed(b, "race")
-        with b.count(0, plans.places(b)) as (plan, _), b.when(b.load(plans.lengths, plan)):
+        left = b.variable(0)
+        with b.count(0, MOST_PLANS) as (plan, _), b.when(b.load(plans.lengths, plan)):
             b.store(self._field, left, plan)
             b.store(self._totals, plan, b.load(plans.worths, plan))
+            b.store(self._traces, plan, 0)
             left.set(left + 1)
-        space.call(b, "rank", left)
-        entered = b.variable(left)
-        with b.count(0, left) as (index, _):
-            b.store(self._totals, b.load(self._field, index), 0)
+        b.store(self._left, 0, left)
+        space.call(b, "rank")
+        finalists = space.allowed(b, "finalists") if space.program.has_aim else 0
+        with b.when(finalists):
+            space.call(b, "heat", seat, seed, to_the_end, 0, space.allowed(b, "race"), 0)
+            self._pick_finalists(b, finalists)
+            space.call(b, "heat", seat, seed, to_the_end, space.allowed(b, "beyond"), space.allowed(b, "final"), 1)
+            b.give(b.load(self._field))
+        space.call(b, "heat", seat, seed, to_the_end, 0, space.allowed(b, "race"), 1)
+        b.give(b.load(self._field))
+
+    def _pick_finalists(self, b: Builder, finalists: Operand) -> None:
+        """The best plans, but only one of those that have always led to the same position."""
+        kept = b.variable(1)
+        with b.count(1, b.load(self._left)) as (index, loop):
+            b.jump_if(kept >= finalists, loop.done)
+            plan = b.load(self._field, index)
+            with b.count(0, kept) as (earlier, _):
+                trace = b.load(self._traces, b.load(self._field, earlier))
+                b.jump_if(b.eq(trace, b.load(self._traces, plan)), loop.again)
+            b.store(self._field, kept, plan)
+            kept.set(kept + 1)
+        b.store(self._left, 0, kept)
+
+    def _heat(self, b: Builder) -> None:
+        """Rank the field. If the heat is `decisive`, thin it out as well."""
+        space, (seat, seed, to_the_end, beyond, steps, decisive) = self.space, b.parameters
+        entered, start, gamble = b.load(self._left), b.load(space.spent), b.variable(0)
+        with b.count(0, entered) as (index, _):
+            b.store(self._totals, plan := b.load(self._field, index), 0)
+            gamble.set(gamble | self.plans.is_open(b, plan))
         with b.count(0, MOST_GUESSES) as (guess, guesses):
-            b.jump_unless(to_the_end | self._disagree(b, left), guesses.done)
+            b.jump_unless(to_the_end | self._disagree(b), guesses.done)
             space.call(b, "guess", seat, seed, guess)
             space.save(b, self._guessed)
-            with b.count(0, left) as (index, _):
-                worth = space.call(b, "follow", seat, plan := b.load(self._field, index))
+            with b.count(0, b.load(self._left)) as (index, _):
+                worth = space.call(b, "follow", seat, plan := b.load(self._field, index), beyond)
                 b.store(self.samples, plan * MOST_GUESSES + guess, worth)
                 b.store(self._totals, plan, b.load(self._totals, plan) + worth)
             b.store(self.guesses, 0, done := guess + 1)
-            space.call(b, "rank", left)
+            space.call(b, "rank")
             used = b.load(space.spent) - start
-            b.jump_if((used >= steps) & (done >= 2), guesses.done)
             b.jump_if(done < 2, guesses.again)
-            left.set(b.min(left, b.max(2, entered >> used * _ROUNDS // steps)))
-            with b.when(self._may_test(b, done, used)):
-                self._drop_stragglers(b, left, done)
-        b.give(b.load(self._field))
+            b.jump_if(used >= steps, guesses.done)
+            with b.when(b.eq(decisive, 0)):
+                b.jump_if(done >= b.select(gamble, _ENOUGH_GUESSES, 2), guesses.done)
+                b.jump(guesses.again)
+            round = used * _ROUNDS // steps
+            b.store(self._left, 0, b.min(b.load(self._left), b.max(2, entered >> round)))
+            enough = b.eq(gamble, 0) | (round > 0) | (done >= _ENOUGH_GUESSES)
+            due = b.eq(done % ((done >> 3) + 1), 0)  # a test reads every sample, so they grow rarer
+            with b.when(enough & due & (done >= space.allowed(b, "least_guesses"))):
+                self._drop_stragglers(b, done)
 
-    def _may_test(self, b: Builder, guesses: Operand, used: Operand) -> Operand:
-        """Cheap guesses are tested less often. Random playouts are so coarse that a few prove nothing."""
-        least = self.space.allowed(b, "least_guesses") * (1 if self.space.program.has_aim else 8)
-        return (guesses >= least) & b.eq(guesses % ((guesses >> 3) + 1), 0)
-
-    def _disagree(self, b: Builder, left: Reg) -> Operand:
+    def _disagree(self, b: Builder) -> Operand:
         first, differs = self.plans.first_answer(b, b.load(self._field)), b.variable(0)
-        with b.count(1, left) as (index, _):
+        with b.count(1, b.load(self._left)) as (index, _):
             differs.set(differs | b.ne(self.plans.first_answer(b, b.load(self._field, index)), first))
         return differs
 
-    def _drop_stragglers(self, b: Builder, left: Reg, guesses: Operand) -> None:
+    def _drop_stragglers(self, b: Builder, guesses: Operand) -> None:
         kept = b.variable(1)
-        with b.count(1, left) as (index, loop):
+        with b.count(1, b.load(self._left)) as (index, loop):
             plan = b.load(self._field, index)
             b.jump_if(self.space.call(b, "is behind", plan, b.load(self._field), guesses), loop.again)
             b.store(self._field, kept, plan)
             kept.set(kept + 1)
-        left.set(kept)
+        b.store(self._left, 0, kept)

@@ -93,9 +93,12 @@ class Workspace:
             b.give(b.hash(b.hash(b.hash(sums[0], 0), sums[1]), b.hash(b.hash(sums[2], 1), sums[3])))
 
     def _write_offered(self) -> None:
-        with self.function("offered", 1) as b, b.count(0, b.load(MENU_SIZE)) as (index, _):
-            with b.when(b.eq(b.load(MENU, index), b.parameters[0])):
-                b.give(1)
+        with (
+            self.function("offered", 1) as b,
+            b.count(0, b.load(MENU_SIZE)) as (index, _),
+            b.when(b.eq(b.load(MENU, index), b.parameters[0])),
+        ):
+            b.give(1)
 
 
 class Memo:
