@@ -1,6 +1,6 @@
 """Facts about control flow that the passes and the back ends share."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 from etchdsl.machine.instructions import Function, Instruction, Op
 
@@ -62,48 +62,32 @@ def reached_functions(functions: Mapping[str, Function], entries: Iterable[str])
     return list(order)
 
 
-def live_before(instruction: Instruction, live: int) -> int:
-    """Carry a set of live registers, one bit each, backwards over an instruction."""
-    if instruction.result >= 0:
-        live &= ~(1 << instruction.result)
+def step_back(instruction: Instruction, live: set[int]) -> None:
+    """Turn the registers that are live after an instruction into those that are live before it."""
+    live.discard(instruction.result)
     for operand in instruction.operands:
         if not isinstance(operand, int):
-            live |= 1 << operand.number
-    return live
+            live.add(operand.number)
 
 
-def live_at_start(block: Block, live: int) -> int:
-    for instruction in reversed(block):
-        live = live_before(instruction, live)
-    return live
+class Liveness:
+    """For each block in `order`, the registers that may be read before they are next written."""
 
-
-def live_at_ends(blocks: list[Block], order: list[int]) -> dict[int, int]:
-    """For each block in `order`, the registers that may still be read after it, one bit each."""
-    summaries = []
-    for number in reversed(order):
-        read = written = 0
-        for instruction in reversed(blocks[number]):
-            read = live_before(instruction, read)
-            if instruction.result >= 0:
-                written |= 1 << instruction.result
-        summaries.append((number, read, ~written, successors(blocks[number])))
-    at_start, at_end = dict.fromkeys(order, 0), {}
-    changed = True
-    while changed:
-        changed = False
-        for number, read, kept, onward in summaries:
-            live = 0
-            for successor in onward:
-                live |= at_start[successor]
-            at_end[number] = live
-            live = live & kept | read
-            if live != at_start[number]:
-                at_start[number], changed = live, True
-    return at_end
-
-
-def members(bits: int) -> Iterator[int]:
-    while bits:
-        yield (bits & -bits).bit_length() - 1
-        bits &= bits - 1
+    def __init__(self, blocks: list[Block], order: list[int]) -> None:
+        self.at_start: dict[int, set[int]] = {number: set() for number in order}
+        self.at_end: dict[int, set[int]] = {number: set() for number in order}
+        ways_in: dict[int, list[int]] = {number: [] for number in order}
+        for number in order:
+            for instruction in reversed(blocks[number]):
+                step_back(instruction, self.at_start[number])
+            for onward in successors(blocks[number]):
+                ways_in[onward].append(number)
+        written = {number: {instruction.result for instruction in blocks[number]} for number in order}
+        news = [(number, set(self.at_start[number])) for number in order if self.at_start[number]]
+        while news:
+            number, registers = news.pop()
+            for earlier in ways_in[number]:
+                self.at_end[earlier] |= registers
+                if passing := registers - written[earlier] - self.at_start[earlier]:
+                    self.at_start[earlier] |= passing
+                    news.append((earlier, passing))

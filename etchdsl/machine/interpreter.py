@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NoReturn
 
 from etchdsl.machine.backend import ALL, Listener, Memory
-from etchdsl.machine.flow import live_at_ends, live_at_start, members, muted, reached_blocks, successors
+from etchdsl.machine.flow import Liveness, muted, reached_blocks, successors
 from etchdsl.machine.instructions import (
     CHANNELS,
     FAULT_CULPRIT,
@@ -123,7 +123,7 @@ class _Translator:
         self.function, self.channels, self.symbol = function, channels, symbol
         self.blocks = [muted(block, channels) for block in function.blocks]
         self.order = reached_blocks(self.blocks)
-        self.live = live_at_ends(self.blocks, self.order)
+        self.live = Liveness(self.blocks, self.order)
         self.lines: list[str] = []
         self.heads = {number: place for place, number in enumerate(self.find_heads())}
 
@@ -141,8 +141,7 @@ class _Translator:
     def source(self, symbol: str) -> str:
         parameters = "".join(f",r{number}" for number in range(self.function.parameters))
         self.lines.append(f"def {symbol}(S,X,L{parameters}):")
-        live = live_at_start(self.blocks[0], self.live[0])
-        self.lines += [f" r{number}=0" for number in members(live) if number >= self.function.parameters]
+        self.lines += [f" r{number}=0" for number in self.live.at_start[0] if number >= self.function.parameters]
         self.lines += [" b=0", " while True:"]
         self.write_heads(list(self.heads), "  ")
         return "\n".join(self.lines)
@@ -170,7 +169,7 @@ class _Translator:
         test = _text(last.operands[0]) if last.operands else ""
         if last.op is Op.BRANCH and body and body[-1].op in _COMPARISONS:
             comparison = body[-1]
-            if test == f"r{comparison.result}" and not self.live[number] >> comparison.result & 1:
+            if test == f"r{comparison.result}" and comparison.result not in self.live.at_end[number]:
                 test = _COMPARISONS[comparison.op].format(*map(_text, body.pop().operands))
         for instruction in body:
             self.lines += [indent + line for line in self.statements(instruction)]

@@ -7,7 +7,7 @@ that empties it, how many cells are in use, and then for each NOTE its site, its
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from etchdsl.machine.flow import live_at_ends, live_at_start, members, muted, reached_blocks
+from etchdsl.machine.flow import Liveness, muted, reached_blocks
 from etchdsl.machine.instructions import (
     CHANNELS,
     FAULT_CULPRIT,
@@ -25,6 +25,7 @@ from etchdsl.machine.instructions import (
 NOTES_FLUSH, NOTES_USED, NOTES_START = 0, 1, 2
 NOTES_ROOM = 1 << 14  # it is flushed once it holds this many cells, and has space for one more NOTE
 
+_FAULTS_TO_A_BLOCK = 32  # LLVM's time grows with the square of the ways into a block
 _MEMORIES = {Space.STATE: "%S", Space.SCRATCH: "%X", Space.TABLE: "%T"}
 _POINTERS = "ptr noalias %S, ptr noalias %X, ptr noalias %T, ptr %N"
 _PASSED = "ptr %S, ptr %X, ptr %T, ptr %N"
@@ -149,16 +150,13 @@ class _Writer:
     def write(self) -> str:
         blocks = [muted(block, self.module.channels) for block in self.function.blocks]
         order = reached_blocks(blocks)
-        live = live_at_ends(blocks, order)
+        live = Liveness(blocks, order)
         parameters = range(self.function.parameters)
-        first = dict.fromkeys(members(live_at_start(blocks[0], live[0])), "0") | {n: f"%a{n}" for n in parameters}
+        first = dict.fromkeys(sorted(live.at_start[0]), "0") | {n: f"%a{n}" for n in parameters}
         writes = Counter(instruction.result for number in order for instruction in blocks[number]) + Counter(
             list(first)
         )
-        crossing = 0
-        for registers in live.values():
-            crossing |= registers
-        self.slots = {register for register in members(crossing) if writes[register] > 1}
+        self.slots = {register for register in set().union(*live.at_end.values()) if writes[register] > 1}
         arguments = "".join(f", i64 %a{number}" for number in parameters)
         self.lines += [f"define internal i64 {self.symbol}({_POINTERS}{arguments}) nounwind {{", "start:"]
         self.lines += [f"%r{register} = alloca i64" for register in sorted(self.slots)]
@@ -177,10 +175,11 @@ class _Writer:
         return "\n".join(self.lines) + "\n}"
 
     def write_faults(self) -> None:
-        if self.faults:
-            self.begin("fault")
-            site = self.value("phi i64 " + ", ".join(f"[{site:d}, {block}]" for block, site, _ in self.faults))
-            culprit = self.value("phi i64 " + ", ".join(f"[{culprit}, {block}]" for block, _, culprit in self.faults))
+        for start in range(0, len(self.faults), _FAULTS_TO_A_BLOCK):
+            faults = self.faults[start : start + _FAULTS_TO_A_BLOCK]
+            self.begin(f"fault{start // _FAULTS_TO_A_BLOCK}")
+            site = self.value("phi i64 " + ", ".join(f"[{site:d}, {block}]" for block, site, _ in faults))
+            culprit = self.value("phi i64 " + ", ".join(f"[{culprit}, {block}]" for block, _, culprit in faults))
             self.lines.append(f"store i64 {site}, ptr {self.address(FAULT_SITE, '0')}")
             self.lines.append(f"store i64 {culprit}, ptr {self.address(FAULT_CULPRIT, '0')}")
             self.lines.append("br label %faulted")
@@ -228,8 +227,9 @@ class _Writer:
         self.can_fault = True
 
     def require(self, comparison: str, site: int = MACHINE_SITE, culprit: str = "0") -> None:
+        block = f"fault{len(self.faults) // _FAULTS_TO_A_BLOCK}"
         self.faults.append((self.label, site, culprit))
-        self.go_on_if(self.value(comparison), "fault")
+        self.go_on_if(self.value(comparison), block)
 
     def address(self, region: Region, index: str) -> str:
         self.module.cells[region.space] = max(self.module.cells[region.space], region.start + region.size)

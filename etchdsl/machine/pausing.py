@@ -10,7 +10,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from etchdsl.machine.builder import Builder, Reg
-from etchdsl.machine.flow import Block, live_at_ends, live_before, members, reached_blocks, reached_functions
+from etchdsl.machine.flow import Block, Liveness, reached_blocks, reached_functions, step_back
 from etchdsl.machine.instructions import NOTHING, Function, Instruction, Op, Operand, Region, Tag
 from etchdsl.machine.program import ANSWER, Program
 
@@ -59,14 +59,14 @@ def _points(function: Function, pausing: dict[str, list[_Point]]) -> list[_Point
 
     order = reached_blocks(function.blocks)
     holders = [number for number in order if any(map(pauses, function.blocks[number]))]
-    at_ends = live_at_ends(function.blocks, order) if holders else {}
+    at_ends = Liveness(function.blocks, order).at_end if holders else {}
     points = []
     for number in holders:
         live = at_ends[number]
         for index, instruction in reversed(list(enumerate(function.blocks[number]))):
             if pauses(instruction):
-                points.append(_Point(number, index, [each for each in members(live) if each != instruction.result]))
-            live = live_before(instruction, live)
+                points.append(_Point(number, index, sorted(live - {instruction.result})))
+            step_back(instruction, live)
     return points
 
 
