@@ -76,7 +76,8 @@ def scenes(state: State, choice: int) -> list[Scene]:
     for scene in stack:
         scene.last, scene.end = made, cells
     units, found = {routine.name for routine in game.rules.horizon}, []
-    for outer, scene in sorted(list(pairwise(around))[::-1], key=lambda pair: pair[1].phase not in units):
+    innermost_first = list(pairwise(around))[::-1]
+    for outer, scene in sorted(innermost_first, key=lambda pair: pair[1].phase not in units):
         if scene.phase != "game" and _can_start(game, scene):
             found += [*_with_sequels(scene, outer.inner, stack), scene]
     return [*found, around[0]]

@@ -26,6 +26,7 @@ from etchdsl.table.lettering import (
 )
 
 Owner = str | int | None
+_FEW = 4
 _MOST_DRAWN = 60  # a larger zone is only counted
 
 
@@ -79,6 +80,8 @@ class Board:
         self.drawn: list[Picture] = []
         for zone in view.zones:
             self.zones[self._owner(zone.owner)] += [zone] if zone.cards else []
+        laid_out = {spoken(zone.name) for zone in view.zones if self._laid_out(zone)}
+        self.shown = [(label, card) for label, card in self.shown if label not in laid_out]
         self._sort_counters([counter for counter in view.counters if worth_showing(counter)])
 
     def _owner(self, owner: Owner) -> Owner:
@@ -119,10 +122,13 @@ class Board:
         members = [o for o in dict.fromkeys([*self.zones, *self.counters]) if isinstance(o, str) and o not in in_rings]
         parts = [self._heading(members), *map(self._ring, view.rings.values()), self._shown(), self._in_force()]
         parts += [part for member in members for part in self._laid(member)]
-        # The seat that looks comes last, next to its menu, and the table's cards lie between it and the others.
-        others = [*range((view.seat or 0) + 1, count + 1), *range(1, view.seat or 0)] if count > 1 else []
+        # Your seat comes last, next to your menu, and the table's cards lie between it and the others.
+        # Where several look at one open table, the seats keep their order.
+        hidden = self.painter.relevance.secrets and "human" in self.seats
+        own = (view.seat or 0) if hidden or self.seats.count("human") == 1 else 0
+        others = [*range(own + 1, count + 1), *range(1, own)] if count > 1 else []
         parts += [part for seat in others for part in self._seat(seat)] + self._laid(None)
-        parts += self._seat(view.seat) if view.seat and count > 1 else []
+        parts += self._seat(own) if own and count > 1 else []
         return [*parts, self._legend(), self._texts()]
 
     def _seat(self, seat: int) -> list[Part]:
@@ -177,13 +183,16 @@ class Board:
         for member in members:
             names, counts = [], []
             for zone in self.zones[member]:
-                seen = zone.cards if self._laid_out(zone) else zone.cards[: zone.visibility == "top"]
+                few = zone.visibility == "visible" and len(zone.cards) <= _FEW
+                seen = zone.cards if few or self._laid_out(zone) else zone.cards[: zone.visibility == "top"]
                 names += cards.names(cards.stacked([self.painter.picture(card) for card in seen]))
                 counts.append(labelled(spoken(zone.name), str(len(zone.cards))))
             self.zones[member] = []
             standing = text(" ".join(self.standing[member]), MARK)
             places.append(rings.Place(spoken(member), names, counts + self._summary(member), standing))
-        return _part((0, rings.loop(places, self.width)), (65, rings.unrolled(places, self.width)))
+        worth_a_line_each = len(places) > 2 and any(place.cards or place.counts for place in places)
+        unrolled = rings.unrolled(places, self.width) if worth_a_line_each else None
+        return _part((0, rings.loop(places, self.width)), (65, unrolled), (90, rings.chain(places, self.width)))
 
     def _shown(self) -> Part:
         full = [(label, self.painter.picture(card, self.roles, card.key in self.tops)) for label, card in self.shown]

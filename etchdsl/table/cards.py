@@ -131,6 +131,8 @@ def framed(heading: Text, pictures: Sequence[Picture], width: int, most_rows: in
     labels = _labels(pictures, "figure", "prose")
     indent = len(heading) - len(heading.plain.lstrip())
     margin = [text(" " * indent + label, QUIET) for label in labels]
+    if widest(margin) + sum(_natural_width(picture, labels, tight=True) for picture in pictures) > width:
+        margin = [text(" " * indent + _shortened(label, labels), QUIET) for label in labels]
     gutter = max(widest(margin), min(heading.cell_len + 1, 14))
     wanted = [_natural_width(picture, labels) for picture in pictures]
     across = max(1, (width - gutter) // min(_SLIMMEST, max(wanted)))
@@ -147,6 +149,13 @@ def framed(heading: Text, pictures: Sequence[Picture], width: int, most_rows: in
         side = [lettering.padded(line, gutter + (sum(widths) + gutter < width)) for line in side]
         lines += _framed_row(side, row, labels, widths)
     return lines
+
+
+def _shortened(label: str, labels: Sequence[str]) -> str:
+    """Its first word is cut if it is longer than every label of one word."""
+    first, _, rest = label.partition(" ")
+    longest = max((len(other) for other in labels if " " not in other), default=0)
+    return f"{first[:4]}. {rest}" if rest and len(first) > 5 and len(label) > longest else label
 
 
 def _tags(picture: Picture) -> list[Text]:
@@ -278,7 +287,9 @@ def in_words(picture: Picture, width: int, label: str = "") -> Lines:
 
 
 def named(heading: Text, pictures: Sequence[Picture], width: int, ordered: bool = False) -> Lines:
-    return lettering.headed(heading, names(pictures, ordered), width, *(_ONWARD if ordered else (text(", "), ",")))
+    pieces = names(pictures, ordered)
+    sign = ";" if len(pieces) < len(pictures) else ","
+    return lettering.headed(heading, pieces, width, *(_ONWARD if ordered else (text(f"{sign} "), sign)))
 
 
 def names(pictures: Sequence[Picture], ordered: bool = False) -> list[Text]:

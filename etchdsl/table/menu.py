@@ -30,6 +30,7 @@ from etchdsl.table.lettering import (
 _MOST_PREVIEWED = 60
 _SHORT = 5  # a longer menu goes into columns even with its previews
 _ENDLESS = 10_000
+_MOST_NUMBERS = 20
 _MOST_LISTED = 200
 _NUMBER = re.compile(r"-?\d+")
 
@@ -40,10 +41,14 @@ class Menu:
     def __init__(self, state: State) -> None:
         assert state.question
         self.state, self.question = state, state.question
-        choices = state.choices
+        choices, self._also = state.choices, dict[str, Choice]()
         if any(_NUMBER.fullmatch(choice.label) for choice in choices):
             letters = (chr(ord("a") + n % 26) * (n // 26 + 1) for n in count())
             self.keys = {c.label if _NUMBER.fullmatch(c.label) else next(letters): c for c in choices}
+        elif own := _own_numbers(choices):
+            # "Room 3" is answer 3, whichever rooms are refused. The first is also 1, so that 1 is always an answer.
+            self._also = {own[0]: choices[0]}
+            self.keys = dict(zip(["1", *own[1:]], choices, strict=True))
         else:
             self.keys = {str(number): choice for number, choice in enumerate(choices, 1)}
 
@@ -58,7 +63,7 @@ class Menu:
     def exactly(self, words: str) -> Choice | None:
         wanted = words.casefold()
         spelt_out = (c for c in self.question.choices if wanted in (c.label.casefold(), c.key.casefold()))
-        return self.keys.get(wanted.removesuffix(".")) or next(spelt_out, None)
+        return (self._also | self.keys).get(wanted.removesuffix(".")) or next(spelt_out, None)
 
     def find(self, words: str) -> Choice:
         """By its number, its words, their start, or any part that no other answer has."""
@@ -92,7 +97,15 @@ class Menu:
         """`pick` is marked as the answer that Enter gives."""
         prompt = self.question.prompt
         heading = wrap(text(lead, ACCENT) + text(prompt[:1].upper() + prompt[1:], STRONG), width)
-        listed = list(self.keys.items())[:_MOST_LISTED]
+        keys, numbers = (
+            self.keys,
+            sorted(int(key) for key, choice in self.keys.items() if key == choice.label and key[-1].isdecimal()),
+        )
+        if len(numbers) > _MOST_NUMBERS and numbers[-1] - numbers[0] + 1 == len(numbers):
+            heading.append(text(" Any number from ") + text(f"{numbers[0]} to {numbers[-1]}", ACCENT))
+            keys = {key: choice for key, choice in keys.items() if key.isalpha()}
+        if not (listed := list(keys.items())[:_MOST_LISTED]):
+            return heading
         digits = max(len(key) for key, _ in listed)
         entries = [
             text("›" if pick and pick.key == choice.key else " ", MARK)
@@ -100,7 +113,7 @@ class Menu:
             + (text(" ") + tinted(choice.label) if key != choice.label else "")
             for key, choice in listed
         ]
-        more = [text(f" and {len(self.keys) - len(listed):,} more", QUIET)] if len(self.keys) > len(listed) else []
+        more = [text(f" and {len(keys) - len(listed):,} more", QUIET)] if len(keys) > len(listed) else []
         shown = [self.state.preview(choice).shown for _, choice in listed] if len(listed) <= _MOST_PREVIEWED else []
         wordings = _wordings(shown)
         if not any(wordings[0]):
@@ -113,6 +126,14 @@ class Menu:
         return heading + min(layouts, key=len)
 
 
+def _own_numbers(choices: Sequence[Choice]) -> list[str]:
+    """The rising numbers in which the answers end, if they differ in nothing else."""
+    found = [match for choice in choices if (match := re.fullmatch(r"(\D+ )([1-9]\d{0,5})", choice.label))]
+    numbers = [match[2] for match in found]
+    alike = len(found) == len(choices) and len({match[1] for match in found}) == 1
+    return numbers if alike and numbers == sorted(set(numbers), key=int) else []
+
+
 def _previewed(entries: list[Text], previews: list[str], width: int) -> Lines:
     """The previews line up, unless that would cost a line."""
     column, lines = widest(entries) + 2, []
@@ -120,9 +141,11 @@ def _previewed(entries: list[Text], previews: list[str], width: int) -> Lines:
     for entry, preview in zip(entries, previews, strict=True):
         head = padded(entry + "  ", column)
         if head.cell_len + len(preview) <= width or (preview and head.cell_len <= width // 2):
-            lines += hanging(head, wrap(text(preview, QUIET), width - head.cell_len))
+            lines += hanging(head, wrap(text(preview, "cyan"), width - head.cell_len))
         else:
-            lines += wrap_under(entry, width, 4) + indented(wrap(text(preview, QUIET), width - 6) if preview else [], 6)
+            lines += wrap_under(entry, width, 4) + indented(
+                wrap(text(preview, "cyan"), width - 6) if preview else [], 6
+            )
     return lines
 
 

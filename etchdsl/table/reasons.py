@@ -1,12 +1,13 @@
 """Answer `why` and `why not`, with the lines of the rules."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import PurePath
 
 from rich.text import Text
 
-from etchdsl.diagnostics import Place
+from etchdsl.diagnostics import Place, UsageFault
 from etchdsl.game import State
 from etchdsl.game.parts import Explanation
 from etchdsl.game.questions import matches
@@ -47,15 +48,31 @@ def why(state: State, seat: int, words: str, width: int, height: int) -> Lines:
         listed = [text(name.replace("(", "(..)")) for name in values(state)]
         return [text("Ask why of a value, or of CARD.FIGURE:"), *indented(flow(listed, width - 2, ", ", ","), 2)]
     asked = words.removesuffix(_IN_FULL)
-    explanation = state.why(asked, seat)
+    explanation, foot = state.why(asked, seat), []
+    if earlier := _as_settled(state, seat, explanation):
+        explanation, foot = earlier, [text(f"Worked out afresh, it would now be {explanation.result}.")]
     lines = list(islice(_steps(explanation, 0, set(), width), _MOST_LINES))
-    if asked != words or len(lines) < height - 1:
-        return lines
+    if asked != words or len(lines) < height - 1 - len(foot):
+        return lines + foot
     for depth in range(_DEEPEST, 0, -1):
         lines = list(islice(_steps(_pruned(explanation, depth), 0, set(), width), _MOST_LINES))
-        if len(lines) < height - 2:
+        if len(lines) < height - 2 - len(foot):
             break
-    return [*lines, text(f"For every step: why {asked}{_IN_FULL}", QUIET)]
+    return [*lines, *foot, text(f"For every step: why {asked}{_IN_FULL}", QUIET)]
+
+
+def _as_settled(state: State, seat: int, now: Explanation) -> Explanation | None:
+    """What the value was when it went into one that is still settled, if that differs: it is the one that counts."""
+    values = state.game.rules.values.values() if now.kind == "value" else []
+    for value in (value for value in values if value.settled and not value.formula.type.many):
+        with suppress(UsageFault):
+            waiting = [step for step in [state.why(value.name, seat)] if step.kind == "settled"]
+            while waiting:
+                step = waiting.pop()
+                if step.label == now.label and step.result != now.result:
+                    return step._replace(kind="settled")
+                waiting += step.steps
+    return None
 
 
 def _pruned(step: Explanation, depth: int, top: bool = True) -> Explanation:
@@ -79,6 +96,10 @@ def _is_number(step: Explanation) -> bool:
 
 def _steps(step: Explanation, depth: int, told: set[tuple[str, str]], width: int) -> Iterator[Text]:
     """A value that has been explained is only named when it comes again, and a plain figure is left out."""
+    if [(inner.kind, inner.result) for inner in step.steps] == [
+        ("figure", step.result)
+    ] and "." in step.label.partition("(")[0]:
+        step = step.steps[0]  # a figure that traits could change, and none has
     margin, source = text("│ " * min(depth, _DEEPEST), QUIET), text(where(step.place), QUIET)
     again = bool(step.steps) and step.kind != "change" and (step.label, step.result) in told
     told.add((step.label, step.result))

@@ -48,6 +48,15 @@ def _row(places: Sequence[Place], across: int, width: int) -> Lines:
     return beside(blocks)
 
 
+def chain(places: Sequence[Place], width: int) -> Lines:
+    """As running text that ends where it began."""
+    pieces = []
+    for name, cards, counts, standing in places:
+        things = text(", ").join(cards + counts + [standing] * bool(standing))
+        pieces.append(text(name, STRONG) + (text(" (") + things + ")" if things else ""))
+    return flow([*pieces, text(places[0].name, FRAME)], width, text(" › ", FRAME), " ›")
+
+
 def unrolled(places: Sequence[Place], width: int) -> Lines:
     """A line for each place, with a bracket that leads from the last back to the first."""
     rows = [

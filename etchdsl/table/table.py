@@ -69,7 +69,7 @@ class Table:
         while True:
             if self.stale:
                 self.play_bots()
-                self._draw()
+                self.draw()
             try:
                 self._obey(self.screen.ask(self.viewer, orders.completions(self), self._tip()))
                 wrong = 0
@@ -191,7 +191,7 @@ class Table:
     def _wrapped(self, paragraphs: list[str], style: str = "") -> Lines:
         return [line for words in paragraphs for line in wrap(text(words, style), self.screen.width)]
 
-    def _draw(self) -> None:
+    def draw(self) -> None:
         sitting, screen, seat = self.sitting, self.screen, self.next_viewer()
         state, width, since = sitting.state, screen.width, self._heard
         if screen.private:

@@ -218,3 +218,18 @@ def test_without_bots_in_an_ascii_locale(duel, tmp_path):
     assert (done.returncode, done.stderr) == (0, b"")
     assert done.stdout.isascii() and b"+ Cat" in done.stdout and b"??" not in done.stdout
     assert done.stdout.endswith(b"False\n")
+
+
+def test_answers_that_end_in_a_number_go_by_it(duel, play, edit):
+    asking = 'choose "Which door?":\n        "Door {door}" for each door in [2, 3, 5]: say "Through {door}."'
+    edit(duel, "put unit in arena", f"put unit in arena\n    {asking}")()
+    output = play(BOTH, "ant", "3", "bee", "1", "cat", "2", "dog", "4", "5")
+    assert re.findall(r"Through (\d)", output) == ["3", "2", "2", "5"]
+
+
+def test_why_gives_a_value_as_it_went_into_a_settled_one(duel, play, edit):
+    edit(duel, "in force:", "value doubled = 2 * strength\nin force:")()
+    edit(duel, "put unit in arena", 'settle doubled\n    put unit in arena\n    choose n from 1 to 2 "Again?"')()
+    told = after(play(BOTH, "ant", "1", "dog", "why strength"), "why strength")
+    assert "strength = 1, as it was settled" in told
+    assert "it would now be 5" in told
