@@ -25,6 +25,7 @@ CHOICES = 20_000  # in one game
 WAITING = 200  # reactions that wait to run
 SAVE_BYTES = 100_000_000  # a saved game holds all of its files
 INSTRUCTIONS = 400_000
+CARRIED = 1_000_000  # in one phase: the names in reach, times the branches that they are carried through
 STATE_CELLS = 2_000_000
 SWEEP = 400  # settings in one `etch sweep`
 PRINTED = 5_000  # cards in one PDF, copies included

@@ -1,5 +1,6 @@
 """What a long run owes the person waiting: a progress bar, and a clean stop."""
 
+import os
 import signal
 import sys
 import threading
@@ -48,14 +49,21 @@ def _bar(total: int, done: int, label: str, in_games: bool) -> Iterator[Callable
         yield lambda completed: bar.update(task, completed=completed)
 
 
+def _quit(*_: object) -> None:
+    if sys.stderr.isatty():
+        os.write(sys.stderr.fileno(), b"\x1b[?25h\n")  # the bar hides the cursor
+    os._exit(128 + signal.SIGINT)
+
+
 @contextmanager
 def stop_requests() -> Iterator[threading.Event]:
-    """The first Ctrl-C only sets the event, so that the caller can stop between batches. A second one interrupts."""
+    """The first Ctrl-C only sets the event, so that the caller can stop between batches. A second one ends the
+    process, since a game in native code cannot be interrupted."""
     requested = threading.Event()
 
     def request(*_: object) -> None:
         requested.set()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.signal(signal.SIGINT, _quit)
 
     ours = threading.current_thread() is threading.main_thread()
     ours = ours and signal.getsignal(signal.SIGINT) is signal.default_int_handler

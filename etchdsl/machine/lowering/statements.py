@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from etchdsl import limits
+from etchdsl.diagnostics import Diagnostic, Faults
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Counter, Expr, Held, Local
 from etchdsl.language.types import Base, Type
@@ -71,6 +73,9 @@ class Statements(Expressions):
                 if line != (line := statement.place.line):  # `play a, b` is one statement to its writer
                     self.note(Channel.LINES, "line", statement.place)
                 self._statement(statement)
+                if len(self.names) * len(self.b.function.blocks) > limits.CARRIED:
+                    message = f"`{self.body.name}` is too long to keep {len(self.names):,} names at once"
+                    raise Faults([Diagnostic(statement.place, message, "Split it into shorter phases.")])
 
     def _statement(self, statement: checked.Statement) -> None:
         b = self.b
