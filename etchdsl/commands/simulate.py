@@ -13,6 +13,8 @@ from etchdsl.diagnostics import UsageFault, printable
 if TYPE_CHECKING:
     from etchdsl.game import Game
 
+AIMLESS = 0.6  # bots to which this share of the choices look alike are close to random players
+
 
 @click.command("simulate")
 @shared.game_argument
@@ -85,6 +87,8 @@ def command(
         shared.echo_json(summary)
     else:
         _tell(loaded, summary, games)
+    if (summary["aimless"] or 0) >= AIMLESS:
+        _tell_aimless(loaded, summary["aimless"], as_json)
     raise SystemExit(INTERRUPTED if simulation.interrupted else 1 if stoppages else 0)
 
 
@@ -107,6 +111,19 @@ def _tell(game: "Game", summary: dict[str, Any], wanted: int) -> None:
     facts["Time"] = f"{summary['seconds']:,.2f} s, at {speed:,.{0 if speed >= 10 else 1}f} games a second"
     for name, fact in facts.items():
         click.echo(f"{name:<12}{fact}")
+
+
+def _tell_aimless(game: "Game", share: float, as_json: bool) -> None:
+    advice = (
+        "Let `bots aim for` count more of what a good player wants, or let the bots look further ahead."
+        if game.rules.aim
+        else "Give them hints in the rules: `bots aim for FORMULA` and `bots look ahead to the end of PHASE`."
+    )
+    click.echo(
+        f"\nThe bots cannot tell good play from bad here: in {share:.0%} of their choices, all answers looked alike.\n"
+        f"So these figures say little about how people would fare.\n{advice}\ndocs/bots.md explains the hints.",
+        err=as_json,
+    )
 
 
 def _share(count: int, total: int) -> str:

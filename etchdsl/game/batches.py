@@ -57,6 +57,8 @@ class Batch(NamedTuple):
     faults: dict[int, Diagnostic]  # the unfinished games, by number
     events: list[list[Event]]  # a list for each game, if the job has channels
     work: int = 0  # the instructions run in all, if the job is metered
+    searches: int = 0  # the choices put to searching bots
+    telling: int = 0  # those of them in which some plan fared better than another
 
     @property
     def games(self) -> int:
@@ -116,7 +118,8 @@ class Runner:
     def __init__(self, game: Game, job: Job) -> None:
         self.game, self.channels = game, job.channels
         self.program = extendable(game.program)
-        self.kernel = BatchKernel(self.program, choosers(self.program, game, job.bots))
+        self.searches = self.program.scratch(2)
+        self.kernel = BatchKernel(self.program, choosers(self.program, game, job.bots, self.searches))
         self.work = meter(self.program) if job.metered else self.program.scratch()
         self.backend = backend(self.program, job.engine, ["batch"], job.channels, job.effort)
         self._fault = cache(game.fault)
@@ -130,6 +133,7 @@ class Runner:
         opening = self.kernel.opening
         scratch[opening.start : opening.start + opening.size] = state[: opening.size]
         scratch[CHANNELS.start], scratch[self.work.start] = self.channels, 0
+        scratch[self.searches.start] = scratch[self.searches.start + 1] = 0
         seed, first = ((number + 2**63) % 2**64 - 2**63 for number in (job.seed, first))
         faults = self.backend.call("batch", state, scratch, seed, first, count, listener=listener)
         if faults == FAULTED:
@@ -148,6 +152,8 @@ class Runner:
             rows = min(ROWS, first + count - start)
             scratch, faults = self.call(job, start, rows, chronicle)
             batch = batch._replace(work=batch.work + scratch[self.work.start])
+            searches, telling = scratch[self.searches.start : self.searches.start + 2]
+            batch = batch._replace(searches=batch.searches + searches, telling=batch.telling + telling)
             for column, region in columns:
                 column.extend(scratch[region.start : region.start + rows])
             for fault in range(faults):

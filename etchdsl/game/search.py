@@ -10,7 +10,7 @@ from etchdsl.game.game import Game
 from etchdsl.game.parts import Choice
 from etchdsl.game.state import PlayFault, State
 from etchdsl.machine.batch import DICE_STREAM, extendable
-from etchdsl.machine.instructions import FAULT_CULPRIT, FAULT_SITE, FAULTED, mix
+from etchdsl.machine.instructions import FAULT_CULPRIT, FAULT_SITE, FAULTED, Region, mix
 from etchdsl.machine.program import CHOICES, MENU, MENU_SIZE, Program
 from etchdsl.machine.search import APPRAISE, DECIDE, SearchKernel
 from etchdsl.machine.search.budgets import BUDGETS, MOST_GUESSES
@@ -36,13 +36,13 @@ def seed_for(seed: int, number: int = 0) -> int:
     return mix(mix(seed, number), DICE_STREAM)
 
 
-def choosers(program: Program, game: Game, bots: Sequence[str]) -> dict[int, str]:
+def choosers(program: Program, game: Game, bots: Sequence[str], counts: Region) -> dict[int, str]:
     """Add to a program what a batch needs for these bots, one a seat."""
     searching = [bot for bot in BUDGETS if bot in bots]
     if not searching:
         return {}
     kernel = SearchKernel(program, game.plan)
-    functions = {bot: kernel.chooser(bot) for bot in searching}
+    functions = {bot: kernel.chooser(bot, counts) for bot in searching}
     return {seat: functions[bot] for seat, bot in enumerate(bots) if bot in functions}
 
 

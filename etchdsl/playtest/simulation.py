@@ -36,7 +36,7 @@ class Tally:
     """Totals for some games. Wins, scores and lengths are those of the finished ones."""
 
     def __init__(self, seats: int) -> None:
-        self.games = self.draws = 0
+        self.games = self.draws = self.searches = self.telling = 0
         self.wins, self.scores = [0] * seats, [0] * seats
         self.lengths: Counter[int] = Counter()  # games by their number of choices
         self.stoppages: dict[object, Stoppage] = {}
@@ -45,6 +45,7 @@ class Tally:
     def of(cls, batch: Batch) -> "Tally":
         tally, winners = cls(len(batch.scores)), Counter(batch.winners)
         tally.games, tally.draws, tally.scores = batch.games, sum(batch.drawn), list(map(sum, batch.scores))
+        tally.searches, tally.telling = batch.searches, batch.telling
         tally.wins = [sum(n for mask, n in winners.items() if mask >> seat & 1) for seat in range(len(batch.scores))]
         tally.lengths = Counter(batch.choices) - Counter(batch.choices[number - batch.first] for number in batch.faults)
         for number, fault in batch.faults.items():
@@ -59,6 +60,8 @@ class Tally:
     def add(self, later: "Tally") -> None:
         self.games += later.games
         self.draws += later.draws
+        self.searches += later.searches
+        self.telling += later.telling
         self.wins = [mine + theirs for mine, theirs in zip(self.wins, later.wins, strict=True)]
         self.scores = [mine + theirs for mine, theirs in zip(self.scores, later.scores, strict=True)]
         self.lengths.update(later.lengths)
@@ -72,6 +75,11 @@ class Tally:
     @property
     def unfinished(self) -> int:
         return self.games - self.finished
+
+    @property
+    def aimless(self) -> float | None:
+        """The share of the searching bots' choices in which all their plans looked alike."""
+        return 1 - self.telling / self.searches if self.searches else None
 
     def mean(self, total: int) -> float | None:
         return total / self.finished if self.finished else None
@@ -102,6 +110,7 @@ class Simulation(NamedTuple):
                 "fewest": min(tally.lengths, default=None),
                 "most": max(tally.lengths, default=None),
             },
+            "aimless": tally.aimless,
             "seed": self.job.seed,
             "options": self.job.options,
             "changes": list(self.job.changes),
@@ -131,6 +140,7 @@ def simulate(
             tally.add(part)
             if log:
                 log.write(lines)
+                log.flush()
             advance(part.games)
             if stopping():
                 break

@@ -9,7 +9,7 @@ from itertools import chain
 
 from etchdsl import limits
 from etchdsl.machine.builder import Builder
-from etchdsl.machine.instructions import CHANNELS, FAULTED, MACHINE_SITE, Op
+from etchdsl.machine.instructions import CHANNELS, FAULTED, MACHINE_SITE, Op, Region
 from etchdsl.machine.lowering import Plan
 from etchdsl.machine.program import AUTO, BLIND, CHOICES, DICE, MENU, MENU_SIZE, SEAT, STOP_AT_HORIZON, Program
 from etchdsl.machine.search.budgets import BUDGETS, Budget
@@ -35,6 +35,7 @@ class SearchKernel:
         self.space = space = Workspace(program, plan.layout.secret)
         self.by_margin = bool(plan.rules.best) and not program.has_aim
         self.budgets = program.constants(list(chain(*BUDGETS.values())))
+        self._last = program.scratch(2)  # the seed and the count of choices in the latest search
         write_worth(space, self.by_margin)
         write_judge(space)
         self.plans = Shortlist(space)
@@ -54,12 +55,18 @@ class SearchKernel:
             b.store(MENU_SIZE, 0, 1)
             b.give(space.call(b, "best plan", bot, seed, 1))
 
-    def chooser(self, bot: str) -> str:
-        """Adds a chooser for a batch. It moves DICE on as a random answer does, so the seed holds for a whole game."""
+    def chooser(self, bot: str, counts: Region) -> str:
+        """Adds a chooser for a batch. It counts its choices, and those in which some plan fared better than another.
+
+        It moves DICE on as a random answer does, so that one seed holds for a whole game.
+        """
         with self.space.function(bot) as b:
             dice = b.load(DICE)
             b.store(DICE, 0, dice + 1)
-            b.give(b.call(DECIDE, list(BUDGETS).index(bot), dice - b.load(CHOICES)))
+            answer = b.call(DECIDE, list(BUDGETS).index(bot), dice - b.load(CHOICES))
+            for cell, more in enumerate((1, b.load(self.space.telling))):
+                b.store(counts, cell, b.load(counts, cell) + more)
+            b.give(answer)
         return b.function.name
 
     def _decide(self, b: Builder) -> None:
@@ -76,6 +83,11 @@ class SearchKernel:
             b.store(cell, 0, int(cell is STOP_AT_HORIZON))
         b.copy(space.budget, 0, self.budgets, bot * len(Budget._fields), len(Budget._fields))
         b.store(space.spent, 0, 0)
+        b.store(space.telling, 0, 0)
+        with b.when(b.ne(seed, b.load(self._last, 0)) | (b.load(CHOICES) <= b.load(self._last, 1))):
+            space.rollouts.clear(b)  # so that a game's metered work does not depend on the games before it
+        b.store(self._last, 0, seed)
+        b.store(self._last, 1, b.load(CHOICES))
         space.save(b, self.race.real)
         best = b.result(Op.TRY, (seat, seed, to_the_end), "search: search")
         for cell, value in zip(_DRIVING, driving, strict=True):

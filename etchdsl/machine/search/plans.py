@@ -6,6 +6,7 @@ from etchdsl.machine.program import STATUS, Status
 from etchdsl.machine.search.budgets import MOST_PLANS
 from etchdsl.machine.search.trees import Tree
 from etchdsl.machine.search.workspace import LOWEST, Memo, Workspace, below
+from etchdsl.machine.search.worth import points
 
 _SETTLED, _OPEN, _EVERY = range(3)
 _FEW_PLANS = 24  # so many open plans all enter the race
@@ -16,9 +17,9 @@ _FEW_ANSWERS = 4  # up to so many first answers, each gets a climb of its own
 class Shortlist:
     """Adds `list plans(seat)`, which starts from the state and MENU. A place that stays empty has length 0.
 
-    A settled plan reaches the horizon or the end with nothing revealed, and the best of those are listed. The others are open.
-    One guess says little about them: two bets that both lose on it are not the same bet. So every open plan is listed
-    where they are few. Only where they are many do those that end alike merge, and the best on this guess go forward.
+    A settled plan reaches the horizon or the end with nothing revealed, and the best of those are listed. The others
+    are open. One guess says little about them: two bets that both lose on it are not the same bet. So where open plans
+    are few, all are listed. Only where they are many do those that end alike merge, and the best on this guess count.
     """
 
     def __init__(self, space: Workspace) -> None:
@@ -96,6 +97,7 @@ class Shortlist:
             with b.when(b.eq(known, 0)):
                 self._judged.write(b, entry, key, space.call(b, "judge", seat, 0))
             worth.set(self._judged.read(b, entry) - length)
+        space.contrast(b, points(worth))
         with b.when(worth > b.load(self._floors, kind)):
             with b.when(key < 0):
                 key.set(space.call(b, "fingerprint"))

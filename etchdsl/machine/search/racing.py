@@ -5,7 +5,8 @@ from etchdsl.machine.instructions import Operand
 from etchdsl.machine.program import CHOICES
 from etchdsl.machine.search.budgets import MOST_GUESSES, MOST_PLANS
 from etchdsl.machine.search.plans import Shortlist
-from etchdsl.machine.search.workspace import Workspace
+from etchdsl.machine.search.workspace import LOWEST, Workspace
+from etchdsl.machine.search.worth import points
 
 _GUESS_STEPS = 8  # about what a guess costs
 _GAP_BITS = 16  # gaps are scaled down to this, so that their squares can be added up
@@ -40,6 +41,7 @@ class Race:
         self.space.restore(b, self.real)
         b.call("guess", seat, b.hash(seed, number))
         b.store(CHOICES, 0, 0)
+        b.store(self.space.first_points, 0, LOWEST)
         self.space.spend(b, _GUESS_STEPS)
 
     def _follow(self, b: Builder) -> None:
@@ -130,6 +132,7 @@ class Race:
             space.save(b, self._guessed)
             with b.count(0, b.load(self._left)) as (index, _):
                 worth = space.call(b, "follow", seat, plan := b.load(self._field, index), beyond)
+                space.contrast(b, points(worth))
                 b.store(self.samples, plan * MOST_GUESSES + guess, worth)
                 b.store(self._totals, plan, b.load(self._totals, plan) + worth)
             b.store(self.guesses, 0, done := guess + 1)

@@ -17,7 +17,7 @@ from etchdsl.machine.program import (
     Status,
 )
 from etchdsl.machine.search.trees import Tree
-from etchdsl.machine.search.workspace import LOWEST, STUCK, Memo, Workspace, below
+from etchdsl.machine.search.workspace import LOWEST, STUCK, Workspace, below
 
 _MOST_TURNS = 200  # in one rollout, in case no horizon comes
 _AUTO_BITS = 2  # an answer that does not pause costs about a quarter of a step
@@ -104,7 +104,7 @@ def _recall(space: Workspace, b: Builder) -> None:
 
     One that is recalled is charged its steps all the same, so that an answer never depends on earlier searches.
     """
-    (seat, beyond), memo = b.parameters, Memo(space.program, 14, 2)
+    (seat, beyond), memo = b.parameters, space.rollouts
     b.store(CHOICES, 0, 0)
     with b.when(b.ne(b.load(STATUS), Status.ASKING.value) & b.eq(beyond, 0)):
         b.give(space.call(b, "worth", seat))

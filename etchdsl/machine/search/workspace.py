@@ -33,6 +33,9 @@ class Workspace:
         self.depth = max(2, min(_DEEPEST, _STACK_CELLS // self.state.size))
         self.budget = program.scratch(len(Budget._fields))
         self.spent = program.scratch()  # in steps
+        self.first_points = program.scratch()  # of the first plan judged on this guess
+        self.telling = program.scratch()  # 1 once two plans have fared differently on one guess
+        self.rollouts = Memo(program, 14, 2)  # the worth and the steps of each
         self._write_step()
         self._write_fingerprint()
         self._write_offered()
@@ -51,6 +54,11 @@ class Workspace:
 
     def spend(self, b: Builder, steps: Operand) -> None:
         b.store(self.spent, 0, b.load(self.spent) + steps)
+
+    def contrast(self, b: Builder, points: Operand) -> None:
+        first = b.load(self.first_points)
+        b.store(self.first_points, 0, first_known := b.select(b.eq(first, LOWEST), points, first))
+        b.store(self.telling, 0, b.load(self.telling) | b.ne(first_known, points))
 
     # Positions
 
