@@ -194,6 +194,8 @@ class Notes:
         return tuple(self.render(told, seat) if only in (None, seat) else "" for seat in seats)
 
     def plain(self, slot: Slot) -> Plain:
+        if slot.blank:
+            return None
         values = [self.naming.plain(item.cell, slot.type, item.level) for item in slot.items]
         return values if slot.type.many else values[0] if values else None
 

@@ -19,7 +19,7 @@ from etchdsl.machine.backend import Effort
 from etchdsl.playtest import spreading
 from etchdsl.playtest.simulation import log_lines, simulate, wilson
 
-# A third of the games are won by each seat, a sixth are drawn, and a sixth divide by zero halfway through a record.
+# A third of the games are won by each seat, a sixth are drawn, and a sixth divide by zero.
 DICE = """\
 game "Dice" for 2 players
 
@@ -81,6 +81,18 @@ def test_both_engines_log_the_same_faults(dice):
     assert {(line["place"], line["message"]) for line in faults} == {
         (f"{dice}:10:17", "`60 / (pips - 1)` divides by zero")
     }
+
+
+def test_a_record_that_cannot_be_worked_out_does_not_change_the_game(tmp_path):
+    (tmp_path / "dice.rules").write_text(
+        DICE.replace("let share = 60 / (pips - 1)", "let share = 0").replace(
+            "pips, share", "pips, share: 60 / (pips - 1)"
+        )
+    )
+    lines = [json.loads(line) for line in logged(job_for(load(tmp_path / "dice.rules")), 60).splitlines()]
+    shares = {line["pips"]: line["share"] for line in lines if line["event"] == "rolled"}
+    assert shares == {1: None, 2: 60, 3: 30, 4: 20, 5: 15, 6: 12}
+    assert sum(line["event"] == "game_over" for line in lines) == 60
 
 
 def test_a_game_does_not_depend_on_its_batch_its_channels_or_the_compilation():

@@ -336,34 +336,35 @@ class Expressions(Lists):
 
     # Telling
 
-    def report(self, expr: Expr, channel: Channel, absent: int | None = None) -> None:
-        """Note a value or a list, item by item, into the slot that the note before this opened."""
+    def report(self, expr: Expr, channel: Channel) -> None:
+        """Note a value or a list, item by item, into the slot that the note before this opened.
+
+        A fault only leaves the slot blank, or a game would end otherwise when somebody listens.
+        """
 
         def tell(item: Operand) -> None:
             level = self.level(item, expr.type) if expr.type.name in self.layout.faces else 0
             self.note(channel, "item", expr.place, item, level, type=expr.type.item, about=is_named(expr))
 
-        if expr.type.many:
-            with self.each(expr) as (item, _):
-                tell(item)
-        else:
-            with self.b.block() as missing:
-                tell(self.get(expr, missing if absent is None else absent))
+        b, acting = self.b, self.b.load(SEAT)
+        with b.block() as end:
+            with b.block() as self.escape:
+                if expr.type.many:
+                    with self.each(expr) as (item, _):
+                        tell(item)
+                else:
+                    tell(self.get(expr, end))
+                b.jump(end)
+            self.escape = None
+            b.store(SEAT, 0, acting)
+            self.note(channel, "blank", expr.place)
 
     def tell(self, text: checked.Text) -> None:
         """Note a text with its holes filled. The caller asks first whether anyone listens."""
-        b = self.b
         for part in text.parts:
             if isinstance(part, Expr):
                 self.note(Channel.TEXT, "hole", part.place, type=part.type)
-                acting = b.load(SEAT)
-                with b.block() as end:
-                    with b.block() as self.escape:
-                        self.report(part, Channel.TEXT)
-                        b.jump(end)
-                    self.escape = None
-                    b.store(SEAT, 0, acting)
-                    self.note(Channel.TEXT, "blank", part.place)
+                self.report(part, Channel.TEXT)
         self.note(Channel.TEXT, "text", text.place, about=text)
 
 
