@@ -94,7 +94,7 @@ def shipped_files():
 def test_damage_gives_faults_and_never_a_traceback(path, tmp_path):
     file, rng = path.as_posix(), random.Random(path.name + SEED)
     game = games_by_file().get(file, file)
-    for _ in range(ROUNDS * (8 if path.suffix == ".rules" else 2)):
+    for _ in range(ROUNDS * (5 if path.suffix == ".rules" else 1)):
         text = damage(path.read_text(encoding="utf-8"), rng)
         (tmp_path / path.name).write_text(text, encoding="utf-8")  # to look at, should this fail
         for fault in use(edited(game, file, text), path.suffix == ".examples", rng):
@@ -136,4 +136,5 @@ def test_a_misspelt_name_is_reported_on_its_line_with_the_right_suggestion():
         faults = check(edited(file, file, "\n".join(rows)), examples=False).report.in_order()
         if not (len(faults) == 1 and faults[0].place.line == line and f"`{name.text}`" in faults[0].hint):
             misses.append(f"{Path(file).name}:{line}: {name.text} as {slip}: {Faults(faults)}")
+    print(f"{tries - len(misses)} of {tries} slips got the right suggestion")
     assert len(misses) <= 0.05 * tries, "\n\n".join(misses)

@@ -379,8 +379,16 @@ def pattern(
         if type.name in scope.world.members.get(word.text, {}) or word.text in scope.world.cards:
             hint = f"Write a new name in the brackets, and add a condition: if that_name is {word.text}"
             scope.world.error(word, f"here the brackets give a name, so they cannot single out `{word.text}`", hint)
+        elif "this" in scope.variables and type.base is Base.CARD and _nearly_this(word.text):
+            scope.world.error(word, f"`{word.text}` would stand for any card here", "Did you mean `this`?")
         variables.append(scope.bind(word, type))
     return variables
+
+
+def _nearly_this(word: str) -> bool:
+    """One slip away. Any new name is legal in a pattern, so the slip would silently spread a trait to every card."""
+    shorter = {word[:at] + word[at + 1 :] for at in range(len(word))} if len(word) in (4, 5) else set()
+    return word != "this" and not {word, *shorter}.isdisjoint({"this", "his", "tis", "ths", "thi"})
 
 
 def _next_time(scope: Scope, source: syntax.NextTime) -> checked.Statement:

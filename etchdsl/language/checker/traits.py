@@ -89,6 +89,8 @@ def _changed_field(world: World, target: syntax.Dot, card: syntax.Name, trait: c
         owners = [trait.this.type.name]
     named = [owner for owner in card_types if name in card_types[owner].fields and owner.lower() == card.text.lower()]
     if len(owners := named or owners) != 1:
+        if owners and trait.this and trait.this.type.base is Base.UNKNOWN:
+            return None  # the trait's family is at fault, and would have settled it
         if owners:
             hint = f"Name the card after its type: {owners[0].lower()}.{name}"
             world.error(target, f"both {owners[0]} and {owners[1]} have `{name}`", hint)
