@@ -36,13 +36,13 @@
 - {id: reef_crab, name: Reef Crab, realm: tide, type: monster, quantity: 3,
    cost: 1, attack: 10, defense: 10, life: 30, abilities: [intercept]}
 - {id: pearl_diver, name: Pearl Diver, realm: tide, type: monster, quantity: 3,
-   cost: 2, attack: 15, defense: 0, life: 25, abilities: [on_entering, draw_cards 1]}
+   cost: 2, attack: 15, defense: 0, life: 30, abilities: [on_entering, draw_cards 1]}
 - {id: razor_eel, name: Razor Eel, realm: tide, type: monster, quantity: 3,
    cost: 2, attack: 30, defense: 0, life: 20}
 - {id: spring_nymph, name: Spring Nymph, realm: tide, type: monster, quantity: 2,
    cost: 2, attack: 10, defense: 5, life: 30, abilities: [activated 1, heal 20]}
 - {id: coral_warden, name: Coral Warden, realm: tide, type: monster, quantity: 2,
-   cost: 3, attack: 20, defense: 5, life: 40, abilities: [shelter 10]}
+   cost: 3, attack: 20, defense: 5, life: 45, abilities: [shelter 10]}
 - {id: elder_turtle, name: Elder Turtle, realm: tide, type: monster, quantity: 2,
    cost: 4, attack: 25, defense: 15, life: 55, abilities: [intercept, on_dying, heal 20]}
 - {id: leviathan, name: Leviathan, realm: tide, type: monster, quantity: 1,
