@@ -147,15 +147,18 @@ class Board:
         return name + text("" if who == "human" else f" ({who})", QUIET)
 
     def _heading(self, members: list[str]) -> Part:
+        table = self._summary(None)
+        others = [text(f"{spoken(m)} ", QUIET) + text(", ").join(own) for m in members if (own := self._summary(m))]
+        return _part((0, self._bar(table + others)), (70, self._bar(table)))
+
+    def _bar(self, summary: list[Text]) -> Lines:
         phases = text(" › ", QUIET).join(text(spoken(phase), ACCENT) for phase in self.view.phases[1:][-2:])
         left = text("──", FRAME) + (text(" ") + phases + " " if phases else "")
-        summary = self._summary(None)
-        summary += [text(f"{spoken(m)} ", QUIET) + text(", ").join(own) for m in members if (own := self._summary(m))]
         right = text(" ") + DOT.join(summary) + " " if summary else Text()
         if (room := self.width - left.cell_len - right.cell_len - 2) >= 1:
-            return _part((0, [left + text("─" * room, FRAME) + right + text("──", FRAME)]))
+            return [left + text("─" * room, FRAME) + right + text("──", FRAME)]
         bar = left + text("─" * (self.width - left.cell_len), FRAME)
-        return _part((0, [*wrap(bar, self.width), *flow(summary, self.width, DOT)]))
+        return [*wrap(bar, self.width), *flow(summary, self.width, DOT)]
 
     def _summary(self, owner: Owner) -> list[Text]:
         """Its counters, and the size of each zone that is not laid out."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from etchdsl.diagnostics import UsageFault, nearest
 from etchdsl.table import inquiries, reasons, reloading, saves
 from etchdsl.table.autoplay import Goal, bot_seed
-from etchdsl.table.lettering import ACCENT, counted, hanging, padded, spoken, text, wrap
+from etchdsl.table.lettering import ACCENT, QUIET, counted, hanging, padded, spoken, text, wrap
 from etchdsl.table.menu import Menu
 
 if TYPE_CHECKING:
@@ -131,6 +131,8 @@ def _auto(table: Table, words: str) -> None:
     if sitting.state.question is None:
         raise UsageFault("The game is over.")
     goal, before = Goal(sitting.state, words, table.viewer, table.painter.relevance), len(sitting.steps)
+    if table.screen.interactive:
+        table.screen.say("Playing on. Ctrl-C stops.", QUIET)
     try:
         table.play_bots(goal)
     except KeyboardInterrupt:

@@ -57,7 +57,7 @@ class Sitting:
     @property
     def seats(self) -> list[str]:
         """Among bots, whoever gives an answer of their own takes over that seat."""
-        taken = {step.seat for step in self.steps if step.by == HUMAN}
+        taken = {step.seat for step in self.steps if step.by == HUMAN and HUMAN not in self.setup.seats}
         return [HUMAN if seat in taken else who for seat, who in enumerate(self.setup.seats, 1)]
 
     @property
@@ -86,11 +86,13 @@ class Sitting:
         choice = next((choice for choice in self.state.choices if choice.key == step.answer), None)
         if question is None or choice is None or question.seat != step.seat:
             return False
+        state = self.state.copy()  # so that Ctrl-C in the middle of a step leaves the position whole
         try:
-            self.state.choose(choice)
+            state.choose(choice)
         except PlayFault as fault:
             self.fault = fault
             return False
+        self.state = state
         self.steps.append(self.ahead.pop(0))
         self._told.append(_worth_telling(self.state.events))
         self._surprised.append(self.state.surprised)

@@ -161,7 +161,7 @@ class Table:
 
     def _farewell(self) -> None:
         state = self.sitting.state
-        with suppress(OSError):
+        with suppress(OSError, UsageFault):
             if self._has_secrets() and self.screen.interactive and state.result:
                 self.screen.write([text(state.events[-1].text(0)), *self._result(0)])
             if self._unsaved:
@@ -246,6 +246,7 @@ class Table:
         pieces = [text(verdict[:1].upper() + verdict[1:], MARK if you in result.winners else ACCENT)]
         if "score" in self.sitting.game.rules.values:
             scores = [f"Player {number}: {score}" for number, score in enumerate(result.scores, 1)]
+            scores[0] = f"Scores  {scores[0]}"
             pieces += map(text, scores if len(set(result.scores)) > 1 else [f"Score: {result.scores[0]}"])
         return flow(pieces, self.screen.width, "   ")
 
