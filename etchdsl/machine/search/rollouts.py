@@ -9,6 +9,7 @@ from etchdsl.machine.program import (
     DICE,
     MENU,
     MENU_SIZE,
+    PHASE,
     PLAYERS,
     SEAT,
     SEED,
@@ -79,12 +80,19 @@ def _roll_out(space: Workspace, b: Builder) -> None:
     """Everyone plays greedily. Without a horizon, each player's turn counts as one."""
     seat, beyond = b.parameters
     has_horizon, listed = space.program.has_horizon, b.variable(1)
+    era, last_worth = b.variable(NOTHING), b.variable()
     if not has_horizon:
         beyond.set(beyond * b.load(PLAYERS))
     with b.count(0, _MOST_TURNS) as (turn, turns):
         status = b.load(STATUS)
         b.jump_if(b.eq(status, Status.OVER.value) | b.eq(status, STUCK), turns.done)
         with b.when(b.eq(status, Status.HORIZON.value) if has_horizon else 1):
+            if has_horizon:  # The aim may use another scale in another part of the game, so a rollout stays in one.
+                with b.when(b.ne(era, NOTHING) & b.ne(era, b.load(PHASE))):
+                    b.give(last_worth)
+                b.jump_if(b.eq(beyond, 0), turns.done)
+                era.set(b.load(PHASE))
+                last_worth.set(space.call(b, "worth", seat))
             b.jump_if(b.eq(beyond, 0), turns.done)
             beyond.set(beyond - 1)
         with b.when(b.eq(listed, 0) | b.eq(status, Status.HORIZON.value)):
