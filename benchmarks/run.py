@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 import speed
+import strength
 
 
 @click.command(help=__doc__)
@@ -12,7 +13,7 @@ import speed
     "--reference", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Etchinstone, built from C."
 )
 @click.option("--reference-data", type=click.Path(exists=True, file_okay=False), default=".", help="Its card tables.")
-@click.argument("parts", nargs=-1, type=click.Choice(["peers", "games", "cores", "edit", "memory"]))
+@click.argument("parts", nargs=-1, type=click.Choice(["peers", "games", "cores", "edit", "memory", "bots"]))
 def main(reference: Path | None, reference_data: str, parts: tuple[str, ...]) -> None:
     yardstick = [str(reference.resolve()), "--data", reference_data] if reference else None
     tables = {
@@ -21,6 +22,7 @@ def main(reference: Path | None, reference_data: str, parts: tuple[str, ...]) ->
         "cores": speed.cores,
         "edit": speed.edit_to_result,
         "memory": speed.memory,
+        "bots": strength.table,
     }
     print(f"{platform.system()} on {platform.machine()}, Python {platform.python_version()}")
     for part in parts or tables:

@@ -9,6 +9,7 @@ from etchdsl.game.engines import backend
 from etchdsl.game.game import Game
 from etchdsl.game.parts import Choice
 from etchdsl.game.state import PlayFault, State
+from etchdsl.machine.backend import Effort
 from etchdsl.machine.batch import DICE_STREAM, extendable
 from etchdsl.machine.instructions import FAULT_CULPRIT, FAULT_SITE, FAULTED, Region, mix
 from etchdsl.machine.program import CHOICES, MENU, MENU_SIZE, Program
@@ -61,10 +62,10 @@ def searcher(game: Game) -> "Searcher":
 
 
 class Searcher:
-    def __init__(self, game: Game, engine: str = "native") -> None:
+    def __init__(self, game: Game, engine: str = "native", effort: Effort = Effort.PLAIN) -> None:
         program = extendable(game.program)
         self._kernel = SearchKernel(program, game.plan)
-        self._backend = backend(program, engine, [DECIDE, APPRAISE])
+        self._backend = backend(program, engine, [DECIDE, APPRAISE], effort=effort)
         self._scratch, self._busy = self._backend.zeros(program.scratch_cells), threading.Lock()
 
     def decide(self, state: State, bot: str, seed: int) -> Choice:

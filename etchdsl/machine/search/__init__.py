@@ -72,7 +72,8 @@ class SearchKernel:
     def _decide(self, b: Builder) -> None:
         bot, seed = b.parameters
         dice = b.hash(seed, choices := b.load(CHOICES))
-        with b.when(below(dice, limits.CHOICES) < choices - PATIENCE):
+        b.store(self.space.telling, 0, 0)
+        with b.when(below(dice, PATIENCE) < choices - PATIENCE):
             b.give(b.load(MENU, below(b.hash(dice, 0), b.load(MENU_SIZE))))
         b.give(self.plans.first_answer(b, self.space.call(b, "best plan", bot, seed, 0)))
 
@@ -83,7 +84,6 @@ class SearchKernel:
             b.store(cell, 0, int(cell is STOP_AT_HORIZON))
         b.copy(space.budget, 0, self.budgets, bot * len(Budget._fields), len(Budget._fields))
         b.store(space.spent, 0, 0)
-        b.store(space.telling, 0, 0)
         with b.when(b.ne(seed, b.load(self._last, 0)) | (b.load(CHOICES) <= b.load(self._last, 1))):
             space.rollouts.clear(b)  # so that a game's metered work does not depend on the games before it
         b.store(self._last, 0, seed)
