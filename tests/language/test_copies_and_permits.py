@@ -43,13 +43,13 @@ def start(tmp_path):
 
 
 def test_a_zone_gives_the_first_copy_of_each_card(start):
-    state = start("put wolf~2, wolf~3, drake, drake~2, owl in hand", 'choose beast from one_of_each(hand) "Which?"')
+    state = start("put wolf~2, wolf~3, drake~1, drake~2, owl in hand", 'choose beast from one_of_each(hand) "Which?"')
     assert [choice.key for choice in state.choices] == ["wolf~2", "drake", "owl"]
 
 
 def test_a_line_keeps_its_order_and_can_be_narrowed(start):
     state = start(
-        "put owl, wolf~3, drake, wolf in queue",
+        "put owl, wolf~3, drake~1, wolf~1 in queue",
         'choose beast from one_of_each(queue) where it.cost is 1 "Which of {count(one_of_each(queue))}?"',
     )
     assert state.question.prompt == "Which of 3?"
@@ -63,6 +63,6 @@ def test_only_cards_have_copies(start):
 
 
 def test_a_card_out_of_force_speaks_for_itself_and_for_no_other(start):
-    state = start("put wolf, drake, owl in hand", "call")
+    state = start("put wolf~1, drake~1, owl in hand", "call")
     assert [choice.key for choice in state.choices] == ["wolf", "drake"]
     assert [(refusal.choice.key, refusal.reason) for refusal in state.question.refusals] == [("owl", "It hides.")]
