@@ -12,6 +12,7 @@ from etchdsl.playtest import estimates
 from etchdsl.playtest.estimates import Column, Estimate
 from etchdsl.playtest.outcomes import Outcomes, outcomes
 from etchdsl.playtest.progress import progress
+from etchdsl.playtest.wording import counted
 from etchdsl.playtest.workers import MANY, Workers, round_games
 
 CORE_SECONDS = 100  # a default run, leaving time to compile
@@ -60,7 +61,7 @@ def jobs_for(
                 given |= game.options_from([setting])
                 taken = True
     if (seats := before.players(options[0])) != after.players(options[1]):
-        message = f"one version has {seats} seats and the other {after.players(options[1])}"
+        message = f"one version has {counted(seats, 'seat')} and the other {after.players(options[1])}"
         raise UsageFault(f"{message}, so their deals cannot match. Give both the same number, with -o players=N.")
     return (
         job_for(before, options[0], seed, bots, engine, games=games or MANY),

@@ -10,7 +10,7 @@ from etchdsl.game.differences import card_differences, rule_differences
 from etchdsl.playtest.comparison import Comparison, Measure
 from etchdsl.playtest.replays import replay_command, settings
 from etchdsl.playtest.versions import Version
-from etchdsl.playtest.wording import aligned, bold, conditions, counted, steps, wrapped
+from etchdsl.playtest.wording import aligned, bold, conditions, counted, steps, unfilled, wrapped
 
 DIFFERENCES_SHOWN, LINES_SHOWN = 20, 4
 NAME_WIDTH = 30  # so that the table fits 80 columns
@@ -56,7 +56,7 @@ def result(comparison: Comparison, before: Version, after: Version) -> Iterator[
         return
     rows: list[tuple[str, ...]] = [("", "Before", "After", "Change", "Interval", "")]
     for measure in [comparison.win_rate, *comparison.others]:
-        *earlier_lines, last = textwrap.wrap(measure.name, NAME_WIDTH, subsequent_indent="  ")
+        *earlier_lines, last = textwrap.wrap(unfilled(measure.name), NAME_WIDTH, subsequent_indent="  ")
         rows += [*((line, *[""] * 5) for line in earlier_lines), (last, *_cells(measure))]
     yield from aligned(rows, "<>>>><")
     yield ""

@@ -1,6 +1,7 @@
 """Figures and lists as a sentence says them."""
 
 import math
+import re
 import shutil
 import textwrap
 from collections.abc import Sequence
@@ -45,6 +46,16 @@ def steps(difference: Estimate, scale: float = 100) -> tuple[str, str, str]:
 def plain(name: object) -> str:
     """An option, a role or a trait, in words."""
     return ("on" if name else "off") if isinstance(name, bool) else str(name).replace("_", " ")
+
+
+def unfilled(text: str) -> str:
+    """One of the rules' texts, outside any game: "{foe.name} hits for {2 * power}" is "[name] hits for [...]"."""
+
+    def blank(hole: re.Match[str]) -> str:
+        named = re.fullmatch(r"(?:\w+\.)*(\w+)", hole[1].strip())
+        return f"[{plain(named[1]) if named else '...'}]"
+
+    return printable(re.sub(r"\{([^{}]*)\}", blank, text))
 
 
 def aligned(rows: Sequence[Sequence[str]], sides: str) -> list[str]:

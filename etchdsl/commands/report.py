@@ -1,0 +1,103 @@
+"""etch report: let bots study a game, and write what they found as one page."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from etchdsl.commands import shared
+from etchdsl.diagnostics import UsageFault, printable
+
+_OURS = b'<meta name="generator" content="etch report">'
+
+
+@click.command("report")
+@shared.game_argument
+@click.option(
+    "--to",
+    "file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Where the page goes.  [default: GAME-report.html]",
+)
+@shared.games_option(
+    None,
+    "How many games to play as the game stands; the other parts grow with it.  "
+    "[default: about four minutes' worth in all on two cores]",
+)
+@shared.bot_option("quick")
+@shared.seed_option(0)
+@shared.options_option
+@shared.changes_option
+@shared.jobs_option
+@shared.cluster_option
+@shared.engine_option
+@click.option("--force", is_flag=True, help="Replace the file even if it is not an earlier report.")
+@shared.json_option
+def command(
+    game: str,
+    file: Path | None,
+    games: int | None,
+    bots: Sequence[str],
+    seed: int,
+    options: Sequence[str],
+    changes: Sequence[str],
+    jobs: int,
+    cluster: str | None,
+    engine: str,
+    force: bool,
+    as_json: bool,
+) -> None:
+    """Write a page about a game's balance.
+
+    It opens with findings that name cards and rules. Then come win rates, endings, what each card weighs, what never
+    comes up and how far skill matters. The page is one HTML file that needs no network.
+
+    \b
+    Example:
+      etch report etchinstone --to report.html
+    """
+    from etchdsl.game import load
+    from etchdsl.playtest.report.study import study
+    from etchdsl.playtest.wording import bold, wrapped
+    from etchdsl.playtest.workers import workers
+
+    if len(set(bots)) > 1:
+        raise UsageFault("a report tries the other bots by itself. Name one --bot, for every seat.")
+    loaded = load(game, changes=changes)
+    given, file = loaded.options_from(options), file or Path(f"{Path(loaded.sources.main).stem}-report.html")
+    _check_free(file, force, list(loaded.sources.files))
+    with workers(jobs, engine, cluster) as crew:
+        studied = study(crew, loaded, game, given, seed, bots[0], engine, games)
+
+    from etchdsl.playtest.report import page
+
+    said = page.remarks(studied)
+    file.write_text(page.page(studied, said), encoding="utf-8")
+    if as_json:
+        shared.echo_json(page.summary(studied, said) | {"file": str(file)})
+    else:
+        click.echo(bold(printable(f"{loaded.title}: findings from {studied.played:,} games\n")))
+        for remark in page.headlines(said):
+            depends = " (depends on the bot)" if remark.opinion and remark.opinion.differs else ""
+            click.echo("\n".join(wrapped(printable(remark.headline + depends), "- ")))
+        click.echo(printable(f"\nWrote {file}. Open it in a browser for the figures and the games behind these."))
+    shared.echo_faults(studied.faults(), game)
+    raise SystemExit(1 if studied.faults() else 0)
+
+
+def _check_free(file: Path, force: bool, game_files: Sequence[str]) -> None:
+    """Before the games are played, so that minutes of work are not lost."""
+    if not file.parent.is_dir():
+        raise UsageFault(f"there is no folder {file.parent} to write the report in.")
+    if not os.access(file if file.exists() else file.parent, os.W_OK):
+        raise UsageFault(f"{file} cannot be written. Choose another place with --to.")
+    if not file.is_file():
+        return
+    if any(file.samefile(name) for name in game_files):
+        raise UsageFault(f"{file} is one of the game's own files. Give the report another name, such as report.html.")
+    with file.open("rb") as earlier:
+        start = earlier.read(1000)
+    if start and _OURS not in start and not force:
+        raise UsageFault(f"{file} exists, and is not an earlier report. Choose another name, or add --force.")

@@ -1,0 +1,142 @@
+"""Count what happened in games, from their events. This runs beside the games, perhaps on another machine.
+
+A count's key is its sort and then what it is about:
+
+    reached, asked   a menu's place; a choice with one answer is reached but not asked
+    contested        a menu's place, when its answers differed in more than the card that they name
+    answered         a menu's place, trait, branch and subject, in a contested choice
+    listed           a menu's place, trait and branch, even where it was the only answer
+    open, taken      the same, in a choice that was asked
+    offered, picked  a Role and a card's id, in a choice that was asked
+    acted            a trait
+    began            a phase
+    recorded         a record's name; `recorded in a win` counts those in seat 1's wins
+    seen             a card's id
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from typing import Any, NamedTuple
+
+from etchdsl.diagnostics import Place
+from etchdsl.game.batches import Batch
+from etchdsl.game.parts import Event
+
+A_CARD = ""  # the subject of an answer that names a card, whichever it is
+Key = tuple[Hashable, ...]
+Stack = tuple[tuple[str, int], ...]  # the phases in progress, outermost first, and how often each has begun
+
+
+class Role(NamedTuple):
+    """A way in which a choice uses a card."""
+
+    place: Place
+    name: str
+    trait: str | None
+
+
+class Count(NamedTuple):
+    times: int = 0
+    games: int = 0
+    first: int = 0  # the number of the first of those games
+
+
+class Counts:
+    def __init__(self) -> None:
+        self._counts: dict[Key, Count] = {}
+        self.holders: list[dict[str, int]] = []  # for each game, the seat that was first offered each card
+        self.stacks: list[Stack] = []  # for each game, where it ended
+
+    def of(self, *key: Hashable) -> Count:
+        return self._counts.get(key, Count())
+
+    def each(self, sort: str) -> Iterator[tuple[Any, Count]]:
+        return ((key[1:], count) for key, count in self._counts.items() if key[0] == sort)
+
+    def note(self, key: Key, later: Count) -> None:
+        so_far = self._counts.get(key)
+        self._counts[key] = (
+            Count(so_far.times + later.times, so_far.games + later.games, so_far.first) if so_far else later
+        )
+
+    def add(self, later: "Counts") -> None:
+        for key, count in later._counts.items():
+            self.note(key, count)
+        self.holders += later.holders
+        self.stacks += later.stacks
+
+
+def counted_batch(batch: Batch) -> tuple[Batch, Counts]:
+    """The batch without its events, and their counts."""
+    counts = Counts()
+    for number, events, winners in zip(
+        range(batch.first, batch.first + batch.games), batch.events, batch.winners, strict=True
+    ):
+        game = _Game(bool(winners & 1))
+        for event in events:
+            game.hear(event)
+        for key, times in Counter(game.keys).items():
+            counts.note(key, Count(times, 1, number))
+        counts.holders.append(game.holders)
+        counts.stacks.append(tuple(game.stack))
+    return batch._replace(events=[]), counts
+
+
+class _Game:
+    def __init__(self, won: bool) -> None:
+        self.won = won
+        self.keys: list[Key] = []
+        self.holders: dict[str, int] = {}
+        self.stack: list[tuple[str, int]] = []
+        self.begun: Counter[str] = Counter()
+
+    def hear(self, event: Event) -> None:
+        match event.kind:
+            case "began":
+                self.begun[event.name] += 1
+                self.stack.append((event.name, self.begun[event.name]))
+                self.keys.append(("began", event.name))
+            case "ended":
+                self.stack.pop()
+            case "acted":
+                self.keys.append(("acted", event.name))
+            case "record" if event.name not in ("", "game_over"):
+                self.keys.append(("recorded", event.name))
+                if self.won:
+                    self.keys.append(("recorded in a win", event.name))
+                entries = (entry for entry in event.fields.values() if isinstance(entry, str))
+                self.keys += [("seen", entry.partition("@")[0]) for entry in entries]
+            case "chose":
+                self._chose(event.place, **event.fields)  # type: ignore[arg-type]
+
+    def _chose(
+        self, place: Place, seat: int, answer: dict[str, Any], offered: list[dict[str, Any]], forced: bool
+    ) -> None:
+        keys = self.keys
+        branches = dict.fromkeys((place, each["trait"], each["branch"]) for each in offered)
+        uses = dict.fromkeys(use for each in offered for use in _uses(place, each))
+        keys.append(("reached", place))
+        keys += [("listed", *branch) for branch in branches]
+        for _, card in uses:
+            if card not in self.holders:
+                self.holders[card] = seat
+                keys.append(("seen", card))
+        if forced:
+            return
+        keys += [("asked", place), ("taken", place, answer["trait"], answer["branch"])]
+        keys += [("open", *branch) for branch in branches]
+        keys += [("offered", *use) for use in uses]
+        keys += [("picked", *use) for use in _uses(place, answer)]
+        if len(set(map(_gist, offered))) > 1:
+            keys += [("contested", place), ("answered", place, *_gist(answer))]
+
+
+def _uses(place: Place, answer: dict[str, Any]) -> Iterator[tuple[Role, str]]:
+    if answer["carrier"]:
+        yield Role(place, answer["trait"], answer["trait"]), answer["carrier"]
+    if answer["is_card"] and answer["subject"]:
+        yield Role(place, answer["role"], answer["trait"]), answer["subject"]
+
+
+def _gist(answer: dict[str, Any]) -> Key:
+    return answer["trait"], answer["branch"], A_CARD if answer["is_card"] else answer["subject"]

@@ -1,0 +1,49 @@
+"""Play some games for a report, and keep both their outcomes and their counts."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from etchdsl.game import Game
+from etchdsl.game.batches import Job
+from etchdsl.playtest.outcomes import Outcomes
+from etchdsl.playtest.progress import progress
+from etchdsl.playtest.report.counting import Counts, counted_batch
+from etchdsl.playtest.workers import Workers
+
+_TICKS = 1_000_000  # of the progress bar, in a second of work
+
+
+class Run(NamedTuple):
+    outcomes: Outcomes
+    counts: Counts
+
+    @property
+    def job(self) -> Job:
+        return self.outcomes.job
+
+    @property
+    def games(self) -> int:
+        return self.outcomes.games
+
+
+class Player:
+    """Plays runs under one progress bar. Their games differ in cost, so the bar counts seconds of work."""
+
+    def __init__(self, workers: Workers, advance: Callable[[int], None]) -> None:
+        self.workers, self.advance, self.played = workers, advance, 0
+
+    def run(self, game: Game, job: Job, games: int, seconds_a_game: float, first: int = 0) -> Run:
+        batches, counts = [], Counts()
+        for batch, more in self.workers.play(job, games, counted_batch, first):
+            batches.append(batch)
+            counts.add(more)
+            self.advance(round(batch.games * seconds_a_game * _TICKS))
+        self.played += games
+        return Run(Outcomes(game, job, batches), counts)
+
+
+@contextmanager
+def playing(workers: Workers, seconds: float, label: str = "Playing") -> Iterator[Player]:
+    with progress(round(seconds * _TICKS), label, in_games=False) as advance:
+        yield Player(workers, advance)

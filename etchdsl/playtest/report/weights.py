@@ -1,0 +1,134 @@
+"""Weigh each card: weaken it, play the same deals again, and see how many wins go with it.
+
+Every card is tried on a few deals. The heaviest are then weighed again on more deals, and fresh ones, since the
+heaviest of many noisy figures is partly luck.
+"""
+
+import math
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+
+from etchdsl.game import Game
+from etchdsl.game.batches import Job, job_for
+from etchdsl.game.inventory import Inventory
+from etchdsl.playtest.estimates import RISK, Estimate, paired_rate
+from etchdsl.playtest.report.runs import Player, Run
+
+FIRST_SHARE = 0.6  # of the games, for the round in which every card is tried
+FINALISTS = 5
+FEWEST = 20  # deals for a card; with fewer, even a great weight would not show
+UNCHOSEN_FROM = 300  # deals a card, from which the cards that nobody chooses are weighed too: they tend to weigh less
+MOST_CARDS = 120  # each needs the game loaded again
+TOWERING = 3, 0.12  # a card towers if it surely has this many times the usual weight, and at least this much
+
+
+class Weight(NamedTuple):
+    card: str
+    changes: list[str]
+    deals: int  # those that count: among rivals, the ones in which the card was offered
+    with_it: float  # the win rate as the card stands
+    weakened_wins: float
+    worth: Estimate  # the one less the other
+    sure: Estimate  # the same, with an interval that allows for the other cards of its round
+    fresh: bool
+    example: int | None  # a deal that the weakening turns the way of `worth`
+    weakened: Job
+
+
+class Weighing(NamedTuple):
+    """Which cards, and on how many deals."""
+
+    changes: dict[str, list[str]]
+    deals: int
+    finalists: int
+    fresh_deals: int
+
+    @property
+    def games(self) -> int:
+        return len(self.changes) * self.deals + (self.finalists + 1) * self.fresh_deals
+
+
+def plan(changes: dict[str, list[str]], main: Run, rivals: bool, games: float) -> Weighing:
+    """The cards that players pick most come first. Among rivals, a card that no seat is offered has no one to help."""
+    picks = dict.fromkeys((card for holders in main.counts.holders for card in holders if card in changes), 0)
+    for (_, card), count in main.counts.each("picked"):
+        if card in picks:
+            picks[card] += count.games
+    cards = sorted(picks, key=lambda card: (-picks[card], card))
+    first = games * FIRST_SHARE
+    if not rivals and (not cards or min(main.games, first / len(changes)) >= UNCHOSEN_FROM):
+        cards += [card for card in changes if card not in picks]
+    cards = cards[: max(1, min(MOST_CARDS, int(first / min(FEWEST, main.games))))]
+    if not cards:
+        return Weighing({}, 0, 0, 0)
+    finalists, deals = min(FINALISTS, math.ceil(len(cards) / 4)), max(1, min(main.games, int(first / len(cards))))
+    fresh = max(deals, min(2 * main.games, int((games - deals * len(cards)) / (finalists + 1))))
+    return Weighing({card: changes[card] for card in cards}, deals, finalists, fresh)
+
+
+def weigh(
+    player: Player, game: Game, main: Run, rivals: bool, weighing: Weighing, seconds_a_game: float
+) -> list[Weight]:
+    """Heaviest first."""
+
+    def round_of(cards: list[str], whole: Run, deals: int) -> dict[str, Weight]:
+        risk = RISK / len(cards)
+        return {
+            card: weight_of(player, game, whole, rivals, card, weighing.changes[card], deals, seconds_a_game, risk)
+            for card in cards
+        }
+
+    if not weighing.changes:
+        return []
+    weights = round_of(list(weighing.changes), main, weighing.deals)
+    # By the end of the interval nearer to nothing, so that a card which seldom came up does not lead by luck.
+    leaders = sorted(weights, key=lambda card: -max(weights[card].worth.low, -weights[card].worth.high))
+    fresh = player.run(game, main.job, weighing.fresh_deals, seconds_a_game, first=main.games)
+    weights |= round_of(leaders[: weighing.finalists], fresh, weighing.fresh_deals)
+    return sorted((weight for weight in weights.values() if weight.deals), key=lambda weight: -abs(weight.worth.value))
+
+
+def weight_of(
+    player: Player,
+    game: Game,
+    whole: Run,
+    rivals: bool,
+    card: str,
+    changes: list[str],
+    deals: int,
+    seconds_a_game: float,
+    risk: float = RISK,
+) -> Weight:
+    """Set the first deals of a run against the same ones with the card weakened."""
+    changed, job, first = game.changed(changes), whole.job, whole.outcomes.first
+    job = job_for(changed, job.options, job.seed, job.bots, job.engine, job.channels)._replace(effort=job.effort)
+    weak = player.run(changed, job, deals, seconds_a_game, first)
+    seats = np.ones(deals, int)
+    if rivals:
+        # Whose card it is must be settled alike by both versions: taken from one, it would favour that one's luck.
+        one, other = (np.array([held.get(card, 0) for held in run.counts.holders[:deals]]) for run in (whole, weak))
+        seats = np.where((one == other) | (one == 0) | (other == 0), np.maximum(one, other), 0)
+    counted = (seats > 0) & whole.outcomes.finished[:deals] & weak.outcomes.finished
+    won, won_weak = (counted & (run.outcomes.winners[:deals] * 2 >> seats & 1 == 1) for run in (whole, weak))
+    worth, sure = (paired_rate(won_weak[counted], won[counted], each) for each in (RISK, risk))
+    example = weak.outcomes.example(won & ~won_weak if worth.value >= 0 else won_weak & ~won)
+    total = int(counted.sum())
+    with_it, without = (int(wins.sum()) / max(1, total) for wins in (won, won_weak))
+    return Weight(card, changes, total, with_it, without, worth, sure, first > 0, example, job)
+
+
+def usual_weight(weight: Weight, weights: list[Weight], inventory: Inventory) -> float | None:
+    """That of the middle one among the other cards of its type."""
+    type = inventory.cards[weight.card].type
+    others = [
+        abs(other.worth.value) for other in weights if other != weight and inventory.cards[other.card].type == type
+    ]
+    return median(others) if len(others) > 1 else None
+
+
+def towers(weight: Weight, weights: list[Weight], inventory: Inventory) -> bool:
+    usual, (times, least) = usual_weight(weight, weights, inventory), TOWERING
+    surely = max(weight.sure.low, -weight.sure.high)
+    return weight.fresh and usual is not None and surely > least and abs(weight.worth.value) > times * usual

@@ -1,0 +1,65 @@
+import os
+import socket
+import sys
+from functools import partial
+
+import pytest
+from playtest_kit import as_json, etch, leap, prose
+
+from etchdsl.game import load
+from etchdsl.game.batches import job_for, play
+from etchdsl.playtest import cluster
+from etchdsl.playtest.workers import workers
+
+distributed = pytest.importorskip("distributed")
+
+
+@pytest.fixture(scope="module")
+def address():
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    quiet = {"scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **settings, **quiet) as running:
+        yield running.scheduler_address
+
+
+def test_workers_without_the_files_give_the_local_results_even_if_one_dies(address, tmp_path):
+    job = job_for(load(leap(tmp_path / "game")))
+    for file in (tmp_path / "game").iterdir():
+        file.unlink()
+
+    def winners(death, batch):
+        if batch.first <= 300 < batch.first + batch.games and not death.exists():
+            death.touch()
+            os._exit(1)
+        return list(batch.winners)
+
+    with workers(1, cluster=address) as far:
+        found = [each for part in far.play(job, 3000, partial(winners, tmp_path / "died")) for each in part]
+    assert (tmp_path / "died").exists()
+    assert found == list(play(job, 0, 3000).winners)
+
+
+def test_the_commands_give_the_same_on_a_cluster(address, tmp_path):
+    game, few = leap(tmp_path), ("--bot", "random", "--games", 500)
+    for words in (("compare", game, "--set", "wall.gap=10"), ("sweep", game, "--vary", "shoes=0,3")):
+        assert as_json(*words, *few, "--cluster", address) == as_json(*words, *few)
+    far, near = (as_json("simulate", game, *few, *more) for more in (["--cluster", address], []))
+    assert far["seats"] == near["seats"]
+
+
+def test_a_worker_with_other_code_is_refused(address, monkeypatch):
+    monkeypatch.setattr(cluster, "fingerprint", lambda: "another")
+    assert "another version of Etch" in prose(etch("simulate", "kuhn", "--cluster", address, status=2))
+
+
+def test_an_address_where_nothing_answers_is_explained(monkeypatch):
+    monkeypatch.setattr(cluster, "WAIT_SECONDS", 0.2)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        assert "no Dask scheduler answers" in prose(etch("simulate", "kuhn", "--cluster", address, status=2))
+
+
+def test_without_dask_it_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert "etchdsl[cluster]" in prose(etch("simulate", "kuhn", "--cluster", "anywhere", status=2))
