@@ -144,7 +144,7 @@ class Notes:
             case "text":
                 self._text(site.about)
             case "record":
-                self._record(site)
+                self._record(site, *words)
             case "menu":
                 self.labels, self.refusals = {}, {}
             case "label" if self.told:
@@ -179,11 +179,13 @@ class Notes:
         if self._channels is not None and self.scratch:
             self.scratch[CHANNELS.start], self._channels = self._channels, None
 
-    def _record(self, site: Site) -> None:
+    def _record(self, site: Site, hearer: int | None = None) -> None:
         record: checked.Record = site.about
         fields = {name: self.plain(slot) for name, slot in zip(record.entries, self.slots, strict=True)}
         self.slots = []
         texts = self._for_all(self.told if self.told and self.told.source is record.text else None)
+        if hearer is not None:
+            texts = tuple(text if seat == hearer + 1 else "" for seat, text in enumerate(texts))
         self.events.append(Event("record", site.name, fields, site.place, texts))
 
     def _for_all(self, told: Told | None) -> tuple[str, ...]:

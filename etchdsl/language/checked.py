@@ -16,6 +16,7 @@ class Variable:
     type: Type
     assignable: bool = False
     named: bool = False  # it runs over `every` card of a type, so it says which card it is without showing its place
+    any_copy: bool = False  # it stands for a design, whichever copy it holds
 
 
 @node
@@ -239,6 +240,7 @@ class Record(Statement):
     name: str
     entries: dict[str, Expr]
     text: Text | None
+    hearer: Expr | None  # the only player who is told
 
 
 @node

@@ -125,6 +125,14 @@ class Top(Expr):
 
 
 @node
+class Spare(Expr):
+    """put 7 copper in deck"""
+
+    count: Expr
+    design: Name
+
+
+@node
 class Every(Expr):
     name: Name
 
@@ -219,6 +227,7 @@ class Record(Statement):
     name: Name | None  # `say` has none
     entries: list[Entry]
     text: Text | None
+    hearer: Expr | None
 
 
 class Resolve(Statement):

@@ -147,3 +147,30 @@ phase game:
     assert cards_in(state.view(1), "picks", 2) == [None, None]
     lines = {tuple(cards_in(state.guess(1, seed).view(None), "picks", 2)) for seed in range(100)}
     assert lines == {(front, back) for front in pack for back in pack if front != back}
+
+
+def test_a_card_rolled_from_outside_the_game_is_dealt_face_down(tmp_path):
+    rules = """
+phase game:
+    each player in turn:
+        roll card from every Card where it.owner is nothing
+        put card in hand
+"""
+    state = load_rules(tmp_path, rules + WAIT).start(1)
+    assert cards_in(state.view(1), "hand", 2) == cards_in(state.view(2), "hand", 1) == [None]
+    guessed = {cards_in(state.guess(1, seed).view(None), "hand", 2)[0] for seed in range(60)}
+    assert guessed == set("abcdef") - set(cards_in(state.view(1), "hand", 1))
+
+
+def test_a_named_card_is_told_and_one_found_by_its_place_is_not(tmp_path):
+    rules = """
+    choose named from every Card "Name one."
+    say "Named {named}."
+    for each card in every Card where it.owner is seat(2):
+        say "Holds {card}."
+    say "Psst." to seat(2)
+"""
+    state = load_rules(tmp_path, DEAL + rules + WAIT).start(1)
+    told = [event for event in state.choose("c") if event.texts]
+    assert [event.text(1) for event in told] == ["Named C.", "Holds a hidden card.", "Holds a hidden card.", ""]
+    assert told[-1].text(2) == "Psst."

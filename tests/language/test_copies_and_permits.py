@@ -19,6 +19,8 @@ card Beast from "beasts.yaml":
 the table has:
     hand: zone of Beast, visible
     queue: line of Beast, visible
+    stage: zone of Beast, visible
+in force: traits of stage
 trait shy: Habit
     forbid calling(this) "It hides."
 trait eager: Habit

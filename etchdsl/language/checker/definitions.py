@@ -32,6 +32,8 @@ def define(world: World, cards: dict[str, CardIds], traits_carried: set[str]) ->
             traits.check_labels(world, source, thing)
     graph.follow(world)
     _main_phase(world)
+    if not world.report.failed:
+        traits.check_force(world)
     blame_declarations(world)
     if not world.report.failed:  # a fault often hides a use
         _warn_of_unused(world, traits_carried)

@@ -1,10 +1,9 @@
 """Check expressions and texts."""
 
-from collections import deque
-
 from etchdsl.diagnostics import suggest
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import names
+from etchdsl.language.checker.copies import all_copies, is_design, names_cards, single
 from etchdsl.language.checker.presence import ANYTHING, identity, shown_present
 from etchdsl.language.checker.scope import Scope, World
 from etchdsl.language.types import FLAG, NUMBER, Base, Presence, Type
@@ -32,10 +31,10 @@ _FUNCTIONS = {  # how each is written, and how many things it may take
 
 def expression(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checked.Expr:
     """`wanted` only settles what a bare name means; `expect` also demands the type."""
-    return names.single(scope, _any_copy(scope, source, wanted))
+    return single(scope, any_copy(scope, source, wanted))
 
 
-def _any_copy(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checked.Expr:
+def any_copy(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checked.Expr:
     """An expression in a place where a card's id stands for each of its copies."""
     expr = _expression(scope, source, wanted)
     if expr.type.optional and scope.present and not scope.present.isdisjoint([identity(expr), ANYTHING]):
@@ -104,20 +103,6 @@ def _with_item(scope: Scope, items: checked.Expr, name: syntax.Name | None) -> t
     return inner, variable
 
 
-def names_cards(items: checked.Expr) -> bool:
-    """Whether a list runs over cards by who they are, and not by where they lie."""
-    match items:
-        case checked.Over():
-            return names_cards(items.source)
-        case checked.Use() if items.type.many:
-            return names_cards(items.value.formula)
-        case checked.Apply(operator="one_of_each"):
-            return names_cards(items.arguments[0])
-        case checked.Apply(operator="items"):
-            return all(isinstance(item, checked.Const) for item in items.arguments)
-    return isinstance(items, checked.Figure) or (isinstance(items, checked.Apply) and items.operator == "every")
-
-
 def each(scope: Scope, source: syntax.Each) -> tuple[Scope, checked.Variable, checked.Expr]:
     """The scope inside `for each NAME in LIST`, the variable and the list."""
     items = several(scope, source.source, source.name)
@@ -143,7 +128,7 @@ def arguments(
 
 
 def text(scope: Scope, source: syntax.Text) -> checked.Text:
-    parts = [part if isinstance(part, str) else _any_copy(scope, part) for part in source.parts]
+    parts = [part if isinstance(part, str) else any_copy(scope, part) for part in source.parts]
     return checked.Text(source.place, source.raw, parts)
 
 
@@ -174,17 +159,20 @@ def _expression(scope: Scope, source: syntax.Expr, wanted: Type | None) -> check
                 return world.error(source.name, f"{kind} has no member `{source.name.text}`", hint)
             return checked.Const(place, world.types[kind], index)
         case syntax.Dot():
-            return names.resolve_dot(scope, source, _any_copy(scope, source.base))
+            return names.resolve_dot(scope, source, any_copy(scope, source.base))
         case syntax.Call():
             return _call(scope, source)
         case syntax.Gather():
             return _gather(scope, source)
         case syntax.Items():
-            head = one(scope, source.items[0], wanted)
-            rest = [expect(scope, item, head.type.item.being(Presence.OPTIONAL)) for item in source.items[1:]]
-            if head.type.base is Base.NOTHING:
-                return world.error(source, "a list cannot begin with nothing", "Take it out.")
-            return checked.Apply(place, head.type.listed, "items", [head, *rest])
+            return _items(scope, source, wanted)
+        case syntax.Spare():
+            design, count = any_copy(scope, source.design, wanted), expect(scope, source.count, NUMBER)
+            if not (isinstance(design, checked.Const) or is_design(design)):
+                return world.error(
+                    source.design, "a number in `put` goes before a card's id", "Or write `top 3 of deck`."
+                )
+            return checked.Apply(place, design.type.listed, "spare", [all_copies(design), count])
         case syntax.Unary():
             return _unary(scope, source)
         case syntax.Binary():
@@ -206,6 +194,18 @@ def _expression(scope: Scope, source: syntax.Expr, wanted: Type | None) -> check
             phase = find_phase(world, source.phase)
             return checked.During(place, FLAG, phase) if phase else checked.Const(place, FLAG, 0)
     raise AssertionError(f"no check for {type(source).__name__}")
+
+
+def _items(scope: Scope, source: syntax.Items, wanted: Type | None) -> checked.Expr:
+    """Lists among the items are joined in, and so are all the copies of a card."""
+    head = any_copy(scope, source.items[0], wanted)
+    if head.type.base is Base.NOTHING:
+        return scope.world.error(source, "a list cannot begin with nothing", "Take it out.")
+    items = [head, *(any_copy(scope, item, head.type) for item in source.items[1:])]
+    items = [
+        fit(scope.world, i, head.type.listed if i.type.many else head.type.item.being(Presence.OPTIONAL)) for i in items
+    ]
+    return checked.Apply(source.place, head.type.listed, "items", [all_copies(i) if is_design(i) else i for i in items])
 
 
 def _is_named(scope: Scope, name: str) -> bool:
@@ -274,19 +274,19 @@ def _binary(scope: Scope, source: syntax.Binary, wanted: Type | None) -> checked
 
 
 def _subject(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checked.Expr:
-    expr = _any_copy(scope, source, wanted)
+    expr = any_copy(scope, source, wanted)
     return fit(scope.world, expr, (wanted or expr.type).item.being(Presence.OPTIONAL))
 
 
 def _same(at: syntax.Node, left: checked.Expr, right: checked.Expr) -> checked.Expr:
-    if isinstance(left, checked.Design):
+    if is_design(left):
         left, right = right, left
-    return checked.Apply(at.place, FLAG, "copy of" if isinstance(right, checked.Design) else "is", [left, right])
+    return checked.Apply(at.place, FLAG, "copy of" if is_design(right) else "is", [left, right])
 
 
 def _equality(scope: Scope, source: syntax.Binary) -> checked.Expr:
     left = _subject(scope, source.left)
-    right = _any_copy(scope, source.right, left.type)
+    right = any_copy(scope, source.right, left.type)
     if right.type.base is Base.NOTHING:
         return checked.Apply(source.place, FLAG, "not", [checked.Apply(source.place, FLAG, "exists", [left])])
     if right.type.many and right.type.name == left.type.name:
@@ -295,15 +295,13 @@ def _equality(scope: Scope, source: syntax.Binary) -> checked.Expr:
 
 
 def _membership(scope: Scope, source: syntax.Binary) -> checked.Expr:
-    if isinstance(source.right, syntax.Items):
+    if isinstance(source.right, syntax.Items):  # the item settles what the names in the list mean
         item = _subject(scope, source.left)
-        tests = deque(_same(source, item, _subject(scope, other, item.type)) for other in source.right.items)
-        while len(tests) > 1:  # in pairs, so that a long list does not nest deeply
-            tests.append(checked.Apply(source.place, FLAG, "or", [tests.popleft(), tests.popleft()]))
-        return tests[0]
-    items = several(scope, source.right)
-    item = _subject(scope, source.left, items.type)
-    if isinstance(item, checked.Design):
+        items = expect(scope, source.right, item.type.listed)
+    else:
+        items = several(scope, source.right)
+        item = _subject(scope, source.left, items.type)
+    if is_design(item):
         variable = checked.Variable("it", item.type, named=names_cards(items))
         test = _same(source, checked.Local(item.place, item.type, variable), item)
         return checked.Over(source.place, FLAG, "any", variable, items, test)

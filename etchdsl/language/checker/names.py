@@ -3,6 +3,7 @@
 from etchdsl import limits
 from etchdsl.diagnostics import suggest
 from etchdsl.language import checked, syntax, types
+from etchdsl.language.checker.copies import single
 from etchdsl.language.checker.scope import BUILT_IN_NAMES, Scope, World
 from etchdsl.language.types import Base, Presence, Type
 
@@ -87,15 +88,6 @@ def card_constant(world: World, at: syntax.Node, card_id: str, copy: int | None)
             at, f"the game has {card.copies} of `{card_id}`", "Give it more copies, or name another card."
         )
     return checked.Const(at.place, world.types[card.type], card.first + copy - 1)
-
-
-def single(scope: Scope, expr: checked.Expr) -> checked.Expr:
-    """Where it matters which copy is meant, the rules must say. An example means the first."""
-    if not isinstance(expr, checked.Design) or scope.in_example:
-        return expr
-    words = scope.world.quote(expr)
-    hint = f"For all of them, write `every {expr.type.name} where it is {words}`. For one, write `{words}~1`."
-    return scope.world.error(expr, f"there are {expr.copies} copies of `{words}`, so this does not say which", hint)
 
 
 def value_type(world: World, value: checked.Value, at: syntax.Node) -> Type:

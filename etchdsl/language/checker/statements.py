@@ -5,14 +5,15 @@ from collections.abc import Iterable, Mapping
 from etchdsl.diagnostics import suggest
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import names
+from etchdsl.language.checker.copies import names_cards, to_name
 from etchdsl.language.checker.expressions import (
+    any_copy,
     arguments,
     each,
     expect,
     expression,
     find_phase,
     fit,
-    names_cards,
     several,
     text,
 )
@@ -268,13 +269,14 @@ def _record(scope: Scope, source: syntax.Record) -> checked.Statement:
     for entry in source.entries:
         if entry.name.text in ("game", "event"):
             world.error(entry.name, f"the log itself writes `{entry.name.text}`", "Give this entry another name.")
-        world.enter(entries, entry.name, expression(scope, entry.value))
+        world.enter(entries, entry.name, any_copy(scope, entry.value))
     if source.name and source.name.text == "game_over":
         world.error(source.name, "every game records `game_over` by itself", "Choose another name.")
     elif source.name:
         world.records.setdefault(source.name.text, {}).update({name: expr.type for name, expr in entries.items()})
     told = text(scope, source.text) if source.text else None
-    return checked.Record(source.place, source.name.text if source.name else "", entries, told)
+    hearer = expect(scope, source.hearer, PLAYER) if source.hearer else None
+    return checked.Record(source.place, source.name.text if source.name else "", entries, told, hearer)
 
 
 def carriers(scope: Scope, source: syntax.Expr) -> checked.Expr:
@@ -307,6 +309,12 @@ def _settle(scope: Scope, name: syntax.Name) -> checked.Block:
 
 def _ending(scope: Scope, source: syntax.Ending) -> checked.Statement:
     winners = expression(scope, source.winners, PLAYER) if source.winners else None
+    if isinstance(winners, checked.Over) and winners.operator in ("highest", "lowest"):  # equals share the win
+        place, variable, items, measure = winners.place, winners.variable, winners.source, winners.item
+        best = checked.Over(place, NUMBER, "max" if winners.operator == "highest" else "min", variable, items, measure)
+        winners = checked.Over(
+            place, items.type, "where", variable, items, checked.Apply(place, FLAG, "is", [measure, best])
+        )
     if winners:
         winners = fit(scope.world, winners, PLAYER.listed if winners.type.many else PLAYER)
     _public(scope, source)
@@ -414,12 +422,14 @@ def _label(world: World, name: syntax.Name | None, subject: Type | None) -> str 
     return name.text if name else None
 
 
-def branch(scope: Scope, source: syntax.Branch) -> checked.Branch:
+def branch(scope: Scope, source: syntax.Branch, may_name: bool = True) -> checked.Branch:
     inner, variable, items = each(scope, source.each) if source.each else (scope.inner(), None, None)
     if items and items.type.base in (Base.GROUP, Base.TEXT):
         scope.world.error(
             items, f"a player cannot choose from {items.type}", "Choose a number, and use item(list, number)."
         )
+    if may_name and variable and items and (designs := to_name(scope, items)):
+        variable.any_copy, items = True, designs
     label = _label(scope.world, source.label, variable.type if variable else None)
     shown = text(inner, source.text)
     requirements = []
@@ -447,13 +457,17 @@ def _pick(scope: Scope, source: syntax.Pick) -> checked.Statement:
     name, place = source.each.name, source.place
     amount = expect(scope, source.amount, NUMBER) if source.amount else None
     hole = syntax.Text(name.place, [name], f"{{{name.text}}}")
-    branches = [branch(scope, syntax.Branch(place, hole, source.each, source.label, source.requirements, []))]
+    each_one = syntax.Branch(place, hole, source.each, source.label, source.requirements, [])
+    branches = [branch(scope, each_one, may_name=not amount)]
     if source.decline and amount and not source.up_to:
         scope.world.error(source.decline, "this choice takes an exact number", "To let it stop early, write `up to`.")
     if source.decline or source.up_to:
         decline = source.decline or syntax.Text(place, ["Done"], "Done")
         branches.append(branch(scope, syntax.Branch(decline.place, decline, None, None, [], [])))
     menu = checked.Menu(place, text(scope, source.prompt), None, branches)
-    type = branches[0].variable.type if branches[0].variable else types.UNKNOWN
-    type = type.listed if amount else type.being(Presence.OPTIONAL) if source.decline else type
-    return checked.Pick(place, menu, scope.bind(name, type), amount)
+    one = branches[0].variable
+    assert one
+    type = one.type.listed if amount else one.type.being(Presence.OPTIONAL) if source.decline else one.type
+    result = scope.bind(name, type, named=one.named and not amount)
+    result.any_copy = one.any_copy and not amount
+    return checked.Pick(place, menu, result, amount)

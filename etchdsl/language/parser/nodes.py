@@ -72,6 +72,12 @@ def _pick(place: Place, amount: Any, name: s.Name, source: s.Expr, *rest: Any) -
     return s.Pick(place, count, bool(up_to), each, prompt, decline, label, requirements)
 
 
+def _require(place: Place, condition: s.Expr, *rest: Any) -> s.Require:
+    if isinstance(case := rest[0], s.Expr) and len(rest) > 1:
+        condition = s.Binary(place, "or", s.Unary(case.place, "not", case), condition)
+    return s.Require(place, condition, rest[0] is True, rest[-1])
+
+
 def _example(place: Place, title: s.Text, *lines: s.Node) -> s.Example:
     script: list[Any] = [line for line in lines if not isinstance(line, s.Given | s.Statement)]
     return s.Example(place, title, _of(s.Given, lines), _of(s.Statement, lines), script)
@@ -151,6 +157,8 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "adjust": _change,
     "reset": s.Reset,
     "put": lambda at, cards, word, zone, if_able: s.Put(at, cards, word.text == "under", zone, bool(if_able)),
+    "cards": _all,
+    "spare": s.Spare,
     "if_able": lambda at: True,
     "shuffle": s.Shuffle,
     "reveal": lambda at, *parts: s.Reveal(at, list(parts[:-1]), parts[-1]),
@@ -159,10 +167,10 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "do": _only,
     "invocation": lambda at, name, arguments: s.Invoke(at, "", name, arguments or []),
     "leave": lambda at, word: s.Leave(at, word.text),
-    "record": lambda at, name, entries, text: s.Record(at, name, entries or [], text),
+    "record": lambda at, name, entries, text: s.Record(at, name, entries or [], text, None),
     "entries": _all,
     "entry": lambda at, name, value: s.Entry(at, name, value or s.Name(name.place, name.text)),
-    "say": lambda at, text: s.Record(at, None, [], text),
+    "say": lambda at, text, hearer: s.Record(at, None, [], text, hearer),
     "announce": lambda at, moment: s.Invoke(at, "announce", moment.name, moment.arguments),
     "resolve": s.Resolve,
     "settle": s.Settle,
@@ -184,7 +192,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "branch": lambda at, text, each, label, *lines: s.Branch(
         at, text, each, label, _of(s.Require, lines), _of(s.Statement, lines)
     ),
-    "require": lambda at, condition, if_able, reason: s.Require(at, condition, bool(if_able), reason),
+    "require": _require,
     # Examples
     "example": _example,
     "given": s.Given,

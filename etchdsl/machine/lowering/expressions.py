@@ -84,11 +84,11 @@ class Expressions(Lists):
                 if left.type.name in self.layout.stocks:
                     self.note(Channel.READS, "compared", condition.place, first, second, type=left.type.item)
                 b.branch(b.eq(first, second), yes, no)
-            case Apply(operator="copy of", arguments=[thing, checked.Design(value=int(first)) as design]):
-                card = self.get(thing, no)
+            case Apply(operator="copy of", arguments=[thing, design]):
+                card, originals = self.get(thing, no), self.tables.originals(design.type.name)
                 if not is_named(thing):
                     self.peek(card, thing)
-                b.branch((card >= first) & (card < first + design.copies), yes, no)
+                b.branch(b.eq(b.load(originals, card), b.load(originals, self.get(design, no))), yes, no)
             case Apply(operator="is in", arguments=[thing, items]):
                 self._contains(thing, items, yes, no)
             case Over(operator="any" | "all" as operator):
@@ -113,7 +113,7 @@ class Expressions(Lists):
             b.branch(b.eq(b.load(stock.where, value), self.owner(items, no) + stock.first_spot[zone]), yes, no)
         elif self.is_mask(items):
             b.branch(self.mask(items) >> value & 1, yes, no)
-        elif isinstance(items, Apply) and items.operator == "items":
+        elif isinstance(items, Apply) and items.operator == "items" and not any(i.type.many for i in items.arguments):
             b.branch(reduce(or_, (b.eq(self.maybe(item), value) for item in items.arguments), 0), yes, no)
         else:
             with self.each(items) as (item, _):

@@ -142,6 +142,7 @@ def _swap(plan: Plan, b: Builder, stock: Stock, count: Reg, moved: Region, becom
     def flip_zone_bits() -> None:
         with b.count(0, count) as (index, loop):
             spot = b.load(stock.where, card := b.load(moved, index))
+            b.jump_if(spot < 0, loop.again)
             b.jump_if(b.load(stock.shapes, spot), loop.again)
             zones.flip_bit(b, stock, b.load(stock.offsets, spot), card)
 

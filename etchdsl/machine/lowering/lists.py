@@ -75,7 +75,7 @@ class Lists(Code, ABC):
             case Figure():
                 return self.tables.longest.get(expr.field, 0)
             case Apply(operator="items"):
-                return len(expr.arguments)
+                return sum(self.room(item) if item.type.many else 1 for item in expr.arguments)
             case Apply(operator="if"):
                 return max(map(self.room, expr.arguments[1:]))
             case Apply(operator="to", arguments=[Const(value=int(low)), Const(value=int(high))]):
@@ -358,7 +358,10 @@ class Lists(Code, ABC):
         if isinstance(expr, Apply) and expr.operator == "items":
             for item in expr.arguments:
                 with b.block() as absent:
-                    self.push(buffer, length, self.get(item, absent), expr)
+                    if item.type.many:
+                        self._append(buffer, length, item)
+                    else:
+                        self.push(buffer, length, self.get(item, absent), expr)
         elif isinstance(expr, Apply) and expr.operator == "if":
             with b.block() as end:
                 with b.block() as otherwise:

@@ -8,7 +8,7 @@ from etchdsl import limits
 from etchdsl.diagnostics import Diagnostic, Faults
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Counter, Expr, Held, Local
-from etchdsl.language.types import Base, Type
+from etchdsl.language.types import Base
 from etchdsl.machine.builder import Reg
 from etchdsl.machine.instructions import NOTHING, Op, Operand, Region
 from etchdsl.machine.lowering import reactions, zones
@@ -20,9 +20,10 @@ from etchdsl.machine.lowering.lists import zone_of
 from etchdsl.machine.lowering.plan import Plan
 from etchdsl.machine.lowering.tables import name_key
 from etchdsl.machine.lowering.traits import acted
-from etchdsl.machine.program import ASKED, DRAWN, SEAT, SEED, SURPRISE, WINNERS, Channel
+from etchdsl.machine.program import ASKED, BLIND, DRAWN, SEAT, SEED, SURPRISE, WINNERS, Channel
 
 SHORT = Fault("the pile is too short for `WORDS`", "To take as many as there are, end the line with `if able`.")
+NO_SPARE = Fault("too few copies are left outside the game for `WORDS`", SHORT.hint)
 NO_LEVEL = Fault("the card has no such level", "First ask what its level is.")
 OUT_OF_BOUNDS = Fault("this takes the counter past its bounds", "Add `, not below ...` or `, not above ...`.")
 NOTHING_TO_ROLL = Fault("there is nothing to roll from", "First ask whether the list is empty.")
@@ -214,10 +215,22 @@ class Statements(Expressions):
                 with b.block() as absent:
                     b.call(function, self.get(cards, absent if put.if_able else None), owner, 1)
                 continue
+            if isinstance(cards, Apply) and cards.operator == "spare":
+                self._put_spare(cards, function, owner, put.if_able)
+                continue
             if isinstance(cards, Apply) and cards.operator == "top" and not put.if_able:
                 self.check(self.get(cards.arguments[1]), -HIGHEST, self.count(cards.arguments[0]), cards.place, SHORT)
             with self.each_kept(self.hold(cards), cards) as (card, _):
                 b.call(function, card, owner, int(not isinstance(cards, Held)))
+
+    def _put_spare(self, spare: Apply, function: str, owner: Operand, if_able: bool) -> None:
+        b, where = self.b, self.layout.stocks[spare.type.name].where
+        left = b.variable(self.get(spare.arguments[1]))
+        with self.each(spare.arguments[0]) as (card, _), b.when((left > 0) & (b.load(where, card) < 0)):
+            b.call(function, card, owner, 0)
+            left.set(left - 1)
+        if not if_able:
+            self.check(left, -HIGHEST, 0, spare.place, NO_SPARE)
 
     def _chance(self, name: str, owners: int, owner: Operand) -> Reg:
         """A hash of the seed, the names of this body and of the zone or roll, and how often they have met."""
@@ -255,6 +268,9 @@ class Statements(Expressions):
         result = self.item(source, offset + 1) if low is None else low + offset
         self.names[roll.variable] = self.keep(result, roll.variable.type)
         b.store(SURPRISE, 0, self.layout.everyone)
+        if stock := self.layout.stocks.get(source.type.name):  # a card from outside the game is drawn face down
+            with b.when((b.load(stock.where, result) < 0) & b.eq(b.load(BLIND), 0)):
+                b.call(zones.blur(self.plan, stock), NOTHING, self.layout.everyone)
         told = result, offset + 1 if low is None else result  # the second as `given rolls` writes it
         self.note(Channel.CHOICES, "rolled", roll.place, *told, name=roll.variable.name, type=roll.variable.type)
 
@@ -312,7 +328,8 @@ class Statements(Expressions):
             if record.text:
                 with self.if_listening(Channel.TEXT):
                     self.tell(record.text)
-            self.note(channels, "record", record.place, name=record.name, about=record)
+            hearer = [self.maybe(record.hearer)] if record.hearer else []
+            self.note(channels, "record", record.place, *hearer, name=record.name, about=record)
 
     def _ending(self, ending: checked.Ending) -> None:
         b, winners = self.b, self.b.variable(0)
@@ -413,7 +430,7 @@ class Statements(Expressions):
         b, source = self.b, pick.menu.branches[0].source
         assert source
         if pick.amount is None:
-            self.names[pick.result] = self._one_pick(Asking(self, pick.menu), source.type)
+            self._bind(pick.result, self._one_pick(Asking(self, pick.menu)))
             return
         amount = b.variable(self.get(pick.amount))
         room = self.room(source)
@@ -424,16 +441,14 @@ class Statements(Expressions):
         with b.loop() as loop:
             b.jump_unless(b.load(taken.length) < amount, loop.done)
             self.tick(pick.place, 1 + room // 16)
-            item = self._one_pick(
-                Asking(self, pick.menu, Picking(taken, amount, len(pick.menu.branches) == 1)), source.type
-            )
+            item = self._one_pick(Asking(self, pick.menu, Picking(taken, amount, len(pick.menu.branches) == 1)))
             b.jump_if(b.eq(item, NOTHING), loop.done)
             length = b.load(taken.length)
             self.push(taken, length, item, source)
             b.store(taken.length, 0, length)
 
-    def _one_pick(self, asking: Asking, type: Type) -> Reg:
+    def _one_pick(self, asking: Asking) -> Operand:
         answer = asking.ask()
         subject = asking.coding.subject(0, answer)
         declines = len(asking.coding.entries) > 1
-        return self.keep(self.b.select(answer & 1, NOTHING, subject) if declines else subject, type)
+        return self.b.select(answer & 1, NOTHING, subject) if declines else subject

@@ -1,0 +1,87 @@
+"""Tell a card that the rules name from one that they find lying somewhere, and a design from one of its copies."""
+
+from enum import IntEnum
+
+from etchdsl.language import checked
+from etchdsl.language.checker.scope import Scope
+from etchdsl.language.types import FLAG, Base
+
+
+class Search(IntEnum):
+    """How a list finds its cards."""
+
+    BY_NAME = 0
+    IN_SIGHT = 1  # among all the cards, by what everyone can see
+    BY_PLACE = 2
+
+
+def search_of(items: checked.Expr) -> Search:
+    match items:
+        case checked.Over():
+            return max(search_of(items.source), _looks(items.item, {items.variable}, set()))
+        case checked.Use() if items.type.many:
+            return search_of(items.value.formula)
+        case checked.Apply(operator="one_of_each" | "items"):
+            return max(map(search_of, items.arguments))
+        case checked.Const() | checked.Figure() | checked.Apply(operator="every"):
+            return Search.BY_NAME
+    return Search.BY_PLACE
+
+
+def _looks(part: object, own: set[checked.Variable], followed: set[checked.Value]) -> Search:
+    """How far a condition looks beyond what is printed on the cards."""
+    least = Search.BY_NAME
+    match part:
+        case list():
+            return max((_looks(each, own, followed) for each in part), default=least)
+        case checked.Apply(operator="owner" | "position" | "after" | "before"):
+            return Search.BY_PLACE
+        case checked.Local(variable=variable) if variable.type.base is Base.CARD:
+            return least if variable in own or variable.named else Search.BY_PLACE
+        case checked.Held():
+            least = Search.IN_SIGHT if part.holding.visibility == "visible" else Search.BY_PLACE
+        case checked.Over():
+            own.add(part.variable)
+        case checked.Use(value=value) if value not in followed:
+            followed.add(value)
+            own.update(value.parameters)
+            least = _looks(getattr(value, "formula", None), own, followed)  # a value in a circle has none yet
+    return max(least, _looks(list(vars(part).values()), own, followed)) if isinstance(part, checked.Expr) else least
+
+
+def names_cards(items: checked.Expr) -> bool:
+    """Whether saying which card of this list is meant gives nothing away."""
+    return items.type.base is not Base.CARD or search_of(items) is not Search.BY_PLACE
+
+
+def is_design(expr: checked.Expr) -> bool:
+    return isinstance(expr, checked.Design) or (isinstance(expr, checked.Local) and expr.variable.any_copy)
+
+
+def all_copies(design: checked.Expr) -> checked.Expr:
+    place, variable = design.place, checked.Variable("it", design.type.item, named=True)
+    test = checked.Apply(place, FLAG, "copy of", [checked.Local(place, variable.type, variable), design])
+    every = checked.Apply(place, design.type.listed, "every", [])
+    return checked.Over(place, every.type, "where", variable, every, test)
+
+
+def to_name(scope: Scope, items: checked.Expr) -> checked.Expr | None:
+    """If choosing from this list is naming a card that has copies: the list with one of each design."""
+    if items.type.base is not Base.CARD or search_of(items) is not Search.BY_NAME:
+        return None
+    if not any(card.copies > 1 for card in scope.world.cards.values() if card.type == items.type.name):
+        return None
+    listed = isinstance(items, checked.Apply) and items.operator == "one_of_each"
+    return items if listed else checked.Apply(items.place, items.type, "one_of_each", [items])
+
+
+def single(scope: Scope, expr: checked.Expr) -> checked.Expr:
+    """Where it matters which copy is meant, the rules must say. An example means the first."""
+    if not is_design(expr) or (scope.in_example and isinstance(expr, checked.Design)):
+        return expr
+    words, type = scope.world.quote(expr), expr.type.name
+    cause = f"`{words}` names a card and not one of its copies"
+    if isinstance(expr, checked.Design):
+        cause = f"there are {expr.copies} copies of `{words}`"
+    hint = f"For all of them, write `every {type} where it is {words}`. For a new one: put 1 {words} in ..."
+    return scope.world.error(expr, f"{cause}, so this does not say which", hint)
