@@ -24,6 +24,7 @@ _DEEPEST = 40  # answers in one plan
 _STACK_CELLS = 1_000_000  # a game with a huge position gets shorter plans instead of more memory
 _LANES, _STRIDE = 4, 16
 _MULTIPLIER = 0x5851F42D4C957F2D  # Knuth's, for MMIX
+_FOLD = 19  # a few cells are folded into one by shifting, which is quicker than a multiplication for each
 
 
 class Workspace:
@@ -93,9 +94,12 @@ class Workspace:
             even = (self.program.fixed_cells - POSITION_START) // _STRIDE * _STRIDE
             if even:
                 with b.count(0, even, _STRIDE) as (index, _):
-                    for offset in range(_STRIDE):
-                        cells, lane = Region(Space.STATE, POSITION_START + offset, even - offset), sums[offset % _LANES]
-                        lane.set(lane * _MULTIPLIER + b.load(cells, index))
+                    for number, lane in enumerate(sums):
+                        folded: Operand = 0
+                        for offset in range(number, _STRIDE, _LANES):
+                            cells = Region(Space.STATE, POSITION_START + offset, even - offset)
+                            folded = (folded ^ folded << _FOLD) + b.load(cells, index)
+                        lane.set(lane * _MULTIPLIER + folded)
             with b.count(POSITION_START + even, b.load(QUEUE_USED) + self.program.fixed_cells) as (index, _):
                 sums[0].set(sums[0] * _MULTIPLIER + b.load(self.state, index))
             b.give(b.hash(b.hash(b.hash(sums[0], 0), sums[1]), b.hash(b.hash(sums[2], 1), sums[3])))
