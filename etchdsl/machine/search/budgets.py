@@ -13,6 +13,7 @@ class Budget(NamedTuple):
     inner_climb: int
     settled_plans: int  # how many enter the race, of those whose end the seat can foresee
     open_plans: int  # and of those that lead to a reveal, a roll or another player's turn
+    secret_plans: int  # among secret choices, so many open plans all enter it
     race: int  # steps for comparing them over fresh guesses
     least_guesses: int  # before a plan can drop out for being clearly behind
     certainty: int  # what "clearly" means: the square of Student's t
@@ -22,6 +23,6 @@ class Budget(NamedTuple):
 
 
 BUDGETS = {
-    "quick": Budget(4000, 10_000, 1000, 600, 2, 8, 3000, 3, 4, 0, 0, 0),
-    "strong": Budget(20_000, 60_000, 2500, 2500, 6, 12, 40_000, 12, 6, 6, 1, 150_000),
+    "quick": Budget(4000, 10_000, 1000, 600, 2, 8, 24, 3000, 3, 4, 0, 0, 0),
+    "strong": Budget(20_000, 60_000, 2500, 2500, 6, 12, 100, 40_000, 12, 6, 6, 1, 150_000),
 }

@@ -28,7 +28,8 @@ class Shortlist:
         self.paths = scratch(MOST_PLANS * space.depth)
         self._starts = scratch(4)  # the first place of each kind, and the end of the last
         self._floors = scratch(2)  # for _SETTLED and _OPEN, the worth to beat
-        self._open_met = scratch()
+        self._open_met, self._most_open = scratch(), scratch()
+        self._hurried = scratch()  # 1 if a walk is of no use once it has met more than a few open plans
         self._judged = Memo(space.program, 12, 1)
         self._tree = Tree(space, "outer", sees_on=False)
         with space.function("empty", 1) as b:
@@ -108,7 +109,12 @@ class Shortlist:
             place = start + b.select(met < end - start, met, below(b.hash(met, 0), met + 1))  # or else a fair sample
             with b.when(place < end):
                 self._enter(b, place, worth, length)
+            with b.when(b.load(self._hurried) & b.eq(self._few(b), 0)):
+                b.store(self._tree.deadline, 0, -1)
         b.give(worth)
+
+    def _few(self, b: Builder) -> Operand:
+        return b.load(self._open_met) <= b.load(self._most_open)
 
     def _allow(self, b: Builder, steps: Operand) -> Operand:
         b.store(self._tree.deadline, 0, b.load(self.space.spent) + steps * _LEAF_STEPS)
@@ -130,20 +136,17 @@ class Shortlist:
         space.call(b, "empty", _SETTLED)
         self._judged.clear(b)
         tree.call(b, "plant")
-        answers = tree.root_answers(b)
-
-        def few() -> Operand:
-            return b.load(self._open_met) <= b.max(answers, _FEW_PLANS)
-
+        answers, in_secret = tree.root_answers(b), b.load(space.secret)
+        b.store(self._hurried, 0, in_secret)
+        b.store(self._most_open, 0, b.max(answers, b.select(in_secret, space.allowed(b, "secret_plans"), _FEW_PLANS)))
+        walked = b.variable(self._walk(b, seat, space.depth))
         # Where one guess cannot sort out the plans, each first answer stands for all that start with it. That is so
         # with random playouts, and among secret choices, where the last seat must fare just as the first does.
-        in_secret, walked = b.load(space.secret), b.variable(0)
-        with b.when(b.eq(in_secret, 0)):
-            walked.set(self._walk(b, seat, space.depth))
-        with b.when(in_secret if space.program.has_aim else b.eq(walked & few(), 0)):
+        with b.when(b.eq(walked & self._few(b), 0) & (in_secret if space.program.has_aim else 1)):
+            b.store(self._hurried, 0, 0)
             walked.set(self._walk(b, seat, 1))
         with b.when(walked):
-            b.give(space.call(b, "empty", b.select(few(), _OPEN, _EVERY)))
+            b.give(space.call(b, "empty", b.select(self._few(b), _OPEN, _EVERY)))
         with b.block() as climbed:
             with b.when(answers > _FEW_ANSWERS):
                 tree.call(b, "climb", seat, self._allow(b, space.allowed(b, "climb")), NOTHING)

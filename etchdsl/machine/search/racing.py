@@ -103,7 +103,7 @@ class Race:
             self._pick_finalists(b, finalists)
             space.call(b, "heat", seat, seed, to_the_end, space.allowed(b, "beyond"), space.allowed(b, "final"), 1)
             b.give(b.load(self._field))
-        space.call(b, "heat", seat, seed, to_the_end, 0, space.allowed(b, "race"), 1)
+        space.call(b, "heat", seat, seed, to_the_end, 0, space.allowed(b, "race") + space.allowed(b, "final"), 1)
         b.give(b.load(self._field))
 
     def _pick_finalists(self, b: Builder, finalists: Operand) -> None:
