@@ -16,6 +16,7 @@ MOST_HINTS = 60
 class Estimate(NamedTuple):
     choice: Choice
     text: str  # such as "wins 62%" or "aim 412"
+    outlook: Outlook
 
 
 def choose(state: State, bot: str, seed: int) -> Choice:
@@ -31,15 +32,18 @@ def hint(state: State, seed: int, bot: str = "quick") -> list[Estimate]:
     weighed = [own, *(choice for choice in choices[:: -(-len(choices) // MOST_HINTS)] if choice.key != own.key)]
     outlooks = [(choice, searcher(state.game).appraise(state, bot, seed, choice)) for choice in weighed]
     outlooks.sort(key=lambda pair: -pair[1].worth)
-    return [Estimate(choice, _in_words(outlook)) for choice, outlook in outlooks]
+    return [Estimate(choice, _in_words(outlook), outlook) for choice, outlook in outlooks]
 
 
 def _in_words(outlook: Outlook) -> str:
     if outlook.lead is not None:
-        return f"{outlook.lead:+.1f} in score"
+        return f"{'trails' if outlook.lead < 0 else 'leads'} by {abs(outlook.lead):,.1f}"
+    if outlook.score is not None:
+        return f"scores {outlook.score:,.1f}"
     if outlook.aim is None:
         return f"wins {outlook.won:.0%}"
-    ends = [f"{word} {share:.0%}" for word, share in (("wins", outlook.won), ("loses", outlook.lost)) if share]
+    shares = {"wins": outlook.won, "loses": outlook.lost}
+    ends = [f"{word} {max(share, 0.01):.0%}" for word, share in shares.items() if share]
     return ", ".join([f"aim {outlook.aim:,.0f}", *ends])
 
 

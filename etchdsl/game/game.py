@@ -181,15 +181,15 @@ class Game:
         rules = self.rules
         things: list[Body | Trait] = [*rules.routines.values(), *rules.values.values(), *rules.traits.values()]
         starts = sorted((thing.place, thing.name, isinstance(thing, Example)) for thing in things + rules.examples)
-        played = set(graph.reached([*rules.routines.values(), *rules.reactions, *rules.waiting]))
-        hints = {body.name for body in graph.reached([rules.aim] if rules.aim else []) if body not in played}
         played: list[Body] = [*rules.routines.values(), *rules.reactions, *rules.waiting]
         played += [value for value in rules.values.values() if value.name == "score"]
-        values = set(rules.values.values()).intersection(graph.reached(played))  # not those for `show` or the bots alone
+        values = set(rules.values.values()).intersection(
+            graph.reached(played)
+        )  # not those for `show` or the bots alone
         for site in self.plan.sites:
             if site.kind == "line" or (site.kind == "value" and site.about in values):
                 _, name, is_example = starts[bisect_right(starts, site.place, key=lambda start: start[0]) - 1]
-                if not is_example and name not in hints:
+                if not is_example:
                     yield site.place, name
 
     def ending(self, site: int) -> str:

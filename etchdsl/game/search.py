@@ -29,7 +29,8 @@ class Outlook(NamedTuple):
     won: float  # the shares of the guesses in which the game ended so
     lost: float
     aim: float | None  # the mean, over the guesses in which it went on
-    lead: float | None  # the mean lead over the others' mean score, if the bots go by that; alone, the score
+    lead: float | None  # where the bots go by the score: the mean lead over the others, or
+    score: float | None  # for a player alone, the mean score
 
 
 def seed_for(seed: int, number: int = 0) -> int:
@@ -81,8 +82,12 @@ class Searcher:
         mean, going_on = sum(worths) / len(worths), [worth for worth in worths if abs(worth) < WON / 2]
         won, lost = (sum(worth * sign > WON / 2 for worth in worths) / len(worths) for sign in (1, -1))
         aim = sum(-(-worth // POINT) for worth in going_on) / len(going_on) if going_on else None
-        lead = aim / max(1, state.players - 1) if aim is not None and self._kernel.by_margin else None
-        return Outlook(mean, won, lost, aim if state.game.program.has_aim else None, lead)
+        program = state.game.program
+        if aim is None or not self._kernel.by_margin:
+            return Outlook(mean, won, lost, aim if program.has_aim else None, None, None)
+        if state.players == 1:
+            return Outlook(mean, won, lost, None, None, -aim if program.lowest_wins else aim)
+        return Outlook(mean, won, lost, None, aim / (state.players - 1), None)
 
     def _call(self, name: str, state: State, bot: str, seed: int, *more: int) -> int:
         scratch, answers = self._scratch, self._backend.memory(choice.answer for choice in state.choices)

@@ -64,8 +64,8 @@ class SearchKernel:
             dice = b.load(DICE)
             b.store(DICE, 0, dice + 1)
             answer = b.call(DECIDE, list(BUDGETS).index(bot), dice - b.load(CHOICES))
-            for cell, more in enumerate((1, b.load(self.space.telling))):
-                b.store(counts, cell, b.load(counts, cell) + more)
+            b.store(counts, 0, b.load(counts, 0) + 1)
+            b.store(counts, 1, b.load(counts, 1) + b.load(self.space.telling))
             b.give(answer)
         return b.function.name
 
