@@ -53,6 +53,18 @@ def entries(game: Game, card_type: str, face: Face, changed: dict[str, Plain] | 
     return found
 
 
+def wordy(game: Game, longest: int) -> set[Field]:
+    """The text fields that are longer than this on some card."""
+    return {
+        field
+        for name, card_type in game.schema.card_types.items()
+        for field in card_type.fields.values()
+        if field.type.base is Base.TEXT
+        for card in game.cards.by_type[name]
+        if any(len(figure_text(face[field.name])) > longest for face in card.faces.values())
+    }
+
+
 def powers(game: Game, card_type: str, face: Face) -> list[Power]:
     return [
         Power(field, use.name, figure_text(use), trait_text(game.schema, use))

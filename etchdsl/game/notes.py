@@ -3,7 +3,7 @@
 Things are told into slots: `entry` or `hole` opens one, each `item` adds to it, and `blank` says that it could not be
 worked out. `text` fills a text's holes from the slots, and `record` takes the rest. The text then belongs to the next
 `record`, `reason`, `label`, `refused` or `prompt`. While a hole is worked out, each read of a card or a counter is
-noted too, so that a figure which rests on something hidden is hidden as well.
+noted too, so that a figure which rests on something hidden is hidden as well. So are the reads that list a menu.
 """
 
 from __future__ import annotations
@@ -119,6 +119,8 @@ class Notes:
         self._reason: Told | None = None
         self._offered: list[int] = []
         self._channels: int | None = None  # while in a hole: those that were on before
+        self._unlisted: int | None = None  # while a menu is listed: the channels that were on before
+        self._menu_dark = 0  # the seats that could not have listed it
         self._answers: dict[tuple[checked.Menu, int], Plain] = {}
 
     def __call__(self, number: int, words: Words) -> None:
@@ -126,7 +128,8 @@ class Notes:
         match site.kind:
             case "counter" | "figure" | "peeked" | "compared" | "peeked at many" if self.secrets:
                 if self._channels is None:
-                    self.dark |= self.secrets.read(site, words)
+                    self.dark |= (dark := self.secrets.read(site, words))
+                    self._menu_dark |= dark
                 else:
                     self.slots[-1].dark |= self.secrets.read(site, words)
             case "line" | "value" if self.reached is not None:
@@ -146,13 +149,14 @@ class Notes:
             case "record":
                 self._record(site, *words)
             case "menu":
-                self.labels, self.refusals = {}, {}
+                self._begin_menu()
             case "label" if self.told:
                 self.labels[words[0]] = self.told
             case "refused" if self.told:
                 self.refusals[words[0]] = self.told
             case "prompt" if self.told:
                 self.prompt = self.told, words, site.about
+                self._end_menu()
             case "reason":
                 self._reason = self.told
             case "offered":
@@ -171,6 +175,16 @@ class Notes:
                 seats: list[Plain] = [seat + 1 for seat in range(players) if winners >> seat & 1]
                 fields: dict[str, Plain] = {"winners": seats, "scores": list(scores[:players])}
                 self.events.append(Event("record", "game_over", fields, site.place, self._for_all(self._reason)))
+
+    def _begin_menu(self) -> None:
+        self.labels, self.refusals, self._menu_dark = {}, {}, 0
+        if self.scratch and self.secrets and self.secrets.everyone > 1 and self._unlisted is None:
+            self._unlisted = self.scratch[CHANNELS.start]
+            self.scratch[CHANNELS.start] |= Channel.READS.value
+
+    def _end_menu(self) -> None:
+        if self.scratch and self._unlisted is not None:
+            self.scratch[CHANNELS.start], self._unlisted = self._unlisted, None
 
     def _text(self, source: checked.Text) -> None:
         start = len(self.slots) - sum(not isinstance(part, str) for part in source.parts)
@@ -210,8 +224,10 @@ class Notes:
 
     def fill(self, slot: Slot, seat: int | None) -> str:
         is_card = slot.type.base is Base.CARD and not slot.type.many
-        if slot.blank or slot.dark & eyes(seat):
-            return "a hidden card" if is_card and not slot.blank else "?"
+        if slot.dark & eyes(seat):
+            return "a hidden card" if is_card else "?"
+        if slot.blank:
+            return "?"
         known = [self.naming.text(item.cell, slot.type) for item in slot.items if not item.dark & eyes(seat)]
         if hidden := len(slot.items) - len(known):
             known.append("a hidden card" if hidden == 1 else f"{hidden} hidden cards")
@@ -224,7 +240,9 @@ class Notes:
         fields: dict[str, Plain] = {
             "seat": seat + 1, "answer": self._answer(coding, answer), "offered": offered, "forced": ways == 1,
         }  # fmt: skip
-        self.events.append(Event("chose", coding.menu.prompt.raw, fields, site.place))
+        self._end_menu()
+        dark = tuple(other + 1 for other in range(self._menu_dark.bit_length()) if self._menu_dark >> other & 1)
+        self.events.append(Event("chose", coding.menu.prompt.raw, fields, site.place, dark=dark))
 
     def _answer(self, coding: Coding, answer: int) -> Plain:
         if (coding.menu, answer) not in self._answers:

@@ -102,6 +102,7 @@ class Event(NamedTuple):
     fields: dict[str, Plain]
     place: Place
     texts: tuple[str, ...] = ()  # for an onlooker, then for each seat; empty if there is nothing to tell
+    dark: tuple[int, ...] = ()  # of a choice: the seats that could not have listed its answers. Batches leave it empty
 
     def text(self, seat: int) -> str:
         return self.texts[seat] if self.texts else ""

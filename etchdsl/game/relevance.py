@@ -6,6 +6,7 @@ import dataclasses
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from etchdsl.cards.model import Card
 from etchdsl.language import checked
@@ -28,9 +29,20 @@ class Relevance(NamedTuple):
     spelt: set[Field]  # the figures that the cards' names already tell
     counted: set[str]  # the zones whose size the rules ask for
     secrets: bool  # whether one player can know something that another does not
+    narrates: bool  # whether the rules have any text for what happens
+    narrated: set[checked.Variable]  # the names that such a text may tell of
+
+
+_found: WeakKeyDictionary[Game, Relevance] = WeakKeyDictionary()
 
 
 def relevance(game: Game) -> Relevance:
+    if game not in _found:
+        _found[game] = _relevance(game)
+    return _found[game]
+
+
+def _relevance(game: Game) -> Relevance:
     rules = game.rules
     nodes = list(_walk(_roots(rules)))
     zones = [holding for holding in rules.holdings if isinstance(holding, checked.Zone)]
@@ -49,7 +61,10 @@ def relevance(game: Game) -> Relevance:
         for field in card_type.fields.values()
         if field not in rules.changed_fields and _spelt_by_names(field, game.cards.by_type[name])
     }
-    return Relevance({zone.name for zone in zones} - lasting, _top_only(rules, nodes), spelt, counted, secrets)
+    texts = [node.text for node in nodes if isinstance(node, checked.Record) and node.text]
+    narrated = {part.variable for part in _walk(texts) if isinstance(part, checked.Local)}
+    heaps = {zone.name for zone in zones} - lasting
+    return Relevance(heaps, _top_only(rules, nodes), spelt, counted, secrets, bool(texts), narrated)
 
 
 def lookup_keys(game: Game) -> set[Field]:

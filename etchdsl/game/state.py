@@ -50,6 +50,7 @@ class State:
         self.events: list[Event] = []  # of the latest step
         self.surprised: list[int] = []  # the seats that saw something new in the latest step
         self.question: Question | None = None
+        self.halt: int | None = None  # see `retracing.halted`
         self._step(NOTHING)
 
     @property
@@ -120,12 +121,18 @@ class State:
         """The position just before each value was last settled, found by playing the game again."""
         cells, found, sites = list(self.opening), {}, self.game.plan.sites
 
+        choices = 0
+
         def listen(site: int, words: Words) -> None:
-            if sites[site].kind == "settling":
+            nonlocal choices
+            choices += sites[site].kind == "chose"
+            if sites[site].kind == "settling" and (self.halt is None or choices <= self.halt):
                 found[sites[site].about] = list(cells)
 
-        for answer in (NOTHING, *(choice.answer for choice in self.history)):
+        *earlier, last = (NOTHING, *(choice.answer for choice in self.history))
+        for answer in earlier:
             self._call("run", cells, self.prepare(Channel.LINES), answer, listener=listen)
+        self._call("run", cells, self.prepare(Channel.LINES | Channel.CHOICES), last, listener=listen)
         return found
 
     def prepare(self, channels: Channel) -> list[int]:

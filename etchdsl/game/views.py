@@ -25,11 +25,13 @@ class Viewer:
         self.game, self.cells, self.seat, self.eyes = game, cells, seat, eyes(seat)
         self.layout, self.naming, self.secrets = game.plan.layout, game.naming, Secrets(game, cells)
 
-    def work_out(self, function: str, *arguments: int, notes: type[Notes] = Notes) -> tuple[int, Notes]:
-        """Call a function that changes nothing, with this seat as the acting player, and hear all that it reads."""
+    def work_out(
+        self, function: str, *arguments: int, notes: type[Notes] = Notes, acting: int | None = None
+    ) -> tuple[int, Notes]:
+        """Call a function that changes nothing, and hear all that it reads. This seat acts, unless another is named."""
         cells, scratch = list(self.cells), self.game.scratch()
-        if self.seat:
-            cells[SEAT.start] = self.seat - 1
+        if acting := acting or self.seat:
+            cells[SEAT.start] = acting - 1
         scratch[CHANNELS.start], scratch[FUEL.start] = (Channel.TEXT | Channel.READS).value, limits.STEPS
         listener = notes(self.game, cells, scratch)
         return self.game.interpreter.call(function, cells, scratch, *arguments, listener=listener), listener
@@ -37,19 +39,22 @@ class Viewer:
     def view(self) -> View:
         rules, cells = self.game.rules, self.cells
         zones = [self._zone(stock, spot) for stock in self.layout.stocks.values() for spot in self.spots(stock)]
-        counters = [
-            self._counter(counter, owner)
-            for counter in self.layout.counters
-            if not counter.is_option and not (counter.owner and counter.owner.base is Base.CARD)
-            for owner in self._owners(counter)
-        ]
-        phases: list[str] = []
+        counters, phases = self.counters(), list[str]()
         phase, during = cells[PHASE.start], list(self.layout.during.values())
         while phase >= 0:
             phases.insert(0, self.game.program.phases[phase])
             phase = cells[during[phase].start] - 2
         rings = {kind: rules.schema.kinds[kind] for kind in rules.rings}
         return View(self.seat, cells[SEAT.start] + 1, phases, zones, counters, rings, self.shown(), self._in_force())
+
+    def counters(self) -> list[CounterView]:
+        """All but the options and those on cards."""
+        return [
+            self.counter(counter, owner)
+            for counter in self.layout.counters
+            if not counter.is_option and not (counter.owner and counter.owner.base is Base.CARD)
+            for owner in self._owners(counter)
+        ]
 
     def _owners(self, holding: checked.Holding) -> range:
         by_player = holding.owner and holding.owner.base is Base.PLAYER
@@ -58,7 +63,7 @@ class Viewer:
     def spots(self, stock: Stock) -> list[int]:
         return [spot for spot, (zone, owner) in enumerate(stock.spots) if owner in self._owners(zone)]
 
-    def _owner(self, holding: checked.Holding, owner: int) -> str | int | None:
+    def owner(self, holding: checked.Holding, owner: int) -> str | int | None:
         return (
             self.naming.option(owner, holding.owner) if holding.owner and holding.owner.base is not Base.CARD else None
         )
@@ -77,7 +82,7 @@ class Viewer:
         if zone.shape == "zone":
             cards.sort(key=lambda card: not self.knows(card, zone.type))  # or the gaps would hint at who is hidden
         shown = [self.card(card, zone.type) if self.knows(card, zone.type) else None for card in cards]
-        return ZoneView(zone.name, self._owner(zone, owner), zone.shape, zone.visibility, shown)
+        return ZoneView(zone.name, self.owner(zone, owner), zone.shape, zone.visibility, shown)
 
     def knows(self, card: int, type: Type) -> bool:
         return not self.secrets.card(card, type) & self.eyes
@@ -94,29 +99,32 @@ class Viewer:
                 now = self.naming.plain(cell, field.type) if cell != FAULTED else face[field.name]
                 if now != face[field.name] and field.type.base is not Base.GROUP and not notes.dark & self.eyes:
                     changed[field.name] = now  # type: ignore[assignment]
-        counters = [self._counter(counter, card) for counter in self.layout.card_counters(type.name) if known]
+        counters = [self.counter(counter, card) for counter in self.layout.card_counters(type.name) if known]
         return CardView(
             piece.key, piece.card.id, self.naming.titles[piece.card.id], type.name, level, face, changed, counters
         )
 
-    def _counter(self, counter: checked.Counter, owner: int) -> CounterView:
+    def counter(self, counter: checked.Counter, owner: int) -> CounterView:
         cell, type = self.cells[self.layout.counters[counter].start + owner], counter.type
         value, text, at_start = self.naming.plain(cell, type), self.naming.text(cell, type), cell == start_of(counter)
         if self.secrets.counter(counter, owner) & self.eyes:
             value, text, at_start = None, "?", False
         elif not self.knows(cell, type):
             value, text, at_start = None, "a hidden card", False
-        return CounterView(counter.name, self._owner(counter, owner), type.name, value, text, at_start)
+        return CounterView(counter.name, self.owner(counter, owner), type.name, value, text, at_start)
 
     def shown(self) -> list[tuple[str, str | CardView]]:
-        """A line that rests on something hidden or missing is left out."""
+        """Left out are a line with a missing part or a hidden condition, and a hidden card or value on its own."""
         shown: list[tuple[str, str | CardView]] = []
         for number, show in enumerate(self.game.rules.shows):
             applies, notes = self.work_out(f"show {number}")
             if applies != 1 or not notes.told or notes.dark & self.eyes:
                 continue
             slots = notes.told.slots
-            if any(s.blank or s.dark & self.eyes or not (s.items or s.type.many or s.type.optional) for s in slots):
+            plain = [slot for slot in slots if not slot.dark & self.eyes]
+            if any(slot.blank or not (slot.items or slot.type.many or slot.type.optional) for slot in plain):
+                continue
+            if not plain and not isinstance(show.thing, checked.Text):
                 continue
             if isinstance(show.thing, checked.Text):
                 shown.append(("", notes.render(notes.told, self.seat)))

@@ -78,6 +78,7 @@ class Board:
         self.roles: dict[str, list[str]] = defaultdict(list)
         self.standing: dict[str, list[str]] = defaultdict(list)
         self.drawn: list[Picture] = []
+        self.held: list[Picture] = []  # in the seat's hand, or in a zone that the menu is about
         for zone in view.zones:
             self.zones[self._owner(zone.owner)] += [zone] if zone.cards else []
         laid_out = {spoken(zone.name) for zone in view.zones if self._laid_out(zone)}
@@ -129,7 +130,7 @@ class Board:
         others = [*range(own + 1, count + 1), *range(1, own)] if count > 1 else []
         parts += [part for seat in others for part in self._seat(seat)] + self._laid(None)
         parts += self._seat(own) if own and count > 1 else []
-        return [*parts, self._legend(), self._texts()]
+        return [*parts, self._prose(), self._legend(), self._texts()]
 
     def _seat(self, seat: int) -> list[Part]:
         """A single zone that takes only a few words joins the player's own line."""
@@ -220,13 +221,16 @@ class Board:
         pictures = [self.painter.picture(card, self.roles) for card in zone.cards]
         ordered, width = zone.shape != "zone", self.width
         if ordered:
-            pictures = [picture._replace(prefix=f"{place} ") for place, picture in enumerate(pictures, 1)]
+            pictures = [each._replace(prefix=f"{cards.ordinal(place)} ") for place, each in enumerate(pictures, 1)]
         else:
             pictures = cards.stacked(pictures)
         name = f"{spoken(owner)} {spoken(zone.name)}" if isinstance(owner, str) else spoken(zone.name)
         heading = text(f"  {name}" if isinstance(owner, int) else name, QUIET)
+        if owner is None and len(self.seats) > 1:  # or it would pass for a zone of the player above it
+            heading = text("Table ", STRONG) + heading
         in_focus = any(card and card.key in self.focus for card in zone.cards)
         own = owner in (None, self.view.seat)
+        self.held += pictures if in_focus or (zone.visibility == "owner" and zone.owner == self.view.seat) else []
         weight = 30 if in_focus else 20 if own else 10
         by_name = cards.named(heading, pictures, width, ordered)
         if not any(entry.sort != "tag" for picture in pictures for entry in picture.entries):
@@ -246,6 +250,9 @@ class Board:
     @staticmethod
     def _has_news(pictures: list[Picture]) -> bool:
         return any(entry.text.casefold() not in each.name.casefold() for each in pictures for entry in each.entries)
+
+    def _prose(self) -> Part:
+        return _part((0, cards.prose_lines(self.held, self.width)), (44, []))
 
     def _legend(self) -> Part:
         """What the traits of the cards on the table do."""

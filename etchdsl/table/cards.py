@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from etchdsl.game import Game
-from etchdsl.game.faces import Entry, Power, entries, powers
+from etchdsl.game.faces import Entry, Power, entries, powers, wordy
 from etchdsl.game.parts import CardView, CounterView
 from etchdsl.game.relevance import Relevance
 from etchdsl.table import lettering
@@ -28,7 +28,11 @@ from etchdsl.table.lettering import (
 
 _SLIMMEST = 15  # a framed card, unless all that is on it fits in less
 _ONWARD = (text(" › ", QUIET), " ›")
-_PROSE = 30  # a longer text is left for `look`
+_PROSE = 30  # if a field's text is longer on any card, it is told under the cards
+_NUMERALS = {
+    word: str(number)
+    for number, word in enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 2)
+}
 
 
 class Picture(NamedTuple):
@@ -43,6 +47,8 @@ class Picture(NamedTuple):
     marks: list[str]  # its counters, and the counters that point at it
     prefix: str = ""  # its place in a line
     copies: int = 1
+    prose: str = ""  # texts that are too long to stand on the card
+    family: tuple[str, str] | None = None  # where its name spells out a kind: that, and the rest of the name in short
 
     def title(self, level: bool = True) -> Text:
         title = text(self.prefix, QUIET) + tinted(self.name, STRONG if self.key else QUIET)
@@ -81,6 +87,7 @@ class Painter:
     def __init__(self, game: Game, relevance: Relevance) -> None:
         self.game, self.relevance = game, relevance
         self._names = {card.id: card.name for cards in game.cards.by_type.values() for card in cards}
+        self._wordy = wordy(game, _PROSE)
 
     def picture(
         self, card: CardView | None, roles: Mapping[str, list[str]] | None = None, on_top: bool = False
@@ -90,9 +97,19 @@ class Painter:
             return HIDDEN
         whole, relevance = self.whole(card), self.relevance
         unwanted = relevance.spelt if on_top else relevance.spelt | relevance.top_only
-        kept = [e for e in whole.entries if e.field not in unwanted and (e.sort != "prose" or len(e.text) <= _PROSE)]
+        wanted = [entry for entry in whole.entries if entry.field not in unwanted]
+        kept = [entry for entry in wanted if entry.field not in self._wordy]
+        prose = " ".join(entry.text for entry in wanted if entry.field in self._wordy)
+        whole = whole._replace(prose=prose, family=self._family(whole))
         marks = (roles or {}).get(card.key, []) + whole.marks
         return whole._replace(entries=kept, powers=[p for p in whole.powers if p.field not in unwanted], marks=marks)
+
+    def _family(self, whole: Picture) -> tuple[str, str] | None:
+        spelt = (e.text for e in whole.entries if e.field in self.relevance.spelt and not e.text.isdecimal())
+        kind, words = next(spelt, "").casefold(), whole.name.split()
+        rest = [word for word in words if word.casefold() != kind]
+        rest = [_NUMERALS.get(word.casefold(), word) for word in rest if not word.islower()] or rest
+        return (kind, rest[0]) if kind and len(rest) == 1 < len(words) else None
 
     def whole(self, card: CardView) -> Picture:
         marks = [
@@ -288,25 +305,35 @@ def in_words(picture: Picture, width: int, label: str = "") -> Lines:
 
 def named(heading: Text, pictures: Sequence[Picture], width: int, ordered: bool = False) -> Lines:
     pieces = names(pictures, ordered)
-    sign = ";" if len(pieces) < len(pictures) else ","
-    return lettering.headed(heading, pieces, width, *(_ONWARD if ordered else (text(f"{sign} "), sign)))
+    apart = (lettering.DOT, "") if _foldable(pictures) else (text(", "), ",")
+    return lettering.headed(heading, pieces, width, *(_ONWARD if ordered else apart))
+
+
+def _foldable(pictures: Sequence[Picture]) -> bool:
+    known = [picture for picture in pictures if picture.key]
+    return len(known) > 2 and all(each.family and not each.marks and each.level is None for each in known)
 
 
 def names(pictures: Sequence[Picture], ordered: bool = False) -> list[Text]:
-    """Neighbours whose names end in the same two words share them: "Two, Ten of Cups"."""
+    """Cards whose names spell out a kind are listed under it: "cups: 2 10 King"."""
+    plain = [picture._replace(prefix="") for picture in pictures]
+    if ordered or not _foldable(plain):
+        return [each.title() + (text(" (") + each.marked() + ")" if each.marks else "") for each in plain]
+    families: dict[str, list[str]] = {}
+    for each in plain:
+        if each.family:
+            families.setdefault(each.family[0], []).append(each.family[1] + f"×{each.copies}" * (each.copies > 1))
+    folded = [tinted(f"{kind}: ") + text(" ".join(members), STRONG) for kind, members in families.items()]
+    return folded + [each.title() for each in plain if not each.family]
 
-    def ending(picture: Picture) -> object:
-        words = picture.name.split()
-        alone = ordered or picture.marks or picture.entries or picture.level is not None or len(words) < 3
-        return id(picture) if alone else words[-2:]
 
-    found = []
-    for _, run in groupby(pictures, ending):
-        *earlier, last = (picture._replace(prefix="") for picture in run)
-        shortened = [picture._replace(name=picture.name.rsplit(maxsplit=2)[0]) for picture in earlier]
-        piece = text(", ").join(picture.title() for picture in [*shortened, last])
-        found.append(piece + (text(" (") + last.marked() + ")" if last.marks else ""))
-    return found
+def ordinal(place: int) -> str:
+    return f"{place}{'th' if 11 <= place % 100 <= 13 else {1: 'st', 2: 'nd', 3: 'rd'}.get(place % 10, 'th')}"
+
+
+def prose_lines(pictures: Sequence[Picture], width: int) -> Lines:
+    told = dict.fromkeys((picture.name, picture.prose) for picture in pictures if picture.prose)
+    return [line for name, words in told for line in lettering.wrap_under(tinted(f"{name}: ") + text(words), width, 2)]
 
 
 def power_lines(carried: Sequence[Power], width: int) -> Lines:

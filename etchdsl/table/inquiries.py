@@ -1,5 +1,10 @@
 """Answer `look` and `hint`. Neither changes the game, or tells a seat what it cannot know."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from rich.text import Text
 
 from etchdsl.diagnostics import UsageFault, suggest
@@ -26,6 +31,9 @@ from etchdsl.table.lettering import (
 )
 from etchdsl.table.menu import Menu
 from etchdsl.table.reasons import where
+
+if TYPE_CHECKING:
+    from etchdsl.bots import Estimate
 
 
 def look(painter: Painter, state: State, seat: int, words: str, menu: Menu | None, width: int) -> Lines:
@@ -101,6 +109,7 @@ def _zone(painter: Painter, zone: ZoneView, players: int, width: int) -> Lines:
     if not any(picture.entries for picture in pictures):
         return cards.named(heading + size, pictures, width, zone.shape != "zone")
     rows = [line for line in cards.listed(Text(), pictures, width) if line.plain.strip()]
+    rows += cards.prose_lines(pictures, width)
     return [heading + size, *rows, *cards.power_lines([power for each in pictures for power in each.powers], width)]
 
 
@@ -119,7 +128,32 @@ def _everything(painter: Painter, view: View, width: int) -> Lines:
 def hint(menu: Menu, seed: int, bot: str, width: int) -> Lines:
     from etchdsl import bots
 
-    best = bots.hint(menu.state, seed, bot)[:3]
+    if len(menu.keys) == 1:
+        return [text("There is only this one answer.")]
+    weighed = bots.hint(menu.state, seed, bot)
+    best = weighed[:3]
     answers = [text(f" {menu.key(each.choice)} ", ACCENT) + tinted(each.choice.label) for each in best]
-    rows = beside([answers, [text(each.text, QUIET if n else MARK) for n, each in enumerate(best)]], "  ")
+    standings = [_standing(each, weighed) for each in best]
+    rows = beside([answers, [text(words, QUIET if n else MARK) for n, words in enumerate(standings)]], "  ")
     return [text("Best first, from what you can know:"), *(line for row in rows for line in wrap(row, width))]
+
+
+def _standing(estimate: Estimate, weighed: Sequence[Estimate]) -> str:
+    """The bots' aim has no unit, so a gap in it is set against the gap between the best answer and the worst."""
+    outlook, best = estimate.outlook, weighed[0].outlook
+    aims = [each.outlook.aim for each in weighed if each.outlook.aim is not None]
+    if estimate is weighed[0]:
+        rank = "the best"
+    elif (outlook.won, outlook.lost, outlook.aim, outlook.lead) == (best.won, best.lost, best.aim, best.lead):
+        rank = "as good"
+    elif outlook.aim is None or best.aim is None or outlook.aim >= best.aim or outlook.lead is not None:
+        rank = "worse"
+    elif outlook.aim == min(aims):
+        rank = "the worst" if len(weighed) > 2 else "worse"
+    else:
+        share = (best.aim - outlook.aim) / (best.aim - min(aims))
+        rank = "nearly as good" if share < 0.1 else "a little worse" if share < 0.35 else "much worse"
+    if outlook.aim is None or outlook.lead is not None:
+        return f"{rank}: {estimate.text}"
+    ends = [f"{word} {share:.0%}" for word, share in (("wins", outlook.won), ("loses", outlook.lost)) if share]
+    return ": ".join(filter(None, [rank, ", ".join(ends)]))

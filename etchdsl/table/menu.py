@@ -16,6 +16,7 @@ from etchdsl.table.lettering import (
     QUIET,
     STRONG,
     Lines,
+    flow,
     hanging,
     in_columns,
     indented,
@@ -36,34 +37,31 @@ _NUMBER = re.compile(r"-?\d+")
 
 
 class Menu:
-    """Where answers are themselves numbers, each goes by its own, and the others go by letters."""
+    """No answer goes by a number that could be taken for another's.
+
+    Answers that are numbers, or that differ only in a closing number, go by their own, and the others by letters.
+    """
 
     def __init__(self, state: State) -> None:
         assert state.question
         self.state, self.question = state, state.question
-        choices, self._also = state.choices, dict[str, Choice]()
-        if any(_NUMBER.fullmatch(choice.label) for choice in choices):
-            letters = (chr(ord("a") + n % 26) * (n // 26 + 1) for n in count())
-            self.keys = {c.label if _NUMBER.fullmatch(c.label) else next(letters): c for c in choices}
-        elif own := _own_numbers(choices):
-            # "Room 3" is answer 3, whichever rooms are refused. The first is also 1, so that 1 is always an answer.
-            self._also = {own[0]: choices[0]}
-            self.keys = dict(zip(["1", *own[1:]], choices, strict=True))
-        else:
-            self.keys = {str(number): choice for number, choice in enumerate(choices, 1)}
+        self.keys = dict(zip(_keys(state.choices), state.choices, strict=True))
 
     def key(self, choice: Choice) -> str:
         return next(key for key, each in self.keys.items() if each.key == choice.key)
 
     def way_out(self) -> Choice | None:
-        """The plain last answer, such as "Pass", of a menu whose other answers are each about something."""
+        """The plain last answer, such as "Pass", of a menu whose other answers are each about something.
+
+        Or the only answer.
+        """
         *others, last = self.question.choices
-        return last if last.subject is None and all(choice.subject for choice in others) else None
+        return last if not others or (last.subject is None and all(choice.subject for choice in others)) else None
 
     def exactly(self, words: str) -> Choice | None:
         wanted = words.casefold()
         spelt_out = (c for c in self.question.choices if wanted in (c.label.casefold(), c.key.casefold()))
-        return (self._also | self.keys).get(wanted.removesuffix(".")) or next(spelt_out, None)
+        return self.keys.get(wanted.removesuffix(".")) or next(spelt_out, None)
 
     def find(self, words: str) -> Choice:
         """By its number, its words, their start, or any part that no other answer has."""
@@ -90,8 +88,10 @@ class Menu:
 
     def _advice(self) -> str:
         keys = list(self.keys)
-        span = ", ".join(keys[:-1]) + f" or {keys[-1]}" if len(keys) <= 6 else f"one from {keys[0]} to {keys[-1]}"
-        return f"Type {span}, or help."
+        if len(keys) <= 6:
+            return f"Type {' or '.join(filter(None, [', '.join(keys[:-1]), keys[-1]]))}, or help."
+        alike = keys[0].isalpha() == keys[-1].isalpha()
+        return f"Type {f'one from {keys[0]} to {keys[-1]}' if alike else 'what stands before an answer'}, or help."
 
     def lines(self, width: int, lead: str = "", pick: Choice | None = None) -> Lines:
         """`pick` is marked as the answer that Enter gives."""
@@ -114,10 +114,11 @@ class Menu:
             for key, choice in listed
         ]
         more = [text(f" and {len(keys) - len(listed):,} more", QUIET)] if len(keys) > len(listed) else []
-        shown = [self.state.preview(choice).shown for _, choice in listed] if len(listed) <= _MOST_PREVIEWED else []
+        previewed = len(self.keys) > 1 and len(listed) <= _MOST_PREVIEWED
+        shown = [self.state.preview(choice).shown for _, choice in listed] if previewed else []
         wordings = _wordings(shown)
         if not any(wordings[0]):
-            return heading + in_columns(entries, width) + more
+            return self._with_result(heading, shown, width) + in_columns(entries, width) + more
         telling = [wording for wording in wordings if len(set(wording)) == len(set(wordings[0]))]
         layouts = [_previewed(entries, wording, width) for wording in telling]
         if len(entries) > _SHORT:
@@ -125,13 +126,30 @@ class Menu:
             layouts += [in_columns(each, width) for each in rows if widest(each) <= width]
         return heading + min(layouts, key=len)
 
+    def _with_result(self, heading: Lines, shown: Sequence[list[str]], width: int) -> Lines:
+        """What every answer alike would change."""
+        if not shown or not shown[0]:
+            return heading
+        texts = ((label, thing) for label, thing in self.state.view(self.question.seat).shown if isinstance(thing, str))
+        present = {f"{label}: {thing}" if label else thing for label, thing in texts}
+        if not (common := [line for line in shown[0] if line not in present]):
+            return heading
+        result = text("Either way: " if len(shown) == 2 else "Whichever: ", QUIET) + text("; ".join(common), "cyan")
+        return heading[:-1] + flow([heading[-1], result], width)
 
-def _own_numbers(choices: Sequence[Choice]) -> list[str]:
-    """The rising numbers in which the answers end, if they differ in nothing else."""
-    found = [match for choice in choices if (match := re.fullmatch(r"(\D+ )([1-9]\d{0,5})", choice.label))]
-    numbers = [match[2] for match in found]
-    alike = len(found) == len(choices) and len({match[1] for match in found}) == 1
-    return numbers if alike and numbers == sorted(set(numbers), key=int) else []
+
+def _keys(choices: Sequence[Choice]) -> list[str]:
+    letters = (chr(ord("a") + n % 26) * (n // 26 + 1) for n in count())
+    if any(_NUMBER.fullmatch(choice.label) for choice in choices):
+        return [choice.label if _NUMBER.fullmatch(choice.label) else next(letters) for choice in choices]
+    places = [str(place) for place in range(1, len(choices) + 1)]
+    ends = [re.fullmatch(r"(\D+ )(0|[1-9]\d{0,5})", choice.label) for choice in choices]
+    stems = [end[1] for end in ends if end]
+    is_subject = any(end and end[2] == choice.subject for end, choice in zip(ends, choices, strict=True))
+    in_place = all(end[2] == place for end, place in zip(ends, places, strict=True) if end)
+    if in_place or (len(set(stems)) == len(stems) and not is_subject):
+        return places
+    return [end[2] if end and len(set(stems)) == 1 else next(letters) for end in ends]
 
 
 def _previewed(entries: list[Text], previews: list[str], width: int) -> Lines:

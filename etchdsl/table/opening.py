@@ -147,7 +147,7 @@ def resume(path: Path | None, wishes: Wishes) -> int:
     else:
         slot = Slot(path, origin, data)
     table = Table(sitting, slot, screen)
-    table.notice(f"{game.title}, resumed after {counted(sitting.tally(sitting.steps), 'choice')}.")
+    table.notice(f"{game.title}, resumed after {sitting.how_many(sitting.steps)}.")
     if sitting.unfit and not sitting.fault:
         table.notice(misfit(sitting, table.next_viewer()))
         table.notice("The save stays as it is. If you play on, this game gets a new one.")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from etchdsl.diagnostics import UsageFault, nearest
 from etchdsl.table import inquiries, reasons, reloading, saves
 from etchdsl.table.autoplay import Goal, bot_seed
-from etchdsl.table.lettering import ACCENT, QUIET, counted, hanging, padded, spoken, text, wrap
+from etchdsl.table.lettering import ACCENT, QUIET, hanging, padded, spoken, text, wrap
 from etchdsl.table.menu import Menu
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def completions(table: Table) -> list[str]:
     """They name no card that the viewer could not find in the game's files."""
     if not table.screen.interactive:
         return []
-    state, game = table.sitting.state, table.sitting.game
+    state, game = table.sitting.now, table.sitting.game
     question = table.menu.question if table.menu else None
     things = [*game.naming.titles.values(), *map(spoken, game.schema.traits)]
     zones = dict.fromkeys(spoken(zone.name) for zone in state.view(table.viewer).zones)
@@ -95,7 +95,7 @@ def _look(table: Table, words: str) -> None:
     if not words:
         table.stale = True
         return
-    state, width = table.sitting.state, table.screen.width
+    state, width = table.sitting.now, table.screen.width
     table.screen.write(inquiries.look(table.painter, state, table.viewer, words, table.menu, width))
 
 
@@ -105,7 +105,7 @@ def _why(table: Table, words: str) -> None:
     if first.casefold() == "not":
         screen.write(reasons.why_not(_menu(table), rest.strip(), screen.width))
     else:
-        screen.write(reasons.why(table.sitting.state, table.viewer, words, screen.width, screen.height))
+        screen.write(reasons.why(table.sitting.now, table.viewer, words, screen.width, screen.height))
 
 
 def _hint(table: Table, _: str) -> None:
@@ -116,7 +116,7 @@ def _hint(table: Table, _: str) -> None:
 def _undo(table: Table, words: str) -> None:
     sitting, before = table.sitting, list(table.sitting.steps)
     peeked = sitting.undo(_times(words, "undo"))
-    taken = f"Took back {counted(sitting.tally(before[len(sitting.steps) :]), 'choice')}."
+    taken = f"Took back {sitting.how_many(before[len(sitting.steps) :])}."
     table.notice(taken + " That goes past a reveal, which the save notes." * peeked)
     table.moved()
 
@@ -128,9 +128,9 @@ def _redo(table: Table, words: str) -> None:
 
 def _auto(table: Table, words: str) -> None:
     sitting = table.sitting
-    if sitting.state.question is None:
+    if sitting.now.question is None:
         raise UsageFault("The game is over.")
-    goal, before = Goal(sitting.state, words, table.viewer, table.painter.relevance), len(sitting.steps)
+    goal, before = Goal(sitting.now, words, table.viewer, table.painter.relevance), len(sitting.steps)
     if table.screen.interactive:
         table.screen.say("Playing on. Ctrl-C stops.", QUIET)
     try:
@@ -138,9 +138,9 @@ def _auto(table: Table, words: str) -> None:
     except KeyboardInterrupt:
         table.notice("Stopped.")
     table.found = sitting.state.cells if goal.awaited and goal.reached else None
-    never = goal.awaited and not goal.reached and not sitting.state.question
+    never = goal.awaited and not goal.reached and not sitting.now.question
     missed = f", and {goal.awaited} never came up. Undo goes back" if never else ""
-    table.notice(f"Played on for {counted(sitting.tally(sitting.steps[before:]), 'choice')}{missed}.")
+    table.notice(f"Played on for {sitting.how_many(sitting.steps[before:])}{missed}.")
     table.stale = True
 
 
@@ -162,7 +162,7 @@ def _reload(table: Table, _: str) -> None:
     if new.unfit and not new.fault:
         table.notice(reloading.misfit(new, table.next_viewer()))
     elif edits and new.steps:
-        table.notice(f"Played the same {counted(new.tally(new.steps), 'choice')} again.")
+        table.notice(f"Played the same {'choices' if new.discreet else new.how_many(new.steps)} again.")
     if len(new.steps) < len(old.steps) and (earlier := table.slot.set_aside(old.game.title)):
         table.screen.say_command("The game as it was is kept:", saves.resume_command(earlier))
     for line in reloading.effects(old, new, 0 if table.screen.private else table.viewer):

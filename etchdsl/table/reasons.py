@@ -1,5 +1,6 @@
 """Answer `why` and `why not`, with the lines of the rules."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -39,14 +40,18 @@ def where(place: Place) -> str:
 def values(state: State) -> list[str]:
     """What `why` can be asked about."""
     singles = (value for value in state.game.rules.values.values() if not value.formula.type.many)
-    return [value.name + ("(" if value.parameters else "") for value in singles]
+    counters = dict.fromkeys(each.name for each in state.view(0).counters if not isinstance(each.owner, str))
+    return [*(value.name + ("(" if value.parameters else "") for value in singles), *counters]
 
 
 def why(state: State, seat: int, words: str, width: int, height: int) -> Lines:
     """Where the whole tree is too tall, the values in between give way to the figures and changes beneath them."""
     if not words:
         listed = [text(name.replace("(", "(..)")) for name in values(state)]
-        return [text("Ask why of a value, or of CARD.FIGURE:"), *indented(flow(listed, width - 2, ", ", ","), 2)]
+        return [
+            text("Ask why of CARD.FIGURE, of seat(2).NAME, or of one of these:"),
+            *indented(flow(listed, width - 2, ", ", ","), 2),
+        ]
     asked = words.removesuffix(_IN_FULL)
     explanation, foot = state.why(asked, seat), []
     if earlier := _as_settled(state, seat, explanation):
@@ -96,9 +101,7 @@ def _is_number(step: Explanation) -> bool:
 
 def _steps(step: Explanation, depth: int, told: set[tuple[str, str]], width: int) -> Iterator[Text]:
     """A value that has been explained is only named when it comes again, and a plain figure is left out."""
-    if [(inner.kind, inner.result) for inner in step.steps] == [
-        ("figure", step.result)
-    ] and "." in step.label.partition("(")[0]:
+    if re.match(r"\w+\.\w+\(", step.label) and step.steps and all(inner.kind != "change" for inner in step.steps):
         step = step.steps[0]  # a figure that traits could change, and none has
     margin, source = text("│ " * min(depth, _DEEPEST), QUIET), text(where(step.place), QUIET)
     again = bool(step.steps) and step.kind != "change" and (step.label, step.result) in told

@@ -21,7 +21,8 @@ def reloaded(old: Sitting, origin: str) -> Sitting:
         raise UsageFault(f"The game stays as it was: {fault}") from None
     waiting = old.unfit or bool(old.fault)  # what an earlier edit stopped gets another try
     new.replay(old.steps + old.ahead[:waiting], old.ahead[waiting:])
-    new.peeks = old.peeks
+    new.peeks, new.discreet = old.peeks, old.discreet
+    new.stand_at(old.mark)
     return new
 
 
@@ -48,7 +49,7 @@ def effects(old: Sitting, new: Sitting, seat: int) -> list[str]:
 
 
 def _shown(sitting: Sitting, seat: int) -> list[str]:
-    return [f"{label} {thing}".strip() for label, thing in sitting.state.view(seat).shown if isinstance(thing, str)]
+    return [f"{label} {thing}".strip() for label, thing in sitting.now.view(seat).shown if isinstance(thing, str)]
 
 
 def _few(lines: list[str]) -> list[str]:
@@ -69,4 +70,5 @@ def misfit(sitting: Sitting, viewer: int) -> str:
     else:
         reason = f'"{step.answer}" is no answer to "{question.prompt}"'
     total = counted(made + sitting.tally(sitting.ahead[: sitting.unfit]), "choice")
-    return f"The game stops after {made} of its {total}, where the next no longer fits: {reason}."
+    when = "" if sitting.discreet else f" after {made} of its {total},"
+    return f"The game stops{when} where the next no longer fits: {reason}."

@@ -18,6 +18,8 @@ from etchdsl.table.sitting import Sitting
 
 FORMAT = 1
 SUFFIX = ".etchsave"
+FINISHED_KEPT = 50
+_OWN_NAME = re.compile(rf"[a-z0-9_]+-\d{{8}}-\d{{6}}-[0-9a-f]{{4}}{re.escape(SUFFIX)}")
 _HEAD = 4_000  # bytes at the top of a save, which say what it is
 
 
@@ -84,6 +86,16 @@ def latest(title: str | None = None) -> Path:
     if found := found or next((path for path, _ in candidates()), None):
         return found
     raise UsageFault(f"there is no saved game{f' of {title}' if title else ''} in {folder()}")
+
+
+def prune(in_use: Path) -> None:
+    """Delete the older finished games, of those that Etch itself named and put in the data folder."""
+    paths = [path for path in folder().glob(f"*{SUFFIX}") if _OWN_NAME.fullmatch(path.name) and not path.is_symlink()]
+    tops = {path: heading(path) for path in paths}
+    finished = [path for path, top in tops.items() if top.get("etch_save") == FORMAT and top.get("over") is True]
+    for path in sorted(finished, key=lambda path: -path.stat().st_mtime_ns)[FINISHED_KEPT:]:
+        if path.resolve() != in_use.resolve():
+            path.unlink(missing_ok=True)
 
 
 def resume_command(path: Path | None) -> str:

@@ -1,11 +1,14 @@
 """A game at the table: how it was set up, and the choices made and taken back."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from etchdsl.diagnostics import UsageFault
 from etchdsl.game import Game, PlayFault, State
-from etchdsl.game.parts import Choice, Event
+from etchdsl.game.parts import Choice, Event, Plain
+from etchdsl.game.retracing import Moment, halted, retrace
+from etchdsl.table.lettering import counted
 
 HUMAN = "human"
 _CHECKPOINT = 25  # one position in so many is kept, and the others are played again
@@ -34,6 +37,16 @@ class Peek(NamedTuple):
     back_to_choice: int
 
 
+class Mark(NamedTuple):
+    """A point of the game: after so many steps or, within the last of them, just before one of its choices."""
+
+    steps: int
+    choice: int = sys.maxsize
+
+
+START = Mark(0, -1)
+
+
 def start(game: Game, setup: Setup) -> State:
     if setup.example is None:
         return game.start(setup.seed, setup.options, setup.number)
@@ -41,6 +54,10 @@ def start(game: Game, setup: Setup) -> State:
 
 
 class Sitting:
+    """The machine makes a forced choice unasked. If that would tell one person of another's secret, a discreet sitting
+    halts there all the same: `state` has then run ahead, and `now` is what the people see.
+    """
+
     def __init__(self, game: Game, setup: Setup) -> None:
         self.game, self.setup, self.state = game, setup, start(game, setup)
         if self.state.players != len(setup.seats):
@@ -50,9 +67,14 @@ class Sitting:
         self.peeks: list[Peek] = []
         self.fault: PlayFault | None = None  # raised by the first of `ahead`
         self.unfit = 0  # how many of `ahead` were played under other rules, and do not fit these
+        self.discreet = False
+        self._reached = START  # the halts before this have been passed
+        self._hurried: set[Mark] = set()  # the halts at which nobody was asked
+        self._retraced: dict[int, list[Moment]] = {}
         self._told = [_worth_telling(self.state.events)]
         self._surprised: list[list[int]] = []
         self._checkpoints = [self.state.copy()]
+        self._visited = 0, self.state  # the earlier position that was last looked up
 
     @property
     def seats(self) -> list[str]:
@@ -69,9 +91,86 @@ class Sitting:
         people = self.people
         return sum(step.seat in people or not people for step in steps)
 
-    def narration(self, seat: int, since: int = -1) -> list[str]:
-        """What a seat was told after so many choices had been made; from the start for -1."""
-        return [words for events in self._told[since + 1 :] for event in events if (words := event.text(seat))]
+    def how_many(self, steps: Iterable[Step]) -> str:
+        """A count would tell the people which of their choices were forced."""
+        return "some choices" if self.discreet else counted(self.tally(steps), "choice")
+
+    def _halts(self, steps: int) -> list[Mark]:
+        if not self.discreet:
+            return []
+        people, choices = set(self.people), (event for event in self._told[steps] if event.kind == "chose")
+        return [
+            Mark(steps, number)
+            for number, event in enumerate(choices)
+            if event.fields["forced"] and event.fields["seat"] in people
+            if any(seat in people and seat != event.fields["seat"] for seat in event.dark)
+        ]
+
+    @property
+    def mark(self) -> Mark:
+        return next((halt for halt in self._halts(len(self.steps)) if halt >= self._reached), Mark(len(self.steps)))
+
+    @property
+    def halted(self) -> bool:
+        return self.mark != Mark(len(self.steps))
+
+    @property
+    def now(self) -> State:
+        """Its events are those since the last choice or halt."""
+        if not (halts := self._halts(len(self.steps))):
+            return self.state
+        mark, state = self.mark, self.state.copy()
+        if self.halted:
+            moments = self._moments(mark.steps)
+            state = halted(state, moments[_cut([each.event for each in moments], mark.choice)], mark.choice)
+        passed = max((halt.choice for halt in halts if halt < mark), default=-1)
+        state.events = state.events[_cut(state.events, passed) : _cut(state.events, mark.choice)]
+        return state
+
+    def go_on(self, asked: bool = True) -> None:
+        """Past a halt."""
+        mark = self.mark
+        self._hurried = self._hurried - {mark} if asked else self._hurried | {mark}
+        self._reached = Mark(mark.steps, mark.choice + 1)
+
+    def stand_at(self, mark: Mark) -> None:
+        """After a replay, go back to a halt of its last step."""
+        if mark.steps == len(self.steps) and not self.unfit and not self.fault:
+            self._reached = mark
+
+    def events(self, since: Mark = START, until: Mark | None = None) -> list[Event]:
+        until, found = until or self.mark, []
+        for steps in range(since.steps, until.steps + 1):
+            found += self._told[steps][_between(self._told[steps], steps, since, until)]
+        return found
+
+    def narration(self, seat: int, since: Mark = START, until: Mark | None = None) -> list[str]:
+        return [words for event in self.events(since, until) if (words := event.text(seat))]
+
+    def moments(self, since: Mark) -> list[Moment]:
+        """From the position at a mark to the present one."""
+        until, found = self.mark, []
+        for steps in range(since.steps + (since == Mark(since.steps)), until.steps + 1):
+            moments = self._moments(steps)
+            found += moments[_between([each.event for each in moments], steps, since, until)]
+        self._retraced = {steps: kept for steps, kept in self._retraced.items() if steps > until.steps - _CHECKPOINT}
+        last = Moment(self.now.cells)
+        return [Moment((found[0] if found else last).cells), *found, last]
+
+    def _moments(self, steps: int) -> list[Moment]:
+        if steps not in self._retraced:
+            answer = self.steps[steps - 1].answer if steps else None
+            self._retraced[steps] = retrace(self._after(max(0, steps - 1)), answer)
+        return self._retraced[steps]
+
+    def _after(self, steps: int) -> State:
+        done, state = steps - steps % _CHECKPOINT, self._checkpoints[steps // _CHECKPOINT]
+        done, state = self._visited if done < self._visited[0] <= steps else (done, state)
+        state = state.copy()
+        for step in self.steps[done:steps]:
+            state.choose(step.answer)
+        self._visited = steps, state
+        return state
 
     def play(self, choice: Choice, by: str, asked: bool) -> None:
         """If the rules cannot go on, the position stays and `fault` says why."""
@@ -105,36 +204,58 @@ class Sitting:
         self.ahead = [*steps, *undone]
         while len(self.steps) < len(steps) and self._forward():
             pass
-        self.unfit = len(steps) - len(self.steps)
+        self.unfit, self._reached = len(steps) - len(self.steps), Mark(len(self.steps)) if steps else START
 
     def undo(self, times: int) -> bool:
         """Go back to where the table last waited. True if that unsees something."""
-        stops = [number for number, step in enumerate(self.steps) if step.asked]
+        halts = (halt for steps in range(len(self.steps) + 1) for halt in self._halts(steps))
+        asked, present = (Mark(number) for number, step in enumerate(self.steps) if step.asked), self.mark
+        stops = sorted([*asked, *(halt for halt in halts if halt < present and halt not in self._hurried)])
         if not stops:
             raise UsageFault("There is nothing to undo.")
-        stop, people = stops[-min(times, len(stops))], set(self.people)
+        self._reached, people = stops[-min(times, len(stops))], set(self.people)
+        stop = self._reached.steps
         peeked = any(people.intersection(seats) for seats in self._surprised[stop:])
         if peeked:
             self.peeks.append(Peek(len(self.steps), stop))
         self.ahead, self.fault, self.unfit = self.steps[stop:] + self.ahead, None, 0
         del self.steps[stop:], self._told[stop + 1 :], self._surprised[stop:]
         del self._checkpoints[stop // _CHECKPOINT + 1 :]
-        self.state = self._checkpoints[-1].copy()
-        for step in self.steps[stop - stop % _CHECKPOINT :]:
-            self.state.choose(step.answer)
+        self.state, self._retraced = self._after(stop), {}
         return peeked
 
     def redo(self, times: int) -> None:
-        if not self.ahead:
+        if not self.ahead and not self.halted:
             raise UsageFault("There is nothing to redo.")
-        before = len(self.steps)
-        while self.ahead and (times or not self.ahead[0].asked):
-            times -= self.ahead[0].asked
-            if not self._forward():
+        before = self.mark
+        while self.ahead or self.halted:
+            asked = self.mark not in self._hurried if self.halted else self.ahead[0].asked
+            if asked and not times:
                 break
-        if len(self.steps) == before and not self.fault:
+            times -= asked
+            if self.halted:
+                self.go_on(asked)
+            elif not self._forward():
+                break
+        if self.mark == before and not self.fault:
             raise UsageFault("The next choice does not fit the rules as they are now.")
 
 
 def _worth_telling(events: Iterable[Event]) -> list[Event]:
-    return [event for event in events if event.texts]
+    choices = (event._replace(fields=_gist(event)) if event.kind == "chose" else event for event in events)
+    return [event for event in choices if event.texts or event.kind == "chose"]
+
+
+def _gist(choice: Event) -> dict[str, Plain]:
+    return {name: choice.fields[name] for name in ("seat", "forced")}
+
+
+def _cut(events: Sequence[Event | None], choice: int) -> int:
+    """Where a step's choice of that number stands among its events."""
+    places = [place for place, event in enumerate(events) if event and event.kind == "chose"]
+    return 0 if choice < 0 else places[choice] if choice < len(places) else len(events)
+
+
+def _between(events: Sequence[Event | None], steps: int, since: Mark, until: Mark) -> slice:
+    first = _cut(events, since.choice) if steps == since.steps else 0
+    return slice(first, _cut(events, until.choice) if steps == until.steps else None)

@@ -8,7 +8,7 @@ from etchdsl import limits
 from etchdsl.diagnostics import Faults, UsageFault
 from etchdsl.game.parts import Choice
 from etchdsl.game.relevance import relevance
-from etchdsl.table import orders, saves
+from etchdsl.table import orders, saves, telling
 from etchdsl.table.autoplay import Goal, bot_choice
 from etchdsl.table.board import Board, Form, fitted
 from etchdsl.table.cards import Painter
@@ -17,7 +17,7 @@ from etchdsl.table.menu import Menu
 from etchdsl.table.orders import Leave
 from etchdsl.table.saves import Slot
 from etchdsl.table.screen import Screen
-from etchdsl.table.sitting import HUMAN, Sitting
+from etchdsl.table.sitting import HUMAN, START, Mark, Sitting
 
 _PATIENCE = 100  # wrong answers in a row from a pipe
 
@@ -35,11 +35,13 @@ class Table:
         self._told_fault: tuple[object, str] = None, ""
         self._unsaved = False
         self.seat(sitting)
-        self._heard = max((number for number, step in enumerate(sitting.steps) if step.asked), default=-1)
-        self._heard_by: dict[int, int] = {}
+        sitting.discreet = screen.interactive and self._has_secrets()
+        self._heard = max((Mark(number) for number, step in enumerate(sitting.steps) if step.asked), default=START)
+        self._heard_by: dict[int, Mark] = {}
 
     def seat(self, sitting: Sitting) -> None:
         self.sitting, self.painter = sitting, Painter(sitting.game, relevance(sitting.game))
+        sitting.discreet = self.screen.private
 
     def notice(self, words: str) -> None:
         """To be said with the next picture of the table."""
@@ -47,8 +49,8 @@ class Table:
 
     def moved(self) -> None:
         """The position has changed other than by playing on."""
-        steps = len(self.sitting.steps)
-        self._heard, self._heard_by = min(self._heard, steps), {s: min(n, steps) for s, n in self._heard_by.items()}
+        now = self.sitting.mark
+        self._heard, self._heard_by = min(self._heard, now), {s: min(n, now) for s, n in self._heard_by.items()}
         self.stale = True
         self.save()
 
@@ -114,6 +116,10 @@ class Table:
             raise Leave
         choice, seat = menu.find(words) if words else default, menu.question.seat
         assert choice
+        if sitting.halted:
+            sitting.go_on()
+            self.stale = True
+            return
         agreed = self._pick is not None and choice.key == self._pick.key
         if self._pick and not agreed:
             self.notice(f"You take over seat {seat}. Undo hands it back.")
@@ -125,12 +131,12 @@ class Table:
 
     def play_bots(self, goal: Goal | None = None, to_the_end: bool = False) -> None:
         """Until a person is asked. With a goal, a bot answers for the people too until it is reached."""
-        sitting, before = self.sitting, len(self.sitting.steps)
+        sitting, before = self.sitting, self.sitting.mark
         seats, people = sitting.seats, sitting.people
         if goal:
             sitting.fault, sitting.unfit = None, 0
         try:
-            while (question := sitting.state.question) and not sitting.fault and not sitting.unfit:
+            while (question := sitting.now.question) and not sitting.fault and not sitting.unfit:
                 waits = question.seat in people or not people
                 if waits and not to_the_end and (goal is None or goal.reached):
                     break
@@ -138,12 +144,15 @@ class Table:
                     self.notice(f"The bots stop here: the game has not ended after {limits.CHOICES:,} choices.")
                     break
                 bot = sitting.setup.helper if question.seat in people else seats[question.seat - 1]
-                asked = not people or (goal is not None and len(sitting.steps) == before)
-                sitting.play(bot_choice(sitting, bot), bot, asked)
+                asked = not people or (goal is not None and sitting.mark == before)
+                if sitting.halted:
+                    sitting.go_on(asked)
+                else:
+                    sitting.play(bot_choice(sitting, bot), bot, asked)
                 if goal:
-                    goal.watch(sitting.state)
+                    goal.watch(sitting.now)
         finally:
-            if len(sitting.steps) > before:
+            if sitting.mark > before:
                 self.stale = True
                 self.save()
 
@@ -160,7 +169,7 @@ class Table:
             self._unsaved = True
 
     def _farewell(self) -> None:
-        state = self.sitting.state
+        state = self.sitting.now
         with suppress(OSError, UsageFault):
             if self._has_secrets() and self.screen.interactive and state.result:
                 self.screen.write([text(state.events[-1].text(0)), *self._result(0)])
@@ -170,36 +179,44 @@ class Table:
                 latest = self.slot.path.parent == saves.folder() and saves.latest() == self.slot.path
                 command = saves.resume_command(None if latest else self.slot.path)
                 self.screen.say_command("The game is saved. To go on:", command)
+            elif self.slot.used:
+                saves.prune(self.slot.path)
 
     # Drawing
 
     def next_viewer(self) -> int:
-        question, people = self.sitting.state.question, self.sitting.people
+        question, people = self.sitting.now.question, self.sitting.people
         if question and (question.seat in people or not people):
             return question.seat
         return people[0] if len(people) == 1 else 1 if self.sitting.state.players == 1 else 0
 
     def _hand_over(self, seat: int) -> None:
+        if self.viewer and (learnt := telling.private_news(self.sitting, self.viewer, self._heard)):
+            self.screen.write([Text(), text(f"Only for Player {self.viewer}:", ACCENT), *self._wrapped(learnt)])
+            self._wait("Enter hides this.")
         self.screen.wipe()
         if seat:
-            public = self.sitting.narration(0, self._heard)[-(self.screen.height // 2) :]
+            public = telling.news(self.sitting, 0, self._heard)[-(self.screen.height // 2) :]
             self.screen.write([*self._wrapped(public), Text(), text(f"Pass the keyboard to Player {seat}.", ACCENT)])
-            if self.screen.wait("Press Enter when no one else is looking.").lower() in ("quit", "exit", "q"):
-                raise Leave
+            self._wait("Press Enter when no one else is looking.")
             self.screen.wipe()
+
+    def _wait(self, words: str) -> None:
+        if self.screen.wait(words).lower() in ("quit", "exit", "q"):
+            raise Leave
 
     def _wrapped(self, paragraphs: list[str], style: str = "") -> Lines:
         return [line for words in paragraphs for line in wrap(text(words, style), self.screen.width)]
 
     def draw(self) -> None:
         sitting, screen, seat = self.sitting, self.screen, self.next_viewer()
-        state, width, since = sitting.state, screen.width, self._heard
+        state, width, since = sitting.now, screen.width, self._heard
         if screen.private:
             if seat != self.viewer:
                 self._hand_over(seat)
-            since = self._heard_by.setdefault(seat, -1 if since < 0 or self._heard_by else since)
+            since = self._heard_by.setdefault(seat, START if self._heard_by else since)
         self.viewer, self.stale = seat, False
-        self._heard = self._heard_by[seat] = len(sitting.steps)
+        self._heard = self._heard_by[seat] = sitting.mark
         asked = state.question if state.question and state.question.seat == seat else None
         self.menu = Menu(state) if asked else None
         watching = asked and not sitting.people
@@ -207,7 +224,7 @@ class Table:
         self._default = self._pick or (self.menu.way_out() if self.menu and screen.interactive else None)
         lead = f"Player {seat}: " if state.players > 1 and len(sitting.people) != 1 else ""
         foot = self.menu.lines(width, lead, self._default) if self.menu else self._result(seat) if state.result else []
-        told = sitting.narration(seat, since)
+        told = telling.news(sitting, seat, since)
         told += [words for event in (sitting.fault.events if sitting.fault else []) if (words := event.text(seat))]
         news = flow([text(words) for words in told], width, " ") if len(told) > 2 else self._wrapped(told)
         news = self._wrapped(told) if len(told) + len(foot) <= screen.height // 4 else news
@@ -218,7 +235,7 @@ class Table:
         tails = [Form(loss, news[-size:]) for loss, size in ((0, screen.height // 3), (46, 6), (62, 3))]
         *parts, tail = fitted([*board.parts(), tails], screen.height - 1 - len(notices) - len(foot))
         lines, foot = [line for part in parts for line in part], notices + tail + foot
-        margin = [Text()] * (len(lines) + len(foot) + 2 <= screen.height)
+        margin = [Text()] * (len(lines) + len(foot) + 2 + screen.private <= screen.height)
         earlier = news[: len(news) - len(tail)]
         if screen.private and earlier:  # this screen cannot be scrolled back
             screen.write(earlier)

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from etchdsl.table import saves
+
 BOTH = "duel.rules --bot human --seed 1"
 SAMPLE = Path(__file__).with_name("format_1.etchsave")
 
@@ -116,3 +118,12 @@ def test_a_failed_write_keeps_the_last_save_and_the_game(duel, play, monkeypatch
     assert "sends Ant" in output and "The game is not saved." in output
     assert answers("s") == ["elk"]
     assert list(Path().glob(".etch-*")) == []
+
+
+def test_only_old_finished_games_are_pruned(duel, play, data_folder, monkeypatch):
+    monkeypatch.setattr(saves, "FINISHED_KEPT", 2)
+    game, whole, made = "duel.rules --bot human --seed 1", ("ant", "bee", "cat", "dog"), []
+    for words, answers in [("", whole[:1]), (f"--save {data_folder}/mine.etchsave", whole), *[("", whole)] * 3]:
+        play(f"{game} {words}", *answers)
+        made += set(data_folder.iterdir()) - set(made)
+    assert [path.exists() for path in made] == [True, True, False, True, True]

@@ -223,8 +223,20 @@ def test_without_bots_in_an_ascii_locale(duel, tmp_path):
 def test_answers_that_end_in_a_number_go_by_it(duel, play, edit):
     asking = 'choose "Which door?":\n        "Door {door}" for each door in [2, 3, 5]: say "Through {door}."'
     edit(duel, "put unit in arena", f"put unit in arena\n    {asking}")()
-    output = play(BOTH, "ant", "3", "bee", "1", "cat", "2", "dog", "4", "5")
-    assert re.findall(r"Through (\d)", output) == ["3", "2", "2", "5"]
+    output = play(BOTH, "ant", "3", "bee", "1", "2", "cat", "4", "5")
+    assert "2 Door 2 3 Door 3 5 Door 5" in plain(output)
+    assert "There is no answer 1" in output
+    assert re.findall(r"Through (\d)", output) == ["3", "2", "5"]
+
+
+@pytest.mark.parametrize(
+    ("last", "menu"),
+    [("Stay", "2 Door 2 3 Door 3 a Stay"), ("Window 2", "a Door 2 b Door 3 c Window 2")],
+)
+def test_answers_that_cannot_have_their_own_number_go_by_letters(duel, play, edit, last, menu):
+    asking = f'choose "Which way?":\n        "Door {{door}}" for each door in [2, 3]\n        "{last}"'
+    edit(duel, "put unit in arena", f"put unit in arena\n    {asking}")()
+    assert after(play(BOTH, "ant"), "ant").partition("Which way? ")[2].startswith(menu)
 
 
 def test_why_gives_a_value_as_it_went_into_a_settled_one(duel, play, edit):

@@ -98,13 +98,14 @@ class Asking:
                 open_ways = b.select(self.size <= self.picking.amount - b.load(self.picking.taken.length), 1, self.size)
             b.jump_if(b.ne(answer, NOTHING), loop.done)
             place_in_menu = b.call(decide(plan), open_ways)
+            # Whoever follows every line also hears the words of a choice that is not asked.
+            with code.if_listening(Channel.TEXT), b.when((place_in_menu < 0) | b.listening(Channel.LINES.value)):
+                self._describe()
             with b.when(place_in_menu >= 0):
                 answer.set(b.load(MENU, place_in_menu) if bits is None else b.call(nth_bit(plan), bits, place_in_menu))
                 b.jump(loop.done)
             if bits is not None:
                 b.call(list_bits(plan), bits)
-            with code.if_listening(Channel.TEXT):
-                self._describe()
             b.store(MENU_SIZE, 0, self.size)
             b.store(ASKED, 0, site)
             b.store(STATUS, 0, Status.ASKING.value)

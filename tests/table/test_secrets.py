@@ -1,0 +1,175 @@
+"""What people at one keyboard learn of each other, and what is told of a game that has no words of its own."""
+
+import random
+
+import pytest
+
+import etchdsl
+from etchdsl.table import opening, screen, telling
+from etchdsl.table.sitting import START, Setup, Sitting
+
+RULES = """\
+game "Follow" for 3 players
+
+card Unit from "units.yaml":
+    power: number
+
+the table has:
+    deck: pile of Unit
+    arena: line of Unit, visible
+
+each Player has:
+    hand: zone of Unit, visible to owner
+    points: number
+
+phase game:
+    put every Unit in deck
+    shuffle deck
+    each player in turn:
+        put deck where remainder(it.power, 3) is remainder(position(player), 3) in hand
+    each player in turn:
+        play turn
+
+phase turn:
+    choose unit from hand "Send which unit?":
+        require unit.power <= 6 "Too strong."
+    put unit in arena
+    increase points by unit.power
+    say "{player} sends {unit}."
+
+score points, highest wins
+"""
+UNITS = "".join(
+    f"- {{id: {name}, power: {power}}}\n" for power, name in enumerate(["ant", "bee", "cat", "dog", "elk", "fox"], 1)
+)
+PEOPLE = "follow.rules --bot human --seed 1"
+FORCED = "--set elk.power=8"  # Player 2 holds the Bee and the Elk, and may now send only the Bee
+
+
+@pytest.fixture
+def follow(tmp_path):
+    (tmp_path / "units.yaml").write_text(UNITS, encoding="utf-8")
+    (tmp_path / "follow.rules").write_text(RULES, encoding="utf-8")
+    return tmp_path / "follow.rules"
+
+
+@pytest.fixture
+def keyboard(play, monkeypatch):
+    """Play as at a terminal. Gives what stood on the screen between one wipe and the next."""
+
+    class Terminal(screen.Screen):
+        typed = iter(())
+
+        def __init__(self):
+            super().__init__()
+            self.interactive = True
+
+        def ask(self, *_):
+            return next(self.typed, "quit")
+
+        def wait(self, words):
+            self.say(words)
+            return ""
+
+        def wipe(self):
+            self.say("<wiped>")
+
+    def run(words, *answers):
+        Terminal.typed = iter(answers)
+        return [" ".join(page.split()) for page in play(words).split("<wiped>")]
+
+    monkeypatch.setattr(opening, "Screen", Terminal)
+    return run
+
+
+def for_others(pages):
+    return [page for page in pages if "Player 2 (you)" not in page]
+
+
+def test_a_forced_choice_names_the_seats_that_could_not_have_listed_it(follow):
+    state = etchdsl.load(str(follow), changes=["elk.power=8"]).start(1)
+    asked, forced = (event for event in state.choose("ant") if event.kind == "chose")
+    assert (asked.fields["forced"], asked.dark) == (False, (2, 3))
+    assert (forced.fields["forced"], forced.dark) == (True, (1, 3))
+
+
+@pytest.mark.parametrize("rest", [["cat"], ["undo", "redo", "cat"], ["undo 2", "auto", "auto"], ["reload"]])
+@pytest.mark.parametrize("narrated", [True, False])
+def test_the_others_see_the_same_whether_or_not_a_choice_was_forced(follow, keyboard, edit, rest, narrated):
+    if not narrated:
+        edit(follow, '    say "{player} sends {unit}."\n', "")()
+    edit(follow, "increase points by unit.power", "increase points by 10 - unit.power")()
+    free, forced = keyboard(PEOPLE, "ant", "bee", *rest), keyboard(f"{PEOPLE} {FORCED}", "ant", "", *rest)
+    assert for_others(free) == for_others(forced)
+    assert sum("Pass the keyboard" in page for page in forced) >= 3
+    own = next(page for page in forced if "Player 2 (you)" in page)
+    assert own.endswith("Send which unit? ›1 Bee") and "Elk" in own
+
+
+def test_a_forced_choice_that_all_could_foresee_is_not_handed_over(follow, keyboard, edit):
+    edit(
+        follow,
+        "    put unit in arena\n",
+        '    as after(player):\n        choose n from 1 to 1 "One?"\n    put unit in arena\n',
+    )()
+    assert not any("One?" in page and "›1" in page for page in keyboard(PEOPLE, "ant", "bee", "cat"))
+
+
+def test_nobody_is_halted_for_the_sake_of_bots(follow, keyboard):
+    pages = keyboard(f"follow.rules --bot random,human,random --seed 1 {FORCED}")
+    assert "Send which unit?" not in pages[0] and "Player 2 sends Bee." in pages[0]
+
+
+def test_a_player_sees_what_they_learnt_before_handing_over(follow, keyboard, edit):
+    edit(follow, "    put unit in arena\n", "    put unit in arena\n    reveal after(player).hand to player\n")()
+    _, _, first, between, *_ = keyboard(PEOPLE, "ant")
+    assert first.endswith("Only for Player 1: Seen in Player 2's hand: Bee, Elk. Enter hides this.")
+    assert "Bee" not in between and "Pass the keyboard to Player 2" in between
+
+
+def test_without_private_news_the_hand_over_comes_at_once(follow, keyboard):
+    assert not any("Only for" in page for page in keyboard(PEOPLE, "ant", "bee", "cat"))
+
+
+def test_a_game_without_words_is_told_plainly(follow, play, edit):
+    steps = 'choose rival from every Player where it is after(player) "Glare at whom?"\n    put arena in deck'
+    edit(follow, 'say "{player} sends {unit}."', f"{steps}\n    shuffle deck")()
+    told = " ".join(
+        play(f"follow.rules --bot human,random,human --seed 1 {FORCED}", "ant").partition("> ant")[2].split()
+    )
+    assert (
+        "Bee goes to the arena. Player 2's points: 2, from 0. "
+        'Player 2 answers "Glare at whom?" with Player 3. Bee goes to the deck.'
+    ) in told
+    assert 'answers "Send' not in told and "Elk" not in told
+
+
+def test_the_others_turns_are_told_plainly_if_the_rules_said_nothing_of_them(follow, play, edit):
+    edit(follow, 'say "{player} sends {unit}."', 'choose "Boast?":\n        "Yes": say "Ha!"\n        "No"')()
+    edit(follow, '"Yes": say "Ha!"', '"Yes":\n            require points > 5 "Too few."\n            say "Ha!"')()
+    told = " ".join(play(f"follow.rules --bot human,random,human --seed 1 {FORCED}", "ant").split())
+    assert "Bee goes to the arena. Player 2's points: 2, from 0." in told
+
+
+def test_a_choice_that_no_text_tells_of_is_told(follow, play, edit):
+    edit(
+        follow, '{unit}."', '{unit}."\n    choose rival from every Player where it is after(player) "Glare at whom?"'
+    )()
+    told = " ".join(play(f"follow.rules --bot human,random,human --seed 1 {FORCED}", "ant").split())
+    assert 'Player 2 sends Bee. Player 2 answers "Glare at whom?" with Player 3.' in told
+    assert "goes to" not in told
+
+
+@pytest.mark.parametrize("name", ["dragon_line", "eternia", "hearts", "ice_etin", "kuhn"])
+def test_a_shipped_game_is_told_only_in_its_own_words(name):
+    game, dice = etchdsl.load(name), random.Random(1)
+    sitting, since = Sitting(game, Setup(1, 0, None, {}, ("human",) * game.players())), START
+    sitting.discreet = True
+    for _ in range(60):
+        if not (question := sitting.now.question):
+            break
+        if question.seat == 1:
+            assert telling.news(sitting, 1, since) == sitting.narration(1, since)
+            since = sitting.mark
+        sitting.go_on() if sitting.halted else sitting.play(dice.choice(question.choices), "human", True)
+    assert sitting.narration(1)
