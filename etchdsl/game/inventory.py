@@ -12,6 +12,8 @@ from etchdsl.language import checked
 class CardEntry(NamedTuple):
     title: str
     type: str
+    copies: int
+    place: Place
 
 
 class BranchEntry(NamedTuple):
@@ -64,7 +66,7 @@ def inventory(game: Game) -> Inventory:
         menus[menu.place] = MenuEntry(menu.prompt.raw, branches)
     endings = sorted((node for node in everything if isinstance(node, checked.Ending)), key=lambda ending: ending.place)
     return Inventory(
-        {card.id: CardEntry(game.naming.titles[card.id], card.type) for card in cards},
+        {card.id: CardEntry(game.naming.titles[card.id], card.type, card.copies, card.place) for card in cards},
         menus,
         traits,
         {printable(ending.reason.raw): ending.place for ending in endings},

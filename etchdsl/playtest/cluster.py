@@ -25,16 +25,16 @@ def connect(address: str) -> Iterator[tuple[Executor, int]]:
     """The cluster as an executor, and its number of threads. Dask gives a dead worker's batches to the others."""
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm.addressing import resolve_address
     except ImportError:
         raise UsageFault("--cluster needs Dask. Install it with: pip install 'etchdsl[cluster]'") from None
-    if not address.strip():  # Dask would quietly start a cluster of its own
-        raise UsageFault("--cluster needs the scheduler's address, as `dask scheduler` prints it.")
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     with ExitStack() as stack:
         try:
+            resolve_address(address)  # a client is slow to give up on a misspelt address
             client = Client(address, timeout=WAIT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
             client = stack.enter_context(client)
-        except (OSError, ValueError, TypeError):
+        except (OSError, ValueError):
             hint = "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786."
             raise UsageFault(f"no Dask scheduler answers at {address}. {hint}") from None
         try:

@@ -60,6 +60,11 @@ def test_an_address_where_nothing_answers_is_explained(monkeypatch):
         assert "no Dask scheduler answers" in prose(etch("simulate", "kuhn", "--cluster", address, status=2))
 
 
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "tcp://127.0.0.1:port", "http://127.0.0.1:0"])
+def test_a_misspelt_address_is_explained(address):
+    assert "such as tcp://" in prose(etch("simulate", "kuhn", "--cluster", address, status=2))
+
+
 def test_without_dask_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert "etchdsl[cluster]" in prose(etch("simulate", "kuhn", "--cluster", "anywhere", status=2))

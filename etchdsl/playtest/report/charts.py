@@ -170,7 +170,8 @@ def histogram(title: str, groups: Mapping[str, Column], label: str, wide: bool =
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
         axes.tick_params(axis="y", colors=FAINT)
         axes.grid(axis="y")
+        axes.set_xlim(min(edges[0], (low + high) / 2 - 2), max(edges[-1], (low + high) / 2 + 2))
         axes.set_xlabel(label)
         if len(groups) > 1:
-            axes.legend()
+            axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderaxespad=0, borderpad=0, handlelength=1)
     return _chart(title, picture, f"{label}: from {low:,} to {high:,}, and {everything.mean():,.1f} on average", wide)

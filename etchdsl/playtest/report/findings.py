@@ -50,7 +50,7 @@ def _win_rate(study: Study) -> Iterator[Remark]:
     run = study.main.outcomes
     rate = run.win_rate()
     others = [
-        f"{percent(other.outcomes.win_rate().value)} for {bot}"
+        f"{percent(other.outcomes.win_rate().value)} of {other.games:,} for {bot}"
         for bot, other in study.by_bot.items()
         if bot != study.bot
     ]
@@ -82,9 +82,8 @@ def _seats(study: Study) -> Iterator[Remark]:
         return paired_rate(of.outcomes.won(worst)[finished], of.outcomes.won(best)[finished], risk)
 
     gap = edge(study.main, RISK / len(list(combinations(run.seats, 2))))
-    rates = (
-        f"Seat {best} wins {percent(run.win_rate(best).value)} and seat {worst} {percent(run.win_rate(worst).value)}"
-    )
+    most, least = (percent(run.win_rate(seat).value) for seat in (best, worst))
+    rates = f"Seat {best} wins {most} of games and seat {worst} wins {least}"
 
     def judge(bot: str, other: Run) -> Opinion | None:
         theirs = edge(other)
@@ -101,7 +100,9 @@ def _seats(study: Study) -> Iterator[Remark]:
         yield Remark(rank, "wins", f"Seat {best} has {size} advantage.", detail, commands, opinion=opinion)
     else:
         detail = f"{rates}, which could be luck. Any true gap is probably under {points(gap.high)}."
-        yield Remark(Rank.OVERVIEW, "wins", "No seat has a clear advantage.", detail, opinion=opinion)
+        close = gap.high < 2 * LOPSIDED
+        headline = "No seat has a clear advantage." if close else "Can't tell whether a seat has an advantage."
+        yield Remark(Rank.OVERVIEW, "wins", headline, detail, opinion=opinion)
     if (draws := share(run.drawn[run.finished])).low > MANY_DRAWS:
         reason = max(run.endings, key=lambda reason: (run.ended(reason) & run.drawn).sum())
         commands = opens(study, run.job, run.example(run.drawn & run.ended(reason)))
@@ -126,12 +127,12 @@ def _same_share(study: Study, ours: Estimate, reason: str | None) -> Opinion | N
 
 def _skill(study: Study) -> Iterator[Remark]:
     runs = study.duels or study.by_bot
-    random, quick, strong = (percent(runs[bot].outcomes.win_rate().value) for bot in ("random", "quick", "strong"))
+    random, quick, strong = (f"{percent(run.outcomes.win_rate().value)} of {run.games:,}" for run in runs.values())
     thought, depth = (
         _against(runs[one], runs[other], RISK / 2) for one, other in combinations(runs, 2) if "quick" in (one, other)
     )
     where = f"In seat 1 against {study.bot} bots, random" if study.rivals else "Random"
-    detail = f"{where} play wins {random}, the quick bot {quick} and the strong bot {strong}."
+    detail = f"{where} play wins {random} games, the quick bot {quick} and the strong bot {strong}."
     if thought.verdict == "higher":
         headline = "Skill matters, and deeper thought pays further." if depth.verdict == "higher" else "Skill matters."
         yield Remark(Rank.OVERVIEW if study.rivals else Rank.NOTE, "skill", headline, detail)
@@ -169,6 +170,8 @@ def _option(study: Study, varied: Varied, axis: int) -> Iterator[Remark]:
     easiest = order[-1]
     tests = sum(len(list(combinations(values, 2))) for each in study.varied for values in each.values.values())
     rate = {value: percent(float(wins.mean())) for value, wins in margins.items()}
+    if len(varied.values) == 1:  # as the chart has it, from all the games that each value was played for
+        rate = {value: percent(run.outcomes.win_rate().value) for (value,), run in varied.runs.items()}
     called = {value: value_name(study, value) for value in margins}
 
     def gap(lower: Value, higher: Value, among: int) -> Estimate:
@@ -180,24 +183,27 @@ def _option(study: Study, varied: Varied, axis: int) -> Iterator[Remark]:
     cell = varied.runs[tuple(hardest if each == name else study.value_of(each) for each in varied.values)].outcomes
     commands = opens(study, cell.job, cell.example(cell.finished & ~cell.won(1)))
     place = study.game.rules.options[name].place if name in study.game.rules.options else None
+    by_value = listed([f"{rate[value]} at {called[value]}" for value in margins], 8)
     if not gap(hardest, easiest, tests).clear:
-        detail = f"{who} wins {rate[hardest]} to {rate[easiest]}{averaged}, which could be luck."
+        detail = f"{who} wins {by_value}{averaged}. The gaps could be luck."
         detail += " For more games on it, use etch sweep."
-        yield Remark(Rank.NOTE, "options", f"Can't tell whether {option} moves the win rate.", detail, (), place)
+        yield Remark(
+            Rank.NOTE, "options", f"Can't tell whether the option “{option}” moves the win rate.", detail, (), place
+        )
         return
     for_whom = " for seat 1" * study.rivals
     if isinstance(hardest, bool):
         flipped = not study.value_of(name)
         way = "harder" if flipped == hardest else "easier"
-        headline = f"Turning {option} {plain(flipped)} makes the game {way}{for_whom}."
+        headline = f"Turning “{option}” {plain(flipped)} makes the game {way}{for_whom}."
         detail = f"{who} wins {rate[flipped]} with it {plain(flipped)}, against {rate[not flipped]}."
     elif str(hardest) in study.inventory.cards and gap(hardest, runner_up, 1).clear:
         headline = f"{called[hardest]} is the hardest {option}{for_whom}."
         rest = listed([f"{rate[value]} with {called[value]}" for value in order[1:]], 6)
         detail = f"{who} wins {rate[hardest]} with {called[hardest]}, against {rest}{averaged}."
     else:
-        headline = f"The option {option} moves the win rate{for_whom} from {rate[hardest]} to {rate[easiest]}."
-        detail = f"{who} wins {listed([f'{rate[value]} at {called[value]}' for value in margins], 8)}{averaged}."
+        headline = f"The option “{option}” moves the win rate{for_whom} from {rate[hardest]} to {rate[easiest]}."
+        detail = f"{who} wins {by_value}{averaged}."
     yield Remark(Rank.OPTION, "options", headline, detail, commands, place)
 
 
@@ -235,7 +241,7 @@ def endings(study: Study) -> list[Ending]:
 def _losses(study: Study) -> Iterator[Remark]:
     run, lost = study.main.outcomes, lost_games(study, study.main)
     causes = [ending for ending in endings(study) if (run.ended(ending.reason) & lost).any()]
-    if not causes or not causes[0].place or (len(study.inventory.endings) < 3 and len(causes) < 2):
+    if not causes or not causes[0].place or (len(causes) < 2 and (study.rivals or len(study.inventory.endings) < 3)):
         return
     main = causes[0]
     part = share(run.ended(main.reason)[lost])
@@ -258,17 +264,16 @@ def _weights(study: Study) -> Iterator[Remark]:
     titles = {id: card.title for id, card in study.inventory.cards.items()}
     towering = [weight for weight in study.weights if weights.towers(weight, study.weights, study.inventory)]
     for weight in towering:
-        worth, usual = weight.worth, weights.usual_weight(weight, study.weights, study.inventory) or 0
-        who = "The seat that is offered it first" if study.rivals else f"The {study.bot} bot"
+        worth, usual = weight.worth, weights.usual_weight(weights.peers(weight, study.weights, study.inventory))
+        who = "the seat that is offered it first" if study.rivals else f"the {study.bot} bot"
         detail = (
-            f"{who} wins {percent(weight.with_it)}, and {percent(weight.weakened_wins)} on the same deals with"
-            f" the card weakened: a swing of {points(worth.value)}, where a typical card swings {points(usual)}."
+            f"In {counted(weight.deals, 'deal')}, {who} won {percent(weight.with_it)}, against"
+            f" {percent(weight.weakened_wins)} with the card weakened. That is a swing of {points(worth.value)},"
+            f" where a typical card swings {points(usual)}."
         )
         claim = "is far stronger" if worth.value > 0 else "costs far more wins"
         headline = f"{titles[weight.card]} {claim} than the other cards."
-        place = next(
-            card.place for cards in study.game.cards.by_type.values() for card in cards if card.id == weight.card
-        )
+        place = study.inventory.cards[weight.card].place
         yield Remark(
             Rank.TOWERING, "weights", headline, detail, weight_commands(study, weight), place, _reweighed(study, weight)
         )
@@ -278,9 +283,9 @@ def _weights(study: Study) -> Iterator[Remark]:
         headline = (
             f"{names} {'are' if heavy[1:] else 'is'} among the {'other ' * bool(towering)}cards that matter most."
         )
-        moves = listed([f"{-weight.worth.value * 100:+.0f}" for weight in heavy]).replace("-", "−")
-        whose = "its holder's" if study.rivals else "the"
-        detail = f"Weakening {'each' if heavy[1:] else 'it'} moves {whose} win rate by {moves} points."
+        costs = listed([f"{weight.worth.value * 100:.0f}" for weight in heavy]).replace("-", "−")
+        whom = "the seat that is offered it first" if study.rivals else f"the {study.bot} bot"
+        detail = f"Weakening {'each' if heavy[1:] else 'it'} costs {whom} {costs} points of win rate."
         detail += " No card clearly towers over the rest." * (not towering)
         yield Remark(Rank.WEIGHT, "weights", headline, detail, weight_commands(study, heavy[0]))
 

@@ -53,6 +53,7 @@ def page(study: Study, said: list[Remark]) -> str:
     if main.finished.any():
         context |= {
             "figures": list(_figures(study)),
+            "shared_wins": study.rivals and (main.winners & (main.winners - 1)).any(),
             "wins": list(_wins(study)),
             "options": [_option(study, varied) for varied in study.varied],
             "shapes": list(_shapes(study)),
@@ -83,7 +84,7 @@ def _figures(study: Study) -> Iterator[tuple[str, str]]:
         yield percent(run.win_rate().value), f"wins for the {study.bot} bot"
     if run.drawn.any():
         yield percent(float(run.drawn[run.finished].mean())), "draws"
-    if run.scored and len(run.seats) == 1:
+    if run.scored and not study.rivals:
         yield f"{run.score(1)[run.finished].mean():,.1f}", "mean score"
     yield f"{run.choices[run.finished].mean():,.0f}", "choices a game"
     yield f"{study.played:,}", "games played for this page"
@@ -110,7 +111,7 @@ def _option(study: Study, varied: Varied) -> Chart:
     sizes = [run.games for run in varied.runs.values()]
     if len(names) == 1:
         rows = [Row(label, won, f" of {games:,}") for label, won, games in zip(labels[0], wins, sizes, strict=True)]
-        return charts.rates(title, rows)
+        return charts.rates(title, rows, wide=sum(len(each.values) == 1 for each in study.varied) == 1)
     title += f", in {counted(sizes[0], 'game')} each"
     down, across = labels
     cells = [wins[start : start + len(across)] for start in range(0, len(wins), len(across))]
@@ -139,8 +140,8 @@ def _shapes(study: Study) -> Iterator[Chart]:
                 name: np.concatenate([run.score(seat)[run.finished & results[seat][name]] for seat in run.seats])
                 for name in results[1]
             }
-        means = listed([f"{run.score(seat)[run.finished].mean():,.1f}" for seat in run.seats], len(run.seats))
-        title = f"Score: {means} on average" + ", by seat" * (len(run.seats) > 1)
+        means = [f"{run.score(seat)[run.finished].mean():,.1f}" for seat in (run.seats if study.rivals else [1])]
+        title = f"Score: {listed(means, len(means))} on average" + ", by seat" * study.rivals
         yield charts.histogram(title, {name: column for name, column in scores.items() if len(column)}, "Score")
     lengths = run.choices[run.finished]
     low, high = np.percentile(lengths, [5, 95], method="nearest")

@@ -87,7 +87,7 @@ def study(
     duel_costs = {each: (costs[each] + (seats - 1) * costs[bot]) / seats for each in others if rivals}
     seatings = {(each,) * seats: costs[each] for each in others}
     seatings |= {(each, *[bot] * (seats - 1)): cost for each, cost in duel_costs.items()}
-    sizes = {bots: fitting(share / 4 if bots[0] == "random" else share, cost) for bots, cost in seatings.items()}
+    sizes = {bots: fitting(share / 2 if bots[0] == "random" else share, cost) for bots, cost in seatings.items()}
 
     grids = _grids(game, options)
     now = {name: option.default for name, option in game.options.items()} | dict(options)

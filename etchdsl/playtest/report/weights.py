@@ -21,7 +21,8 @@ FINALISTS = 5
 FEWEST = 20  # deals for a card; with fewer, even a great weight would not show
 UNCHOSEN_FROM = 300  # deals a card, from which the cards that nobody chooses are weighed too: they tend to weigh less
 MOST_CARDS = 120  # each needs the game loaded again
-TOWERING = 3, 0.12  # a card towers if it surely has this many times the usual weight, and at least this much
+# A card towers if it surely swings this much, has this many times the usual weight, and copy for copy surely this many.
+TOWERING_SWING, TOWERING_TIMES, TOWERING_TIMES_A_COPY = 0.12, 3, 2
 
 
 class Weight(NamedTuple):
@@ -51,21 +52,39 @@ class Weighing(NamedTuple):
 
 
 def plan(changes: dict[str, list[str]], main: Run, rivals: bool, games: float) -> Weighing:
-    """The cards that players pick most come first. Among rivals, a card that no seat is offered has no one to help."""
+    """The suspect comes first, then the cards that players pick most.
+
+    Among rivals, a card that no seat is offered has no one to help, and is left out.
+    """
     picks = dict.fromkeys((card for holders in main.counts.holders for card in holders if card in changes), 0)
     for (_, card), count in main.counts.each("picked"):
         if card in picks:
             picks[card] += count.games
-    cards = sorted(picks, key=lambda card: (-picks[card], card))
+    suspect = _suspect(main, list(picks))
+    cards = sorted(picks, key=lambda card: (card != suspect, -picks[card], card))
     first = games * FIRST_SHARE
     if not rivals and (not cards or min(main.games, first / len(changes)) >= UNCHOSEN_FROM):
         cards += [card for card in changes if card not in picks]
     cards = cards[: max(1, min(MOST_CARDS, int(first / min(FEWEST, main.games))))]
     if not cards:
         return Weighing({}, 0, 0, 0)
-    finalists, deals = min(FINALISTS, math.ceil(len(cards) / 4)), max(1, min(main.games, int(first / len(cards))))
+    finalists, deals = (
+        min(FINALISTS, len(cards), 1 + math.ceil(len(cards) / 6)),
+        max(1, min(main.games, int(first / len(cards)))),
+    )
     fresh = max(deals, min(2 * main.games, int((games - deals * len(cards)) / (finalists + 1))))
     return Weighing({card: changes[card] for card in cards}, deals, finalists, fresh)
+
+
+def _suspect(main: Run, cards: list[str]) -> str | None:
+    """The card whose coming up goes most surely with winning. That proves nothing, but earns it a closer look."""
+    wins = {seat: main.outcomes.won(seat) for seat in main.outcomes.seats}
+    luck = {seat: (won - won.mean()).tolist() for seat, won in wins.items()}
+    gains: dict[str, list[float]] = {card: [] for card in cards}
+    for game, holders in enumerate(main.counts.holders):
+        for card in holders.keys() & gains.keys():
+            gains[card].append(luck[holders[card]][game])
+    return max(cards, key=lambda card: sum(gains[card]) / math.sqrt(len(gains[card])), default=None)
 
 
 def weigh(
@@ -85,6 +104,7 @@ def weigh(
     weights = round_of(list(weighing.changes), main, weighing.deals)
     # By the end of the interval nearer to nothing, so that a card which seldom came up does not lead by luck.
     leaders = sorted(weights, key=lambda card: -max(weights[card].worth.low, -weights[card].worth.high))
+    leaders.sort(key=lambda card: card != next(iter(weighing.changes)))  # the first of the plan is sure of a place
     fresh = player.run(game, main.job, weighing.fresh_deals, seconds_a_game, first=main.games)
     weights |= round_of(leaders[: weighing.finalists], fresh, weighing.fresh_deals)
     return sorted((weight for weight in weights.values() if weight.deals), key=lambda weight: -abs(weight.worth.value))
@@ -119,16 +139,21 @@ def weight_of(
     return Weight(card, changes, total, with_it, without, worth, sure, first > 0, example, job)
 
 
-def usual_weight(weight: Weight, weights: list[Weight], inventory: Inventory) -> float | None:
-    """That of the middle one among the other cards of its type."""
+def peers(weight: Weight, weights: list[Weight], inventory: Inventory) -> list[Weight]:
     type = inventory.cards[weight.card].type
-    others = [
-        abs(other.worth.value) for other in weights if other != weight and inventory.cards[other.card].type == type
-    ]
-    return median(others) if len(others) > 1 else None
+    return [other for other in weights if other is not weight and inventory.cards[other.card].type == type]
+
+
+def usual_weight(weights: list[Weight]) -> float:
+    return median(abs(weight.worth.value) for weight in weights)
 
 
 def towers(weight: Weight, weights: list[Weight], inventory: Inventory) -> bool:
-    usual, (times, least) = usual_weight(weight, weights, inventory), TOWERING
-    surely = max(weight.sure.low, -weight.sure.high)
-    return weight.fresh and usual is not None and surely > least and abs(weight.worth.value) > times * usual
+    others, surely = peers(weight, weights, inventory), max(weight.sure.low, -weight.sure.high)
+    if not weight.fresh or len(others) < 2 or surely < TOWERING_SWING:
+        return False
+    a_copy = median(abs(other.worth.value) / inventory.cards[other.card].copies for other in others)
+    return (
+        abs(weight.worth.value) > TOWERING_TIMES * usual_weight(others)
+        and surely / inventory.cards[weight.card].copies > TOWERING_TIMES_A_COPY * a_copy
+    )
