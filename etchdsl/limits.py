@@ -24,6 +24,7 @@ STEPS = 200_000  # loop turns and calls between two choices
 CHOICES = 20_000  # in one game
 WAITING = 200  # reactions that wait to run
 SAVE_BYTES = 100_000_000  # a saved game holds all of its files
+UNFOLDED = 20_000  # words that the rules gain when each value that is a list is written out where it is used
 INSTRUCTIONS = 400_000
 CARRIED = 1_000_000  # in one phase: the names in reach, times the branches that they are carried through
 STATE_CELLS = 2_000_000

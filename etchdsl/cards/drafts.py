@@ -131,7 +131,8 @@ class Draft:
     def _count(self, count: Read, figures: Figures) -> None:
         if isinstance(count, Blank):
             message = f"`{self.id}` has no value for `{self.type.copies_column}`"
-            figures.faults.error(count.place, message, "Write how many copies there are, or 0 for none.")
+            hint = "Write how many copies there are, or 0 for none."
+            figures.faults.blank(count.place, str(self.type.copies_column), (message, hint), hint)
         elif isinstance(count, Value) and isinstance(count.value, int):
             if 0 <= count.value * self.type.copies_each <= limits.COPIES:
                 self.count = count.value

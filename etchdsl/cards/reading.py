@@ -3,6 +3,7 @@
 import gc
 import posixpath
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from etchdsl import limits
@@ -86,6 +87,7 @@ class _Reader:
         touched: dict[Draft, list[str]] = {}
 
         def refuse_if_failed(blamed: list[str]) -> None:
+            self.figures.faults.close()
             for fault in report.diagnostics:
                 raise UsageFault(f"--set {' --set '.join(blamed)}: {fault.message}. {fault.hint}")
 
@@ -158,7 +160,7 @@ class _Reader:
             given = next((pairs[key][1] for key in list(pairs)[:2] if nearest(key, ["id"])), None)
             name = next((pairs[key][1] for key in list(pairs)[:2] if nearest(key, ["name"])), None)
         if isinstance(given, Text) and given.text.strip():
-            id = "_".join(given.text.split())
+            id = "_".join(unicodedata.normalize("NFC", given.text).split())
             if re.fullmatch(r"\w[\w.-]{0,199}", id):
                 return Text(given.place, id)
             if not entry.broken:

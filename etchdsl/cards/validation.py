@@ -1,10 +1,9 @@
 """Pydantic models built from the rules' declarations. They check presence and bounds, and fill in defaults."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-import pydantic
-from pydantic_core import ErrorDetails
+from pydantic_core import ErrorDetails, SchemaValidator, ValidationError, core_schema
 
 from etchdsl.cards.model import Face, Figure
 from etchdsl.cards.written import Complaints, Faulty
@@ -84,45 +83,75 @@ def is_required(field: Field) -> bool:
     return field.default is None and not (type.optional or type.many or type.base in (Base.FLAG, Base.UNKNOWN))
 
 
+def _for_a_column(field: Field) -> str:
+    """The hint for many blank cells."""
+    declared = f"{field.name}: {field.type.name}"
+    optional = f"`{field.name}: optional {field.type.name}`"
+    if field.type.base is Base.NUMBER:
+        default = field.least if (field.least or 0) > 0 else min(0, field.most or 0)
+        return f"A blank is not zero. Fill them in, or in the rules write `{declared} = {default}` or {optional}."
+    if field.type.base in (Base.KIND, Base.TEXT):
+        return f"Fill them in, or in the rules write {optional}, or give a default: `{declared} = ...`."
+    return f"Fill them in, or in the rules write {optional}."
+
+
 class Models:
-    """Builds each model when it is first needed."""
+    """Builds each model when it is first needed.
+
+    They are pydantic's core schemas: its model classes would double the time that reading a game's cards takes.
+    """
 
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
-        self._built: dict[str, type[pydantic.BaseModel]] = {}
+        self._validators: dict[str, SchemaValidator] = {}
+        self._groups: dict[str, core_schema.CoreSchema] = {}
 
-    def model(self, name: str, fields: Mapping[str, Field]) -> type[pydantic.BaseModel]:
-        if name not in self._built:
-            # Fields go by alias, because a designer may call one `copy` or `json`, as pydantic calls its methods.
-            definitions: dict[str, Any] = {f"f{at}": self._field(field) for at, field in enumerate(fields.values())}
-            self._built[name] = pydantic.create_model(name, **definitions)
-        return self._built[name]
+    def _validator(self, name: str, fields: Mapping[str, Field]) -> SchemaValidator:
+        if name not in self._validators:
+            model = self._model(fields)
+            self._validators[name] = SchemaValidator(core_schema.definitions_schema(model, [*self._groups.values()]))
+        return self._validators[name]
 
-    def _field(self, field: Field) -> tuple[Any, Any]:
-        base, name = field.type.base, field.type.name
-        annotation: Any = {Base.FLAG: bool, Base.TEXT: str, Base.CARD: str}.get(base, Any)
-        if base is Base.NUMBER:
-            bounded = field.least is not None or field.most is not None
-            annotation = pydantic.conint(ge=field.least, le=field.most) if bounded else int
-        elif base is Base.KIND and self.schema.kinds.get(name):
-            annotation = Literal[tuple(self.schema.kinds[name])]
-        elif base is Base.GROUP:
-            annotation = self.model(name, self.schema.groups[name])
+    def _model(self, fields: Mapping[str, Field], name: str | None = None) -> core_schema.CoreSchema:
+        parts = {
+            key: core_schema.typed_dict_field(self._field(f), required=is_required(f)) for key, f in fields.items()
+        }
+        return core_schema.typed_dict_schema(parts, ref=name)
+
+    def _field(self, field: Field) -> core_schema.CoreSchema:
+        one = self._item(field)
         if field.type.many:
-            return list[annotation], pydantic.Field(default_factory=list, alias=field.name)
-        default: Any = ... if is_required(field) else field.default
+            return core_schema.with_default_schema(core_schema.list_schema(one), default_factory=list)
+        if is_required(field):
+            return one
         if field.type.optional:
-            annotation = annotation | None
-        elif base is Base.FLAG:
-            default = bool(default)
-        return annotation, pydantic.Field(default, alias=field.name)
+            return core_schema.with_default_schema(core_schema.nullable_schema(one), default=field.default)
+        default = bool(field.default) if field.type.base is Base.FLAG else field.default
+        return core_schema.with_default_schema(one, default=default)
+
+    def _item(self, field: Field) -> core_schema.CoreSchema:
+        name = field.type.name
+        match field.type.base:
+            case Base.NUMBER:
+                return core_schema.int_schema(ge=field.least, le=field.most)
+            case Base.FLAG:
+                return core_schema.bool_schema()
+            case Base.TEXT | Base.CARD:
+                return core_schema.str_schema()
+            case Base.KIND if self.schema.kinds.get(name):
+                return core_schema.literal_schema(list(self.schema.kinds[name]))
+            case Base.GROUP:  # by reference, since groups within groups would multiply
+                if name not in self._groups:
+                    self._groups[name] = self._model(self.schema.groups[name], name)
+                return core_schema.definition_reference_schema(name)
+        return core_schema.any_schema()
 
     def validate(self, name: str, fields: Mapping[str, Field], given: Group, owner: Owner, faults: Complaints) -> Face:
         """Every field's figure or, after a fault, only the sound numbers, flags and words."""
         try:
-            face = self._dump(self.model(name, fields).model_validate(plain(given)), fields)
+            face = self._dump(self._validator(name, fields).validate_python(plain(given)), fields)
             return {name: figure for name, figure in face.items() if figure is not ...}
-        except pydantic.ValidationError as failure:
+        except ValidationError as failure:
             errors = failure.errors(include_url=False)
         for error in errors:
             if owner.complete or error["type"] != "missing":
@@ -130,8 +159,7 @@ class Models:
         failed = {error["loc"][0] for error in errors}
         return {n: part.value for n, part in given.parts.items() if isinstance(part, Value) and n not in failed}
 
-    def _dump(self, model: pydantic.BaseModel, fields: Mapping[str, Field]) -> dict[str, Any]:
-        face = dict(zip(fields, vars(model).values(), strict=True))
+    def _dump(self, face: dict[str, Any], fields: Mapping[str, Field]) -> dict[str, Any]:
         for name, field in fields.items():
             if field.type.base is Base.GROUP and face[name] is not None:
                 inner, value = self.schema.groups[field.type.name], face[name]
@@ -162,7 +190,11 @@ class Models:
                 hint = f"A blank is not zero. Give it a number, or make `{field.name}` optional in the rules."
             whose = f"`{path[-2].name}`" if len(path) > 1 else owner.name
             when = f" at level {owner.level}" if field.levelled and owner.level is not None else ""
-            faults.error(place, f"{whose} has no value for `{field.name}`{when}", hint)
+            message = f"{whose} has no value for `{field.name}`{when}"
+            if read.left_out:
+                faults.error(place, message, hint)
+            else:
+                faults.blank(place, field.name, (message, hint), _for_a_column(field))
         elif isinstance(read, Value):
             bound = f"at least {field.least}" if error["type"] == "greater_than_equal" else f"at most {field.most}"
             message = f"`{field.name}` must be {bound}, but it is {read.value}"

@@ -77,6 +77,7 @@ class Complaints:
         self.report = report
         self._said: dict[tuple[Place, str], None] = {}
         self._warnings = 0
+        self._blanks: dict[tuple[str, str, int, str, str], dict[Place, tuple[str, str]]] = {}
 
     def __len__(self) -> int:
         return len(self._said)
@@ -91,6 +92,14 @@ class Complaints:
         self._said[place, message] = None
         return Faulty(place)
 
+    def blank(self, place: Place, name: str, alone: tuple[str, str], hint: str) -> None:
+        """A figure is missing. `close` tells of a sheet's column once; `alone` serves if it has only one such cell."""
+        if place.cell:
+            column = place.file, place.cell.rpartition("cell ")[0], place.column, name, hint
+            self._blanks.setdefault(column, {}).setdefault(place, alone)
+        else:
+            self.error(place, *alone)
+
     def warning(self, place: Place, message: str, hint: str) -> None:
         self._warnings += 1
         if self._warnings <= limits.CARD_FAULTS:
@@ -100,6 +109,12 @@ class Complaints:
         return "" if self.full else suggest(fold(word[:100]), known, otherwise)
 
     def close(self) -> None:
+        for (*_, name, hint), blanks in self._blanks.items():
+            first, *others = places = sorted(blanks)
+            cells = few([place.cell.rpartition("cell ")[2] for place in places], 5)
+            together = f"`{name}` is blank in {len(places):,} cells: {cells}", hint
+            self.error(first, *(together if others else blanks[first]))
+        self._blanks.clear()
         if rest := list(self._said)[limits.CARD_FAULTS :]:
             message = f"the cards have more faults than are shown: {len(rest):,} more, from here on"
             self.report.error(rest[0][0], message, "Mend the others, then check again.")

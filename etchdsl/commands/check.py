@@ -1,9 +1,12 @@
 """etch check: report every fault in a game's rules and cards."""
 
+import atexit
+import gc
 import json
 import os
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -33,24 +36,43 @@ def command(game: str, changes: Sequence[str], watch: bool, as_json: bool) -> No
       etch check etchinstone
       etch check my_game/my_game.rules --watch
     """
-    from etchdsl.game.loading import check, locate
-
-    sources = locate(game)
     if not watch:
-        checked = check(sources, changes)
+        with _without_collecting():
+            checked = _check(game, changes)
         if as_json:
             echo_json(_data(checked))
         else:
             _tell(checked)
         raise SystemExit(1 if checked.report.failed else 0)
-    for fresh in _on_every_save(sources):
-        checked = check(fresh, changes)
+    from etchdsl.game.loading import locate
+
+    for fresh in _on_every_save(locate(game)):
+        checked = _check(fresh, changes)
         if as_json:
             click.echo(json.dumps(_data(checked)))
         else:
             click.clear()
             _tell(checked)
         click.echo(f"Checked at {time.strftime('%H:%M:%S')}. Waiting for a save; Ctrl-C stops.", err=True)
+
+
+def _check(game: str | Sources, changes: Sequence[str]) -> "Checked":
+    from etchdsl.game.loading import check, locate
+
+    return check(locate(game), changes, build=True)
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Nearly all that one check makes stays in use to its end, so seeking garbage, then or at exit, is time lost."""
+    atexit.register(gc.freeze)
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+        gc.unfreeze()  # into the oldest generation, which is seldom searched
 
 
 def _tell(checked: "Checked") -> None:

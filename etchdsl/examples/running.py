@@ -1,11 +1,16 @@
 """Play one example's script, and set what was expected beside what happened."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from etchdsl.diagnostics import Diagnostic, Place, UsageFault
 from etchdsl.game import Game, PlayFault, State
 from etchdsl.game.parts import Event, Step
 from etchdsl.game.questions import matches
+
+_MEND = "Mend the rules, the cards or the example."
+_NO_ANSWER = "A choice with only one answer is not asked, so it takes no `answer`."
+_NO_REFUSAL = "Expect what that answer did. Or give the position a second answer, so that the choice is asked."
 
 
 class Outcome(NamedTuple):
@@ -16,37 +21,100 @@ class Outcome(NamedTuple):
 def run_example(game: Game, name: str, reached: set[Place] | None = None) -> Outcome:
     """It goes on after a wrong expectation, and stops at an answer that does not fit."""
     example = game.example(name)
-    failures: list[Diagnostic] = []
+    failures = list(_failures(game, name, reached))
+    if failures and example.stacked:
+        so_far: set[Place] = set()
+        next(_failures(game, name, so_far))
+        failures[0] = failures[0]._replace(notes=(*failures[0].notes, *_shuffles(game, name, so_far)))
+    return Outcome(example.name, failures)
 
-    def fail(place: Place, message: str, hint: str) -> None:
-        failures.append(Diagnostic(place, message, hint, "error", game.report.source(place)))
+
+def _failures(game: Game, name: str, reached: set[Place] | None) -> Iterator[Diagnostic]:
+    example = game.example(name)
+
+    def failure(place: Place, message: str, hint: str, skipped: Event | None = None) -> Diagnostic:
+        notes = (_note(game, skipped.place, _not_asked(skipped)),) if skipped else ()
+        return Diagnostic(place, message, hint, "error", game.report.source(place), notes)
 
     try:
         state = game.start_example(name, reached=reached)
         events = list(state.events)
+        strayed = None  # a skipped choice whose answer the script gave, so that a later choice took it
         for line, step in enumerate(example.script):
-            if step.kind != "answer":
-                if actual := _mismatch(state, events, name, line, step):
-                    expected = game.report.source(step.place).strip().removeprefix("expect").strip()
-                    fail(step.place, f"expected {expected}, but {actual}", "Mend the rules, the cards or the example.")
-                continue
-            try:
-                events += state.choose(step.words)
-            except UsageFault as fault:
-                fail(step.place, str(fault), "A choice with only one answer is not asked, so it takes no `answer`.")
-                break
+            skipped = _skipped(state, step)
+            if step.kind == "answer":
+                try:
+                    events += state.choose(step.words)
+                except UsageFault as fault:
+                    if skipped and (_took(skipped, step.words) or state.question is None):
+                        yield failure(step.place, _not_asked(skipped), _NO_ANSWER)
+                    else:
+                        yield failure(step.place, str(fault), _NO_ANSWER, strayed or skipped)
+                    return
+                strayed = strayed or (skipped if skipped and _took(skipped, step.words) else None)
+            elif actual := _mismatch(state, events, name, line, step):
+                expected = game.report.source(step.place).strip().removeprefix("expect").strip()
+                if skipped and not _is_listed(state, step.words):
+                    yield failure(step.place, f"expected {expected}, but {_not_asked(skipped)}", _NO_REFUSAL)
+                else:
+                    yield failure(step.place, f"expected {expected}, but {actual}", _MEND, strayed)
     except PlayFault as fault:
-        failures += fault.diagnostics
+        yield from fault.diagnostics
     except UsageFault as fault:
-        fail(example.place, str(fault), "Mend the example's `given` lines.")
-    return Outcome(example.name, failures)
+        yield failure(example.place, str(fault), "Mend the example's `given` lines.")
+
+
+def _note(game: Game, place: Place, message: str) -> Diagnostic:
+    return Diagnostic(place, message, "", "note", game.report.source(place))
+
+
+def _shuffles(game: Game, name: str, reached: set[Place]) -> Iterator[Diagnostic]:
+    """A note for each pile that the example laid out, and play then shuffled."""
+    stacked = dict(game.example(name).stacked)
+    for shuffle in game.rules.shuffles:
+        if shuffle.place in reached and (given := stacked.pop(shuffle.zone.holding, None)):
+            pile = shuffle.zone.holding.name
+            message = (
+                f"`{pile}` was shuffled here, after line {given.line} gave its order. To keep it, play a later phase"
+            )
+            yield _note(game, shuffle.place, message)
+
+
+def _skipped(state: State, step: Step) -> Event | None:
+    """Of the choices since the last answer that were not asked, the one that a line most likely speaks of."""
+    if step.kind not in ("answer", "offered", "refused"):
+        return None
+    forced = [event for event in state.events if event.kind == "chose" and event.fields["forced"]]
+    return next((event for event in forced if _took(event, step.words)), forced[0] if forced else None)
+
+
+def _taken(choice: Event) -> str:
+    answer = choice.fields["answer"]
+    assert isinstance(answer, dict)
+    if answer["subject"] is None:
+        return str(answer["branch"])
+    return str(answer["branch"]).replace(f"{{{answer['role']}}}", _written(answer["subject"]).partition("@")[0])
+
+
+def _took(choice: Event, words: str) -> bool:
+    wanted, taken = words.casefold().removeprefix("player ").partition("~")[0], _taken(choice).casefold()
+    return bool(wanted) and (taken.startswith(wanted) or wanted in taken.split())
+
+
+def _not_asked(choice: Event) -> str:
+    return f'the choice "{choice.name}" was not asked: its only answer, "{_taken(choice)}", was taken'
+
+
+def _is_listed(state: State, words: str) -> bool:
+    refused = [refusal.choice for refusal in state.question.refusals] if state.question else []
+    return bool(matches([*state.choices, *refused], words))
 
 
 def _mismatch(state: State, events: list[Event], name: str, line: int, step: Step) -> str:
     """What happened instead, or nothing if the expectation holds."""
     if step.kind == "true":
         holds, sides = state.meets(name, line)
-        actual = " and ".join(f"{words} is {value}" for words, value in sides) or "it does not hold"
+        actual = " and ".join(f"{words} is {value}" for words, value in dict(sides).items()) or "it does not hold"
         return "" if holds else actual + (f' (at the choice "{state.question.prompt}")' if state.question else "")
     if step.kind in ("offered", "refused"):
         return _choice_mismatch(state, step)

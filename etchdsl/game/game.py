@@ -10,9 +10,9 @@ from etchdsl.diagnostics import Diagnostic, Place, UsageFault, suggest
 from etchdsl.game.loading import Findable, check, locate
 from etchdsl.game.naming import Naming
 from etchdsl.game.parts import OptionInfo
+from etchdsl.game.recursion import room_to_recurse
 from etchdsl.game.state import State
 from etchdsl.language.checked import Body, Example, Trait
-from etchdsl.language.checker import graph
 from etchdsl.language.checker import graph
 from etchdsl.language.checker.scope import quote
 from etchdsl.language.types import Base
@@ -46,7 +46,8 @@ class Game:
 
     @cached_property
     def plan(self) -> Plan:
-        return lower(self.rules, self.cards)
+        with room_to_recurse():
+            return lower(self.rules, self.cards)
 
     @property
     def program(self) -> Program:

@@ -1,25 +1,22 @@
 """Find a game, and check its rules and cards."""
 
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from etchdsl import limits, shipped
+from etchdsl import shipped
 from etchdsl.cards.cache import cached_cards
 from etchdsl.cards.model import CardSet, traits_on
-from etchdsl.diagnostics import Report, UsageFault, suggest
+from etchdsl.diagnostics import Faults, Report, UsageFault, suggest
+from etchdsl.game.recursion import room_to_recurse
 from etchdsl.language.checked import Rules
-from etchdsl.language.checker import CardIds, TooManyFaults, declare, define
+from etchdsl.language.checker import CardIds, TooManyFaults, declare, define, near_a_limit
 from etchdsl.language.layers import gather
 from etchdsl.language.syntax import Node
 from etchdsl.sources import Bundle, Sources
 
 Findable: TypeAlias = str | Path | Bundle | Sources
-
-# The passes recurse over nesting and over chains of values, which limits.NESTING and limits.CHAIN bound.
-RECURSION = 20 * limits.CHAIN**2
 
 
 class Checked(NamedTuple):
@@ -54,17 +51,20 @@ def locate(game: Findable) -> Sources:
     raise UsageFault(f"there is no game called `{game}`. {hint}")
 
 
-def check(sources: Sources, changes: Sequence[str] = (), examples: bool = True) -> Checked:
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION))
+@room_to_recurse()
+def check(sources: Sources, changes: Sequence[str] = (), examples: bool = True, build: bool = False) -> Checked:
+    """With `build`, a game that may be too large is also built, which alone shows whether it is."""
     report = Report()
     declarations = gather(sources, report, examples)
     if not report.failed:  # what is missing from a broken file would look like many more faults
         with suppress(TooManyFaults):
-            return _checked(sources, declarations, report, changes)
+            return _checked(sources, declarations, report, changes, build)
     return Checked(report, None, CardSet({}, []))
 
 
-def _checked(sources: Sources, declarations: list[Node], report: Report, changes: Sequence[str]) -> Checked:
+def _checked(
+    sources: Sources, declarations: list[Node], report: Report, changes: Sequence[str], build: bool
+) -> Checked:
     world = declare(sources.main, declarations, report)
     cards = cached_cards(world.schema, sources, report, changes)
     ids: dict[str, CardIds] = {}
@@ -75,4 +75,13 @@ def _checked(sources: Sources, declarations: list[Node], report: Report, changes
             first += card.copies
     faces = (face for listed in cards.by_type.values() for card in listed for face in card.faces.values())
     rules = define(world, ids, {use.name for face in faces for use in traits_on(face)})
+    counts = {type: sum(card.copies for card in listed) for type, listed in cards.by_type.items()}
+    if not report.failed and near_a_limit(rules, counts, report) and build:
+        from etchdsl.machine.lowering import lower
+
+        try:
+            lower(rules, cards)
+        except Faults as faults:
+            for fault in faults.diagnostics:
+                report.error(fault.place, fault.message, fault.hint)
     return Checked(report, rules, cards)

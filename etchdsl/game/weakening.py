@@ -55,11 +55,13 @@ def _strengths(rules: checked.Rules) -> set[Field]:
     kept = {node.variable: node.value for node in everything if isinstance(node, checked.Let)}
 
     def field_of(node: object) -> Field | None:
+        while isinstance(node, checked.Local) and node.variable in kept:
+            node = kept[node.variable]
         match node:
             case checked.Figure():
                 return node.field
             case checked.Local():
-                return parameters.get(node.variable) or field_of(kept.get(node.variable))
+                return parameters.get(node.variable)
             case checked.Use(value=value) if isinstance(value.formula, checked.Figure):
                 return value.formula.field
         return None

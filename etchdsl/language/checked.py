@@ -405,6 +405,7 @@ class Example(Body):
     def __init__(self, name: str, place: Place) -> None:
         super().__init__(name, place)
         self.givens: Block = []
+        self.stacked: dict[Holding, Place] = {}  # the zones in which it lays cards, each with its `given`
         self.options: dict[str, int | None] = {}
         self.seed = self.game_number = 0
         self.rolls: list[int] = []
@@ -428,6 +429,7 @@ class Rules:
     waiting: list[Reaction] = field(default_factory=list)  # the `next time` blocks
     offers: dict[str, list[Offer]] = field(default_factory=dict)
     permits: dict[str, list[Permit]] = field(default_factory=dict)
+    shuffles: list[Shuffle] = field(default_factory=list)
     phase_forces: list[Force] = field(default_factory=list)
     standing_forces: list[Value] = field(default_factory=list)
     shows: list[Show] = field(default_factory=list)

@@ -44,6 +44,7 @@ def gather(sources: Sources, report: Report, with_examples: bool) -> list[syntax
             else:
                 message = "an examples file holds only examples, and the values and steps that they share"
                 report.error(declaration.place, message, "Move this to the rules file.")
+    _find_repeats(declarations, report)
     return _replaced(declarations, report)
 
 
@@ -60,6 +61,37 @@ def used_file(target: syntax.Name | syntax.Text, sources: Sources, report: Repor
     hint = suggest(target.text, known, f'For a file of your own, write use "{target.text}.rules".')
     report.error(target.place, f"no file called `{target.text}` ships with Etch", hint)
     return None
+
+
+def _find_repeats(declarations: list[syntax.Node], report: Report) -> None:
+    """Reports a block that is written out again. Checking it would find a fault in each of its lines and cards."""
+    firsts: dict[object, Place] = {}
+    for later in declarations:
+        keys: list[object] = []
+        if isinstance(later, syntax.Holdings):
+            keys = [(later.owner and later.owner.text, field.name.text) for field in later.fields]
+        elif isinstance(later, syntax.Card | syntax.Kind | syntax.Group) and not _extends(later):
+            keys = [_identity(later)]
+        repeated = [firsts[key] for key in keys if key in firsts]
+        firsts.update({key: later.place for key in keys if key not in firsts})
+        # One repeated line of a `has` block is a clash of names, which the checker reports.
+        if len(repeated) > isinstance(later, syntax.Holdings) and len(report.diagnostics) < limits.RULES_FAULTS:
+            report.error(later.place, *_about_repeat(later, repeated[0]), (repeated[0], "the first is here"))
+
+
+def _extends(declaration: syntax.Node) -> bool:
+    return bool(getattr(declaration, "mode", "") or getattr(declaration, "extend", False))
+
+
+def _about_repeat(later: syntax.Node, first: Place) -> tuple[str, str]:
+    if isinstance(later, syntax.Holdings):
+        return "this block repeats lines of an earlier one", "Keep each line once. The two blocks add up."
+    sort, name = _identity(later)
+    what = f"{sort.__name__.lower()} {name}"
+    hint = "Keep this later one, and delete the first." if first.file == later.place.file else "Rename this one."
+    if sort is not syntax.Group:
+        hint += f" Or, to add to the first, write `extend {what}` with only what is new."
+    return f"`{what}` is declared twice", hint
 
 
 def _identity(declaration: syntax.Node) -> tuple[type, str]:

@@ -11,6 +11,7 @@ T = TypeVar("T")
 @dataclass_transform(eq_default=False)
 def node(cls: type[T]) -> type[T]:
     """A dataclass that compares by identity. Leaving out the other methods also keeps start-up short."""
+    cls.__doc__ = cls.__doc__ or cls.__name__  # or dataclass would work one out from the signature
     return dataclass(eq=False, repr=False, match_args=False)(cls)
 
 

@@ -1,7 +1,11 @@
 """The types of the language."""
 
+import re
 from enum import Enum, IntEnum
 from typing import NamedTuple
+
+# An Item, an Upgrade, an Unknown and an Hour, but a Unit, a Utility and a Euro.
+_VOWEL_SOUND = r"(?!uni[^mn]|u[b-df-hj-mp-tv-z][aeiou]|eu|one(?![a-z]))[aeiou]|h(?:our|onou?r|eir)"
 
 
 class Base(Enum):
@@ -52,7 +56,7 @@ class Type(NamedTuple):
             return "a flag (true or false)"
         if self.base in (Base.TEXT, Base.NOTHING):
             return self.name
-        return f"{'an' if self.name[0].lower() in 'aeiou' else 'a'} {self.name}"
+        return f"{'an' if re.match(_VOWEL_SOUND, self.name.lower()) else 'a'} {self.name}"
 
 
 NUMBER = Type(Base.NUMBER, "number")

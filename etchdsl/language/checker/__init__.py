@@ -7,5 +7,6 @@ rules themselves, which may name cards.
 from etchdsl.language.checker.declarations import declare
 from etchdsl.language.checker.definitions import define
 from etchdsl.language.checker.scope import CardIds, TooManyFaults, World
+from etchdsl.language.checker.sizes import near_a_limit
 
-__all__ = ["CardIds", "TooManyFaults", "World", "declare", "define"]
+__all__ = ["CardIds", "TooManyFaults", "World", "declare", "define", "near_a_limit"]

@@ -67,6 +67,8 @@ def _members(world: World, source: syntax.Kind) -> None:
 
 def resolve_type(world: World, source: syntax.TypeName) -> Type:
     hint = "Use number, flag, text or Player, or declare it with `kind`, `group` or `card`."
+    if source.form in ("zone", "pile", "line") and world.schema.card_types:
+        hint = f"Name a card type: {', '.join(list(world.schema.card_types)[:12])}."
     type = world.find(world.types, source.name, "type", hint) or types.UNKNOWN
     if source.form == "optional":
         return type.being(Presence.OPTIONAL)
@@ -126,6 +128,11 @@ def _group(world: World, source: syntax.Group) -> None:
         if later or field.type.base is Base.TRAIT:
             hint = "A group may hold only groups that are declared above it. Traits go on the card itself."
             field.type = world.error(line.type, f"this group cannot hold {field.type}", hint).type
+        depth = 1 + world.group_depths.get(field.type.name, 0)
+        if depth > limits.NESTING:
+            message = f"groups are nested deeper than the limit of {limits.NESTING}"
+            field.type, depth = world.error(line.type, message, "Put the inner fields in an outer group.").type, 1
+        world.group_depths[source.name.text] = max(depth, world.group_depths.get(source.name.text, 0))
         world.enter(groups[source.name.text], line.name, field)
 
 

@@ -1,6 +1,7 @@
 """Tell a card that the rules name from one that they find lying somewhere, and a design from one of its copies."""
 
 from enum import IntEnum
+from weakref import WeakKeyDictionary
 
 from etchdsl.language import checked
 from etchdsl.language.checker.scope import Scope
@@ -15,7 +16,16 @@ class Search(IntEnum):
     BY_PLACE = 2
 
 
+_searches: WeakKeyDictionary[checked.Expr, Search] = WeakKeyDictionary()  # one list may lie under very many others
+
+
 def search_of(items: checked.Expr) -> Search:
+    if items not in _searches:
+        _searches[items] = _search_of(items)
+    return _searches[items]
+
+
+def _search_of(items: checked.Expr) -> Search:
     match items:
         case checked.Over():
             return max(search_of(items.source), _looks(items.item, {items.variable}, set()))

@@ -8,7 +8,7 @@ from etchdsl.language.checker.card_types import literal_number, resolve_type
 from etchdsl.language.checker.scope import World
 from etchdsl.language.types import Base, Presence, Type
 
-_REPLACE = "Rename one of them. To take the place of one in a used file, start the line with `replace`."
+_REPLACE = "Keep one, or rename one. To take the place of one in a used file, start the line with `replace`."
 _PLAIN = (Base.NUMBER, Base.FLAG, Base.TEXT, Base.KIND, Base.CARD, Base.PLAYER, Base.GROUP, Base.UNKNOWN)
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from etchdsl.language import checked, syntax, types
-from etchdsl.language.checker import names, statements
+from etchdsl.language.checker import idioms, names, statements
 from etchdsl.language.checker.card_types import literal_number
 from etchdsl.language.checker.expressions import expect, expression, fit
 from etchdsl.language.checker.scope import Scope, World, scope_of
@@ -42,7 +42,7 @@ def _given(scope: Scope, source: syntax.Given, example: checked.Example, placed:
             example.options[word] = value.value
         else:
             world.error(value, "an option is given a plain value", "Write a number, true, false or a name.")
-    else:
+    elif not idioms.said_of_one(scope, source.target, source.values[0], target.type, "given"):
         change = syntax.Change(source.place, "set", source.target, source.values[0], None, None, None)
         example.givens += statements.block(scope, [change])
 
@@ -59,6 +59,9 @@ def _place_cards(
         card_id, copy, level = _card_words(value)
         if card_id == "nothing":
             continue
+        if idioms.is_word(scope, value, "empty"):
+            world.error(value, "in an example, every place starts empty", "Leave out this line.")
+            continue
         if card_id is None or card_id in world.names:
             expr = expression(scope, value)
             cards.append(fit(world, expr, zone.type if expr.type.many else zone.type.item))
@@ -71,6 +74,8 @@ def _place_cards(
                 world.error(value, f"`{card_id}` has no level {level}", "Use a level that the card has.")
             target = checked.Apply(value.place, NUMBER, "level", [card])
             example.givens.append(checked.Assign(value.place, "set", target, checked.Const(value.place, NUMBER, level)))
+    if cards:
+        example.stacked.setdefault(zone.holding, source.place)
     is_pile = isinstance(zone.holding, checked.Zone) and zone.holding.shape == "pile"
     example.givens.append(checked.Put(source.place, cards, zone, is_pile, False))
 

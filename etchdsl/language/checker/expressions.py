@@ -1,8 +1,10 @@
 """Check expressions and texts."""
 
+import re
+
 from etchdsl.diagnostics import suggest
 from etchdsl.language import checked, syntax, types
-from etchdsl.language.checker import names
+from etchdsl.language.checker import idioms, names
 from etchdsl.language.checker.copies import all_copies, is_design, names_cards, single
 from etchdsl.language.checker.presence import ANYTHING, identity, shown_present
 from etchdsl.language.checker.scope import Scope, World
@@ -58,6 +60,8 @@ def fit(world: World, expr: checked.Expr, wanted: Type) -> checked.Expr:
             hint = f"To ask if there are any, write count({words}) > 0."
         elif type.many and type.name == wanted.name:
             hint = f"For one of them, use first({words}), `top of` or `choose`."
+        elif wanted == FLAG and isinstance(expr, checked.Const) and type.base is not Base.NOTHING:
+            hint = f"Say what is compared with it, in full: `... is {words}`."
         elif wanted == FLAG and type == NUMBER:
             hint = f"Compare it with something, such as `{words} > 0`."
         elif wanted == FLAG:
@@ -166,6 +170,9 @@ def _expression(scope: Scope, source: syntax.Expr, wanted: Type | None) -> check
             return _gather(scope, source)
         case syntax.Items():
             return _items(scope, source, wanted)
+        case syntax.Spare() if idioms.is_word(scope, source.design, "card", "cards"):
+            hint = f"Write `top {world.quote(source.count)} of PILE`, or let a player `choose` them first."
+            return world.error(source, "this does not say which cards", hint)
         case syntax.Spare():
             design, count = any_copy(scope, source.design, wanted), expect(scope, source.count, NUMBER)
             if not (isinstance(design, checked.Const) or is_design(design)):
@@ -255,13 +262,16 @@ def _unary(scope: Scope, source: syntax.Unary) -> checked.Expr:
 
 
 def _binary(scope: Scope, source: syntax.Binary, wanted: Type | None) -> checked.Expr:
-    place, operator = source.place, source.operator
+    world, place, operator = scope.world, source.place, source.operator
     if operator == "where":
         return several(scope, source)
     if operator in ("and", "or"):
-        left = expect(scope, source.left, FLAG)
-        right = expect(scope.inner(shown_present(left, operator == "and")), source.right, FLAG)
-        return checked.Apply(place, FLAG, operator, [left, right])
+        if fault := idioms.alternatives(scope, source):
+            return fault
+        left = expression(scope, source.left, FLAG)
+        right = expression(scope.inner(shown_present(left, operator == "and")), source.right, FLAG)
+        fault = idioms.joined(world, source, left, right, wanted)
+        return fault or checked.Apply(place, FLAG, operator, [fit(world, side, FLAG) for side in (left, right)])
     if operator == "otherwise":
         left = one(scope, source.left, wanted)
         right = expect(scope, source.right, left.type.being(Presence.OPTIONAL))
@@ -270,7 +280,9 @@ def _binary(scope: Scope, source: syntax.Binary, wanted: Type | None) -> checked
         test = _membership(scope, source) if operator.endswith("in") else _equality(scope, source)
         return checked.Apply(place, FLAG, "not", [test]) if "not" in operator else test
     result = NUMBER.listed if operator == "to" else NUMBER if operator in "+-*/" else FLAG
-    return checked.Apply(place, result, operator, [expect(scope, side, NUMBER) for side in (source.left, source.right)])
+    left, right = expression(scope, source.left, NUMBER), expression(scope, source.right, NUMBER)
+    fault = idioms.joined(world, source, left, right, wanted)
+    return fault or checked.Apply(place, result, operator, [fit(world, side, NUMBER) for side in (left, right)])
 
 
 def _subject(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checked.Expr:
@@ -285,13 +297,28 @@ def _same(at: syntax.Node, left: checked.Expr, right: checked.Expr) -> checked.E
 
 
 def _equality(scope: Scope, source: syntax.Binary) -> checked.Expr:
-    left = _subject(scope, source.left)
+    left = any_copy(scope, source.left)
+    if left.type.many:
+        return idioms.said_of_list(scope, source, left) or _list_compared(scope, source, left)
+    if fault := idioms.said_of_one(scope, source.left, source.right, left.type, source.operator):
+        return fault
     right = any_copy(scope, source.right, left.type)
     if right.type.base is Base.NOTHING:
         return checked.Apply(source.place, FLAG, "not", [checked.Apply(source.place, FLAG, "exists", [left])])
     if right.type.many and right.type.name == left.type.name:
         return scope.world.error(source, "this compares one thing with a list", "Write `is in`.")
     return _same(source, left, fit(scope.world, right, left.type.being(Presence.OPTIONAL)))
+
+
+def _list_compared(scope: Scope, source: syntax.Binary, items: checked.Expr) -> checked.Expr:
+    world, other = scope.world, any_copy(scope, source.right, items.type.item)
+    words = world.quote(items)
+    if other.type.base is Base.UNKNOWN:
+        return other
+    hint = f"Ask about one item with `... is in {words}`, or about how many there are with `count({words})`."
+    if other.type.name == items.type.name and not other.type.many:
+        hint = f"Write `{world.quote(other)} {source.operator} in {words}`."
+    return world.error(source, f"`{words}` is {items.type}, and `is` compares single things", hint)
 
 
 def _membership(scope: Scope, source: syntax.Binary) -> checked.Expr:
@@ -310,6 +337,12 @@ def _membership(scope: Scope, source: syntax.Binary) -> checked.Expr:
 
 def _has(scope: Scope, source: syntax.Has) -> checked.Expr:
     world = scope.world
+    if source.trait.text not in world.rules.traits and (
+        source.trait.text in scope.variables or source.trait.text in world.cards
+    ):
+        holder = expression(scope, source.card)
+        zone = world.quote(source.card) + ("" if holder.type.many else ".ZONE")
+        return world.error(source, "`has` asks if a card carries a trait", f"Write `{source.trait.text} is in {zone}`.")
     trait = world.find(world.rules.traits, source.trait, "trait")
     if trait and not trait.this:
         return world.error(
@@ -334,16 +367,32 @@ def _conditional(scope: Scope, source: syntax.Conditional, wanted: Type | None) 
 
 def _top(scope: Scope, source: syntax.Top) -> checked.Expr:
     pile = expression(scope, source.pile)
+    if isinstance(source.count, syntax.Name) and source.count.text == "card":
+        hint = f"Write `top of {scope.world.quote(source.pile)}`."
+        if idioms.is_word(scope, source.count, "card") or expression(scope, source.count).type.base is Base.CARD:
+            return scope.world.error(source.count, "`top` needs no word for the card", hint)
     count = expect(scope, source.count, NUMBER) if source.count else None
     if pile.type.base is Base.UNKNOWN:
         return pile
     if not (isinstance(pile, checked.Held) and isinstance(pile.holding, checked.Zone) and pile.holding.shape == "pile"):
         words = scope.world.quote(source.pile)
         hint = f"Declare it as `pile of ...`, or write first({words})."
+        if not isinstance(pile, checked.Held):
+            hint = f"For one of them, write first({words})."
+        if source.count and not isinstance(pile, checked.Held):
+            hint = f"To bring in copies of a card, write {_copies_put(scope.world, source.count, pile)}."
+            hint += " Otherwise `put` the cards in a pile first."
         return scope.world.error(source.pile, f"`{words}` is not a pile, so it has no top", hint)
     if count:
         return checked.Apply(source.place, pile.type, "top", [pile, count])
     return checked.Apply(source.place, pile.type.item.being(Presence.USUAL), "first", [pile])
+
+
+def _copies_put(world: World, count: syntax.Expr, cards: checked.Expr) -> str:
+    """The `put` that brings in so many copies of the card that a list singles out."""
+    named = [word for word in re.findall(r"\w+", world.quote(cards)) if word in world.cards]
+    number = world.quote(count) if isinstance(count, syntax.Number) else f"({world.quote(count)})"
+    return f"`put {number} {named[-1] if named else 'CARD'} in ...`"
 
 
 def _every(world: World, source: syntax.Every) -> checked.Expr:
@@ -379,6 +428,8 @@ def _call(scope: Scope, source: syntax.Call) -> checked.Expr:
         hint = suggest(name, known, "Declare it with `value`.")
         if name in ("len", "length", "size"):
             hint = "For how many there are, write count(...)."
+        elif name in ("random", "rand", "randint", "roll", "dice"):
+            hint = "Chance is a step of its own: `roll NAME from 1 to 6`."
         return world.error(source.name, f"there is no value called `{name}` that takes something in brackets", hint)
     shape, counts = _FUNCTIONS[name]
     if len(source.arguments) not in counts:

@@ -4,6 +4,7 @@ from etchdsl import limits
 from etchdsl.diagnostics import suggest
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker.copies import single
+from etchdsl.language.checker.idioms import word_for_number
 from etchdsl.language.checker.scope import BUILT_IN_NAMES, Scope, World
 from etchdsl.language.types import Base, Presence, Type
 
@@ -71,7 +72,13 @@ def _unknown(scope: Scope, source: syntax.Name, wanted: Type | None) -> checked.
             return world.error(source, f"`{name}` belongs to {type}", f"Say whose it is, such as `it.{name}`.")
     if name.lower() in _HABITS and not (wanted and wanted.base is Base.KIND and not wanted.optional):
         return world.error(source, f"`{name}` is not a name in these rules", f"Write `{_HABITS[name.lower()]}`.")
+    if fault := word_for_number(world, source):
+        return fault
     likely = world.schema.kinds.get(wanted.name, []) if wanted else []
+    if likely and wanted:
+        hint = f"The members of {wanted.name} are {', '.join(likely[:12])}{', ...' if likely[12:] else '.'}"
+    elif name in ("winner", "winners"):
+        hint = "Ask it of a player: `won`, or `seat(2).won`."
     counters = scope.trait.counters if scope.trait else {}
     known = [*likely, *scope.variables, *counters, *world.names, *BUILT_IN_NAMES, *world.members, *world.cards]
     return world.error(source, f"`{name}` is not a name in these rules", suggest(name, [*known, *world.types], hint))
@@ -128,7 +135,9 @@ def resolve_dot(scope: Scope, source: syntax.Dot, base: checked.Expr) -> checked
         return checked.Const(place, types.UNKNOWN, 0)
     if owner.many:
         hint = f"Take them one by one: sum(one.{name} for each one in {world.quote(base)})"
-        if isinstance(base, checked.Held):
+        if name in ("count", "size", "length") and name not in world.fields_of(owner):
+            hint = f"For how many there are, write count({world.quote(base)})."
+        elif isinstance(base, checked.Held) and getattr(base.holding, "shape", "") == "pile":
             hint += f". For one card, use brackets: (top of {world.quote(base)}).{name}"
         return world.error(source, f"`{world.quote(base)}` is {owner}, which has no `{name}`", hint)
     fields, holdings = world.fields_of(owner), world.owned.get(owner.name, {})

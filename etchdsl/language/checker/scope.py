@@ -1,6 +1,7 @@
 """What the checker knows: of the whole game, and at one point of the rules."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections import ChainMap
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import field, replace
 from typing import NamedTuple, TypeVar
 
@@ -34,6 +35,7 @@ class World:
         self.schema = Schema({}, {}, {}, {})
         self.rules = checked.Rules(self.schema, Place(main))
         self.types: dict[str, Type] = {t.name: t for t in (types.NUMBER, types.FLAG, types.TEXT, types.PLAYER)}
+        self.group_depths: dict[str, int] = {}  # how many groups lie one inside another in each
         self.members: dict[str, dict[str, int]] = {}  # a member's name, then each kind that has it, with its index
         self.names: dict[str, checked.Value | checked.Holding] = {}
         self.owned: dict[str, dict[str, checked.Holding]] = {}  # by the owner's type
@@ -50,6 +52,7 @@ class World:
         self.fields_read: set[Field] = set()
         self.unchecked: dict[checked.Value, Callable[[], None]] = {}
         self.checking: list[checked.Value] = []
+        self.explained: set[Hashable] = set()  # slips that get one message, however often they are repeated
         self._faults = 0
         self._places: dict[tuple[int, str], Place] = {}
 
@@ -107,16 +110,20 @@ def quote(report: Report, place: Place) -> str:
 class Scope:
     world: World
     body: checked.Body
-    variables: dict[str, checked.Variable] = field(default_factory=dict)
+    variables: ChainMap[str, checked.Variable]  # a map for each block, so that opening one copies no names
     present: frozenset[Hashable] = frozenset()  # optional things that a condition has shown to exist
     trait: checked.Trait | None = None
     in_loop: bool = False
     in_example: bool = False
-    outside: frozenset[checked.Variable] = frozenset()  # those from before a secret or `next time` block
+    outside: Mapping[str, checked.Variable] = field(default_factory=dict)  # from before a secret or `next time` block
     used: dict[checked.Variable, None] = field(default_factory=dict)
 
     def inner(self, present: Iterable[Hashable] = ()) -> "Scope":
-        return replace(self, variables=dict(self.variables), present=self.present.union(present))
+        variables = ChainMap({}, *filter(None, self.variables.maps))
+        return replace(self, variables=variables, present=self.present.union(present) if present else self.present)
+
+    def is_outside(self, variable: checked.Variable) -> bool:
+        return self.outside.get(variable.name) is variable
 
     def bind(self, name: syntax.Name, type: Type, assignable: bool = False, named: bool = False) -> checked.Variable:
         variable = checked.Variable(name.text, type, assignable, named)
@@ -128,4 +135,5 @@ class Scope:
 def scope_of(world: World, body: checked.Body, trait: checked.Trait | None = None) -> Scope:
     """The scope at the start of a body: its parameters, and those of its trait."""
     own = [*trait.parameters, *filter(None, [trait.this])] if trait else []
-    return Scope(world, body, {variable.name: variable for variable in [*own, *body.parameters]}, trait=trait)
+    variables = ChainMap({variable.name: variable for variable in [*own, *body.parameters]})
+    return Scope(world, body, variables, trait=trait)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from etchdsl.diagnostics import suggest
 from etchdsl.language import checked, syntax, types
-from etchdsl.language.checker import names
+from etchdsl.language.checker import idioms, names
 from etchdsl.language.checker.copies import names_cards, to_name
 from etchdsl.language.checker.expressions import (
     any_copy,
@@ -123,9 +123,12 @@ def _target(scope: Scope, source: syntax.Expr) -> checked.Expr:
     words = world.quote(source)
     match target:
         case checked.Local(variable=variable) if variable.assignable:
-            if variable in scope.outside:
+            if scope.is_outside(variable):
                 return world.error(source, f"`{words}` is from outside this block", "Keep the result in a counter.")
             target.type = variable.type
+        case checked.Local() if target.type.base is not Base.UNKNOWN and not target.type.many:
+            hint = f"Change a copy: write `let new_{words} = {words}`, and then `set new_{words} to ...`."
+            return world.error(source, f"`{words}` keeps what it was given, so it cannot be changed", hint)
         case checked.Held(holding=checked.Counter(is_option=False) as counter):
             _note_change(scope, source, counter)
             if target.owner:
@@ -190,6 +193,9 @@ def _zone(scope: Scope, source: syntax.Expr) -> checked.Held | None:
             return zone
     if zone.type.base is not Base.UNKNOWN:
         hint = "Name one zone, pile or line from a `has` block."
+        owned = scope.world.owned.get(zone.type.name, {}) if not zone.type.many else {}
+        if zones := [name for name, holding in owned.items() if isinstance(holding, checked.Zone)]:
+            hint = f"Say which of its places, as in `{scope.world.quote(source)}.{zones[0]}`."
         scope.world.error(source, f"`{scope.world.quote(source)}` is not a place for cards", hint)
     return None
 
@@ -199,6 +205,10 @@ def _put(scope: Scope, source: syntax.Put) -> checked.Block:
     card_type = zone.type if zone else types.UNKNOWN
     cards = []
     for card_source in source.cards:
+        if len(parts := idioms.operands(card_source, "and")) > 1:
+            hint = f"Write `put {', '.join(map(scope.world.quote, parts))} in ...`."
+            scope.world.error(card_source, "`put` takes commas between its cards, not `and`", hint)
+            continue
         expr = expression(scope, card_source, card_type)
         single = card_type.item.being(Presence.OPTIONAL if source.if_able else Presence.SURE)
         cards.append(fit(scope.world, expr, card_type if expr.type.many else single))
@@ -219,7 +229,10 @@ def _shuffle(scope: Scope, source: syntax.Shuffle) -> checked.Block:
     zone = _zone(scope, source.zone)
     if zone and _shape(zone) == "zone":
         scope.world.error(source.zone, "the cards of a zone have no order to shuffle", "Declare it as a pile.")
-    return [checked.Shuffle(source.place, zone)] if zone else []
+    if not zone:
+        return []
+    scope.world.rules.shuffles.append(shuffle := checked.Shuffle(source.place, zone))
+    return [shuffle]
 
 
 def _reveal(scope: Scope, source: syntax.Reveal) -> checked.Statement:
@@ -249,6 +262,8 @@ def _invoke(scope: Scope, source: syntax.Invoke) -> checked.Block:
         known = [r.name for r in world.rules.routines.values()]
         if source.verb:
             message, hint = f"there is no phase called `{name}`", f"Declare it: phase {name}:"
+            if name in scope.variables or name in world.cards:
+                hint = f"`play` starts a phase. To play a card, move it: `put {name} in ZONE`."
         else:
             message, hint = f"the rules do not say how to `{name}`", f"Say how, in a block that begins: to {name}:"
             known += ["stop", "finish"]
@@ -335,7 +350,7 @@ def _if(scope: Scope, source: syntax.If) -> checked.Statement:
 def _apart(scope: Scope, body: checked.Body) -> Scope:
     """The scope of a block that may read the names around it, and not change them."""
     inner = scope.inner()
-    inner.body, inner.in_loop, inner.outside = body, False, frozenset(scope.variables.values())
+    inner.body, inner.in_loop, inner.outside = body, False, scope.variables
     scope.world.bodies.append(body)
     return inner
 
@@ -405,7 +420,7 @@ def _next_time(scope: Scope, source: syntax.NextTime) -> checked.Statement:
     inner.used, inner.present = {}, frozenset()
     occasion(inner, source.occasion, reaction)
     reaction.statements = block(inner, source.body)
-    taken = [variable for variable in inner.used if variable in inner.outside]
+    taken = [variable for variable in inner.used if inner.is_outside(variable)]
     if reaction.own is not None or any(variable.type.many for variable in taken):
         hint = "Use `if` to ask which card it is, and keep several cards in a zone."
         scope.world.error(source, "`next time` cannot wait for `this`, or take a list along", hint)
@@ -455,6 +470,10 @@ def _menu(scope: Scope, source: syntax.Menu) -> checked.Statement:
 def _pick(scope: Scope, source: syntax.Pick) -> checked.Statement:
     scope.body.pauses = True
     name, place = source.each.name, source.place
+    if source.amount and idioms.is_word(scope, source.amount, "a", "an", "one", "the"):
+        hint = f"Leave it out: `choose {name.text} from ...`."
+        scope.world.error(source.amount, f"Etch does not say `{scope.world.quote(source.amount)}` here", hint)
+        source.amount = None
     amount = expect(scope, source.amount, NUMBER) if source.amount else None
     hole = syntax.Text(name.place, [name], f"{{{name.text}}}")
     each_one = syntax.Branch(place, hole, source.each, source.label, source.requirements, [])

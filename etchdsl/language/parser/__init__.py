@@ -1,5 +1,7 @@
 """From the text of a rules file to syntax nodes."""
 
+import re
+import unicodedata
 from contextlib import suppress
 
 from etchdsl import limits
@@ -15,7 +17,7 @@ def parse(file: str, text: str, report: Report) -> list[syntax.Node]:
         message = f"this file is over the limit of {limits.RULES_CHARACTERS:,} characters"
         report.error(Place(file), message, SPLIT_THE_FILE)
         return []
-    rows = report.lines[file] = text.split("\n")
+    rows = report.lines[file] = _composed(text).split("\n")
     reader = Reader(file)
     with suppress(Enough):
         reader.rules(rows)
@@ -25,12 +27,21 @@ def parse(file: str, text: str, report: Report) -> list[syntax.Node]:
 
 def parse_expression(file: str, text: str, report: Report) -> syntax.Expr | None:
     """The formula that is the whole of this one-line text, or None after reporting why it is not one."""
+    text = _composed(text)
     report.lines.setdefault(file, [text])
     reader, formula = Reader(file), None
     with suppress(Enough):
         formula = reader.formula(text)
     _tell(reader, report)
     return None if reader.mistakes else formula
+
+
+def _composed(text: str) -> str:
+    """A letter and its accent become one character. A path stays as it is, since a disk may tell the two apart."""
+    if text.isascii():
+        return text
+    pieces = re.split(r'(\b(?:from|use) "[^"\n]*")', text)
+    return "".join(piece if at % 2 else unicodedata.normalize("NFC", piece) for at, piece in enumerate(pieces))
 
 
 def _tell(reader: Reader, report: Report) -> None:

@@ -11,6 +11,7 @@ from etchdsl.language.parser.table import table
 from etchdsl.language.parser.tokens import END, STRAY, Token, scan
 
 _CLOSERS = {"(": ")", "[": "]"}
+_ARTICLES = {"the", "a", "an", "my", "your", "their"}
 _TELLERS = {"game", "example", "text", "say", "win", "lose", "tie", "from", "tab"}  # a text comes next
 
 
@@ -47,7 +48,8 @@ class Explainer:
     def mistake(self) -> Mistake:
         words = RESERVED.intersection(token.text for token in self.tokens)
         uses = frozenset(word for word in words if self._fits(self.tokens, RESERVED - {word}))
-        finders = (self._stray, self._bracket, self._doubled, self._habit, self._misspelling, self._small_edit)
+        finders = [self._stray, self._bracket, self._doubled, self._habit, self._article]
+        finders += [self._misspelling, self._small_edit]
         found = self._reserved(uses) or next(filter(None, (find() for find in finders)), None) or self._unexpected()
         return found if found.declares else found._replace(uses=uses)
 
@@ -122,6 +124,12 @@ class Explainer:
         end = last.end if last.line == first.line else first.end
         return Mistake(Place(self.file, first.line, first.column, end - first.column), message, hint)
 
+    def _article(self) -> Mistake | None:
+        for at in range(max(1, self.at - 1), self.at + 1):
+            if (token := self.tokens[at]).text in _ARTICLES and self._mends(at, 1, ""):
+                return self._say(token, f"Etch does not say {quoted(token)} here", "Leave it out.")
+        return None
+
     def _misspelling(self) -> Mistake | None:
         """A misspelt keyword passes for a name, so it may lie well before the token at which the line broke."""
         for at in dict.fromkeys([*range(self.at, max(-1, self.at - 8), -1), 0]):
@@ -139,7 +147,7 @@ class Explainer:
         before = self.tokens[at - 1]
         if at == 0:
             return None
-        if token.text == "=" and self._mends(at, 1, "is"):
+        if token.text == "=" and "is" in phrases.spelt(self.expected):
             return self._say(token, "Etch says `is` here, not `=`", "Write `is`, or `is not` for the opposite.")
         if self._mends(at, 0, ":"):
             gap = Token("", "", before.line, before.end)
@@ -153,7 +161,8 @@ class Explainer:
             return self._say(token, f"`{missing[0]}` is missing before {quoted(token)}", self._form())
         if "NAME" in self.expected:  # too much could stand here to single out one word
             return None
-        if len(wanted := [word for word in words if word != "," and self._mends(at, 1, word)]) == 1:
+        joiners = (",", ".", "is")  # these fit between almost any two words, so their fitting shows nothing
+        if len(wanted := [word for word in words if word not in joiners and self._mends(at, 1, word)]) == 1:
             return self._say(token, f"expected `{wanted[0]}` in place of {quoted(token)}", self._form())
         return None
 

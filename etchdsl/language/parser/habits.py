@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 
+from etchdsl.language.parser.rulebook import RULEBOOK
 from etchdsl.language.parser.tokens import Token
 
 # A sign that Etch spells another way.
@@ -48,7 +50,7 @@ _STRAYS = (
     (r"[+*-]=+", "Etch changes a number with words", _CHANGE),
     (r";", "Etch has no use for `;`", "Write one step on each line, with nothing after it."),
     (r"[{}]", "braces belong only inside a text", "A block is a colon and indented lines. A list goes `[a, b]`."),
-    (r"%", "Etch has no `%`", "For a share, write `x * 25 / 100`. For a remainder, write `x - x / 3 * 3`."),
+    (r"%", "Etch has no `%`", "For a share, write `x * 25 / 100`. For a remainder, write `remainder(x, 3)`."),
     (r"\*\*|\^", "Etch has no powers", "Multiply instead: `x * x`."),
     (r"\\", "a `\\` belongs only inside a text", "To go on with a long line, break it after a comma or an operator."),
     (r"[@~]", "this sign needs a card before it and a number after it", "Write `CARD@2` or `CARD~2`, without spaces."),
@@ -60,7 +62,8 @@ _ONE_WORD = ("a name is a single word", "Join its parts with `_`, as in `end_of_
 _DECLARES = r"(?:replace |extend )?(?:phase|to|value|trait|kind|card|group|moment|variant|rule|option|let)"
 
 # Matched against a line that cannot be read, with one space between its tokens: the settings in which the habit
-# shows ("" for all), a pattern whose group is the part to mark, message, hint.
+# shows ("" for all), a pattern whose plain group is the part to mark, message, hint. In the hint, `$name` stands for
+# the line's own words in the group of that name.
 _HABITS = (
     ("", r"^(elif|elsif|elseif)\b", "Etch spells this in two words", "Write `else if`."),
     ("steps", r"^(otherwise) (?::|if\b|$)", "`otherwise` does not follow an `if` block", "Write `else`."),
@@ -73,7 +76,12 @@ _HABITS = (
     ),
     ("steps", r"^(while)\b", "a loop starts with `repeat`", "Write `repeat while CONDITION:`."),
     ("steps", r"^(?:repeat )?(until)\b", "Etch has no `until`", "Write `repeat while not CONDITION:`."),
-    ("steps", r"\b(then|do)(?: :)?$", "a colon opens a block", "Write `:` in place of this word."),
+    (
+        "steps",
+        r"\b(then|do)(?: :)?$|^(?:else )?if .* (then) ",
+        "a colon opens a block",
+        "Write `:` in place of this word.",
+    ),
     ("file", r"^value \w+(?: \(.*\))? (:) ", "a value on one line takes `=`", "Write `value NAME = FORMULA`."),
     ("steps", r"^(unless)\b", "Etch has no `unless`", "Write `if not CONDITION:`."),
     (
@@ -147,7 +155,7 @@ _HABITS = (
     ("", r"[<>]=? [\w .]+? ([<>]=?) ", "comparisons cannot be chained", "Join two with `and`: `1 < x and x < 5`."),
     ("", r"\w (\( \))", "these brackets are empty", "Remove them: a name that takes nothing stands alone."),
     ("", r"\b(has (?:not|no)) \w", "Etch puts `not` before the whole test", "Write `not CARD has TRAIT`."),
-    ("", r"\w (\[ \w+ \])", "Etch does not pick from a list by number", "Write `first(LIST)` or `top of PILE`."),
+    ("", r"\w (\[ \w+ \])", "Etch does not pick from a list by number", "Write `item(LIST, 2)` or `top of PILE`."),
     ("file steps", rf"^{_DECLARES} (?!\w+ (?:in|from|is|be|to)\b){_WORDS} [:=(]", *_ONE_WORD),
     ("card", rf"^(?!for |copies ){_WORDS} : \w", *_ONE_WORD),
 )
@@ -172,8 +180,20 @@ def habit(tokens: list[Token], setting: str) -> tuple[Token, Token, str, str] | 
         return None
     words = ['""' if token.kind == "STRING" else token.text[:40].lower() for token in tokens]
     line = " ".join(words)
-    for settings, pattern, message, hint in _HABITS:
+
+    def stretch(found: re.Match[str], group: int | str) -> list[Token]:
+        first, last = (line.count(" ", 0, at) for at in found.span(group))
+        return tokens[first : last + 1]
+
+    for settings, pattern, message, hint in (*RULEBOOK, *_HABITS):
         if (not settings or setting in settings) and (found := re.search(pattern, line)):
-            first, last = (line.count(" ", 0, at) for at in found.span(found.lastindex or 0))
-            return tokens[first], tokens[last], message, hint
+            named = found.re.groupindex
+            plain = [n for n in range(1, found.re.groups + 1) if found[n] and n not in named.values()]
+            marked = stretch(found, plain[-1] if plain else 0)
+            own = {name: _as_written(stretch(found, name)) for name in named}
+            return marked[0], marked[-1], message, re.sub(r"\$(\w+)", lambda name: own[name[1]], hint)  # noqa: B023
     return None
+
+
+def _as_written(tokens: list[Token]) -> str:
+    return tokens[0].text + "".join(" " * (one.end != other.column) + other.text for one, other in pairwise(tokens))

@@ -225,9 +225,19 @@ def _example(plan: Plan, example: checked.Example, name: str) -> Function:
 def _expectation(plan: Plan, condition: checked.Expr, name: str) -> Function:
     """Gives whether it holds, after telling the things that it compares."""
     code = Expressions(plan, name)
-    compared = condition
-    while isinstance(compared, checked.Apply) and compared.operator == "not":
-        compared = compared.arguments[0]
-    sides = compared.arguments if isinstance(compared, checked.Apply) else [compared]
-    code.tell(_text_of(condition.place, *(side for side in sides if not isinstance(side, checked.Const))))
+    code.tell(_text_of(condition.place, *_compared(condition)))
     return code.b.finish(code.get(condition))
+
+
+def _compared(condition: checked.Expr) -> list[checked.Expr]:
+    """The things whose values show why a condition holds or fails."""
+    match condition:
+        case checked.Const():
+            return []
+        case checked.Apply(operator="not" | "and" | "or"):
+            return [thing for part in condition.arguments for thing in _compared(part)]
+        case checked.Apply(operator="is" | "is in" | "copy of" | "exists" | "<" | "<=" | ">" | ">="):
+            return [side for side in condition.arguments if not isinstance(side, checked.Const)]
+        case checked.Over():
+            return [condition.source]
+    return [condition]

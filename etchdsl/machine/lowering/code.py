@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any, NamedTuple
 
 from etchdsl import limits
@@ -14,6 +15,7 @@ from etchdsl.machine.lowering.plan import Plan
 from etchdsl.machine.program import FUEL, PLAYERS, Channel
 
 HIGHEST = 2**62
+_NEAREST_NAMES = 100  # a fault's card is sought among so many, or a long phase would take quadratic time
 
 
 class Fault(NamedTuple):
@@ -75,7 +77,7 @@ class Code:
 
     def _culprit(self) -> tuple[Operand, Type | None]:
         """The card that a fault names. Where play pauses, keeping others alive would make equal positions differ."""
-        for variable, value in reversed(self.names.items()):
+        for variable, value in islice(reversed(self.names.items()), _NEAREST_NAMES):
             is_card = variable.type.base is Base.CARD and isinstance(value, Reg)
             if is_card and (variable.name == "this" or not self.pauses):
                 return self.scalar(variable), variable.type

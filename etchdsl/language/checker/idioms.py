@@ -1,0 +1,152 @@
+"""Everyday phrases that fit the grammar and mean something else in it. Each gets one message with the right form.
+
+A function here gives the faulty expression after reporting it, and None if the phrase is not the one it knows.
+"""
+
+import re
+
+from etchdsl.language import checked, syntax, types
+from etchdsl.language.checker.scope import BUILT_IN_NAMES, Scope, World
+from etchdsl.language.types import FLAG, Base, Type
+
+
+def is_known(scope: Scope, name: str) -> bool:
+    world, counters = scope.world, scope.trait.counters if scope.trait else ()
+    tables = (scope.variables, counters, world.names, world.members, world.cards, BUILT_IN_NAMES)
+    return any(name in table for table in tables)
+
+
+def is_word(scope: Scope, source: syntax.Expr | None, *words: str) -> bool:
+    """Whether this is one of these English words, to which the rules give no meaning."""
+    return isinstance(source, syntax.Name) and source.text in words and not is_known(scope, source.text)
+
+
+def operands(source: syntax.Expr, operator: str) -> list[syntax.Expr]:
+    found = []
+    while isinstance(source, syntax.Binary) and source.operator == operator:
+        found.append(source.right)
+        source = source.left
+    return [source, *reversed(found)]
+
+
+def numbered(world: World, word: str) -> tuple[str, str, str] | None:
+    """The field, the number and the comment, if a comment beside a field says which number a word stands for."""
+    for card_type in world.schema.card_types.values():
+        for field in card_type.fields.values():
+            comment = world.report.source(field.place).partition("#")[2].strip()
+            if field.type.base is Base.NUMBER and (found := re.search(rf"\b{word}(?: is)? (\d+)", comment)):
+                return field.name, found[1], comment
+    return None
+
+
+def word_for_number(world: World, source: syntax.Name) -> checked.Expr | None:
+    if not (found := numbered(world, source.text)):
+        return None
+    field, number, comment = found
+    line = source.place.file, source.place.line, field
+    if line in world.explained:
+        return checked.Const(source.place, types.UNKNOWN, 0)
+    world.explained.add(line)
+    message = f"`{source.text}` is not a name in these rules, since `{field}` is a number"
+    return world.error(source, message, f"Write the number, as in `card.{field} is {number}`: {comment}.")
+
+
+def _is_plain(scope: Scope, source: syntax.Expr) -> bool:
+    """Whether this is surely a thing to compare with, and no condition."""
+    if not isinstance(source, syntax.Name):
+        return isinstance(source, syntax.Number | syntax.Text | syntax.CardName)
+    world, name = scope.world, source.text
+    if variable := scope.variables.get(name):
+        return variable.type.base not in (Base.FLAG, Base.UNKNOWN) and not variable.type.many
+    if name in world.names or name in BUILT_IN_NAMES or (scope.trait and name in scope.trait.counters):
+        return False
+    return name in world.members or name in world.cards or bool(numbered(world, name))
+
+
+def alternatives(scope: Scope, source: syntax.Binary) -> checked.Expr | None:
+    """x is 1 or 2 or 3"""
+    world, others = scope.world, []
+    test: syntax.Expr = source
+    while isinstance(test, syntax.Binary) and test.operator == source.operator and _is_plain(scope, test.right):
+        others.append(test.right)
+        test = test.left
+    while others and isinstance(test, syntax.Binary) and test.operator in ("and", "or"):
+        test = test.right
+    if not others or not isinstance(test, syntax.Binary) or test.operator not in ("is", "is not"):
+        return None
+    items = []
+    for item in (test.right, *reversed(others)):
+        number = isinstance(item, syntax.Name) and not is_known(scope, item.text) and numbered(world, item.text)
+        items.append(number[1] if number else world.quote(item))
+    message = f"`{source.operator}` joins whole conditions, and `{world.quote(others[-1])}` is not one"
+    return world.error(
+        others[-1], message, f"Write `{world.quote(test.left)} {test.operator} in [{', '.join(items)}]`."
+    )
+
+
+def joined(
+    world: World, source: syntax.Binary, left: checked.Expr, right: checked.Expr, wanted: Type | None
+) -> checked.Expr | None:
+    """Lists with `+`, `-`, `and` or `or` between them."""
+    operator, type = source.operator, left.type
+    if type.base is Base.UNKNOWN and isinstance(source.left, syntax.Binary) and source.left.operator == operator:
+        return left  # the same slip again
+    if operator not in ("+", "-", "and", "or") or type.name != right.type.name or type.base is Base.UNKNOWN:
+        return None
+    if not (type.many or right.type.many or (type.base is Base.CARD and wanted and wanted.base is Base.CARD)):
+        return None
+    one, other = world.quote(left), world.quote(right)
+    if operator == "-":
+        hint = f"Write `{one} where it is not {'in ' * right.type.many}{other}`."
+        return world.error(source, "`-` is for numbers, and takes nothing out of a list", hint)
+    return world.error(source, f"`{operator}` does not join things into a list", f"Write `[{one}, {other}]`.")
+
+
+def said_of_list(scope: Scope, source: syntax.Binary, left: checked.Expr) -> checked.Expr | None:
+    """deck is empty"""
+    world, right = scope.world, source.right
+    items, other = world.quote(left), world.quote(right)
+    if is_word(scope, right, "empty") or other in ("nothing", "0"):
+        test = "> 0" if "not" in source.operator else "is 0"
+        return world.error(source, "Etch asks if a list is empty with `count`", f"Write `count({items}) {test}`.")
+    if isinstance(right, syntax.Number) and left.type.base is not Base.NUMBER:
+        hint = f"For how many there are, write `count({items}) {source.operator} {other}`."
+        return world.error(source, f"`{items}` is {left.type}, not a number", hint)
+    return None
+
+
+def said_of_one(scope: Scope, source: syntax.Expr, word: syntax.Expr, type: Type, verb: str) -> checked.Expr | None:
+    """A flag, a trait or a figure named as an adjective: `source` is `word`. The verb is `is`, `is not` or `given`."""
+    if not isinstance(word, syntax.Name) or word.text in scope.variables or type.many:
+        return None
+    world, name, negation = scope.world, word.text, "not " * (verb == "is not")
+    if name in BUILT_IN_NAMES or (scope.trait and name in scope.trait.counters):
+        return None
+    if name in world.names and type.base is not Base.PLAYER:
+        return None
+    if type.base is Base.NUMBER and is_word(scope, word, "even", "odd"):
+        hint = f"Write `remainder({world.quote(source)}, 2) {verb} {int(name == 'odd')}`."
+        return world.error(word, f"Etch has no `{name}`", hint)
+    if (
+        type.base not in (Base.PLAYER, Base.CARD, Base.KIND)
+        or name in world.cards
+        or world.member(name, type) is not None
+    ):
+        return None
+    thing, fields = world.quote(source), world.fields_of(type)
+    thing = f"({thing})" if isinstance(source, syntax.Top) else thing
+    part = fields.get(name) or world.owned.get(type.name, {}).get(name)
+    value = world.rules.values.get(name) if type.base is Base.PLAYER else None
+    formula = getattr(value, "formula", None)
+    if any(each and each.type.item == FLAG for each in (part, formula)):
+        form = f"given {thing}.{name} is true" if verb == "given" else f"{negation}{thing}.{name}"
+        return world.error(word, f"`{name}` is a flag of {type}, so it follows a dot", f"Write `{form}`.")
+    if type.base is not Base.CARD or verb == "given":
+        return None
+    if name in world.rules.traits and name not in world.members:
+        return world.error(word, f"`{name}` is a trait", f"Write `{negation}{thing} has {name}`.")
+    for field in fields.values():
+        if world.member(name, field.type) is not None and not field.type.many:
+            message = f"`{name}` is {field.type.item}, not {type.item}"
+            return world.error(word, message, f"Write `{thing}.{field.name} {verb} {name}`.")
+    return None
