@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from typing import NamedTuple, TypeVar
 
-from etchdsl.diagnostics import Diagnostic, UsageFault, suggest
+from etchdsl.diagnostics import Diagnostic, Place, UsageFault, suggest
 from etchdsl.game.engines import backend
 from etchdsl.game.game import Game, Options
 from etchdsl.game.notes import Notes, Words
@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 RECORDS = Channel.RECORDS.value  # the events `record`
 CHOICES = Channel.CHOICES.value  # the events `began`, `ended`, `chose`, `acted` and `rolled`
+LINES = Channel.LINES.value  # no events, but `Batch.reached`
 _PAYS_FROM = {Effort.HASTY: 0, Effort.PLAIN: 10_000, Effort.THOROUGH: 200_000}  # in random games
 _KEPT = 3  # games and runners in one process
 
@@ -36,7 +37,7 @@ class Job(NamedTuple):
     seed: int
     bots: tuple[str, ...]  # one a seat
     engine: str = "native"
-    channels: int = 0  # RECORDS, CHOICES or both, for the events that are wanted
+    channels: int = 0  # any of RECORDS, CHOICES and LINES
     effort: Effort = Effort.PLAIN
     metered: bool = False
 
@@ -56,6 +57,7 @@ class Batch(NamedTuple):
     endings: "array[int]"  # for `Game.ending`; it means nothing for an unfinished game
     faults: dict[int, Diagnostic]  # the unfinished games, by number
     events: list[list[Event]]  # a list for each game, if the job has channels
+    reached: dict[Place, int]  # with LINES, each statement that ran, and the first game in which it did
     work: int = 0  # the instructions run in all, if the job is metered
     searches: int = 0  # the choices put to searching bots
     telling: int = 0  # those of them in which some plan fared better than another
@@ -141,9 +143,11 @@ class Runner:
         return scratch, faults
 
     def play(self, job: Job, first: int, count: int) -> Batch:
-        kernel, chronicle = self.kernel, _Chronicle(self.game)
+        kernel, chronicle = self.kernel, _Chronicle(self.game, first)
         scores = [array("q") for _ in job.bots]
-        batch = Batch(first, array("q"), array("q"), scores, array("q"), array("q"), {}, chronicle.games)
+        batch = Batch(
+            first, array("q"), array("q"), scores, array("q"), array("q"), {}, chronicle.games, chronicle.reached
+        )
         columns: list[tuple[array[int], Region]] = [
             (batch.winners, kernel.winners), (batch.drawn, kernel.drawn), (batch.choices, kernel.choices),
             (batch.endings, kernel.sites), *zip(scores, kernel.scores, strict=False),
@@ -165,13 +169,17 @@ class Runner:
 class _Chronicle:
     """A listener that sorts events into games."""
 
-    def __init__(self, game: Game) -> None:
-        self.notes = Notes(game)
+    def __init__(self, game: Game, first: int) -> None:
+        self.notes, self.first = Notes(game), first
         self.games: list[list[Event]] = []
+        self.reached: dict[Place, int] = {}
 
     def __call__(self, site: int, words: Words) -> None:
         if site != GAME_ENDED:
-            self.notes(site, words)
+            if (about := self.notes.sites[site]).kind == "line":
+                self.reached.setdefault(about.place, self.first + len(self.games))
+            else:
+                self.notes(site, words)
             return
         self.games.append(self.notes.events)
         self.notes.events = []

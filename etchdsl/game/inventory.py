@@ -1,5 +1,6 @@
 """All that could come up in a game, so that a playtest can tell what never did."""
 
+from bisect import bisect
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -35,12 +36,23 @@ class TraitEntry(NamedTuple):
     tested: bool  # the rules ask whether a card has it, so it may matter without ever acting
 
 
+class Case(NamedTuple):
+    """The lines under an `if` or an `else`."""
+
+    test: Place
+    test_text: str
+    holds: bool  # whether they run when the test holds, or when it fails
+    start: Place
+    trait: str | None  # the one that they belong to
+
+
 class Inventory(NamedTuple):
     cards: dict[str, CardEntry]  # by id; only those with a copy in the game
     menus: dict[Place, MenuEntry]
     traits: dict[str, TraitEntry]
     endings: dict[str, Place]  # by reason, as written
     phases: dict[str, Place]
+    cases: list[Case]  # but for those that lead straight to a choice or an ending
     rivals: bool  # seats can win apart from each other
 
 
@@ -71,8 +83,21 @@ def inventory(game: Game) -> Inventory:
         traits,
         {printable(ending.reason.raw): ending.place for ending in endings},
         {name: routine.place for name, routine in rules.routines.items() if routine.is_phase},
+        sorted(_cases(game, everything)),
         rules.seats[-1] > 1 and (bool(rules.best) or any(ending.winners for ending in endings)),
     )
+
+
+def _cases(game: Game, everything: list[object]) -> Iterator[Case]:
+    owners: dict[Place, str | None] = {routine.place: None for routine in game.rules.routines.values()}
+    owners |= {trait.place: name for name, trait in game.rules.traits.items()}
+    starts = sorted(owners)
+    for node in everything:
+        if isinstance(node, checked.If):
+            text, trait = printable(game.quote(node.condition.place)), owners[starts[bisect(starts, node.place) - 1]]
+            for holds, block in ((True, node.then), (False, node.otherwise)):
+                if block and not any(isinstance(line, checked.Ending | checked.Menu | checked.Pick) for line in block):
+                    yield Case(node.place, text, holds, block[0].place, trait)
 
 
 def nodes(root: object) -> Iterator[object]:

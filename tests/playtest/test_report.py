@@ -38,6 +38,9 @@ trait frenzy: Knack
     increase might by 1 if this.power > 999 + count(deck)
 trait howl(amount: number): Knack
     increase might by amount if this is in sent
+    when contest begins:
+        if count(deck) > 50:
+            increase bonus by 1
 trait burrow: Knack
     increase might by 1
 
@@ -59,6 +62,9 @@ phase game:
             "Refuse"
         choose "Bow to the crowd?":
             "Bow"
+    play contest
+
+phase contest:
     if seat(1).might >= seat(2).might:
         win for seat(1) "The first beast stands."
     win for seat(2) "The second beast stands."
@@ -109,6 +115,7 @@ def test_what_can_never_come_up_is_listed_and_nothing_else(report):
         "The trait frenzy never takes effect.",
         "No card has the trait burrow, so it never takes effect.",
         "The answer “Send the whole pack” is never offered in “Send which beast?”",
+        "In the trait howl, the test “count(deck) > 50” never holds.",
     ]
     assert "Boar" in unused[0]["detail"] and unused[0]["place"].endswith("brawl.rules:19:7")
 

@@ -12,6 +12,7 @@ A count's key is its sort and then what it is about:
     began            a phase
     recorded         a record's name; `recorded in a win` counts those in seat 1's wins
     seen             a card's id
+    ran              a statement's place; only its first game is known
 """
 
 from collections import Counter
@@ -79,7 +80,9 @@ def counted_batch(batch: Batch) -> tuple[Batch, Counts]:
             counts.note(key, Count(times, 1, number))
         counts.holders.append(game.holders)
         counts.stacks.append(tuple(game.stack))
-    return batch._replace(events=[]), counts
+    for place, number in batch.reached.items():
+        counts.note(("ran", place), Count(1, 1, number))
+    return batch._replace(events=[], reached={}), counts
 
 
 class _Game:

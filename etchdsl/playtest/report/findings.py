@@ -183,7 +183,8 @@ def _option(study: Study, varied: Varied, axis: int) -> Iterator[Remark]:
     cell = varied.runs[tuple(hardest if each == name else study.value_of(each) for each in varied.values)].outcomes
     commands = opens(study, cell.job, cell.example(cell.finished & ~cell.won(1)))
     place = study.game.rules.options[name].place if name in study.game.rules.options else None
-    by_value = listed([f"{rate[value]} at {called[value]}" for value in margins], 8)
+    at = "with it" if isinstance(hardest, bool) else "with" if str(hardest) in study.inventory.cards else "at"
+    by_value = listed([f"{rate[value]} {at} {called[value]}" for value in margins], 8)
     if not gap(hardest, easiest, tests).clear:
         detail = f"{who} wins {by_value}{averaged}. The gaps could be luck."
         detail += " For more games on it, use etch sweep."

@@ -34,6 +34,14 @@ def oddities(study: Study) -> Iterator[Remark]:
         yield from _absent(
             study, Rank.NO_CHOICE, f"No game ends with {quoted(reason)}", partial(_ending, reason), place
         )
+    for case in study.inventory.cases:
+        if (tested := _first(("ran", case.test), study.main)) is not None:
+            where = f"In the trait {plain(case.trait)}, the" if case.trait else "The"
+            headline = f"{where} test “{case.test_text}” never {'holds' if case.holds else 'fails'}"
+            rank, came_up = Rank.DEAD_RULE if case.trait else Rank.NO_CHOICE, partial(_first, ("ran", case.start))
+            yield from _absent(
+                study, rank, headline, came_up, case.test, "So the lines for that case never run.", tested
+            )
     for role, uses in roles(study.main.counts).items():
         yield from _role(study, role, uses)
 
@@ -98,10 +106,11 @@ def _trait(study: Study, name: str, trait: TraitEntry) -> Iterator[Remark]:
         if tried and all(came_up(run) is None for run in tried) and trait.has_lines:
             headline = f"The {called} never takes effect, even when it is on."
             yield Remark(Rank.DEAD_RULE, "unused", headline, "", opens(study, tried[0].job, 0), trait.place)
-    elif not trait.tested and (trait.has_lines or trait.word == "trait"):
+    elif trait.has_lines or (trait.word == "trait" and not trait.tested):
         titles = [study.inventory.cards[card].title for card in trait.carriers]
         seen = [number for card in trait.carriers if (number := _first(("seen", card), study.main)) is not None]
         detail = f"It is on {listed(titles)}." * bool(titles)
+        detail += " Its own lines never act, though other rules ask for it with `has`." * trait.tested
         headline = f"The {called} never takes effect"
         yield from _absent(study, Rank.DEAD_RULE, headline, came_up, trait.place, detail, min(seen, default=0))
 

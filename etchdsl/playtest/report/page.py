@@ -194,8 +194,13 @@ def _weights(study: Study) -> Iterator[Chart]:
 
 def _unweighed(study: Study) -> str:
     weighed = {weight.card for weight in study.weights}
-    left = Counter(study.inventory.cards[card].type for card in study.weighable if card not in weighed)
-    return listed([f"{count:,} of the type {type}" for type, count in left.items()])
+    left = [study.inventory.cards[card] for card in study.weighable if card not in weighed]
+    types = Counter(card.type for card in left)
+    return listed(
+        [f"{count:,} of the type {type}" for type, count in types.items()]
+        if left[5:]
+        else [card.title for card in left]
+    )
 
 
 class CardTable(NamedTuple):

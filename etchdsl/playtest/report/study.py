@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from etchdsl.bots import NAMES as BOTS
 from etchdsl.game import Game
-from etchdsl.game.batches import CHOICES, RECORDS, Job, job_for
+from etchdsl.game.batches import CHOICES, LINES, RECORDS, Job, job_for
 from etchdsl.game.game import Options
 from etchdsl.game.inventory import Inventory, inventory
 from etchdsl.game.weakening import weakenings
@@ -73,7 +73,7 @@ def study(
     rivals = known.rivals and seats > 1
 
     def job_of(bots: Sequence[str], given: Options = options) -> Job:
-        return job_for(game, given, seed, bots, engine, RECORDS | CHOICES, games=10 * games if games else MANY)
+        return job_for(game, given, seed, bots, engine, RECORDS | CHOICES | LINES, games=10 * games if games else MANY)
 
     costs = {each: workers.seconds_a_game(job_of([each])) for each in BOTS}
     usual = round_games(MAIN_SECONDS / costs[bot], least=20, most=MOST_GAMES)
