@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import cycle
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from etchdsl.cards.model import Face, Figure, TraitUse, traits_on
@@ -32,6 +34,7 @@ class Power(NamedTuple):
     name: str
     title: str  # with its figures
     text: str
+    arguments: tuple[Figure, ...]
 
 
 def entries(game: Game, card_type: str, face: Face, changed: dict[str, Plain] | None = None) -> list[Entry]:
@@ -67,10 +70,20 @@ def wordy(game: Game, longest: int) -> set[Field]:
 
 def powers(game: Game, card_type: str, face: Face) -> list[Power]:
     return [
-        Power(field, use.name, figure_text(use), trait_text(game.schema, use))
+        Power(field, use.name, figure_text(use), trait_text(game.schema, use), use.arguments)
         for name, field in game.schema.card_types[card_type].fields.items()
         for use in traits_on({name: face[name]})
     ]
+
+
+def one_of_each(game: Game, carried: Sequence[Power]) -> list[Power]:
+    """Each trait once, with a letter for any figure in which its uses differ."""
+    found = []
+    for name, power in {power.name: power for power in carried}.items():
+        letters, columns = cycle("XYZUVW"), zip(*(each.arguments for each in carried if each.name == name), strict=True)
+        use = TraitUse(name, tuple(one if all(o == one for o in others) else next(letters) for one, *others in columns))
+        found.append(power._replace(title=figure_text(use), text=trait_text(game.schema, use), arguments=use.arguments))
+    return found
 
 
 def as_printed(game: Game, card_id: str) -> list[CardView]:

@@ -8,7 +8,7 @@ noted too, so that a figure which rests on something hidden is hidden as well. S
 
 from __future__ import annotations
 
-from collections.abc import MutableSequence, Sequence
+from collections.abc import Mapping, MutableSequence, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from etchdsl.diagnostics import Place, printable
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from etchdsl.game.game import Game
 
 Words = tuple[int, ...]
+Piece = tuple[str, int]  # a card's type and its cell
 
 
 def eyes(seat: int | None) -> int:
@@ -114,6 +115,7 @@ class Notes:
         self.dark = 0  # the seats that could not have made every read so far, outside holes
         self.labels: dict[int, Told] = {}
         self.refusals: dict[int, Told] = {}
+        self.picked: list[str] = []  # the keys of what a choice of several things has taken so far
         self.prompt: tuple[Told, Words, bool] | None = None
         self.reached: set[Place] | None = None
         self._reason: Told | None = None
@@ -154,6 +156,8 @@ class Notes:
                 self.labels[words[0]] = self.told
             case "refused" if self.told:
                 self.refusals[words[0]] = self.told
+            case "picked" if site.type:
+                self.picked.append(self.naming.key(words[0], site.type))
             case "prompt" if self.told:
                 self.prompt = self.told, words, site.about
                 self._end_menu()
@@ -177,7 +181,7 @@ class Notes:
                 self.events.append(Event("record", "game_over", fields, site.place, self._for_all(self._reason)))
 
     def _begin_menu(self) -> None:
-        self.labels, self.refusals, self._menu_dark = {}, {}, 0
+        self.labels, self.refusals, self.picked, self._menu_dark = {}, {}, [], 0
         if self.scratch and self.secrets and self.secrets.everyone > 1 and self._unlisted is None:
             self._unlisted = self.scratch[CHANNELS.start]
             self.scratch[CHANNELS.start] |= Channel.READS.value
@@ -215,20 +219,22 @@ class Notes:
         values = [self.naming.plain(item.cell, slot.type, item.level) for item in slot.items]
         return values if slot.type.many else values[0] if values else None
 
-    def render(self, told: Told, seat: int | None) -> str:
-        slots = iter(told.slots)
-        parts = (
-            printable(part) if isinstance(part, str) else self.fill(next(slots), seat) for part in told.source.parts
-        )
+    def render(self, told: Told, seat: int | None, numbers: Mapping[Piece, int] | None = None) -> str:
+        """`numbers` go after the names of those cards."""
+        filled = (self.fill(slot, seat, numbers) for slot in told.slots)
+        parts = (printable(part) if isinstance(part, str) else next(filled) for part in told.source.parts)
         return agreeing("".join(parts))
 
-    def fill(self, slot: Slot, seat: int | None) -> str:
+    def fill(self, slot: Slot, seat: int | None, numbers: Mapping[Piece, int] | None = None) -> str:
         is_card = slot.type.base is Base.CARD and not slot.type.many
         if slot.dark & eyes(seat):
             return "a hidden card" if is_card else "?"
         if slot.blank:
             return "?"
-        known = [self.naming.text(item.cell, slot.type) for item in slot.items if not item.dark & eyes(seat)]
+        known = []
+        for cell in (item.cell for item in slot.items if not item.dark & eyes(seat)):
+            number = numbers.get((slot.type.name, cell)) if numbers else None
+            known.append(self.naming.text(cell, slot.type) + (f" #{number}" if number else ""))
         if hidden := len(slot.items) - len(known):
             known.append("a hidden card" if hidden == 1 else f"{hidden} hidden cards")
         return ", ".join(known) or "nothing"

@@ -79,6 +79,8 @@ class Question(NamedTuple):
     refusals: list[Refusal]
     secret: bool  # asked in an `each player in secret` block
     place: Place
+    picked: list[str]  # the keys of what a choice of several things has taken so far
+    numbered: dict[str, int]  # by key, the copies that the prompt and the labels tell apart as #1, #2
 
 
 class Event(NamedTuple):
@@ -120,6 +122,7 @@ class Preview(NamedTuple):
 
     shown: list[str]  # the `show` texts as they would then stand
     told: list[str]  # the narration up to the next choice, reveal or roll
+    gone: list[str]  # the `show` texts that would go, if no other would come in their place
 
 
 class Explanation(NamedTuple):

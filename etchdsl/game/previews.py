@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from etchdsl.game.notes import Notes, Words, eyes
-from etchdsl.game.parts import Preview
+from etchdsl.game.parts import CardView, Preview
 from etchdsl.game.views import Viewer
 from etchdsl.machine.instructions import FAULTED
 from etchdsl.machine.program import SEAT, SURPRISE, Channel
@@ -41,7 +41,15 @@ def preview(state: State, answer: int) -> Preview:
 
     with suppress(_Unknown):
         if game.interpreter.call("run", cells, scratch, answer, listener=listen) == FAULTED:
-            return Preview([], [])
-    after = Viewer(game, foreseen, seat).shown()
-    shown = [f"{label}: {thing}" if label else thing for label, thing in after if isinstance(thing, str)]
-    return Preview(shown, [text for event in notes.events if (text := event.text(seat))])
+            return Preview([], [], [])
+    before, after = Viewer(game, state.cells, seat), Viewer(game, foreseen, seat)
+    shows = [after.show(number) for number in range(len(game.rules.shows))]
+    shown = [text for show in shows for text in _texts(show)]
+    gone = [text for number, show in enumerate(shows) if show == [] for text in _texts(before.show(number))]
+    if gone and any(_texts(show) and not before.show(number) for number, show in enumerate(shows)):
+        gone = []
+    return Preview(shown, [text for event in notes.events if (text := event.text(seat))], gone)
+
+
+def _texts(show: list[tuple[str, str | CardView]] | None) -> list[str]:
+    return [f"{label}: {thing}" if label else thing for label, thing in show or [] if isinstance(thing, str)]

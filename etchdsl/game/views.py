@@ -115,25 +115,28 @@ class Viewer:
 
     def shown(self) -> list[tuple[str, str | CardView]]:
         """Left out are a line with a missing part or a hidden condition, and a hidden card or value on its own."""
-        shown: list[tuple[str, str | CardView]] = []
-        for number, show in enumerate(self.game.rules.shows):
-            applies, notes = self.work_out(f"show {number}")
-            if applies != 1 or not notes.told or notes.dark & self.eyes:
-                continue
-            slots = notes.told.slots
-            plain = [slot for slot in slots if not slot.dark & self.eyes]
-            if any(slot.blank or not (slot.items or slot.type.many or slot.type.optional) for slot in plain):
-                continue
-            if not plain and not isinstance(show.thing, checked.Text):
-                continue
-            if isinstance(show.thing, checked.Text):
-                shown.append(("", notes.render(notes.told, self.seat)))
-            elif show.thing.type.base is Base.CARD:
-                known = [item.cell for item in slots[0].items if not item.dark & self.eyes]
-                shown += [(self.game.quote(show.thing.place), self.card(card, show.thing.type)) for card in known]
-            else:
-                shown.append((self.game.quote(show.thing.place), notes.render(notes.told, self.seat)))
-        return shown
+        return [each for number in range(len(self.game.rules.shows)) for each in self.show(number) or []]
+
+    def show(self, number: int) -> list[tuple[str, str | CardView]] | None:
+        """What one `show` line gives. None if the seat cannot tell."""
+        thing = self.game.rules.shows[number].thing
+        applies, notes = self.work_out(f"show {number}")
+        if notes.dark & self.eyes:
+            return None
+        if applies != 1 or not notes.told:
+            return []
+        slots = notes.told.slots
+        plain = [slot for slot in slots if not slot.dark & self.eyes]
+        if any(slot.blank or not (slot.items or slot.type.many or slot.type.optional) for slot in plain):
+            return []
+        if isinstance(thing, checked.Text):
+            return [("", notes.render(notes.told, self.seat))]
+        if not plain:
+            return None
+        if thing.type.base is Base.CARD:
+            known = [item.cell for item in slots[0].items if not item.dark & self.eyes]
+            return [(self.game.quote(thing.place), self.card(card, thing.type)) for card in known]
+        return [(self.game.quote(thing.place), notes.render(notes.told, self.seat))]
 
     def _in_force(self) -> list[tuple[str, str]]:
         rules, cells = self.game.rules, self.cells

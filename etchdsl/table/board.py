@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from etchdsl.game.parts import CardView, CounterView, View, ZoneView
+from etchdsl.game.parts import CardView, CounterView, Question, View, ZoneView
 from etchdsl.table import cards, rings
 from etchdsl.table.cards import Painter, Picture, counter_name, worth_showing
 from etchdsl.table.lettering import (
@@ -27,6 +27,7 @@ from etchdsl.table.lettering import (
 
 Owner = str | int | None
 _FEW = 4
+_FRONTS = "── fronts ──"
 _MOST_DRAWN = 60  # a larger zone is only counted
 
 
@@ -67,15 +68,18 @@ def fitted(parts: Sequence[Part], height: int) -> list[Lines]:
 
 
 class Board:
-    """`seats` says who plays in each seat. `focus` has the keys of the cards that the menu is about."""
+    """`seats` says who plays in each seat. `asked` is the question that the seat has before it."""
 
-    def __init__(self, painter: Painter, view: View, seats: Sequence[str], focus: set[str], width: int) -> None:
-        self.painter, self.view, self.seats, self.focus, self.width = painter, view, seats, focus, width
+    def __init__(self, painter: Painter, view: View, seats: Sequence[str], asked: Question | None, width: int) -> None:
+        self.painter, self.view, self.seats, self.width = painter, view, seats, width
+        picked, self.numbered = (asked.picked, asked.numbered) if asked else ([], {})
+        offered = [choice.card.key for choice in (asked.choices if asked else []) if choice.card]
+        self.focus = {*offered, *picked, *self.numbered}  # the keys of the cards that the menu is about
         self.shown = [(spoken(label), card) for label, card in view.shown if isinstance(card, CardView)]
         self.tops = {top.key for zone in view.zones if zone.visibility == "top" for top in zone.cards[:1] if top}
         self.zones: dict[Owner, list[ZoneView]] = defaultdict(list)
         self.counters: dict[Owner, list[CounterView]] = defaultdict(list)
-        self.roles: dict[str, list[str]] = defaultdict(list)
+        self.roles: dict[str, list[str]] = defaultdict(list, {key: ["picked"] for key in picked})
         self.standing: dict[str, list[str]] = defaultdict(list)
         self.drawn: list[Picture] = []
         self.held: list[Picture] = []  # in the seat's hand, or in a zone that the menu is about
@@ -109,6 +113,10 @@ class Board:
             else:
                 self.counters[owner].append(counter)
 
+    def _picture(self, card: CardView | None) -> Picture:
+        picture = self.painter.picture(card, self.roles)
+        return picture._replace(numbers=(self.numbered[picture.key],)) if picture.key in self.numbered else picture
+
     def _laid_out(self, zone: ZoneView) -> bool:
         if not any(zone.cards) or len(zone.cards) > _MOST_DRAWN:
             return False
@@ -128,9 +136,45 @@ class Board:
         hidden = self.painter.relevance.secrets and "human" in self.seats
         own = (view.seat or 0) if hidden or self.seats.count("human") == 1 else 0
         others = [*range(own + 1, count + 1), *range(1, own)] if count > 1 else []
-        parts += [part for seat in others for part in self._seat(seat)] + self._laid(None)
-        parts += self._seat(own) if own and count > 1 else []
+        facing = self._facing(*others, *[own] * bool(own)) if count == 2 else []
+        for seat in others:
+            parts += self._seat(seat) + facing * (seat == others[0])
+        parts += self._laid(None) + (self._seat(own) if own and count > 1 else [])
         return [*parts, self._prose(), self._legend(), self._texts()]
+
+    def _facing(self, upper: int, lower: int) -> list[Part]:
+        """Two players' lines of one name are drawn between them as one file, and no longer with their owners."""
+        theirs, ours = (
+            {zone.name: zone for zone in self.zones[seat] if zone.shape == "line" and self._laid_out(zone)}
+            for seat in (upper, lower)
+        )
+        pairs = [(zone, ours[name]) for name, zone in theirs.items() if name in ours]
+        for seat, zones in zip((upper, lower), zip(*pairs, strict=True), strict=False):
+            self.zones[seat] = [zone for zone in self.zones[seat] if zone not in zones]
+        return [self._file(*pair) for pair in pairs]
+
+    def _file(self, *zones: ZoneView) -> Part:
+        name, width = spoken(zones[0].name), self.width
+        sides = [self._in_order(zone) for zone in zones]
+        self.drawn += [picture for side in sides for picture in side]
+        self.held += [picture for side in sides for picture in side if picture.key in self.focus]
+        above, below = (
+            [each._replace(prefix=f"P{zone.owner} {each.prefix}") for each in side]
+            for zone, side in zip(zones, sides, strict=True)
+        )
+        heading, fronts = text(f"  {name}", QUIET), cards.HIDDEN._replace(name=_FRONTS, short_name=_FRONTS)
+        apart = [(text(f"  P{zone.owner} {name}", QUIET), side) for zone, side in zip(zones, sides, strict=True)]
+        dense = [cards.dense(title, side, width, ordered=True) for title, side in apart]
+        return _part(
+            (0, cards.listed(heading, [*reversed(above), fronts, *below], width)),
+            (36, cards.listed(heading, [*reversed(above), *below], width)),
+            (50, [line for lines in dense for line in lines or []] if all(dense) else None),
+            (78, [line for title, side in apart for line in cards.named(title, side, width, ordered=True)]),
+        )
+
+    def _in_order(self, zone: ZoneView) -> list[Picture]:
+        places = enumerate(zone.cards, 1)
+        return [self._picture(card)._replace(prefix=f"{cards.ordinal(place)} ") for place, card in places]
 
     def _seat(self, seat: int) -> list[Part]:
         """A single zone that takes only a few words joins the player's own line."""
@@ -149,7 +193,12 @@ class Board:
 
     def _heading(self, members: list[str]) -> Part:
         table = self._summary(None)
-        others = [text(f"{spoken(m)} ", QUIET) + text(", ").join(own) for m in members if (own := self._summary(m))]
+        alike: dict[tuple[str, str], tuple[list[str], Text]] = {}  # members with the same flags are named together
+        for member in members:
+            if own := text(", ").join(self._summary(member)):
+                only_flags = not self.zones[member] and all(each.type == "flag" for each in self.counters[member])
+                alike.setdefault((own.plain, "" if only_flags else member), ([], own))[0].append(spoken(member))
+        others = [text(", ".join(names) + (": " if names[1:] else " "), QUIET) + own for names, own in alike.values()]
         return _part((0, self._bar(table + others)), (70, self._bar(table)))
 
     def _bar(self, summary: list[Text]) -> Lines:
@@ -189,7 +238,7 @@ class Board:
             for zone in self.zones[member]:
                 few = zone.visibility == "visible" and len(zone.cards) <= _FEW
                 seen = zone.cards if few or self._laid_out(zone) else zone.cards[: zone.visibility == "top"]
-                names += cards.names(cards.stacked([self.painter.picture(card) for card in seen]))
+                names += cards.names(cards.stacked([self._picture(card) for card in seen]))
                 counts.append(labelled(spoken(zone.name), str(len(zone.cards))))
             self.zones[member] = []
             standing = text(" ".join(self.standing[member]), MARK)
@@ -218,12 +267,8 @@ class Board:
         return [self._zone(zone, owner) for zone in self.zones[owner] if self._laid_out(zone)]
 
     def _zone(self, zone: ZoneView, owner: Owner) -> Part:
-        pictures = [self.painter.picture(card, self.roles) for card in zone.cards]
         ordered, width = zone.shape != "zone", self.width
-        if ordered:
-            pictures = [each._replace(prefix=f"{cards.ordinal(place)} ") for place, each in enumerate(pictures, 1)]
-        else:
-            pictures = cards.stacked(pictures)
+        pictures = self._in_order(zone) if ordered else cards.stacked([self._picture(card) for card in zone.cards])
         name = f"{spoken(owner)} {spoken(zone.name)}" if isinstance(owner, str) else spoken(zone.name)
         heading = text(f"  {name}" if isinstance(owner, int) else name, QUIET)
         if owner is None and len(self.seats) > 1:  # or it would pass for a zone of the player above it
@@ -242,9 +287,9 @@ class Board:
         weight = -10 if zone.visibility == "owner" and zone.shape == "zone" and not own else weight
         return _part(
             (0, cards.framed(heading, pictures, width, most_rows=1 + in_focus) if weight > 0 else None),
-            (weight + 10 + 15 * ordered, None if ordered and dense else cards.listed(heading, pictures, width)),
-            (weight + 12 + 15 * ordered, dense),
-            (weight + 58, by_name),
+            (weight + 10 + 12 * ordered, None if ordered and dense else cards.listed(heading, pictures, width)),
+            (weight + 12 + 12 * ordered, dense),
+            (weight + 58 if weight > 0 else 29, by_name),
         )
 
     @staticmethod
@@ -256,9 +301,8 @@ class Board:
 
     def _legend(self) -> Part:
         """What the traits of the cards on the table do."""
-        pressing = [power for picture in self.drawn if picture.key in self.focus for power in picture.powers]
-        every = [power for picture in self.drawn for power in picture.powers]
-        return _part((0, cards.power_lines(every, self.width)), (31, cards.power_lines(pressing, self.width)), (45, []))
+        pressing, legend = [picture for picture in self.drawn if picture.key in self.focus], self.painter.legend
+        return _part((0, legend(self.drawn, self.width)), (31, legend(pressing, self.width)), (45, []))
 
     def _texts(self) -> Part:
         texts = [

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from etchdsl.game import Game
-from etchdsl.game.faces import Entry, Power, entries, powers, wordy
+from etchdsl.game.faces import Entry, Power, entries, one_of_each, powers, wordy
 from etchdsl.game.parts import CardView, CounterView
 from etchdsl.game.relevance import Relevance
 from etchdsl.table import lettering
@@ -49,14 +49,23 @@ class Picture(NamedTuple):
     copies: int = 1
     prose: str = ""  # texts that are too long to stand on the card
     family: tuple[str, str] | None = None  # where its name spells out a kind: that, and the rest of the name in short
+    numbers: tuple[int, ...] = ()  # by which the menu knows these copies
+
+    def tally(self) -> str:
+        if not self.numbers:
+            return f" ×{self.copies}" if self.copies > 1 else ""
+        return f" #{self.numbers[0]}" + f"-{self.numbers[-1]}" * (self.copies > 1)
 
     def title(self, level: bool = True) -> Text:
-        title = text(self.prefix, QUIET) + tinted(self.name, STRONG if self.key else QUIET)
-        title += text(f" @{self.level}", QUIET) if level and self.level is not None else ""
-        return title + (f" ×{self.copies}" if self.copies > 1 else "")
+        name = tinted(self.name, STRONG if self.key else QUIET)
+        at = text(f" @{self.level}", QUIET) if level and self.level is not None else ""
+        return Text.assemble(text(self.prefix, QUIET) if self.prefix else "", name, at, self.tally())
 
     def marked(self) -> Text:
         return text(", ".join(self.marks), MARK)
+
+    def aside(self) -> Text:
+        return text("(") + self.marked() + ")" if self.marks else Text()
 
     def pieces(self) -> list[Text]:
         return [_piece(entry) for entry in self.entries] + ([self.marked()] if self.marks else [])
@@ -121,6 +130,9 @@ class Painter:
         carried = powers(self.game, card.type, card.printed)
         return Picture(card.key, card.name, self._names[card.id], card.level, figures, carried, marks)
 
+    def legend(self, pictures: Sequence[Picture], width: int) -> Lines:
+        return power_lines(one_of_each(self.game, [power for each in pictures for power in each.powers]), width)
+
     def essence(self, picture: Picture) -> Picture:
         """Of a pile's top card, the figures for which it lies there, if it has such."""
         own = [entry for entry in picture.entries if entry.field in self.relevance.top_only]
@@ -129,8 +141,12 @@ class Painter:
 
 def stacked(pictures: Sequence[Picture]) -> list[Picture]:
     """Copies that nothing tells apart become one."""
-    groups = groupby(pictures, lambda picture: picture._replace(key=picture.key.partition("~")[0]))
-    return [picture._replace(copies=len(list(copies))) for picture, copies in groups]
+    runs = groupby(pictures, lambda picture: picture._replace(key=picture.key.partition("~")[0], numbers=()))
+    groups = (list(copies) for _, copies in runs)
+    return [
+        copies[0]._replace(copies=len(copies), numbers=tuple(number for each in copies for number in each.numbers))
+        for copies in groups
+    ]
 
 
 def _labels(pictures: Sequence[Picture], *sorts: str) -> list[str]:
@@ -211,7 +227,7 @@ def _framed_row(side: Lines, pictures: Sequence[Picture], labels: list[str], wid
         title, *overflow = wrap(title, width - 2)
         foot = picture.marked() if picture.marked().cell_len <= width - 2 else Text()
         last = [text(power.title, TRAIT) for power in picture.powers]
-        last += [] if foot else [text(mark, MARK) for mark in picture.marks]
+        last += [] if foot else _marks(picture)
         first = flow(overflow, inner, " ") + flow(_tags(picture), inner, " ")
         figures = [wrap(_figure(picture, label), inner) for label in labels]
         titles.append(title)
@@ -235,6 +251,7 @@ def listed(heading: Text, pictures: Sequence[Picture], width: int) -> Lines:
     room = width - widest(lines) - 2
     lasts = [_traits(picture) + [picture.marked()] * bool(picture.marks) for picture in pictures]
     if room >= min(14, widest(piece for last in lasts for piece in last)) - 2 * (not any(lasts)):
+        lasts = [_traits(picture) + flow(_marks(picture), room, ", ", ",") for picture in pictures]
         rows = (lettering.hanging(line + "  ", flow(last, room)) for line, last in zip(lines[1:], lasts, strict=True))
         return [lines[0], *(line for row in rows for line in row)]
     return _squeezed(heading, pictures, width) or [
@@ -265,6 +282,10 @@ def _columns(heading: Text, titles: Lines, pictures: Sequence[Picture], gap: str
     return lettering.beside(columns, gap)
 
 
+def _marks(picture: Picture) -> list[Text]:
+    return [text(mark, MARK) for mark in picture.marks]
+
+
 def _traits(picture: Picture) -> list[Text]:
     return [_piece(entry) for entry in picture.entries if entry.sort == "traits"]
 
@@ -286,10 +307,10 @@ def dense(heading: Text, pictures: Sequence[Picture], width: int, ordered: bool)
         numbers = text("/".join(figures.get(label, "-") for label in labels).rstrip("/-"))
         parts = [
             picture.title(),
-            *(_figure(picture, tag) for tag in tags),
+            *(said for tag in tags if (said := _figure(picture, tag)).plain not in picture.name.casefold().split()),
             numbers,
             *_traits(picture),
-            picture.marked(),
+            picture.aside(),
         ]
         pieces.append(text(" ").join(part for part in parts if part))
     heading += text(f" ({'/'.join(labels)})", QUIET) if labels else ""
@@ -311,20 +332,22 @@ def named(heading: Text, pictures: Sequence[Picture], width: int, ordered: bool 
 
 def _foldable(pictures: Sequence[Picture]) -> bool:
     known = [picture for picture in pictures if picture.key]
-    return len(known) > 2 and all(each.family and not each.marks and each.level is None for each in known)
+    return len(known) > 2 and all(each.family and each.level is None for each in known)
 
 
 def names(pictures: Sequence[Picture], ordered: bool = False) -> list[Text]:
     """Cards whose names spell out a kind are listed under it: "cups: 2 10 King"."""
     plain = [picture._replace(prefix="") for picture in pictures]
-    if ordered or not _foldable(plain):
-        return [each.title() + (text(" (") + each.marked() + ")" if each.marks else "") for each in plain]
+    folding = not ordered and _foldable(plain)
     families: dict[str, list[str]] = {}
+    whole = []
     for each in plain:
-        if each.family:
-            families.setdefault(each.family[0], []).append(each.family[1] + f"×{each.copies}" * (each.copies > 1))
+        if folding and each.family and not each.marks:
+            families.setdefault(each.family[0], []).append(each.family[1] + each.tally().lstrip())
+        else:
+            whole.append(text(" ").join(filter(None, [each.title(), each.aside()])))
     folded = [tinted(f"{kind}: ") + text(" ".join(members), STRONG) for kind, members in families.items()]
-    return folded + [each.title() for each in plain if not each.family]
+    return folded + whole
 
 
 def ordinal(place: int) -> str:

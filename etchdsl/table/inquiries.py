@@ -110,7 +110,7 @@ def _zone(painter: Painter, zone: ZoneView, players: int, width: int) -> Lines:
         return cards.named(heading + size, pictures, width, zone.shape != "zone")
     rows = [line for line in cards.listed(Text(), pictures, width) if line.plain.strip()]
     rows += cards.prose_lines(pictures, width)
-    return [heading + size, *rows, *cards.power_lines([power for each in pictures for power in each.powers], width)]
+    return [heading + size, *rows, *painter.legend(pictures, width)]
 
 
 def _everything(painter: Painter, view: View, width: int) -> Lines:

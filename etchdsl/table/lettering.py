@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
-from rich.cells import chop_cells
-from rich.text import Text
+from rich.cells import cell_len, chop_cells
+from rich.text import Span, Text
 
 from etchdsl.diagnostics import printable
 
@@ -22,7 +22,10 @@ _TINTED = re.compile(rf"\b({'|'.join(_TINTS)})\b", re.IGNORECASE)
 
 def text(words: object, style: str = "") -> Text:
     """One line that cannot steer a terminal. Its style does not spread to what is added to it."""
-    return Text.assemble((printable(re.sub(r"[\n\t]", " ", str(words))), style))
+    plain = str(words)
+    if not plain.isprintable():
+        plain = printable(re.sub(r"[\n\t]", " ", plain))
+    return Text(plain, spans=[Span(0, len(plain), style)] if style and plain else None)
 
 
 def tinted(words: str, style: str = "") -> Text:
@@ -52,15 +55,15 @@ def widest(lines: Iterable[Text]) -> int:
 
 
 def padded(line: Text, width: int) -> Text:
-    return line + " " * (width - line.cell_len)
+    return line + " " * missing if (missing := width - line.cell_len) > 0 else line
 
 
 def flow(pieces: Iterable[Text], width: int, gap: Text | str = "  ", tail: str = "") -> Lines:
     """Fill lines with whole pieces, and break a piece only if no line can hold it. `tail` ends a full line."""
     lines: Lines = []
     for piece in pieces:
-        if lines and (joined := lines[-1] + gap + piece).cell_len <= width - len(tail):
-            lines[-1] = joined
+        if lines and lines[-1].cell_len + len(gap) + piece.cell_len <= width - len(tail):
+            lines[-1] = Text.assemble(lines[-1], gap, piece)
             continue
         if lines:
             lines[-1] += tail
@@ -74,7 +77,7 @@ def wrap(line: Text, width: int) -> Lines:
         return [line]
     breaks, start = [], 0
     for word in re.finditer(r"\S+", plain := line.plain):
-        if word.start() > start and Text(plain[start : word.end()]).cell_len > width:
+        if word.start() > start and cell_len(plain[start : word.end()]) > width:
             breaks.append(start := word.start())
         for chunk in chop_cells(word[0], width)[:-1]:
             breaks.append(start := start + len(chunk))
@@ -135,13 +138,20 @@ def rule(left: str, caption: Text, right: str, width: int) -> Text:
 def box(title: Text, body: Sequence[Text], width: int, foot: Text | None = None, height: int = 0) -> Lines:
     """A line of the body may be up to 3 less than `width`."""
     side = text("│", FRAME)
-    rows = [side + " " + padded(line, width - 3) + side for line in [*body, *[Text()] * (height - len(body))]]
+    lines = [*body, *[Text()] * (height - len(body))]
+    rows = [Text.assemble(side, " ", line, " " * (width - 3 - line.cell_len), side) for line in lines]
     return [rule("╭", title, "╮", width), *rows, rule("╰", foot or Text(), "╯", width)]
 
 
 def beside(blocks: Sequence[Sequence[Text]], gap: str = "") -> Lines:
     widths, lines = [widest(block) for block in blocks], []
     for row in range(max(map(len, blocks), default=0)):
-        cells = (padded(b[row] if row < len(b) else Text(), w) for b, w in zip(blocks, widths, strict=True))
-        lines.append(text(gap).join(cells))
+        line = Text()
+        for number, (block, width) in enumerate(zip(blocks, widths, strict=True), 1):
+            taken = 0
+            if row < len(block):
+                line.append_text(block[row])
+                taken = block[row].cell_len
+            line.append(" " * (width - taken) + gap * (number < len(blocks)))
+        lines.append(line)
     return lines

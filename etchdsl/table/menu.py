@@ -8,8 +8,8 @@ from rich.text import Text
 
 from etchdsl.diagnostics import UsageFault
 from etchdsl.game import State
-from etchdsl.game.parts import Choice
-from etchdsl.game.questions import matches
+from etchdsl.game.parts import Choice, Preview
+from etchdsl.game.questions import matches, unnumbered
 from etchdsl.table.lettering import (
     ACCENT,
     MARK,
@@ -65,26 +65,29 @@ class Menu:
 
     def find(self, words: str) -> Choice:
         """By its number, its words, their start, or any part that no other answer has."""
-        if choice := self.exactly(words):
+        if (choice := self.exactly(words)) and not (words.casefold() == choice.key and self._is_first_copy(choice)):
             return choice
         refusals = [refusal for refusal in self.question.refusals if matches([refusal.choice], words)]
         numbered = all(key != choice.label for key, choice in self.keys.items())
         if _NUMBER.fullmatch(words) and (numbered or not refusals):
             raise UsageFault(f"There is no answer {words}. {self._advice()}")
         found = matches(self.question.choices, words) if not _NUMBER.fullmatch(words) else []
+        if choice:
+            found = [each for each in self.question.choices if unnumbered(each.label) == unnumbered(choice.label)]
         if not found and not refusals:
             found = [choice for choice in self.question.choices if words.casefold() in choice.label.casefold()]
             refusals = [each for each in self.question.refusals if words.casefold() in each.choice.label.casefold()]
-        if (
-            len({choice.label.partition(" #")[0] for choice in found}) == 1
-            and len({c.card and c.card.id for c in found}) == 1
-        ):
-            return found[0]
+        if len({(unnumbered(c.label), c.card and repr(c.card._replace(key=""))) for c in found}) == 1:
+            return found[0]  # of copies that nothing tells apart
         if found:
             raise UsageFault("Which one? " + "; ".join(f"{self.key(each)} {each.label}" for each in found[:12]))
         if refusals:
             raise UsageFault(f"{refusals[0].choice.label} is not allowed. {refusals[0].reason}")
         raise UsageFault(f'"{words}" is not an answer here. {self._advice()}')
+
+    def _is_first_copy(self, choice: Choice) -> bool:
+        """Its key is the bare id, which could as well mean any other copy."""
+        return choice.subject in self.question.numbered and "~" not in choice.key
 
     def _advice(self) -> str:
         keys = list(self.keys)
@@ -115,8 +118,8 @@ class Menu:
         ]
         more = [text(f" and {len(keys) - len(listed):,} more", QUIET)] if len(keys) > len(listed) else []
         previewed = len(self.keys) > 1 and len(listed) <= _MOST_PREVIEWED
-        shown = [self.state.preview(choice).shown for _, choice in listed] if previewed else []
-        wordings = _wordings(shown)
+        previews = [self.state.preview(choice) for _, choice in listed] if previewed else []
+        shown, wordings = [preview.shown for preview in previews], _with_removals(previews)
         if not any(wordings[0]):
             return self._with_result(heading, shown, width) + in_columns(entries, width) + more
         telling = [wording for wording in wordings if len(set(wording)) == len(set(wordings[0]))]
@@ -165,6 +168,18 @@ def _previewed(entries: list[Text], previews: list[str], width: int) -> Lines:
                 wrap(text(preview, "cyan"), width - 6) if preview else [], 6
             )
     return lines
+
+
+def _with_removals(previews: Sequence[Preview]) -> list[list[str]]:
+    """A text that only some answers remove is told of there, and not by the answers that leave it as it is."""
+    removed = _differing([preview.gone for preview in previews])
+    at_stake = {line for lines in removed for line in lines}
+    wordings = _wordings([[line for line in preview.shown if line not in at_stake] for preview in previews])
+    notes = [[f'no longer "{line.removesuffix(".")}"' for line in lines] for lines in removed]
+    return [
+        ["; ".join(filter(None, [words, *note])) for words, note in zip(wording, notes, strict=True)]
+        for wording in wordings
+    ]
 
 
 def _wordings(shown: Sequence[list[str]]) -> list[list[str]]:

@@ -14,7 +14,7 @@ from etchdsl.table.lettering import counted
 from etchdsl.table.reloading import misfit
 from etchdsl.table.saves import Slot
 from etchdsl.table.screen import Screen
-from etchdsl.table.sitting import HUMAN, Setup, Sitting
+from etchdsl.table.sitting import HUMAN, Mark, Setup, Sitting
 from etchdsl.table.table import Table
 
 
@@ -136,7 +136,8 @@ def resume(path: Path | None, wishes: Wishes) -> int:
         reason = fault.diagnostics[0].message if isinstance(fault, Faults) else fault
         raise damaged(path, f"the game in it does not load ({reason})") from None
     sitting.replay(save.choices, save.undone)
-    sitting.peeks = save.undos_past_a_reveal
+    sitting.peeks, sitting.hurried = save.undos_past_a_reveal, set(save.halts_passed_by_auto)
+    sitting.stand_at(Mark(len(save.choices)) if save.halted_at is None else Mark(len(save.choices), save.halted_at))
     if sitting.unfit and own_files and not sitting.fault:
         raise damaged(path, f"choice {len(sitting.steps) + 1} does not fit the rules that it was saved with")
     origin = origin_of(game) if wishes.game else save.origin

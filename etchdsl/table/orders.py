@@ -117,7 +117,8 @@ def _undo(table: Table, words: str) -> None:
     sitting, before = table.sitting, list(table.sitting.steps)
     peeked = sitting.undo(_times(words, "undo"))
     taken = f"Took back {sitting.how_many(before[len(sitting.steps) :])}."
-    table.notice(taken + " That goes past a reveal, which the save notes." * peeked)
+    # Among people with secrets, this remark would come only after a choice that was not forced.
+    table.notice(taken + " That goes past a reveal, which the save notes." * (peeked and not sitting.discreet))
     table.moved()
 
 

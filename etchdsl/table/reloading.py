@@ -21,7 +21,7 @@ def reloaded(old: Sitting, origin: str) -> Sitting:
         raise UsageFault(f"The game stays as it was: {fault}") from None
     waiting = old.unfit or bool(old.fault)  # what an earlier edit stopped gets another try
     new.replay(old.steps + old.ahead[:waiting], old.ahead[waiting:])
-    new.peeks, new.discreet = old.peeks, old.discreet
+    new.peeks, new.discreet, new.hurried = old.peeks, old.discreet, old.hurried
     new.stand_at(old.mark)
     return new
 

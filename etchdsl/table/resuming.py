@@ -13,7 +13,7 @@ from etchdsl import limits
 from etchdsl.diagnostics import Diagnostic, Faults, Place, UsageFault
 from etchdsl.sources import Bundle
 from etchdsl.table.saves import FORMAT
-from etchdsl.table.sitting import Peek, Setup, Step
+from etchdsl.table.sitting import Mark, Peek, Setup, Step
 
 _Bot = Literal["random", "quick", "strong"]
 _Count = Annotated[int, Field(ge=0, lt=2**63)]
@@ -32,9 +32,11 @@ class Save(BaseModel):
     changes: list[str]
     main: str
     library: str
+    halted_at: _Count | None
     choices: Annotated[list[Step], Field(max_length=limits.CHOICES + 1)]
     undone: Annotated[list[Step], Field(max_length=limits.CHOICES + 1)]
     undos_past_a_reveal: list[Peek]
+    halts_passed_by_auto: list[Mark]
     files: dict[str, list[str] | str]
 
     @property

@@ -30,13 +30,15 @@ def folder() -> Path:
 def written(sitting: Sitting, origin: str, with_fault: bool = False) -> bytes:
     """JSON, with a line for each choice and for each line of the game's files."""
     game, setup, bundle = sitting.game, sitting.setup, sitting.game.sources.bundle()
-    pending = int(with_fault)
-    head = {"etch_save": FORMAT, "title": game.title, "over": sitting.state.question is None, "origin": origin}
+    pending, over = int(with_fault), sitting.state.question is None and not sitting.halted
+    head = {"etch_save": FORMAT, "title": game.title, "over": over, "origin": origin}
     head |= setup._asdict() | {"changes": game.changes, "main": bundle.main, "library": bundle.library}
+    head["halted_at"] = sitting.mark.choice if sitting.halted else None
     lists = {
         "choices": sitting.steps + sitting.ahead[:pending],
         "undone": sitting.ahead[pending:],
         "undos_past_a_reveal": sitting.peeks,
+        "halts_passed_by_auto": sorted(sitting.hurried),
     }
     entries = [f"{_json(key)}: {_json(value)}" for key, value in head.items()]
     for key, items in lists.items():

@@ -68,8 +68,8 @@ class Sitting:
         self.fault: PlayFault | None = None  # raised by the first of `ahead`
         self.unfit = 0  # how many of `ahead` were played under other rules, and do not fit these
         self.discreet = False
+        self.hurried: set[Mark] = set()  # the halts at which nobody was asked
         self._reached = START  # the halts before this have been passed
-        self._hurried: set[Mark] = set()  # the halts at which nobody was asked
         self._retraced: dict[int, list[Moment]] = {}
         self._told = [_worth_telling(self.state.events)]
         self._surprised: list[list[int]] = []
@@ -130,7 +130,7 @@ class Sitting:
     def go_on(self, asked: bool = True) -> None:
         """Past a halt."""
         mark = self.mark
-        self._hurried = self._hurried - {mark} if asked else self._hurried | {mark}
+        self.hurried = self.hurried - {mark} if asked else self.hurried | {mark}
         self._reached = Mark(mark.steps, mark.choice + 1)
 
     def stand_at(self, mark: Mark) -> None:
@@ -206,12 +206,15 @@ class Sitting:
             pass
         self.unfit, self._reached = len(steps) - len(self.steps), Mark(len(self.steps)) if steps else START
 
-    def undo(self, times: int) -> bool:
-        """Go back to where the table last waited. True if that unsees something."""
+    def stops(self) -> list[Mark]:
+        """Where the table has waited for an answer."""
         halts = (halt for steps in range(len(self.steps) + 1) for halt in self._halts(steps))
         asked, present = (Mark(number) for number, step in enumerate(self.steps) if step.asked), self.mark
-        stops = sorted([*asked, *(halt for halt in halts if halt < present and halt not in self._hurried)])
-        if not stops:
+        return sorted([*asked, *(halt for halt in halts if halt < present and halt not in self.hurried)])
+
+    def undo(self, times: int) -> bool:
+        """Go back to where the table last waited. True if that unsees something."""
+        if not (stops := self.stops()):
             raise UsageFault("There is nothing to undo.")
         self._reached, people = stops[-min(times, len(stops))], set(self.people)
         stop = self._reached.steps
@@ -229,7 +232,7 @@ class Sitting:
             raise UsageFault("There is nothing to redo.")
         before = self.mark
         while self.ahead or self.halted:
-            asked = self.mark not in self._hurried if self.halted else self.ahead[0].asked
+            asked = self.mark not in self.hurried if self.halted else self.ahead[0].asked
             if asked and not times:
                 break
             times -= asked

@@ -10,10 +10,11 @@ from etchdsl.game.parts import Choice
 from etchdsl.game.relevance import relevance
 from etchdsl.table import orders, saves, telling
 from etchdsl.table.autoplay import Goal, bot_choice
-from etchdsl.table.board import Board, Form, fitted
+from etchdsl.table.board import Board, fitted
 from etchdsl.table.cards import Painter
 from etchdsl.table.lettering import ACCENT, ALARM, MARK, QUIET, Lines, flow, text, wrap
 from etchdsl.table.menu import Menu
+from etchdsl.table.narration import Narration
 from etchdsl.table.orders import Leave
 from etchdsl.table.saves import Slot
 from etchdsl.table.screen import Screen
@@ -36,7 +37,7 @@ class Table:
         self._unsaved = False
         self.seat(sitting)
         sitting.discreet = screen.interactive and self._has_secrets()
-        self._heard = max((Mark(number) for number, step in enumerate(sitting.steps) if step.asked), default=START)
+        self._heard = max(sitting.stops(), default=START)
         self._heard_by: dict[int, Mark] = {}
 
     def seat(self, sitting: Sitting) -> None:
@@ -119,6 +120,7 @@ class Table:
         if sitting.halted:
             sitting.go_on()
             self.stale = True
+            self.save()
             return
         agreed = self._pick is not None and choice.key == self._pick.key
         if self._pick and not agreed:
@@ -226,17 +228,14 @@ class Table:
         foot = self.menu.lines(width, lead, self._default) if self.menu else self._result(seat) if state.result else []
         told = telling.news(sitting, seat, since)
         told += [words for event in (sitting.fault.events if sitting.fault else []) if (words := event.text(seat))]
-        news = flow([text(words) for words in told], width, " ") if len(told) > 2 else self._wrapped(told)
-        news = self._wrapped(told) if len(told) + len(foot) <= screen.height // 4 else news
+        news = Narration(told, width, screen.height)
         notices, self._notices = self._wrapped(self._notices, QUIET), []
-        focus = {choice.card.key for choice in (asked.choices if asked else []) if choice.card}
-        board = Board(self.painter, state.view(seat), sitting.seats, focus, width)
+        board = Board(self.painter, state.view(seat), sitting.seats, asked, width)
         # The end of the narration stands by the menu. What does not fit there goes above the board.
-        tails = [Form(loss, news[-size:]) for loss, size in ((0, screen.height // 3), (46, 6), (62, 3))]
-        *parts, tail = fitted([*board.parts(), tails], screen.height - 1 - len(notices) - len(foot))
+        *parts, tail = fitted([*board.parts(), news.part], screen.height - 1 - len(notices) - len(foot))
         lines, foot = [line for part in parts for line in part], notices + tail + foot
         margin = [Text()] * (len(lines) + len(foot) + 2 + screen.private <= screen.height)
-        earlier = news[: len(news) - len(tail)]
+        earlier = news.earlier(tail)
         if screen.private and earlier:  # this screen cannot be scrolled back
             screen.write(earlier)
             screen.wait("Enter shows the table.")

@@ -1,10 +1,16 @@
+import functools
+import gc
 import shlex
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
+import etchdsl
+from etchdsl import shipped
 from etchdsl.commands import main
-from etchdsl.table import saves
+from etchdsl.machine import interpreter
+from etchdsl.table import opening, saves
 
 RULES = """\
 game "Duel" for 2 players
@@ -59,6 +65,19 @@ UNITS = """\
 """
 
 
+_compile_once = functools.cache(compile)
+
+
+@pytest.fixture(autouse=True)
+def thrift(monkeypatch):
+    """The games here are near copies, so most of their code is the same. And drawing makes many short-lived objects."""
+    monkeypatch.setattr(interpreter, "compile", _compile_once, raising=False)
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    yield
+    gc.set_threshold(*usual)
+
+
 @pytest.fixture(autouse=True)
 def data_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(saves, "folder", lambda: tmp_path / "data")
@@ -76,12 +95,30 @@ def duel(tmp_path):
     return tmp_path / "duel.rules"
 
 
+@pytest.fixture(scope="session")
+def load():
+    """Tests that start from the same files share one loaded game, which play never changes."""
+    games = {}
+
+    def loading(game, changes=(), examples=False):
+        if not isinstance(game, str):
+            return etchdsl.load(game, changes=changes, examples=examples)
+        files = [] if game in shipped.games() else [path for path in sorted(Path().glob("*.*")) if path.is_file()]
+        key = (game, shipped.ROOT, tuple(changes), examples, *((path, path.read_bytes()) for path in files))
+        if key not in games:
+            games[key] = etchdsl.load(game, changes=changes, examples=examples)
+        return games[key]
+
+    return loading
+
+
 @pytest.fixture
-def play(monkeypatch):
+def play(monkeypatch, load):
     """Run `etch play`. An answer that is a function is called when its turn comes, as an edit between two answers."""
     from etchdsl.table import screen
 
     monkeypatch.setattr(screen, "_ascii_only", lambda: False)
+    monkeypatch.setattr(opening, "load", load)
     ask = screen.Screen.ask
 
     def run(words, *answers, status=0):

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import etchdsl
-from etchdsl.table import opening, screen, telling
+from etchdsl.table import opening, saves, screen, telling
 from etchdsl.table.sitting import START, Setup, Sitting
 
 RULES = """\
@@ -106,6 +106,27 @@ def test_the_others_see_the_same_whether_or_not_a_choice_was_forced(follow, keyb
     assert own.endswith("Send which unit? ›1 Bee") and "Elk" in own
 
 
+@pytest.mark.parametrize(
+    ("before", "afterwards"),
+    [(["ant"], ["bee"]), (["ant", "bee"], ["undo"]), (["ant", "bee", "undo"], ["redo"]), (["auto end"], ["undo"])],
+)
+def test_a_resumed_game_does_not_tell_that_a_choice_was_forced(follow, keyboard, edit, before, afterwards):
+    edit(follow, "increase points by unit.power", "increase points by 10 - unit.power")()
+    seen = []
+    for change in ("", FORCED):
+        keyboard(f"{PEOPLE} {change} --save s", *before)
+        seen.append(for_others(keyboard("--resume s", *afterwards)))
+    assert seen[0] == seen[1]
+    assert any("Pass the keyboard" in page for page in seen[1])
+
+
+def test_a_game_that_waits_at_a_forced_last_choice_is_not_saved_as_over(follow, keyboard, data_folder):
+    keyboard(f"{PEOPLE} --set fox.power=9", "ant", "bee")
+    assert [saves.heading(path)["over"] for path in data_folder.iterdir()] == [False]
+    assert "Pass the keyboard to Player 3" in keyboard("--resume", "")[1]
+    assert [saves.heading(path)["over"] for path in data_folder.iterdir()] == [True]
+
+
 def test_a_forced_choice_that_all_could_foresee_is_not_handed_over(follow, keyboard, edit):
     edit(
         follow,
@@ -161,8 +182,8 @@ def test_a_choice_that_no_text_tells_of_is_told(follow, play, edit):
 
 
 @pytest.mark.parametrize("name", ["dragon_line", "eternia", "hearts", "ice_etin", "kuhn"])
-def test_a_shipped_game_is_told_only_in_its_own_words(name):
-    game, dice = etchdsl.load(name), random.Random(1)
+def test_a_shipped_game_is_told_only_in_its_own_words(load, name):
+    game, dice = load(name), random.Random(1)
     sitting, since = Sitting(game, Setup(1, 0, None, {}, ("human",) * game.players())), START
     sitting.discreet = True
     for _ in range(60):

@@ -5,7 +5,6 @@ import sys
 
 import pytest
 
-import etchdsl
 from etchdsl import shipped
 from etchdsl.game import batches
 from etchdsl.table import table
@@ -158,8 +157,8 @@ def test_a_fault_before_the_first_choice_gives_its_command(duel, play, edit):
 
 
 @pytest.mark.parametrize(("name", "bot"), [("hearts", "random"), ("kuhn", "quick")])
-def test_a_simulated_game_opens_with_the_same_answers(play, name, bot):
-    game = etchdsl.load(name)
+def test_a_simulated_game_opens_with_the_same_answers(play, load, name, bot):
+    game = load(name)
     state = game.start(5, number=17)
     for answer in batches.answers(batches.job_for(game, seed=5, bots=[bot], engine="interpreter"), 17):
         state.choose(next(choice for choice in state.choices if choice.answer == answer))

@@ -1,5 +1,7 @@
 """How cards, previews, explanations and hints read."""
 
+import re
+
 import pytest
 
 BOTH = "duel.rules --bot human --seed 1"
@@ -84,6 +86,77 @@ def test_a_hidden_part_of_a_text_is_a_question_mark_and_a_missing_one_hides_it(s
     edit(shuffled, "score points", f"{shows}score points")()
     board = play(BOTH).partition("Send which unit?")[0]
     assert "Yours 16, theirs ?" in board and "Front" not in board
+
+
+def test_the_cards_picked_so_far_are_marked(duel, play, edit):
+    edit(duel, "phase turn:\n", 'phase turn:\n    choose 3 scouts from hand "Which scout?"\n')()
+    output = play(BOTH, "gnu", "cat", "undo", "redo", "ant")
+    marked = [re.findall(r"╰ ?(picked)?─* ?─*╯", drawn) for drawn in output.split("\n>")]
+    one, two, none = ["", "", "", "picked"], ["", "picked", "", "picked"], [""] * 4
+    assert [each[-4:] for each in marked] == [none, one, two, one, two, none]
+
+
+def test_the_legend_has_one_line_for_a_trait(duel, play, edit):
+    assert "\nfierce 2: Has 2 more might.\n" in play(BOTH)
+    edit(duel.with_name("units.yaml"), "power: 5", "power: 5, tricks: [fierce 4]")()
+    output = play(BOTH)
+    assert re.findall("^fierce.*", output, re.MULTILINE) == ["fierce X: Has X more might."]
+    assert "fierce 2" in output and "fierce 4" in output
+
+
+@pytest.fixture
+def twins(duel, edit):
+    """Player 1 has three Ants, and scars one of them first."""
+    edit(duel.with_name("units.yaml"), "id: ant,", "id: ant, quantity: 3,")()
+    edit(duel, "    power: number\n", "    copies from quantity\n    power: number\n")()
+    edit(duel, "value might(", "each Unit has:\n    scars: number\n\nvalue might(")()
+    steps = (
+        'choose hurt from hand "Scar which?"\n    increase hurt.scars by 7\n    choose n from 1 to 2 "{hurt} howls."'
+    )
+    edit(duel, "phase turn:\n", f"phase turn:\n    {steps}\n")()
+    return duel
+
+
+def test_copies_have_the_same_numbers_in_the_menu_and_on_the_board(twins, play, monkeypatch):
+    monkeypatch.setenv("LINES", "14")
+    alike, howling, scarred, unclear = (" ".join(d.split()) for d in play(BOTH, "ant #2", "1", "ant").split("\n>"))
+    assert "Ant #1-3" in alike and "1 Ant #1 2 Ant #2 3 Ant #3" in alike
+    assert "Ant #2 howls." in howling
+    assert re.search(r"Ant #1 1 .*Ant #2 1 \(?scars 7.*Ant #3 1 .*Send which unit", scarred)
+    assert "Which one? 1 Ant #1; 2 Ant #2; 3 Ant #3" in unclear
+
+
+def test_two_players_lines_of_one_name_stand_front_to_front(duel, play, edit):
+    edit(duel, "    arena: line of Unit, visible\n", "")()
+    edit(duel, "    points: number\n", "    points: number\n    arena: line of Unit, visible\n")()
+    drawn = after(play(BOTH, "ant", "bee", "elk", "dog"), "dog")
+    assert "P1 2nd Elk 5 P1 1st Ant 1 ── fronts ── P2 1st Bee 2 P2 2nd Dog 4 Player 2" in drawn
+    assert drawn.count("1st Ant") == 1
+
+
+def test_a_preview_tells_of_a_text_that_would_go_unless_another_comes(duel, play, edit):
+    edit(duel, 'show "Strength {strength}, of 20"', 'show "You are weak." if strength < 5')()
+    menu = " ".join(play(BOTH).partition("Send which unit?")[2].split())
+    assert menu == '1 Ant 2 Cat no longer "You are weak" 3 Elk no longer "You are weak"'
+    edit(duel, "score points", 'show "Strong." if strength >= 5\nscore points')()
+    menu = " ".join(play(BOTH).partition("Send which unit?")[2].split())
+    assert menu == "1 Ant You are weak. 2 Cat Strong. 3 Elk Strong."
+
+
+def test_narration_has_a_line_for_each_happening_while_there_is_room(duel, play, edit, monkeypatch):
+    steps = 'for each n in 1 to 6:\n        say "Step {n}."\n    repeat 2 times:\n        say "Rest."\n    roll luck'
+    edit(duel, "roll luck", steps)()
+    told = [*(f"Step {n}." for n in range(1, 7)), "Rest. (×2)"]
+    monkeypatch.setenv("LINES", "30")
+    assert "\n".join(told) in play(BOTH, "ant")
+    monkeypatch.setenv("LINES", "18")
+    assert " ".join(told) in play(BOTH, "ant")
+
+
+def test_members_of_which_the_same_holds_are_named_together(duel, play, edit):
+    edit(duel, "value might(", "kind Gate: east, west, north\neach Gate has:\n    open: flag\n\nvalue might(")()
+    edit(duel, "phase game:\n", "phase game:\n    set east.open to true\n    set north.open to true\n")()
+    assert " east, north: open ──" in play(BOTH)
 
 
 def test_a_hint_sets_each_answer_against_the_best(duel, play, edit):

@@ -284,6 +284,9 @@ class Asking:
                 code.note(Channel.TEXT, "label", branch.place, self.coding.pack(entry, subject, card, use))
 
         self._each_entry(label)
+        if self.picking and (source := self.coding.entries[0].branch.source):
+            with code.each_kept(self.picking.taken, source) as (taken, _):
+                code.note(Channel.TEXT, "picked", self.menu.place, taken, type=source.type.item)
         code.tell(self.menu.prompt)
         progress = (self.b.load(self.picking.taken.length) + 1, self.picking.amount) if self.picking else ()
         code.note(Channel.TEXT, "prompt", self.menu.place, *progress, about=bool(self.picking and self.picking.exact))
