@@ -28,7 +28,7 @@ MATCHES = [
     Match("etchinstone", "strong", "strong", 300),
     Match(NO_HINTS, "quick", "quick", 100),
     Match("eternia", "quick", "random", 200),
-    Match("eternia", "strong", "quick", 100),
+    Match("eternia", "strong", "quick", 300),
     Match("dragon_line", "quick", "random", 400),
     Match("dragon_line", "strong", "quick", 200),
     Match("hearts", "quick", "random", 1000),

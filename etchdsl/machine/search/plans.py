@@ -10,6 +10,7 @@ from etchdsl.machine.search.worth import points
 
 _SETTLED, _OPEN, _EVERY = range(3)
 _FEW_PLANS = 24  # so many open plans all enter the race
+_FEW_FOR_PLAYOUTS = 100  # and so many where there is no aim, since one random playout says even less
 _LEAF_STEPS = 4  # judging the plans may take this many times the steps allowed for finding them
 _FEW_ANSWERS = 4  # up to so many first answers, each gets a climb of its own
 
@@ -122,8 +123,7 @@ class Shortlist:
 
     def _walk(self, b: Builder, seat: Reg, deepest: Operand) -> Operand:
         """Whether it met every plan. It meets none if every answer leads round in a circle."""
-        for kind in (_OPEN, _EVERY):
-            self.space.call(b, "empty", kind)
+        self.space.call(b, "empty", _EVERY)
         b.store(self._open_met, 0, 0)
         walked = self._tree.call(b, "walk", seat, self._allow(b, self.space.allowed(b, "walk")), deepest)
         return walked & b.ne(b.load(self.lengths) | b.load(self._open_met), 0)
@@ -134,19 +134,27 @@ class Shortlist:
         b.store(self._starts, _EVERY, settled + space.allowed(b, "open_plans"))
         b.store(self._starts, _EVERY + 1, MOST_PLANS)
         space.call(b, "empty", _SETTLED)
+        space.call(b, "empty", _OPEN)
         self._judged.clear(b)
         tree.call(b, "plant")
         answers, in_secret = tree.root_answers(b), b.load(space.secret)
         b.store(self._hurried, 0, in_secret)
-        b.store(self._most_open, 0, b.max(answers, b.select(in_secret, space.allowed(b, "secret_plans"), _FEW_PLANS)))
+        few = _FEW_PLANS if space.program.has_aim else _FEW_FOR_PLAYOUTS
+        b.store(self._most_open, 0, b.max(answers, b.select(in_secret, space.allowed(b, "secret_plans"), few)))
         walked = b.variable(self._walk(b, seat, space.depth))
-        # Where one guess cannot sort out the plans, each first answer stands for all that start with it. That is so
-        # with random playouts, and among secret choices, where the last seat must fare just as the first does.
-        with b.when(b.eq(walked & self._few(b), 0) & (in_secret if space.program.has_aim else 1)):
+        with b.when(walked & self._few(b)):
+            b.give(space.call(b, "empty", _OPEN))
+        # Where one guess cannot sort out the plans, each first answer enters as a plan too. That is so with random
+        # playouts. Among secret choices only those enter, so that the last seat fares just as the first does.
+        with b.when(in_secret if space.program.has_aim else 1):
             b.store(self._hurried, 0, 0)
-            walked.set(self._walk(b, seat, 1))
+            with b.when(self._walk(b, seat, 1)):
+                with b.when(in_secret):
+                    space.call(b, "empty", _OPEN)
+                b.give()
+            walked.set(0)
         with b.when(walked):
-            b.give(space.call(b, "empty", b.select(self._few(b), _OPEN, _EVERY)))
+            b.give(space.call(b, "empty", _EVERY))
         with b.block() as climbed:
             with b.when(answers > _FEW_ANSWERS):
                 tree.call(b, "climb", seat, self._allow(b, space.allowed(b, "climb")), NOTHING)

@@ -11,6 +11,7 @@ from etchdsl.machine.search.worth import points
 _GUESS_STEPS = 8  # about what a guess costs
 _GAP_BITS = 16  # gaps are scaled down to this, so that their squares can be added up
 _ROUNDS = 4  # by the end of the budget, the field has been halved so many times
+_CROWD, _CROWD_STEPS = 16, 3000  # a race of random playouts gets so many more steps for so many plans
 _ENOUGH_GUESSES = 32  # to have met the rare outcomes of a gamble
 
 
@@ -103,7 +104,10 @@ class Race:
             self._pick_finalists(b, finalists)
             space.call(b, "heat", seat, seed, to_the_end, space.allowed(b, "beyond"), space.allowed(b, "final"), 1)
             b.give(b.load(self._field))
-        space.call(b, "heat", seat, seed, to_the_end, 0, space.allowed(b, "race") + space.allowed(b, "final"), 1)
+        steps = space.allowed(b, "race") + space.allowed(b, "final")
+        if not space.program.has_aim:
+            steps += left // _CROWD * _CROWD_STEPS
+        space.call(b, "heat", seat, seed, to_the_end, 0, steps, 1)
         b.give(b.load(self._field))
 
     def _pick_finalists(self, b: Builder, finalists: Operand) -> None:
