@@ -13,7 +13,7 @@ class Narration:
     def __init__(self, told: list[str], width: int, height: int) -> None:
         self.width = width
         runs = ((words, len(list(repeats))) for words, repeats in groupby(told))
-        self.told = [words if times == 1 else f"{words} (×{times})" for words, times in runs]
+        self.told = [words if times == 1 else _repeated(words, times) for words, times in runs]
         self.part: Part = []  # the forms of what stands by the menu
         self._left_out: dict[int, int] = {}  # by a form's height: how many sentences come before it
         if len(self.told) <= height:
@@ -48,3 +48,9 @@ class Narration:
             else:
                 rows.append([words])
         return rows
+
+
+def _repeated(words: str, times: int) -> str:
+    """The count goes before the full stop, or in a paragraph it would seem to open the next sentence."""
+    sentence = words.rstrip(".!")
+    return f"{sentence} (×{times}){words[len(sentence) :]}"

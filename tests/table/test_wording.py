@@ -146,7 +146,7 @@ def test_a_preview_tells_of_a_text_that_would_go_unless_another_comes(duel, play
 def test_narration_has_a_line_for_each_happening_while_there_is_room(duel, play, edit, monkeypatch):
     steps = 'for each n in 1 to 6:\n        say "Step {n}."\n    repeat 2 times:\n        say "Rest."\n    roll luck'
     edit(duel, "roll luck", steps)()
-    told = [*(f"Step {n}." for n in range(1, 7)), "Rest. (×2)"]
+    told = [*(f"Step {n}." for n in range(1, 7)), "Rest (×2)."]
     monkeypatch.setenv("LINES", "30")
     assert "\n".join(told) in play(BOTH, "ant")
     monkeypatch.setenv("LINES", "18")
