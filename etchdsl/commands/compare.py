@@ -42,7 +42,7 @@ def command(
 
     \b
     Examples:
-      etch compare etchinstone --set rodving.initial_damage=4
+      etch compare etchinstone --set rodving.enemy_tiers.2.damage=21
       etch compare old/duel.rules duel.rules
       etch compare HEAD~3 duel.rules
     """

@@ -82,7 +82,7 @@ def command(
         for remark in page.headlines(said):
             depends = " (depends on the bot)" if remark.opinion and remark.opinion.differs else ""
             click.echo("\n".join(wrapped(printable(remark.headline + depends), "- ")))
-        click.echo(printable(f"\nWrote {file}. Open it in a browser for the figures and the games behind these."))
+        click.echo(printable(f"\nWrote {file}\nOpen it in a browser for the figures and games behind these."))
     shared.echo_faults(studied.faults(), game)
     raise SystemExit(1 if studied.faults() else 0)
 

@@ -54,7 +54,7 @@ def command(
 
     \b
     Examples:
-      etch sweep etchinstone --vary rodving.initial_damage=3..15:3 --target 45%
+      etch sweep etchinstone --vary rodving.enemy_tiers.2.hp=25..31 --target 55%
       etch sweep etchinstone --vary dragon --vary difficulty --csv > grid.csv
     """
     from etchdsl.game import load

@@ -45,7 +45,7 @@ class Comparison(NamedTuple):
     gained: Column  # the deals that only the later version wins
     lost: Column
     pairing_gain: float | None
-    advice: Advice | None  # if the verdict is unclear
+    advice: Advice | None  # if the verdict is unclear, and some deals turned
     identical: bool  # every deal has the same winners, scores, length and ending
 
 
@@ -97,7 +97,7 @@ def judge(before: Outcomes, after: Outcomes, seat: int = 1) -> Comparison:
             kept.append((name, old, new))
     others = [_measure(name, old, new, OTHERS_RISK / len(kept[1:])) for name, old, new in kept[1:]]
     identical = all(np.array_equal(old, new) for _, old, new in kept)
-    advice = None if win_rate.difference.clear or identical or not len(was) else _advice(was, now, win_rate.difference)
+    advice = None if win_rate.difference.clear or np.array_equal(was, now) else _advice(was, now, win_rate.difference)
     gained, lost = (both & one.won(seat) & ~other.won(seat) for one, other in ((after, before), (before, after)))
     gain = estimates.pairing_gain(was, now)
     return Comparison(before, after, seat, len(was), win_rate, others, gained, lost, gain, advice, identical)

@@ -79,7 +79,7 @@ def _verdict(comparison: Comparison) -> str:
     rate = comparison.win_rate
     subject = "The win rate" if rate.name == "Win rate" else rate.name
     if comparison.identical:
-        return f"No difference showed: all {comparison.pairs:,} deals came out the same both ways."
+        return "No difference showed: every deal came out the same both ways."
     figures = f"{rate.before:.1%} before and {rate.after:.1%} after"
     if rate.difference.clear:
         return f"{subject} is {rate.difference.verdict}: {figures}."
@@ -89,13 +89,15 @@ def _verdict(comparison: Comparison) -> str:
 def _reasons(comparison: Comparison) -> Iterator[str]:
     rate = comparison.win_rate
     value, low, high = steps(rate.difference)
-    if comparison.identical:
-        yield f"If the change matters at all, it moves the win rate by less than {high.lstrip('+')} points."
-    else:
+    gained, lost = int(comparison.gained.sum()), int(comparison.lost.sum())
+    if gained or lost:
         yield f"The change is {value} points, with a 95% interval of {low} to {high}."
-        gained, lost = int(comparison.gained.sum()), int(comparison.lost.sum())
         yield f"Of the deals, {gained:,} turned into wins and {lost:,} stopped being wins."
-    if max(rate.before, rate.after) < FLAT or min(rate.before, rate.after) > 1 - FLAT:
+    else:
+        lead = "" if comparison.identical else "No deal turned from won to lost, or back. "
+        yield f"{lead}If the change matters at all, it moves the win rate by less than {high.lstrip('+')} points."
+    flat = max(rate.before, rate.after) < FLAT or min(rate.before, rate.after) > 1 - FLAT
+    if flat and comparison.pairs >= 1 / FLAT:
         way = "lose" if rate.before < FLAT else "win"
         yield f"The bots nearly always {way} here, which can hide a change: try other options, or another --bot."
     elif advice := comparison.advice:

@@ -111,6 +111,9 @@ def _target(sweep: Sweep, game: Game) -> Iterator[str]:
     yield ""
     rates = [point.win_rate.value for point in sweep.points if point.games]
     fitting = sum(_fits(sweep, point) for point in sweep.confirmed)
+    if len(rates) > 1 and len(set(rates)) == 1:
+        yield f"Every setting gave the same win rate, so this will not steer it to {target}."
+        return
     if fitting:
         tie = f" {fitting} settings fit, and more --games may tell them apart." * (fitting > 1)
         yield from wrapped(f"{_setting(sweep, best)} comes nearest to {target}.{tie}")

@@ -150,8 +150,10 @@ def sweep(
         choices = float(run.choices[run.finished].mean()) if games else None
         return Point(values, games, deals - games, wins, rate(wins, games, risk), score, choices)
 
-    def miss(point: Point) -> float:
-        return abs(point.win_rate.value - (target or 0)) if point.games else math.inf
+    def miss(point: Point) -> tuple[float, int]:
+        """Among equals, the fewest edits."""
+        edits = sum(value != axis.now for axis, value in zip(axes, point.values, strict=True))
+        return abs(point.win_rate.value - (target or 0)) if point.games else math.inf, edits
 
     with progress(deals * (len(grid) + again)) as advance:
         points = [measure(values, advance) for values in grid]

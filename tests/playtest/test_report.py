@@ -168,7 +168,7 @@ def test_a_solo_game_with_an_option_a_fault_and_no_skill(tmp_path):
     result = etch("report", game, "--games", 600, "--to", tmp_path / "leap.html", status=1)
     findings = [line for line in result.stdout.splitlines() if line.startswith("- ")]
     assert findings[0].startswith("- The rules could not go on in")
-    assert findings[1] == "- The bots do no better than random play."
+    assert findings[1] == "- The bots do not clearly beat random play."
     assert any(line.startswith("- The option “shoes” moves the win rate from") for line in findings)
 
 

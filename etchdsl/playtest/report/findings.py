@@ -126,6 +126,9 @@ def _same_share(study: Study, ours: Estimate, reason: str | None) -> Opinion | N
 
 
 def _skill(study: Study) -> Iterator[Remark]:
+    if not study.main.outcomes.choices.any():
+        yield Remark(Rank.NO_SKILL, "skill", "No player ever has a choice, so luck decides every game.")
+        return
     runs = study.duels or study.by_bot
     random, quick, strong = (f"{percent(run.outcomes.win_rate().value)} of {run.games:,}" for run in runs.values())
     thought, depth = (
@@ -144,7 +147,7 @@ def _skill(study: Study) -> Iterator[Remark]:
         yield Remark(
             Rank.NO_SKILL,
             "skill",
-            "The bots do no better than random play.",
+            "The bots do not clearly beat random play.",
             detail,
             opens(study, runs["quick"].job, 0),
         )
