@@ -48,7 +48,7 @@ def paired_rate(before: Column, after: Column, risk: float = RISK) -> Estimate:
 
 
 def swing(gained: int, lost: int, deals: int, risk: float = RISK) -> Estimate:
-    """Tango's score interval (Statistics in Medicine, 1998), with a correction for continuity.
+    """Tango's score interval for paired proportions, with a correction for continuity.
 
     It leaves out zero just when McNemar's corrected test rejects. The plain interval claims too much when only a few
     deals end differently, which is the usual case for a small change.

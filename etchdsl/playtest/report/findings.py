@@ -171,7 +171,7 @@ def _option(study: Study, varied: Varied, axis: int) -> Iterator[Remark]:
         return
     hardest, runner_up, *_ = order = sorted(margins, key=lambda value: float(margins[value].mean()))
     easiest = order[-1]
-    tests = sum(len(list(combinations(values, 2))) for each in study.varied for values in each.values.values())
+    tests = len(list(combinations(margins, 2))) * sum(len(each.values) for each in study.varied)
     rate = {value: percent(float(wins.mean())) for value, wins in margins.items()}
     if len(varied.values) == 1:  # as the chart has it, from all the games that each value was played for
         rate = {value: percent(run.outcomes.win_rate().value) for (value,), run in varied.runs.items()}

@@ -151,7 +151,8 @@ def _menu(study: Study, place: Place, menu: MenuEntry) -> Iterator[Remark]:
             continue  # the remark on its trait covers it
         headline = f"The answer {quoted(text)} is never offered in {prompt}"
         yield from _absent(study, Rank.DEAD_RULE, headline, partial(_first, ("listed", *key)), at, near=reached.first)
-        if not settled and offered.games >= ENOUGH and taken.times <= HARDLY / 4 * offered.times:
+        plenty = offered.games >= ENOUGH and offered.times >= 1 / HARDLY
+        if not settled and plenty and taken.times <= HARDLY / 4 * offered.times:
             part = taken.times / offered.times
             headline = f"The answer {quoted(text)} is {'hardly ever' if part else 'never'} taken."
             detail = (
@@ -232,8 +233,8 @@ def _role(study: Study, role: Role, uses: dict[str, Use]) -> Iterator[Remark]:
         titles = listed([study.inventory.cards[card].title for card in cards], 4)
         headline = f"{titles} {'are' if cards[1:] else 'is'} {how} picked in {quoted(menu.prompt)}"
         figures = listed([percent(known[card].rate) for card in cards[: 4 if len(cards) <= 4 else 3]])
-        detail = f"As “{plain(role.name)}”, the usual card is picked {percent(usual)} of the times that it is offered"
-        detail += f", against {figures}."
+        detail = f"Offered as “{plain(role.name)}”, {'they are' if cards[1:] else 'it is'} picked {figures} of the time"
+        detail += f", and the usual card {percent(usual)}."
         opinion = _same_rate(
             study,
             ("picked", role, cards[0]),
