@@ -6,7 +6,7 @@ import etchdsl
 
 CARDS = "".join(f"- {{id: {name}, rank: {rank}}}\n" for rank, name in enumerate("abcdef", 1))
 HEAD = """
-game "Small" for 2 players
+game "Small" for 2 players together
 card Card from "cards.yaml":
     rank: number
 the table has:

@@ -109,7 +109,7 @@ def _only_moved(node: Any) -> list[checked.Expr]:
         case checked.Put():
             ends = [part for part in node.cards if isinstance(part, checked.Apply) and part.operator in _ENDS]
             return [*node.cards, *(end.arguments[0] for end in ends), node.zone]
-        case checked.Shuffle():
+        case checked.Shuffle() | checked.Pass():
             return [node.zone]
         case checked.Record():
             return list(node.entries.values())

@@ -208,6 +208,14 @@ class Put(Statement):
 
 
 @node
+class Pass(Statement):
+    """Both are worked out for each player in turn."""
+
+    zone: Held
+    receiver: Expr
+
+
+@node
 class Shuffle(Statement):
     zone: Held
 
@@ -418,6 +426,8 @@ class Rules:
     place: Place
     title: str = ""
     seats: range = range(1, 2)
+    together: bool = False
+    has_secret: bool = False  # an `each player in secret` block
     rings: list[str] = field(default_factory=list)
     holdings: list[Holding] = field(default_factory=list)
     options: dict[str, Counter] = field(default_factory=dict)

@@ -185,6 +185,12 @@ class Put(Statement):
 
 
 @node
+class Pass(Statement):
+    zone: Name
+    receiver: Expr
+
+
+@node
 class Shuffle(Statement):
     zone: Expr
 
@@ -361,6 +367,7 @@ class Title(Node):
     title: Text
     fewest: int
     most: int
+    together: bool
 
 
 @node

@@ -77,3 +77,8 @@ def test_the_rules_must_say_which_copy_they_move(tmp_path):
     rules, cards = 'phase game:\n    put a in deck\n    win "Over."\n', "- {id: a, rank: 1}\n"
     with pytest.raises(etchdsl.Faults, match=r"2 copies of `a`(.|\n)*every Card where it is a"):
         load_rules(tmp_path, "extend card Card:\n    2 copies of each\n" + rules, cards=cards)
+
+
+def test_rivals_must_say_who_wins(tmp_path):
+    with pytest.raises(etchdsl.Faults, match="would make every player win(.|\\n)*win for player"):
+        load_rules(tmp_path, 'game "Duel" for 2 players\nphase game:\n    win "Mine."\n', head="")

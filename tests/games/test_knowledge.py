@@ -174,3 +174,16 @@ def test_a_named_card_is_told_and_one_found_by_its_place_is_not(tmp_path):
     told = [event for event in state.choose("c") if event.texts]
     assert [event.text(1) for event in told] == ["Named C.", "Holds a hidden card.", "Holds a hidden card.", ""]
     assert told[-1].text(2) == "Psst."
+
+
+@pytest.mark.parametrize("move", ["first(row) in hand", "first(hand) in after(player).hand", "1 f in hand"])
+def test_a_secret_move_that_another_player_could_see_is_a_fault(tmp_path, move):
+    rules = f"""
+phase game:
+    put a in row
+    put b in hand
+    each player in secret:
+        put {move}
+"""
+    with pytest.raises(etchdsl.PlayFault, match="gives a secret choice away"):
+        load_rules(tmp_path, rules + WAIT).start()

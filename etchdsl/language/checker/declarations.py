@@ -51,6 +51,7 @@ def _title(world: World, titles: list[syntax.Title]) -> None:
         world.error(extra, "the game is named twice", "Keep one `game` line.")
     title = (own or titles)[-1]
     world.rules.title, world.rules.place = title.title.raw, title.place
+    world.rules.together = title.together
     if 1 <= title.fewest <= title.most <= limits.SEATS:
         world.rules.seats = range(title.fewest, title.most + 1)
     else:

@@ -54,6 +54,8 @@ def _statement(scope: Scope, source: syntax.Statement) -> checked.Block:
             return [checked.Reset(place, [counter for name in source.names for counter in _reset(scope, name)])]
         case syntax.Put():
             return _put(scope, source)
+        case syntax.Pass():
+            return _pass(scope, source)
         case syntax.Shuffle():
             return _shuffle(scope, source)
         case syntax.Reveal():
@@ -225,6 +227,14 @@ def _shape(zone: checked.Held) -> str:
     return zone.holding.shape if isinstance(zone.holding, checked.Zone) else ""
 
 
+def _pass(scope: Scope, source: syntax.Pass) -> checked.Block:
+    zone, receiver = _zone(scope, source.zone), expect(scope, source.receiver, PLAYER)
+    if zone and not zone.owner:
+        scope.world.error(source.zone, "only a place that each player has can be passed", "Use `put` for this one.")
+    _public(scope, source)
+    return [checked.Pass(source.place, zone, receiver)] if zone else []
+
+
 def _shuffle(scope: Scope, source: syntax.Shuffle) -> checked.Block:
     zone = _zone(scope, source.zone)
     if zone and _shape(zone) == "zone":
@@ -332,6 +342,11 @@ def _ending(scope: Scope, source: syntax.Ending) -> checked.Statement:
         )
     if winners:
         winners = fit(scope.world, winners, PLAYER.listed if winners.type.many else PLAYER)
+    rules = scope.world.rules
+    if not winners and source.verb != "tie" and rules.seats[-1] > 1 and not rules.together:
+        who = "player" if source.verb == "win" else "every Player where it is not player"
+        hint = f"Say who wins: `win for {who} ...`. If all play on one side, end the `game` line with `together`."
+        scope.world.error(source, f"this would make every player {source.verb}", hint)
     _public(scope, source)
     scope.body.pauses = True
     return checked.Ending(source.place, source.verb, winners, text(scope, source.reason))
@@ -360,7 +375,7 @@ def _turns(scope: Scope, source: syntax.Turns) -> checked.Statement:
         first = expect(scope, source.first, PLAYER) if source.first else names.acting_player(source)
         return checked.Turns(source.place, first, None, _loop(scope, source.body))
     secret = checked.Body("in secret", source.place)
-    scope.body.needs[secret] = source.place
+    scope.body.needs[secret], scope.world.rules.has_secret = source.place, True
     body = block(_apart(scope, secret), source.body)
     return checked.Turns(source.place, checked.Const(source.place, PLAYER, 0), secret, body)
 

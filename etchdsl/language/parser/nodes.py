@@ -27,8 +27,8 @@ def _of(kind: type, children: tuple[Any, ...]) -> list[Any]:
     return [child for child in children if isinstance(child, kind)]
 
 
-def _title(place: Place, title: s.Text, fewest: s.Number, most: s.Number | None) -> s.Title:
-    return s.Title(place, title, fewest.number, (most or fewest).number)
+def _title(place: Place, title: s.Text, fewest: s.Number, most: s.Number | None, together: s.Name | None) -> s.Title:
+    return s.Title(place, title, fewest.number, (most or fewest).number, bool(together))
 
 
 def _card(place: Place, mode: s.Name | None, name: s.Name, source: list[s.Text] | None, *lines: Any) -> s.Card:
@@ -160,6 +160,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "cards": _all,
     "spare": s.Spare,
     "if_able": lambda at: True,
+    "pass": s.Pass,
     "shuffle": s.Shuffle,
     "reveal": lambda at, *parts: s.Reveal(at, list(parts[:-1]), parts[-1]),
     "roll": s.Roll,

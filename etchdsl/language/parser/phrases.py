@@ -44,6 +44,7 @@ FORMS = {
     "let": "`let NAME = FORMULA`",
     "reset": "`reset NAME, NAME`",
     "put": "`put CARDS in ZONE` or `put CARDS under PILE`",
+    "pass": "`pass ZONE to PLAYER`, such as `pass hand to after(player)`",
     "shuffle": "`shuffle PILE`",
     "reveal": "`reveal CARDS` or `reveal CARDS to PLAYER`",
     "roll": "`roll NAME from 1 to 6`",

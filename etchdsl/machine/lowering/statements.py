@@ -11,7 +11,7 @@ from etchdsl.language.checked import Apply, Counter, Expr, Held, Local
 from etchdsl.language.types import Base
 from etchdsl.machine.builder import Reg
 from etchdsl.machine.instructions import NOTHING, Op, Operand, Region
-from etchdsl.machine.lowering import reactions, zones
+from etchdsl.machine.lowering import moves, reactions, zones
 from etchdsl.machine.lowering.choices import Asking, Picking
 from etchdsl.machine.lowering.code import HIGHEST, Buffer, Fault, Mask
 from etchdsl.machine.lowering.expressions import Expressions, function_of
@@ -22,8 +22,6 @@ from etchdsl.machine.lowering.tables import name_key
 from etchdsl.machine.lowering.traits import acted
 from etchdsl.machine.program import ASKED, BLIND, DRAWN, SEAT, SEED, SURPRISE, WINNERS, Channel
 
-SHORT = Fault("the pile is too short for `WORDS`", "To take as many as there are, end the line with `if able`.")
-NO_SPARE = Fault("too few copies are left outside the game for `WORDS`", SHORT.hint)
 NO_LEVEL = Fault("the card has no such level", "First ask what its level is.")
 OUT_OF_BOUNDS = Fault("this takes the counter past its bounds", "Add `, not below ...` or `, not above ...`.")
 NOTHING_TO_ROLL = Fault("there is nothing to roll from", "First ask whether the list is empty.")
@@ -93,7 +91,9 @@ class Statements(Expressions):
                     if counter in self.layout.shown_to:
                         self._fill_cells(self.layout.shown_to[counter], 0)
             case checked.Put():
-                self._put(statement)
+                moves.put(self, statement)
+            case checked.Pass():
+                moves.pass_on(self, statement)
             case checked.Shuffle():
                 self._shuffle(statement.zone)
             case checked.Reveal():
@@ -206,31 +206,6 @@ class Statements(Expressions):
                 b.store(SEAT, 0, self.get(assign.amount))
 
     # Cards
-
-    def _put(self, put: checked.Put) -> None:
-        b, owner = self.b, self.b.variable(self.owner(put.zone))
-        function = zones.put(self.plan, put.zone.holding, put.under)
-        for cards in put.cards:
-            if not cards.type.many:
-                with b.block() as absent:
-                    b.call(function, self.get(cards, absent if put.if_able else None), owner, 1)
-                continue
-            if isinstance(cards, Apply) and cards.operator == "spare":
-                self._put_spare(cards, function, owner, put.if_able)
-                continue
-            if isinstance(cards, Apply) and cards.operator == "top" and not put.if_able:
-                self.check(self.get(cards.arguments[1]), -HIGHEST, self.count(cards.arguments[0]), cards.place, SHORT)
-            with self.each_kept(self.hold(cards), cards) as (card, _):
-                b.call(function, card, owner, int(not isinstance(cards, Held)))
-
-    def _put_spare(self, spare: Apply, function: str, owner: Operand, if_able: bool) -> None:
-        b, where = self.b, self.layout.stocks[spare.type.name].where
-        left = b.variable(self.get(spare.arguments[1]))
-        with self.each(spare.arguments[0]) as (card, _), b.when((left > 0) & (b.load(where, card) < 0)):
-            b.call(function, card, owner, 0)
-            left.set(left - 1)
-        if not if_able:
-            self.check(left, -HIGHEST, 0, spare.place, NO_SPARE)
 
     def _chance(self, name: str, owners: int, owner: Operand) -> Reg:
         """A hash of the seed, the names of this body and of the zone or roll, and how often they have met."""
