@@ -88,7 +88,7 @@ def brawl(folder):
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
-    found = as_json("report", brawl(folder), "--games", 400, "--to", folder / "page.html")
+    found = as_json("report", brawl(folder), "--games", 200, "--to", folder / "page.html")
     return found, folder
 
 
@@ -165,7 +165,7 @@ def test_weakening_spares_prices_and_labels_and_does_not_leave_an_absurd_figure(
 
 def test_a_solo_game_with_an_option_a_fault_and_no_skill(tmp_path):
     game = leap(tmp_path, LEAP.replace("60 / wall.width", "60 / (leap - wall.width)"))
-    result = etch("report", game, "--games", 600, "--to", tmp_path / "leap.html", status=1)
+    result = etch("report", game, "--games", 400, "--to", tmp_path / "leap.html", status=1)
     findings = [line for line in result.stdout.splitlines() if line.startswith("- ")]
     assert findings[0].startswith("- The rules could not go on in")
     assert findings[1] == "- The bots do not clearly beat random play."

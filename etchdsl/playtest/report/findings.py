@@ -266,7 +266,9 @@ def weight_commands(study: Study, weight: Weight) -> tuple[str, ...]:
 
 def _weights(study: Study) -> Iterator[Remark]:
     titles = {id: card.title for id, card in study.inventory.cards.items()}
-    towering = [weight for weight in study.weights if weights.towers(weight, study.weights, study.inventory)]
+    towering = [
+        weight for weight in study.weights if weights.towers(weight, study.weights, study.inventory, study.rivals)
+    ]
     for weight in towering:
         worth, usual = weight.worth, weights.usual_weight(weights.peers(weight, study.weights, study.inventory))
         who = "the seat that is offered it first" if study.rivals else f"the {study.bot} bot"

@@ -117,7 +117,7 @@ def study(
     by_bot = {each: seated[(each,) * seats] for each in BOTS}
     duels = {each: seated[(each, *[bot] * (seats - 1))] for each in BOTS if rivals}
 
-    towering = [weight for weight in weighed if weights.towers(weight, weighed, known)][:1]
+    towering = [weight for weight in weighed if weights.towers(weight, weighed, known, rivals)][:1]
     deals = {each: min(by_bot[each].games, max(2, weighing.fresh_deals)) for each in others}
     with playing(workers, len(towering) * sum(deals[each] * costs[each] for each in others), "Checking") as checker:
         reweighed = {

@@ -21,8 +21,9 @@ FINALISTS = 5
 FEWEST = 20  # deals for a card; with fewer, even a great weight would not show
 UNCHOSEN_FROM = 300  # deals a card, from which the cards that nobody chooses are weighed too: they tend to weigh less
 MOST_CARDS = 120  # each needs the game loaded again
-# A card towers if it surely swings this much, has this many times the usual weight, and copy for copy surely this many.
-TOWERING_SWING, TOWERING_TIMES, TOWERING_TIMES_A_COPY = 0.12, 3, 2
+# A card towers if it swings the win rate by this much, and surely by that; and by so many times the usual weight.
+TOWERING_SWING, TOWERING_SURELY = 0.3, 0.12
+TOWERING_TIMES, TOWERING_TIMES_A_COPY = 3, 2
 
 
 class Weight(NamedTuple):
@@ -148,12 +149,12 @@ def usual_weight(weights: list[Weight]) -> float:
     return median(abs(weight.worth.value) for weight in weights)
 
 
-def towers(weight: Weight, weights: list[Weight], inventory: Inventory) -> bool:
+def towers(weight: Weight, weights: list[Weight], inventory: Inventory, rivals: bool) -> bool:
     others, surely = peers(weight, weights, inventory), max(weight.sure.low, -weight.sure.high)
-    if not weight.fresh or len(others) < 2 or surely < TOWERING_SWING:
+    if not weight.fresh or len(others) < 2 or surely < TOWERING_SURELY:
         return False
+    if abs(weight.worth.value) < max(TOWERING_SWING, TOWERING_TIMES * usual_weight(others)):
+        return False
+    # Over all deals, more copies weigh more. Among rivals only the deals with the card count, which evens that out.
     a_copy = median(abs(other.worth.value) / inventory.cards[other.card].copies for other in others)
-    return (
-        abs(weight.worth.value) > TOWERING_TIMES * usual_weight(others)
-        and surely / inventory.cards[weight.card].copies > TOWERING_TIMES_A_COPY * a_copy
-    )
+    return rivals or surely / inventory.cards[weight.card].copies > TOWERING_TIMES_A_COPY * a_copy
