@@ -10,6 +10,8 @@ from etchdsl.game.questions import matches
 
 _MEND = "Mend the rules, the cards or the example."
 _NO_ANSWER = "A choice with only one answer is not asked, so it takes no `answer`."
+_WRONG_ANSWER = "Give one of the answers to the choice now asked, by a card's id or by the start of its words."
+_SPARE_ANSWER = "Leave out this answer, or `play` more, so that another choice is asked."
 _NO_REFUSAL = "Expect what that answer did. Or give the position a second answer, so that the choice is asked."
 
 
@@ -48,8 +50,11 @@ def _failures(game: Game, name: str, reached: set[Place] | None) -> Iterator[Dia
                 except UsageFault as fault:
                     if skipped and (_took(skipped, step.words) or state.question is None):
                         yield failure(step.place, _not_asked(skipped), _NO_ANSWER)
+                    elif strayed:
+                        yield failure(step.place, str(fault), _NO_ANSWER, strayed)
                     else:
-                        yield failure(step.place, str(fault), _NO_ANSWER, strayed or skipped)
+                        hint = _WRONG_ANSWER if state.question else _SPARE_ANSWER
+                        yield failure(step.place, str(fault), hint, skipped)
                     return
                 strayed = strayed or (skipped if skipped and _took(skipped, step.words) else None)
             elif actual := _mismatch(state, events, name, line, step):

@@ -239,6 +239,12 @@ class Notes:
             known.append("a hidden card" if hidden == 1 else f"{hidden} hidden cards")
         return ", ".join(known) or "nothing"
 
+    def as_written(self, slot: Slot) -> str:
+        """With nothing hidden, and with flags as the rules spell them."""
+        told = self.fill(slot, None)
+        spelt = {"yes": "true", "no": "false"} if slot.type.base is Base.FLAG else {}
+        return ", ".join(spelt.get(each, each) for each in told.split(", "))
+
     def _chose(self, site: Site, answer: int, seat: int, ways: int) -> None:
         coding: Coding = site.about
         offered = [self._answer(coding, each) for each in self._offered]

@@ -114,7 +114,7 @@ class State:
         holds = self._call(f"expect {number} {line}", cells, scratch, listener=notes)
         assert notes.told
         sides = [part.place for part in notes.told.source.parts if not isinstance(part, str)]
-        values = [notes.fill(slot, None) for slot in notes.told.slots]
+        values = [notes.as_written(slot) for slot in notes.told.slots]
         return bool(holds), list(zip(map(self.game.quote, sides), values, strict=True))
 
     def settlings(self) -> dict[Value, list[int]]:

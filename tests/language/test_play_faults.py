@@ -7,6 +7,7 @@ import etchdsl
 
 CASES = {
     "nothing is there to take": "phase game:\n    put top of deck in hand  # here\n",
+    "outside the list": "phase game:\n    let n = 1 + item([1, 3], count(hand))  # here\n",
     "too short": "phase game:\n    put a in deck\n    put top 2 of deck in hand  # here\n",
     "has no answer": 'phase game:\n    choose card from hand "Which?"  # here\n',
     "divides by zero .the card is a.": (

@@ -93,5 +93,8 @@ def single(scope: Scope, expr: checked.Expr) -> checked.Expr:
     cause = f"`{words}` names a card and not one of its copies"
     if isinstance(expr, checked.Design):
         cause = f"there are {expr.copies} copies of `{words}`"
-    hint = f"For all of them, write `every {type} where it is {words}`. For a new one: put 1 {words} in ..."
+    hint = (
+        f"For one that lies in a zone, write `first(ZONE where it is {words})`. "
+        f"For all of them, write `every {type} where it is {words}`. For a new one: put 1 {words} in ..."
+    )
     return scope.world.error(expr, f"{cause}, so this does not say which", hint)

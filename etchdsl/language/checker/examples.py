@@ -54,6 +54,8 @@ def _place_cards(
     world = scope.world
     if zone.holding.owner and not zone.owner:
         world.error(source.target, "cards are given to one zone at a time", f"Write seat(1).{zone.holding.name}.")
+    if idioms.ids_as_numbers(world, source.values):
+        return
     cards = []
     for value in source.values:
         card_id, copy, level = _card_words(value)

@@ -38,7 +38,11 @@ def expression(scope: Scope, source: syntax.Expr, wanted: Type | None = None) ->
 
 def any_copy(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checked.Expr:
     """An expression in a place where a card's id stands for each of its copies."""
-    expr = _expression(scope, source, wanted)
+    return _as_shown(scope, _expression(scope, source, wanted))
+
+
+def _as_shown(scope: Scope, expr: checked.Expr) -> checked.Expr:
+    """No longer optional, if a condition has shown that it exists."""
     if expr.type.optional and scope.present and not scope.present.isdisjoint([identity(expr), ANYTHING]):
         expr.type = expr.type.being(Presence.USUAL)
     return expr
@@ -68,6 +72,8 @@ def fit(world: World, expr: checked.Expr, wanted: Type) -> checked.Expr:
             hint = f"Compare it with something, such as `{words} is ...`, or ask `{words} exists`."
         elif wanted == types.PLAYER and type == NUMBER:
             hint = f"Write seat({words})."
+        elif wanted.base is Base.CARD and type == NUMBER and words in world.cards:
+            hint = f'An id that starts with a digit goes in quotes: `"{words}"`.'
         elif type.base is Base.NOTHING:
             hint = "Only something declared `optional` can be nothing. `reset` puts a counter back to its start."
             return world.error(expr, f"{wanted} is needed here, so it cannot be `nothing`", hint)
@@ -86,13 +92,20 @@ def one(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checke
     return fit(scope.world, expr, expr.type.item.being(Presence.OPTIONAL))
 
 
-def several(scope: Scope, source: syntax.Expr, name: syntax.Name | None = None) -> checked.Expr:
-    """A list. In its `where`, `name` stands for the item as well as `it`."""
+def several(
+    scope: Scope, source: syntax.Expr, name: syntax.Name | None = None, test: syntax.Binary | None = None
+) -> checked.Expr:
+    """A list. In its `where`, `name` stands for the item as well as `it`. `test` is the `is in` that it ends."""
     if isinstance(source, syntax.Binary) and source.operator == "where":
         items = several(scope, source.left, name)
         inner, variable = _with_item(scope, items, name)
         return checked.Over(source.place, items.type, "where", variable, items, expect(inner, source.right, FLAG))
-    expr = expression(scope, source)
+    if isinstance(source, syntax.Dot) and not _is_kind(scope, source.base):
+        base = any_copy(scope, source.base)
+        expr = idioms.figures_of_list(scope.world, source, base, test) or names.resolve_dot(scope, source, base)
+        expr = _as_shown(scope, expr)
+    else:
+        expr = expression(scope, source)
     if expr.type.many or expr.type.base is Base.UNKNOWN:
         return expr
     hint = "Use a zone, `every ...`, a range such as `1 to 6`, or a list such as [a, b]."
@@ -156,7 +169,7 @@ def _expression(scope: Scope, source: syntax.Expr, wanted: Type | None) -> check
             if source.level is not None:
                 return world.error(source, "only `given` and `expect record` name a level", f"Use {source.id}.level.")
             return names.card_constant(world, source, source.id, source.copy)
-        case syntax.Dot(base=syntax.Name(text=kind)) if kind in world.schema.kinds and not _is_named(scope, kind):
+        case syntax.Dot(base=syntax.Name(text=kind)) if _is_kind(scope, source.base):
             index = world.member(source.name.text, world.types[kind])
             if index is None:
                 hint = suggest(source.name.text, world.schema.kinds[kind])
@@ -215,8 +228,9 @@ def _items(scope: Scope, source: syntax.Items, wanted: Type | None) -> checked.E
     return checked.Apply(source.place, head.type.listed, "items", [all_copies(i) if is_design(i) else i for i in items])
 
 
-def _is_named(scope: Scope, name: str) -> bool:
-    return name in scope.variables or name in scope.world.names
+def _is_kind(scope: Scope, source: syntax.Expr) -> bool:
+    name = source.text if isinstance(source, syntax.Name) else ""
+    return name in scope.world.schema.kinds and name not in scope.variables and name not in scope.world.names
 
 
 def find_phase(world: World, name: syntax.Name) -> checked.Routine | None:
@@ -243,7 +257,12 @@ def _unary(scope: Scope, source: syntax.Unary) -> checked.Expr:
         case "not", _:
             return checked.Apply(place, FLAG, "not", [expect(scope, source.operand, FLAG)])
         case "exists", _:
-            return checked.Apply(place, FLAG, "exists", [one(scope, source.operand)])
+            thing = expression(scope, source.operand)
+            if thing.type.many:
+                words = scope.world.quote(thing)
+                hint = f"To ask if there are any, write `count({words}) > 0`."
+                return scope.world.error(source, f"`{words}` is {thing.type}, and `exists` asks about one thing", hint)
+            return checked.Apply(place, FLAG, "exists", [thing])
         case "-", syntax.Number(number=size):
             return checked.Const(place, NUMBER, -size)
         case "-", _:
@@ -326,7 +345,7 @@ def _membership(scope: Scope, source: syntax.Binary) -> checked.Expr:
         item = _subject(scope, source.left)
         items = expect(scope, source.right, item.type.listed)
     else:
-        items = several(scope, source.right)
+        items = several(scope, source.right, test=source)
         item = _subject(scope, source.left, items.type)
     if is_design(item):
         variable = checked.Variable("it", item.type, named=names_cards(items))

@@ -150,3 +150,36 @@ def said_of_one(scope: Scope, source: syntax.Expr, word: syntax.Expr, type: Type
             message = f"`{name}` is {field.type.item}, not {type.item}"
             return world.error(word, message, f"Write `{thing}.{field.name} {verb} {name}`.")
     return None
+
+
+def figures_of_list(
+    world: World, source: syntax.Dot, items: checked.Expr, test: syntax.Binary | None
+) -> checked.Expr | None:
+    """hand.cost, where a list is needed. `test` asks whether something is in it."""
+    name, words = source.name.text, world.quote(items)
+    part = world.fields_of(items.type).get(name) or world.owned.get(items.type.name, {}).get(name)
+    if not items.type.many or not part or part.type.many:
+        return None
+
+    def held(figure: str) -> str:
+        return f"any(one.{name} is {figure} for each one in {words})"
+
+    if test:
+        hint = f"Write `{'not ' * ('not' in test.operator)}{held(world.quote(test.left))}`."
+    elif part.type.base is Base.NUMBER:
+        hint = f"For the numbers among them, narrow a range: `LOWEST to HIGHEST where {held('it')}`."
+    elif part.type.base in (Base.KIND, Base.PLAYER, Base.CARD):
+        hint = f"For those among them, write `every {part.type.name} where {held('it')}`."
+    else:
+        hint = f"Go through `{words}` itself, and read `.{name}` from each."
+    return world.error(source, f"`{words}` is {items.type}, which has no `{name}`", hint)
+
+
+def ids_as_numbers(world: World, values: list[syntax.Expr]) -> checked.Expr | None:
+    """given hand is 5, 6"""
+    bare = [value for value in values if isinstance(value, syntax.Number) and world.quote(value) in world.cards]
+    if not bare:
+        return None
+    written = ", ".join(f'"{world.quote(value)}"' if value in bare else world.quote(value) for value in values[:8])
+    hint = f"An id that starts with a digit goes in quotes: `{written}{', ...' * (len(values) > 8)}`."
+    return world.error(bare[0], f"`{world.quote(bare[0])}` is a number, where a card is needed", hint)

@@ -45,6 +45,11 @@ _STRAYS = (
     ),
     (r"\d+,[\d,]+", "a number has no commas in it", "Write the digits alone. Between two numbers, add a space."),
     (r"\d+d\d+", "Etch does not read dice written this way", "Roll each die in a step: `roll die from 1 to 6`."),
+    (
+        r"\d+_\w+",
+        "a name cannot start with a digit",
+        "Spell the number out, as in `two_of_...`. If a card's id does start with a digit, put it in double quotes.",
+    ),
     (r"\d\w+", "a name cannot start with a digit", "Start it with a letter. To multiply, write `2 * x`."),
     (r"//.*", "a comment starts with `#`", "Write `#` in place of `//`. To divide, write one `/`."),
     (r"[+*-]=+", "Etch changes a number with words", _CHANGE),

@@ -25,6 +25,19 @@ RULEBOOK = (
         "a choice is made `from` a list",
         'Write `choose NAME from LIST "Question?"`.',
     ),
+    (
+        "",
+        r"(?:\b(?:from|in|for|to)|[=(]) ((?:all |each |every |any )?(?:the )?other players?)\b",
+        "Etch has no word for the other players",
+        "Write `every Player where it is not player`.",
+    ),
+    (
+        "",
+        rf"\b(?P<list>(?:every )?{_THING}) (except(?: for)?|excluding|apart from|other than|but not) "
+        rf"(?:the )?(?P<item>(?:top of )?{_THING})",
+        "a list is narrowed with `where`",
+        "Write `$list where it is not $item`. To leave out several, write `is not in`.",
+    ),
     # Examples
     (
         "example",

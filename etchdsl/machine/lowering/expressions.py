@@ -17,6 +17,11 @@ MISSING = Fault("`WORDS` is missing here", "First ask whether it `exists`, or sa
 EMPTY = Fault(
     "there is no `WORDS`: nothing is there to take", "First ask whether it `exists`, or add `if able` to a `put`."
 )
+NO_ITEM = Fault(
+    "there is no `WORDS`: the number is outside the list",
+    "Items count from 1. Keep the number between 1 and the list's `count`, or say what counts `otherwise`.",
+)
+_LACKS = {"item": NO_ITEM, **dict.fromkeys(("first", "last", "highest", "lowest"), EMPTY)}
 OVERFLOW = Fault(
     f"`WORDS` is beyond the largest number, {limits.NUMBER:,}", "Look for something that grows without end."
 )
@@ -47,8 +52,8 @@ class Expressions(Lists):
         if doubtful and absent is not None:
             self.b.jump_if(self.b.eq(value, NOTHING), absent)
         elif doubtful:
-            taken = isinstance(expr, Apply | Over) and expr.operator in ("first", "last", "highest", "lowest")
-            self.check(value, NOTHING + 1, HIGHEST, expr.place, EMPTY if taken else MISSING)
+            fault = _LACKS.get(expr.operator, MISSING) if isinstance(expr, Apply | Over) else MISSING
+            self.check(value, NOTHING + 1, HIGHEST, expr.place, fault)
         return value
 
     def maybe(self, expr: Expr) -> Operand:

@@ -1,0 +1,3 @@
+- {id: "5"}
+- {id: "6"}
+- {id: joker, quantity: 2}
