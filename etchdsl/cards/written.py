@@ -77,7 +77,7 @@ class Complaints:
         self.report = report
         self._said: dict[tuple[Place, str], None] = {}
         self._warnings = 0
-        self._blanks: dict[tuple[str, str, int, str, str], dict[Place, tuple[str, str]]] = {}
+        self._blanks: dict[tuple[str, str, str, str], dict[Place, tuple[str, str]]] = {}
 
     def __len__(self) -> int:
         return len(self._said)
@@ -95,7 +95,7 @@ class Complaints:
     def blank(self, place: Place, name: str, alone: tuple[str, str], hint: str) -> None:
         """A figure is missing. `close` tells of a sheet's column once; `alone` serves if it has only one such cell."""
         if place.cell:
-            column = place.file, place.cell.rpartition("cell ")[0], place.column, name, hint
+            column = place.file, place.cell.rstrip("0123456789"), name, hint
             self._blanks.setdefault(column, {}).setdefault(place, alone)
         else:
             self.error(place, *alone)

@@ -126,3 +126,8 @@ def packed(name, content):
 def test_workbooks_that_are_refused(make, said):
     (fault,) = read({"cards.xlsx": make()})[1].diagnostics
     assert said in fault.message
+
+
+def test_a_column_of_blanks_is_one_fault_however_long_the_cells_before_it():
+    faults = read({"cards.csv": "name,hp,text\nImp,,a\nOgre,,b\nElf,2,c\nDragon,,d\n"})[1].in_order()
+    assert [fault.message for fault in faults] == ["`hp` is blank in 3 cells: B2, B3, B5"]
