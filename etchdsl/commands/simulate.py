@@ -102,7 +102,7 @@ def _tell(game: "Game", summary: dict[str, Any], wanted: int) -> None:
     click.echo()
     facts = {"Draws": _share(summary["draws"], finished), "Unfinished": _share(summary["unfinished"], games)}
     if finished:
-        _tell_seats(summary["seats"])
+        _tell_seats(summary["seats"], "score" in game.rules.values)
         mean, fewest, most = summary["choices"].values()
         facts["Length"] = f"{mean:,.1f} choices a game" + f", from {fewest:,} to {most:,}" * (fewest < most)
     if summary["unfinished"] and finished:
@@ -130,7 +130,7 @@ def _share(count: int, total: int) -> str:
     return f"{count:,} ({count / total:.1%})" if count else "0"
 
 
-def _tell_seats(seats: list[dict[str, Any]]) -> None:
+def _tell_seats(seats: list[dict[str, Any]], scored: bool) -> None:
     rows = [("Seat", "Bot", "Wins", "Win rate", "95% interval", "Mean score")]
     for number, seat in enumerate(seats, 1):
         digits = 1 if seat["high"] - seat["low"] > 0.003 else 2 if seat["high"] - seat["low"] > 0.0003 else 3
@@ -140,6 +140,6 @@ def _tell_seats(seats: list[dict[str, Any]]) -> None:
         )
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        cells = (f"{cell:{side}{width}}" for cell, side, width in zip(row, "<<>>>>", widths, strict=True))
-        click.secho("   ".join(cells), bold=row is rows[0])
+        cells = [f"{cell:{side}{width}}" for cell, side, width in zip(row, "<<>>>>", widths, strict=True)]
+        click.secho("   ".join(cells if scored else cells[:-1]), bold=row is rows[0])
     click.echo()

@@ -206,3 +206,11 @@ def test_ctrl_c_sums_up_the_games_so_far_and_leaves_a_whole_log(tmp_path):
     assert (process.returncode, summary["interrupted"]) == (130, True)
     ends = [line["game"] for line in map(json.loads, log.read_text().splitlines()) if line["event"] == "game_over"]
     assert ends == list(range(summary["games"]))
+
+
+def test_a_game_without_a_score_has_no_column_for_it(dice, tmp_path):
+    words = "--bot", "random", "--games", 20, "--jobs", 1
+    assert "Mean score" in etch(dice, *words).stdout
+    (tmp_path / "dice.rules").write_text(DICE.replace("score 10 if won else 0", ""))
+    assert "Win rate" in (told := etch(dice, *words).stdout) and "Mean score" not in told
+    assert "mean_score" in json.loads(etch(dice, *words, "--json").stdout)["seats"][0]
