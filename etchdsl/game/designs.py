@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from etchdsl.cards.model import Card, Face, Figure, TraitUse, traits_on
 from etchdsl.diagnostics import Place
-from etchdsl.game.naming import figure_text, named_for_kind, qualifies, trait_wording, words
+from etchdsl.game.naming import figure_text, is_idle, named_for_kind, qualifies, trait_wording, words
 from etchdsl.game.relevance import lookup_keys
 from etchdsl.language.schema import Field
 from etchdsl.language.types import Base, Type
@@ -131,7 +131,8 @@ class _Sorter:
         self.looks = {kind: looks(members) for kind, members in self.schema.kinds.items()}
 
     def design(self, card: Card) -> Design:
-        fields = list(self.schema.card_types[card.type].fields.values())
+        declared = self.schema.card_types[card.type].fields.values()
+        fields = [f for f in declared if not all(is_idle(f, face[f.name]) for face in card.faces.values())]
         # A number that only some levels have keeps its place at the others, so that the eye finds the rest.
         kept = {
             f

@@ -7,7 +7,7 @@ from itertools import cycle
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from etchdsl.cards.model import Face, Figure, TraitUse, traits_on
-from etchdsl.game.naming import figure_text, named_for_kind, qualifies, trait_text, words
+from etchdsl.game.naming import figure_text, is_idle, named_for_kind, qualifies, trait_text, words
 from etchdsl.game.parts import CardView, Plain
 from etchdsl.language.schema import Field
 from etchdsl.language.types import Base, Type
@@ -38,10 +38,10 @@ class Power(NamedTuple):
 
 
 def entries(game: Game, card_type: str, face: Face, changed: dict[str, Plain] | None = None) -> list[Entry]:
-    """Missing figures, empty lists and flags that are off are left out."""
+    """Missing figures, empty lists, flags that are off and numbers at a default of 0 are left out."""
     found: list[Entry] = []
     for name, field in game.schema.card_types[card_type].fields.items():
-        text = _text(game, face[name], field.type)
+        text = "" if is_idle(field, face[name]) else _text(game, face[name], field.type)
         if changed and name in changed:
             text = _changed(game, face[name], cast(Figure, changed[name]), field.type)
         if not text:

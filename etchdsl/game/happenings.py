@@ -41,6 +41,20 @@ def happenings(game: Game, moments: Sequence[Moment], seat: int) -> list[str]:
     return lines
 
 
+def card_moves(game: Game, moments: Sequence[Moment], seat: int) -> list[str]:
+    """Only what the seat saw of the cards. Those that moved unseen are told before a later move can hide the count."""
+    lines: list[str] = []
+    start, seen = moments[0].cells, list[_Sighting]()
+    for before, moment in pairwise(moments):
+        sighted = list(_sightings(game, before.cells, moment.cells, seat))
+        if sighted and not seen and not before.cells[game.plan.layout.secret.start]:
+            lines += _sizes(Viewer(game, start, seat), Viewer(game, before.cells, seat), [])
+            start = before.cells
+        seen += sighted
+    was, now = Viewer(game, start, seat), Viewer(game, moments[-1].cells, seat)
+    return [*lines, *_moves(now, seen), *_sizes(was, now, seen)]
+
+
 def saw_cards(game: Game, moments: Sequence[Moment], seat: int) -> bool:
     return any(any(_sightings(game, before.cells, after.cells, seat)) for before, after in pairwise(moments))
 

@@ -116,6 +116,11 @@ def named_for_kind(field: Field) -> bool:
     return field.type.base is Base.KIND and field.name.replace("_", "") == field.type.name.lower()
 
 
+def is_idle(field: Field, figure: Figure) -> bool:
+    """A number that only holds its declared default of 0 says nothing about a card."""
+    return field.type.base is Base.NUMBER and not field.type.optional and figure == field.default == 0
+
+
 def qualifies(field: Field, earlier: Field) -> bool:
     """`armor_color`, a Color, only says more of the `armor` before it."""
     return field.name == f"{earlier.name}_{field.type.name.lower()}"

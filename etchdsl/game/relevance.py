@@ -31,6 +31,7 @@ class Relevance(NamedTuple):
     secrets: bool  # whether one player can know something that another does not
     narrates: bool  # whether the rules have any text for what happens
     narrated: set[checked.Variable]  # the names that such a text may tell of
+    names_cards: bool  # whether such a text speaks of any card
 
 
 _found: WeakKeyDictionary[Game, Relevance] = WeakKeyDictionary()
@@ -62,9 +63,14 @@ def _relevance(game: Game) -> Relevance:
         if field not in rules.changed_fields and _spelt_by_names(field, game.cards.by_type[name])
     }
     texts = [node.text for node in nodes if isinstance(node, checked.Record) and node.text]
-    narrated = {part.variable for part in _walk(texts) if isinstance(part, checked.Local)}
+    told = list(_walk(texts))
+    narrated = {part.variable for part in told if isinstance(part, checked.Local)}
+    picks = [node for node in nodes if isinstance(node, checked.Pick) and node.result in narrated]
+    narrated |= {branch.variable for pick in picks for branch in pick.menu.branches if branch.variable}
+    holes = (part.base if isinstance(part, checked.Figure) else part for text in texts for part in text.parts)
+    names_cards = any(not isinstance(hole, str) and hole.type.base is Base.CARD for hole in holes)
     heaps = {zone.name for zone in zones} - lasting
-    return Relevance(heaps, _top_only(rules, nodes), spelt, counted, secrets, bool(texts), narrated)
+    return Relevance(heaps, _top_only(rules, nodes), spelt, counted, secrets, bool(texts), narrated, names_cards)
 
 
 def lookup_keys(game: Game) -> set[Field]:

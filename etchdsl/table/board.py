@@ -27,7 +27,9 @@ from etchdsl.table.lettering import (
 
 Owner = str | int | None
 _FEW = 4
+_GLANCE = 48  # the most letters in which the cards of a counted zone are named
 _FRONTS = "── fronts ──"
+_NAMES_LOST = 14  # the loss in going without those names
 _MOST_DRAWN = 60  # a larger zone is only counted
 
 
@@ -178,13 +180,14 @@ class Board:
 
     def _seat(self, seat: int) -> list[Part]:
         """A single zone that takes only a few words joins the player's own line."""
-        name, summary, zones = self._player(seat), self._summary(seat), self._laid(seat)
+        name, summary, zones = self._player(seat), self._summary(seat, naming=True), self._laid(seat)
         if len(zones) == 1 and len(zones[0]) == 1 and len(lines := zones[0][0].lines) == 1:
             zone = text(" ").join(lines[0][2:].split("  "))
             joined = headed(name, [*summary, zone], self.width, DOT)
             if len(joined) == 1:
                 return [_part((0, joined))]
-        return [_part((0, headed(name, summary, self.width, DOT))), *zones]
+        full, brief = (headed(name, pieces, self.width, DOT) for pieces in (summary, self._summary(seat)))
+        return [_part((0, full), (_NAMES_LOST, brief)), *zones]
 
     def _player(self, seat: int) -> Text:
         who = "you" if seat == self.view.seat and self.seats[seat - 1] == "human" else self.seats[seat - 1]
@@ -199,7 +202,8 @@ class Board:
                 only_flags = not self.zones[member] and all(each.type == "flag" for each in self.counters[member])
                 alike.setdefault((own.plain, "" if only_flags else member), ([], own))[0].append(spoken(member))
         others = [text(", ".join(names) + (": " if names[1:] else " "), QUIET) + own for names, own in alike.values()]
-        return _part((0, self._bar(table + others)), (70, self._bar(table)))
+        full = self._bar(self._summary(None, naming=True) + others)
+        return _part((0, full), (_NAMES_LOST, self._bar(table + others)), (70, self._bar(table)))
 
     def _bar(self, summary: list[Text]) -> Lines:
         phases = text(" › ", QUIET).join(text(spoken(phase), ACCENT) for phase in self.view.phases[1:][-2:])
@@ -210,8 +214,8 @@ class Board:
         bar = left + text("─" * (self.width - left.cell_len), FRAME)
         return [*wrap(bar, self.width), *flow(summary, self.width, DOT)]
 
-    def _summary(self, owner: Owner) -> list[Text]:
-        """Its counters, and the size of each zone that is not laid out."""
+    def _summary(self, owner: Owner, naming: bool = False) -> list[Text]:
+        """Its counters, and the size of each zone that is not laid out. `naming` adds open cards, if they are few."""
         pieces = [
             text(counter_name(counter), MARK)
             if counter.type == "flag"
@@ -228,6 +232,10 @@ class Board:
                 piece = labelled(spoken(zone.name), str(len(zone.cards)))
                 if top and top.key not in on_show:
                     piece += text(", top ", QUIET) + self.painter.picture(top).title()
+                elif naming and zone.visibility == "visible" and any(c and c.key not in on_show for c in zone.cards):
+                    names = cards.at_a_glance([self._picture(card) for card in zone.cards[:_MOST_DRAWN]], _FEW)
+                    if names and names.cell_len <= _GLANCE and len(zone.cards) <= _MOST_DRAWN:
+                        piece += text(" (", QUIET) + names + text(")", QUIET)
                 pieces.append(piece)
         return pieces
 

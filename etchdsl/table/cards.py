@@ -1,5 +1,6 @@
 """Draw cards: framed, in rows, or by name alone."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -348,6 +349,15 @@ def names(pictures: Sequence[Picture], ordered: bool = False) -> list[Text]:
             whole.append(text(" ").join(filter(None, [each.title(), each.aside()])))
     folded = [tinted(f"{kind}: ") + text(" ".join(members), STRONG) for kind, members in families.items()]
     return folded + whole
+
+
+def at_a_glance(pictures: Sequence[Picture], most: int) -> Text:
+    """Sets of cards that differ only in the kind that their names spell, as "King ×4"; or a few names; or nothing."""
+    sets = Counter(each.family[1] if each.family else "" for each in pictures)
+    if "" not in sets and min(sets.values()) > 2:
+        return text(", ").join(text(name, STRONG) + f" ×{size}" for name, size in sets.items())
+    different = stacked(pictures)
+    return text(", ").join(each.title() for each in different) if len(different) <= most else Text()
 
 
 def ordinal(place: int) -> str:

@@ -130,9 +130,12 @@ def hint(menu: Menu, seed: int, bot: str, width: int) -> Lines:
 
     if len(menu.keys) == 1:
         return [text("There is only this one answer.")]
-    weighed = bots.hint(menu.state, seed, bot)
+    by_entry: dict[str, Estimate] = {}
+    for estimate in bots.hint(menu.state, seed, bot):
+        by_entry.setdefault(menu.key(estimate.choice), estimate)
+    weighed = list(by_entry.values())
     best = weighed[:3]
-    answers = [text(f" {menu.key(each.choice)} ", ACCENT) + tinted(each.choice.label) for each in best]
+    answers = [text(f" {menu.key(each.choice)} ", ACCENT) + tinted(menu.entry(each.choice).label) for each in best]
     standings = [_standing(each, weighed) for each in best]
     rows = beside([answers, [text(words, QUIET if n else MARK) for n, words in enumerate(standings)]], "  ")
     return [text("Best first, from what you can know:"), *(line for row in rows for line in wrap(row, width))]

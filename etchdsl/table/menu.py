@@ -10,6 +10,7 @@ from etchdsl.diagnostics import UsageFault
 from etchdsl.game import State
 from etchdsl.game.parts import Choice, Preview
 from etchdsl.game.questions import matches, unnumbered
+from etchdsl.table.folding import folded
 from etchdsl.table.lettering import (
     ACCENT,
     MARK,
@@ -45,17 +46,22 @@ class Menu:
     def __init__(self, state: State) -> None:
         assert state.question
         self.state, self.question = state, state.question
-        self.keys = dict(zip(_keys(state.choices), state.choices, strict=True))
+        self.shown, self._entries = folded(state)
+        self.keys = dict(zip(_keys(self.shown.choices), self.shown.choices, strict=True))
+
+    def entry(self, choice: Choice) -> Choice:
+        """The answer that stands for this one and for those about its identical copies."""
+        return self._entries[choice.key]
 
     def key(self, choice: Choice) -> str:
-        return next(key for key, each in self.keys.items() if each.key == choice.key)
+        return next(key for key, each in self.keys.items() if each.key == self.entry(choice).key)
 
     def way_out(self) -> Choice | None:
         """The plain last answer, such as "Pass", of a menu whose other answers are each about something.
 
         Or the only answer.
         """
-        *others, last = self.question.choices
+        *others, last = self.shown.choices
         return last if not others or (last.subject is None and all(choice.subject for choice in others)) else None
 
     def exactly(self, words: str) -> Choice | None:
@@ -80,7 +86,8 @@ class Menu:
         if len({(unnumbered(c.label), c.card and repr(c.card._replace(key=""))) for c in found}) == 1:
             return found[0]  # of copies that nothing tells apart
         if found:
-            raise UsageFault("Which one? " + "; ".join(f"{self.key(each)} {each.label}" for each in found[:12]))
+            entries = list({entry.key: entry for entry in map(self.entry, found)}.values())
+            raise UsageFault("Which one? " + "; ".join(f"{self.key(each)} {each.label}" for each in entries[:12]))
         if refusals:
             raise UsageFault(f"{refusals[0].choice.label} is not allowed. {refusals[0].reason}")
         raise UsageFault(f'"{words}" is not an answer here. {self._advice()}')
@@ -111,7 +118,7 @@ class Menu:
             return heading
         digits = max(len(key) for key, _ in listed)
         entries = [
-            text("›" if pick and pick.key == choice.key else " ", MARK)
+            text("›" if pick and self.entry(pick).key == choice.key else " ", MARK)
             + text(key.rjust(digits), ACCENT)
             + (text(" ") + tinted(choice.label) if key != choice.label else "")
             for key, choice in listed

@@ -138,7 +138,7 @@ def why_not(menu: Menu, words: str, width: int) -> Lines:
     offered = offered or ([menu.keys[wanted]] if wanted in menu.keys else matches(question.choices, words))
     refusals = refusals or [refusal for refusal in question.refusals if wanted in refusal.choice.label.casefold()]
     if not refusals and offered:
-        return wrap(text(f"You can: answer {menu.key(offered[0])} is {offered[0].label}."), width)
+        return wrap(text(f"You can: answer {menu.key(offered[0])} is {menu.entry(offered[0]).label}."), width)
     if not refusals:
         lead = f'"{words}" is not among the things that this choice is about:' if words else "No rule refuses anything:"
         return wrap(text(lead), width) + _cited(menu.state, question.place, width)

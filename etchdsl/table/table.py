@@ -122,8 +122,10 @@ class Table:
             self.stale = True
             self.save()
             return
-        agreed = self._pick is not None and choice.key == self._pick.key
-        if self._pick and not agreed:
+        agreed = self._pick is not None and menu.key(choice) == menu.key(self._pick)
+        if self._pick and agreed:
+            choice = self._pick
+        elif self._pick:
             self.notice(f"You take over seat {seat}. Undo hands it back.")
         sitting.play(choice, sitting.seats[seat - 1] if agreed else HUMAN, asked=True)
         self.stale = True
@@ -230,7 +232,7 @@ class Table:
         told += [words for event in (sitting.fault.events if sitting.fault else []) if (words := event.text(seat))]
         news = Narration(told, width, screen.height)
         notices, self._notices = self._wrapped(self._notices, QUIET), []
-        board = Board(self.painter, state.view(seat), sitting.seats, asked, width)
+        board = Board(self.painter, state.view(seat), sitting.seats, self.menu.shown if self.menu else None, width)
         # The end of the narration stands by the menu. What does not fit there goes above the board.
         *parts, tail = fitted([*board.parts(), news.part], screen.height - 1 - len(notices) - len(foot))
         lines, foot = [line for part in parts for line in part], notices + tail + foot

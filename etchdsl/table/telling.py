@@ -2,7 +2,7 @@
 
 from itertools import dropwhile
 
-from etchdsl.game.happenings import confidences, happenings, open_choice, saw_cards
+from etchdsl.game.happenings import card_moves, confidences, happenings, open_choice, saw_cards
 from etchdsl.game.relevance import relevance
 from etchdsl.table.sitting import START, Mark, Sitting
 
@@ -20,13 +20,22 @@ def news(sitting: Sitting, seat: int, since: Mark) -> list[str]:
         played = list(dropwhile(lambda moment: recent == START and not moment.words, moments))  # setting up is no news
         return (happenings(sitting.game, played[:1] + played, seat) if played else []) + told
     lines, untold = sitting.narration(seat, since, recent), list[str]()
-    for moment in moments:
+    start = next((at for at, moment in enumerate(moments) if recent != START or moment.words), len(moments))
+
+    def moves(until: int) -> list[str]:
+        """Since the last choice or text, in a game whose texts never speak of a card."""
+        nonlocal start
+        stretch, start = moments[start : until + 1], max(start, until)
+        return card_moves(sitting.game, stretch, seat) if stretch and not relevance(sitting.game).names_cards else []
+
+    for at, moment in enumerate(moments):
         if moment.words:
-            lines += untold
+            # A choice that the seat may not hear of does not split the account, or the split would tell of it.
+            lines += untold + (moves(at) if moment.words[seat] else [])
             untold = [words] if moment.bare and (words := open_choice(moment, seat)) else []
         elif moment.event and (words := moment.event.text(seat)):
-            lines, untold = [*lines, words], []
-    return lines + untold
+            lines, untold = [*lines, *moves(at), words], []
+    return lines + untold + moves(len(moments))
 
 
 def private_news(sitting: Sitting, seat: int, since: Mark) -> list[str]:

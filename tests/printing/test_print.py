@@ -85,6 +85,13 @@ def test_each_card_comes_in_its_number_of_copies(small):
     assert [len(page.sides) for page in small] == [9, 2, 0]
 
 
+def test_a_number_at_its_default_of_zero_is_left_out(tmp_path):
+    rules = RULES.replace("power: number = 1", "power: number = 0\n    cost: number")
+    pages = printed(tmp_path, game_in(tmp_path, "- {id: imp, cost: 0}\n- {id: ogre, power: 4, cost: 2}", rules))
+    assert "POWER" not in side_of(pages, "imp").text() and "COST0" in side_of(pages, "imp").text()
+    assert "POWER" in side_of(pages, "ogre").text()
+
+
 def test_a_card_shows_every_figure_with_its_label(small):
     text = side_of(small, "ogre").text()
     for part in ("Ogre", "POWER47", "flying", "FRIENDImp", "COSTGAIN11121314", "Burning3:Burn3cards."):

@@ -120,10 +120,65 @@ def twins(duel, edit):
 def test_copies_have_the_same_numbers_in_the_menu_and_on_the_board(twins, play, monkeypatch):
     monkeypatch.setenv("LINES", "14")
     alike, howling, scarred, unclear = (" ".join(d.split()) for d in play(BOTH, "ant #2", "1", "ant").split("\n>"))
-    assert "Ant #1-3" in alike and "1 Ant #1 2 Ant #2 3 Ant #3" in alike
+    assert "Ant ×3" in alike and "1 Ant 2 Cat" in alike and "#" not in alike
     assert "Ant #2 howls." in howling
     assert re.search(r"Ant #1 1 .*Ant #2 1 \(?scars 7.*Ant #3 1 .*Send which unit", scarred)
-    assert "Which one? 1 Ant #1; 2 Ant #2; 3 Ant #3" in unclear
+    assert "Which one? 1 Ant #1; 2 Ant #2" in unclear and "#3" not in unclear
+
+
+def test_copies_in_a_line_are_not_folded(twins, play, edit):
+    edit(twins, "hand: zone of", "hand: line of")()
+    assert "1 Ant #1 2 Ant #2 3 Ant #3" in " ".join(play(BOTH).split())
+
+
+def test_a_number_at_its_default_of_zero_is_left_out(duel, play, edit):
+    edit(duel, "    power: number\n", "    power: number\n    bounty: number = 0\n")()
+    edit(duel.with_name("units.yaml"), "id: bee,", "id: bee, bounty: 9,")()
+    assert "bounty" not in after(play(BOTH, "look ant"), "look ant")
+    assert "bounty 9" in after(play(BOTH, "look bee"), "look bee")
+
+
+ASKING = """\
+game "Asking" for 3 players
+use playing_cards
+the table has:
+    middle: zone of PlayingCard, visible
+each Player has:
+    hand: zone of PlayingCard, visible to owner
+    sets: zone of PlayingCard, visible
+phase game:
+    put ace_of_spades in middle
+    put king_of_clubs, king_of_hearts in seat(2).hand
+    put king_of_spades, king_of_diamonds, two_of_clubs in seat(3).hand
+    choose ready from 1 to 2 "Ready?"
+    as seat(2):
+        choose rival from [seat(3)] "Ask whom?"
+        choose rank from [13] "For what?"
+        say "{player} asks {rival} for {rank}s."
+        put rival.hand where it.rank is rank in hand
+        put hand in sets
+    choose again from 1 to 2 "Again?"
+    tie "Done."
+"""
+
+
+@pytest.fixture
+def asked(tmp_path, play):
+    (tmp_path / "asking.rules").write_text(ASKING)
+    return after(play("asking.rules --bot human,random,random --seed 1", "1"), "1")
+
+
+def test_a_choice_that_a_later_text_tells_of_is_told_once(asked):
+    assert "Player 2 asks Player 3 for 13s." in asked and "Ask whom?" not in asked
+
+
+def test_moves_are_told_where_no_text_speaks_of_a_card(asked):
+    assert re.search(r"13s\. 2 cards go to Player 2's hand\. (King of \w+,? ){4}go to Player 2's sets\.", asked)
+    assert "Two of" not in asked and "goes to the middle" not in asked
+
+
+def test_a_counted_open_zone_names_a_few_cards_or_its_sets(asked):
+    assert "middle 1 (Ace of Spades)" in asked and "sets 4 (King ×4)" in asked
 
 
 def test_two_players_lines_of_one_name_stand_front_to_front(duel, play, edit):
