@@ -67,7 +67,7 @@ def _reference_rate(command: list[str], games: int = 300_000) -> float:
 def peers(reference: list[str] | None) -> Table:
     yield "random games a second, one core", "Etch", "peer", "ratio"
     rivals: list[tuple[str, str, Rate | None, str]] = [
-        ("hearts", "OpenSpiel", _open_spiel_rate if find_spec("pyspiel") else None, "install etchdsl[benchmark]"),
+        ("hearts", "OpenSpiel", _open_spiel_rate if find_spec("pyspiel") else None, "install the benchmark extra"),
         (
             "etchinstone",
             "C for that game alone",
@@ -157,7 +157,7 @@ def _peak_megabytes(words: list[str]) -> float:
 def memory() -> Table:
     yield "random etchinstone games, two cores", "peak memory"
     if not find_spec("psutil"):
-        yield "install etchdsl[benchmark]", ""
+        yield "install the benchmark extra", ""
         return
     for count, log in (1000, False), (10_000_000, False), (1000, True), (20_000, True):
         words = ["simulate", "etchinstone", "--bot", "random", "--jobs", "2", "--games", str(count)]

@@ -27,7 +27,7 @@ def connect(address: str) -> Iterator[tuple[Executor, int]]:
         from distributed import Client, KilledWorker
         from distributed.comm.addressing import resolve_address
     except ImportError:
-        raise UsageFault("--cluster needs Dask. Install it with: pip install 'etchdsl[cluster]'") from None
+        raise UsageFault("--cluster needs Dask. Install it with: pip install 'dask[distributed]'") from None
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     with ExitStack() as stack:
         try:

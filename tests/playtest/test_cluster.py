@@ -67,4 +67,4 @@ def test_a_misspelt_address_is_explained(address):
 
 def test_without_dask_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "etchdsl[cluster]" in prose(etch("simulate", "kuhn", "--cluster", "anywhere", status=2))
+    assert "dask[distributed]" in prose(etch("simulate", "kuhn", "--cluster", "anywhere", status=2))

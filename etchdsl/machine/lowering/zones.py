@@ -12,7 +12,7 @@ from etchdsl.machine.lowering.plan import Plan
 from etchdsl.machine.lowering.tables import WORD_SHIFT
 from etchdsl.machine.program import BLIND, SURPRISE
 
-ZONE, PILE, LINE = range(3)  # as in Stock.shapes
+ZONE, PILE = 0, 1  # as in Stock.shapes
 CARD_BITS = 15  # a sort key ends in its card's number
 
 
