@@ -88,7 +88,7 @@ def brawl(folder):
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
-    found = as_json("report", brawl(folder), "--games", 200, "--to", folder / "page.html")
+    found = as_json("report", brawl(folder), "--games", 400, "--to", folder / "page.html")
     return found, folder
 
 

@@ -171,10 +171,11 @@ def favourite(counts: Counts, place: Place) -> tuple[tuple[str | None, str, obje
 
 
 def answer_name(study: Study, trait: str | None, branch: str, subject: object) -> str:
+    bare = branch.count("{") == 1 and branch[0] + branch[-1] == "{}"
     if subject is None or subject == A_CARD:
-        return quoted(branch)
+        return "one of the cards" if bare and subject == A_CARD else quoted(branch)
     named = value_name(study, subject)
-    return quoted(named) if branch.count("{") == 1 and branch[0] + branch[-1] == "{}" else f"{quoted(branch)} ({named})"
+    return quoted(named) if bare else f"{quoted(branch)} ({named})"
 
 
 def _same_rate(

@@ -9,6 +9,7 @@ import jinja2
 import numpy as np
 
 from etchdsl.diagnostics import Place, printable
+from etchdsl.game.inventory import CardEntry
 from etchdsl.playtest.estimates import Column, rate
 from etchdsl.playtest.report import charts, findings, oddities
 from etchdsl.playtest.report.charts import Chart, Row
@@ -62,7 +63,7 @@ def page(study: Study, said: list[Remark]) -> str:
             "records": _records(study),
             "weights": list(_weights(study)),
             "weighed": [(weight, findings.weight_commands(study, weight)) for weight in study.weights],
-            "unweighed": _unweighed(study),
+            "unweighed": list(_unweighed(study)),
             "card_tables": list(_card_tables(study)),
             "menus": list(_menus(study)),
             "skill": list(_skill(study)),
@@ -192,15 +193,27 @@ def _weights(study: Study) -> Iterator[Chart]:
         yield charts.swings(title, rows, "Points of win rate lost when the card is weakened")
 
 
-def _unweighed(study: Study) -> str:
-    weighed = {weight.card for weight in study.weights}
-    left = [study.inventory.cards[card] for card in study.weighable if card not in weighed]
-    types = Counter(card.type for card in left)
-    return listed(
-        [f"{count:,} of the type {type}" for type, count in types.items()]
-        if left[5:]
-        else [card.title for card in left]
-    )
+def _unweighed(study: Study) -> Iterator[str]:
+    """Which cards were not weighed, and why."""
+    weighed, weighable = {weight.card for weight in study.weights}, set(study.weighable)
+    offered = {card for holders in study.main.counts.holders for card in holders}
+    in_options = {str(value) for option in study.game.options.values() for value in option.values}
+    groups: dict[str, list[CardEntry]] = {}
+    for id, card in study.inventory.cards.items():
+        if id in weighed:
+            continue
+        if id in in_options:
+            reason = "as an option picks them"
+        elif id not in weighable:
+            reason = "as they have no numbers to cut, prices and labels aside"
+        elif study.rivals and id not in offered:
+            reason = "as no choice offered them, so they are no seat's own"
+        else:
+            reason = "for want of games, which a larger --games gives"
+        groups.setdefault(reason, []).append(card)
+    for reason, cards in groups.items():
+        types = [f"{count:,} of the type {type}" for type, count in Counter(card.type for card in cards).items()]
+        yield f"Not weighed, {reason}: {listed(types if cards[5:] else [card.title for card in cards])}."
 
 
 class CardTable(NamedTuple):
