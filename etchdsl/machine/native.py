@@ -23,7 +23,10 @@ def _compiled(text: str, effort: Effort) -> llvm.ExecutionEngine:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-        cpu=llvm.get_host_cpu_name(), features=llvm.get_host_cpu_features().flatten(), opt=min(effort.value, 1), jit=True
+        cpu=llvm.get_host_cpu_name(),
+        features=llvm.get_host_cpu_features().flatten(),
+        opt=min(effort.value, 1),
+        jit=True,
     )
     module = llvm.parse_assembly(text)
     module.triple, module.data_layout = target.triple, str(target.target_data)
@@ -51,7 +54,9 @@ class Native:
     Calls release the GIL, and threads may make them at once on memories of their own. Ctrl-C waits for a call to end.
     """
 
-    def __init__(self, program: Program, entries: Sequence[str], channels: int = 0, effort: Effort = Effort.PLAIN) -> None:
+    def __init__(
+        self, program: Program, entries: Sequence[str], channels: int = 0, effort: Effort = Effort.PLAIN
+    ) -> None:
         module = Module(program.functions, entries, int(channels))
         with _compiling:
             self._engine = _compiled(module.text, effort)  # it owns the code
