@@ -448,3 +448,4 @@ class Rules:
     aim: Value | None = None
     examples: list[Example] = field(default_factory=list)
     texts: dict[str, int] = field(default_factory=dict)
+    longest: dict[str, int] = field(default_factory=dict)  # the most items in a `[...]`, by their type

@@ -225,6 +225,8 @@ def _items(scope: Scope, source: syntax.Items, wanted: Type | None) -> checked.E
     items = [
         fit(scope.world, i, head.type.listed if i.type.many else head.type.item.being(Presence.OPTIONAL)) for i in items
     ]
+    longest = scope.world.rules.longest
+    longest[head.type.name] = max(len(items), longest.get(head.type.name, 0))
     return checked.Apply(source.place, head.type.listed, "items", [all_copies(i) if is_design(i) else i for i in items])
 
 

@@ -17,6 +17,7 @@ from etchdsl.machine.program import Channel
 
 OPEN_LENGTH = 1000  # the room for a kept list whose length the rules do not show
 TOO_LONG = Fault("this list is too long to keep", f"A kept list of numbers holds up to {OPEN_LENGTH:,}.")
+TOO_REPEATED = Fault("this list repeats its items too often to be passed on", "Leave the repeats out.")
 
 Walk = Iterator[tuple[Operand, Loop]]
 
@@ -74,6 +75,8 @@ class Lists(Code, ABC):
                 return buffer.items.size
             case Figure():
                 return self.tables.longest.get(expr.field, 0)
+            case Use():
+                return max(min(self.room(expr.value.formula), limits.MENU), self.room_for(expr.type))
             case Apply(operator="items"):
                 return sum(self.room(item) if item.type.many else 1 for item in expr.arguments)
             case Apply(operator="if"):
@@ -84,7 +87,8 @@ class Lists(Code, ABC):
 
     def room_for(self, type: Type) -> int:
         if type.base in (Base.CARD, Base.KIND, Base.PLAYER):
-            return max(self.tables.size(type), *(n for f, n in self.tables.longest.items() if f.type == type), 8)
+            on_cards = (length for field, length in self.tables.longest.items() if field.type == type)
+            return max(self.tables.size(type), *on_cards, self.rules.longest.get(type.name, 0), 8)
         return OPEN_LENGTH
 
     # Masks
@@ -382,7 +386,8 @@ class Lists(Code, ABC):
                 self.push(buffer, length, value, expr)
 
     def push(self, buffer: Buffer, length: Reg, item: Operand, expr: Expr) -> None:
-        self.check(length, 0, buffer.items.size - 1, expr.place, TOO_LONG)
+        fault = TOO_REPEATED if expr.type.base in (Base.CARD, Base.KIND, Base.PLAYER) else TOO_LONG
+        self.check(length, 0, buffer.items.size - 1, expr.place, fault)
         self.b.store(buffer.items, length, item)
         length.set(length + 1)
 
