@@ -252,7 +252,15 @@ def _reveal(scope: Scope, source: syntax.Reveal) -> checked.Statement:
             scope.world.error(thing, f"{thing.type} cannot be revealed", "Reveal cards, a zone or a hidden counter.")
     if not source.viewer:
         _public(scope, source)
-    return checked.Reveal(source.place, things, expect(scope, source.viewer, PLAYER) if source.viewer else None)
+    return checked.Reveal(source.place, things, _addressee(scope, source, source.viewer))
+
+
+def _addressee(scope: Scope, at: syntax.Node, source: syntax.Expr | None) -> checked.Expr | None:
+    """The player after `to`. A secret block can address no one but the acting player."""
+    player = expect(scope, source, PLAYER) if source else None
+    if player and not (isinstance(player, checked.Apply) and player.operator == "player"):
+        _public(scope, at)
+    return player
 
 
 def _announce(scope: Scope, source: syntax.Invoke) -> checked.Block:
@@ -300,7 +308,7 @@ def _record(scope: Scope, source: syntax.Record) -> checked.Statement:
     elif source.name:
         world.records.setdefault(source.name.text, {}).update({name: expr.type for name, expr in entries.items()})
     told = text(scope, source.text) if source.text else None
-    hearer = expect(scope, source.hearer, PLAYER) if source.hearer else None
+    hearer = _addressee(scope, source, source.hearer)
     return checked.Record(source.place, source.name.text if source.name else "", entries, told, hearer)
 
 
