@@ -17,6 +17,7 @@ class Variable:
     assignable: bool = False
     named: bool = False  # it runs over `every` card of a type, so it says which card it is without showing its place
     any_copy: bool = False  # it stands for a design, whichever copy it holds
+    first_copy: bool = False  # it comes from `one_of_each`
 
 
 @node

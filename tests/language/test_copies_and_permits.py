@@ -64,6 +64,29 @@ def test_only_cards_have_copies(start):
     assert any("only cards have copies" in fault.message for fault in caught.value.diagnostics)
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        'say "{count(hand where it is beast)}"',
+        'say "{beast is in stage}"',
+        'say "{one_of_each(every Beast) where it is not in stage}"',
+    ],
+)
+def test_a_first_copy_is_not_compared_as_if_it_stood_for_all(start, line):
+    with pytest.raises(Faults, match="would miss its other copies"):
+        start('choose beast from one_of_each(hand) "Which?"', line)
+
+
+def test_names_match_every_copy(start):
+    state = start(
+        "put 3 wolf, 2 drake, owl in hand",
+        "for each beast in one_of_each(hand) where it is not owl and (it is wolf or it is in [drake]):",
+        "    record held(copies: count(hand where it.name is beast.name))",
+        "call",
+    )
+    assert [event.fields["copies"] for event in state.events if event.name == "held"] == [3, 2]
+
+
 def test_a_card_out_of_force_speaks_for_itself_and_for_no_other(start):
     state = start("put wolf~1, drake~1, owl in hand", "call")
     assert [choice.key for choice in state.choices] == ["wolf", "drake"]

@@ -98,3 +98,20 @@ def single(scope: Scope, expr: checked.Expr) -> checked.Expr:
         f"For all of them, write `every {type} where it is {words}`. For a new one: put 1 {words} in ..."
     )
     return scope.world.error(expr, f"{cause}, so this does not say which", hint)
+
+
+def holds_first_copies(items: checked.Expr) -> bool:
+    while isinstance(items, checked.Over):
+        items = items.source
+    return isinstance(items, checked.Apply) and items.operator == "one_of_each"
+
+
+def refuse_first_copy(scope: Scope, side: checked.Expr) -> None:
+    """A card from `one_of_each` looks like a design, but a comparison would miss its other copies."""
+    if isinstance(side, checked.Local) and side.variable.first_copy and not is_design(side):
+        words = scope.world.quote(side)
+        hint = (
+            f"To match any copy, compare names: `other.name is {words}.name`, or "
+            f"`any(other.name is {words}.name for each other in ZONE)`. For this very copy, first name it with `let`."
+        )
+        scope.world.error(side, f"`{words}` comes from `one_of_each`, so this would miss its other copies", hint)

@@ -5,7 +5,14 @@ import re
 from etchdsl.diagnostics import suggest
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import idioms, names
-from etchdsl.language.checker.copies import all_copies, is_design, names_cards, single
+from etchdsl.language.checker.copies import (
+    all_copies,
+    holds_first_copies,
+    is_design,
+    names_cards,
+    refuse_first_copy,
+    single,
+)
 from etchdsl.language.checker.presence import ANYTHING, identity, shown_present
 from etchdsl.language.checker.scope import Scope, World
 from etchdsl.language.types import FLAG, NUMBER, Base, Presence, Type
@@ -115,6 +122,7 @@ def several(
 def _with_item(scope: Scope, items: checked.Expr, name: syntax.Name | None) -> tuple[Scope, checked.Variable]:
     inner = scope.inner()
     variable = inner.variables["it"] = checked.Variable("it", items.type.item, named=names_cards(items))
+    variable.first_copy = holds_first_copies(items)
     if name:
         inner.variables[name.text] = variable
     return inner, variable
@@ -125,6 +133,7 @@ def each(scope: Scope, source: syntax.Each) -> tuple[Scope, checked.Variable, ch
     items = several(scope, source.source, source.name)
     inner = scope.inner()
     variable = inner.bind(source.name, items.type.item, named=names_cards(items))
+    variable.first_copy = holds_first_copies(items)
     filtered = items
     while isinstance(filtered, checked.Over):  # what `where` showed to exist holds for the variable too
         inner.present |= {_renamed(fact, filtered.variable, variable) for fact in shown_present(filtered.item)}
@@ -328,6 +337,11 @@ def _equality(scope: Scope, source: syntax.Binary) -> checked.Expr:
         return checked.Apply(source.place, FLAG, "not", [checked.Apply(source.place, FLAG, "exists", [left])])
     if right.type.many and right.type.name == left.type.name:
         return scope.world.error(source, "this compares one thing with a list", "Write `is in`.")
+    if source.operator == "is" and not any(
+        is_design(side) or isinstance(side, checked.Const) for side in (left, right)
+    ):
+        refuse_first_copy(scope, left)
+        refuse_first_copy(scope, right)
     return _same(source, left, fit(scope.world, right, left.type.being(Presence.OPTIONAL)))
 
 
@@ -353,6 +367,8 @@ def _membership(scope: Scope, source: syntax.Binary) -> checked.Expr:
         variable = checked.Variable("it", item.type, named=names_cards(items))
         test = _same(source, checked.Local(item.place, item.type, variable), item)
         return checked.Over(source.place, FLAG, "any", variable, items, test)
+    if not names_cards(items) or not isinstance(source.right, syntax.Items):
+        refuse_first_copy(scope, item)
     return checked.Apply(source.place, FLAG, "is in", [item, items])
 
 

@@ -511,5 +511,5 @@ def _pick(scope: Scope, source: syntax.Pick) -> checked.Statement:
     assert one
     type = one.type.listed if amount else one.type.being(Presence.OPTIONAL) if source.decline else one.type
     result = scope.bind(name, type, named=one.named and not amount)
-    result.any_copy = one.any_copy and not amount
+    result.any_copy, result.first_copy = one.any_copy and not amount, one.first_copy
     return checked.Pick(place, menu, result, amount)
