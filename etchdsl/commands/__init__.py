@@ -66,7 +66,8 @@ class Etch(click.Group):
             ctx.exit(PIPE_CLOSED)
         except OSError as fault:  # a full disk, or a folder that cannot be written to
             where = f"{fault.filename}: " if fault.filename else ""
-            raise click.ClickException(printable(f"{where}{fault.strerror or fault}")) from None
+            click.echo(printable(f"Error: {where}{fault.strerror or fault}"), err=True)
+            ctx.exit(2)  # 1 would blame the game's files
 
     def _subcontext(self, ctx: click.Context) -> click.Context:
         command = self.get_command(ctx, ctx.invoked_subcommand or "")

@@ -1,6 +1,5 @@
 """etch report: let bots study a game, and write what they found as one page."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -67,7 +66,7 @@ def command(
         raise UsageFault("a report tries the other bots by itself. Name one --bot, for every seat.")
     loaded = load(game, changes=changes)
     given, file = loaded.options_from(options), file or Path(f"{Path(loaded.sources.main).stem}-report.html")
-    _check_free(file, force, list(loaded.sources.files))
+    shared.check_free(file, "report", _OURS, force, loaded.sources.files)
     with workers(jobs, engine, cluster) as crew:
         studied = study(crew, loaded, game, given, seed, bots[0], engine, games)
 
@@ -85,19 +84,3 @@ def command(
         click.echo(printable(f"\nWrote {file}\nOpen it in a browser for the figures and games behind these."))
     shared.echo_faults(studied.faults(), game)
     raise SystemExit(1 if studied.faults() else 0)
-
-
-def _check_free(file: Path, force: bool, game_files: Sequence[str]) -> None:
-    """Before the games are played, so that minutes of work are not lost."""
-    if not file.parent.is_dir():
-        raise UsageFault(f"there is no folder {file.parent} to write the report in.")
-    if not os.access(file if file.exists() else file.parent, os.W_OK):
-        raise UsageFault(f"{file} cannot be written. Choose another place with --to.")
-    if not file.is_file():
-        return
-    if any(file.samefile(name) for name in game_files):
-        raise UsageFault(f"{file} is one of the game's own files. Give the report another name, such as report.html.")
-    with file.open("rb") as earlier:
-        start = earlier.read(1000)
-    if start and _OURS not in start and not force:
-        raise UsageFault(f"{file} exists, and is not an earlier report. Choose another name, or add --force.")

@@ -7,13 +7,15 @@ Each decorator passes the parameter named in its second string: `game`, `seed`, 
 
 import json
 import os
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from etchdsl import shipped
-from etchdsl.diagnostics import Diagnostic, printable, suggest
+from etchdsl.diagnostics import Diagnostic, UsageFault, printable, suggest
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -145,6 +147,25 @@ def bot_option(default: str | None) -> Callable[[F], F]:
         metavar="|".join(BOTS),
         help="Who plays: one bot for every seat, or one a seat with commas between.",
     )
+
+
+def check_free(file: Path, what: str, mark: bytes, force: bool, game_files: Iterable[str]) -> None:
+    """Only an earlier file of its kind, known by a pattern near its start, is replaced unasked.
+
+    Call it before the games are played, so that minutes of work are not lost.
+    """
+    if not file.parent.is_dir():
+        raise UsageFault(f"there is no folder {file.parent} to write the {what} in.")
+    if not os.access(file if file.exists() else file.parent, os.W_OK):
+        raise UsageFault(f"{file} cannot be written. Choose another place for the {what}.")
+    if not file.is_file():
+        return
+    if any(file.samefile(name) for name in game_files):
+        raise UsageFault(f"{file} is one of the game's own files. Give the {what} another name.")
+    with file.open("rb") as earlier:
+        start = earlier.read(1000)
+    if start and not re.search(mark, start) and not force:
+        raise UsageFault(f"{file} is already there, and is not an earlier {what}. Choose another name, or add --force.")
 
 
 def echo_json(result: object) -> None:

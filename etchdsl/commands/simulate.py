@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from etchdsl.commands import INTERRUPTED, shared
-from etchdsl.diagnostics import UsageFault, printable
+from etchdsl.diagnostics import printable
 
 if TYPE_CHECKING:
     from etchdsl.game import Game
 
 AIMLESS = 0.6  # bots to which this share of the choices look alike are close to random players
+_LOG_START = rb'\A\{"game": 0, "event": '
 
 
 @click.command("simulate")
@@ -29,6 +30,7 @@ AIMLESS = 0.6  # bots to which this share of the choices look alike are close to
     metavar="FILE",
     help="Write all that the rules record, as one line of JSON for each event.",
 )
+@click.option("--force", is_flag=True, help="Replace the --log file even if it is not an earlier log.")
 @shared.jobs_option
 @shared.cluster_option
 @shared.engine_option
@@ -41,6 +43,7 @@ def command(
     options: Sequence[str],
     changes: Sequence[str],
     log: Path | None,
+    force: bool,
     jobs: int,
     cluster: str | None,
     engine: str,
@@ -65,8 +68,8 @@ def command(
 
     loaded = load(game, changes=changes)
     job = job_for(loaded, loaded.options_from(options), seed, bots, engine, games=games)
-    if log and log.exists() and any(log.samefile(name) for name in loaded.sources.files):
-        raise UsageFault(f"{log} is one of the game's own files. Give the log another name, such as games.jsonl.")
+    if log:
+        shared.check_free(log, "log", _LOG_START, force, loaded.sources.files)
     with (
         nullcontext() if cluster is None else workers(jobs, engine, cluster) as far,
         log.open("w", encoding="utf-8", newline="\n") if log else nullcontext() as file,

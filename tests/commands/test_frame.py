@@ -63,7 +63,7 @@ def test_wrong_usage_exits_with_2(args, words):
     [
         (Faults([Diagnostic(Place("a.rules", 2, 3), "bad", "Mend it.")]), 1, "a.rules:2:3: error: bad"),
         (UsageFault("no such option"), 2, "no such option"),
-        (PermissionError(13, "Permission denied", "out.pdf"), 1, "out.pdf: Permission denied"),
+        (PermissionError(13, "Permission denied", "out.pdf"), 2, "out.pdf: Permission denied"),
         (KeyboardInterrupt(), 130, ""),
     ],
 )

@@ -193,6 +193,17 @@ def test_wrong_usage_is_refused_before_anything_is_written(dice):
     assert load(dice).title == "Dice"
 
 
+def test_a_log_replaces_only_an_earlier_log_unasked(tmp_path):
+    notes, words = tmp_path / "notes.txt", ("kuhn", "--bot", "random", "--jobs", 1, "--log")
+    notes.write_text("An evening's notes")
+    refused = etch(*words, notes, "--games", 1)
+    assert (refused.exit_code, "--force" in refused.stderr, notes.read_text()) == (2, True, "An evening's notes")
+    for games, more in ((1, ["--force"]), (2, [])):
+        assert etch(*words, notes, "--games", games, *more).exit_code == 0
+        assert notes.read_text().count('"game_over"') == games
+    assert etch(*words, tmp_path / "no" / "games.jsonl").exit_code == 2
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
 def test_ctrl_c_sums_up_the_games_so_far_and_leaves_a_whole_log(tmp_path):
     log = tmp_path / "games.jsonl"
