@@ -51,6 +51,9 @@ class Figures:
         group, names = Group(keys.place, {}), _index(fields)
         for folded, (key, written) in keys.pairs.items():
             if name := names.get(folded):
+                if key.lone:
+                    hint = f"Give it one after a colon, as in `{key.text}: ...`. Text with a comma needs quotes."
+                    written = self.faults.error(key.place, f"the key {quote(key.text)} has no value", hint)
                 group.parts[name] = self.read(written, fields[name].type, name)
             elif folded not in others and folded != "<<":
                 known = [*fields, *others]

@@ -1,5 +1,6 @@
 """Find a sheet's header, and turn the rows below it into cards."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -15,6 +16,7 @@ from etchdsl.sources import Sources
 
 _COUNTS = ("copies", "count", "quantity", "qty")
 _TOTALS = ("total", "totals", "sum", "grand_total")
+_FIGURE = re.compile(r"-?[\d.,]+")
 
 
 def read_sheet(
@@ -144,6 +146,10 @@ class _Table:
                 self.skipped_rows.append(row.number)
                 continue
             places += [places[-1]._replace(cell=f"cell {letters(at)}{row.number}") for at in range(len(places), width)]
+            if self._totals(cells):
+                hint = "If it is, delete it or move it to another tab. If it is a card, give it both an id and a name."
+                self.faults.error(places[min(self.columns.values())], "this may be a row of totals", hint)
+                continue
             spilt = next((at for at in range(width, len(cells)) if cells[at]), None)
             layout = self.layout
             if spilt is not None:
@@ -176,10 +182,17 @@ class _Table:
             return True
         if len(used) == len(self.columns) and all(fold(cells[at]) == fold(self.header.cells[at]) for at in used):
             return True
-        if row is not self.body[-1] or len(self.body) < 3 or fold(filled[0]).strip(":") not in _TOTALS:
+        if row is not self.body[-1] or len(self.body) < 3 or (totals := self._totals(cells)) is None:
             return False
-        totals = [at for at in used if cells[at] != filled[0]]
-        return all(cells[at].isdecimal() for at in totals) and (not totals or any(map(self._adds_up, totals)))
+        return not totals or any(self._adds_up(at) for at in totals if cells[at].isdecimal())
+
+    def _totals(self, cells: list[str]) -> list[int] | None:
+        """The columns with a number, if the row holds only numbers after a word such as Total."""
+        first = next(at for at, cell in enumerate(cells) if cell)
+        if fold(cells[first]).strip(":") not in _TOTALS:
+            return None
+        totals = [at for at in self.columns.values() if cells[at] and at != first]
+        return totals if all(_FIGURE.fullmatch(cells[at]) for at in totals) else None
 
     def _adds_up(self, at: int) -> bool:
         numbers = [int(cell) for row in self.body if (cell := "".join(row.cells[at : at + 1])[:20]).isdecimal()]

@@ -15,6 +15,7 @@ class Text(NamedTuple):
     text: str
     quoted: bool = False
     comment: str = ""  # the rest of the line, where a `#` follows unquoted text
+    lone: bool = False  # a key inside { } with no colon after it
 
 
 class Items(NamedTuple):

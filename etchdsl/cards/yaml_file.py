@@ -137,8 +137,7 @@ class _Composer:
             text = event.value
             if len(text) > 8:  # it may be a list in itself
                 self.size += len(text) // 64 + sum(map(text.count, ",;\n"))
-            last = end.line + self.offset
-            rest = "" if event.style or last >= len(self.lines) else self.lines[last][end.column : end.column + 80]
+            rest = "" if event.style else self._rest(end)
             node = Text(place, text, bool(event.style), rest if rest.lstrip().startswith("#") else "")
         elif kind is events.AliasEvent:
             node = self._alias(event.anchor, place, depth)
@@ -165,6 +164,11 @@ class _Composer:
                 self.anchors[event.anchor] = node, self.size - before, self.deepest - depth
         self.deepest = max(outer, self.deepest)
         return node
+
+    def _rest(self, mark: Any) -> str:
+        """How the line goes on after a mark."""
+        line = mark.line + self.offset
+        return self.lines[line][mark.column : mark.column + 80] if line < len(self.lines) else ""
 
     def _loses_text(self, anchor: str, node: Written) -> bool:
         return isinstance(node, Text) and not (node.quoted or node.text.isdecimal() or anchor in self._aliases)
@@ -212,5 +216,7 @@ class _Composer:
                 if name == "id":
                     self.run_on.append(Entry(Keys(key.place, {name: (key, value)}), broken=True))
             else:
+                if isinstance(value, Text) and not value.text:
+                    key = key._replace(lone=not self._rest(event.end_mark).lstrip().startswith(":"))
                 pairs[name] = key, value
         return Keys(next(iter(pairs.values()))[0].place if pairs else place, merged | pairs)

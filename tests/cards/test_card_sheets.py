@@ -24,6 +24,10 @@ def test_sheets_as_people_save_them(text):
     assert sound({"cards.csv": text}) == sound(CLEAN)
 
 
+def test_a_card_with_an_id_and_a_name_may_be_called_total():
+    assert len(sound({"cards.csv": "id,name,hp\nimp,Imp,1\norc,Orc,2\ntotal,Total,3"})) == 3
+
+
 def test_notes_say_what_was_read_and_skipped():
     text = "Set 1\nname,hp,Qty,Artist\nImp,1,30,\nOrc,2,5,\nElf,2,0,"
     assert read({"cards.csv": text}, "hp flying:flag", copies="qty")[0].notes == [
