@@ -111,7 +111,7 @@ def _target(sweep: Sweep, game: Game) -> Iterator[str]:
     yield ""
     rates = [point.win_rate.value for point in sweep.points if point.games]
     fitting = sum(_fits(sweep, point) for point in sweep.confirmed)
-    if len(rates) > 1 and len(set(rates)) == 1:
+    if len(rates) > 1 and len(set(rates)) == 1 == len({point.win_rate.value for point in sweep.confirmed}):
         yield f"Every setting gave the same win rate, so this will not steer it to {target}."
         return
     if fitting:

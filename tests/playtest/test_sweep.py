@@ -44,6 +44,18 @@ def test_the_chart_fits_a_terminal_and_its_marks_follow_the_rates(game, monkeypa
     assert "No setting gives 99%" in output
 
 
+def test_settings_are_called_alike_only_if_the_fresh_deals_agree(game):
+    seen = set()
+    for seed in range(8):
+        words = "sweep", game, "--vary", "wall.gap=8,16", "--target", "50%", *FEW[:2], "--games", 1, "--seed", seed
+        words += ("--engine", "interpreter")
+        found = as_json(*words)
+        alike = tuple(len({each["wins"] for each in found[deals]}) == 1 for deals in ("points", "nearest"))
+        assert ("Every setting gave the same" in prose(etch(*words))) == all(alike)
+        seen.add(alike)
+    assert {(True, True), (True, False)} <= seen
+
+
 def test_csv_has_a_row_for_each_value_and_no_formula(game):
     output = etch("sweep", game, "--vary", "wall.name==1+1,Plain", "--csv", *FEW).stdout
     rows = list(csv.DictReader(io.StringIO(output)))
