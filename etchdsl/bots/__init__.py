@@ -37,6 +37,8 @@ def hint(state: State, seed: int, bot: str = "quick") -> list[Estimate]:
 
 def _in_words(outlook: Outlook) -> str:
     if outlook.lead is not None:
+        if round(outlook.lead, 1) == 0:
+            return "about level"
         return f"{'trails' if outlook.lead < 0 else 'leads'} by {abs(outlook.lead):,.1f}"
     if outlook.score is not None:
         return f"scores {outlook.score:,.1f}"

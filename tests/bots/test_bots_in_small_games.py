@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 from small_games import HEAD, load_rules
 
-from etchdsl import bots
+from etchdsl import bots, load
 from etchdsl.commands import main
 from etchdsl.diagnostics import UsageFault
 from etchdsl.game import PlayFault
@@ -216,6 +216,23 @@ def test_a_hint_gives_the_odds_best_first(solo):
     assert 72 <= int(higher.text.removeprefix("wins ").removesuffix("%")) <= 88  # four cards of five are higher
     with pytest.raises(UsageFault, match="quick"):
         bots.choose(game.start(), "quik", 0)
+
+
+def test_a_hint_does_not_lead_or_trail_by_nothing(tmp_path):
+    (tmp_path / "even.rules").write_text("""
+game "Even" for 2 players
+each Player has:
+    points: number
+phase game:
+    choose "Take one?":
+        "Yes": increase points by 1
+        "No"
+score points, highest wins
+""")
+    assert [each.text for each in bots.hint(load(tmp_path / "even.rules").start(), 0)] == [
+        "leads by 1.0",
+        "about level",
+    ]
 
 
 def test_simulate_says_when_the_bots_see_no_difference(solo, tmp_path):
