@@ -58,6 +58,7 @@ def _complete_seat(ctx: click.Context, param: click.Parameter, incomplete: str) 
     "--resume",
     is_flag=False,
     flag_value=_LATEST,
+    shell_complete=click.Path().shell_complete,
     metavar="[FILE]",
     help="Go on with the last game, or with a save. With a GAME too, play it again under that game's files.",
 )
@@ -85,7 +86,7 @@ def command(
     """
     from etchdsl.table import opening
 
-    if resume and not game and (resume in shipped.games() or resume.endswith(".rules")):
+    if resume and not game and (resume in shipped.games() or resume.endswith(".rules") or Path(resume).is_dir()):
         game, resume = resume, _LATEST
     wishes = opening.Wishes(game, seed, number, example, options, changes, seats, save)
     if resume is not None:

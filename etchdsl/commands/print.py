@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from etchdsl.commands.shared import changes_option, game_argument
+from etchdsl.commands.shared import changes_option, complete_game, game_argument
 from etchdsl.diagnostics import UsageFault, printable
 
 SIZES = {"poker": (63, 88), "bridge": (57, 89), "mini": (44, 68), "square": (70, 70), "tarot": (70, 120)}
@@ -53,6 +53,7 @@ def _size(ctx: click.Context, param: click.Parameter, given: str) -> tuple[float
 @click.option(
     "--changed-since",
     "since",
+    shell_complete=complete_game,
     metavar="REVISION|GAME",
     help="Print only the cards that differ from a git revision, or from another rules file.",
 )

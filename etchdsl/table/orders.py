@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from etchdsl.diagnostics import UsageFault, nearest
+from etchdsl.game import locate
 from etchdsl.table import inquiries, reasons, reloading, saves
 from etchdsl.table.autoplay import Goal, bot_seed
 from etchdsl.table.lettering import ACCENT, QUIET, hanging, padded, spoken, text, wrap
@@ -145,17 +146,29 @@ def _auto(table: Table, words: str) -> None:
     table.stale = True
 
 
+def _origin(table: Table) -> str:
+    """A save outlives the files that it was played from."""
+    try:
+        locate(table.slot.origin)
+    except UsageFault:
+        raise UsageFault(
+            f"The game's files are not at {table.slot.origin}. If they have moved, quit and name them: "
+            f"etch play GAME --resume {shlex.quote(str(table.slot.path))}"
+        ) from None
+    return table.slot.origin
+
+
 def _keep(table: Table, name: str) -> None:
     from etchdsl.table.keeping import keep
 
-    kept = keep(table.sitting, table.slot.origin, name, table.found is table.sitting.state.cells)
+    kept = keep(table.sitting, _origin(table), name, table.found is table.sitting.state.cells)
     table.screen.say(f'Kept "{kept.name}", {kept.summary}, in {kept.file}.')
     table.screen.say_command("To play it again:", shlex.join(["etch", "play", kept.game, "--from", kept.name]))
 
 
 def _reload(table: Table, _: str) -> None:
     old = table.sitting
-    new = reloading.reloaded(old, table.slot.origin)
+    new = reloading.reloaded(old, _origin(table))
     edits = reloading.edits(old.game, new.game)
     table.seat(new)
     for line in edits or ["Nothing in the rules or the cards has changed."]:

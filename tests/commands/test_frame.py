@@ -138,6 +138,8 @@ def test_the_shell_completes_commands_and_games(rules):
     assert complete("etch che") == ["plain,check"]
     assert complete("etch check etchin")[0] == "plain,etchinstone"
     assert "plain,tiny.rules" in complete("etch check tin")
+    assert "plain,tiny.rules" in complete("etch print kuhn --changed-since tin")
+    assert complete("etch play --resume sa") == ["file,sa"]
 
 
 def test_bots_are_named_one_a_seat():

@@ -33,6 +33,21 @@ def test_a_save_needs_none_of_the_games_files(duel, play):
     assert "resumed after 3 choices" in play("--resume")
 
 
+def test_a_game_whose_files_have_moved_says_how_to_name_them(duel, play):
+    play(f"{BOTH} --save game.json", "elk")
+    Path("moved").mkdir()
+    for file in (duel, duel.with_name("units.yaml")):
+        file.rename(Path("moved", file.name))
+    told = " ".join(play("--resume game.json", "reload", "keep it").split())
+    assert told.count("etch play GAME --resume game.json") == 2
+    assert "Nothing in the rules or the cards has changed" in play("moved --resume game.json", "reload")
+
+
+def test_a_games_folder_may_follow_resume(duel, play):
+    play(BOTH, "elk")
+    assert "resumed after 1 choice" in play("--resume .")
+
+
 def test_resume_passes_over_a_finished_game(duel, play):
     play(BOTH, "elk")
     play(BOTH, "ant", "bee", "cat", "dog")
