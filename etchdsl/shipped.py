@@ -10,6 +10,11 @@ RULES = ROOT / "rules"
 STARTER = RULES / "starter" / "starter.rules"
 
 
+def is_installed(file: str | Path) -> bool:
+    """Such a file is not the designer's to edit: the next install would replace it."""
+    return INSTALLED and Path(file).resolve().is_relative_to(ROOT.resolve())
+
+
 def games() -> dict[str, Path]:
     """The shipped games by name."""
     return {path.stem: path for path in sorted(RULES.glob("*.rules"))}

@@ -6,6 +6,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
+from etchdsl import shipped
 from etchdsl.diagnostics import printable
 from etchdsl.game import Game
 from etchdsl.game.differences import card_differences
@@ -139,10 +140,13 @@ def edits(sweep: Sweep, game: Game) -> list[str]:
             default = f", or make that its default ({option.place.file}:{option.place.line})" if option else ""
             found.append(f"Play with -o {axis.name}={value}{default}.")
             continue
-        change = card_differences(game, version(game, sweep.job, [axis], [value])[0])[0]
-        place = next(card.place for card in game.cards.by_type[change.type] if card.id == change.id)
-        where = f"{place.file}, {place.cell}" if place.cell else f"{place.file}:{place.line}"
-        found.append(f"Set {axis.name} to {value}. The card is at {where}.")
+        for change in card_differences(game, version(game, sweep.job, [axis], [value])[0])[:1]:
+            place = next(card.place for card in game.cards.by_type[change.type] if card.id == change.id)
+            if shipped.is_installed(place.file):
+                where = "The card ships with Etch: use --set, or edit a copy from `etch new FOLDER --from GAME`."
+            else:
+                where = f"The card is at {place.file}{f', {place.cell}' if place.cell else f':{place.line}'}."
+            found.append(f"Set {axis.name} to {value}. {where}")
     return list(map(printable, found))
 
 

@@ -33,7 +33,7 @@ class _Home:
     def __init__(self, origin: str) -> None:
         self.game, self.new_files = origin, dict[str, bytes]()
         main = Path(locate(origin).main)
-        if shipped.INSTALLED and main.resolve().is_relative_to(shipped.ROOT.resolve()):
+        if shipped.is_installed(main):
             self.game = f"my_{main.stem}.rules"
             if not Path(self.game).exists():
                 self.new_files[self.game] = (

@@ -35,6 +35,16 @@ def test_a_target_is_confirmed_on_fresh_deals_and_the_edit_only_suggested(game, 
     assert (tmp_path / "walls.yaml").read_text() == WALLS and Path(game).read_text() == LEAP
 
 
+def test_no_edit_is_suggested_to_an_installed_card_or_to_the_same_figure(game, tmp_path, monkeypatch):
+    def edits(values):
+        return as_json("sweep", game, "--vary", f"wall.gap={values}", "--target", "50%", *FEW)["edits"]
+
+    assert edits("12,012") == []
+    monkeypatch.setattr("etchdsl.shipped.INSTALLED", True)
+    monkeypatch.setattr("etchdsl.shipped.ROOT", tmp_path)
+    assert "etch new FOLDER --from GAME" in edits("14")[0]
+
+
 def test_the_chart_fits_a_terminal_and_its_marks_follow_the_rates(game, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     output = etch("sweep", game, "--vary", "wall.gap=8,12,20", "--target", "99%", *FEW).stdout
