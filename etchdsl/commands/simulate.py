@@ -90,7 +90,7 @@ def command(
         shared.echo_json(summary)
     else:
         _tell(loaded, summary, games)
-    if (summary["aimless"] or 0) >= AIMLESS:
+    if (summary["aimless"] or 0) >= AIMLESS and summary["unfinished"] < summary["games"]:
         _tell_aimless(loaded, summary["aimless"], as_json)
     raise SystemExit(INTERRUPTED if simulation.interrupted else 1 if stoppages else 0)
 

@@ -96,7 +96,7 @@ def judge(before: Outcomes, after: Outcomes, seat: int = 1) -> Comparison:
         if (old.any() or new.any()) and not any(_repeats((old, new), (a, b)) for _, a, b in kept):
             kept.append((name, old, new))
     others = [_measure(name, old, new, OTHERS_RISK / len(kept[1:])) for name, old, new in kept[1:]]
-    identical = all(np.array_equal(old, new) for _, old, new in kept)
+    identical = len(was) > 0 and all(np.array_equal(old, new) for _, old, new in kept)
     advice = None if win_rate.difference.clear or np.array_equal(was, now) else _advice(was, now, win_rate.difference)
     gained, lost = (both & one.won(seat) & ~other.won(seat) for one, other in ((after, before), (before, after)))
     gain = estimates.pairing_gain(was, now)

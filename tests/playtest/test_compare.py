@@ -106,3 +106,15 @@ def test_unfinished_games_are_left_out_and_told(game):
 )
 def test_wrong_usage_is_explained(game, words, message):
     assert message in prose(etch("compare", game, *words, status=2))
+
+
+def test_nothing_is_claimed_of_a_game_that_always_stops(tmp_path):
+    game = tmp_path / "stops.rules"
+    game.write_text("""
+game "Stops" for 1 player
+phase game:
+    choose bid from 1 to 2 "How many?"
+""")
+    few = "--games", 2, "--engine", "interpreter"
+    assert '"identical": false' in etch("compare", game, game, *few, "--json", status=1).stdout
+    assert "cannot tell good play" not in etch("simulate", game, *few, status=1).stdout
