@@ -187,3 +187,27 @@ phase game:
 """
     with pytest.raises(etchdsl.PlayFault, match="gives a secret choice away"):
         load_rules(tmp_path, rules + WAIT).start()
+
+
+@pytest.mark.parametrize(
+    ("move", "owner", "known"),
+    [
+        ("pass stack to after(player)", 2, [True, False, False]),
+        ("put stack under after(player).stack", 2, [True, False, False]),
+        ("put top 2 of deck in after(player).stack", 2, [True, False]),
+        ("put top 2 of stack in hand", 1, [True]),
+    ],
+)
+def test_cards_that_move_together_show_only_the_one_left_on_top(tmp_path, move, owner, known):
+    rules = f"""
+each Player has:
+    stack: pile of Card, top card visible
+phase game:
+    put every Card in deck
+    shuffle deck
+    put top 3 of deck under stack
+    {move}
+"""
+    view = load_rules(tmp_path, rules + WAIT).start(1).view(2)
+    assert [card is not None for card in cards_in(view, "stack", owner)] == known
+    assert sum(card is not None for card in cards_in(view, "hand", 1)) <= 1

@@ -19,11 +19,11 @@ GIVEN_AWAY = Fault(
 
 def put(code: Expressions, statement: checked.Put) -> None:
     b, owner = code.b, code.b.variable(code.owner(statement.zone))
-    function = zones.put(code.plan, statement.zone.holding, statement.under)
+    stock = code.layout.stocks[statement.zone.type.name]
 
-    def move(card: Operand, singly: bool) -> None:
+    def move(card: Operand, singly: bool, packet: bool = False) -> None:
         _check_unseen(code, statement, card, owner)
-        b.call(function, card, owner, int(singly))
+        b.call(zones.put(code.plan, statement.zone.holding, statement.under, packet), card, owner, int(singly))
 
     for cards in statement.cards:
         operator = cards.operator if isinstance(cards, Apply) else ""
@@ -32,7 +32,7 @@ def put(code: Expressions, statement: checked.Put) -> None:
             with b.block() as absent:
                 move(code.get(cards, absent if statement.if_able else None), True)
         elif operator == "spare":
-            left, where = b.variable(code.get(given[1])), code.layout.stocks[cards.type.name].where
+            left, where = b.variable(code.get(given[1])), stock.where
             with code.each(given[0]) as (card, _), b.when((left > 0) & (b.load(where, card) < 0)):
                 move(card, False)
                 left.set(left - 1)
@@ -42,7 +42,9 @@ def put(code: Expressions, statement: checked.Put) -> None:
             if operator == "top" and not statement.if_able:
                 code.check(code.get(given[1]), -HIGHEST, code.count(given[0]), cards.place, SHORT)
             with code.each_kept(code.hold(cards), cards) as (card, _):
-                move(card, not isinstance(cards, Held))
+                move(card, not isinstance(cards, Held), zones.shows_tops(stock))
+            if zones.shows_tops(stock):
+                b.call(zones.show_tops(code.plan, stock))
 
 
 def _check_unseen(code: Expressions, statement: checked.Put, card: Operand, owner: Operand) -> None:
@@ -73,5 +75,6 @@ def pass_on(code: Expressions, statement: checked.Pass) -> None:
             b.store(receivers, length, receiver)
             length.set(length + 1)
     b.store(SEAT, 0, acting)
+    function = zones.put(code.plan, zone, zone.shape == "pile", zone.visibility == "top")  # each top stays a top
     with b.count(0, length) as (index, _):
-        b.call(zones.put(code.plan, zone, zone.shape == "pile"), b.load(cards, index), b.load(receivers, index), 0)
+        b.call(function, b.load(cards, index), b.load(receivers, index), 0)

@@ -67,8 +67,21 @@ def _find(b: Builder, stock: Stock, start: Operand, card: Operand) -> Reg:
     return index
 
 
+def shows_tops(stock: Stock) -> bool:
+    return any(zone.visibility == "top" for zone in stock.zones)
+
+
+@routine(0)
+def show_tops(plan: Plan, b: Builder, stock: Stock) -> None:
+    for zone in (zone for zone in stock.zones if zone.visibility == "top"):
+        with b.count(0, plan.layout.owners(zone)) as (owner, _):
+            start = b.load(stock.offsets, owner + stock.first_spot[zone])
+            with b.when(length := b.load(stock.all, start)):
+                see(b, stock, b.load(stock.all, start + length), plan.layout.everyone)
+
+
 @routine(2)
-def take(plan: Plan, b: Builder, stock: Stock, card: Reg, spot: Reg) -> None:
+def take(plan: Plan, b: Builder, stock: Stock, packet: bool, card: Reg, spot: Reg) -> None:
     start = b.load(stock.offsets, spot)
     with b.when(b.eq(b.load(stock.shapes, spot), ZONE)):
         flip_bit(b, stock, start, card)
@@ -79,20 +92,23 @@ def take(plan: Plan, b: Builder, stock: Stock, card: Reg, spot: Reg) -> None:
         b.store(stock.all, index, b.load(stock.all, index + 1))
     b.store(stock.all, end, NOTHING)
     b.store(stock.all, start, length - 1)
-    if any(zone.visibility == "top" for zone in stock.zones):
+    if shows_tops(stock) and not packet:
         with b.when(b.load(stock.shows_top, spot) & (length > 1)):
             see(b, stock, b.load(stock.all, end - 1), plan.layout.everyone)
 
 
 @routine(3)
-def put(plan: Plan, b: Builder, zone: Zone, under: bool, card: Reg, owner: Reg, singly: Reg) -> None:
-    """`singly` is 0 when a whole zone moves, so that nobody is left to wonder which card went."""
+def put(plan: Plan, b: Builder, zone: Zone, under: bool, packet: bool, card: Reg, owner: Reg, singly: Reg) -> None:
+    """`singly` is 0 when a whole zone moves, so that nobody is left to wonder which card went.
+
+    The cards of a `packet` move together, so none shows on top of a pile on the way. `show_tops` must follow.
+    """
     stock, everyone = plan.layout.stocks[zone.type.name], plan.layout.everyone
     index = owner if zone.owner else 0
     spot = index + stock.first_spot[zone]
     start = index * stock.stride(zone) + (stock.regions[zone].start - stock.all.start)
     viewers: Operand = 1 << index if zone.visibility == "owner" else 0
-    if zone.visibility == "visible" or (zone.visibility == "top" and not under):
+    if zone.visibility == "visible" or (zone.visibility == "top" and not under and not packet):
         viewers = everyone
     source = b.load(stock.where, card)
     with b.when(source >= 0):
@@ -100,7 +116,7 @@ def put(plan: Plan, b: Builder, zone: Zone, under: bool, card: Reg, owner: Reg, 
             unaware = b.load(stock.unaware, source) & ~viewers
             with b.when(b.ne(unaware, 0) & singly & b.eq(b.load(BLIND), 0)):
                 b.call(blur(plan, stock), source, unaware)
-        b.call(take(plan, stock), card, source)
+        b.call(take(plan, stock, packet), card, source)
     if plan.layout.card_counters(stock.name):
         with b.when(b.ne(source, spot)):
             clear_counters(plan, b, stock, card)
@@ -113,7 +129,7 @@ def put(plan: Plan, b: Builder, zone: Zone, under: bool, card: Reg, owner: Reg, 
             b.copy(stock.all, start + 2, stock.all, start + 1, length)
         b.store(stock.all, start + 1 if under else start + length + 1, card)
         b.store(stock.all, start, length + 1)
-        if under and zone.visibility == "top":
+        if under and zone.visibility == "top" and not packet:
             viewers = b.select(length, 0, everyone)
     if not (isinstance(viewers, int) and viewers == 0):
         see(b, stock, card, viewers)
