@@ -16,10 +16,6 @@ from etchdsl.language.types import Base
 if TYPE_CHECKING:
     from etchdsl.game.game import Game
 
-_PARTS = (
-    checked.Expr, checked.Statement, checked.Text, checked.Branch, checked.Require, checked.Change, checked.Permit,
-    checked.Show,
-)  # fmt: skip
 _ENDS = ("first", "last", "top")
 
 
@@ -104,7 +100,7 @@ def _walk(thing: Any) -> Iterator[Any]:
             waiting += thing
         elif isinstance(thing, dict):
             waiting += thing.values()
-        elif isinstance(thing, _PARTS):
+        elif isinstance(thing, checked.PARTS):
             yield thing
             waiting += [getattr(thing, field.name) for field in dataclasses.fields(thing)]
 

@@ -9,17 +9,7 @@ from etchdsl.diagnostics import Report
 from etchdsl.language import checked
 from etchdsl.language.types import Base
 
-_SORTS = (
-    checked.Expr,
-    checked.Statement,
-    checked.Text,
-    checked.Branch,
-    checked.Require,
-    checked.Show,
-    checked.Change,
-    checked.Permit,
-)
-_PARTS = {sort for sort in vars(checked).values() if isinstance(sort, type) and issubclass(sort, _SORTS)}
+_PARTS = {sort for sort in vars(checked).values() if isinstance(sort, type) and issubclass(sort, checked.PARTS)}
 _LEAVES = {checked.Const, checked.Design, checked.Local}
 # A game takes about 4 instructions a term, and a choice of several cards, the dearest step, 12.
 _INSTRUCTIONS_A_TERM = 16
