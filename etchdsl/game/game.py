@@ -111,7 +111,7 @@ class Game:
         return tidy
 
     def _option_value(self, option: OptionInfo, word: str) -> int | bool | str:
-        hint = suggest(word, [str(value).lower() for value in option.values])
+        hint = ""
         if isinstance(option.default, bool):
             if word.lower() in _FLAGS:
                 return _FLAGS[word.lower()]
@@ -124,6 +124,7 @@ class Game:
             hint = f"Use a whole number from {low:,} to {high:,}."
         elif (member := _spelt_like(word, map(str, option.values))) is not None:
             return member
+        hint = hint or suggest(word, [str(value).lower() for value in option.values])
         raise UsageFault(f"the option {option.name} cannot be `{word}`. {hint}")
 
     def players(self, options: Options | None = None) -> int:
@@ -184,9 +185,7 @@ class Game:
         starts = sorted((thing.place, thing.name, isinstance(thing, Example)) for thing in things + rules.examples)
         played: list[Body] = [*rules.routines.values(), *rules.reactions, *rules.waiting]
         played += [value for value in rules.values.values() if value.name == "score"]
-        values = set(rules.values.values()).intersection(
-            graph.reached(played)
-        )  # not those for `show` or the bots alone
+        values = set(rules.values.values()) & set(graph.reached(played))  # not those for `show` or the bots alone
         for site in self.plan.sites:
             if site.kind == "line" or (site.kind == "value" and site.about in values):
                 _, name, is_example = starts[bisect_right(starts, site.place, key=lambda start: start[0]) - 1]
