@@ -11,7 +11,7 @@ from etchdsl.cards.drafts import Draft, slug
 from etchdsl.cards.figures import Figures
 from etchdsl.cards.model import Card, CardSet
 from etchdsl.cards.written import Complaints, Entry, Faulty, Text, few, fold, quote
-from etchdsl.diagnostics import Report, UsageFault, nearest
+from etchdsl.diagnostics import Report, UsageFault, counted, nearest
 from etchdsl.language.schema import CardSource, CardType, Schema
 from etchdsl.sources import Sources
 
@@ -45,10 +45,6 @@ def read_cards(schema: Schema, sources: Sources, report: Report, changes: Sequen
     return CardSet(by_type, reader.notes)
 
 
-def _plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 class _Reader:
     def __init__(self, schema: Schema, sources: Sources, report: Report) -> None:
         self.schema, self.sources, self.faults = schema, sources, Complaints(report)
@@ -67,10 +63,10 @@ class _Reader:
         for type, source, found, skipped in files:
             for draft, entries in found.items():
                 draft.take(entries, self.figures)
-            what = f"changes to {_plural(len(found), 'card')}"
+            what = f"changes to {counted(len(found), 'card')}"
             if not source.changes:
                 copies = sum(draft.count for draft in found) * type.copies_each
-                what = _plural(copies, "card") + (f", {_plural(len(found), 'kind')}" if copies != len(found) else "")
+                what = counted(copies, "card") + (f", {counted(len(found), 'kind')}" if copies != len(found) else "")
                 if none := [draft.id for draft in found if not draft.count]:
                     skipped.append(f"{few(none, 5)} (0 copies)")
             where = posixpath.basename(source.file) + (f', tab "{source.tab}"' if source.tab else "")

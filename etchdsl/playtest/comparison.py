@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from etchdsl.diagnostics import UsageFault
+from etchdsl.diagnostics import UsageFault, counted
 from etchdsl.game import Game
 from etchdsl.game.batches import Job, job_for
 from etchdsl.playtest import estimates
 from etchdsl.playtest.estimates import Column, Estimate
 from etchdsl.playtest.outcomes import Outcomes, outcomes
 from etchdsl.playtest.progress import progress
-from etchdsl.playtest.wording import counted
 from etchdsl.playtest.workers import MANY, Workers, round_games
 
 CORE_SECONDS = 100  # a default run, leaving time to compile

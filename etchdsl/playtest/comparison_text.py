@@ -5,12 +5,12 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from etchdsl.diagnostics import printable
+from etchdsl.diagnostics import counted, printable
 from etchdsl.game.differences import card_differences, rule_differences
 from etchdsl.playtest.comparison import Comparison, Measure
 from etchdsl.playtest.replays import replay_command, settings
 from etchdsl.playtest.versions import Version
-from etchdsl.playtest.wording import aligned, bold, conditions, counted, steps, unfilled, wrapped
+from etchdsl.playtest.wording import aligned, bold, conditions, steps, unfilled, wrapped
 
 DIFFERENCES_SHOWN, LINES_SHOWN = 20, 4
 NAME_WIDTH = 30  # so that the table fits 80 columns

@@ -7,11 +7,11 @@ from typing import Any
 from rich.cells import cell_len
 
 from etchdsl import shipped
-from etchdsl.diagnostics import printable
+from etchdsl.diagnostics import counted, printable
 from etchdsl.game import Game
 from etchdsl.game.differences import card_differences
 from etchdsl.playtest.sweeping import Point, Sweep, version
-from etchdsl.playtest.wording import aligned, bold, conditions, counted, span, wrapped
+from etchdsl.playtest.wording import aligned, bold, conditions, span, wrapped
 
 CHART_WIDTHS = range(21, 52, 10)  # so that 0%, 50% and 100% each fall on a character
 

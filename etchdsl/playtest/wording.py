@@ -15,10 +15,6 @@ from etchdsl.playtest.estimates import Estimate
 from etchdsl.playtest.replays import settings
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def listed(words: Sequence[str], most: int = 5) -> str:
     shown = [*words[: most - 1], f"{len(words) - most + 1} more"] if len(words) > most else list(words)
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

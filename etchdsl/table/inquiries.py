@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from etchdsl.diagnostics import UsageFault, suggest
+from etchdsl.diagnostics import UsageFault, counted, suggest
 from etchdsl.game import State
 from etchdsl.game.faces import as_printed
 from etchdsl.game.parts import CardView, View, ZoneView
@@ -21,7 +21,6 @@ from etchdsl.table.lettering import (
     STRONG,
     Lines,
     beside,
-    counted,
     headed,
     labelled,
     spoken,

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from etchdsl import shipped
-from etchdsl.diagnostics import Faults, UsageFault
+from etchdsl.diagnostics import Faults, UsageFault, counted
 from etchdsl.examples import run_example
 from etchdsl.game import Game, load, locate
 from etchdsl.game.parts import Choice
 from etchdsl.game.relevance import relevance
 from etchdsl.game.scenes import Scene, Scribe, quoted, scenes
 from etchdsl.sources import Sources, read_disk
-from etchdsl.table.lettering import counted, spoken
+from etchdsl.table.lettering import spoken
 from etchdsl.table.sitting import Sitting, start
 
 _WIDTH = 116

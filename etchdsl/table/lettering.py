@@ -39,10 +39,6 @@ def spoken(name: object) -> str:
     return str(name).replace("_", " ")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def labelled(label: str, value: str) -> Text:
     return text(f"{label} ", QUIET) + tinted(value)
 

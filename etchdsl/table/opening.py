@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from etchdsl import shipped
-from etchdsl.diagnostics import Faults, UsageFault
+from etchdsl.diagnostics import Faults, UsageFault, counted
 from etchdsl.game import Game, PlayFault, load
 from etchdsl.table import saves
-from etchdsl.table.lettering import counted
 from etchdsl.table.reloading import misfit
 from etchdsl.table.saves import Slot
 from etchdsl.table.screen import Screen

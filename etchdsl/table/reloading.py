@@ -3,10 +3,9 @@
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
-from etchdsl.diagnostics import UsageFault
+from etchdsl.diagnostics import UsageFault, counted
 from etchdsl.game import Game, load
 from etchdsl.game.differences import card_differences, rule_differences
-from etchdsl.table.lettering import counted
 from etchdsl.table.sitting import Sitting
 
 _MOST_TOLD = 6

@@ -4,11 +4,10 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from etchdsl.diagnostics import UsageFault
+from etchdsl.diagnostics import UsageFault, counted
 from etchdsl.game import Game, PlayFault, State
 from etchdsl.game.parts import Choice, Event, Plain
 from etchdsl.game.retracing import Moment, halted, retrace
-from etchdsl.table.lettering import counted
 
 HUMAN = "human"
 _CHECKPOINT = 25  # one position in so many is kept, and the others are played again

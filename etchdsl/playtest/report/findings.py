@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from etchdsl.diagnostics import Place
+from etchdsl.diagnostics import Place, counted
 from etchdsl.playtest.estimates import RISK, Column, Estimate, paired_mean, paired_rate, share
 from etchdsl.playtest.report import weights
 from etchdsl.playtest.report.remarks import (
@@ -24,7 +24,7 @@ from etchdsl.playtest.report.remarks import (
 from etchdsl.playtest.report.runs import Run
 from etchdsl.playtest.report.study import Study, Value, Varied
 from etchdsl.playtest.report.weights import Weight
-from etchdsl.playtest.wording import counted, listed, percent, plain, span
+from etchdsl.playtest.wording import listed, percent, plain, span
 
 LOPSIDED = 0.08  # a gap between two seats' win rates that players would notice
 MANY_DRAWS = 0.1

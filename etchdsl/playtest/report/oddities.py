@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from etchdsl.diagnostics import Place
+from etchdsl.diagnostics import Place, counted
 from etchdsl.game.inventory import MenuEntry, TraitEntry
 from etchdsl.playtest.estimates import RISK, rate
 from etchdsl.playtest.replays import settings
@@ -13,7 +13,7 @@ from etchdsl.playtest.report.counting import A_CARD, Count, Counts, Role
 from etchdsl.playtest.report.remarks import Opinion, Rank, Remark, agrees, opens, quoted, second_opinion, value_name
 from etchdsl.playtest.report.runs import Run
 from etchdsl.playtest.report.study import Study
-from etchdsl.playtest.wording import counted, listed, percent, plain
+from etchdsl.playtest.wording import listed, percent, plain
 
 ENOUGH = 20  # games in which something was possible, before its absence means anything
 HARDLY = 0.02  # of the times that an answer is open

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import jinja2
 import numpy as np
 
-from etchdsl.diagnostics import Place, printable
+from etchdsl.diagnostics import Place, counted, printable
 from etchdsl.game.inventory import CardEntry
 from etchdsl.playtest.estimates import Column, rate
 from etchdsl.playtest.report import charts, findings, oddities
@@ -17,7 +17,7 @@ from etchdsl.playtest.report.counting import Role
 from etchdsl.playtest.report.oddities import Use
 from etchdsl.playtest.report.remarks import Rank, Remark, opens, value_name
 from etchdsl.playtest.report.study import Study, Varied
-from etchdsl.playtest.wording import conditions, counted, listed, percent, plain, span, unfilled
+from etchdsl.playtest.wording import conditions, listed, percent, plain, span, unfilled
 
 OF_A_RANK = {Rank.DEAD_RULE: 6, Rank.OPTION: 4, Rank.NO_CHOICE: 3, Rank.CARD_USE: 2}  # the most among the findings
 WEIGHTS_DRAWN = 40
