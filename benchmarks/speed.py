@@ -14,8 +14,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from etchdsl import shipped
+from etchdsl.bots.batches import Job, job_for, play
 from etchdsl.game import load
-from etchdsl.game.batches import Job, job_for, play
 from etchdsl.playtest.simulation import simulate
 
 Table = Iterator[tuple[str, ...]]

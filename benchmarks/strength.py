@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from etchdsl import shipped
+from etchdsl.bots.batches import job_for, play, runner
 from etchdsl.game import Game, load
-from etchdsl.game.batches import job_for, play, runner
 from etchdsl.playtest.simulation import Z95, wilson
 
 NO_HINTS = "etchinstone, without hints"

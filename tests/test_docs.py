@@ -13,9 +13,9 @@ from click.testing import CliRunner
 from doc_samples import ROOT, blocks
 
 import etchdsl
+from etchdsl.bots.batches import job_for, play
 from etchdsl.commands import main
 from etchdsl.examples import run_example
-from etchdsl.game.batches import job_for, play
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 WHOLE_GAMES = ("tutorial.md", "language.md")

@@ -11,10 +11,10 @@ from rich.terminal_theme import TerminalTheme
 from rich.text import Text
 
 from etchdsl import load
-from etchdsl.table.saves import Slot
-from etchdsl.table.screen import Screen
-from etchdsl.table.sitting import HUMAN, Setup, Sitting
-from etchdsl.table.table import Table
+from etchdsl.session.saves import Slot
+from etchdsl.session.sitting import HUMAN, Setup, Sitting
+from etchdsl.terminal.screen import Screen
+from etchdsl.terminal.table import Table
 
 SEED, ANSWERS = 21, ("Face it", "Do not fuse", "yellow_rain_of_blood")
 COLORS = [

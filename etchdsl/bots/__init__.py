@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from etchdsl.bots.searcher import BOTS as NAMES
+from etchdsl.bots.searcher import Outlook, at_random, searcher, seed_for
 from etchdsl.diagnostics import UsageFault, suggest
 from etchdsl.game.parts import Choice
-from etchdsl.game.search import BOTS as NAMES
-from etchdsl.game.search import Outlook, at_random, searcher, seed_for
 from etchdsl.game.state import State
 
 __all__ = ["NAMES", "Estimate", "choose", "hint", "seed_for"]

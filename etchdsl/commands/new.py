@@ -24,8 +24,8 @@ def command(folder: Path, original: str | None) -> None:
       etch new my_game
       etch new my_dragons --from etchinstone
     """
+    from etchdsl.commands.copying import copied_files
     from etchdsl.game import load
-    from etchdsl.game.copying import copied_files
 
     stem = re.sub(r"\W+", "_", folder.resolve().name).strip("_") or "game"
     files = copied_files(load(original or shipped.STARTER, examples=True), stem)

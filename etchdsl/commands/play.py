@@ -84,7 +84,7 @@ def command(
       etch play hearts --bot human,quick,human,strong
       etch play --resume
     """
-    from etchdsl.table import opening
+    from etchdsl.session import opening
 
     if resume and not game and (resume in shipped.games() or resume.endswith(".rules") or Path(resume).is_dir()):
         game, resume = resume, _LATEST

@@ -59,8 +59,8 @@ def command(
       etch simulate etchinstone -o difficulty=easy
       etch simulate hearts --bot random --games 100000 --json
     """
+    from etchdsl.bots.batches import job_for
     from etchdsl.game import load
-    from etchdsl.game.batches import job_for
     from etchdsl.playtest.progress import progress, stop_requests
     from etchdsl.playtest.replays import Fault, replay_command
     from etchdsl.playtest.simulation import simulate

@@ -57,8 +57,8 @@ def command(
       etch sweep etchinstone --vary rodving.enemy_tiers.2.hp=25..31 --target 55%
       etch sweep etchinstone --vary dragon --vary difficulty --csv > grid.csv
     """
+    from etchdsl.bots.batches import job_for
     from etchdsl.game import load
-    from etchdsl.game.batches import job_for
     from etchdsl.playtest import sweep_text
     from etchdsl.playtest.sweeping import read_axes, read_target, sweep
     from etchdsl.playtest.workers import MANY, workers

@@ -6,6 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from etchdsl.compiler import Site
+from etchdsl.compiler.expressions import function_of
+from etchdsl.compiler.layout import owned_by_player
 from etchdsl.diagnostics import Place, UsageFault, suggest
 from etchdsl.game.naming import figure_text
 from etchdsl.game.notes import Notes, Words
@@ -14,9 +17,6 @@ from etchdsl.game.views import Viewer
 from etchdsl.language import checked
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.instructions import FAULT_CULPRIT, FAULT_SITE, FAULTED
-from etchdsl.machine.lowering import Site
-from etchdsl.machine.lowering.expressions import function_of
-from etchdsl.machine.lowering.layout import owned_by_player
 from etchdsl.machine.program import SEAT
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from etchdsl import limits
+from etchdsl.compiler import Plan, lower
 from etchdsl.diagnostics import Diagnostic, Place, UsageFault, suggest
 from etchdsl.game.loading import Findable, check, locate
 from etchdsl.game.naming import Naming
@@ -18,7 +19,6 @@ from etchdsl.language.checker.scope import quote
 from etchdsl.language.types import Base
 from etchdsl.machine.instructions import MACHINE_SITE, NOTHING, mix
 from etchdsl.machine.interpreter import Interpreter
-from etchdsl.machine.lowering import Plan, lower
 from etchdsl.machine.program import PLAYERS, SEED, Program
 
 Options = Mapping[str, int | bool | str]

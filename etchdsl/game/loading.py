@@ -77,7 +77,7 @@ def _checked(
     rules = define(world, ids, {use.name for face in faces for use in traits_on(face)})
     counts = {type: sum(card.copies for card in listed) for type, listed in cards.by_type.items()}
     if not report.failed and near_a_limit(rules, counts, report) and build:
-        from etchdsl.machine.lowering import lower
+        from etchdsl.compiler import lower
 
         try:
             lower(rules, cards)

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 
 from etchdsl.cards.model import Card, Figure, TraitUse
+from etchdsl.compiler import Plan
 from etchdsl.diagnostics import printable
 from etchdsl.game.parts import Plain
 from etchdsl.language.schema import Field, Schema
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.instructions import NOTHING
-from etchdsl.machine.lowering import Plan
 
 _COUNTED = re.compile(r"\b(\d+)((?: [^\W\d]+){1,4})\(s\)")
 

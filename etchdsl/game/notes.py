@@ -11,15 +11,15 @@ from __future__ import annotations
 from collections.abc import Mapping, MutableSequence, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from etchdsl.compiler import Site
+from etchdsl.compiler.choices import Coding
+from etchdsl.compiler.layout import owned_by_player
 from etchdsl.diagnostics import Place, printable
 from etchdsl.game.naming import agreeing
 from etchdsl.game.parts import Event, Plain
 from etchdsl.language import checked
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.instructions import CHANNELS, NOTHING
-from etchdsl.machine.lowering import Site
-from etchdsl.machine.lowering.choices import Coding
-from etchdsl.machine.lowering.layout import owned_by_player
 from etchdsl.machine.program import PLAYERS, SEAT, Channel
 
 if TYPE_CHECKING:

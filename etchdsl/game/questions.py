@@ -7,12 +7,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from etchdsl.compiler.choices import Coding
 from etchdsl.diagnostics import UsageFault, printable, suggest
 from etchdsl.game.notes import Notes, Piece, Told, eyes, unpack
 from etchdsl.game.parts import Choice, Question, Refusal
 from etchdsl.language import checked
 from etchdsl.language.types import Base, Type
-from etchdsl.machine.lowering.choices import Coding
 from etchdsl.machine.program import ASKED, SEAT
 
 if TYPE_CHECKING:

@@ -5,15 +5,15 @@ from __future__ import annotations
 import copy
 from typing import TYPE_CHECKING, NamedTuple
 
+from etchdsl.compiler.choices import Coding
 from etchdsl.game import questions
 from etchdsl.game.notes import Notes, Told, Words, unpack
 from etchdsl.game.parts import Event, Question
-from etchdsl.game.relevance import relevance
 from etchdsl.game.views import Viewer
 from etchdsl.language.types import Base
 from etchdsl.machine.instructions import NOTHING
-from etchdsl.machine.lowering.choices import Coding
 from etchdsl.machine.program import ASKED, PLAYERS, SEAT, STATUS, Channel, Status
+from etchdsl.session.relevance import relevance
 
 if TYPE_CHECKING:
     from etchdsl.game.state import State

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from etchdsl import limits
 from etchdsl.cards.model import traits_on
+from etchdsl.compiler.expressions import function_of
+from etchdsl.compiler.layout import Stock, start_of
 from etchdsl.game.naming import trait_text
 from etchdsl.game.notes import Notes, Secrets, eyes
 from etchdsl.game.parts import CardView, CounterView, Plain, View, ZoneView
 from etchdsl.language import checked
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.instructions import CHANNELS, FAULTED, NOTHING
-from etchdsl.machine.lowering.expressions import function_of
-from etchdsl.machine.lowering.layout import Stock, start_of
 from etchdsl.machine.program import FUEL, PHASE, PLAYERS, SEAT, Channel
 
 if TYPE_CHECKING:

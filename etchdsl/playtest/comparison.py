@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from etchdsl.bots.batches import Job, job_for
 from etchdsl.diagnostics import UsageFault, counted
 from etchdsl.game import Game
-from etchdsl.game.batches import Job, job_for
 from etchdsl.playtest import estimates
 from etchdsl.playtest.estimates import Column, Estimate
 from etchdsl.playtest.outcomes import Outcomes, outcomes

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from etchdsl.bots.batches import Batch, Job
 from etchdsl.diagnostics import UsageFault, printable
 from etchdsl.game import Game
-from etchdsl.game.batches import Batch, Job
 from etchdsl.playtest.estimates import Column, Estimate, share
 from etchdsl.playtest.replays import Fault
 from etchdsl.playtest.simulation import Stoppage, Tally

@@ -3,8 +3,8 @@
 import shlex
 from typing import NamedTuple
 
+from etchdsl.bots.batches import Job
 from etchdsl.diagnostics import Diagnostic
-from etchdsl.game.batches import Job
 
 
 class Fault(NamedTuple):

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import Any, NamedTuple, TextIO
 
+from etchdsl.bots.batches import RECORDS, Batch, Job, runner
 from etchdsl.diagnostics import Diagnostic
-from etchdsl.game.batches import RECORDS, Batch, Job, runner
 from etchdsl.playtest.workers import Workers
 
 Z95 = 1.959964

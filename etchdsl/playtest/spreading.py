@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from itertools import cycle
 from typing import TypeVar
 
-from etchdsl.game.batches import Batch, Job, play, runner
+from etchdsl.bots.batches import Batch, Job, play, runner
 
 T = TypeVar("T")
 

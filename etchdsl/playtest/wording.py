@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import click
 from rich.cells import cell_len
 
+from etchdsl.bots.batches import Job
 from etchdsl.diagnostics import printable
-from etchdsl.game.batches import Job
 from etchdsl.playtest.estimates import Estimate
 from etchdsl.playtest.replays import settings
 

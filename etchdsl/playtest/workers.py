@@ -5,7 +5,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
-from etchdsl.game.batches import Batch, Job
+from etchdsl.bots.batches import Batch, Job
 from etchdsl.playtest.spreading import spread
 
 T = TypeVar("T")

@@ -15,10 +15,10 @@ from reportlab.pdfgen.canvas import Canvas
 from etchdsl import limits
 from etchdsl.diagnostics import Diagnostic, Faults, Place, UsageFault
 from etchdsl.game import Game
-from etchdsl.game.designs import Design, notes
 from etchdsl.game.naming import agreeing
 from etchdsl.printing import sheets
 from etchdsl.printing.boxes import Box, NoRoom
+from etchdsl.printing.designs import Design, notes
 from etchdsl.printing.fonts import Fonts, needs_shaping
 from etchdsl.printing.last_page import LastPage
 from etchdsl.printing.selection import Selection

@@ -5,9 +5,9 @@ from contextlib import suppress
 from itertools import groupby
 from math import ceil
 
-from etchdsl.game.designs import Atom, Slot
 from etchdsl.printing import boxes
 from etchdsl.printing.boxes import Box, NoRoom, Style, column, flow, on_plate, padded, row, spaced, within
+from etchdsl.printing.designs import Atom, Slot
 from etchdsl.printing.fonts import Fonts
 from etchdsl.printing.looks import INK, PAPER, QUIET, RULE, TILE, ink_on
 

@@ -4,7 +4,7 @@ from itertools import cycle
 
 from reportlab.lib.colors import HexColor, getAllNamedColors
 
-from etchdsl.game.designs import Look
+from etchdsl.printing.designs import Look
 
 INK, QUIET, RULE, PAPER, NEUTRAL = "#1c1c1e", "#55555a", "#b4b4b8", "#ffffff", "#463a2e"
 PARCHMENT, TILE = "#ece3d3", "#f1efeb"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from etchdsl.diagnostics import UsageFault, suggest
 from etchdsl.game import Game
-from etchdsl.game.designs import Design, designs
+from etchdsl.printing.designs import Design, designs
 from etchdsl.printing.looks import looks
 
 

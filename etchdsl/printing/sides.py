@@ -8,9 +8,9 @@ from typing import NamedTuple
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
-from etchdsl.game.designs import Design, Look, Panel
 from etchdsl.printing import boxes
 from etchdsl.printing.boxes import Box, NoRoom, Style, column, flow, on_plate, over, padded, plate, row, turned, within
+from etchdsl.printing.designs import Design, Look, Panel
 from etchdsl.printing.figures import SMALLEST_LABEL, Setter
 from etchdsl.printing.fonts import Fonts
 from etchdsl.printing.looks import INK, NEUTRAL, PAPER, PARCHMENT, QUIET, ink_on, rank_letter, tint

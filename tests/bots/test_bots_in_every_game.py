@@ -4,8 +4,8 @@ import pytest
 
 import etchdsl
 from etchdsl import bots, shipped
-from etchdsl.game.batches import RECORDS, answers, job_for, play
-from etchdsl.game.search import Searcher
+from etchdsl.bots.batches import RECORDS, answers, job_for, play
+from etchdsl.bots.searcher import Searcher
 from etchdsl.machine.backend import Effort
 
 

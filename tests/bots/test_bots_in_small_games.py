@@ -7,11 +7,11 @@ from click.testing import CliRunner
 from small_games import HEAD, load_rules
 
 from etchdsl import bots, load
+from etchdsl.bots.batches import job_for, play
+from etchdsl.bots.searcher import Searcher
 from etchdsl.commands import main
 from etchdsl.diagnostics import UsageFault
 from etchdsl.game import PlayFault
-from etchdsl.game.batches import job_for, play
-from etchdsl.game.search import Searcher
 from etchdsl.machine.backend import Effort
 
 SOLO = HEAD.replace("2 players", "1 player") + "the table has:\n    gold: number\n"

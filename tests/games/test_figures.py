@@ -7,7 +7,7 @@ import pytest
 
 import etchdsl
 from etchdsl import shipped
-from etchdsl.game.batches import job_for, play
+from etchdsl.bots.batches import job_for, play
 
 
 def random_games(name, count):

@@ -66,7 +66,7 @@ def test_a_check_reports_too_many_instructions(monkeypatch):
 
 @pytest.mark.parametrize("game", ["etchinstone", "eternia"])
 def test_a_check_does_not_build_a_game_of_the_usual_size(game, monkeypatch):
-    monkeypatch.setattr("etchdsl.machine.lowering.lower", lambda *_: pytest.fail("it was built"))
+    monkeypatch.setattr("etchdsl.compiler.lower", lambda *_: pytest.fail("it was built"))
     assert not check(locate(game), build=True).report.failed
 
 

@@ -6,8 +6,8 @@ from functools import partial
 import pytest
 from playtest_kit import as_json, etch, leap, prose
 
+from etchdsl.bots.batches import job_for, play
 from etchdsl.game import load
-from etchdsl.game.batches import job_for, play
 from etchdsl.playtest import cluster
 from etchdsl.playtest.workers import workers
 

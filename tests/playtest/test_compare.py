@@ -4,8 +4,8 @@ import subprocess
 import pytest
 from playtest_kit import LEAP, WALLS, as_json, etch, leap, prose
 
+from etchdsl.bots.batches import job_for, play
 from etchdsl.game import load
-from etchdsl.game.batches import job_for, play
 from etchdsl.playtest import comparison
 from etchdsl.playtest.outcomes import Outcomes
 

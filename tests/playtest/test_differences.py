@@ -4,8 +4,8 @@ import pytest
 
 from etchdsl.diagnostics import UsageFault
 from etchdsl.game import load
-from etchdsl.game.differences import card_differences, rule_differences
-from etchdsl.game.revisions import at_revision
+from etchdsl.playtest.differences import card_differences, rule_differences
+from etchdsl.playtest.revisions import at_revision
 
 RULES = """game "Duel" for 1 player
 use playing_cards

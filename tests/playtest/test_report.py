@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 import pytest
 from playtest_kit import LEAP, as_json, etch, leap, prose
 
+from etchdsl.bots.batches import job_for, play
 from etchdsl.game import load
-from etchdsl.game.batches import job_for, play
-from etchdsl.game.weakening import weakenings
+from etchdsl.playtest.weakening import weakenings
 
 # Each oddity is planted: the Titan wins any game, the Mouse is never worth sending, no beast has a power of 999, no
 # hand holds 9 cards, and the best answer to the toll is plain. Seat 1 wins ties.

@@ -12,9 +12,9 @@ import pytest
 from click.testing import CliRunner
 
 from etchdsl import shipped
+from etchdsl.bots.batches import CHOICES, RECORDS, answers, job_for, play
 from etchdsl.commands import main
 from etchdsl.game import PlayFault, load
-from etchdsl.game.batches import CHOICES, RECORDS, answers, job_for, play
 from etchdsl.machine.backend import Effort
 from etchdsl.playtest import spreading
 from etchdsl.playtest.simulation import log_lines, simulate, wilson

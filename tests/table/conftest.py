@@ -10,7 +10,7 @@ import etchdsl
 from etchdsl import shipped
 from etchdsl.commands import main
 from etchdsl.machine import interpreter
-from etchdsl.table import opening, saves
+from etchdsl.session import opening, saves
 
 RULES = """\
 game "Duel" for 2 players
@@ -115,7 +115,7 @@ def load():
 @pytest.fixture
 def play(monkeypatch, load):
     """Run `etch play`. An answer that is a function is called when its turn comes, as an edit between two answers."""
-    from etchdsl.table import screen
+    from etchdsl.terminal import screen
 
     monkeypatch.setattr(screen, "_ascii_only", lambda: False)
     monkeypatch.setattr(opening, "load", load)

@@ -6,7 +6,7 @@ import pytest
 import etchdsl
 from etchdsl import shipped
 from etchdsl.examples import run_example
-from etchdsl.table import opening
+from etchdsl.session import opening
 
 BOTH = "duel.rules --bot human --seed 1"
 

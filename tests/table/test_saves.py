@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from etchdsl.table import saves
+from etchdsl.session import saves
 
 BOTH = "duel.rules --bot human --seed 1"
 SAMPLE = Path(__file__).with_name("format_1.etchsave")

@@ -5,8 +5,9 @@ import random
 import pytest
 
 import etchdsl
-from etchdsl.table import opening, saves, screen, telling
-from etchdsl.table.sitting import START, Setup, Sitting
+from etchdsl.session import opening, saves, telling
+from etchdsl.session.sitting import START, Setup, Sitting
+from etchdsl.terminal import screen
 
 RULES = """\
 game "Follow" for 3 players

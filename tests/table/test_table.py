@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from etchdsl import shipped
-from etchdsl.game import batches
-from etchdsl.table import table
+from etchdsl.bots import batches
+from etchdsl.terminal import table
 
 BOTH = "duel.rules --bot human --seed 1"
 

@@ -19,8 +19,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
+from etchdsl.bots.batches import Batch
 from etchdsl.diagnostics import Place
-from etchdsl.game.batches import Batch
 from etchdsl.game.parts import Event
 
 A_CARD = ""  # the subject of an answer that names a card, whichever it is

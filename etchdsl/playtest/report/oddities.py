@@ -6,8 +6,8 @@ from functools import partial
 from typing import NamedTuple
 
 from etchdsl.diagnostics import Place, counted
-from etchdsl.game.inventory import MenuEntry, TraitEntry
 from etchdsl.playtest.estimates import RISK, rate
+from etchdsl.playtest.inventory import MenuEntry, TraitEntry
 from etchdsl.playtest.replays import settings
 from etchdsl.playtest.report.counting import A_CARD, Count, Counts, Role
 from etchdsl.playtest.report.remarks import Opinion, Rank, Remark, agrees, opens, quoted, second_opinion, value_name

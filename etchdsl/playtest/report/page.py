@@ -9,8 +9,8 @@ import jinja2
 import numpy as np
 
 from etchdsl.diagnostics import Place, counted, printable
-from etchdsl.game.inventory import CardEntry
 from etchdsl.playtest.estimates import Column, rate
+from etchdsl.playtest.inventory import CardEntry
 from etchdsl.playtest.report import charts, findings, oddities
 from etchdsl.playtest.report.charts import Chart, Row
 from etchdsl.playtest.report.counting import Role

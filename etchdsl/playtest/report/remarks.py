@@ -4,8 +4,8 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
+from etchdsl.bots.batches import Job
 from etchdsl.diagnostics import Place, printable
-from etchdsl.game.batches import Job
 from etchdsl.playtest.replays import replay_command
 from etchdsl.playtest.report.runs import Run
 from etchdsl.playtest.report.study import Study

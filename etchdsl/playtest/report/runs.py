@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from etchdsl.bots.batches import Job
 from etchdsl.game import Game
-from etchdsl.game.batches import Job
 from etchdsl.playtest.outcomes import Outcomes
 from etchdsl.playtest.progress import progress
 from etchdsl.playtest.report.counting import Counts, counted_batch

@@ -5,15 +5,15 @@ from itertools import product
 from typing import NamedTuple
 
 from etchdsl.bots import NAMES as BOTS
+from etchdsl.bots.batches import CHOICES, LINES, RECORDS, Job, job_for
 from etchdsl.game import Game
-from etchdsl.game.batches import CHOICES, LINES, RECORDS, Job, job_for
 from etchdsl.game.game import Options
-from etchdsl.game.inventory import Inventory, inventory
-from etchdsl.game.weakening import weakenings
+from etchdsl.playtest.inventory import Inventory, inventory
 from etchdsl.playtest.replays import Fault
 from etchdsl.playtest.report import weights
 from etchdsl.playtest.report.runs import Run, playing
 from etchdsl.playtest.report.weights import Weight
+from etchdsl.playtest.weakening import weakenings
 from etchdsl.playtest.workers import MANY, Workers, round_games
 
 # A default report, in seconds of one core. With compiling and drawing, two cores take about four minutes.

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from etchdsl.bots.batches import Job, job_for
 from etchdsl.game import Game
-from etchdsl.game.batches import Job, job_for
-from etchdsl.game.inventory import Inventory
 from etchdsl.playtest.estimates import RISK, Estimate, paired_rate
+from etchdsl.playtest.inventory import Inventory
 from etchdsl.playtest.report.runs import Player, Run
 
 FIRST_SHARE = 0.6  # of the games, for the round in which every card is tried

@@ -1,0 +1,213 @@
+"""Let bots play numbered games. Game N of a job is the same in whichever batch, thread or process it is played."""
+
+import threading
+from array import array
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache
+from typing import NamedTuple, TypeVar
+
+from etchdsl.bots.batch_kernel import GAME_ENDED, ROWS, BatchKernel, extendable
+from etchdsl.bots.searcher import BOTS, choosers
+from etchdsl.diagnostics import Diagnostic, Place, UsageFault, suggest
+from etchdsl.game.engines import backend
+from etchdsl.game.game import Game, Options
+from etchdsl.game.notes import Notes, Words
+from etchdsl.game.parts import Event
+from etchdsl.machine.backend import Effort, Listener, Memory
+from etchdsl.machine.instructions import CHANNELS, FAULT_CULPRIT, FAULT_SITE, FAULTED, Region
+from etchdsl.machine.metering import meter
+from etchdsl.machine.program import Channel
+from etchdsl.sources import Bundle
+
+T = TypeVar("T")
+
+RECORDS = Channel.RECORDS.value  # the events `record`
+CHOICES = Channel.CHOICES.value  # the events `began`, `ended`, `chose`, `acted` and `rolled`
+LINES = Channel.LINES.value  # no events, but `Batch.reached`
+_PAYS_FROM = {Effort.HASTY: 0, Effort.PLAIN: 10_000, Effort.THOROUGH: 200_000}  # in random games
+_KEPT = 3  # games and runners in one process
+
+
+class Job(NamedTuple):
+    """All that decides a run of games. It can be pickled, and needs no files."""
+
+    bundle: Bundle
+    changes: tuple[str, ...]
+    options: dict[str, int | bool | str]
+    seed: int
+    bots: tuple[str, ...]  # one a seat
+    engine: str = "native"
+    channels: int = 0  # any of RECORDS, CHOICES and LINES
+    effort: Effort = Effort.PLAIN
+    metered: bool = False
+
+    def for_metering(self) -> "Job":
+        """The same games, played more slowly, with their work counted."""
+        return self._replace(metered=True, engine="native", effort=Effort.PLAIN)
+
+
+class Batch(NamedTuple):
+    """The outcomes of games `first` onward, in columns. An unfinished game has no winner, no draw and scores of 0."""
+
+    first: int
+    winners: "array[int]"  # bit 0 for seat 1, and so on
+    drawn: "array[int]"
+    scores: list["array[int]"]  # a column for each seat
+    choices: "array[int]"  # how many were asked
+    endings: "array[int]"  # for `Game.ending`; it means nothing for an unfinished game
+    faults: dict[int, Diagnostic]  # the unfinished games, by number
+    events: list[list[Event]]  # a list for each game, if the job has channels
+    reached: dict[Place, int]  # with LINES, each statement that ran, and the first game in which it did
+    work: int = 0  # the instructions run in all, if the job is metered
+    searches: int = 0  # the choices put to searching bots
+    telling: int = 0  # those of them in which some plan fared better than another
+
+    @property
+    def games(self) -> int:
+        return len(self.winners)
+
+
+def job_for(
+    game: Game,
+    options: Options | None = None,
+    seed: int = 0,
+    bots: Sequence[str] = ("random",),
+    engine: str = "native",
+    channels: int = 0,
+    games: int = 0,
+) -> Job:
+    """`bots` has one name for all seats, or one a seat. `games` is about how many will be played."""
+    tidy, players = game.tidy_options(options or {}), game.players(options)
+    for bot in bots:
+        if bot not in BOTS:
+            raise UsageFault(f"there is no bot `{bot}`. {suggest(bot, BOTS)}")
+    if len(bots) not in (1, players):
+        seats = "1 seat" if players == 1 else f"{players} seats"
+        raise UsageFault(f"{len(bots)} bots were named, and the game has {seats}. Name one for all, or one a seat.")
+    seated = tuple(bots) * (players // len(bots))
+    work = games if set(bots) == {"random"} else max(games, 10) * 1000  # a search costs a thousand games or more
+    effort = max(effort for effort, least in _PAYS_FROM.items() if work >= least)
+    job = Job(game.sources.bundle(), game.changes, tidy, seed, seated, engine, channels, effort)
+    if not game.examples:  # with them, its sites would not be those of another process
+        _recall(_games, _version(job), lambda: game)
+    return job
+
+
+def play(job: Job, first: int, count: int) -> Batch:
+    """Play games `first` to `first + count - 1`. Threads may call this at once."""
+    return runner(job).play(job, first, count)
+
+
+def answers(job: Job, number: int) -> list[int]:
+    """What the bots answered in one game, up to its end or its fault: each is the `answer` of a Choice.
+
+    Start with `game.start(job.seed, job.options, number)` to play them again.
+    """
+    playing, given = runner(job._replace(channels=CHOICES)), []
+    sites = playing.game.plan.sites
+
+    def listen(site: int, words: Words) -> None:
+        if site != GAME_ENDED and sites[site].kind == "chose" and words[2] != 1:
+            given.append(words[0])
+
+    playing.call(job, number, 1, listen)
+    return given
+
+
+class Runner:
+    """A game made ready for some bots. It serves every seed and every setting of the options."""
+
+    def __init__(self, game: Game, job: Job) -> None:
+        self.game, self.channels = game, job.channels
+        self.program = extendable(game.program)
+        self.searches = self.program.scratch(2)
+        self.kernel = BatchKernel(self.program, choosers(self.program, game, job.bots, self.searches))
+        self.work = meter(self.program) if job.metered else self.program.scratch()
+        self.backend = backend(self.program, job.engine, ["batch"], job.channels, job.effort)
+        self._fault = cache(game.fault)
+        self._local = threading.local()
+
+    def call(self, job: Job, first: int, count: int, listener: Listener | None) -> tuple[Memory, int]:
+        """Run the kernel, and give this thread's scratch space and the number of faults."""
+        if not hasattr(self._local, "scratch"):
+            self._local.scratch = self.backend.zeros(self.program.scratch_cells)
+        state, scratch = self.backend.memory(self.game.opening(options=job.options)), self._local.scratch
+        opening = self.kernel.opening
+        scratch[opening.start : opening.start + opening.size] = state[: opening.size]
+        scratch[CHANNELS.start], scratch[self.work.start] = self.channels, 0
+        scratch[self.searches.start] = scratch[self.searches.start + 1] = 0
+        seed, first = ((number + 2**63) % 2**64 - 2**63 for number in (job.seed, first))
+        faults = self.backend.call("batch", state, scratch, seed, first, count, listener=listener)
+        if faults == FAULTED:
+            raise RuntimeError(self.game.fault(scratch[FAULT_SITE.start], scratch[FAULT_CULPRIT.start]).message)
+        return scratch, faults
+
+    def play(self, job: Job, first: int, count: int) -> Batch:
+        kernel, chronicle = self.kernel, _Chronicle(self.game, first)
+        scores = [array("q") for _ in job.bots]
+        batch = Batch(
+            first, array("q"), array("q"), scores, array("q"), array("q"), {}, chronicle.games, chronicle.reached
+        )
+        columns: list[tuple[array[int], Region]] = [
+            (batch.winners, kernel.winners), (batch.drawn, kernel.drawn), (batch.choices, kernel.choices),
+            (batch.endings, kernel.sites), *zip(scores, kernel.scores, strict=False),
+        ]  # fmt: skip
+        for start in range(first, first + count, ROWS):
+            rows = min(ROWS, first + count - start)
+            scratch, faults = self.call(job, start, rows, chronicle)
+            batch = batch._replace(work=batch.work + scratch[self.work.start])
+            searches, telling = scratch[self.searches.start : self.searches.start + 2]
+            batch = batch._replace(searches=batch.searches + searches, telling=batch.telling + telling)
+            for column, region in columns:
+                column.extend(scratch[region.start : region.start + rows])
+            for fault in range(faults):
+                row, culprit = scratch[kernel.faulted_rows.start + fault], scratch[kernel.culprits.start + fault]
+                batch.faults[start + row] = self._fault(scratch[kernel.sites.start + row], culprit)
+        return batch
+
+
+class _Chronicle:
+    """A listener that sorts events into games."""
+
+    def __init__(self, game: Game, first: int) -> None:
+        self.notes, self.first = Notes(game), first
+        self.games: list[list[Event]] = []
+        self.reached: dict[Place, int] = {}
+
+    def __call__(self, site: int, words: Words) -> None:
+        if site != GAME_ENDED:
+            if (about := self.notes.sites[site]).kind == "line":
+                self.reached.setdefault(about.place, self.first + len(self.games))
+            else:
+                self.notes(site, words)
+            return
+        self.games.append(self.notes.events)
+        self.notes.events = []
+        if words[0]:  # a fault may have cut a record short
+            self.notes = Notes(self.notes.game)
+
+
+_games: dict[Hashable, Game] = {}
+_runners: dict[Hashable, Runner] = {}
+_preparing = threading.RLock()
+
+
+def runner(job: Job) -> Runner:
+    """Load and compile, unless this process has just done so for a like job."""
+
+    def prepare() -> Runner:
+        return Runner(_recall(_games, _version(job), lambda: Game(job.bundle, job.changes)), job)
+
+    return _recall(_runners, (_version(job), job.bots, job.engine, job.channels, job.effort, job.metered), prepare)
+
+
+def _version(job: Job) -> Hashable:
+    return job.bundle.main, job.bundle.library, tuple(job.bundle.files.items()), job.changes
+
+
+def _recall(kept: dict[Hashable, T], key: Hashable, make: Callable[[], T]) -> T:
+    with _preparing:
+        kept[key] = kept.pop(key) if key in kept else make()
+        if len(kept) > _KEPT:
+            del kept[next(iter(kept))]
+        return kept[key]

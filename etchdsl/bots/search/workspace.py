@@ -1,0 +1,141 @@
+"""The memory that a search works in, and the small routines that all its parts share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from etchdsl.bots.search.budgets import Budget
+from etchdsl.machine.builder import Builder, Reg
+from etchdsl.machine.instructions import FAULTED, Op, Operand, Region, Space
+from etchdsl.machine.program import (
+    MENU,
+    MENU_SIZE,
+    POSITION_START,
+    QUEUE_USED,
+    SEAT,
+    STATUS,
+    SURPRISE,
+    Program,
+    Status,
+)
+
+STUCK = Status.FRESH.value  # the status that a search gives to a position after a fault
+LOWEST = -(2**61)  # below the worth of any position
+_DEEPEST = 40  # answers in one plan
+_STACK_CELLS = 1_000_000  # a game with a huge position gets shorter plans instead of more memory
+_LANES, _STRIDE = 4, 16
+_MULTIPLIER = 0x5851F42D4C957F2D  # Knuth's, for MMIX
+_FOLD = 19  # a few cells are folded into one by shifting, which is quicker than a multiplication for each
+
+
+class Workspace:
+    def __init__(self, program: Program, secret: Region) -> None:
+        self.program, self.secret = program, secret
+        self.state = Region(Space.STATE, 0, len(program.opening))
+        self.depth = max(2, min(_DEEPEST, _STACK_CELLS // self.state.size))
+        self.budget = program.scratch(len(Budget._fields))
+        self.spent = program.scratch()  # in steps
+        self.first_points = program.scratch()  # of the first plan judged on this guess
+        self.telling = program.scratch()  # 1 once two plans have fared differently on one guess
+        self.rollouts = Memo(program, 14, 2)  # the worth and the steps of each
+        self._write_step()
+        self._write_fingerprint()
+        self._write_offered()
+
+    @contextmanager
+    def function(self, name: str, parameters: int = 0) -> Iterator[Builder]:
+        b = Builder(f"search: {name}", parameters)
+        yield b
+        self.program.add(b.finish())
+
+    def call(self, b: Builder, name: str, *arguments: Operand) -> Reg:
+        return b.call(f"search: {name}", *arguments)
+
+    def allowed(self, b: Builder, what: str) -> Reg:
+        return b.load(self.budget, Budget._fields.index(what))
+
+    def spend(self, b: Builder, steps: Operand) -> None:
+        b.store(self.spent, 0, b.load(self.spent) + steps)
+
+    def contrast(self, b: Builder, points: Operand) -> None:
+        first = b.load(self.first_points)
+        b.store(self.first_points, 0, first_known := b.select(b.eq(first, LOWEST), points, first))
+        b.store(self.telling, 0, b.load(self.telling) | b.ne(first_known, points))
+
+    # Positions
+
+    def shelf(self, positions: int = 1) -> Region:
+        return self.program.scratch(positions * self.state.size)
+
+    def save(self, b: Builder, shelf: Region, place: Operand = 0) -> None:
+        b.copy(shelf, place * self.state.size, self.state, 0, b.load(QUEUE_USED) + self.program.fixed_cells)
+
+    def restore(self, b: Builder, shelf: Region, place: Operand = 0) -> None:
+        start = place * self.state.size
+        b.copy(self.state, 0, shelf, start, b.load(shelf, start + QUEUE_USED.start) + self.program.fixed_cells)
+
+    def asks(self, b: Builder, seat: Operand) -> Operand:
+        return b.eq(b.load(STATUS), Status.ASKING.value) & b.eq(b.load(SEAT), seat)
+
+    def surprised(self, b: Builder, seat: Operand) -> Operand:
+        """Whether the last step showed the seat something new."""
+        return b.load(SURPRISE) >> seat & 1
+
+    def _write_step(self) -> None:
+        with self.function("step", 1) as b:
+            b.store(SURPRISE, 0, 0)
+            self.spend(b, 1)
+            with b.when(b.eq(b.result(Op.TRY, (b.parameters[0],), "run"), FAULTED)):
+                b.store(STATUS, 0, STUCK)
+
+    def _write_fingerprint(self) -> None:
+        """A hash of the position. Several sums run side by side, so that no multiplication waits for another."""
+        with self.function("fingerprint") as b:
+            sums = [b.variable(0) for _ in range(_LANES)]
+            even = (self.program.fixed_cells - POSITION_START) // _STRIDE * _STRIDE
+            if even:
+                with b.count(0, even, _STRIDE) as (index, _):
+                    for number, lane in enumerate(sums):
+                        folded: Operand = 0
+                        for offset in range(number, _STRIDE, _LANES):
+                            cells = Region(Space.STATE, POSITION_START + offset, even - offset)
+                            folded = (folded ^ folded << _FOLD) + b.load(cells, index)
+                        lane.set(lane * _MULTIPLIER + folded)
+            with b.count(POSITION_START + even, b.load(QUEUE_USED) + self.program.fixed_cells) as (index, _):
+                sums[0].set(sums[0] * _MULTIPLIER + b.load(self.state, index))
+            b.give(b.hash(b.hash(b.hash(sums[0], 0), sums[1]), b.hash(b.hash(sums[2], 1), sums[3])))
+
+    def _write_offered(self) -> None:
+        with (
+            self.function("offered", 1) as b,
+            b.count(0, b.load(MENU_SIZE)) as (index, _),
+            b.when(b.eq(b.load(MENU, index), b.parameters[0])),
+        ):
+            b.give(1)
+
+
+class Memo:
+    """Remembers a few cells for each of some fingerprints. A newcomer may push out an older entry."""
+
+    def __init__(self, program: Program, bits: int, cells: int) -> None:
+        self.mask, self.width = (1 << bits) - 1, cells + 1
+        self.cells, self.era = program.scratch(self.width << bits), program.scratch()
+
+    def clear(self, b: Builder) -> None:
+        b.store(self.era, 0, b.load(self.era) + _MULTIPLIER)
+
+    def find(self, b: Builder, key: Reg) -> tuple[Operand, Operand]:
+        """The key's entry, and whether it holds this key."""
+        entry = (key & self.mask) * self.width
+        return entry, b.eq(b.load(self.cells, entry), key + b.load(self.era))
+
+    def read(self, b: Builder, entry: Operand, cell: int = 0) -> Reg:
+        return b.load(self.cells, entry + (cell + 1))
+
+    def write(self, b: Builder, entry: Operand, key: Reg, *values: Operand) -> None:
+        for cell, value in enumerate((key + b.load(self.era), *values)):
+            b.store(self.cells, entry + cell, value)
+
+
+def below(scrambled: Operand, count: Operand) -> Operand:
+    """A number from 0 to `count` - 1, out of a hash."""
+    return (scrambled & 2**32 - 1) * count >> 32

@@ -1,0 +1,243 @@
+"""Lower what a host calls: `run` with the phases under it, the bots' aim, `show` lines and examples."""
+
+from functools import partial
+
+from etchdsl import limits
+from etchdsl.compiler import reactions, zones
+from etchdsl.compiler.code import HIGHEST, Buffer, Fault
+from etchdsl.compiler.expressions import Expressions
+from etchdsl.compiler.layout import queued
+from etchdsl.compiler.lists import singles
+from etchdsl.compiler.plan import Plan
+from etchdsl.compiler.statements import Statements, offer_function, routine_function
+from etchdsl.compiler.traits import carried_by
+from etchdsl.diagnostics import Place
+from etchdsl.language import checked
+from etchdsl.machine.builder import Builder
+from etchdsl.machine.instructions import NOTHING, Function, Op
+from etchdsl.machine.program import (
+    ANSWER,
+    ASKED,
+    CHOICES,
+    DRAWN,
+    FUEL,
+    PHASE,
+    SEAT,
+    STATUS,
+    STOP_AT_HORIZON,
+    WINNERS,
+    Channel,
+    Status,
+)
+
+NO_RESULT = Fault(
+    "the phase `game` ended, and nothing says who won",
+    "End it with `win`, `lose` or `tie`, or add a line such as: score points, highest wins",
+)
+REACTION_COST = 20  # in steps, so that an endless chain of them stops as soon as an endless loop
+
+
+def write_all(plan: Plan) -> None:
+    rules, program = plan.rules, plan.program
+    program.has_aim, program.has_horizon = rules.aim is not None, bool(rules.horizon)
+    program.lowest_wins = rules.best == "lowest"
+    for name, write in (("run", _run), ("start", _start), ("end", _end)):
+        plan.want(name, partial(write, plan))
+    for routine in rules.routines.values():
+        plan.want(routine_function(routine), partial(_routine, plan, routine))
+    for reaction in plan.layout.reactions:
+        plan.want(reactions.function_of(plan, reaction), partial(_reaction, plan, reaction))
+    for offer in (offer for offers in rules.offers.values() for offer in offers):
+        plan.want(offer_function(plan, offer), partial(_offer, plan, offer))
+    if rules.aim:
+        plan.want("aim", partial(_aim, plan, rules.aim))
+    for number, show in enumerate(rules.shows):
+        plan.want(f"show {number}", partial(_show, plan, show))
+    for number, example in enumerate(rules.examples):
+        for line, step in enumerate(example.script):
+            if step.condition:
+                plan.want(f"expect {number} {line}", partial(_expectation, plan, step.condition))
+
+
+def _run(plan: Plan, name: str) -> Function:
+    b = Builder(name, 1)
+    (answer,) = b.parameters
+    status = b.load(STATUS)
+    with b.when(b.ne(status, Status.OVER.value)):
+        b.store(ANSWER, 0, answer)
+        b.store(FUEL, 0, limits.STEPS)
+        b.store(CHOICES, 0, b.load(CHOICES) + (b.eq(status, Status.ASKING.value) & b.ne(answer, NOTHING)))
+        b.call("start")
+    return b.finish(b.load(STATUS))
+
+
+def _start(plan: Plan, name: str) -> Function:
+    code = Expressions(plan, name, pauses=True)
+    b, main = code.b, plan.rules.routines["game"]
+    for number, example in enumerate(plan.rules.examples):
+        with b.when(b.eq(b.load(plan.layout.entry), number + 1)):
+            b.call(plan.want(f"example {number}", partial(_example, plan, example)))
+            b.give()
+    b.call(routine_function(main))
+    if plan.rules.best:
+        b.store(ASKED, 0, plan.site("ending", plan.rules.values["score"].place, f"The {plan.rules.best} score wins."))
+        b.call("end", 1)
+    else:
+        code.fail(main.place, NO_RESULT)
+    return b.finish()
+
+
+def _halt(b: Builder) -> None:
+    """`run` never resumes a game that is over, so the state stays as the last line left it."""
+    b.store(STATUS, 0, Status.OVER.value)
+    b.result(Op.PAUSE, ())
+
+
+def _end(plan: Plan, name: str) -> Function:
+    code = Expressions(plan, name, 1)
+    b, scores, (by_score,) = code.b, plan.program.scores, code.b.parameters
+    b.store(STATUS, 0, Status.OVER.value)
+    score, acting = plan.rules.values.get("score"), b.load(SEAT)
+    if score and not score.parameters:
+        with b.count(0, code.players()) as (seat, _):
+            b.store(SEAT, 0, seat)
+            b.store(scores, seat, code.get(checked.Use(score.place, score.formula.type, score, [])))
+        b.store(SEAT, 0, acting)
+    with b.when(by_score if plan.rules.best else 0):
+        _rank(code)
+    told = (b.load(WINNERS), *(b.load(scores, seat) for seat in range(scores.size)))
+    code.note(Channel.RECORDS | Channel.TEXT, "over", plan.rules.place, code.players(), *told)
+    _halt(b)
+    return b.finish()
+
+
+def _rank(code: Expressions) -> None:
+    """Those with the best score share the win. If that is everyone, it is a draw."""
+    b, sign = code.b, -1 if code.rules.best == "lowest" else 1
+    best, winners = b.variable(-HIGHEST), b.variable(0)
+    with b.count(0, code.players()) as (seat, loop):
+        score = b.load(code.plan.program.scores, seat) * sign
+        b.jump_if(score < best, loop.again)
+        winners.set(b.select(score > best, 0, winners) | 1 << seat)
+        best.set(score)
+    drawn = b.eq(winners, (1 << code.players()) - 1) & (code.players() > 1)
+    b.store(WINNERS, 0, b.select(drawn, 0, winners))
+    b.store(DRAWN, 0, drawn)
+
+
+def _routine(plan: Plan, routine: checked.Routine, name: str) -> Function:
+    code = Statements(plan, name, routine, singles(routine.parameters))
+    b = code.b
+    code.receive(routine.parameters)
+    if routine.needs:
+        code.tick(routine.place)
+    if routine.is_phase:
+        during = plan.layout.during[routine]
+        b.store(during, 0, b.load(PHASE) + 2)
+        b.store(PHASE, 0, plan.program.phases.index(routine.name))
+        code.note(Channel.CHOICES | Channel.TEXT, "began", routine.place, name=routine.name)
+        _boundary(code, routine, "begins")
+    code.run(routine.statements)
+    if routine.is_phase:
+        _boundary(code, routine, "ends")
+        code.note(Channel.CHOICES | Channel.TEXT, "ended", routine.place, name=routine.name)
+        b.store(PHASE, 0, b.load(during) - 2)
+        b.store(during, 0, 0)
+    _wind_up(code)
+    if routine in plan.rules.horizon:
+        with b.when(b.load(STOP_AT_HORIZON)):
+            b.store(STATUS, 0, Status.HORIZON.value)
+            b.result(Op.PAUSE, ())
+    return b.finish()
+
+
+def _boundary(code: Statements, phase: checked.Routine, edge: str) -> None:
+    given = [code.scalar(parameter) for parameter in phase.parameters if not parameter.type.many]
+    reactions.announce(code, f"{phase.name} {edge}", given)
+    reactions.resolve(code)
+
+
+def _wind_up(code: Statements) -> None:
+    for undo in code.at_end:
+        undo()
+    for kept in code.names.values():
+        if isinstance(kept, Buffer):
+            code.clear(kept)
+
+
+def _reaction(plan: Plan, reaction: checked.Reaction, name: str) -> Function:
+    code = Statements(plan, name, reaction, len(queued(reaction)))
+    code.receive(queued(reaction))
+    code.tick(reaction.place, REACTION_COST)
+    code.run(reaction.statements)
+    _wind_up(code)
+    return code.b.finish()
+
+
+def _offer(plan: Plan, offer: checked.Offer, name: str) -> Function:
+    code = Statements(plan, name, offer, 3)
+    card, use, subject = code.b.parameters
+    with carried_by(code, offer.trait, card, use):
+        if variable := offer.branch.variable:
+            code.names[variable] = code.keep(subject, variable.type)
+        code.run(offer.branch.body)
+    _wind_up(code)
+    return code.b.finish()
+
+
+def _aim(plan: Plan, aim: checked.Value, name: str) -> Function:
+    code = Expressions(plan, name, 1)
+    b = code.b
+    acting = b.load(SEAT)
+    b.store(SEAT, 0, b.parameters[0])
+    b.store(FUEL, 0, limits.STEPS)
+    value = code.get(aim.formula)
+    b.store(SEAT, 0, acting)
+    return b.finish(value)
+
+
+def _text_of(place: Place, *things: checked.Expr) -> checked.Text:
+    return checked.Text(place, "", list(things))
+
+
+def _show(plan: Plan, show: checked.Show, name: str) -> Function:
+    code = Expressions(plan, name)
+    with code.b.block() as end:
+        if show.condition:
+            code.unless(show.condition, end)
+        code.tell(show.thing if isinstance(show.thing, checked.Text) else _text_of(show.place, show.thing))
+        code.b.give(1)
+    return code.b.finish(0)
+
+
+def _example(plan: Plan, example: checked.Example, name: str) -> Function:
+    code = Statements(plan, name, example, 0)
+    b = code.b
+    code.run(example.givens)
+    for stock in plan.layout.stocks.values():
+        b.call(zones.forget(plan, stock))
+    code.run(example.statements)
+    b.store(ASKED, 0, NOTHING)  # play stops, though the game has not ended
+    _halt(b)
+    return b.finish()
+
+
+def _expectation(plan: Plan, condition: checked.Expr, name: str) -> Function:
+    """Gives whether it holds, after telling the things that it compares."""
+    code = Expressions(plan, name)
+    code.tell(_text_of(condition.place, *_compared(condition)))
+    return code.b.finish(code.get(condition))
+
+
+def _compared(condition: checked.Expr) -> list[checked.Expr]:
+    """The things whose values show why a condition holds or fails."""
+    match condition:
+        case checked.Const():
+            return []
+        case checked.Apply(operator="not" | "and" | "or"):
+            return [thing for part in condition.arguments for thing in _compared(part)]
+        case checked.Apply(operator="is" | "is in" | "copy of" | "exists" | "<" | "<=" | ">" | ">="):
+            return [side for side in condition.arguments if not isinstance(side, checked.Const)]
+        case checked.Over():
+            return [condition.source]
+    return [condition]

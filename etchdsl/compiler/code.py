@@ -1,0 +1,149 @@
+"""One function as it is written: its names, its faults and its notes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any, NamedTuple
+
+from etchdsl import limits
+from etchdsl.compiler.plan import Plan
+from etchdsl.diagnostics import Place
+from etchdsl.language.checked import Value, Variable
+from etchdsl.language.types import Base, Type
+from etchdsl.machine.builder import Builder, Reg
+from etchdsl.machine.instructions import FAULTED, NOTHING, Op, Operand, Region
+from etchdsl.machine.program import FUEL, PLAYERS, Channel
+
+HIGHEST = 2**62
+_NEAREST_NAMES = 100  # a fault's card is sought among so many, or a long phase would take quadratic time
+
+
+class Fault(NamedTuple):
+    """In the message, WORDS stands for the rules' own words at the place."""
+
+    message: str
+    hint: str
+
+
+ENDLESS = Fault(
+    f"this has gone on for {limits.STEPS:,} steps without a choice, so it may never end",
+    "Make sure that each time round changes something that ends it.",
+)
+
+
+class Mask(NamedTuple):
+    """A list of cards, members or players in their own order: one bit each."""
+
+    bits: Operand
+
+
+class Buffer(NamedTuple):
+    length: Region
+    items: Region
+
+
+Binding = Operand | Mask | Buffer
+
+
+class Code:
+    def __init__(self, plan: Plan, name: str, parameters: int = 0, pauses: bool = False) -> None:
+        self.plan, self.rules, self.tables, self.layout = plan, plan.rules, plan.tables, plan.layout
+        self.b = Builder(name, parameters)
+        self.pauses = pauses  # if so, its lists are kept in the state, and its registers are tagged
+        self.names: dict[Variable, Binding] = {}
+        self.escape: int | None = None  # in a text, a fault jumps here, so that telling never stops a game
+        self.depth = 0  # of loops
+        self.memos: dict[Value, tuple[Reg, Reg]] = {}  # whether a value is known yet, and what it is
+
+    @contextmanager
+    def binding(self, variable: Variable | None, value: Binding) -> Iterator[None]:
+        before = dict(self.names)
+        if variable:
+            self.names[variable] = value
+        yield
+        self.names = before
+
+    def scalar(self, variable: Variable) -> Operand:
+        value = self.names[variable]
+        assert not isinstance(value, Mask | Buffer)
+        return value
+
+    def keep(self, value: Operand, type: Type, is_mask: bool = False) -> Reg:
+        """A register of its own, which a guess at the position will keep true."""
+        register = self.b.variable(value)
+        if self.pauses and (tag := self.layout.tag(type, is_mask)):
+            self.b.function.tags[register.number] = tag
+        return register
+
+    def _culprit(self) -> tuple[Operand, Type | None]:
+        """The card that a fault names. Where play pauses, keeping others alive would make equal positions differ."""
+        for variable, value in islice(reversed(self.names.items()), _NEAREST_NAMES):
+            is_card = variable.type.base is Base.CARD and isinstance(value, Reg)
+            if is_card and (variable.name == "this" or not self.pauses):
+                return self.scalar(variable), variable.type
+        return NOTHING, None
+
+    def check(self, value: Operand, low: Operand, high: Operand, place: Place, fault: Fault) -> None:
+        if isinstance(value, int) and isinstance(low, int) and isinstance(high, int) and low <= value <= high:
+            return
+        if self.escape is not None:
+            self.b.jump_unless((value >= low) & (value <= high), self.escape)
+        else:
+            culprit, type = self._culprit()
+            self.b.emit(Op.CHECK, -1, (value, low, high, culprit), self.plan.site("fault", place, "", type, fault))
+
+    def fail(self, place: Place, fault: Fault) -> None:
+        self.check(0, 1, 0, place, fault)
+
+    def tick(self, place: Place, cost: int = 1) -> None:
+        fuel = self.b.load(FUEL) - cost
+        self.b.store(FUEL, 0, fuel)
+        self.check(fuel, 0, HIGHEST, place, ENDLESS)
+
+    def call(self, name: str, *arguments: Operand) -> Reg:
+        if self.escape is None:
+            return self.b.call(name, *arguments)
+        result = self.b.result(Op.TRY, arguments, name)
+        self.b.jump_if(self.b.eq(result, FAULTED), self.escape)
+        return result
+
+    def note(
+        self,
+        channel: Channel,
+        kind: str,
+        place: Place,
+        *words: Operand,
+        name: str = "",
+        type: Type | None = None,
+        about: Any = None,
+    ) -> None:
+        self.b.note(channel.value, self.plan.site(kind, place, name, type, about), *words)
+
+    @contextmanager
+    def if_listening(self, channel: Channel) -> Iterator[None]:
+        with self.b.when(self.b.listening(channel.value)):
+            yield
+
+    def players(self) -> Operand:
+        return self.b.load(PLAYERS) if len(self.rules.seats) > 1 else self.layout.seats
+
+    def population(self, type: Type) -> Operand:
+        return self.players() if type.base is Base.PLAYER else self.tables.size(type)
+
+    def face(self, card: Operand, type: Type) -> Operand:
+        faces = self.layout.faces.get(type.name)
+        return self.b.load(faces, card) if faces else card
+
+    def level(self, card: Operand, type: Type) -> Operand:
+        levels = self.tables.levels(type.name)
+        assert levels
+        return self.face(card, type) - card * len(levels) + levels.start
+
+    def owner_of(self, card: Operand, type: Type) -> Operand:
+        """The player in whose zone a card lies, or NOTHING."""
+        owner = self.b.variable(NOTHING)
+        if stock := self.layout.stocks.get(type.name):
+            spot = self.b.load(stock.where, card)
+            with self.b.when(spot >= 0):
+                owner.set(self.b.load(stock.players, spot))
+        return owner

@@ -1,0 +1,377 @@
+"""Lower single values and conditions."""
+
+from functools import reduce
+from operator import or_
+
+from etchdsl import limits
+from etchdsl.compiler import zones
+from etchdsl.compiler.code import HIGHEST, Fault
+from etchdsl.compiler.lists import Lists, zone_of
+from etchdsl.language import checked
+from etchdsl.language.checked import Apply, Const, Counter, Expr, Figure, Held, Local, Over, Use
+from etchdsl.language.types import Base, Presence, Type
+from etchdsl.machine.instructions import NOTHING, Op, Operand
+from etchdsl.machine.program import ASKED, SEAT, STATUS, WINNERS, Channel, Status
+
+MISSING = Fault("`WORDS` is missing here", "First ask whether it `exists`, or say what counts `otherwise`.")
+EMPTY = Fault(
+    "there is no `WORDS`: nothing is there to take", "First ask whether it `exists`, or add `if able` to a `put`."
+)
+NO_ITEM = Fault(
+    "there is no `WORDS`: the number is outside the list",
+    "Items count from 1. Keep the number between 1 and the list's `count`, or say what counts `otherwise`.",
+)
+_LACKS = {"item": NO_ITEM, **dict.fromkeys(("first", "last", "highest", "lowest"), EMPTY)}
+OVERFLOW = Fault(
+    f"`WORDS` is beyond the largest number, {limits.NUMBER:,}", "Look for something that grows without end."
+)
+BY_ZERO = Fault("`WORDS` divides by zero", "First ask whether the divisor is 0.")
+_CONDITIONS = {"and", "or", "not", "exists", "is", "is in", "copy of"}
+_ARITHMETIC = {"+": Op.ADD, "-": Op.SUB, "*": Op.MUL, "/": Op.DIV, "remainder": Op.MOD}
+
+
+def function_of(value: checked.Value) -> str:
+    return f"value {value.name}"
+
+
+def is_named(expr: Expr) -> bool:
+    """Whether the rules say which card this is, whoever can see where it lies."""
+    match expr:
+        case Local():
+            return expr.variable.named
+        case Held(holding=Counter() as counter):
+            return counter.is_option
+    return isinstance(expr, Const | Figure)
+
+
+class Expressions(Lists):
+    """`absent` is the label to jump to if a thing is missing; with None, that is a fault."""
+
+    def get(self, expr: Expr, absent: int | None = None) -> Operand:
+        value, doubtful = self._fetch(expr, absent)
+        if doubtful and absent is not None:
+            self.b.jump_if(self.b.eq(value, NOTHING), absent)
+        elif doubtful:
+            fault = _LACKS.get(expr.operator, MISSING) if isinstance(expr, Apply | Over) else MISSING
+            self.check(value, NOTHING + 1, HIGHEST, expr.place, fault)
+        return value
+
+    def maybe(self, expr: Expr) -> Operand:
+        """The value, or NOTHING."""
+        if expr.type.presence is Presence.SURE or isinstance(expr, Const | Local):
+            return self._fetch(expr, None)[0]
+        result = self.b.variable(NOTHING)
+        with self.b.block() as absent:
+            result.set(self._fetch(expr, absent)[0])
+        return result
+
+    def pass_as(self, expr: Expr, type: Type) -> Operand:
+        return self.get(expr) if type.presence is Presence.SURE else self.maybe(expr)
+
+    def unless(self, condition: Expr, label: int) -> None:
+        with self.b.block() as onward:
+            self.branch(condition, onward, label)
+
+    def branch(self, condition: Expr, yes: int, no: int) -> None:
+        b = self.b
+        match condition:
+            case Apply(operator="not", arguments=[inner]):
+                self.branch(inner, no, yes)
+            case Apply(operator="and" | "or" as operator, arguments=[left, right]):
+                with b.block() as onward:
+                    self.branch(left, *((onward, no) if operator == "and" else (yes, onward)))
+                self.branch(right, yes, no)
+            case Apply(operator="exists", arguments=[thing]):
+                self.get(thing, no)
+                b.jump(yes)
+            case Apply(operator="is", arguments=[left, right]):
+                first, second = self.get(left, no), self.maybe(right)
+                if left.type.name in self.layout.stocks:
+                    self.note(Channel.READS, "compared", condition.place, first, second, type=left.type.item)
+                b.branch(b.eq(first, second), yes, no)
+            case Apply(operator="copy of", arguments=[thing, design]):
+                card, originals = self.get(thing, no), self.tables.originals(design.type.name)
+                if not is_named(thing):
+                    self.peek(card, thing)
+                b.branch(b.eq(b.load(originals, card), b.load(originals, self.get(design, no))), yes, no)
+            case Apply(operator="is in", arguments=[thing, items]):
+                self._contains(thing, items, yes, no)
+            case Over(operator="any" | "all" as operator):
+                with self.each(condition.source) as (item, loop), self.binding(condition.variable, item):
+                    self.branch(condition.item, *((yes, loop.again) if operator == "any" else (loop.again, no)))
+                b.jump(no if operator == "any" else yes)
+            case checked.Has():
+                card, type = self.get(condition.card, no), condition.card.type
+                if not is_named(condition.card):
+                    self.peek(card, condition.card)
+                chain = self.tables.chain(type.name, frozenset([condition.trait.name]))
+                b.branch(b.load(chain.first, self.face(card, type)) >= 0, yes, no)
+            case _:
+                b.branch(self.get(condition), yes, no)
+
+    def _contains(self, thing: Expr, items: Expr, yes: int, no: int) -> None:
+        b, value = self.b, self.get(thing, no)
+        if not (isinstance(items, Held) and items.holding.visibility == "visible"):
+            self.peek(value, thing)
+        if isinstance(items, Held) and (zone := zone_of(items)):
+            stock = self.layout.stocks[zone.type.name]
+            b.branch(b.eq(b.load(stock.where, value), self.owner(items, no) + stock.first_spot[zone]), yes, no)
+        elif self.is_mask(items):
+            b.branch(self.mask(items) >> value & 1, yes, no)
+        elif isinstance(items, Apply) and items.operator == "items" and not any(i.type.many for i in items.arguments):
+            b.branch(reduce(or_, (b.eq(self.maybe(item), value) for item in items.arguments), 0), yes, no)
+        else:
+            with self.each(items) as (item, _):
+                b.jump_if(b.eq(item, value), yes)
+            b.jump(no)
+
+    def _fetch(self, expr: Expr, absent: int | None) -> tuple[Operand, bool]:
+        """The value, and whether it may still be NOTHING."""
+        b = self.b
+        match expr:
+            case Const():
+                return (NOTHING, True) if expr.value is None else (expr.value, False)
+            case Local():
+                return self.scalar(expr.variable), _doubtful(expr.variable.type)
+            case Held(holding=Counter() as counter):
+                owner = self.owner(expr, absent)
+                value = b.load(self.layout.counters[counter], owner)
+                self.note(Channel.READS, "counter", expr.place, owner, value, about=counter)
+                return value, _doubtful(counter.type)
+            case Figure():
+                return self.get_figure(expr, absent), _doubtful(expr.field.type) or expr.type.base is Base.CARD
+            case Use():
+                return self._use(expr, absent), _doubtful(expr.value.formula.type)
+            case checked.During():
+                return b.ne(b.load(self.layout.during[expr.phase]), 0), False
+            case Apply() if expr.operator not in _CONDITIONS:
+                return self._apply(expr, absent)
+            case Over() if expr.operator not in ("any", "all"):
+                return self._gather(expr), expr.operator != "sum"
+        holds = b.variable(0)
+        with b.block() as end:
+            self.unless(expr, end)
+            holds.set(1)
+        return holds, False
+
+    def get_figure(self, expr: Figure, absent: int | None) -> Operand:
+        base, type = self.get(expr.base, absent), expr.base.type
+        if not expr.printed and expr.field in self.rules.changed_fields:
+            return self.call(function_of(self.rules.changed_fields[expr.field]), base)
+        value = self.b.load(self.tables.column(expr.field), self.face(base, type) if expr.field.levelled else base)
+        self.note(
+            Channel.READS, "figure", expr.place, base, value, type=type.item, about=(expr.field, is_named(expr.base))
+        )
+        return value
+
+    def _use(self, expr: Use, absent: int | None) -> Operand:
+        if expr.player is None and expr.value in self.memos:
+            known, memo = self.memos[expr.value]
+            with self.b.when(self.b.eq(known, 0)):
+                memo.set(self.call(function_of(expr.value)))
+                known.set(self.b.eq(self.b.listening(Channel.READS.value), 0))  # an explanation shows every use
+            return memo
+        if expr.player is None:
+            return self.call(function_of(expr.value), *self.arguments(expr.value, expr.arguments))
+        player, acting = self.get(expr.player, absent), self.b.load(SEAT)
+        self.b.store(SEAT, 0, player)
+        value = self.call(function_of(expr.value))
+        self.b.store(SEAT, 0, acting)
+        return value
+
+    def arithmetic(self, operator: str, left: Operand, right: Operand, at: Expr | checked.Statement) -> Operand:
+        divides = operator in ("/", "remainder")
+        if divides:
+            self.check(self.b.ne(right, 0), 1, 1, at.place, BY_ZERO)
+        result = self.b.compute(_ARITHMETIC[operator], left, right)
+        if not divides:
+            self.check(result, -limits.NUMBER, limits.NUMBER, at.place, OVERFLOW)
+        return result
+
+    def _apply(self, expr: Apply, absent: int | None) -> tuple[Operand, bool]:
+        b, given = self.b, expr.arguments
+        match expr.operator:
+            case "if" | "otherwise":
+                return self._either(expr, absent), False
+            case "count":
+                return self.count(given[0]), False
+            case "first" | "last" | "item":
+                return self.item(given[0], {"first": 1, "last": None}.get(expr.operator, 0), given[1:]), True
+            case "position" | "after" | "before":
+                return self._neighbour(expr, self.get(given[0], absent)), _doubtful(expr.type)
+            case "owner":
+                self.peek(card := self.get(given[0], absent), given[0])
+                return self.owner_of(card, given[0].type), True
+            case "level" | "name":
+                card, type = self.get(given[0], absent), given[0].type
+                if not is_named(given[0]):
+                    self.peek(card, given[0])
+                return self.level(card, type) if expr.operator == "level" else b.load(
+                    self.tables.names(type.name), card
+                ), False
+            case "won":
+                return b.load(WINNERS) >> self.get(given[0], absent) & 1, False
+            case "player":
+                return b.load(SEAT) if self.layout.seats > 1 else 0, False
+            case "players":
+                return self.players(), False
+            case "game_over":
+                return b.eq(b.load(STATUS), Status.OVER.value) & (b.load(ASKED) >= 0), False
+        return self._numbers(expr, [self.get(argument) for argument in given]), expr.operator == "seat"
+
+    def _numbers(self, expr: Apply, numbers: list[Operand]) -> Operand:
+        b, first, last = self.b, numbers[0], numbers[-1]
+        match expr.operator:
+            case "<" | "<=":
+                return b.compute(Op.LT if expr.operator == "<" else Op.LE, first, last)
+            case ">" | ">=":
+                return b.compute(Op.LT if expr.operator == ">" else Op.LE, last, first)
+            case "abs":
+                return b.max(first, 0 - first)
+            case "seat":
+                return b.select((first >= 1) & (first <= self.players()), first - 1, NOTHING)
+            case "min" | "max":
+                for number in numbers[1:]:
+                    first = b.compute(Op.MIN if expr.operator == "min" else Op.MAX, first, number)
+                return first
+        return self.arithmetic(expr.operator, first, last, expr)
+
+    def _either(self, expr: Apply, absent: int | None) -> Operand:
+        b, result = self.b, self.b.variable()
+        with b.block() as end:
+            with b.block() as otherwise:
+                if expr.operator == "if":
+                    self.unless(expr.arguments[0], otherwise)
+                result.set(self.get(expr.arguments[-2], absent if expr.operator == "if" else otherwise))
+                b.jump(end)
+            result.set(self.get(expr.arguments[-1], absent))
+        return result
+
+    def count(self, items: Expr) -> Operand:
+        b = self.b
+        if self.is_mask(items):
+            return b.result(Op.COUNT_BITS, (self.mask(items),))
+        total = b.variable(0)
+        if isinstance(items, Held) and (zone := zone_of(items)):
+            stock = self.layout.stocks[zone.type.name]
+            with b.block() as absent:
+                start = self.owner(items, absent) * stock.stride(zone)
+                if zone.shape != "zone":
+                    total.set(b.load(stock.regions[zone], start))
+                else:
+                    with b.count(start, start + stock.words) as (word, _):
+                        total.set(total + b.result(Op.COUNT_BITS, (b.load(stock.regions[zone], word),)))
+            return total
+        with self.each(items):
+            total.set(total + 1)
+        return total
+
+    def item(self, items: Expr, place: Operand | None, written: list[Expr] | None = None) -> Operand:
+        """The item at a place from 1, or the last for None; NOTHING if there is none."""
+        b, found = self.b, self.b.variable(NOTHING)
+        place = self.get(written[0]) if written else place
+        if isinstance(items, Held) and (zone := zone_of(items)) and zone.shape != "zone":
+            stock = self.layout.stocks[zone.type.name]
+            with b.block() as absent:
+                start = self.owner(items, absent) * stock.stride(zone)
+                length = b.load(stock.regions[zone], start)
+                place = length if place is None else place
+                b.jump_unless((place >= 1) & (place <= length), absent)
+                found.set(b.load(stock.regions[zone], start + (place if zone.shape == "line" else length + 1 - place)))
+            return found
+        left = b.variable(place)
+        with self.each(items) as (item, loop):
+            if place is not None and not (isinstance(place, int) and place == 1):
+                left.set(left - 1)
+                b.jump_if(left, loop.again)
+            found.set(item)
+            if place is not None:
+                b.jump(loop.done)
+        return found
+
+    def _neighbour(self, expr: Apply, thing: Operand) -> Operand:
+        b, type = self.b, expr.arguments[0].type
+        steps = self.get(expr.arguments[1]) if expr.operator != "position" else 0
+        steps = 0 - steps if expr.operator == "before" else steps
+        if type.base is Base.CARD:
+            if type.name not in self.layout.stocks:
+                return NOTHING
+            if is_named(expr.arguments[0]):
+                self.peek(thing, expr.arguments[0])
+            stock = self.layout.stocks[type.name]
+            if expr.operator == "position":
+                return self.call(zones.position(self.plan, stock), thing)
+            return self.call(zones.neighbour(self.plan, stock), thing, steps)
+        if expr.operator == "position":
+            return thing + 1
+        place, size = thing + steps, self.population(type)
+        if type.base is Base.PLAYER or type.name in self.rules.rings:
+            return b.compute(Op.MOD, place, size)
+        return b.select((place >= 0) & (place < size), place, NOTHING)
+
+    def _gather(self, expr: Over) -> Operand:
+        b, operator = self.b, expr.operator
+        result = b.variable(0 if operator == "sum" else NOTHING)
+        upward = operator in ("max", "highest")
+        best = b.variable(-HIGHEST if upward else HIGHEST)
+        with self.each(expr.source) as (item, loop), self.binding(expr.variable, item):
+            measure = self.get(expr.item)
+            if operator == "sum":
+                result.set(result + measure)
+            else:
+                b.jump_unless(measure > best if upward else measure < best, loop.again)
+                best.set(measure)
+                result.set(measure if operator in ("min", "max") else item)
+        if operator == "sum":
+            self.check(result, -limits.NUMBER, limits.NUMBER, expr.place, OVERFLOW)
+        return result
+
+    def changed(self, value: Operand, assign: checked.Assign) -> Operand:
+        """A number after one step. A floor or a ceiling limits only that step."""
+        b, amount = self.b, self.get(assign.amount)
+        if assign.verb in ("at least", "at most"):
+            return b.max(value, amount) if assign.verb == "at least" else b.min(value, amount)
+        operator = {"increase": "+", "reduce": "-", "multiply": "*", "divide": "/"}[assign.verb]
+        result = self.arithmetic(operator, value, amount, assign)
+        if assign.floor:
+            result = b.max(result, b.min(value, self.get(assign.floor)))
+        if assign.ceiling:
+            result = b.min(result, b.max(value, self.get(assign.ceiling)))
+        return result
+
+    # Telling
+
+    def report(self, expr: Expr, channel: Channel) -> None:
+        """Note a value or a list, item by item, into the slot that the note before this opened.
+
+        A fault only leaves the slot blank, or a game would end otherwise when somebody listens.
+        """
+
+        def tell(item: Operand) -> None:
+            level = self.level(item, expr.type) if expr.type.name in self.layout.faces else 0
+            self.note(channel, "item", expr.place, item, level, type=expr.type.item, about=is_named(expr))
+
+        b, acting = self.b, self.b.load(SEAT)
+        with b.block() as end:
+            with b.block() as self.escape:
+                if expr.type.many:
+                    with self.each(expr) as (item, _):
+                        tell(item)
+                else:
+                    tell(self.get(expr, end))
+                b.jump(end)
+            self.escape = None
+            b.store(SEAT, 0, acting)
+            self.note(channel, "blank", expr.place)
+
+    def tell(self, text: checked.Text) -> None:
+        """Note a text with its holes filled. The caller asks first whether anyone listens."""
+        for part in text.parts:
+            if isinstance(part, Expr):
+                self.note(Channel.TEXT, "hole", part.place, type=part.type)
+                self.report(part, Channel.TEXT)
+        self.note(Channel.TEXT, "text", text.place, about=text)
+
+
+def _doubtful(type: Type) -> bool:
+    return type.presence is not Presence.SURE

@@ -1,0 +1,423 @@
+"""Lower lists. None is built unless it must be kept: a list is a loop, or a mask where its items fit in one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from etchdsl import limits
+from etchdsl.compiler.code import Buffer, Code, Fault, Mask
+from etchdsl.compiler.tables import INDEXED, WORD_SHIFT, words_for
+from etchdsl.language import checked
+from etchdsl.language.checked import Apply, Const, Expr, Figure, Held, Local, Over, Use, Variable, Zone
+from etchdsl.language.types import Base, Type
+from etchdsl.machine.builder import Loop, Reg
+from etchdsl.machine.instructions import NOTHING, Op, Operand, Region
+from etchdsl.machine.program import Channel
+
+OPEN_LENGTH = 1000  # the room for a kept list whose length the rules do not show
+TOO_LONG = Fault("this list is too long to keep", f"A kept list of numbers holds up to {OPEN_LENGTH:,}.")
+TOO_REPEATED = Fault("this list repeats its items too often to be passed on", "Leave the repeats out.")
+
+Walk = Iterator[tuple[Operand, Loop]]
+
+
+class Sieve(NamedTuple):
+    """A set of cards in the table. A loop cares for no others, so it may pass over them, 64 at a time."""
+
+    region: Region
+    start: Operand
+
+
+def mentions(expr: object, variable: Variable) -> bool:
+    if isinstance(expr, list):
+        return any(mentions(part, variable) for part in expr)
+    if isinstance(expr, Local):
+        return expr.variable is variable
+    return isinstance(expr, Expr) and mentions(list(vars(expr).values()), variable)
+
+
+def zone_of(expr: Expr) -> Zone | None:
+    """The zone, if the expression is one owner's zone and nothing else."""
+    if isinstance(expr, Held) and isinstance(expr.holding, Zone) and (expr.owner or not expr.holding.owner):
+        return expr.holding
+    return None
+
+
+def _one_of_each_in_zone(expr: Expr) -> Expr | None:
+    if isinstance(expr, Apply) and expr.operator == "one_of_each" and (zone := zone_of(expr.arguments[0])):
+        return expr.arguments[0] if zone.shape == "zone" else None
+    return None
+
+
+class Lists(Code, ABC):
+    @abstractmethod
+    def get(self, expr: Expr, absent: int | None = None) -> Operand: ...
+
+    @abstractmethod
+    def maybe(self, expr: Expr) -> Operand: ...
+
+    @abstractmethod
+    def pass_as(self, expr: Expr, type: Type) -> Operand: ...
+
+    @abstractmethod
+    def unless(self, condition: Expr, label: int) -> None: ...
+
+    def owner(self, held: Held, absent: int | None = None) -> Operand:
+        return self.get(held.owner, absent) if held.owner else 0
+
+    def room(self, expr: Expr) -> int:
+        """The most items that a list can have."""
+        match expr:
+            case Over():
+                return self.room(expr.source)
+            case Local() if isinstance(buffer := self.names.get(expr.variable), Buffer):
+                return buffer.items.size
+            case Figure():
+                return self.tables.longest.get(expr.field, 0)
+            case Use():
+                return max(min(self.room(expr.value.formula), limits.MENU), self.room_for(expr.type))
+            case Apply(operator="items"):
+                return sum(self.room(item) if item.type.many else 1 for item in expr.arguments)
+            case Apply(operator="if"):
+                return max(map(self.room, expr.arguments[1:]))
+            case Apply(operator="to", arguments=[Const(value=int(low)), Const(value=int(high))]):
+                return max(0, min(high - low + 1, limits.MENU))
+        return self.room_for(expr.type)
+
+    def room_for(self, type: Type) -> int:
+        if type.base in (Base.CARD, Base.KIND, Base.PLAYER):
+            on_cards = (length for field, length in self.tables.longest.items() if field.type == type)
+            return max(self.tables.size(type), *on_cards, self.rules.longest.get(type.name, 0), 8)
+        return OPEN_LENGTH
+
+    # Masks
+
+    def is_mask(self, expr: Expr) -> bool:
+        if not self.tables.fits_mask(expr.type):
+            return False
+        match expr:
+            case Held():
+                zone = zone_of(expr)
+                return zone is not None and zone.shape == "zone"
+            case Local():
+                return isinstance(self.names.get(expr.variable), Mask)
+            case Over():
+                return self.is_mask(expr.source)
+            case Use():
+                return self.is_mask(expr.value.formula) and not any(a.type.many for a in expr.arguments)
+            case Apply(operator="every"):
+                return True
+        return False
+
+    def mask(self, expr: Expr, sieves: tuple[Sieve, ...] = ()) -> Operand:
+        self.plan.check_size(self.b.function.registers)
+        match expr:
+            case Held(holding=Zone() as zone):
+                bits = self.b.variable(0)
+                with self.b.block() as absent:
+                    bits.set(self.b.load(self.layout.stocks[zone.type.name].regions[zone], self.owner(expr, absent)))
+                return self._sifted(bits, 0, sieves)
+            case Local() if isinstance(kept := self.names[expr.variable], Mask):
+                return kept.bits
+            case Over():
+                return self.narrow(self.mask(expr.source, sieves), expr.variable, expr.item)
+            case Use():
+                with self._inside(expr):
+                    return self.mask(expr.value.formula, sieves)
+        return self._sifted((1 << self.population(expr.type)) - 1, 0, sieves)
+
+    def narrow(self, bits: Operand, variable: Variable, condition: Expr) -> Operand:
+        """The items of a mask for which a condition holds."""
+        b = self.b
+        if not mentions(condition, variable):
+            kept = b.variable(0)
+            with b.when(bits) as end:
+                self.unless(condition, end)
+                kept.set(bits)
+            return kept
+        match condition:
+            case Apply(operator="and", arguments=[left, right]):
+                return self.narrow(self.narrow(bits, variable, left), variable, right)
+            case Apply(operator="or", arguments=[left, right]):
+                some = self.narrow(bits, variable, left)
+                return some | self.narrow(bits ^ some, variable, right)
+            case Apply(operator="not", arguments=[inner]):
+                return bits ^ self.narrow(bits, variable, inner)
+        if (looked_up := self._look_up(bits, variable, condition)) is not None:
+            return looked_up
+        kept = b.variable(0)
+        with self._walking(condition, 0), b.bits(bits) as (item, loop), self.binding(variable, item):
+            self.unless(condition, loop.again)
+            kept.set(kept | 1 << item)
+        return kept
+
+    def _look_up(self, bits: Operand, variable: Variable, condition: Expr) -> Operand | None:
+        """Answer `it is X`, `it.figure is X` or `it is in X` for all of a mask at once."""
+        if not isinstance(condition, Apply) or condition.operator not in ("is", "is in"):
+            return None
+        left, right = condition.arguments
+        sets = None
+        if isinstance(left, Figure) and variable.type.base is Base.CARD and condition.operator == "is":
+            sets = None if left.field in self.rules.changed_fields else self.tables.sets_by_figure(left.field)
+            left = left.base if sets else left
+        if not (isinstance(left, Local) and left.variable is variable) or mentions(right, variable):
+            return None
+        if right.type.many and not self.is_mask(right):
+            return None
+        b, kept = self.b, self.b.variable(0)
+        with b.when(bits) as end:
+            if right.type.many or not variable.named:
+                self.peek(bits, left, "peeked at many")
+            if right.type.many:
+                kept.set(bits & self.mask(right))
+            elif sets:
+                figure = self.get(right, end)
+                b.jump_unless((figure >= 0) & (figure < INDEXED), end)
+                kept.set(bits & b.load(sets, figure))
+            else:
+                kept.set(bits & 1 << self.get(right, end))
+        return kept
+
+    def peek(self, cards: Operand, expr: Expr, kind: str = "peeked") -> None:
+        """Note that a result depends on which cards these are, or where they lie."""
+        if expr.type.name in self.layout.stocks:
+            self.note(Channel.READS, kind, expr.place, cards, type=expr.type.item)
+
+    # Sieves
+
+    def sieve(self, sets: Region, type: Type, number: Operand) -> Sieve:
+        """One of some sets, of which the last has every card. That one serves while reads are noted, since a card
+        that is passed over is still a card that was looked at."""
+        words = words_for(self.tables.size(type))
+        return Sieve(sets, self.b.select(self.b.listening(Channel.READS.value), sets.size - words, number * words))
+
+    def _sifted(self, bits: Operand, word: Operand, sieves: tuple[Sieve, ...]) -> Operand:
+        for region, start in sieves:
+            bits = bits & self.b.load(region, start + word)
+        return bits
+
+    def _sieves_for(self, variable: Variable, condition: Expr) -> tuple[Sieve, ...]:
+        """For a filter that begins `it.figure is X`."""
+        match condition:
+            case Apply(operator="and", arguments=[left, _]):
+                return self._sieves_for(variable, left)
+            case Apply(
+                operator="is", arguments=[Figure(base=Local() as base, field=field), Local() | Const() as wanted]
+            ):
+                fixed = variable.type.base is Base.CARD and field not in self.rules.changed_fields
+                applies = fixed and base.variable is variable and not mentions(wanted, variable)
+                if applies and (sets := self.tables.sets_by_figure(field)):
+                    figure = self.maybe(wanted)
+                    return (self.sieve(sets, variable.type, self.b.min(self.b.max(figure, 0), INDEXED)),)
+        return ()
+
+    # Loops
+
+    @contextmanager
+    def _walking(self, expr: Expr, room: int) -> Iterator[None]:
+        """A short loop on its own is too cheap to count."""
+        self.plan.check_size(self.b.function.registers)
+        if self.depth or room > 64:
+            self.tick(expr.place, 1 + room // 16)
+        self.depth += 1
+        yield
+        self.depth -= 1
+
+    @contextmanager
+    def _inside(self, use: Use) -> Iterator[None]:
+        """A value that is a list is written out in place."""
+        parameters = use.value.parameters
+        given = [
+            self.hold(argument) if parameter.type.many else self.pass_as(argument, parameter.type)
+            for parameter, argument in zip(parameters, use.arguments, strict=True)
+        ]
+        with self.binding(None, 0):
+            self.names.update(zip(parameters, given, strict=True))
+            yield
+
+    @contextmanager
+    def each(self, expr: Expr, sieves: tuple[Sieve, ...] = ()) -> Walk:
+        """Write the body of the `with` once, inside a loop over the list."""
+        b = self.b
+        if self.is_mask(expr):
+            with self.each_kept(Mask(self.mask(expr, sieves)), expr) as step:
+                yield step
+        elif isinstance(expr, Over):
+            with self.each(expr.source, sieves + self._sieves_for(expr.variable, expr.item)) as (item, loop):
+                with self.binding(expr.variable, item):
+                    self.unless(expr.item, loop.again)
+                yield item, loop
+        elif isinstance(expr, Use):
+            with self._inside(expr), self.each(expr.value.formula, sieves) as step:
+                yield step
+        elif isinstance(expr, Held):
+            with self._walking(expr, self.room(expr)), self._each_held(expr, None, sieves) as step:
+                yield step
+        elif (zone := _one_of_each_in_zone(expr)) is not None:  # in a zone, the copies of a card lie together
+            previous = b.variable(NOTHING)
+            with self.each(zone, sieves) as (card, loop):
+                self.peek(card, expr)
+                design = b.load(self.tables.originals(expr.type.name), card)
+                b.jump_if(b.eq(design, previous), loop.again)
+                previous.set(design)
+                yield card, loop
+        elif isinstance(expr, Figure):
+            with self._walking(expr, self.room(expr)), b.block() as absent:
+                start = self.get_figure(expr, absent) + 1
+                with b.count(start, start + b.load(self.tables.lists, start - 1)) as (index, loop):
+                    yield b.load(self.tables.lists, index), loop
+        elif isinstance(expr, Apply) and expr.operator == "top":
+            pile, count = expr.arguments
+            assert isinstance(pile, Held)
+            with self._walking(expr, 0), self._each_held(pile, self.get(count)) as step:
+                yield step
+        elif isinstance(expr, Apply) and expr.operator == "every":
+            with self._walking(expr, self.room(expr)), b.count(0, self.population(expr.type)) as step:
+                yield step
+        elif isinstance(expr, Apply) and expr.operator == "to":
+            low, high = (self.get(end) for end in expr.arguments)
+            with self._walking(expr, 0), b.count(low, b.variable(high + 1)) as step:
+                self.tick(expr.place)
+                yield step
+        else:
+            with self.each_kept(self.hold(expr), expr) as step:
+                yield step
+
+    @abstractmethod
+    def get_figure(self, expr: Figure, absent: int | None) -> Operand: ...
+
+    @contextmanager
+    def each_kept(self, kept: Mask | Buffer, expr: Expr, by_place: bool = False) -> Walk:
+        b = self.b
+        if isinstance(kept, Buffer):
+            with self._walking(expr, kept.items.size), b.count(0, b.load(kept.length)) as (index, loop):
+                yield b.load(kept.items, index), loop
+            return
+        rest = self.keep(kept.bits, expr.type, is_mask=True) if by_place else b.variable(kept.bits)
+        with self._walking(expr, 0), b.loop() as loop:
+            b.jump_unless(rest, loop.done)
+            item = b.result(Op.LOW_BIT, (rest,))
+            rest.set(rest & (rest - 1))
+            yield item, loop
+
+    @contextmanager
+    def _each_held(self, expr: Held, most: Operand | None, sieves: tuple[Sieve, ...] = ()) -> Walk:
+        b, zone = self.b, expr.holding
+        assert isinstance(zone, Zone)
+        with b.block() as done:
+            if zone.owner and not expr.owner:
+                with (
+                    b.count(0, self.population(zone.owner)) as (owner, _),
+                    self._each_in(zone, owner, most, sieves) as step,
+                ):
+                    yield step[0], Loop(step[1].again, done)
+            else:
+                with self._each_in(zone, self.owner(expr, done), most, sieves) as step:
+                    yield step[0], Loop(step[1].again, done)
+
+    @contextmanager
+    def _each_in(self, zone: Zone, owner: Operand, most: Operand | None, sieves: tuple[Sieve, ...]) -> Walk:
+        b, stock = self.b, self.layout.stocks[zone.type.name]
+        region, start = stock.regions[zone], owner * stock.stride(zone)
+        if zone.shape == "zone":
+            with (
+                b.count(0, stock.words) as (word, _),
+                b.bits(self._sifted(b.load(region, start + word), word, sieves)) as (bit, loop),
+            ):
+                yield (word << WORD_SHIFT) + bit, loop
+            return
+        end = start + b.load(region, start)
+        stop = start if most is None else b.max(start, end - most)
+        with b.count(end, stop, -1) if zone.shape == "pile" else b.count(start + 1, end + 1) as (index, loop):
+            card = b.load(region, index)
+            if sieves:
+                b.jump_unless(self._sifted(1 << card, card >> WORD_SHIFT if stock.words > 1 else 0, sieves), loop.again)
+            yield card, loop
+
+    # Kept lists
+
+    def buffer(self, type: Type, room: int, lasting: bool = False) -> Buffer:
+        if lasting:
+            return Buffer(self.layout.cells(), self.layout.cells(room, NOTHING, self.layout.tag(type)))
+        return Buffer(self.plan.program.scratch(), self.plan.program.scratch(room))
+
+    def hold(self, expr: Expr, lasting: bool = False) -> Mask | Buffer:
+        """The list as it is now. A lasting one is kept in the state, so that it outlives a pause."""
+        if self.is_mask(expr):
+            return Mask(self.mask(expr))
+        if isinstance(expr, Local) and not lasting and isinstance(kept := self.names[expr.variable], Buffer):
+            return kept
+        buffer = self.buffer(expr.type, self.room(expr), lasting)
+        self.fill(buffer, expr)
+        return buffer
+
+    def fill(self, buffer: Buffer, expr: Expr) -> None:
+        length = self.b.variable(0)
+        self._append(buffer, length, expr)
+        self.b.store(buffer.length, 0, length)
+
+    def _append(self, buffer: Buffer, length: Reg, expr: Expr) -> None:
+        b = self.b
+        if isinstance(expr, Apply) and expr.operator == "items":
+            for item in expr.arguments:
+                with b.block() as absent:
+                    if item.type.many:
+                        self._append(buffer, length, item)
+                    else:
+                        self.push(buffer, length, self.get(item, absent), expr)
+        elif isinstance(expr, Apply) and expr.operator == "if":
+            with b.block() as end:
+                with b.block() as otherwise:
+                    self.unless(expr.arguments[0], otherwise)
+                    self._append(buffer, length, expr.arguments[1])
+                    b.jump(end)
+                self._append(buffer, length, expr.arguments[2])
+        elif isinstance(expr, Apply) and expr.operator == "one_of_each" and not _one_of_each_in_zone(expr):
+            originals, start = self.tables.originals(expr.type.name), b.variable(length)
+            with self.each(expr.arguments[0]) as (card, loop):
+                self.peek(card, expr)
+                with self._walking(expr, 0), b.count(start, length) as (index, _):
+                    kept = b.load(buffer.items, index)
+                    b.jump_if(b.eq(b.load(originals, kept), b.load(originals, card)), loop.again)
+                self.push(buffer, length, card, expr)
+        else:
+            with self.each(expr) as (value, _):
+                self.push(buffer, length, value, expr)
+
+    def push(self, buffer: Buffer, length: Reg, item: Operand, expr: Expr) -> None:
+        fault = TOO_REPEATED if expr.type.base in (Base.CARD, Base.KIND, Base.PLAYER) else TOO_LONG
+        self.check(length, 0, buffer.items.size - 1, expr.place, fault)
+        self.b.store(buffer.items, length, item)
+        length.set(length + 1)
+
+    def parameter_buffer(self, parameter: Variable, lasting: bool) -> Buffer:
+        """Rules cannot recurse, so each list parameter has one place."""
+        buffers = self.plan.parameter_buffers
+        if parameter not in buffers:
+            buffers[parameter] = self.buffer(parameter.type, self.room_for(parameter.type), lasting)
+        return Buffer(*buffers[parameter])
+
+    def arguments(self, body: checked.Body, given: list[Expr]) -> list[Operand]:
+        """The single things to pass. Lists are put where the callee looks for them, after all are worked out."""
+        pairs = list(zip(body.parameters, given, strict=True))
+        singles = [self.pass_as(expr, parameter.type) for parameter, expr in pairs if not parameter.type.many]
+        lists = [(parameter, expr, self.hold(expr)) for parameter, expr in pairs if parameter.type.many]
+        for parameter, expr, kept in lists:
+            buffer, length = self.parameter_buffer(parameter, body.pauses), self.b.variable(0)
+            with self.each_kept(kept, expr) as (item, _):
+                self.push(buffer, length, item, expr)
+            self.b.store(buffer.length, 0, length)
+        return singles
+
+    def receive(self, parameters: list[Variable]) -> None:
+        registers = iter(self.b.parameters)
+        for parameter in parameters:
+            if parameter.type.many:
+                self.names[parameter] = self.parameter_buffer(parameter, self.pauses)
+            else:
+                self.names[parameter] = self.keep(next(registers), parameter.type)
+
+
+def singles(parameters: list[Variable]) -> int:
+    return sum(not parameter.type.many for parameter in parameters)

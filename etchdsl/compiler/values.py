@@ -1,0 +1,81 @@
+"""Lower named values, with the changes that traits make to them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from etchdsl.compiler.expressions import Expressions, function_of
+from etchdsl.compiler.layout import UNSETTLED
+from etchdsl.compiler.lists import singles
+from etchdsl.compiler.plan import Plan
+from etchdsl.compiler.traits import acted, wherever_in_force
+from etchdsl.language import checked
+from etchdsl.machine.builder import Reg
+from etchdsl.machine.instructions import NOTHING, Function, Operand
+from etchdsl.machine.program import Channel
+
+_STAGES = {"set": 0, "increase": 1, "reduce": 1, "multiply": 2, "divide": 2, "at least": 3, "at most": 3}
+
+
+def write_all(plan: Plan) -> None:
+    for value in [*plan.rules.values.values(), *plan.rules.changed_fields.values()]:
+        if not value.formula.type.many:
+            plan.want(function_of(value), partial(_write, plan, value))
+
+
+def _write(plan: Plan, value: checked.Value, name: str) -> Function:
+    code = Expressions(plan, name, singles(value.parameters))
+    b = code.b
+    code.receive(value.parameters)
+    if value.settled:
+        settled = b.load(plan.layout.settled[value])
+        with b.when(b.ne(settled, UNSETTLED)):
+            code.note(Channel.READS, "settled", value.place, settled, about=value)
+            b.give(settled)
+    if value.needs:
+        code.tick(value.place)
+    code.note(Channel.READS, "value", value.place, *b.parameters, about=value)
+    # Nothing changes while a value is worked out, so what it needs again and again is worked out once.
+    code.memos = {
+        used: (b.variable(), b.variable()) for used, count in Counter(_uses(value.formula)).items() if count > 1
+    }
+    result = b.variable(code.maybe(value.formula))
+    for change in sorted(value.changes, key=lambda change: _STAGES[change.assign.verb]):
+        wherever_in_force(code, change.trait, partial(_change, code, value, change, result))
+    code.note(Channel.READS, "result", value.place, result, about=value)
+    return b.finish(result)
+
+
+def _uses(part: object) -> Iterator[checked.Value]:
+    """The values without parameters that a formula names. Those inside a loop count twice."""
+    if isinstance(part, checked.Use) and not part.value.parameters and part.player is None:
+        yield part.value
+    elif isinstance(part, checked.Over):
+        yield from _uses(part.source)
+        yield from 2 * list(dict.fromkeys(_uses(part.item)))
+    elif isinstance(part, list | checked.Expr):
+        for inner in part if isinstance(part, list) else vars(part).values():
+            yield from _uses(inner)
+
+
+def _change(
+    code: Expressions, value: checked.Value, change: checked.Change, result: Reg, card: Operand, _: Operand, end: int
+) -> None:
+    b, assign = code.b, change.assign
+    with code.binding(None, 0):
+        for own, parameter in zip(change.parameters, value.parameters, strict=True):
+            if own is change.trait.this:
+                b.jump_if(b.ne(code.scalar(parameter), card), end)
+            else:
+                code.names[own] = code.names[parameter]
+        code.note(Channel.READS, "trying", assign.place, result, about=value)
+        if change.condition:
+            code.unless(change.condition, end)
+        if assign.verb == "set":
+            result.set(code.pass_as(assign.amount, value.formula.type))
+        else:
+            b.jump_if(b.eq(result, NOTHING), end)
+            result.set(code.changed(result, assign))
+    code.note(Channel.READS, "changed", assign.place, result, name=change.trait.name, about=value)
+    code.note(Channel.LINES, "line", assign.place)
+    acted(code, change.trait, card)

@@ -1,0 +1,1 @@
+"""A game at the table, for any front end: history, undo, saves, reload and keep."""
