@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from etchdsl.diagnostics import counted, printable
+from etchdsl.game.differences import card_differences, rule_differences
 from etchdsl.playtest.comparison import Comparison, Measure
-from etchdsl.playtest.differences import card_differences, rule_differences
 from etchdsl.playtest.replays import replay_command, settings
 from etchdsl.playtest.versions import Version
 from etchdsl.playtest.wording import aligned, bold, conditions, steps, unfilled, wrapped

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from etchdsl import shipped
 from etchdsl.diagnostics import counted, printable
 from etchdsl.game import Game
-from etchdsl.playtest.differences import card_differences
+from etchdsl.game.differences import card_differences
 from etchdsl.playtest.sweeping import Point, Sweep, version
 from etchdsl.playtest.wording import aligned, bold, conditions, span, wrapped
 

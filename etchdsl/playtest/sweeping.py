@@ -10,7 +10,7 @@ from etchdsl import limits
 from etchdsl.bots.batches import Job, job_for
 from etchdsl.diagnostics import UsageFault, suggest
 from etchdsl.game import Game
-from etchdsl.playtest.differences import card_differences
+from etchdsl.game.differences import card_differences
 from etchdsl.playtest.estimates import RISK, Estimate, rate
 from etchdsl.playtest.outcomes import Advance, check_seat, outcomes
 from etchdsl.playtest.progress import progress

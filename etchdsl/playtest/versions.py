@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from etchdsl.diagnostics import UsageFault
 from etchdsl.game import Game, load, locate
-from etchdsl.playtest.differences import card_differences, rule_differences
+from etchdsl.game.differences import card_differences, rule_differences
 from etchdsl.playtest.revisions import at_revision
 
 

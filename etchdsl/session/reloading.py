@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from etchdsl.diagnostics import UsageFault, counted
 from etchdsl.game import Game, load
-from etchdsl.playtest.differences import card_differences, rule_differences
+from etchdsl.game.differences import card_differences, rule_differences
 from etchdsl.session.sitting import Sitting
 
 _MOST_TOLD = 6

@@ -4,7 +4,7 @@ import pytest
 
 from etchdsl.diagnostics import UsageFault
 from etchdsl.game import load
-from etchdsl.playtest.differences import card_differences, rule_differences
+from etchdsl.game.differences import card_differences, rule_differences
 from etchdsl.playtest.revisions import at_revision
 
 RULES = """game "Duel" for 1 player
