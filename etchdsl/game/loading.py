@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from etchdsl import shipped
-from etchdsl.cards.cache import cached_cards
 from etchdsl.cards.model import CardSet, traits_on
+from etchdsl.cards.reading import read_cards
 from etchdsl.diagnostics import Faults, Report, UsageFault, suggest
 from etchdsl.game.recursion import room_to_recurse
 from etchdsl.language.checked import Rules
@@ -66,7 +66,7 @@ def _checked(
     sources: Sources, declarations: list[Node], report: Report, changes: Sequence[str], build: bool
 ) -> Checked:
     world = declare(sources.main, declarations, report)
-    cards = cached_cards(world.schema, sources, report, changes)
+    cards = read_cards(world.schema, sources, report, changes)
     ids: dict[str, CardIds] = {}
     for type, listed in cards.by_type.items():
         first = 0
