@@ -91,8 +91,8 @@ def command(
       etch print etchinstone --to cards.pdf --paper letter --fold --only ActionCard
       etch print duel.rules --to new.pdf --changed-since HEAD
     """
+    from etchdsl.cards.wording import agreeing
     from etchdsl.game import load
-    from etchdsl.game.naming import agreeing
     from etchdsl.printing.document import Settings, document, withdrawals
     from etchdsl.printing.selection import select
 

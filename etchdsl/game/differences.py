@@ -6,9 +6,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from etchdsl.cards.model import Card, Figure
+from etchdsl.cards.wording import figure_text
 from etchdsl.diagnostics import Place, Report, printable
 from etchdsl.game.game import Game
-from etchdsl.game.naming import figure_text
 from etchdsl.language import syntax
 from etchdsl.language.layers import gather
 from etchdsl.language.parser.lines import Line, logical_lines, physical_lines

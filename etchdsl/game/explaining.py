@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from etchdsl.cards.wording import figure_text
 from etchdsl.compiler import Site
 from etchdsl.compiler.expressions import function_of
 from etchdsl.compiler.layout import owned_by_player
 from etchdsl.diagnostics import Place, UsageFault, suggest
-from etchdsl.game.naming import figure_text
 from etchdsl.game.notes import Notes, Words
 from etchdsl.game.parts import Explanation
 from etchdsl.game.views import Viewer

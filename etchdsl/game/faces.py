@@ -7,7 +7,7 @@ from itertools import cycle
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from etchdsl.cards.model import Face, Figure, TraitUse, traits_on
-from etchdsl.game.naming import figure_text, is_idle, named_for_kind, qualifies, trait_text, words
+from etchdsl.cards.wording import figure_text, is_idle, named_for_kind, qualifies, trait_text, words
 from etchdsl.game.parts import CardView, Plain
 from etchdsl.language.schema import Field
 from etchdsl.language.types import Base, Type

@@ -11,11 +11,11 @@ from __future__ import annotations
 from collections.abc import Mapping, MutableSequence, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from etchdsl.cards.wording import agreeing
 from etchdsl.compiler import Site
 from etchdsl.compiler.choices import Coding
 from etchdsl.compiler.layout import owned_by_player
 from etchdsl.diagnostics import Place, printable
-from etchdsl.game.naming import agreeing
 from etchdsl.game.parts import Event, Plain
 from etchdsl.language import checked
 from etchdsl.language.types import Base, Type

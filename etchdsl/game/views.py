@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from etchdsl import limits
 from etchdsl.cards.model import traits_on
+from etchdsl.cards.wording import trait_text
 from etchdsl.compiler.expressions import function_of
 from etchdsl.compiler.layout import Stock, start_of
-from etchdsl.game.naming import trait_text
 from etchdsl.game.notes import Notes, Secrets, eyes
 from etchdsl.game.parts import CardView, CounterView, Plain, View, ZoneView
 from etchdsl.language import checked

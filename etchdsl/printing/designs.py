@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from etchdsl.cards.model import Card, Face, Figure, TraitUse, traits_on
+from etchdsl.cards.wording import figure_text, is_idle, named_for_kind, qualifies, trait_wording, words
 from etchdsl.diagnostics import Place
-from etchdsl.game.naming import figure_text, is_idle, named_for_kind, qualifies, trait_wording, words
+from etchdsl.language.lookups import lookup_keys
 from etchdsl.language.schema import Field
 from etchdsl.language.types import Base, Type
-from etchdsl.session.relevance import lookup_keys
 
 if TYPE_CHECKING:
     from etchdsl.game.game import Game
@@ -127,7 +127,7 @@ def _sentence_case(text: str) -> str:
 
 class _Sorter:
     def __init__(self, game: Game, looks: Looks) -> None:
-        self.game, self.schema, self.keys = game, game.schema, lookup_keys(game)
+        self.game, self.schema, self.keys = game, game.schema, lookup_keys(game.rules)
         self.looks = {kind: looks(members) for kind, members in self.schema.kinds.items()}
 
     def design(self, card: Card) -> Design:

@@ -13,9 +13,9 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
 from etchdsl import limits
+from etchdsl.cards.wording import agreeing
 from etchdsl.diagnostics import Diagnostic, Faults, Place, UsageFault
 from etchdsl.game import Game
-from etchdsl.game.naming import agreeing
 from etchdsl.printing import sheets
 from etchdsl.printing.boxes import Box, NoRoom
 from etchdsl.printing.designs import Design, notes

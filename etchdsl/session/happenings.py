@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
+from etchdsl.cards.wording import words
 from etchdsl.compiler.layout import Stock
-from etchdsl.game.naming import words
 from etchdsl.game.parts import CounterView
 from etchdsl.game.retracing import Moment
 from etchdsl.game.views import Viewer

@@ -69,15 +69,6 @@ def _relevance(game: Game) -> Relevance:
     return Relevance(heaps, _top_only(rules, nodes), spelt, counted, secrets, bool(texts), narrated, names_cards)
 
 
-def lookup_keys(game: Game) -> set[Field]:
-    """The numbers that the rules only ever match with `is`: they serve to find a card, and are no amount."""
-    nodes = list(_walk(_roots(game.rules)))
-    tests = (node for node in nodes if isinstance(node, checked.Apply) and node.operator == "is")
-    matched = {id(side) for test in tests for side in test.arguments}
-    reads = [node for node in nodes if isinstance(node, checked.Figure) and node.field.type.base is Base.NUMBER]
-    return {read.field for read in reads} - {read.field for read in reads if id(read) not in matched}
-
-
 def _roots(rules: checked.Rules) -> list[Any]:
     values = [*rules.values.values(), *rules.standing_forces]
     bodies = [*rules.routines.values(), *rules.reactions, *rules.waiting]

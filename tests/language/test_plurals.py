@@ -3,7 +3,7 @@
 import pytest
 
 import etchdsl
-from etchdsl.game.naming import agreeing
+from etchdsl.cards.wording import agreeing
 
 
 @pytest.mark.parametrize(
