@@ -1,11 +1,12 @@
 """One record for every fault: its place, a message and a hint."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 
 class Place(NamedTuple):
-    """A stretch of one line. Lines and columns count from 1; in a sheet they are the row and the column."""
+    """A stretch of one line, or a sheet's row and column. Both count from 1."""
 
     file: str
     line: int = 1
@@ -21,9 +22,10 @@ class Diagnostic(NamedTuple):
     place: Place
     message: str
     hint: str = ""
-    severity: str = "error"  # or "warning", or "note" for a second place that belongs to another diagnostic
+    severity: str = "error"  # or "warning", or "note" for a second place of another diagnostic
     source: str = ""  # the text of the place's line
     notes: tuple["Diagnostic", ...] = ()
+    replacement: str | None = None  # what was probably meant, to write over the place's stretch
 
     def render(self) -> str:
         cell = f"{self.place.cell}: " if self.place.cell else ""
@@ -32,12 +34,33 @@ class Diagnostic(NamedTuple):
             skip = max(0, self.place.column - 80)
             shown = self.source[skip : skip + 160].replace("\t", " ")
             start = self.place.column - 1 - skip
-            lines += [f"    {shown}", "    " + " " * start + "^" * max(1, min(self.place.length, len(shown) - start))]
+            width = max(1, min(self.place.length, len(shown) - start))
+            lines += [f"    {shown}", "    " + " " * start + "^" * width]
         lines = [printable(line) for line in lines]
         lines += [note.render() for note in self.notes]
         if self.hint:
             lines.append(printable(f"  hint: {self.hint}"))
         return "\n".join(lines)
+
+
+class Suggestion(str):
+    """A hint that offers another spelling. `Report` makes it the diagnostic's `replacement`."""
+
+    written: str
+    meant: str
+
+    def __new__(cls, written: str, meant: str) -> "Suggestion":
+        hint = super().__new__(cls, f"Did you mean `{meant}`?")
+        hint.written, hint.meant = written, meant
+        return hint
+
+    def __reduce__(self) -> tuple[type, tuple[str, str]]:
+        return Suggestion, (self.written, self.meant)
+
+    def applied_to(self, text: str) -> str | None:
+        """The text with its slip mended, if it is clear which word that is."""
+        pieces = re.split(rf"(?<!\w){re.escape(self.written)}(?!\w)", text)
+        return self.meant.join(pieces) if len(pieces) == 2 else None
 
 
 class Faults(Exception):
@@ -74,10 +97,16 @@ class Report:
         self._add("warning", place, message, hint, notes)
 
     def _add(self, severity: str, place: Place, message: str, hint: str, notes: Iterable[tuple[Place, str]]) -> None:
-        if (place, message) not in self._said:
-            self._said.add((place, message))
-            others = tuple(Diagnostic(at, text, "", "note", self.source(at)) for at, text in notes)
-            self.diagnostics.append(Diagnostic(place, message, hint, severity, self.source(place), others))
+        if (place, message) in self._said:
+            return
+        self._said.add((place, message))
+        source, replacement = self.source(place), None
+        if isinstance(hint, Suggestion):
+            start = place.column - 1
+            replacement = hint.applied_to(source[start : start + place.length])
+        others = tuple(Diagnostic(at, text, "", "note", self.source(at)) for at, text in notes)
+        found = Diagnostic(place, message, str(hint), severity, source, others, replacement)
+        self.diagnostics.append(found)
 
     @property
     def failed(self) -> bool:
@@ -93,11 +122,13 @@ class Report:
 
 def printable(text: str) -> str:
     """Text that cannot steer a terminal: control characters become question marks."""
-    return text if text.isprintable() else "".join(c if c.isprintable() or c in "\n\xa0" else "?" for c in text)
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in "\n\xa0" else "?" for c in text)
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
@@ -109,7 +140,7 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     found = process.extract(
         word, list(known), scorer=OSA.distance, processor=str.lower, score_cutoff=allowed, limit=None
     )
-    # Among equals, a word with the same letters is the likelier one: two of them were swapped or one was doubled.
+    # Among equals, the word with the same letters is likelier: two were swapped, or one doubled.
     best = min(found, key=lambda match: (match[1], len(set(match[0]) ^ set(word))), default=None)
     return None if best is None else str(best[0])
 
@@ -118,7 +149,7 @@ def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
     """A hint for an unknown word: the nearest spelling, or else `otherwise`, or else what there is."""
     words = list(dict.fromkeys(known))
     if close := nearest(word, words):
-        return f"Did you mean `{close}`?"
+        return Suggestion(word, close)
     if otherwise or not words:
         return otherwise or "There are none."
     return "Use one of: " + ", ".join(words[:12]) + (", ..." if len(words) > 12 else ".")

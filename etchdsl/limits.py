@@ -1,32 +1,84 @@
-"""Limits on what a game's files may ask for. Each lies well above real use; docs/limits.md lists them."""
+"""Limits on what a game's files may ask for, and why each exists.
 
+Each lies well above real use. docs/limits.md lists them for designers.
+"""
+
+# Files
+
+# A file is read whole, so a video named by mistake must not fill the memory.
 FILE_BYTES = 8_000_000
-RULES_CHARACTERS = 1_000_000  # in one rules file
-RULES_WORDS = 150_000  # words, signs and line ends in one rules file
-LINE_WORDS = 5_000  # words and signs in one line of rules, with the lines that continue it
-SYNTAX_ERRORS = 30  # reported for one file
-RULES_FAULTS = 100  # of names and types, reported in one run
-FILES = 100  # rules and card files in one game
-NESTING = 40  # blocks, brackets and YAML; the passes recurse over them
-CHAIN = 100  # values that need values, phases that play phases, operators or cases in a row
-SEATS = 12
-CARDS = 20_000  # of one type, copies included
-COPIES = 1_000
-FIGURES = 1_000_000  # keys and values in one card file with its aliases written out, or cells in one sheet
-TEXT = 100_000  # characters in one value of a card
-COLUMNS = 1_000  # with a heading, in one sheet
-WORKBOOK_BYTES = 64_000_000  # the XML in an xlsx or ods file, unpacked
-CARD_FAULTS = 100  # shown in one run; the rest are counted
-LEVELS = 20
-NUMBER = 1_000_000_000  # the product of two numbers still fits in a 64-bit cell
-MENU = 30_000  # answers to one choice, and items in one list
-STEPS = 200_000  # loop turns and calls between two choices
-CHOICES = 20_000  # in one game
-WAITING = 200  # reactions that wait to run
-SAVE_BYTES = 100_000_000  # a saved game holds all of its files
-UNFOLDED = 20_000  # words that the rules gain when each value that is a list is written out where it is used
+# Files in one game. With FILE_BYTES it bounds all reading, and how deep `use` recurses.
+FILES = 100
+# A saved game holds all of its files, and is read whole too.
+SAVE_BYTES = 100_000_000
+
+# Rules
+
+# Characters in one rules file. Comments and texts are scanned too, though they make few words.
+RULES_CHARACTERS = 1_000_000
+# Words, signs and line ends in one rules file. Each costs time to parse and to check.
+RULES_WORDS = 150_000
+# Words and signs in one line, with those that continue it. To explain an error, the parser reads
+# the line again several times.
+LINE_WORDS = 5_000
+# Blocks, brackets, groups or YAML inside one another. The passes recurse over them.
+NESTING = 40
+# Operators or cases in a row, values that need values, phases that play phases. Each link is one
+# more level of recursion, in Etch and in the compiled game.
+CHAIN = 100
+# Words gained by writing out each value that is a list where it is used. Each such value may
+# double the last, so thirty short lines could keep the compiler busy for ever.
+UNFOLDED = 20_000
+# Instructions in one program. Both back ends take time to compile each.
 INSTRUCTIONS = 400_000
-CARRIED = 1_000_000  # in one phase: the names in reach, times the branches that they are carried through
+# In one phase, the names in reach times the branches that they are carried through. The work of
+# finding what a choice must save grows with this product.
+CARRIED = 1_000_000
+# Numbers in one position. Undo, previews and the bots' search copy it whole.
 STATE_CELLS = 2_000_000
-SWEEP = 400  # settings in one `etch sweep`
-PRINTED = 5_000  # cards in one PDF, copies included
+# Players. Each card keeps a bit and a label for every seat, and the table shows them all.
+SEATS = 12
+# The size of a number. The product of two must fit in a 64-bit cell before it is checked.
+NUMBER = 1_000_000_000
+
+# Cards
+
+# Cards of one type, copies included. Every pile and line keeps room for all of them.
+CARDS = 20_000
+# Copies of one card. More is a slip of the pen, and is best blamed on that card.
+COPIES = 1_000
+# Levels of a card. Each repeats the card's figures in the card table and in print.
+LEVELS = 20
+# Keys and values in one card file, or cells in one sheet. YAML's aliases and a sheet's repeated
+# cells let a tiny file stand for billions.
+FIGURES = 1_000_000
+# Characters in one value of a card. Texts are wrapped and measured for the screen and for print.
+TEXT = 100_000
+# Columns with a heading in one sheet. Each heading is matched against the fields, typos included.
+COLUMNS = 1_000
+# The XML in an xlsx or ods file. It is zipped, so a small file can unpack to gigabytes.
+WORKBOOK_BYTES = 64_000_000
+
+# Faults shown. Nobody reads more, and seeking a hint for each is the slow part of a check.
+
+SYNTAX_ERRORS = 30  # in one file
+RULES_FAULTS = 100  # of names and types, in one run
+CARD_FAULTS = 100  # in one run; the rest are counted
+
+# Play
+
+# Answers to one choice, and items in one list. The machine sets their room aside in advance.
+MENU = 30_000
+# Reactions that wait to run. Their queue is part of the position, which has a fixed size.
+WAITING = 200
+# Loop turns and calls between two choices. An endless loop must end in a message.
+STEPS = 200_000
+# Choices in one game. Rules that never end it must not hang a simulation.
+CHOICES = 20_000
+
+# Commands
+
+# Settings in one `etch sweep`. Ranges multiply, and each setting plays a whole simulation.
+SWEEP = 400
+# Cards in one PDF, copies included. It is built in memory, and more would fill a ream of paper.
+PRINTED = 5_000

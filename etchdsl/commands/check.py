@@ -5,6 +5,7 @@ import gc
 import json
 import os
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from etchdsl.commands.shared import changes_option, echo_json, game_argument, json_option, styled
-from etchdsl.diagnostics import Diagnostic, printable
+from etchdsl.diagnostics import Diagnostic, counted, printable
 from etchdsl.sources import Sources
 
 if TYPE_CHECKING:
@@ -81,8 +82,8 @@ def _tell(checked: "Checked") -> None:
         click.echo(styled(diagnostic) + "\n")
     for note in checked.notes:
         click.echo(printable(note))
-    counts = {kind: sum(each.severity == kind for each in diagnostics) for kind in ("error", "warning")}
-    found = " and ".join(f"{count} {kind}{'s' * (count > 1)}" for kind, count in counts.items() if count)
+    counts = Counter(each.severity for each in diagnostics)
+    found = " and ".join(counted(counts[kind], kind) for kind in ("error", "warning") if counts[kind])
     colour = "red" if counts["error"] else "yellow" if found else "green"
     click.secho(f"Found {found or 'no faults'}.", fg=colour, bold=True)
 
@@ -95,7 +96,7 @@ def _data(checked: "Checked") -> dict[str, Any]:
 def _fault(diagnostic: Diagnostic) -> dict[str, Any]:
     notes = [_fault(note) for note in diagnostic.notes]
     fields = diagnostic.place._asdict() | diagnostic._asdict() | {"notes": notes}
-    del fields["place"]
+    del fields["place"], fields["replacement"]
     return fields
 
 

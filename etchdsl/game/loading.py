@@ -8,10 +8,11 @@ from typing import NamedTuple, TypeAlias
 from etchdsl import shipped
 from etchdsl.cards.model import CardSet, traits_on
 from etchdsl.cards.reading import read_cards
+from etchdsl.compiler import lower
 from etchdsl.diagnostics import Faults, Report, UsageFault, suggest
 from etchdsl.game.recursion import room_to_recurse
 from etchdsl.language.checked import Rules
-from etchdsl.language.checker import CardIds, TooManyFaults, declare, define, near_a_limit
+from etchdsl.language.checker import CardIds, TooManyFaults, declare, define
 from etchdsl.language.layers import gather
 from etchdsl.language.syntax import Node
 from etchdsl.sources import Bundle, Sources
@@ -53,7 +54,7 @@ def locate(game: Findable) -> Sources:
 
 @room_to_recurse()
 def check(sources: Sources, changes: Sequence[str] = (), examples: bool = True, build: bool = False) -> Checked:
-    """With `build`, a game that may be too large is also built, which alone shows whether it is."""
+    """With `build`, the game is also compiled, which alone shows whether it is too large."""
     report = Report()
     declarations = gather(sources, report, examples)
     if not report.failed:  # what is missing from a broken file would look like many more faults
@@ -75,10 +76,7 @@ def _checked(
             first += card.copies
     faces = (face for listed in cards.by_type.values() for card in listed for face in card.faces.values())
     rules = define(world, ids, {use.name for face in faces for use in traits_on(face)})
-    counts = {type: sum(card.copies for card in listed) for type, listed in cards.by_type.items()}
-    if not report.failed and near_a_limit(rules, counts, report) and build:
-        from etchdsl.compiler import lower
-
+    if build and not report.failed:
         try:
             lower(rules, cards)
         except Faults as faults:

@@ -75,7 +75,8 @@ def _find_repeats(declarations: list[syntax.Node], report: Report) -> None:
         repeated = [firsts[key] for key in keys if key in firsts]
         firsts.update({key: later.place for key in keys if key not in firsts})
         # One repeated line of a `has` block is a clash of names, which the checker reports.
-        if len(repeated) > isinstance(later, syntax.Holdings) and len(report.diagnostics) < limits.RULES_FAULTS:
+        allowed = 1 if isinstance(later, syntax.Holdings) else 0
+        if len(repeated) > allowed and len(report.diagnostics) < limits.RULES_FAULTS:
             report.error(later.place, *_about_repeat(later, repeated[0]), (repeated[0], "the first is here"))
 
 

@@ -9,7 +9,7 @@ import pytest
 from benchmarks.checking import multiplied
 from etchdsl import limits, load
 from etchdsl.diagnostics import Faults
-from etchdsl.game.loading import check, locate
+from etchdsl.game.loading import check
 from etchdsl.sources import Bundle, Sources, read_disk
 
 
@@ -62,12 +62,6 @@ def test_a_check_reports_too_many_instructions(monkeypatch):
     monkeypatch.setattr(limits, "INSTRUCTIONS", 2_000)
     text = 'game "Long" for 1 player\nphase game:\n' + '    choose 2 picks from 1 to 5 "Which?"\n' * 40
     assert errors(text) == ["these rules grow past the limit of 2,000 instructions"]
-
-
-@pytest.mark.parametrize("game", ["etchinstone", "eternia"])
-def test_a_check_does_not_build_a_game_of_the_usual_size(game, monkeypatch):
-    monkeypatch.setattr("etchdsl.compiler.lower", lambda *_: pytest.fail("it was built"))
-    assert not check(locate(game), build=True).report.failed
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,11 @@
-"""Accents, and the article before a type's name."""
+"""Accents, the article before a type's name, and replacements for misspelt words."""
 
 import unicodedata
 
 import pytest
 
 from etchdsl import load
+from etchdsl.diagnostics import Faults
 from etchdsl.language.types import Base, Type
 from etchdsl.sources import Bundle
 
@@ -29,3 +30,27 @@ phase game:
 @pytest.mark.parametrize("words", ["a Unit", "an Upgrade", "a Utility", "an Undead", "an Item", "an Hour", "a Hero"])
 def test_the_article_follows_the_sound(words):
     assert str(Type(Base.CARD, words.split()[1])) == words
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [("+ size", "+ sise"), ("is ruby~2", "is rubi~2"), ('is "ruby"', 'is "rubi"'), ("phase game", "phase gane")],
+)
+def test_writing_the_replacement_over_its_place_mends_the_slip(right, wrong):
+    rules = """game "Slips" for 1 player
+card Gem from "gems.yaml":
+    2 copies of each
+value size = 3
+value more = 1 + size
+value second(gem: Gem) = gem is ruby~2
+value red(gem: Gem) = gem is "ruby"
+phase game:
+    finish
+"""
+    slipped = rules.replace(right, wrong)
+    with pytest.raises(Faults) as raised:
+        load(Bundle("game.rules", "", {"game.rules": slipped.encode(), "gems.yaml": b"- id: ruby"}))
+    (fault,) = raised.value.diagnostics
+    start = fault.place.column - 1
+    mended = fault.source[:start] + fault.replacement + fault.source[start + fault.place.length :]
+    assert slipped.replace(fault.source, mended) == rules

@@ -96,8 +96,11 @@ def _field(world: World, source: syntax.Field, levelled: bool = False) -> Field:
         type = world.error(source, "a card cannot have this printed on it", hint).type
     least, most = literal_number(world, source.least, type), literal_number(world, source.most, type)
     default = _default(world, source.default, type) if source.default else None
-    if isinstance(default, int) and not (least is None or least <= default) & (most is None or default <= most):
-        world.error(source, "the default is outside the bounds", "Change one of them.")
+    if isinstance(default, int):
+        too_low = least is not None and default < least
+        too_high = most is not None and default > most
+        if too_low or too_high:
+            world.error(source, "the default is outside the bounds", "Change one of them.")
     return Field(source.name.text, type, source.name.place, levelled, least, most, default)
 
 

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 from etchdsl.language import checked
 from etchdsl.language.checker.scope import Scope
 from etchdsl.language.types import FLAG, Base
+from etchdsl.language.walk import walk
 
 
 class Search(IntEnum):
@@ -38,25 +39,28 @@ def _search_of(items: checked.Expr) -> Search:
     return Search.BY_PLACE
 
 
-def _looks(part: object, own: set[checked.Variable], followed: set[checked.Value]) -> Search:
+def _looks(condition: checked.Expr | None, own: set[checked.Variable], followed: set[checked.Value]) -> Search:
     """How far a condition looks beyond what is printed on the cards."""
-    least = Search.BY_NAME
-    match part:
-        case list():
-            return max((_looks(each, own, followed) for each in part), default=least)
-        case checked.Apply(operator="owner" | "position" | "after" | "before"):
-            return Search.BY_PLACE
-        case checked.Local(variable=variable) if variable.type.base is Base.CARD:
-            return least if variable in own or variable.named else Search.BY_PLACE
-        case checked.Held():
-            least = Search.IN_SIGHT if part.holding.visibility == "visible" else Search.BY_PLACE
-        case checked.Over():
-            own.add(part.variable)
-        case checked.Use(value=value) if value not in followed:
-            followed.add(value)
-            own.update(value.parameters)
-            least = _looks(getattr(value, "formula", None), own, followed)  # a value in a circle has none yet
-    return max(least, _looks(list(vars(part).values()), own, followed)) if isinstance(part, checked.Expr) else least
+    furthest = Search.BY_NAME
+    for part in walk(condition):
+        match part:
+            case checked.Apply(operator="owner" | "position" | "after" | "before"):
+                return Search.BY_PLACE
+            case checked.Local(variable=variable) if variable.type.base is Base.CARD:
+                if variable not in own and not variable.named:
+                    return Search.BY_PLACE
+            case checked.Held():
+                if part.holding.visibility != "visible":
+                    return Search.BY_PLACE
+                furthest = max(furthest, Search.IN_SIGHT)
+            case checked.Over():
+                own.add(part.variable)
+            case checked.Use(value=value) if value not in followed:
+                followed.add(value)
+                own.update(value.parameters)
+                formula = getattr(value, "formula", None)  # a value in a circle has none yet
+                furthest = max(furthest, _looks(formula, own, followed))
+    return furthest
 
 
 def names_cards(items: checked.Expr) -> bool:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from etchdsl.diagnostics import suggest
+from etchdsl.diagnostics import Suggestion, nearest
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import graph, names, statements, traits
 from etchdsl.language.checker.examples import check_example
@@ -10,6 +10,7 @@ from etchdsl.language.checker.expressions import expect, expression, find_phase,
 from etchdsl.language.checker.presence import shown_present
 from etchdsl.language.checker.scope import CardIds, World, scope_of
 from etchdsl.language.checker.spelling import blame_declarations
+from etchdsl.language.checker.unfolding import check_unfolding
 from etchdsl.language.types import FLAG, NUMBER, Base
 
 
@@ -37,6 +38,7 @@ def define(world: World, cards: dict[str, CardIds], traits_carried: set[str]) ->
     blame_declarations(world)
     if not world.report.failed:  # a fault often hides a use
         _warn_of_unused(world, traits_carried)
+        check_unfolding(world.rules, world.report)
     return world.rules
 
 
@@ -104,10 +106,13 @@ def _once(world: World, source: syntax.Node, earlier: object) -> None:
 def _main_phase(world: World) -> None:
     main = world.rules.routines.get("game")
     if main is None:
+        place = world.rules.place
         hint = "Play starts there. Write `phase game:` and indent the steps of the game below it."
-        near = next((r for r in world.rules.routines.values() if suggest(r.name, ["game"], "-") != "-"), None)
-        place = near.place if near else world.rules.place
-        world.report.error(place, "there is no phase called `game`", "Did you mean `game`?" if near else hint)
+        for routine in world.rules.routines.values():
+            if nearest(routine.name, ["game"]):
+                place, hint = routine.place, Suggestion(routine.name, "game")
+                break
+        world.report.error(place, "there is no phase called `game`", hint)
     elif main.parameters or not main.is_phase:
         world.report.error(main.place, "`game` must be a phase with nothing in brackets", "Write `phase game:`.")
 

@@ -92,7 +92,7 @@ def _card_words(source: syntax.Expr) -> tuple[str | None, int | None, int | None
         case syntax.Text():
             rest, _, level = source.raw.partition("@")
             card_id, _, copy = rest.partition("~")
-            return card_id, *(int(n) if n.isdecimal() and len(n) < 9 else None for n in (copy, level))  # type: ignore[return-value]
+            return card_id, names.small_number(copy), names.small_number(level)
     return None, None, None
 
 

@@ -258,7 +258,7 @@ def _text_constant(world: World, source: syntax.Text, wanted: Type | None) -> ch
     words = "".join(map(str, source.parts))
     if wanted and wanted.base is Base.CARD:
         card_id, _, copy = words.partition("~")
-        return names.card_constant(world, source, card_id, int(copy) if copy.isdecimal() and len(copy) < 9 else None)
+        return names.card_constant(world, source, card_id, names.small_number(copy))
     return checked.Const(source.place, types.TEXT, world.rules.texts.setdefault(words, len(world.rules.texts)))
 
 

@@ -97,7 +97,8 @@ def joined(
         return None
     one, other = world.quote(left), world.quote(right)
     if operator == "-":
-        hint = f"Write `{one} where it is not {'in ' * right.type.many}{other}`."
+        test = "is not in" if right.type.many else "is not"
+        hint = f"Write `{one} where it {test} {other}`."
         return world.error(source, "`-` is for numbers, and takes nothing out of a list", hint)
     return world.error(source, f"`{operator}` does not join things into a list", f"Write `[{one}, {other}]`.")
 
@@ -119,7 +120,8 @@ def said_of_one(scope: Scope, source: syntax.Expr, word: syntax.Expr, type: Type
     """A flag, a trait or a figure named as an adjective: `source` is `word`. The verb is `is`, `is not` or `given`."""
     if not isinstance(word, syntax.Name) or word.text in scope.variables or type.many:
         return None
-    world, name, negation = scope.world, word.text, "not " * (verb == "is not")
+    world, name = scope.world, word.text
+    negation = "not " if verb == "is not" else ""
     if name in BUILT_IN_NAMES or (scope.trait and name in scope.trait.counters):
         return None
     if name in world.names and type.base is not Base.PLAYER:
@@ -165,7 +167,8 @@ def figures_of_list(
         return f"any(one.{name} is {figure} for each one in {words})"
 
     if test:
-        hint = f"Write `{'not ' * ('not' in test.operator)}{held(world.quote(test.left))}`."
+        negation = "not " if "not" in test.operator else ""
+        hint = f"Write `{negation}{held(world.quote(test.left))}`."
     elif part.type.base is Base.NUMBER:
         hint = f"For the numbers among them, narrow a range: `LOWEST to HIGHEST where {held('it')}`."
     elif part.type.base in (Base.KIND, Base.PLAYER, Base.CARD):
@@ -181,5 +184,7 @@ def ids_as_numbers(world: World, values: list[syntax.Expr]) -> checked.Expr | No
     if not bare:
         return None
     written = ", ".join(f'"{world.quote(value)}"' if value in bare else world.quote(value) for value in values[:8])
-    hint = f"An id that starts with a digit goes in quotes: `{written}{', ...' * (len(values) > 8)}`."
+    if len(values) > 8:
+        written += ", ..."
+    hint = f"An id that starts with a digit goes in quotes: `{written}`."
     return world.error(bare[0], f"`{world.quote(bare[0])}` is a number, where a card is needed", hint)

@@ -1,7 +1,7 @@
 """Resolve a name on its own, or after a dot."""
 
 from etchdsl import limits
-from etchdsl.diagnostics import suggest
+from etchdsl.diagnostics import Suggestion, suggest
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker.copies import single
 from etchdsl.language.checker.idioms import word_for_number
@@ -65,7 +65,8 @@ def _unknown(scope: Scope, source: syntax.Name, wanted: Type | None) -> checked.
     if name in world.types:
         return world.error(source, f"`{name}` is a type", f"For all of them, write `every {name}`.")
     if name in world.rules.routines:
-        return world.error(source, f"`{name}` is something to do, not a value", f"Did you mean `during {name}`?")
+        message = f"`{name}` is something to do, not a value"
+        return world.error(source, message, Suggestion(name, f"during {name}"))
     hint = "Declare it with `value`, with `let`, or in a `has` block."
     for type in world.types.values():
         if name in world.fields_of(type) or name in world.owned.get(type.name, {}):
@@ -82,6 +83,11 @@ def _unknown(scope: Scope, source: syntax.Name, wanted: Type | None) -> checked.
     counters = scope.trait.counters if scope.trait else {}
     known = [*likely, *scope.variables, *counters, *world.names, *BUILT_IN_NAMES, *world.members, *world.cards]
     return world.error(source, f"`{name}` is not a name in these rules", suggest(name, [*known, *world.types], hint))
+
+
+def small_number(digits: str) -> int | None:
+    """The copy or the level in a card's id that is written in quotes."""
+    return int(digits) if digits.isdecimal() and len(digits) < 9 else None
 
 
 def card_constant(world: World, at: syntax.Node, card_id: str, copy: int | None) -> checked.Expr:

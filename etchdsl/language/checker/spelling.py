@@ -1,16 +1,24 @@
-"""Blame a misspelt declaration once, in place of every use that spells the name as it was meant."""
+"""Blame a misspelt declaration once, in place of every use that spells it as meant."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
-from etchdsl.diagnostics import Diagnostic
+from etchdsl.diagnostics import Diagnostic, Suggestion
 from etchdsl.language import syntax
 from etchdsl.language.checker.scope import World, quote
 
 _DECLARATIONS = (
-    *(syntax.Kind, syntax.Group, syntax.Card, syntax.Field, syntax.Value, syntax.Routine, syntax.Moment),
-    *(syntax.Trait, syntax.Let, syntax.Each, syntax.Roll),
+    syntax.Kind,
+    syntax.Group,
+    syntax.Card,
+    syntax.Field,
+    syntax.Value,
+    syntax.Routine,
+    syntax.Moment,
+    syntax.Trait,
+    syntax.Let,
+    syntax.Each,
+    syntax.Roll,
 )
 
 
@@ -18,8 +26,8 @@ def blame_declarations(world: World) -> None:
     report = world.report
     slips: dict[tuple[str, str], list[Diagnostic]] = {}
     for fault in report.diagnostics:
-        if guess := re.fullmatch(r"Did you mean `(\w+)`\?", fault.hint):
-            slips.setdefault((quote(report, fault.place), guess[1]), []).append(fault)
+        if fault.replacement:
+            slips.setdefault((quote(report, fault.place), fault.replacement), []).append(fault)
     slips = {pair: faults for pair, faults in slips.items() if len(faults) > 1}
     if not slips:
         return
@@ -32,7 +40,8 @@ def blame_declarations(world: World) -> None:
         if name and uses:
             report.diagnostics = [fault for fault in report.diagnostics if fault not in faults]
             message = f"`{declared}` is declared here, but {len(faults)} other places say `{used}`"
-            report.error(name.place, message, f"Did you mean `{used}`?", (uses[0], "one of them is here"))
+            note = uses[0], "one of them is here"
+            report.error(name.place, message, Suggestion(declared, used), note)
 
 
 def _names(tree: object, declares: bool) -> Iterator[tuple[syntax.Name, bool]]:
@@ -44,4 +53,5 @@ def _names(tree: object, declares: bool) -> Iterator[tuple[syntax.Name, bool]]:
             yield from _names(item, declares)
     elif isinstance(tree, syntax.Node):
         for key, part in vars(tree).items():
-            yield from _names(part, isinstance(tree, _DECLARATIONS) and key in ("name", "members"))
+            naming = isinstance(tree, _DECLARATIONS) and key in ("name", "members")
+            yield from _names(part, naming)

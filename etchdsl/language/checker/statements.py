@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from etchdsl.diagnostics import suggest
+from etchdsl.diagnostics import Suggestion, suggest
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import idioms, names
 from etchdsl.language.checker.copies import names_cards, to_name
@@ -426,7 +426,8 @@ def pattern(
             hint = f"Write a new name in the brackets, and add a condition: if that_name is {word.text}"
             scope.world.error(word, f"here the brackets give a name, so they cannot single out `{word.text}`", hint)
         elif "this" in scope.variables and type.base is Base.CARD and _nearly_this(word.text):
-            scope.world.error(word, f"`{word.text}` would stand for any card here", "Did you mean `this`?")
+            message = f"`{word.text}` would stand for any card here"
+            scope.world.error(word, message, Suggestion(word.text, "this"))
         variables.append(scope.bind(word, type))
     return variables
 
