@@ -1,56 +1,21 @@
-"""Bots that know no game. Their answers follow from what their seat knows and from a seed, and from nothing else."""
+"""Bots that know no game. Their answers follow from what their seat knows and from a seed alone.
 
-from typing import NamedTuple
+`catalog` lists them, `answers` asks one about a position, and `batches` lets them play whole games.
+"""
 
-from etchdsl.bots.searcher import BOTS as NAMES
-from etchdsl.bots.searcher import Outlook, at_random, searcher, seed_for
-from etchdsl.diagnostics import UsageFault, suggest
-from etchdsl.game.parts import Choice
-from etchdsl.game.state import State
+import importlib
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["NAMES", "Estimate", "choose", "hint", "seed_for"]
+from etchdsl.bots.catalog import DEFAULT, NAMES
 
-MOST_HINTS = 60
+if TYPE_CHECKING:
+    from etchdsl.bots.answers import Estimate, choose, hint, seed_for
 
-
-class Estimate(NamedTuple):
-    choice: Choice
-    text: str  # such as "wins 62%" or "aim 412"
-    outlook: Outlook
+__all__ = ["DEFAULT", "NAMES", "Estimate", "choose", "hint", "seed_for"]
 
 
-def choose(state: State, bot: str, seed: int) -> Choice:
-    """One seed can serve a whole game. With `seed_for(seed, number)`, the bots answer as they do in that simulation."""
-    _check(state, bot)
-    return at_random(state, seed) if bot == "random" else searcher(state.game).decide(state, bot, seed)
-
-
-def hint(state: State, seed: int, bot: str = "quick") -> list[Estimate]:
-    """The choices, best first. Of more than MOST_HINTS, it weighs the bot's own and an even spread of the others."""
-    bot = "quick" if bot == "random" else bot
-    own, choices = choose(state, bot, seed), state.choices
-    weighed = [own, *(choice for choice in choices[:: -(-len(choices) // MOST_HINTS)] if choice.key != own.key)]
-    outlooks = [(choice, searcher(state.game).appraise(state, bot, seed, choice)) for choice in weighed]
-    outlooks.sort(key=lambda pair: -pair[1].worth)
-    return [Estimate(choice, _in_words(outlook), outlook) for choice, outlook in outlooks]
-
-
-def _in_words(outlook: Outlook) -> str:
-    if outlook.lead is not None:
-        if round(outlook.lead, 1) == 0:
-            return "about level"
-        return f"{'trails' if outlook.lead < 0 else 'leads'} by {abs(outlook.lead):,.1f}"
-    if outlook.score is not None:
-        return f"scores {outlook.score:,.1f}"
-    if outlook.aim is None:
-        return f"wins {outlook.won:.0%}"
-    shares = {"wins": outlook.won, "loses": outlook.lost}
-    ends = [f"{word} {max(share, 0.01):.0%}" for word, share in shares.items() if share]
-    return ", ".join([f"aim {outlook.aim:,.0f}", *ends])
-
-
-def _check(state: State, bot: str) -> None:
-    if bot not in NAMES:
-        raise UsageFault(f"there is no bot `{bot}`. {suggest(bot, NAMES)}")
-    if state.question is None:
-        raise UsageFault("the game is over, so there is nothing to answer")
+def __getattr__(name: str) -> Any:
+    """The answers need the whole machine, which `etch --help` should not wait for."""
+    if name not in __all__:
+        raise AttributeError(name)
+    return getattr(importlib.import_module("etchdsl.bots.answers"), name)

@@ -33,6 +33,11 @@ def extendable(program: Program) -> Program:
     return extended
 
 
+def signed(number: int) -> int:
+    """Any number, wrapped round into the machine's 64 bits."""
+    return (number + 2**63) % 2**64 - 2**63
+
+
 class BatchKernel:
     """Adds `batch(seed, first, count)`, which starts each game from `opening` and gives how many faulted.
 
@@ -43,10 +48,13 @@ class BatchKernel:
 
     def __init__(self, program: Program, choosers: Mapping[int, str]) -> None:
         self.opening = program.scratch(program.fixed_cells)
-        self.winners, self.drawn, self.choices = program.scratch(ROWS), program.scratch(ROWS), program.scratch(ROWS)
+        self.winners = program.scratch(ROWS)
+        self.drawn = program.scratch(ROWS)
+        self.choices = program.scratch(ROWS)
         self.sites = program.scratch(ROWS)  # of the ending, or of the fault
         self.scores = [program.scratch(ROWS) for _ in range(program.scores.size)]
-        self.faulted_rows, self.culprits = program.scratch(ROWS), program.scratch(ROWS)  # one for each fault
+        self.faulted_rows = program.scratch(ROWS)  # one for each fault
+        self.culprits = program.scratch(ROWS)  # likewise
         program.add(_whole_game(choosers))
         program.add(self._batch(program, choosers))
 
@@ -64,7 +72,8 @@ class BatchKernel:
             b.store(self.sites, row, b.select(faulted, b.load(FAULT_SITE), b.load(ASKED)))
             b.store(self.choices, row, b.load(CHOICES))
             results = [(self.winners, WINNERS, 0), (self.drawn, DRAWN, 0)]
-            for column, cells, index in results + [(each, program.scores, n) for n, each in enumerate(self.scores)]:
+            results += [(column, program.scores, seat) for seat, column in enumerate(self.scores)]
+            for column, cells, index in results:
                 b.store(column, row, b.select(faulted, 0, b.load(cells, index)))
             with b.when(faulted):
                 b.store(self.faulted_rows, faults, row)

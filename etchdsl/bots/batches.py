@@ -6,9 +6,10 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from typing import NamedTuple, TypeVar
 
-from etchdsl.bots.batch_kernel import GAME_ENDED, ROWS, BatchKernel, extendable
-from etchdsl.bots.searcher import BOTS, choosers
-from etchdsl.diagnostics import Diagnostic, Place, UsageFault, suggest
+from etchdsl.bots.batch_kernel import GAME_ENDED, ROWS, BatchKernel, extendable, signed
+from etchdsl.bots.catalog import check_name
+from etchdsl.bots.searcher import choosers
+from etchdsl.diagnostics import Diagnostic, Place, UsageFault, counted
 from etchdsl.game.engines import backend
 from etchdsl.game.game import Game, Options
 from etchdsl.game.notes import Notes, Words
@@ -79,11 +80,10 @@ def job_for(
     """`bots` has one name for all seats, or one a seat. `games` is about how many will be played."""
     tidy, players = game.tidy_options(options or {}), game.players(options)
     for bot in bots:
-        if bot not in BOTS:
-            raise UsageFault(f"there is no bot `{bot}`. {suggest(bot, BOTS)}")
+        check_name(bot)
     if len(bots) not in (1, players):
-        seats = "1 seat" if players == 1 else f"{players} seats"
-        raise UsageFault(f"{len(bots)} bots were named, and the game has {seats}. Name one for all, or one a seat.")
+        message = f"{len(bots)} bots were named, and the game has {counted(players, 'seat')}."
+        raise UsageFault(f"{message} Name one for all, or one a seat.")
     seated = tuple(bots) * (players // len(bots))
     work = games if set(bots) == {"random"} else max(games, 10) * 1000  # a search costs a thousand games or more
     effort = max(effort for effort, least in _PAYS_FROM.items() if work >= least)
@@ -136,8 +136,8 @@ class Runner:
         scratch[opening.start : opening.start + opening.size] = state[: opening.size]
         scratch[CHANNELS.start], scratch[self.work.start] = self.channels, 0
         scratch[self.searches.start] = scratch[self.searches.start + 1] = 0
-        seed, first = ((number + 2**63) % 2**64 - 2**63 for number in (job.seed, first))
-        faults = self.backend.call("batch", state, scratch, seed, first, count, listener=listener)
+        arguments = signed(job.seed), signed(first), count
+        faults = self.backend.call("batch", state, scratch, *arguments, listener=listener)
         if faults == FAULTED:
             raise RuntimeError(self.game.fault(scratch[FAULT_SITE.start], scratch[FAULT_CULPRIT.start]).message)
         return scratch, faults

@@ -1,23 +1,24 @@
-"""The door to the machine's search: for one position, or for the seats of a batch."""
+"""Run the search: for one position, or for the seats of a batch."""
 
+import math
 import threading
 from collections.abc import Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from etchdsl.bots.batch_kernel import DICE_STREAM, extendable
-from etchdsl.bots.search import APPRAISE, DECIDE, SearchKernel
-from etchdsl.bots.search.budgets import BUDGETS, MOST_GUESSES
+from etchdsl.bots.batch_kernel import extendable, signed
+from etchdsl.bots.catalog import BUDGETS
+from etchdsl.bots.search.kernel import APPRAISE, DECIDE, SearchKernel
+from etchdsl.bots.search.race import MOST_GUESSES
 from etchdsl.bots.search.worth import POINT, WON
 from etchdsl.game.engines import backend
 from etchdsl.game.game import Game
 from etchdsl.game.parts import Choice
 from etchdsl.game.state import PlayFault, State
 from etchdsl.machine.backend import Effort
-from etchdsl.machine.instructions import FAULT_CULPRIT, FAULT_SITE, FAULTED, Region, mix
-from etchdsl.machine.program import CHOICES, MENU, MENU_SIZE, Program
+from etchdsl.machine.instructions import FAULT_CULPRIT, FAULT_SITE, FAULTED, Region
+from etchdsl.machine.program import MENU, MENU_SIZE, Program
 
-BOTS = ("random", *BUDGETS)
 _searchers: "WeakKeyDictionary[Game, Searcher]" = WeakKeyDictionary()
 _preparing = threading.Lock()
 
@@ -33,11 +34,6 @@ class Outlook(NamedTuple):
     score: float | None  # for a player alone, the mean score
 
 
-def seed_for(seed: int, number: int = 0) -> int:
-    """The bots' seed in game `number` of a simulation."""
-    return mix(mix(seed, number), DICE_STREAM)
-
-
 def choosers(program: Program, game: Game, bots: Sequence[str], counts: Region) -> dict[int, str]:
     """Add to a program what a batch needs for these bots, one a seat."""
     searching = [bot for bot in BUDGETS if bot in bots]
@@ -46,12 +42,6 @@ def choosers(program: Program, game: Game, bots: Sequence[str], counts: Region) 
     kernel = SearchKernel(program, game.plan)
     functions = {bot: kernel.chooser(bot, counts) for bot in searching}
     return {seat: functions[bot] for seat, bot in enumerate(bots) if bot in functions}
-
-
-def at_random(state: State, seed: int) -> Choice:
-    """The answer that the machine's own dice would give."""
-    roll = mix(seed + state.cells[CHOICES.start] + 1, 0) & 2**32 - 1
-    return state.choices[roll * len(state.choices) >> 32]
 
 
 def searcher(game: Game) -> "Searcher":
@@ -67,7 +57,8 @@ class Searcher:
         program = extendable(game.program)
         self._kernel = SearchKernel(program, game.plan)
         self._backend = backend(program, engine, [DECIDE, APPRAISE], effort=effort)
-        self._scratch, self._busy = self._backend.zeros(program.scratch_cells), threading.Lock()
+        self._scratch = self._backend.zeros(program.scratch_cells)
+        self._busy = threading.Lock()
 
     def decide(self, state: State, bot: str, seed: int) -> Choice:
         with self._busy:
@@ -77,11 +68,14 @@ class Searcher:
     def appraise(self, state: State, bot: str, seed: int, choice: Choice) -> Outlook:
         race = self._kernel.race
         with self._busy:
-            start = race.samples.start + self._call(APPRAISE, state, bot, seed, choice.answer) * MOST_GUESSES
+            plan = self._call(APPRAISE, state, bot, seed, choice.answer)
+            start = race.samples.start + plan * MOST_GUESSES
             worths = self._scratch[start : start + self._scratch[race.guesses.start]]
-        mean, going_on = sum(worths) / len(worths), [worth for worth in worths if abs(worth) < WON / 2]
-        won, lost = (sum(worth * sign > WON / 2 for worth in worths) / len(worths) for sign in (1, -1))
-        aim = sum(-(-worth // POINT) for worth in going_on) / len(going_on) if going_on else None
+        mean = sum(worths) / len(worths)
+        won = sum(worth > WON / 2 for worth in worths) / len(worths)
+        lost = sum(worth < -WON / 2 for worth in worths) / len(worths)
+        aims = [math.ceil(worth / POINT) for worth in worths if abs(worth) < WON / 2]
+        aim = sum(aims) / len(aims) if aims else None
         program = state.game.program
         if aim is None or not self._kernel.by_margin:
             return Outlook(mean, won, lost, aim if program.has_aim else None, None, None)
@@ -90,10 +84,13 @@ class Searcher:
         return Outlook(mean, won, lost, None, aim / (state.players - 1), None)
 
     def _call(self, name: str, state: State, bot: str, seed: int, *more: int) -> int:
-        scratch, answers = self._scratch, self._backend.memory(choice.answer for choice in state.choices)
-        scratch[MENU_SIZE.start], scratch[MENU.start : MENU.start + len(answers)] = len(answers), answers
-        cells, seed = self._backend.memory(state.cells), (seed + 2**63) % 2**64 - 2**63
-        result = self._backend.call(name, cells, scratch, list(BUDGETS).index(bot), seed, *more)
+        scratch = self._scratch
+        answers = self._backend.memory(choice.answer for choice in state.choices)
+        scratch[MENU_SIZE.start] = len(answers)
+        scratch[MENU.start : MENU.start + len(answers)] = answers
+        cells = self._backend.memory(state.cells)
+        number = list(BUDGETS).index(bot)
+        result = self._backend.call(name, cells, scratch, number, signed(seed), *more)
         if result == FAULTED:
             fault = PlayFault([state.game.fault(scratch[FAULT_SITE.start], scratch[FAULT_CULPRIT.start])])
             fault.events = []

@@ -12,7 +12,7 @@ from etchdsl.commands import shared
 @click.argument("after", required=False, shell_complete=shared.complete_game)
 @shared.changes_option
 @shared.games_option(None, "How many deals to play both ways.  [default: about a minute's worth on two cores]")
-@shared.bot_option("quick")
+@shared.bot_option
 @shared.seed_option(0)
 @shared.options_option
 @shared.seat_option

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from etchdsl import shipped
+from etchdsl.bots import NAMES as BOTS
 from etchdsl.commands import shared
 from etchdsl.diagnostics import UsageFault, suggest
 
@@ -16,14 +17,14 @@ _LATEST = "\0"  # --resume with no file
 def _seats(ctx: click.Context, param: click.Parameter, given: str | None) -> tuple[str, ...]:
     names = [] if given is None else [name.strip().lower() for name in given.split(",")]
     for name in names:
-        if name not in (*_PEOPLE, *shared.BOTS):
-            raise click.BadParameter(f"there is no bot {name!r}. {suggest(name, ['human', *shared.BOTS])}")
+        if name not in (*_PEOPLE, *BOTS):
+            raise click.BadParameter(f"there is no bot {name!r}. {suggest(name, ['human', *BOTS])}")
     return tuple("human" if name in _PEOPLE else name for name in names)
 
 
 def _complete_seat(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
     earlier, comma, last = incomplete.rpartition(",")
-    return [earlier + comma + name for name in ("human", *shared.BOTS) if name.startswith(last)]
+    return [earlier + comma + name for name in ("human", *BOTS) if name.startswith(last)]
 
 
 @click.command("play")

@@ -25,7 +25,7 @@ _OURS = b'<meta name="generator" content="etch report">'
     "How many games to play as the game stands; the other parts grow with it.  "
     "[default: about four minutes' worth in all on two cores]",
 )
-@shared.bot_option("quick")
+@shared.bot_option
 @shared.seed_option(0)
 @shared.options_option
 @shared.changes_option

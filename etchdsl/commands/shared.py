@@ -15,6 +15,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from etchdsl import shipped
+from etchdsl.bots import DEFAULT as DEFAULT_BOT
+from etchdsl.bots import NAMES as BOTS
 from etchdsl.diagnostics import Diagnostic, UsageFault, printable, suggest
 
 if TYPE_CHECKING:
@@ -24,7 +26,6 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-BOTS = ("random", "quick", "strong")
 ENGINES = ("interpreter", "native")
 FAULTS_SHOWN = 5
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
@@ -47,8 +48,8 @@ def _complete_bot(ctx: click.Context, param: click.Parameter, incomplete: str) -
     return [earlier + comma + name for name in BOTS if name.startswith(last)]
 
 
-def _bots(ctx: click.Context, param: click.Parameter, given: str | None) -> tuple[str, ...]:
-    names = () if given is None else tuple(name.strip().lower() for name in given.split(","))
+def _bots(ctx: click.Context, param: click.Parameter, given: str) -> tuple[str, ...]:
+    names = tuple(name.strip().lower() for name in given.split(","))
     for name in names:
         if name not in BOTS:
             raise click.BadParameter(f"there is no bot {name!r}. {suggest(name, BOTS)}")
@@ -76,6 +77,17 @@ changes_option = click.option(
     multiple=True,
     metavar="CARD.FIELD=VALUE",
     help="Change a card for this run only; CARD@LEVEL.FIELD changes one level. May be repeated.",
+)
+
+bot_option = click.option(
+    "--bot",
+    "bots",
+    default=DEFAULT_BOT,
+    show_default=True,
+    callback=_bots,
+    shell_complete=_complete_bot,
+    metavar="|".join(BOTS),
+    help="Who plays: one bot for every seat, or one a seat with commas between.",
 )
 
 jobs_option = click.option(
@@ -132,20 +144,6 @@ def games_option(default: int | None, help: str = "How many games to play.") -> 
         show_default=default is not None,
         metavar="N",
         help=help,
-    )
-
-
-def bot_option(default: str | None) -> Callable[[F], F]:
-    """Passes a tuple of names: one for all seats, or one a seat. It is empty if there is neither flag nor default."""
-    return click.option(
-        "--bot",
-        "bots",
-        default=default,
-        show_default=default is not None,
-        callback=_bots,
-        shell_complete=_complete_bot,
-        metavar="|".join(BOTS),
-        help="Who plays: one bot for every seat, or one a seat with commas between.",
     )
 
 

@@ -20,7 +20,7 @@ _LOG_START = rb'\A\{"game": 0, "event": '
 @click.command("simulate")
 @shared.game_argument
 @shared.games_option(1000)
-@shared.bot_option("quick")
+@shared.bot_option
 @shared.seed_option(0)
 @shared.options_option
 @shared.changes_option

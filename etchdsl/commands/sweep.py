@@ -21,7 +21,7 @@ from etchdsl.diagnostics import UsageFault
 )
 @click.option("--target", metavar="RATE", help="Name the values that come nearest to this win rate, such as 45%.")
 @shared.games_option(None, "How many deals for each value.  [default: about two minutes' worth in all on two cores]")
-@shared.bot_option("quick")
+@shared.bot_option
 @shared.seed_option(0)
 @shared.options_option
 @shared.changes_option

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from small_games import HEAD, load_rules
 
 from etchdsl import bots, load
+from etchdsl.bots.answers import MOST_HINTS
 from etchdsl.bots.batches import job_for, play
 from etchdsl.bots.searcher import Searcher
 from etchdsl.commands import main
@@ -155,7 +156,7 @@ phase game:
 score gold
 """)
     assert games(game, 1).scores[0][0] > 19_900
-    assert len(bots.hint(game.start(), 0)) <= bots.MOST_HINTS + 1
+    assert len(bots.hint(game.start(), 0)) <= MOST_HINTS + 1
 
 
 def test_the_bots_do_not_steer_round_a_fault_in_the_rules(solo):

@@ -144,7 +144,7 @@ def test_the_shell_completes_commands_and_games(rules):
 
 def test_bots_are_named_one_a_seat():
     @click.command()
-    @flags.bot_option("quick")
+    @flags.bot_option
     def command(bots):
         click.echo(bots)
 

@@ -1,6 +1,5 @@
 """List a seat's most promising plans, on one guess. A plan is its answers up to the first thing it cannot foresee."""
 
-from etchdsl.bots.search.budgets import MOST_PLANS
 from etchdsl.bots.search.trees import Tree
 from etchdsl.bots.search.workspace import LOWEST, Memo, Workspace, below
 from etchdsl.bots.search.worth import points
@@ -8,6 +7,7 @@ from etchdsl.machine.builder import Builder, Reg
 from etchdsl.machine.instructions import NOTHING, Operand
 from etchdsl.machine.program import STATUS, Status
 
+MOST_PLANS = 128  # room for a budget's settled, open and secret plans together
 _SETTLED, _OPEN, _EVERY = range(3)
 _FEW_PLANS = 24  # so many open plans all enter the race
 _FEW_FOR_PLAYOUTS = 100  # and so many where there is no aim, since one random playout says even less

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from etchdsl.bots.search.budgets import Budget
+from etchdsl.bots.catalog import Budget
 from etchdsl.machine.builder import Builder, Reg
 from etchdsl.machine.instructions import FAULTED, Op, Operand, Region, Space
 from etchdsl.machine.program import (

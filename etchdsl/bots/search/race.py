@@ -1,13 +1,13 @@
 """Compare the listed plans over fresh guesses. All meet the same guesses, and those that fall behind drop out."""
 
-from etchdsl.bots.search.budgets import MOST_GUESSES, MOST_PLANS
-from etchdsl.bots.search.plans import Shortlist
+from etchdsl.bots.search.plans import MOST_PLANS, Shortlist
 from etchdsl.bots.search.workspace import LOWEST, Workspace
 from etchdsl.bots.search.worth import points
 from etchdsl.machine.builder import Builder, Reg
 from etchdsl.machine.instructions import Operand
 from etchdsl.machine.program import CHOICES
 
+MOST_GUESSES = 1024  # in one heat; each plan's worth on each is kept
 _GUESS_STEPS = 8  # about what a guess costs
 _GAP_BITS = 16  # gaps are scaled down to this, so that their squares can be added up
 _ROUNDS = 4  # by the end of the budget, the field has been halved so many times
