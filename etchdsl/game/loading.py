@@ -39,16 +39,19 @@ def locate(game: Findable) -> Sources:
     if isinstance(game, Bundle):
         return Sources.from_bundle(game)
     path, games = Path(game), shipped.games()
-    candidates = [path] if path.suffix else [games.get(str(game).lower().replace("-", "_")), Path(f"{path}.rules")]
+    that_ships = games.get(str(game).lower().replace("-", "_"))
+    candidates = [path] if path.suffix else [that_ships, Path(f"{path}.rules")]
     if path.is_dir():  # its only rules file, or the one that is named after it
         inside = list(path.glob("*.rules"))
         candidates.append(inside[0] if len(inside) == 1 else path / f"{path.resolve().name}.rules")
     for candidate in candidates:
         if candidate and candidate.is_file():
-            inside_here = candidate.is_absolute() and candidate.is_relative_to(Path.cwd()) and candidate != path
-            return Sources((candidate.relative_to(Path.cwd()) if inside_here else candidate).as_posix())
+            if candidate != path and candidate.is_relative_to(Path.cwd()):
+                candidate = candidate.relative_to(Path.cwd())  # for shorter messages
+            return Sources(candidate.as_posix())
     near = [str(other) for other in path.parent.glob("*.rules")]
-    hint = suggest(str(game), [*games, *near], f"Give the path of a .rules file, or one of: {', '.join(games)}.")
+    otherwise = f"Give the path of a .rules file, or one of: {', '.join(games)}."
+    hint = suggest(str(game), [*games, *near], otherwise)
     raise UsageFault(f"there is no game called `{game}`. {hint}")
 
 

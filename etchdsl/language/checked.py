@@ -1,4 +1,7 @@
-"""The checked rules: every name resolved and every expression typed. The lowering reads nothing else."""
+"""The checked rules: every name resolved and every expression typed.
+
+The lowering reads nothing else.
+"""
 
 from dataclasses import field
 
@@ -15,7 +18,8 @@ class Variable:
     name: str
     type: Type
     assignable: bool = False
-    named: bool = False  # it runs over `every` card of a type, so it says which card it is without showing its place
+    # It runs over `every` card of a type, so it says which card it is without showing its place.
+    named: bool = False
     any_copy: bool = False  # it stands for a design, whichever copy it holds
     first_copy: bool = False  # it comes from `one_of_each`
 
@@ -44,7 +48,10 @@ class Counter(Holding):
 
 
 class Body:
-    """Rules that run as one piece, and what they may do. `graph` adds what they do through others."""
+    """Rules that run as one piece, and what they may do.
+
+    `graph` adds what they do through others.
+    """
 
     def __init__(self, name: str, place: Place, parameters: list[Variable] | None = None) -> None:
         self.name, self.place, self.parameters = name, place, parameters or []
@@ -111,7 +118,10 @@ class Local(Expr):
 
 @node
 class Held(Expr):
-    """A counter's value, or a zone's cards. A zone with owners but no `owner` stands for all of theirs."""
+    """A counter's value, or a zone's cards.
+
+    A zone with owners but no `owner` stands for all of theirs.
+    """
 
     holding: Holding
     owner: Expr | None
@@ -371,7 +381,8 @@ class NextTime(Statement):
 class Change:
     trait: Trait
     assign: Assign
-    parameters: list[Variable]  # the clause's own names for the value's parameters; `this` must match the carrier
+    # The clause's own names for the value's parameters; `this` must match the carrier.
+    parameters: list[Variable]
     condition: Expr | None
 
 
@@ -418,7 +429,8 @@ class Example(Body):
     def __init__(self, name: str, place: Place) -> None:
         super().__init__(name, place)
         self.givens: Block = []
-        self.stacked: dict[Holding, Place] = {}  # the zones in which it lays cards, each with its `given`
+        # The zones in which it lays cards, each with its `given`.
+        self.stacked: dict[Holding, Place] = {}
         self.options: dict[str, int | None] = {}
         self.seed = self.game_number = 0
         self.rolls: list[int] = []
@@ -453,4 +465,5 @@ class Rules:
     aim: Value | None = None
     examples: list[Example] = field(default_factory=list)
     texts: dict[str, int] = field(default_factory=dict)
-    longest: dict[str, int] = field(default_factory=dict)  # the most items in a `[...]`, by their type
+    # The most items in a `[...]`, by their type.
+    longest: dict[str, int] = field(default_factory=dict)

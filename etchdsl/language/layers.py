@@ -15,14 +15,18 @@ def examples_file(rules_file: str) -> str:
 
 
 def gather(sources: Sources, report: Report, with_examples: bool) -> list[syntax.Node]:
-    """A used file's declarations stand where the `use` line stood. Only the game's own examples are kept."""
+    """A used file's declarations stand where the `use` line stood.
+
+    Only the game's own examples are kept.
+    """
     declarations: list[syntax.Node] = []
     done: set[str] = set()
 
     def read(file: str, named_at: Place, users: list[str]) -> None:
         if file in users:
             circle = " -> ".join(posixpath.basename(name) for name in [*users[users.index(file) :], file])
-            report.error(named_at, f"these files use each other in a circle: {circle}", "Take out one `use` line.")
+            message = f"these files use each other in a circle: {circle}"
+            report.error(named_at, message, "Take out one `use` line.")
         elif file not in done and (text := sources.text(file, named_at, report)) is not None:
             done.add(file)
             for declaration in parse(file, text, report):
@@ -52,7 +56,8 @@ def used_file(target: syntax.Name | syntax.Text, sources: Sources, report: Repor
     if isinstance(target, syntax.Text):
         if target.raw.lower().endswith(".rules"):
             return sources.beside(target.place.file, target.raw)
-        report.error(target.place, "only a .rules file can be used", 'Write its path, such as use "base.rules".')
+        message = "only a .rules file can be used"
+        report.error(target.place, message, 'Write its path, such as use "base.rules".')
         return None
     for folder in ("common/", ""):
         if sources.exists(file := f"{sources.library}/{folder}{target.text}.rules"):
@@ -64,7 +69,10 @@ def used_file(target: syntax.Name | syntax.Text, sources: Sources, report: Repor
 
 
 def _find_repeats(declarations: list[syntax.Node], report: Report) -> None:
-    """Reports a block that is written out again. Checking it would find a fault in each of its lines and cards."""
+    """Reports a block that is written out again.
+
+    Checking it would find a fault in each of its lines and cards.
+    """
     firsts: dict[object, Place] = {}
     for later in declarations:
         keys: list[object] = []

@@ -34,7 +34,8 @@ class TraitForm:
 class CardSource:
     file: str  # its name for Sources
     tab: str | None
-    changes: bool  # it gives new figures to cards that exist, and need only list the figures that differ
+    # It gives new figures to cards that exist, and need only list the figures that differ.
+    changes: bool
     place: Place
 
 

@@ -23,7 +23,9 @@ class Base(Enum):
 
 class Presence(IntEnum):
     SURE = 0
-    USUAL = 1  # such as the top of a pile: the rules may count on it, and play stops with a fault if it is missing
+    # Such as the top of a pile: the rules may count on it, and play stops with a fault if it is
+    # missing.
+    USUAL = 1
     OPTIONAL = 2  # the rules must say what happens without it
 
 

@@ -19,8 +19,10 @@ def declare_types(world: World) -> None:
             case syntax.Kind():
                 _members(world, declaration)
             case syntax.Trait(family=syntax.Name() as family):
-                if world.types.setdefault(family.text, Type(Base.TRAIT, family.text)).base is not Base.TRAIT:
-                    world.error(family, f"`{family.text}` is already a type", "Give the family of traits its own name.")
+                type = world.types.setdefault(family.text, Type(Base.TRAIT, family.text))
+                if type.base is not Base.TRAIT:
+                    message = f"`{family.text}` is already a type"
+                    world.error(family, message, "Give the family of traits its own name.")
     for declaration in world.declarations:
         match declaration:
             case syntax.Group() if declaration.name.text in world.schema.groups:
@@ -94,7 +96,8 @@ def _field(world: World, source: syntax.Field, levelled: bool = False) -> Field:
     if type.base is Base.PLAYER or source.type.form in ("zone", "pile", "line") or source.visibility:
         hint = "Things that change in play go in a `has` block, such as `each Player has:`."
         type = world.error(source, "a card cannot have this printed on it", hint).type
-    least, most = literal_number(world, source.least, type), literal_number(world, source.most, type)
+    least = literal_number(world, source.least, type)
+    most = literal_number(world, source.most, type)
     default = _default(world, source.default, type) if source.default else None
     if isinstance(default, int):
         too_low = least is not None and default < least
@@ -115,11 +118,11 @@ def _default(world: World, source: syntax.Expr, type: Type) -> int | bool | str 
         case syntax.Name(text=member) as name, Base.KIND:
             if world.member(member, type) is not None:
                 return member
-            world.error(name, f"`{member}` is not {type}", suggest(member, world.schema.kinds[type.name]))
+            message = f"`{member}` is not {type}"
+            world.error(name, message, suggest(member, world.schema.kinds[type.name]))
         case _, base if base is not Base.UNKNOWN:
-            world.error(
-                source, f"this cannot be the default for {type}", "A default is a plain number, flag, text or member."
-            )
+            message = f"this cannot be the default for {type}"
+            world.error(source, message, "A default is a plain number, flag, text or member.")
     return None
 
 
@@ -127,7 +130,8 @@ def _group(world: World, source: syntax.Group) -> None:
     groups = world.schema.groups
     for line in source.fields:
         field = _field(world, line)
-        later = field.type.base is Base.GROUP and (field.type.name == source.name.text or not groups[field.type.name])
+        inner = field.type.name
+        later = field.type.base is Base.GROUP and (inner == source.name.text or not groups[inner])
         if later or field.type.base is Base.TRAIT:
             hint = "A group may hold only groups that are declared above it. Traits go on the card itself."
             field.type = world.error(line.type, f"this group cannot hold {field.type}", hint).type
@@ -146,7 +150,8 @@ def _card(world: World, source: syntax.Card) -> None:
     if card_type is None:
         return
     if source.path:
-        file, tab = Sources.beside(source.place.file, source.path.raw), source.tab.raw if source.tab else None
+        file = Sources.beside(source.place.file, source.path.raw)
+        tab = source.tab.raw if source.tab else None
         card_type.sources.append(CardSource(file, tab, source.mode == "change", source.path.place))
     for line in source.lines:
         match line:
@@ -155,16 +160,19 @@ def _card(world: World, source: syntax.Card) -> None:
             case syntax.Levels():
                 levels = range(line.first, line.last + 1)
                 if not 1 <= len(levels) <= limits.LEVELS:
-                    world.error(line, f"a card has 1 to {limits.LEVELS} levels", "Write the lowest level first.")
+                    message = f"a card has 1 to {limits.LEVELS} levels"
+                    world.error(line, message, "Write the lowest level first.")
                     levels = range(1, 2)
                 elif card_type.levels not in (None, levels):
-                    world.error(line, f"{card_type.name} already has other levels", "Use the same levels each time.")
+                    message = f"{card_type.name} already has other levels"
+                    world.error(line, message, "Use the same levels each time.")
                 card_type.levels = card_type.levels or levels
                 for field in line.fields:
                     _card_field(world, card_type, field, True)
             case syntax.Copies(each=int(each)):
                 if not 1 <= each <= limits.COPIES:
-                    world.error(line, f"a card has 1 to {limits.COPIES:,} copies", "Use a number in that range.")
+                    message = f"a card has 1 to {limits.COPIES:,} copies"
+                    world.error(line, message, "Use a number in that range.")
                 card_type.copies_each = min(each, limits.COPIES) or 1
             case syntax.Copies():
                 card_type.copies_column = line.column
@@ -183,8 +191,9 @@ def _trait_form(world: World, source: syntax.Trait, family: str) -> None:
     for line in source.parameters:
         field = _field(world, line)
         if line.type.form or field.type.base not in (Base.NUMBER, Base.FLAG, Base.KIND, Base.UNKNOWN):
+            message = "a card cannot write this after the trait's name"
             hint = "Use a number, a flag or a kind."
-            field.type = world.error(line.type, "a card cannot write this after the trait's name", hint).type
+            field.type = world.error(line.type, message, hint).type
         world.reserved(line.name)
         world.enter(parameters, line.name, field)
     text = " ".join(clause.raw for clause in source.clauses if isinstance(clause, syntax.Text))
@@ -199,8 +208,9 @@ def carrier_of(world: World, family: syntax.Name) -> Type:
     if len(carriers) == 1:
         return world.types[carriers[0]]
     if carriers:
+        message = f"both {' and '.join(carriers[:2])} carry `{family.text}` traits"
         hint = "Give each card type a family of its own."
-        return world.error(family, f"both {' and '.join(carriers[:2])} carry `{family.text}` traits", hint).type
+        return world.error(family, message, hint).type
     if any(field.type.base is Base.UNKNOWN for _, field in fields):
         return types.UNKNOWN  # the family is probably misspelt there, which is already reported
     families = [field.type.name for _, field in fields if field.type.base is Base.TRAIT]

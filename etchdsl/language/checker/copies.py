@@ -17,7 +17,8 @@ class Search(IntEnum):
     BY_PLACE = 2
 
 
-_searches: WeakKeyDictionary[checked.Expr, Search] = WeakKeyDictionary()  # one list may lie under very many others
+# One list may lie under very many others.
+_searches: WeakKeyDictionary[checked.Expr, Search] = WeakKeyDictionary()
 
 
 def search_of(items: checked.Expr) -> Search:
@@ -118,4 +119,5 @@ def refuse_first_copy(scope: Scope, side: checked.Expr) -> None:
             f"To match any copy, compare names: `other.name is {words}.name`, or "
             f"`any(other.name is {words}.name for each other in ZONE)`. For this very copy, first name it with `let`."
         )
-        scope.world.error(side, f"`{words}` comes from `one_of_each`, so this would miss its other copies", hint)
+        message = f"`{words}` comes from `one_of_each`, so this would miss its other copies"
+        scope.world.error(side, message, hint)

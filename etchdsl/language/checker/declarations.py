@@ -9,6 +9,7 @@ from etchdsl.language.checker.scope import World
 from etchdsl.language.types import Base, Presence, Type
 
 _REPLACE = "Keep one, or rename one. To take the place of one in a used file, start the line with `replace`."
+_CARD_WORDS = ("id", "name", "level", "owner")
 _PLAIN = (Base.NUMBER, Base.FLAG, Base.TEXT, Base.KIND, Base.CARD, Base.PLAYER, Base.GROUP, Base.UNKNOWN)
 
 
@@ -23,10 +24,8 @@ def declare(main: str, declarations: list[syntax.Node], report: Report) -> World
             case syntax.Option():
                 _option(world, declaration.field)
             case syntax.Value():
-                value = checked.Value(
-                    declaration.name.text, declaration.name.place, _parameters(world, declaration.parameters)
-                )
-                _value(world, declaration.name, value, declaration)
+                name, parameters = declaration.name, _parameters(world, declaration.parameters)
+                _value(world, name, checked.Value(name.text, name.place, parameters), declaration)
             case syntax.Score():
                 world.rules.best = declaration.best
                 name = syntax.Name(declaration.place, "score")
@@ -55,16 +54,19 @@ def _title(world: World, titles: list[syntax.Title]) -> None:
     if 1 <= title.fewest <= title.most <= limits.SEATS:
         world.rules.seats = range(title.fewest, title.most + 1)
     else:
-        world.error(title, f"a game is for 1 to {limits.SEATS} players", "Write the smaller number first.")
+        message = f"a game is for 1 to {limits.SEATS} players"
+        world.error(title, message, "Write the smaller number first.")
 
 
 def _parameters(world: World, fields: list[syntax.Field], lists: bool = True) -> list[checked.Variable]:
     variables: dict[str, checked.Variable] = {}
     for field in fields:
         type = resolve_type(world, field.type)
-        if type.base not in _PLAIN or field.type.form in ("zone", "pile", "line") or (type.many and not lists):
+        is_place = field.type.form in ("zone", "pile", "line")
+        if type.base not in _PLAIN or is_place or (type.many and not lists):
             hint = "Use a number, a flag, a kind, a card or a Player" + (", or a list of them." if lists else ".")
-            type = world.error(field.type, f"`{world.quote(field.type)}` cannot be passed here", hint).type
+            message = f"`{world.quote(field.type)}` cannot be passed here"
+            type = world.error(field.type, message, hint).type
         world.reserved(field.name)
         world.enter(variables, field.name, checked.Variable(field.name.text, type))
     return list(variables.values())
@@ -96,7 +98,8 @@ def _holdings(world: World, source: syntax.Holdings) -> None:
     for field in source.fields:
         holding = _holding(world, field, owner)
         name = field.name
-        if owner and (name.text in world.fields_of(owner) or (owner.base is Base.CARD and name.text in _CARD_WORDS)):
+        built_in = _CARD_WORDS if owner and owner.base is Base.CARD else ()
+        if owner and (name.text in world.fields_of(owner) or name.text in built_in):
             world.error(name, f"{owner} already has `{name.text}`", "Choose another name.")
         elif owner and not world.enter(world.owned.setdefault(owner.name, {}), name, holding):
             continue
@@ -104,25 +107,26 @@ def _holdings(world: World, source: syntax.Holdings) -> None:
             world.enter(world.names, name, holding)
 
 
-_CARD_WORDS = ("id", "name", "level", "owner")
-
-
 def _holding(world: World, field: syntax.Field, owner: Type | None) -> checked.Holding:
     type, name = resolve_type(world, field.type), field.name.text
     holding: checked.Holding
     if field.type.form in ("zone", "pile", "line"):
         if type.base not in (Base.CARD, Base.UNKNOWN):
-            type = world.error(field.type.name, f"a {field.type.form} holds cards", "Name a card type here.").type
+            message = f"a {field.type.form} holds cards"
+            type = world.error(field.type.name, message, "Name a card type here.").type
         if field.default or field.least or field.most:
-            world.error(field, f"a {field.type.form} starts empty and has no bounds", "Fill it with `put` in a phase.")
+            message = f"a {field.type.form} starts empty and has no bounds"
+            world.error(field, message, "Fill it with `put` in a phase.")
         if owner and owner.base is Base.CARD:
-            world.error(field, "a card cannot have a zone of its own", "Give the other cards a counter that names it.")
+            message = "a card cannot have a zone of its own"
+            world.error(field, message, "Give the other cards a counter that names it.")
         holding = checked.Zone(name, type, owner, field.visibility or "hidden", field.name.place, field.type.form)
     else:
         holding = _counter(world, field, type, owner)
     if holding.visibility == "top" and field.type.form != "pile":
         world.error(field, "only a pile has a top card", f"Write `{name}: pile of ...`.")
-    if holding.visibility == "owner" and not (owner and owner.base in (Base.PLAYER, Base.CARD, Base.UNKNOWN)):
+    has_a_player = owner and owner.base in (Base.PLAYER, Base.CARD, Base.UNKNOWN)
+    if holding.visibility == "owner" and not has_a_player:
         world.error(field, f"no player owns `{name}`", "Declare it under `each Player has:`.")
     world.rules.holdings.append(holding)
     return holding
@@ -130,10 +134,12 @@ def _holding(world: World, field: syntax.Field, owner: Type | None) -> checked.H
 
 def _counter(world: World, field: syntax.Field, type: Type, owner: Type | None) -> checked.Counter:
     if type.many or type.base not in _PLAIN:
+        message = f"a counter cannot hold `{world.quote(field.type)}`"
         hint = "Use a number, a flag, a kind, a card or a Player. For several cards, use a zone, a pile or a line."
-        type = world.error(field.type, f"a counter cannot hold `{world.quote(field.type)}`", hint).type
+        type = world.error(field.type, message, hint).type
     counter = checked.Counter(field.name.text, type, owner, field.visibility or "visible", field.name.place)
-    counter.least, counter.most = literal_number(world, field.least, type), literal_number(world, field.most, type)
+    counter.least = literal_number(world, field.least, type)
+    counter.most = literal_number(world, field.most, type)
     counter.help = field.help.raw if field.help else ""
     if not field.default and not type.optional:
         if type.base in (Base.NUMBER, Base.FLAG):
@@ -141,7 +147,8 @@ def _counter(world: World, field: syntax.Field, type: Type, owner: Type | None) 
         else:
             counter.type = type.being(Presence.USUAL)
     bounded = type.base is Base.NUMBER and counter.least is not None and counter.most is not None
-    if counter.visibility != "visible" and not bounded and type.base not in (Base.FLAG, Base.KIND, Base.PLAYER):
+    guessable = bounded or type.base in (Base.FLAG, Base.KIND, Base.PLAYER)
+    if counter.visibility != "visible" and not guessable:
         hint = "Use a flag, a kind, a Player, or a number with `at least` and `at most`. Hide a card in a zone."
         world.error(field, "bots must be able to guess at a hidden counter", hint)
     world.sources.append((field, counter))
@@ -151,11 +158,12 @@ def _counter(world: World, field: syntax.Field, type: Type, owner: Type | None) 
 def _option(world: World, field: syntax.Field) -> None:
     type = resolve_type(world, field.type)
     if type.base in (Base.TEXT, Base.PLAYER, Base.GROUP) or type.optional or field.visibility:
-        world.error(field, "an option is a number, a flag, a kind or a card, and everyone sees it", "Use one of those.")
+        message = "an option is a number, a flag, a kind or a card, and everyone sees it"
+        world.error(field, message, "Use one of those.")
     elif not field.default and type.base not in (Base.FLAG, Base.UNKNOWN):
-        world.error(
-            field, "an option needs a default", f"Write it after the type: {field.name.text}: {type.name} = ..."
-        )
+        message = "an option needs a default"
+        hint = f"Write it after the type: {field.name.text}: {type.name} = ..."
+        world.error(field, message, hint)
     _add_option(world, field.name, _counter(world, field, type, None))
 
 
@@ -185,5 +193,6 @@ def _trait(world: World, source: syntax.Trait) -> None:
             if isinstance(holding, checked.Counter):
                 world.enter(trait.counters, clause.name, holding)
             else:
-                world.error(clause, "a trait keeps only counters", "Declare the zone under `the table has:`.")
+                message = "a trait keeps only counters"
+                world.error(clause, message, "Declare the zone under `the table has:`.")
     world.sources.append((source, trait))

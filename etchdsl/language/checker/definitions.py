@@ -6,7 +6,7 @@ from etchdsl.diagnostics import Suggestion, nearest
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import graph, names, statements, traits
 from etchdsl.language.checker.examples import check_example
-from etchdsl.language.checker.expressions import expect, expression, find_phase, text
+from etchdsl.language.checker.expressions import expect, expression, text
 from etchdsl.language.checker.presence import shown_present
 from etchdsl.language.checker.scope import CardIds, World, scope_of
 from etchdsl.language.checker.spelling import blame_declarations
@@ -61,12 +61,14 @@ def _start(world: World, source: syntax.Field, counter: checked.Counter) -> None
     if source.default:
         start = expect(scope_of(world, checked.Body(counter.name, counter.place)), source.default, counter.type)
         if not isinstance(start, checked.Const):
-            world.error(start, "a starting value must be plain", "Write a number or a name, or `set` it in a phase.")
+            message = "a starting value must be plain"
+            world.error(start, message, "Write a number or a name, or `set` it in a phase.")
             return
         counter.start = start.value
     bounds = [bound for bound in (counter.least, counter.start, counter.most) if bound is not None]
     if bounds != sorted(bounds):
-        world.error(source, f"`{counter.name}` starts outside its bounds", "Change the bounds or the start.")
+        message = f"`{counter.name}` starts outside its bounds"
+        world.error(source, message, "Change the bounds or the start.")
 
 
 def _loose_line(world: World, source: syntax.Node) -> None:
@@ -86,7 +88,7 @@ def _loose_line(world: World, source: syntax.Node) -> None:
             rules.shows.append(checked.Show(source.place, shown, condition))
         case syntax.Horizon():
             _once(world, source, rules.horizon)
-            rules.horizon = [phase for name in source.phases if (phase := find_phase(world, name))]
+            rules.horizon = [phase for name in source.phases if (phase := names.find_phase(world, name))]
         case syntax.Aim():
             _once(world, source, rules.aim)
             rules.aim = checked.Value("bots aim", source.place)
@@ -100,7 +102,8 @@ def _loose_line(world: World, source: syntax.Node) -> None:
 
 def _once(world: World, source: syntax.Node, earlier: object) -> None:
     if earlier:
-        world.error(source, "the bots already have this hint", "Keep one, or start this line with `replace`.")
+        message = "the bots already have this hint"
+        world.error(source, message, "Keep one, or start this line with `replace`.")
 
 
 def _main_phase(world: World) -> None:
@@ -114,19 +117,22 @@ def _main_phase(world: World) -> None:
                 break
         world.report.error(place, "there is no phase called `game`", hint)
     elif main.parameters or not main.is_phase:
-        world.report.error(main.place, "`game` must be a phase with nothing in brackets", "Write `phase game:`.")
+        message = "`game` must be a phase with nothing in brackets"
+        world.report.error(main.place, message, "Write `phase game:`.")
 
 
 def _warn_of_unused(world: World, traits_carried: set[str]) -> None:
     rules, warn = world.rules, world.report.warning
     for trait in rules.traits.values():
         if trait.this and trait.name not in traits_carried:
-            warn(trait.place, f"no card has the trait `{trait.name}`", "Give it to a card, or take it out.")
+            message = f"no card has the trait `{trait.name}`"
+            warn(trait.place, message, "Give it to a card, or take it out.")
     owners = [*(card.fields for card in rules.schema.card_types.values()), *rules.schema.groups.values()]
     for field in (field for fields in owners for field in fields.values()):
         shared = field.place.file != rules.place.file
         if field not in world.fields_read and field.type.base not in (Base.TRAIT, types.TEXT.base) and not shared:
-            warn(field.place, f"no rule reads the field `{field.name}`", "Use it in a rule, or take it out.")
+            message = f"no rule reads the field `{field.name}`"
+            warn(field.place, message, "Use it in a rule, or take it out.")
     played = set(graph.reached([rules.routines["game"], *rules.reactions, *rules.waiting]))
     for routine in rules.routines.values():
         if routine not in played and routine.place.file == rules.place.file:
@@ -137,4 +143,5 @@ def _warn_of_unused(world: World, traits_carried: set[str]) -> None:
                     f"Write `play {routine.name}` in another phase.",
                 )
             else:
-                warn(routine.place, f"nothing ever does `{routine.name}`", "Use it in a phase, or take it out.")
+                message = f"nothing ever does `{routine.name}`"
+                warn(routine.place, message, "Use it in a phase, or take it out.")

@@ -5,7 +5,8 @@ from collections import Counter
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import idioms, names, statements
 from etchdsl.language.checker.card_types import literal_number
-from etchdsl.language.checker.expressions import expect, expression, fit
+from etchdsl.language.checker.expressions import expect, expression
+from etchdsl.language.checker.mismatches import fit
 from etchdsl.language.checker.scope import Scope, World, scope_of
 from etchdsl.language.types import FLAG, NUMBER, Base, Presence, Type
 
@@ -35,13 +36,15 @@ def _given(scope: Scope, source: syntax.Given, example: checked.Example, placed:
     if isinstance(target, checked.Held) and isinstance(target.holding, checked.Zone):
         _place_cards(scope, source, target, example, placed)
     elif len(source.values) > 1 and target.type.base is not Base.UNKNOWN:
-        world.error(source.values[1], f"`{world.quote(target)}` holds only one thing", "Give it a single value.")
+        message = f"`{world.quote(target)}` holds only one thing"
+        world.error(source.values[1], message, "Give it a single value.")
     elif word == "players" or word in world.rules.options:
         value = expect(scope, source.values[0], target.type)
         if isinstance(value, checked.Const):
             example.options[word] = value.value
         else:
-            world.error(value, "an option is given a plain value", "Write a number, true, false or a name.")
+            message = "an option is given a plain value"
+            world.error(value, message, "Write a number, true, false or a name.")
     elif not idioms.said_of_one(scope, source.target, source.values[0], target.type, "given"):
         change = syntax.Change(source.place, "set", source.target, source.values[0], None, None, None)
         example.givens += statements.block(scope, [change])
@@ -53,7 +56,8 @@ def _place_cards(
     """A card that is named again is its next copy."""
     world = scope.world
     if zone.holding.owner and not zone.owner:
-        world.error(source.target, "cards are given to one zone at a time", f"Write seat(1).{zone.holding.name}.")
+        message = "cards are given to one zone at a time"
+        world.error(source.target, message, f"Write seat(1).{zone.holding.name}.")
     if idioms.ids_as_numbers(world, source.values):
         return
     cards = []
@@ -73,9 +77,11 @@ def _place_cards(
         cards.append(card)
         if level is not None and card.type.base is Base.CARD:
             if level not in (world.schema.card_types[card.type.name].levels or ()):
-                world.error(value, f"`{card_id}` has no level {level}", "Use a level that the card has.")
+                message = f"`{card_id}` has no level {level}"
+                world.error(value, message, "Use a level that the card has.")
             target = checked.Apply(value.place, NUMBER, "level", [card])
-            example.givens.append(checked.Assign(value.place, "set", target, checked.Const(value.place, NUMBER, level)))
+            number = checked.Const(value.place, NUMBER, level)
+            example.givens.append(checked.Assign(value.place, "set", target, number))
     if cards:
         example.stacked.setdefault(zone.holding, source.place)
     is_pile = isinstance(zone.holding, checked.Zone) and zone.holding.shape == "pile"
@@ -121,15 +127,15 @@ def _logged(scope: Scope, source: syntax.Expr, type: Type) -> object:
     if card_id == "nothing":
         return [] if type.many else None
     if type.many:
-        return [
-            _logged(scope, item, type.item) for item in (source.items if isinstance(source, syntax.Items) else [source])
-        ]
+        items = source.items if isinstance(source, syntax.Items) else [source]
+        return [_logged(scope, item, type.item) for item in items]
     if type.base is Base.CARD and card_id:
         fit(world, names.card_constant(world, source, card_id, 1), type)
         return card_id if level is None else f"{card_id}@{level}"
     expr = expect(scope, source, type.being(Presence.OPTIONAL))
     if not isinstance(expr, checked.Const) or expr.value is None:
-        return world.error(source, "a record is compared with plain values", "Write a number, true, false or a name.")
+        message = "a record is compared with plain values"
+        return world.error(source, message, "Write a number, true, false or a name.")
     match expr.type.base:
         case Base.FLAG:
             return bool(expr.value)

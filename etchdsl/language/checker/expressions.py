@@ -13,6 +13,7 @@ from etchdsl.language.checker.copies import (
     refuse_first_copy,
     single,
 )
+from etchdsl.language.checker.mismatches import fit
 from etchdsl.language.checker.presence import ANYTHING, identity, shown_present
 from etchdsl.language.checker.scope import Scope, World
 from etchdsl.language.types import FLAG, NUMBER, Base, Presence, Type
@@ -59,40 +60,6 @@ def expect(scope: Scope, source: syntax.Expr, wanted: Type) -> checked.Expr:
     return fit(scope.world, expression(scope, source, wanted), wanted)
 
 
-def fit(world: World, expr: checked.Expr, wanted: Type) -> checked.Expr:
-    type, words = expr.type, world.quote(expr)
-    if Base.UNKNOWN in (type.base, wanted.base) or (type.base is Base.NOTHING and wanted.optional):
-        return expr
-    if (type.name, type.many) != (wanted.name, wanted.many):
-        hint = f"Put {wanted} here."
-        if type.many and wanted == NUMBER:
-            hint = f"For how many there are, write count({words})."
-        elif type.many and wanted == FLAG:
-            hint = f"To ask if there are any, write count({words}) > 0."
-        elif type.many and type.name == wanted.name:
-            hint = f"For one of them, use first({words}), `top of` or `choose`."
-        elif wanted == FLAG and isinstance(expr, checked.Const) and type.base is not Base.NOTHING:
-            hint = f"Say what is compared with it, in full: `... is {words}`."
-        elif wanted == FLAG and type == NUMBER:
-            hint = f"Compare it with something, such as `{words} > 0`."
-        elif wanted == FLAG:
-            hint = f"Compare it with something, such as `{words} is ...`, or ask `{words} exists`."
-        elif wanted == types.PLAYER and type == NUMBER:
-            hint = f"Write seat({words})."
-        elif wanted.base is Base.CARD and type == NUMBER and words in world.cards:
-            hint = f'An id that starts with a digit goes in quotes: `"{words}"`.'
-        elif type.base is Base.NOTHING:
-            hint = "Only something declared `optional` can be nothing. `reset` puts a counter back to its start."
-            return world.error(expr, f"{wanted} is needed here, so it cannot be `nothing`", hint)
-        elif wanted.base is Base.KIND and not wanted.many:
-            hint = suggest(words, world.schema.kinds[wanted.name])
-        return world.error(expr, f"`{words}` is {type}, where {wanted} is needed", hint)
-    if type.optional and not wanted.optional:
-        hint = f"Say what counts then, with `{words} otherwise ...`, or first ask `if {words} exists`."
-        return world.error(expr, f"`{words}` may be missing", hint)
-    return expr
-
-
 def one(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checked.Expr:
     """A single thing of any type, which may be missing."""
     expr = expression(scope, source, wanted)
@@ -102,21 +69,26 @@ def one(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checke
 def several(
     scope: Scope, source: syntax.Expr, name: syntax.Name | None = None, test: syntax.Binary | None = None
 ) -> checked.Expr:
-    """A list. In its `where`, `name` stands for the item as well as `it`. `test` is the `is in` that it ends."""
+    """A list.
+
+    In its `where`, `name` stands for the item as well as `it`. `test` is the `is in` that it ends.
+    """
     if isinstance(source, syntax.Binary) and source.operator == "where":
         items = several(scope, source.left, name)
         inner, variable = _with_item(scope, items, name)
-        return checked.Over(source.place, items.type, "where", variable, items, expect(inner, source.right, FLAG))
-    if isinstance(source, syntax.Dot) and not _is_kind(scope, source.base):
+        condition = expect(inner, source.right, FLAG)
+        return checked.Over(source.place, items.type, "where", variable, items, condition)
+    if isinstance(source, syntax.Dot) and not names.is_kind(scope, source.base):
         base = any_copy(scope, source.base)
-        expr = idioms.figures_of_list(scope.world, source, base, test) or names.resolve_dot(scope, source, base)
-        expr = _as_shown(scope, expr)
+        fault = idioms.figures_of_list(scope.world, source, base, test)
+        expr = _as_shown(scope, fault or names.resolve_dot(scope, source, base))
     else:
         expr = expression(scope, source)
     if expr.type.many or expr.type.base is Base.UNKNOWN:
         return expr
+    message = f"`{scope.world.quote(source)}` is {expr.type}, where a list is needed"
     hint = "Use a zone, `every ...`, a range such as `1 to 6`, or a list such as [a, b]."
-    return scope.world.error(source, f"`{scope.world.quote(source)}` is {expr.type}, where a list is needed", hint)
+    return scope.world.error(source, message, hint)
 
 
 def _with_item(scope: Scope, items: checked.Expr, name: syntax.Name | None) -> tuple[Scope, checked.Variable]:
@@ -135,14 +107,17 @@ def each(scope: Scope, source: syntax.Each) -> tuple[Scope, checked.Variable, ch
     variable = inner.bind(source.name, items.type.item, named=names_cards(items))
     variable.first_copy = holds_first_copies(items)
     filtered = items
-    while isinstance(filtered, checked.Over):  # what `where` showed to exist holds for the variable too
+    # What `where` showed to exist holds for the variable too.
+    while isinstance(filtered, checked.Over):
         inner.present |= {_renamed(fact, filtered.variable, variable) for fact in shown_present(filtered.item)}
         filtered = filtered.source
     return inner, variable, items
 
 
 def _renamed(fact: object, old: checked.Variable, new: checked.Variable) -> object:
-    return tuple(_renamed(part, old, new) for part in fact) if isinstance(fact, tuple) else new if fact is old else fact
+    if isinstance(fact, tuple):
+        return tuple(_renamed(part, old, new) for part in fact)
+    return new if fact is old else fact
 
 
 def arguments(
@@ -164,21 +139,18 @@ def _expression(scope: Scope, source: syntax.Expr, wanted: Type | None) -> check
         case syntax.Name():
             return names.resolve_name(scope, source, wanted)
         case syntax.Number():
-            if (
-                scope.in_example
-                and wanted
-                and wanted.base is Base.PLAYER
-                and 1 <= source.number <= world.rules.seats[-1]
-            ):
+            means_a_seat = scope.in_example and wanted and wanted.base is Base.PLAYER
+            if means_a_seat and 1 <= source.number <= world.rules.seats[-1]:
                 return checked.Const(place, types.PLAYER, source.number - 1)
             return checked.Const(place, NUMBER, source.number)
         case syntax.Text():
-            return _text_constant(world, source, wanted)
+            return names.text_constant(world, source, wanted)
         case syntax.CardName():
             if source.level is not None:
-                return world.error(source, "only `given` and `expect record` name a level", f"Use {source.id}.level.")
+                message = "only `given` and `expect record` name a level"
+                return world.error(source, message, f"Use {source.id}.level.")
             return names.card_constant(world, source, source.id, source.copy)
-        case syntax.Dot(base=syntax.Name(text=kind)) if _is_kind(scope, source.base):
+        case syntax.Dot(base=syntax.Name(text=kind)) if names.is_kind(scope, source.base):
             index = world.member(source.name.text, world.types[kind])
             if index is None:
                 hint = suggest(source.name.text, world.schema.kinds[kind])
@@ -198,9 +170,8 @@ def _expression(scope: Scope, source: syntax.Expr, wanted: Type | None) -> check
         case syntax.Spare():
             design, count = any_copy(scope, source.design, wanted), expect(scope, source.count, NUMBER)
             if not (isinstance(design, checked.Const) or is_design(design)):
-                return world.error(
-                    source.design, "a number in `put` goes before a card's id", "Or write `top 3 of deck`."
-                )
+                message = "a number in `put` goes before a card's id"
+                return world.error(source.design, message, "Or write `top 3 of deck`.")
             return checked.Apply(place, design.type.listed, "spare", [all_copies(design), count])
         case syntax.Unary():
             return _unary(scope, source)
@@ -211,18 +182,20 @@ def _expression(scope: Scope, source: syntax.Expr, wanted: Type | None) -> check
         case syntax.Best():
             items = several(scope, source.source)
             inner, variable = _with_item(scope, items, None)
-            operator, measure = "highest" if source.highest else "lowest", expect(inner, source.measure, NUMBER)
-            return checked.Over(place, items.type.item.being(Presence.USUAL), operator, variable, items, measure)
+            operator = "highest" if source.highest else "lowest"
+            measure = expect(inner, source.measure, NUMBER)
+            type = items.type.item.being(Presence.USUAL)
+            return checked.Over(place, type, operator, variable, items, measure)
         case syntax.Conditional():
             return _conditional(scope, source, wanted)
         case syntax.Top():
             return _top(scope, source)
         case syntax.Every():
-            return _every(world, source)
+            return names.every(world, source)
         case syntax.During():
-            phase = find_phase(world, source.phase)
+            phase = names.find_phase(world, source.phase)
             return checked.During(place, FLAG, phase) if phase else checked.Const(place, FLAG, 0)
-    raise AssertionError(f"no check for {type(source).__name__}")
+    raise AssertionError(f"no check for {source.__class__.__name__}")
 
 
 def _items(scope: Scope, source: syntax.Items, wanted: Type | None) -> checked.Expr:
@@ -231,35 +204,12 @@ def _items(scope: Scope, source: syntax.Items, wanted: Type | None) -> checked.E
     if head.type.base is Base.NOTHING:
         return scope.world.error(source, "a list cannot begin with nothing", "Take it out.")
     items = [head, *(any_copy(scope, item, head.type) for item in source.items[1:])]
-    items = [
-        fit(scope.world, i, head.type.listed if i.type.many else head.type.item.being(Presence.OPTIONAL)) for i in items
-    ]
+    several, one = head.type.listed, head.type.item.being(Presence.OPTIONAL)
+    items = [fit(scope.world, item, several if item.type.many else one) for item in items]
     longest = scope.world.rules.longest
     longest[head.type.name] = max(len(items), longest.get(head.type.name, 0))
-    return checked.Apply(source.place, head.type.listed, "items", [all_copies(i) if is_design(i) else i for i in items])
-
-
-def _is_kind(scope: Scope, source: syntax.Expr) -> bool:
-    name = source.text if isinstance(source, syntax.Name) else ""
-    return name in scope.world.schema.kinds and name not in scope.variables and name not in scope.world.names
-
-
-def find_phase(world: World, name: syntax.Name) -> checked.Routine | None:
-    routine = world.rules.routines.get(name.text)
-    if routine and routine.is_phase:
-        return routine
-    return world.find({r.name: r for r in world.rules.routines.values() if r.is_phase}, name, "phase")
-
-
-def _text_constant(world: World, source: syntax.Text, wanted: Type | None) -> checked.Expr:
-    if not all(isinstance(part, str) for part in source.parts):
-        hint = "Braces work in prompts, reasons, `say`, `record` and `show`."
-        return world.error(source, "this text cannot have a value filled in", hint)
-    words = "".join(map(str, source.parts))
-    if wanted and wanted.base is Base.CARD:
-        card_id, _, copy = words.partition("~")
-        return names.card_constant(world, source, card_id, names.small_number(copy))
-    return checked.Const(source.place, types.TEXT, world.rules.texts.setdefault(words, len(world.rules.texts)))
+    items = [all_copies(item) if is_design(item) else item for item in items]
+    return checked.Apply(source.place, several, "items", items)
 
 
 def _unary(scope: Scope, source: syntax.Unary) -> checked.Expr:
@@ -271,23 +221,25 @@ def _unary(scope: Scope, source: syntax.Unary) -> checked.Expr:
             thing = expression(scope, source.operand)
             if thing.type.many:
                 words = scope.world.quote(thing)
+                message = f"`{words}` is {thing.type}, and `exists` asks about one thing"
                 hint = f"To ask if there are any, write `count({words}) > 0`."
-                return scope.world.error(source, f"`{words}` is {thing.type}, and `exists` asks about one thing", hint)
+                return scope.world.error(source, message, hint)
             return checked.Apply(place, FLAG, "exists", [thing])
         case "-", syntax.Number(number=size):
             return checked.Const(place, NUMBER, -size)
         case "-", _:
-            return checked.Apply(
-                place, NUMBER, "-", [checked.Const(place, NUMBER, 0), expect(scope, source.operand, NUMBER)]
-            )
+            zero = checked.Const(place, NUMBER, 0)
+            return checked.Apply(place, NUMBER, "-", [zero, expect(scope, source.operand, NUMBER)])
     before = dict(scope.body.reads)
     figure = expression(scope, source.operand)
     if isinstance(figure, checked.Figure):
         figure.printed = True
-        if figure.field not in before:  # a printed figure does not depend on the traits that change it
+        # A printed figure does not depend on the traits that change it.
+        if figure.field not in before:
             del scope.body.reads[figure.field]
     elif figure.type.base is not Base.UNKNOWN:
-        return scope.world.error(source, "only a card's figure is printed", "Write it as `printed card.cost`.")
+        message = "only a card's figure is printed"
+        return scope.world.error(source, message, "Write it as `printed card.cost`.")
     return figure
 
 
@@ -300,8 +252,10 @@ def _binary(scope: Scope, source: syntax.Binary, wanted: Type | None) -> checked
             return fault
         left = expression(scope, source.left, FLAG)
         right = expression(scope.inner(shown_present(left, operator == "and")), source.right, FLAG)
-        fault = idioms.joined(world, source, left, right, wanted)
-        return fault or checked.Apply(place, FLAG, operator, [fit(world, side, FLAG) for side in (left, right)])
+        if fault := idioms.joined(world, source, left, right, wanted):
+            return fault
+        sides = [fit(world, left, FLAG), fit(world, right, FLAG)]
+        return checked.Apply(place, FLAG, operator, sides)
     if operator == "otherwise":
         left = one(scope, source.left, wanted)
         right = expect(scope, source.right, left.type.being(Presence.OPTIONAL))
@@ -311,8 +265,10 @@ def _binary(scope: Scope, source: syntax.Binary, wanted: Type | None) -> checked
         return checked.Apply(place, FLAG, "not", [test]) if "not" in operator else test
     result = NUMBER.listed if operator == "to" else NUMBER if operator in "+-*/" else FLAG
     left, right = expression(scope, source.left, NUMBER), expression(scope, source.right, NUMBER)
-    fault = idioms.joined(world, source, left, right, wanted)
-    return fault or checked.Apply(place, result, operator, [fit(world, side, NUMBER) for side in (left, right)])
+    if fault := idioms.joined(world, source, left, right, wanted):
+        return fault
+    sides = [fit(world, left, NUMBER), fit(world, right, NUMBER)]
+    return checked.Apply(place, result, operator, sides)
 
 
 def _subject(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checked.Expr:
@@ -334,12 +290,12 @@ def _equality(scope: Scope, source: syntax.Binary) -> checked.Expr:
         return fault
     right = any_copy(scope, source.right, left.type)
     if right.type.base is Base.NOTHING:
-        return checked.Apply(source.place, FLAG, "not", [checked.Apply(source.place, FLAG, "exists", [left])])
+        exists = checked.Apply(source.place, FLAG, "exists", [left])
+        return checked.Apply(source.place, FLAG, "not", [exists])
     if right.type.many and right.type.name == left.type.name:
         return scope.world.error(source, "this compares one thing with a list", "Write `is in`.")
-    if source.operator == "is" and not any(
-        is_design(side) or isinstance(side, checked.Const) for side in (left, right)
-    ):
+    named = any(is_design(side) or isinstance(side, checked.Const) for side in (left, right))
+    if source.operator == "is" and not named:
         refuse_first_copy(scope, left)
         refuse_first_copy(scope, right)
     return _same(source, left, fit(scope.world, right, left.type.being(Presence.OPTIONAL)))
@@ -374,21 +330,21 @@ def _membership(scope: Scope, source: syntax.Binary) -> checked.Expr:
 
 def _has(scope: Scope, source: syntax.Has) -> checked.Expr:
     world = scope.world
-    if source.trait.text not in world.rules.traits and (
-        source.trait.text in scope.variables or source.trait.text in world.cards
-    ):
+    name = source.trait.text
+    if name not in world.rules.traits and (name in scope.variables or name in world.cards):
         holder = expression(scope, source.card)
         zone = world.quote(source.card) + ("" if holder.type.many else ".ZONE")
-        return world.error(source, "`has` asks if a card carries a trait", f"Write `{source.trait.text} is in {zone}`.")
+        message = "`has` asks if a card carries a trait"
+        return world.error(source, message, f"Write `{name} is in {zone}`.")
     trait = world.find(world.rules.traits, source.trait, "trait")
     if trait and not trait.this:
-        return world.error(
-            source.trait, f"no card carries `{trait.name}`", "A variant is a flag: write its name alone."
-        )
-    card = expect(
-        scope, source.card, trait.this.type.being(Presence.OPTIONAL) if trait and trait.this else types.UNKNOWN
-    )
-    return checked.Has(source.place, FLAG, card, trait) if trait else checked.Const(source.place, FLAG, 0)
+        message = f"no card carries `{trait.name}`"
+        return world.error(source.trait, message, "A variant is a flag: write its name alone.")
+    carrier = trait.this.type.being(Presence.OPTIONAL) if trait and trait.this else types.UNKNOWN
+    card = expect(scope, source.card, carrier)
+    if not trait:
+        return checked.Const(source.place, FLAG, 0)
+    return checked.Has(source.place, FLAG, card, trait)
 
 
 def _conditional(scope: Scope, source: syntax.Conditional, wanted: Type | None) -> checked.Expr:
@@ -411,7 +367,8 @@ def _top(scope: Scope, source: syntax.Top) -> checked.Expr:
     count = expect(scope, source.count, NUMBER) if source.count else None
     if pile.type.base is Base.UNKNOWN:
         return pile
-    if not (isinstance(pile, checked.Held) and isinstance(pile.holding, checked.Zone) and pile.holding.shape == "pile"):
+    holding = pile.holding if isinstance(pile, checked.Held) else None
+    if not (isinstance(holding, checked.Zone) and holding.shape == "pile"):
         words = scope.world.quote(source.pile)
         hint = f"Declare it as `pile of ...`, or write first({words})."
         if not isinstance(pile, checked.Held):
@@ -432,18 +389,6 @@ def _copies_put(world: World, count: syntax.Expr, cards: checked.Expr) -> str:
     return f"`put {number} {named[-1] if named else 'CARD'} in ...`"
 
 
-def _every(world: World, source: syntax.Every) -> checked.Expr:
-    name = source.name.text
-    type = world.types.get(name)
-    if type and type.base in (Base.PLAYER, Base.KIND, Base.CARD):
-        return checked.Apply(source.place, type.listed, "every", [])
-    zones = {h.name: h for owned in world.owned.values() for h in owned.values() if isinstance(h, checked.Zone)}
-    if name in zones:
-        return checked.Held(source.place, zones[name].type, zones[name], None)
-    hint = suggest(name, ["Player", *world.schema.kinds, *world.schema.card_types, *zones])
-    return world.error(source.name, "`every` needs Player, a kind, a card type, or a zone that has owners", hint)
-
-
 def _gather(scope: Scope, source: syntax.Gather) -> checked.Expr:
     name = source.name.text
     inner, variable, items = each(scope, source.each)
@@ -452,14 +397,16 @@ def _gather(scope: Scope, source: syntax.Gather) -> checked.Expr:
         return scope.world.error(source.name, f"`{name}` cannot gather with `for each`", hint)
     type = _GATHERERS[name]
     result = type.being(Presence.USUAL) if name in ("min", "max") else type
-    return checked.Over(source.place, result, name, variable, items, expect(inner, source.item, type))
+    item = expect(inner, source.item, type)
+    return checked.Over(source.place, result, name, variable, items, item)
 
 
 def _call(scope: Scope, source: syntax.Call) -> checked.Expr:
     world, name = scope.world, source.name.text
     value = world.rules.values.get(name)
     if value and (value.parameters or name not in _FUNCTIONS):
-        return names.use_value(scope, source, value, arguments(scope, source, name, value.parameters, source.arguments))
+        given = arguments(scope, source, name, value.parameters, source.arguments)
+        return names.use_value(scope, source, value, given)
     if name not in _FUNCTIONS:
         known = [*(value.name for value in world.rules.values.values() if value.parameters), *_FUNCTIONS]
         hint = suggest(name, known, "Declare it with `value`.")
@@ -467,7 +414,8 @@ def _call(scope: Scope, source: syntax.Call) -> checked.Expr:
             hint = "For how many there are, write count(...)."
         elif name in ("random", "rand", "randint", "roll", "dice"):
             hint = "Chance is a step of its own: `roll NAME from 1 to 6`."
-        return world.error(source.name, f"there is no value called `{name}` that takes something in brackets", hint)
+        message = f"there is no value called `{name}` that takes something in brackets"
+        return world.error(source.name, message, hint)
     shape, counts = _FUNCTIONS[name]
     if len(source.arguments) not in counts:
         return world.error(source, f"`{name}` is not used like this", f"Write it as {shape}.")
@@ -480,9 +428,8 @@ def _call(scope: Scope, source: syntax.Call) -> checked.Expr:
     if name == "one_of_each":
         items = several(scope, head)
         if items.type.base not in (Base.CARD, Base.UNKNOWN):
-            return world.error(
-                head, f"`{world.quote(head)}` is {items.type}, and only cards have copies", "Give it cards."
-            )
+            message = f"`{world.quote(head)}` is {items.type}, and only cards have copies"
+            return world.error(head, message, "Give it cards.")
         return checked.Apply(source.place, items.type, name, [items])
     if name in ("position", "after", "before"):
         return _neighbour(scope, source, one(scope, head), numbers)

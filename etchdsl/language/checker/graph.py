@@ -60,8 +60,9 @@ def _check_effects(world: World, body: checked.Body) -> None:
         message = "a reaction cannot play a phase or resolve reactions"
         world.report.error(body.resolves, message, hint, (body.place, "the reaction is here"))
     if body.name == "in secret" and (place := body.public or body.resolves):
+        message = "this would give a secret choice away"
         hint = "In secret, set only hidden counters and move cards only to hidden places. Do the rest afterwards."
-        world.report.error(place, "this would give a secret choice away", hint, (body.place, "the secret begins here"))
+        world.report.error(place, message, hint, (body.place, "the secret begins here"))
 
 
 def reached(start: list[checked.Body]) -> Iterator[checked.Body]:

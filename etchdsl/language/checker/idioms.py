@@ -48,7 +48,8 @@ def word_for_number(world: World, source: syntax.Name) -> checked.Expr | None:
         return checked.Const(source.place, types.UNKNOWN, 0)
     world.explained.add(line)
     message = f"`{source.text}` is not a name in these rules, since `{field}` is a number"
-    return world.error(source, message, f"Write the number, as in `card.{field} is {number}`: {comment}.")
+    hint = f"Write the number, as in `card.{field} is {number}`: {comment}."
+    return world.error(source, message, hint)
 
 
 def _is_plain(scope: Scope, source: syntax.Expr) -> bool:
@@ -79,9 +80,8 @@ def alternatives(scope: Scope, source: syntax.Binary) -> checked.Expr | None:
         number = isinstance(item, syntax.Name) and not is_known(scope, item.text) and numbered(world, item.text)
         items.append(number[1] if number else world.quote(item))
     message = f"`{source.operator}` joins whole conditions, and `{world.quote(others[-1])}` is not one"
-    return world.error(
-        others[-1], message, f"Write `{world.quote(test.left)} {test.operator} in [{', '.join(items)}]`."
-    )
+    hint = f"Write `{world.quote(test.left)} {test.operator} in [{', '.join(items)}]`."
+    return world.error(others[-1], message, hint)
 
 
 def joined(
@@ -100,7 +100,8 @@ def joined(
         test = "is not in" if right.type.many else "is not"
         hint = f"Write `{one} where it {test} {other}`."
         return world.error(source, "`-` is for numbers, and takes nothing out of a list", hint)
-    return world.error(source, f"`{operator}` does not join things into a list", f"Write `[{one}, {other}]`.")
+    message = f"`{operator}` does not join things into a list"
+    return world.error(source, message, f"Write `[{one}, {other}]`.")
 
 
 def said_of_list(scope: Scope, source: syntax.Binary, left: checked.Expr) -> checked.Expr | None:
@@ -109,7 +110,8 @@ def said_of_list(scope: Scope, source: syntax.Binary, left: checked.Expr) -> che
     items, other = world.quote(left), world.quote(right)
     if is_word(scope, right, "empty") or other in ("nothing", "0"):
         test = "> 0" if "not" in source.operator else "is 0"
-        return world.error(source, "Etch asks if a list is empty with `count`", f"Write `count({items}) {test}`.")
+        message = "Etch asks if a list is empty with `count`"
+        return world.error(source, message, f"Write `count({items}) {test}`.")
     if isinstance(right, syntax.Number) and left.type.base is not Base.NUMBER:
         hint = f"For how many there are, write `count({items}) {source.operator} {other}`."
         return world.error(source, f"`{items}` is {left.type}, not a number", hint)
@@ -117,7 +119,10 @@ def said_of_list(scope: Scope, source: syntax.Binary, left: checked.Expr) -> che
 
 
 def said_of_one(scope: Scope, source: syntax.Expr, word: syntax.Expr, type: Type, verb: str) -> checked.Expr | None:
-    """A flag, a trait or a figure named as an adjective: `source` is `word`. The verb is `is`, `is not` or `given`."""
+    """A flag, a trait or a figure named as an adjective: `source` is `word`.
+
+    The verb is `is`, `is not` or `given`.
+    """
     if not isinstance(word, syntax.Name) or word.text in scope.variables or type.many:
         return None
     world, name = scope.world, word.text
@@ -129,11 +134,9 @@ def said_of_one(scope: Scope, source: syntax.Expr, word: syntax.Expr, type: Type
     if type.base is Base.NUMBER and is_word(scope, word, "even", "odd"):
         hint = f"Write `remainder({world.quote(source)}, 2) {verb} {int(name == 'odd')}`."
         return world.error(word, f"Etch has no `{name}`", hint)
-    if (
-        type.base not in (Base.PLAYER, Base.CARD, Base.KIND)
-        or name in world.cards
-        or world.member(name, type) is not None
-    ):
+    if type.base not in (Base.PLAYER, Base.CARD, Base.KIND):
+        return None
+    if name in world.cards or world.member(name, type) is not None:
         return None
     thing, fields = world.quote(source), world.fields_of(type)
     thing = f"({thing})" if isinstance(source, syntax.Top) else thing
@@ -142,7 +145,8 @@ def said_of_one(scope: Scope, source: syntax.Expr, word: syntax.Expr, type: Type
     formula = getattr(value, "formula", None)
     if any(each and each.type.item == FLAG for each in (part, formula)):
         form = f"given {thing}.{name} is true" if verb == "given" else f"{negation}{thing}.{name}"
-        return world.error(word, f"`{name}` is a flag of {type}, so it follows a dot", f"Write `{form}`.")
+        message = f"`{name}` is a flag of {type}, so it follows a dot"
+        return world.error(word, message, f"Write `{form}`.")
     if type.base is not Base.CARD or verb == "given":
         return None
     if name in world.rules.traits and name not in world.members:
@@ -186,5 +190,6 @@ def ids_as_numbers(world: World, values: list[syntax.Expr]) -> checked.Expr | No
     written = ", ".join(f'"{world.quote(value)}"' if value in bare else world.quote(value) for value in values[:8])
     if len(values) > 8:
         written += ", ..."
+    message = f"`{world.quote(bare[0])}` is a number, where a card is needed"
     hint = f"An id that starts with a digit goes in quotes: `{written}`."
-    return world.error(bare[0], f"`{world.quote(bare[0])}` is a number, where a card is needed", hint)
+    return world.error(bare[0], message, hint)

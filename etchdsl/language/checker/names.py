@@ -42,7 +42,8 @@ def resolve_name(scope: Scope, source: syntax.Name, wanted: Type | None) -> chec
         return _built_in(world, source)
     if kinds := list(world.members.get(name, {})):
         if len(kinds) > 1 and not (wanted and wanted.base is Base.UNKNOWN):
-            return world.error(source, f"`{name}` is in both {kinds[0]} and {kinds[1]}", f"Write {kinds[0]}.{name}.")
+            message = f"`{name}` is in both {kinds[0]} and {kinds[1]}"
+            return world.error(source, message, f"Write {kinds[0]}.{name}.")
         return checked.Const(place, world.types[kinds[0]], world.members[name][kinds[0]])
     return _unknown(scope, source, wanted)
 
@@ -70,9 +71,11 @@ def _unknown(scope: Scope, source: syntax.Name, wanted: Type | None) -> checked.
     hint = "Declare it with `value`, with `let`, or in a `has` block."
     for type in world.types.values():
         if name in world.fields_of(type) or name in world.owned.get(type.name, {}):
-            return world.error(source, f"`{name}` belongs to {type}", f"Say whose it is, such as `it.{name}`.")
+            message = f"`{name}` belongs to {type}"
+            return world.error(source, message, f"Say whose it is, such as `it.{name}`.")
     if name.lower() in _HABITS and not (wanted and wanted.base is Base.KIND and not wanted.optional):
-        return world.error(source, f"`{name}` is not a name in these rules", f"Write `{_HABITS[name.lower()]}`.")
+        message = f"`{name}` is not a name in these rules"
+        return world.error(source, message, f"Write `{_HABITS[name.lower()]}`.")
     if fault := word_for_number(world, source):
         return fault
     likely = world.schema.kinds.get(wanted.name, []) if wanted else []
@@ -81,8 +84,9 @@ def _unknown(scope: Scope, source: syntax.Name, wanted: Type | None) -> checked.
     elif name in ("winner", "winners"):
         hint = "Ask it of a player: `won`, or `seat(2).won`."
     counters = scope.trait.counters if scope.trait else {}
-    known = [*likely, *scope.variables, *counters, *world.names, *BUILT_IN_NAMES, *world.members, *world.cards]
-    return world.error(source, f"`{name}` is not a name in these rules", suggest(name, [*known, *world.types], hint))
+    known = [*likely, *scope.variables, *counters, *world.names, *BUILT_IN_NAMES]
+    known += [*world.members, *world.cards, *world.types]
+    return world.error(source, f"`{name}` is not a name in these rules", suggest(name, known, hint))
 
 
 def small_number(digits: str) -> int | None:
@@ -96,10 +100,10 @@ def card_constant(world: World, at: syntax.Node, card_id: str, copy: int | None)
         return checked.Const(at.place, types.UNKNOWN, 0)
     if copy is None and card.copies > 1:
         return checked.Design(at.place, world.types[card.type], card.first, card.copies)
-    if not 1 <= (copy := 1 if copy is None else copy) <= card.copies:
-        return world.error(
-            at, f"the game has {card.copies} of `{card_id}`", "Give it more copies, or name another card."
-        )
+    copy = 1 if copy is None else copy
+    if not 1 <= copy <= card.copies:
+        message = f"the game has {card.copies} of `{card_id}`"
+        return world.error(at, message, "Give it more copies, or name another card.")
     return checked.Const(at.place, world.types[card.type], card.first + copy - 1)
 
 
@@ -107,13 +111,13 @@ def value_type(world: World, value: checked.Value, at: syntax.Node) -> Type:
     """A value's type comes from its formula, so the formula is checked when it is first needed."""
     if value in world.unchecked:
         if len(world.checking) >= limits.CHAIN:
-            return world.error(
-                at, f"values here need each other more than {limits.CHAIN} deep", "Shorten the chain."
-            ).type
+            message = f"values here need each other more than {limits.CHAIN} deep"
+            return world.error(at, message, "Shorten the chain.").type
         world.checking.append(value)
         world.unchecked.pop(value)()
         world.checking.pop()
-    return types.UNKNOWN if value in world.checking else value.formula.type  # `graph` reports the circle
+    # `graph` reports the circle.
+    return types.UNKNOWN if value in world.checking else value.formula.type
 
 
 def use_value(scope: Scope, at: syntax.Node, value: checked.Value, arguments: list[checked.Expr]) -> checked.Expr:
@@ -149,7 +153,8 @@ def resolve_dot(scope: Scope, source: syntax.Dot, base: checked.Expr) -> checked
     fields, holdings = world.fields_of(owner), world.owned.get(owner.name, {})
     if field := fields.get(name):
         if field.type.base is Base.TRAIT:
-            return world.error(source, "traits cannot be read as a figure", f"Ask `{world.quote(base)} has ...`.")
+            message = "traits cannot be read as a figure"
+            return world.error(source, message, f"Ask `{world.quote(base)} has ...`.")
         world.fields_read.add(field)
         scope.body.reads.setdefault(field, place)
         type = field.type
@@ -167,9 +172,12 @@ def resolve_dot(scope: Scope, source: syntax.Dot, base: checked.Expr) -> checked
     if name in values and not values[name].parameters:
         use = use_value(scope, source, world.rules.values[name], [])
         if use.type.many:
-            return world.error(source, f"`{name}` is a list", "Give the value a parameter for the player instead.")
+            message = f"`{name}` is a list"
+            hint = "Give the value a parameter for the player instead."
+            return world.error(source, message, hint)
         return checked.Use(place, within(use.type), world.rules.values[name], [], base)
-    hint = suggest(name, [*fields, *holdings, *extras, *(v.name for v in values.values() if not v.parameters)])
+    plain_values = [value.name for value in values.values() if not value.parameters]
+    hint = suggest(name, [*fields, *holdings, *extras, *plain_values])
     return world.error(source.name, f"{owner} has no `{name}`", hint)
 
 
@@ -180,3 +188,41 @@ def _extras(world: World, owner: Type) -> dict[str, Type]:
         return {}
     extras = {"name": types.TEXT, "owner": types.PLAYER.being(Presence.USUAL)}
     return extras | {"level": types.NUMBER} if world.schema.card_types[owner.name].levels else extras
+
+
+def is_kind(scope: Scope, source: syntax.Expr) -> bool:
+    name = source.text if isinstance(source, syntax.Name) else ""
+    return name in scope.world.schema.kinds and name not in scope.variables and name not in scope.world.names
+
+
+def find_phase(world: World, name: syntax.Name) -> checked.Routine | None:
+    routine = world.rules.routines.get(name.text)
+    if routine and routine.is_phase:
+        return routine
+    return world.find({r.name: r for r in world.rules.routines.values() if r.is_phase}, name, "phase")
+
+
+def text_constant(world: World, source: syntax.Text, wanted: Type | None) -> checked.Expr:
+    if not all(isinstance(part, str) for part in source.parts):
+        hint = "Braces work in prompts, reasons, `say`, `record` and `show`."
+        return world.error(source, "this text cannot have a value filled in", hint)
+    words = "".join(map(str, source.parts))
+    if wanted and wanted.base is Base.CARD:
+        card_id, _, copy = words.partition("~")
+        return card_constant(world, source, card_id, small_number(copy))
+    index = world.rules.texts.setdefault(words, len(world.rules.texts))
+    return checked.Const(source.place, types.TEXT, index)
+
+
+def every(world: World, source: syntax.Every) -> checked.Expr:
+    name = source.name.text
+    type = world.types.get(name)
+    if type and type.base in (Base.PLAYER, Base.KIND, Base.CARD):
+        return checked.Apply(source.place, type.listed, "every", [])
+    holdings = [holding for owned in world.owned.values() for holding in owned.values()]
+    zones = {zone.name: zone for zone in holdings if isinstance(zone, checked.Zone)}
+    if name in zones:
+        return checked.Held(source.place, zones[name].type, zones[name], None)
+    hint = suggest(name, ["Player", *world.schema.kinds, *world.schema.card_types, *zones])
+    message = "`every` needs Player, a kind, a card type, or a zone that has owners"
+    return world.error(source.name, message, hint)

@@ -30,7 +30,12 @@ def _with_bases(expr: checked.Expr | None) -> list[Hashable]:
     found = []
     while expr:
         found.append(identity(expr))
-        expr = expr.base if isinstance(expr, checked.Figure) else expr.owner if isinstance(expr, checked.Held) else None
+        if isinstance(expr, checked.Figure):
+            expr = expr.base
+        elif isinstance(expr, checked.Held):
+            expr = expr.owner
+        else:
+            break
     return found
 
 

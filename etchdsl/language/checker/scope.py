@@ -34,15 +34,19 @@ class World:
         self.declarations, self.report = declarations, report
         self.schema = Schema({}, {}, {}, {})
         self.rules = checked.Rules(self.schema, Place(main))
-        self.types: dict[str, Type] = {t.name: t for t in (types.NUMBER, types.FLAG, types.TEXT, types.PLAYER)}
+        built_in = (types.NUMBER, types.FLAG, types.TEXT, types.PLAYER)
+        self.types: dict[str, Type] = {type.name: type for type in built_in}
         self.group_depths: dict[str, int] = {}  # how many groups lie one inside another in each
-        self.members: dict[str, dict[str, int]] = {}  # a member's name, then each kind that has it, with its index
+        # A member's name, then each kind that has it, with its index.
+        self.members: dict[str, dict[str, int]] = {}
         self.names: dict[str, checked.Value | checked.Holding] = {}
         self.owned: dict[str, dict[str, checked.Holding]] = {}  # by the owner's type
         self.moments: dict[str, list[checked.Variable]] = {}
         self.cards: dict[str, CardIds] = {}
-        self.sources: list[tuple[syntax.Node, object]] = []  # each declaration that holds rules, and what it declares
-        self.labels: dict[str, Type | None] = {}  # named choices and branches, with the type of what they are about
+        # Each declaration that holds rules, and what it declares.
+        self.sources: list[tuple[syntax.Node, object]] = []
+        # Named choices and branches, with the type of what they are about.
+        self.labels: dict[str, Type | None] = {}
         self.menu_labels: set[str] = set()
         self.records: dict[str, dict[str, Type]] = {
             "game_over": {"winners": types.PLAYER.listed, "scores": types.NUMBER.listed}
@@ -52,7 +56,8 @@ class World:
         self.fields_read: set[Field] = set()
         self.unchecked: dict[checked.Value, Callable[[], None]] = {}
         self.checking: list[checked.Value] = []
-        self.explained: set[Hashable] = set()  # slips that get one message, however often they are repeated
+        # Slips that get one message, however often they are repeated.
+        self.explained: set[Hashable] = set()
         self._faults = 0
         self._places: dict[tuple[int, str], Place] = {}
 
@@ -81,7 +86,8 @@ class World:
 
     def find(self, table: dict[str, T], name: syntax.Name, what: str, hint: str = "") -> T | None:
         if name.text not in table:
-            self.error(name, f"there is no {what} called `{name.text}`", suggest(name.text, table, hint))
+            message = f"there is no {what} called `{name.text}`"
+            self.error(name, message, suggest(name.text, table, hint))
         return table.get(name.text)
 
     def reserved(self, name: syntax.Name) -> bool:
@@ -110,17 +116,25 @@ def quote(report: Report, place: Place) -> str:
 class Scope:
     world: World
     body: checked.Body
-    variables: ChainMap[str, checked.Variable]  # a map for each block, so that opening one copies no names
-    present: frozenset[Hashable] = frozenset()  # optional things that a condition has shown to exist
+    # A map for each block, so that opening one copies no names.
+    variables: ChainMap[str, checked.Variable]
+    # Optional things that a condition has shown to exist.
+    present: frozenset[Hashable] = frozenset()
     trait: checked.Trait | None = None
     in_loop: bool = False
     in_example: bool = False
-    outside: Mapping[str, checked.Variable] = field(default_factory=dict)  # from before a secret or `next time` block
+    # From before a secret or `next time` block.
+    outside: Mapping[str, checked.Variable] = field(default_factory=dict)
     used: dict[checked.Variable, None] = field(default_factory=dict)
 
     def inner(self, present: Iterable[Hashable] = ()) -> "Scope":
         variables = ChainMap({}, *filter(None, self.variables.maps))
-        return replace(self, variables=variables, present=self.present.union(present) if present else self.present)
+        known = self.present.union(present) if present else self.present
+        return replace(self, variables=variables, present=known)
+
+    def seen_by_all(self, at: syntax.Node) -> None:
+        """Note a step whose effect every player sees, so that it is refused in secret."""
+        self.body.public = self.body.public or at.place
 
     def is_outside(self, variable: checked.Variable) -> bool:
         return self.outside.get(variable.name) is variable

@@ -2,7 +2,7 @@
 
 from etchdsl.diagnostics import suggest
 from etchdsl.language import checked, syntax, types
-from etchdsl.language.checker import names, statements
+from etchdsl.language.checker import assignments, names, patterns, statements
 from etchdsl.language.checker.expressions import expect, text
 from etchdsl.language.checker.presence import shown_present
 from etchdsl.language.checker.scope import Scope, World, scope_of
@@ -38,7 +38,8 @@ def _printed_text(world: World, source: syntax.Text, trait: checked.Trait) -> No
     for part in source.parts:
         if isinstance(part, syntax.Expr) and not (isinstance(part, syntax.Name) and part.text in known):
             hint = suggest(world.quote(part), known, "Use a name from the brackets after the trait's name.")
-            world.error(part, "a trait's text is printed on cards, so only its own figures can be filled in", hint)
+            message = "a trait's text is printed on cards, so only its own figures can be filled in"
+            world.error(part, message, hint)
 
 
 def _guarded(scope: Scope, source: syntax.Expr | None) -> tuple[Scope, checked.Expr | None]:
@@ -50,13 +51,14 @@ def _change(world: World, source: syntax.Change, trait: checked.Trait) -> None:
     value, given = _changed_value(world, source.target, trait)
     scope = scope_of(world, checked.Body(trait.name, source.place), trait)
     scope.body = value or scope.body
-    parameters = statements.pattern(scope, source.target, scope.body.name, value.parameters if value else None, given)
+    declared = value.parameters if value else None
+    parameters = patterns.pattern(scope, source.target, scope.body.name, declared, given)
     type = names.value_type(world, value, source) if value else types.UNKNOWN
     if type.many or type.base is Base.NOTHING:
         hint = "Change a flag that the list's `where` asks about."
         type = world.error(source.target, f"a trait cannot change {type}", hint).type
     scope, condition = _guarded(scope, source.condition)
-    assign = statements.assignment(scope, source, checked.Const(source.target.place, type, None))
+    assign = assignments.assignment(scope, source, checked.Const(source.target.place, type, None))
     if value:
         value.changes.append(checked.Change(trait, assign, parameters, condition))
 
@@ -76,7 +78,8 @@ def _changed_value(
             world.error(target, "a trait cannot change this", hint)
             return None, []
     if name.text in trait.counters or isinstance(world.names.get(name.text), checked.Holding):
-        world.error(name, f"`{name.text}` is not a value", "Change a counter at some moment, under a `when` line.")
+        message = f"`{name.text}` is not a value"
+        world.error(name, message, "Change a counter at some moment, under a `when` line.")
         return None, given
     return world.find(world.rules.values, name, "value"), given
 
@@ -85,9 +88,9 @@ def _changed_field(world: World, target: syntax.Dot, card: syntax.Name, trait: c
     """The value that stands in for a card's figure wherever the rules read it."""
     name, card_types = target.name.text, world.schema.card_types
     owners = [owner for owner in card_types if name in card_types[owner].fields]
+    named = [owner for owner in owners if owner.lower() == card.text.lower()]
     if trait.this and trait.this.type.name in owners and (len(owners) > 1 or card.text == "this"):
         owners = [trait.this.type.name]
-    named = [owner for owner in card_types if name in card_types[owner].fields and owner.lower() == card.text.lower()]
     if len(owners := named or owners) != 1:
         if owners and trait.this and trait.this.type.base is Base.UNKNOWN:
             return None  # the trait's family is at fault, and would have settled it
@@ -100,11 +103,13 @@ def _changed_field(world: World, target: syntax.Dot, card: syntax.Name, trait: c
         return None
     field = card_types[owners[0]].fields[name]
     if field.type.base is Base.TRAIT:
-        world.error(target, "a trait cannot change which traits a card has", "Change what those traits change.")
+        message = "a trait cannot change which traits a card has"
+        world.error(target, message, "Change what those traits change.")
         return None
     if field not in world.rules.changed_fields:
         variable = checked.Variable("card", world.types[owners[0]])
-        value = world.rules.changed_fields[field] = checked.Value(f"{owners[0]}.{name}", field.place, [variable])
+        value = checked.Value(f"{owners[0]}.{name}", field.place, [variable])
+        world.rules.changed_fields[field] = value
         base = checked.Local(field.place, variable.type, variable)
         value.formula = checked.Figure(field.place, field.type, base, field, True)
         world.bodies.append(value)
@@ -114,7 +119,7 @@ def _changed_field(world: World, target: syntax.Dot, card: syntax.Name, trait: c
 def _reaction(world: World, source: syntax.Reaction, trait: checked.Trait) -> None:
     reaction = checked.Reaction(trait.name, source.place)
     scope = scope_of(world, reaction, trait)
-    statements.occasion(scope, source.occasion, reaction)
+    patterns.occasion(scope, source.occasion, reaction)
     scope, reaction.condition = _guarded(scope, source.condition)
     reaction.trait, reaction.statements = trait, statements.block(scope, source.body)
     world.rules.reactions.append(reaction)
@@ -137,7 +142,7 @@ def _permit(world: World, source: syntax.Permit, trait: checked.Trait) -> None:
         declared = [checked.Variable("answer", subject)] if subject else []
     else:
         world.find(world.labels, source.label, "answer", f'Name a branch or a pick in the rules: "..." as {label}')
-    subjects = statements.pattern(scope, source.label, label, declared, source.arguments)
+    subjects = patterns.pattern(scope, source.label, label, declared, source.arguments)
     scope, condition = _guarded(scope, source.condition)
     reason = text(scope, source.reason) if source.reason else None
     permit = checked.Permit(source.place, trait, subjects[0] if subjects else None, condition, reason)
@@ -147,17 +152,20 @@ def _permit(world: World, source: syntax.Permit, trait: checked.Trait) -> None:
 def check_force(world: World) -> None:
     """A trait that needs to be in force, and never is, would do nothing in silence."""
     rules = world.rules
-    forces = [*(force.carrier for force in rules.phase_forces), *(force.formula for force in rules.standing_forces)]
+    forces = [force.carrier for force in rules.phase_forces]
+    forces += [force.formula for force in rules.standing_forces]
+    permits = [permit for listed in rules.permits.values() for permit in listed]
     values = [*rules.values.values(), *rules.changed_fields.values()]
     needing = [
         *(change.trait for value in values for change in value.changes),
         *(offer.trait for offers in rules.offers.values() for offer in offers),
         *(reaction.trait for reaction in rules.reactions if reaction.own is None),
-        *(p.trait for permits in rules.permits.values() for p in permits if p.subject is not p.trait.this),
+        *(permit.trait for permit in permits if permit.subject is not permit.trait.this),
     ]
     told = {force.type.name for force in forces}
     for trait in needing:
         if trait and trait.this and (card_type := trait.this.type.name) not in told:
             told.add(card_type)
+            message = f"`{trait.name}` can never act: no {card_type}'s traits are in force"
             hint = f"At the margin, say where they count: `in force: traits of hand`, or `of every {card_type}`."
-            world.report.error(trait.place, f"`{trait.name}` can never act: no {card_type}'s traits are in force", hint)
+            world.report.error(trait.place, message, hint)

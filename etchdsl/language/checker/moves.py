@@ -1,0 +1,92 @@
+"""Check the statements that move or show cards."""
+
+from etchdsl.language import checked, syntax, types
+from etchdsl.language.checker import idioms
+from etchdsl.language.checker.expressions import (
+    expect,
+    expression,
+)
+from etchdsl.language.checker.mismatches import fit
+from etchdsl.language.checker.scope import Scope
+from etchdsl.language.types import PLAYER, Base, Presence
+
+
+def _zone(scope: Scope, source: syntax.Expr) -> checked.Held | None:
+    zone = expression(scope, source)
+    if isinstance(zone, checked.Held) and isinstance(zone.holding, checked.Zone):
+        if zone.owner:
+            fit(scope.world, zone.owner, zone.owner.type.item)
+        if zone.owner or not zone.holding.owner:
+            return zone
+    if zone.type.base is not Base.UNKNOWN:
+        hint = "Name one zone, pile or line from a `has` block."
+        owned = scope.world.owned.get(zone.type.name, {}) if not zone.type.many else {}
+        if zones := [name for name, holding in owned.items() if isinstance(holding, checked.Zone)]:
+            hint = f"Say which of its places, as in `{scope.world.quote(source)}.{zones[0]}`."
+        scope.world.error(source, f"`{scope.world.quote(source)}` is not a place for cards", hint)
+    return None
+
+
+def put(scope: Scope, source: syntax.Put) -> checked.Block:
+    zone = _zone(scope, source.zone)
+    card_type = zone.type if zone else types.UNKNOWN
+    cards = []
+    for card_source in source.cards:
+        if len(parts := idioms.operands(card_source, "and")) > 1:
+            hint = f"Write `put {', '.join(map(scope.world.quote, parts))} in ...`."
+            scope.world.error(card_source, "`put` takes commas between its cards, not `and`", hint)
+            continue
+        expr = expression(scope, card_source, card_type)
+        single = card_type.item.being(Presence.OPTIONAL if source.if_able else Presence.SURE)
+        cards.append(fit(scope.world, expr, card_type if expr.type.many else single))
+    if not zone:
+        return []
+    if source.under and _shape(zone) != "pile":
+        message = f"`{zone.holding.name}` is not a pile"
+        scope.world.error(source.zone, message, "Write `in` in place of `under`.")
+    if zone.holding.visibility in ("visible", "top"):
+        scope.seen_by_all(source)
+    return [checked.Put(source.place, cards, zone, source.under, source.if_able)]
+
+
+def _shape(zone: checked.Held) -> str:
+    return zone.holding.shape if isinstance(zone.holding, checked.Zone) else ""
+
+
+def pass_on(scope: Scope, source: syntax.Pass) -> checked.Block:
+    zone, receiver = _zone(scope, source.zone), expect(scope, source.receiver, PLAYER)
+    if zone and not zone.owner:
+        message = "only a place that each player has can be passed"
+        scope.world.error(source.zone, message, "Use `put` for this one.")
+    scope.seen_by_all(source)
+    return [checked.Pass(source.place, zone, receiver)] if zone else []
+
+
+def shuffle(scope: Scope, source: syntax.Shuffle) -> checked.Block:
+    zone = _zone(scope, source.zone)
+    if zone and _shape(zone) == "zone":
+        message = "the cards of a zone have no order to shuffle"
+        scope.world.error(source.zone, message, "Declare it as a pile.")
+    if not zone:
+        return []
+    scope.world.rules.shuffles.append(made := checked.Shuffle(source.place, zone))
+    return [made]
+
+
+def reveal(scope: Scope, source: syntax.Reveal) -> checked.Statement:
+    things = [expression(scope, thing) for thing in source.things]
+    for thing in things:
+        if thing.type.base not in (Base.CARD, Base.UNKNOWN) and not isinstance(thing, checked.Held):
+            message = f"{thing.type} cannot be revealed"
+            scope.world.error(thing, message, "Reveal cards, a zone or a hidden counter.")
+    if not source.viewer:
+        scope.seen_by_all(source)
+    return checked.Reveal(source.place, things, addressee(scope, source, source.viewer))
+
+
+def addressee(scope: Scope, at: syntax.Node, source: syntax.Expr | None) -> checked.Expr | None:
+    """The player after `to`. A secret block can address no one but the acting player."""
+    player = expect(scope, source, PLAYER) if source else None
+    if player and not (isinstance(player, checked.Apply) and player.operator == "player"):
+        scope.seen_by_all(at)
+    return player
