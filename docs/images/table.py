@@ -11,8 +11,9 @@ from rich.terminal_theme import TerminalTheme
 from rich.text import Text
 
 from etchdsl import load
-from etchdsl.session.saves import Slot
-from etchdsl.session.sitting import HUMAN, Setup, Sitting
+from etchdsl.session.history import HUMAN, History, Setup
+from etchdsl.session.saves import SaveFile
+from etchdsl.session.session import Session
 from etchdsl.terminal.screen import Screen
 from etchdsl.terminal.table import Table
 
@@ -36,10 +37,10 @@ class Camera(Screen):
 
 
 os.environ.update(COLUMNS="80", LINES="24")
-sitting, camera = Sitting(load("etchinstone"), Setup(SEED, 0, None, {}, (HUMAN,))), Camera()
+history, camera = History(load("etchinstone"), Setup(SEED, 0, None, {}, (HUMAN,))), Camera()
 for answer in ANSWERS:
-    sitting.play(sitting.state.find(answer), HUMAN, asked=True)
-Table(sitting, Slot(Path(), ""), camera).draw()
+    history.play(history.state.find(answer), HUMAN, asked=True)
+Table(Session(history, SaveFile(Path(), "")), camera).draw()
 console = Console(file=io.StringIO(), record=True, width=80, force_terminal=True)
 console.print(Text("\n").join([*camera.picture, Text(">")]))
 svg = console.export_svg(title="etch play etchinstone", theme=THEME, unique_id="table")

@@ -27,6 +27,10 @@ def _complete_seat(ctx: click.Context, param: click.Parameter, incomplete: str) 
     return [earlier + comma + name for name in ("human", *BOTS) if name.startswith(last)]
 
 
+def _names_a_game(word: str) -> bool:
+    return word in shipped.games() or word.endswith(".rules") or Path(word).is_dir()
+
+
 @click.command("play")
 @click.argument("game", required=False, shell_complete=shared.complete_game)
 @click.option(
@@ -85,17 +89,18 @@ def command(
       etch play hearts --bot human,quick,human,strong
       etch play --resume
     """
-    from etchdsl.session import opening
+    from etchdsl.session.start import Request
+    from etchdsl.terminal import start
 
-    if resume and not game and (resume in shipped.games() or resume.endswith(".rules") or Path(resume).is_dir()):
+    if resume and not game and _names_a_game(resume):
         game, resume = resume, _LATEST
-    wishes = opening.Wishes(game, seed, number, example, options, changes, seats, save)
+    request = Request(game, seed, number, example, options, changes, seats, save)
     if resume is not None:
         if options or (seed, number, example) != (None, None, None):
             raise UsageFault("a saved game has its own deal and options, so leave out --seed, --game, --from and -o")
-        raise SystemExit(opening.resume(None if resume == _LATEST else Path(resume), wishes))
+        raise SystemExit(start.resume(None if resume == _LATEST else Path(resume), request))
     if game is None:
         raise UsageFault(f"name a game, or give --resume. These ship with Etch: {', '.join(shipped.games())}.")
     if example is not None and (seed, number) != (None, None):
         raise UsageFault("an example has its own deal, so leave out --seed and --game")
-    raise SystemExit(opening.begin(wishes))
+    raise SystemExit(start.begin(request))

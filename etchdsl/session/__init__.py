@@ -1,1 +1,1 @@
-"""A game at the table, for any front end: history, undo, saves, reload and keep."""
+"""A game at the table, for any front end. `start` makes a `Session`, and a front end drives that."""

@@ -6,7 +6,7 @@ from etchdsl.game import State
 from etchdsl.game.parts import Choice, Question
 from etchdsl.game.questions import unnumbered
 
-_MOST_PREVIEWED = 60
+MOST_PREVIEWED = 60
 
 
 def folded(state: State) -> tuple[Question, dict[str, Choice]]:
@@ -62,6 +62,6 @@ def _likeness(state: State, choice: Choice, loose: dict[str, int]) -> object:
     assert state.question
     if not (choice.card and choice.card.key in loose and _has_own_number(state.question, choice)):
         return choice.key
-    preview = state.preview(choice) if len(state.choices) <= _MOST_PREVIEWED else None
+    preview = state.preview(choice) if len(state.choices) <= MOST_PREVIEWED else None
     outcome = preview and (preview.shown, preview.gone)
     return unnumbered(choice.label), loose[choice.card.key], repr((choice.card._replace(key=""), outcome))

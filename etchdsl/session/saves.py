@@ -1,163 +1,130 @@
-"""Write a game to a file at every choice, and find it again. docs/playing.md describes the format."""
+"""Where games are saved, and how they are found again."""
 
-import base64
-import json
-import os
 import re
 import secrets
 import shlex
-import tempfile
-from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
 import platformdirs
 
+from etchdsl import files
 from etchdsl.diagnostics import UsageFault
-from etchdsl.session.sitting import Sitting
+from etchdsl.game import locate
+from etchdsl.session.history import History
+from etchdsl.session.save_format import FORMAT, encode, heading
 
-FORMAT = 1
 SUFFIX = ".etchsave"
 FINISHED_KEPT = 50
-_OWN_NAME = re.compile(rf"[a-z0-9_]+-\d{{8}}-\d{{6}}-[0-9a-f]{{4}}{re.escape(SUFFIX)}")
-_HEAD = 4_000  # bytes at the top of a save, which say what it is
+_OWN_NAME = re.compile(r"[a-z0-9_]+-\d{8}-\d{6}-[0-9a-f]{4}")
 
 
 def folder() -> Path:
     return platformdirs.user_data_path("etch", appauthor=False) / "saves"
 
 
-def written(sitting: Sitting, origin: str, with_fault: bool = False) -> bytes:
-    """JSON, with a line for each choice and for each line of the game's files."""
-    game, setup, bundle = sitting.game, sitting.setup, sitting.game.sources.bundle()
-    pending, over = int(with_fault), sitting.state.question is None and not sitting.halted
-    head = {"etch_save": FORMAT, "title": game.title, "over": over, "origin": origin}
-    head |= setup._asdict() | {"changes": game.changes, "main": bundle.main, "library": bundle.library}
-    head["halted_at"] = sitting.mark.choice if sitting.halted else None
-    lists = {
-        "choices": sitting.steps + sitting.ahead[:pending],
-        "undone": sitting.ahead[pending:],
-        "undos_past_a_reveal": sitting.peeks,
-        "halts_passed_by_auto": sorted(sitting.hurried),
-    }
-    entries = [f"{_json(key)}: {_json(value)}" for key, value in head.items()]
-    for key, items in lists.items():
-        entries.append(f'"{key}": {_block([_json(item._asdict()) for item in items], "[]", 1)}')  # type: ignore[attr-defined]
-    files = [f"{_json(name)}: {_file(data)}" for name, data in bundle.files.items()]
-    whole = _block([*entries, f'"files": {_block(files, "{}", 1)}'], "{}", 0)
-    return f"{whole}\n".encode("utf-8", "backslashreplace")
+def fresh_path(title: str, subfolder: str = "") -> Path:
+    name = "_".join(re.findall(r"[a-z0-9]+", title.lower()))[:40] or "game"
+    stamp = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+    return folder() / subfolder / f"{name}-{stamp}{SUFFIX}"
 
 
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
-
-
-def _block(items: list[str], brackets: str, depth: int) -> str:
-    inside = ",".join(f"\n{'  ' * (depth + 1)}{item}" for item in items)
-    return f"{brackets[0]}{inside}\n{'  ' * depth}{brackets[1]}" if items else brackets
-
-
-def _file(data: bytes) -> str:
-    try:
-        return json.dumps(data.decode().split("\n"), ensure_ascii=False, separators=(",\n      ", ""))
-    except UnicodeDecodeError:
-        return _json(base64.b64encode(data).decode())
-
-
-def heading(path: Path) -> dict[str, object]:
-    """The first few entries of a save, or nothing for any other file."""
-    try:
-        with path.open("rb") as file:
-            top = file.read(_HEAD).decode("utf-8-sig", "replace")
-        pairs = re.findall(r'"(etch_save|title|over|origin)":\s*("(?:[^"\\]|\\.)*"|\w+)', top)
-        found = {key: json.loads(value) for key, value in reversed(pairs)}
-    except (OSError, ValueError):
-        return {}
-    return found if "etch_save" in found and top.lstrip().startswith("{") else {}
+def _newest_first() -> list[Path]:
+    paths = [path for path in folder().glob(f"*{SUFFIX}") if path.is_file()]
+    return sorted(paths, key=lambda path: -path.stat().st_mtime_ns)
 
 
 def latest(title: str | None = None) -> Path:
-    """The game in the data folder that was played last, if it is not over; otherwise the last one that is not."""
-    paths = [path for path in folder().glob(f"*{SUFFIX}") if path.is_file()]
-    paths.sort(key=lambda path: -path.stat().st_mtime_ns)
-
-    def candidates() -> Iterator[tuple[Path, dict[str, object]]]:
-        return ((path, top) for path in paths if title in (None, (top := heading(path)).get("title")))
-
-    found = next((path for path, top in candidates() if not top.get("over")), None)
-    if found := found or next((path for path, _ in candidates()), None):
-        return found
-    raise UsageFault(f"there is no saved game{f' of {title}' if title else ''} in {folder()}")
-
-
-def prune(in_use: Path) -> None:
-    """Delete the older finished games, of those that Etch itself named and put in the data folder."""
-    paths = [path for path in folder().glob(f"*{SUFFIX}") if _OWN_NAME.fullmatch(path.name) and not path.is_symlink()]
-    tops = {path: heading(path) for path in paths}
-    finished = [path for path, top in tops.items() if top.get("etch_save") == FORMAT and top.get("over") is True]
-    for path in sorted(finished, key=lambda path: -path.stat().st_mtime_ns)[FINISHED_KEPT:]:
-        if path.resolve() != in_use.resolve():
-            path.unlink(missing_ok=True)
+    """The last unfinished game in the data folder, or else the last finished one."""
+    finished = []
+    for path in _newest_first():
+        top = heading(path)
+        if title in (None, top.get("title")):
+            if not top.get("over"):
+                return path
+            finished.append(path)
+    if not finished:
+        raise UsageFault(f"there is no saved game{f' of {title}' if title else ''} in {folder()}")
+    return finished[0]
 
 
-def resume_command(path: Path | None) -> str:
-    return shlex.join(["etch", "play", "--resume", *([str(path)] if path else [])])
+def resume_command(path: Path) -> str:
+    return shlex.join(["etch", "play", "--resume", str(path)])
 
 
-def fresh_path(title: str, subfolder: str = "") -> Path:
-    name = "_".join(re.findall(r"[a-z0-9]+", title.lower()))[:40] or "game"
-    return folder() / subfolder / f"{name}-{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}{SUFFIX}"
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """A reader, or a kill, finds the old file or the new one."""
+def _write(path: Path, data: bytes) -> Path:
     if path.is_relative_to(folder()):
         path.parent.mkdir(parents=True, exist_ok=True)
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".etch-", suffix=".tmp")
-    try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, path)
-    except BaseException:
-        Path(draft).unlink(missing_ok=True)
-        raise
+    files.write(path, data)
+    return path
 
 
-class Slot:
-    """The file in which one game is saved. It writes only over what it has written or read itself."""
+class SaveFile:
+    """The file in which one game is saved. It writes only over what it has written or read."""
 
     def __init__(self, path: Path, origin: str, found: bytes | None = None) -> None:
-        self.path, self.origin, self._last = path, origin, found
+        self.path, self._last = path, found
+        self.origin = origin  # of the game's files: a shipped game's name, or a whole path
+        self.displaced: Path | None = None  # where the game that was in the file is now
+
+    @classmethod
+    def claim(cls, path: Path | None, origin: str, title: str) -> "SaveFile":
+        """A new file, or the named one. An earlier save in that is copied to the data folder."""
+        if path is None:
+            return cls(fresh_path(title), origin)
+        free = not path.exists() or (path.is_file() and not path.stat().st_size)
+        if not free and not (path.is_file() and heading(path).get("title") == title):
+            advice = "Give --save another name."
+            raise UsageFault(f"{path} is not a save of {title}, so it stays as it is. {advice}")
+        if not path.absolute().parent.is_dir():
+            raise UsageFault(f"there is no folder {path.parent} to save in")
+        file = cls(path, origin, path.read_bytes() if path.exists() else None)
+        file.displaced = file.set_aside(title)
+        return file
 
     @property
     def used(self) -> bool:
         return self._last is not None
 
-    @classmethod
-    def claim(cls, path: Path, origin: str, title: str) -> tuple["Slot", Path | None]:
-        """An earlier save of the same game moves to the data folder, and its new place is given too."""
-        if path.exists() and (not path.is_file() or (path.stat().st_size and heading(path).get("title") != title)):
-            raise UsageFault(f"{path} is not a save of {title}, so it stays as it is. Give --save another name.")
-        if not path.absolute().parent.is_dir():
-            raise UsageFault(f"there is no folder {path.parent} to save in")
-        slot = cls(path, origin, path.read_bytes() if path.exists() else None)
-        return slot, slot.set_aside(title)
+    def game_files(self) -> str:
+        """The origin, if it is still there. A save outlives the files that it was played from."""
+        try:
+            locate(self.origin)
+        except UsageFault:
+            raise UsageFault(
+                f"The game's files are not at {self.origin}. If they have moved, quit and name them: "
+                f"etch play GAME --resume {shlex.quote(str(self.path))}"
+            ) from None
+        return self.origin
+
+    def save(self, history: History) -> None:
+        """If something else has written to the file, the game moves to a new one."""
+        data, path = encode(history, self.origin), self.path
+        if path.exists() and not (path.is_file() and path.read_bytes() == self._last):
+            self.path = fresh_path(history.game.title)
+        _write(self.path, data)
+        self._last = data
 
     def set_aside(self, title: str) -> Path | None:
         """Keep a copy of the file as it is now."""
-        if not self._last:
-            return None
-        write_whole(path := fresh_path(title, "earlier"), self._last)
-        return path
+        return _write(fresh_path(title, "earlier"), self._last) if self._last else None
 
-    def save(self, sitting: Sitting) -> bool:
-        """False if something else has written to the file, so that the game has moved to a new one."""
-        data = written(sitting, self.origin)
-        ours = not self.path.exists() or (self.path.is_file() and self.path.read_bytes() == self._last)
-        if not ours:
-            self.path = fresh_path(sitting.game.title)
-        write_whole(self.path.resolve() if self.path.is_symlink() else self.path, data)
-        self._last = data
-        return ours
+    def save_fault(self, history: History) -> Path:
+        data = encode(history, self.origin, with_fault=True)
+        return _write(fresh_path(history.game.title, "faults"), data)
+
+    def resume_command(self) -> str:
+        is_latest = self.path.parent == folder() and latest() == self.path
+        return "etch play --resume" if is_latest else resume_command(self.path)
+
+    def prune(self) -> None:
+        """Delete the older finished games, of those that Etch itself named in the data folder."""
+        own = [p for p in _newest_first() if _OWN_NAME.fullmatch(p.stem) and not p.is_symlink()]
+        for path in list(filter(_is_finished, own))[FINISHED_KEPT:]:
+            if path.resolve() != self.path.resolve():
+                path.unlink(missing_ok=True)
+
+
+def _is_finished(path: Path) -> bool:
+    top = heading(path)
+    return top.get("etch_save") == FORMAT and top.get("over") is True

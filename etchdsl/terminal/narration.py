@@ -1,4 +1,4 @@
-"""Lay out what is told: a line for each happening or, as room runs short, a paragraph and then only its end."""
+"""Lay out the news: a line each or, as room runs short, a paragraph and then only its end."""
 
 from itertools import groupby
 
@@ -51,6 +51,6 @@ class Narration:
 
 
 def _repeated(words: str, times: int) -> str:
-    """The count goes before the full stop, or in a paragraph it would seem to open the next sentence."""
+    """The count goes before the full stop, or it would seem to open the next sentence."""
     sentence = words.rstrip(".!")
     return f"{sentence} (×{times}){words[len(sentence) :]}"

@@ -26,7 +26,9 @@ _LONGEST_ANSWER = 10_000
 def _ascii_only() -> bool:
     """Python writes UTF-8 even in the C locale, so the stream's encoding alone does not tell."""
     named = os.environ.get("LC_ALL") or os.environ.get("LANG")
-    encodings = [sys.stdout.encoding or "utf-8", *([] if os.name == "nt" else [locale.getencoding()])]
+    encodings = [sys.stdout.encoding or "utf-8"]
+    if os.name != "nt":
+        encodings.append(locale.getencoding())
     return named in ("C", "POSIX") or not all("utf" in encoding.lower() for encoding in encodings)
 
 
@@ -54,7 +56,10 @@ class Screen:
             self._console.print(Text("\n").join(map(self._fitted, lines[start : start + page])))
 
     def say(self, words: str, style: str = "") -> None:
-        self.write([line for paragraph in words.split("\n") for line in wrap(text(paragraph, style), self.width)])
+        self.write(self.wrapped(words.split("\n"), style))
+
+    def wrapped(self, paragraphs: Iterable[str], style: str = "") -> Lines:
+        return [line for words in paragraphs for line in wrap(text(words, style), self.width)]
 
     def say_command(self, lead: str, command: str) -> None:
         """The command is never broken, so that it can be copied."""
@@ -76,7 +81,7 @@ class Screen:
         line.rstrip()
         if self._ascii and not line.plain.isascii():
             plain = line.plain.translate(_DRAWING)
-            line.plain = "".join(letter if letter.isascii() else "?" * cell_len(letter) for letter in plain)
+            line.plain = "".join(c if c.isascii() else "?" * cell_len(c) for c in plain)
         return line
 
     @contextmanager
@@ -114,7 +119,8 @@ class Screen:
         from prompt_toolkit.completion import WordCompleter
 
         completer = WordCompleter(list(completions), ignore_case=True, sentence=True)
-        keyboard, style = self._keyboard(seat), "" if self._console.no_color else "fg:ansibrightblack"
+        keyboard = self._keyboard(seat)
+        style = "" if self._console.no_color else "fg:ansibrightblack"
 
         def placeholder() -> Any:
             return [(style, f"({tip})")] if tip and not keyboard.app.is_done else []
@@ -132,6 +138,8 @@ class Screen:
 
         if seat not in self._keyboards:
             self._keyboards[seat] = PromptSession(
-                complete_style=CompleteStyle.READLINE_LIKE, complete_while_typing=False, reserve_space_for_menu=0
+                complete_style=CompleteStyle.READLINE_LIKE,
+                complete_while_typing=False,
+                reserve_space_for_menu=0,
             )
         return self._keyboards[seat]

@@ -1,12 +1,13 @@
-"""A game at the table: how it was set up, and the choices made and taken back."""
+"""How a game was set up, and the choices made and taken back."""
 
 import sys
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from etchdsl import bots
 from etchdsl.diagnostics import UsageFault, counted
 from etchdsl.game import Game, PlayFault, State
-from etchdsl.game.parts import Choice, Event, Plain
+from etchdsl.game.parts import Choice, Event
 from etchdsl.game.retracing import Moment, halted, retrace
 
 HUMAN = "human"
@@ -19,7 +20,12 @@ class Setup(NamedTuple):
     example: str | None  # if it starts at an example's position
     options: dict[str, int | bool | str]
     seats: tuple[str, ...]  # "human" or a bot, for each seat
-    helper: str = "quick"  # the bot that plays a person's seat in `auto`
+    helper: str = bots.DEFAULT  # the bot that plays a person's seat in `auto`
+
+    def start(self, game: Game) -> State:
+        if self.example is None:
+            return game.start(self.seed, self.options, self.number)
+        return game.start_example(self.example, self.options)
 
 
 class Step(NamedTuple):
@@ -37,7 +43,7 @@ class Peek(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A point of the game: after so many steps or, within the last of them, just before one of its choices."""
+    """A point of the game: after so many steps, or just before a choice within the last of them."""
 
     steps: int
     choice: int = sys.maxsize
@@ -46,27 +52,24 @@ class Mark(NamedTuple):
 START = Mark(0, -1)
 
 
-def start(game: Game, setup: Setup) -> State:
-    if setup.example is None:
-        return game.start(setup.seed, setup.options, setup.number)
-    return game.start_example(setup.example, setup.options)
+class History:
+    """The machine makes a forced choice unasked.
 
-
-class Sitting:
-    """The machine makes a forced choice unasked. If that would tell one person of another's secret, a discreet sitting
-    halts there all the same: `state` has then run ahead, and `now` is what the people see.
+    If that would tell one person of another's secret, a discreet history halts there all the same.
+    `state` has then run ahead, and `now` is what the people see.
     """
 
-    def __init__(self, game: Game, setup: Setup) -> None:
-        self.game, self.setup, self.state = game, setup, start(game, setup)
-        if self.state.players != len(setup.seats):
-            raise UsageFault(f"the game was for {len(setup.seats)}, and these rules seat {self.state.players}")
+    def __init__(self, game: Game, setup: Setup, discreet: bool = False) -> None:
+        self.game, self.setup, self.discreet = game, setup, discreet
+        self.state = setup.start(game)
+        wanted, seated = len(setup.seats), self.state.players
+        if wanted != seated:
+            raise UsageFault(f"the game was for {wanted}, and these rules seat {seated}")
         self.steps: list[Step] = []
         self.ahead: list[Step] = []  # taken back, or left over when the rules changed
         self.peeks: list[Peek] = []
         self.fault: PlayFault | None = None  # raised by the first of `ahead`
         self.unfit = 0  # how many of `ahead` were played under other rules, and do not fit these
-        self.discreet = False
         self.hurried: set[Mark] = set()  # the halts at which nobody was asked
         self._reached = START  # the halts before this have been passed
         self._retraced: dict[int, list[Moment]] = {}
@@ -75,39 +78,54 @@ class Sitting:
         self._checkpoints = [self.state.copy()]
         self._visited = 0, self.state  # the earlier position that was last looked up
 
+    # Who plays
+
     @property
     def seats(self) -> list[str]:
         """Among bots, whoever gives an answer of their own takes over that seat."""
-        taken = {step.seat for step in self.steps if step.by == HUMAN and HUMAN not in self.setup.seats}
-        return [HUMAN if seat in taken else who for seat, who in enumerate(self.setup.seats, 1)]
+        seats = list(self.setup.seats)
+        if HUMAN not in seats:
+            for step in self.steps:
+                if step.by == HUMAN:
+                    seats[step.seat - 1] = HUMAN
+        return seats
 
     @property
     def people(self) -> list[int]:
         return [seat for seat, who in enumerate(self.seats, 1) if who == HUMAN]
 
+    @property
+    def watched(self) -> list[int]:
+        """The seats at whose choices play waits: the people's, or all of them among bots."""
+        return self.people or list(range(1, self.state.players + 1))
+
     def tally(self, steps: Iterable[Step]) -> int:
-        """How many of these choices may be told of. That a bot was asked at all can give its hand away."""
-        people = self.people
-        return sum(step.seat in people or not people for step in steps)
+        """How many of these may be told of. That a bot was asked at all can give its hand away."""
+        watched = self.watched
+        return sum(step.seat in watched for step in steps)
 
     def how_many(self, steps: Iterable[Step]) -> str:
         """A count would tell the people which of their choices were forced."""
         return "some choices" if self.discreet else counted(self.tally(steps), "choice")
 
+    # Halts
+
     def _halts(self, steps: int) -> list[Mark]:
         if not self.discreet:
             return []
-        people, choices = set(self.people), (event for event in self._told[steps] if event.kind == "chose")
-        return [
-            Mark(steps, number)
-            for number, event in enumerate(choices)
-            if event.fields["forced"] and event.fields["seat"] in people
-            if any(seat in people and seat != event.fields["seat"] for seat in event.dark)
-        ]
+        people, halts = set(self.people), []
+        choices = [event for event in self._told[steps] if event.kind == "chose"]
+        for number, event in enumerate(choices):
+            seat = event.fields["seat"]
+            others_in_the_dark = any(other in people and other != seat for other in event.dark)
+            if event.fields["forced"] and seat in people and others_in_the_dark:
+                halts.append(Mark(steps, number))
+        return halts
 
     @property
     def mark(self) -> Mark:
-        return next((halt for halt in self._halts(len(self.steps)) if halt >= self._reached), Mark(len(self.steps)))
+        coming = (halt for halt in self._halts(len(self.steps)) if halt >= self._reached)
+        return next(coming, Mark(len(self.steps)))
 
     @property
     def halted(self) -> bool:
@@ -116,18 +134,19 @@ class Sitting:
     @property
     def now(self) -> State:
         """Its events are those since the last choice or halt."""
-        if not (halts := self._halts(len(self.steps))):
+        halts = self._halts(len(self.steps))
+        if not halts:
             return self.state
         mark, state = self.mark, self.state.copy()
         if self.halted:
             moments = self._moments(mark.steps)
-            state = halted(state, moments[_cut([each.event for each in moments], mark.choice)], mark.choice)
+            place = _cut([moment.event for moment in moments], mark.choice)
+            state = halted(state, moments[place], mark.choice)
         passed = max((halt.choice for halt in halts if halt < mark), default=-1)
         state.events = state.events[_cut(state.events, passed) : _cut(state.events, mark.choice)]
         return state
 
-    def go_on(self, asked: bool = True) -> None:
-        """Past a halt."""
+    def pass_halt(self, asked: bool = True) -> None:
         mark = self.mark
         self.hurried = self.hurried - {mark} if asked else self.hurried | {mark}
         self._reached = Mark(mark.steps, mark.choice + 1)
@@ -137,22 +156,28 @@ class Sitting:
         if mark.steps == len(self.steps) and not self.unfit and not self.fault:
             self._reached = mark
 
+    # What happened
+
     def events(self, since: Mark = START, until: Mark | None = None) -> list[Event]:
         until, found = until or self.mark, []
         for steps in range(since.steps, until.steps + 1):
-            found += self._told[steps][_between(self._told[steps], steps, since, until)]
+            told = self._told[steps]
+            found += told[_between(told, steps, since, until)]
         return found
 
-    def narration(self, seat: int, since: Mark = START, until: Mark | None = None) -> list[str]:
+    def texts(self, seat: int, since: Mark = START, until: Mark | None = None) -> list[str]:
+        """What the rules said to a seat."""
         return [words for event in self.events(since, until) if (words := event.text(seat))]
 
     def moments(self, since: Mark) -> list[Moment]:
         """From the position at a mark to the present one."""
         until, found = self.mark, []
-        for steps in range(since.steps + (since == Mark(since.steps)), until.steps + 1):
+        first = since.steps + 1 if since == Mark(since.steps) else since.steps
+        for steps in range(first, until.steps + 1):
             moments = self._moments(steps)
-            found += moments[_between([each.event for each in moments], steps, since, until)]
-        self._retraced = {steps: kept for steps, kept in self._retraced.items() if steps > until.steps - _CHECKPOINT}
+            found += moments[_between([moment.event for moment in moments], steps, since, until)]
+        oldest = until.steps - _CHECKPOINT
+        self._retraced = {steps: kept for steps, kept in self._retraced.items() if steps > oldest}
         last = Moment(self.now.cells)
         return [Moment((found[0] if found else last).cells), *found, last]
 
@@ -164,18 +189,22 @@ class Sitting:
 
     def _after(self, steps: int) -> State:
         done, state = steps - steps % _CHECKPOINT, self._checkpoints[steps // _CHECKPOINT]
-        done, state = self._visited if done < self._visited[0] <= steps else (done, state)
+        if done < self._visited[0] <= steps:
+            done, state = self._visited
         state = state.copy()
         for step in self.steps[done:steps]:
             state.choose(step.answer)
         self._visited = steps, state
         return state
 
+    # Forward and back
+
     def play(self, choice: Choice, by: str, asked: bool) -> None:
         """If the rules cannot go on, the position stays and `fault` says why."""
         assert self.state.question
         step = Step(self.state.question.seat, by, choice.key, asked)
-        self.ahead = [step, *(self.ahead[1:] if self.ahead and self.ahead[0].answer == step.answer else [])]
+        as_before = self.ahead and self.ahead[0].answer == step.answer
+        self.ahead = [step, *self.ahead[1:]] if as_before else [step]
         self.unfit = 0
         self._forward()
 
@@ -184,7 +213,7 @@ class Sitting:
         choice = next((choice for choice in self.state.choices if choice.key == step.answer), None)
         if question is None or choice is None or question.seat != step.seat:
             return False
-        state = self.state.copy()  # so that Ctrl-C in the middle of a step leaves the position whole
+        state = self.state.copy()  # so that Ctrl-C within a step leaves the position whole
         try:
             state.choose(choice)
         except PlayFault as fault:
@@ -192,10 +221,10 @@ class Sitting:
             return False
         self.state = state
         self.steps.append(self.ahead.pop(0))
-        self._told.append(_worth_telling(self.state.events))
-        self._surprised.append(self.state.surprised)
+        self._told.append(_worth_telling(state.events))
+        self._surprised.append(state.surprised)
         if len(self.steps) % _CHECKPOINT == 0:
-            self._checkpoints.append(self.state.copy())
+            self._checkpoints.append(state.copy())
         return True
 
     def replay(self, steps: Sequence[Step], undone: Sequence[Step] = ()) -> None:
@@ -203,27 +232,32 @@ class Sitting:
         self.ahead = [*steps, *undone]
         while len(self.steps) < len(steps) and self._forward():
             pass
-        self.unfit, self._reached = len(steps) - len(self.steps), Mark(len(self.steps)) if steps else START
+        self.unfit = len(steps) - len(self.steps)
+        self._reached = Mark(len(self.steps)) if steps else START
 
     def stops(self) -> list[Mark]:
         """Where the table has waited for an answer."""
-        halts = (halt for steps in range(len(self.steps) + 1) for halt in self._halts(steps))
-        asked, present = (Mark(number) for number, step in enumerate(self.steps) if step.asked), self.mark
-        return sorted([*asked, *(halt for halt in halts if halt < present and halt not in self.hurried)])
+        stops = [Mark(number) for number, step in enumerate(self.steps) if step.asked]
+        present = self.mark
+        for steps in range(len(self.steps) + 1):
+            stops += [h for h in self._halts(steps) if h < present and h not in self.hurried]
+        return sorted(stops)
 
     def undo(self, times: int) -> bool:
         """Go back to where the table last waited. True if that unsees something."""
-        if not (stops := self.stops()):
+        stops = self.stops()
+        if not stops:
             raise UsageFault("There is nothing to undo.")
-        self._reached, people = stops[-min(times, len(stops))], set(self.people)
-        stop = self._reached.steps
+        self._reached = stops[-min(times, len(stops))]
+        stop, people = self._reached.steps, set(self.people)
         peeked = any(people.intersection(seats) for seats in self._surprised[stop:])
         if peeked:
             self.peeks.append(Peek(len(self.steps), stop))
-        self.ahead, self.fault, self.unfit = self.steps[stop:] + self.ahead, None, 0
+        self.ahead = self.steps[stop:] + self.ahead
+        self.fault, self.unfit, self._retraced = None, 0, {}
         del self.steps[stop:], self._told[stop + 1 :], self._surprised[stop:]
         del self._checkpoints[stop // _CHECKPOINT + 1 :]
-        self.state, self._retraced = self._after(stop), {}
+        self.state = self._after(stop)
         return peeked
 
     def redo(self, times: int) -> None:
@@ -232,11 +266,12 @@ class Sitting:
         before = self.mark
         while self.ahead or self.halted:
             asked = self.mark not in self.hurried if self.halted else self.ahead[0].asked
-            if asked and not times:
-                break
-            times -= asked
+            if asked:
+                if not times:
+                    break
+                times -= 1
             if self.halted:
-                self.go_on(asked)
+                self.pass_halt(asked)
             elif not self._forward():
                 break
         if self.mark == before and not self.fault:
@@ -244,18 +279,23 @@ class Sitting:
 
 
 def _worth_telling(events: Iterable[Event]) -> list[Event]:
-    choices = (event._replace(fields=_gist(event)) if event.kind == "chose" else event for event in events)
-    return [event for event in choices if event.texts or event.kind == "chose"]
-
-
-def _gist(choice: Event) -> dict[str, Plain]:
-    return {name: choice.fields[name] for name in ("seat", "forced")}
+    """A choice is kept without its menu, which would fill the memory in a long game."""
+    kept = []
+    for event in events:
+        if event.kind == "chose":
+            gist = {name: event.fields[name] for name in ("seat", "forced")}
+            kept.append(event._replace(fields=gist))
+        elif event.texts:
+            kept.append(event)
+    return kept
 
 
 def _cut(events: Sequence[Event | None], choice: int) -> int:
     """Where a step's choice of that number stands among its events."""
+    if choice < 0:
+        return 0
     places = [place for place, event in enumerate(events) if event and event.kind == "chose"]
-    return 0 if choice < 0 else places[choice] if choice < len(places) else len(events)
+    return places[choice] if choice < len(places) else len(events)
 
 
 def _between(events: Sequence[Event | None], steps: int, since: Mark, until: Mark) -> slice:

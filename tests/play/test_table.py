@@ -7,7 +7,7 @@ import pytest
 
 from etchdsl import shipped
 from etchdsl.bots import batches
-from etchdsl.terminal import table
+from etchdsl.session.session import Session
 
 BOTH = "duel.rules --bot human --seed 1"
 
@@ -190,7 +190,7 @@ def test_users_text_stays_text(duel, play, edit):
 
 @pytest.mark.parametrize("name", shipped.games())
 def test_every_game_fits_the_screen_to_its_end(play, monkeypatch, name):
-    monkeypatch.setattr(table.Table, "save", lambda self: None)
+    monkeypatch.setattr(Session, "save", lambda self: None)
     output = play(f"{name} --seed 1 --game 0 --bot random", *["", "", "auto"] * 6, "auto end")
     assert re.search(r"wins?[.!]|lose\.|a draw", screens(output)[-1][-1])
     assert max(map(len, screens(output))) <= 23

@@ -6,7 +6,7 @@ import pytest
 import etchdsl
 from etchdsl import shipped
 from etchdsl.examples import run_example
-from etchdsl.session import opening
+from etchdsl.session import start
 
 BOTH = "duel.rules --bot human --seed 1"
 
@@ -66,7 +66,7 @@ def installed(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("name", "phase"), [("etchinstone", "encounter"), ("eternia", "turn"), ("ice_etin", "turn")])
 def test_an_installed_game_gets_its_examples_in_the_present_folder(installed, play, monkeypatch, name, phase):
-    monkeypatch.setattr(opening, "_look_ahead", lambda table: None)  # it would play the whole game first
+    monkeypatch.setattr(start, "look_ahead", lambda session: None)  # it would play the whole game first
     play(f"{name} --seed 1 --game 0 --bot random", *[""] * 14, "keep Mine")
     assert list(installed.rglob("*.examples")) == []
     assert f"\n    play {phase}\n" in Path(f"my_{name}.examples").read_text()

@@ -5,9 +5,9 @@ import random
 import pytest
 
 import etchdsl
-from etchdsl.session import opening, saves, telling
-from etchdsl.session.sitting import START, Setup, Sitting
-from etchdsl.terminal import screen
+from etchdsl.session import narration, save_format
+from etchdsl.session.history import START, History, Setup
+from etchdsl.terminal import screen, start
 
 RULES = """\
 game "Follow" for 3 players
@@ -79,7 +79,7 @@ def keyboard(play, monkeypatch):
         Terminal.typed = iter(answers)
         return [" ".join(page.split()) for page in play(words).split("<wiped>")]
 
-    monkeypatch.setattr(opening, "Screen", Terminal)
+    monkeypatch.setattr(start, "Screen", Terminal)
     return run
 
 
@@ -123,9 +123,9 @@ def test_a_resumed_game_does_not_tell_that_a_choice_was_forced(follow, keyboard,
 
 def test_a_game_that_waits_at_a_forced_last_choice_is_not_saved_as_over(follow, keyboard, data_folder):
     keyboard(f"{PEOPLE} --set fox.power=9", "ant", "bee")
-    assert [saves.heading(path)["over"] for path in data_folder.iterdir()] == [False]
+    assert [save_format.heading(path)["over"] for path in data_folder.iterdir()] == [False]
     assert "Pass the keyboard to Player 3" in keyboard("--resume", "")[1]
-    assert [saves.heading(path)["over"] for path in data_folder.iterdir()] == [True]
+    assert [save_format.heading(path)["over"] for path in data_folder.iterdir()] == [True]
 
 
 def test_a_forced_choice_that_all_could_foresee_is_not_handed_over(follow, keyboard, edit):
@@ -185,13 +185,13 @@ def test_a_choice_that_no_text_tells_of_is_told(follow, play, edit):
 @pytest.mark.parametrize("name", ["dragon_line", "eternia", "hearts", "ice_etin", "kuhn"])
 def test_a_shipped_game_is_told_only_in_its_own_words(load, name):
     game, dice = load(name), random.Random(1)
-    sitting, since = Sitting(game, Setup(1, 0, None, {}, ("human",) * game.players())), START
-    sitting.discreet = True
+    history, since = History(game, Setup(1, 0, None, {}, ("human",) * game.players())), START
+    history.discreet = True
     for _ in range(60):
-        if not (question := sitting.now.question):
+        if not (question := history.now.question):
             break
         if question.seat == 1:
-            assert telling.news(sitting, 1, since) == sitting.narration(1, since)
-            since = sitting.mark
-        sitting.go_on() if sitting.halted else sitting.play(dice.choice(question.choices), "human", True)
-    assert sitting.narration(1)
+            assert narration.news(history, 1, since) == history.texts(1, since)
+            since = history.mark
+        history.pass_halt() if history.halted else history.play(dice.choice(question.choices), "human", True)
+    assert history.texts(1)

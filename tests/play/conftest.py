@@ -10,7 +10,7 @@ import etchdsl
 from etchdsl import shipped
 from etchdsl.commands import main
 from etchdsl.machine import interpreter
-from etchdsl.session import opening, saves
+from etchdsl.session import saves, start
 
 RULES = """\
 game "Duel" for 2 players
@@ -118,7 +118,7 @@ def play(monkeypatch, load):
     from etchdsl.terminal import screen
 
     monkeypatch.setattr(screen, "_ascii_only", lambda: False)
-    monkeypatch.setattr(opening, "load", load)
+    monkeypatch.setattr(start, "load", load)
     ask = screen.Screen.ask
 
     def run(words, *answers, status=0):

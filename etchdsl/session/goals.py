@@ -1,0 +1,71 @@
+"""Tell when something that `auto` waits for has come up."""
+
+from etchdsl.cards.wording import words
+from etchdsl.diagnostics import UsageFault, suggest
+from etchdsl.game import State
+from etchdsl.game.faces import powers
+from etchdsl.game.parts import CardView
+from etchdsl.session.relevance import relevance
+
+_Sign = tuple[object, str]  # where something is seen, and a card's key or a trait's name
+
+
+class Goal:
+    """The end of the present phase or of the game, or a phase, card or trait by name."""
+
+    def __init__(self, state: State, name: str, seat: int) -> None:
+        game, self._seat = state.game, seat
+        wanted = words(name.casefold())
+        wanted = wanted.removeprefix("until ").removeprefix("to ").removeprefix("the ").strip()
+        phases = {words(phase).casefold(): phase for phase in game.program.phases}
+        traits = {words(trait).casefold(): trait for trait in game.schema.traits}
+        cards = [card for listed in game.cards.by_type.values() for card in listed if card.copies]
+        names = {card.id: (words(card.id), card.name, game.naming.titles[card.id]) for card in cards}
+        self._things = {id for id in names if wanted in map(str.casefold, names[id])}
+        self._event: tuple[str, str] | None = None
+        if not wanted:
+            self._event = "ended", (state.view(seat).phases or [""])[-1]
+        elif wanted in phases:
+            self._event, self._things = ("began", phases[wanted]), set()
+        elif wanted in traits:
+            self._things = {traits[wanted]}
+        elif not self._things and wanted != "end":
+            known = [*phases, *traits, *map(words, names)]
+            hint = suggest(wanted, known, "`auto end` plays to the end.")
+            raise UsageFault(f'There is no phase, card or trait called "{wanted}". {hint}')
+        self._signs = self._signs_in(state)
+        self.reached = False
+        self.awaited = wanted if self._things or wanted in phases else ""
+
+    def watch(self, state: State) -> None:
+        """To be called after each choice."""
+        signs = self._signs_in(state)
+        in_sight = {key for _, key in self._signs}  # if one of these goes to a heap, it is leaving
+        appeared = any(where != "heap" or key not in in_sight for where, key in signs - self._signs)
+        happened = any((event.kind, event.name) == self._event for event in state.events)
+        self.reached = self.reached or appeared or happened
+        self._signs = signs
+
+    def _signs_in(self, state: State) -> set[_Sign]:
+        """Each way in which the seat can see the card or the trait."""
+        if not self._things:
+            return set()
+        view, relevant = state.view(self._seat), relevance(state.game)
+        signs: set[_Sign] = {("in force", name) for name, _ in view.in_force if name in self._things}
+        on_show = [(label, card) for label, card in view.shown if isinstance(card, CardView)]
+        seen: list[tuple[object, CardView]] = list(on_show)
+        for zone in view.zones:
+            if zone.visibility == "hidden":
+                continue
+            lying = zone.cards[:1] if zone.visibility == "top" else zone.cards
+            heap = zone.name in relevant.heaps and zone.visibility != "top"
+            seen += [("heap" if heap else (zone.name, zone.owner), card) for card in lying if card]
+        for where, card in seen:
+            carried = {
+                power.name
+                for power in powers(state.game, card.type, card.printed)
+                if power.field not in relevant.top_only or (where, card) in on_show
+            }
+            if self._things & {card.id, *carried}:
+                signs.add((where, card.key))
+        return signs

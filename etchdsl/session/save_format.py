@@ -1,0 +1,179 @@
+"""A save's bytes: write them, read them, and refuse a save that is damaged or too new.
+
+docs/playing.md describes the format.
+"""
+
+import base64
+import codecs
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationError
+
+from etchdsl import bots, limits
+from etchdsl.diagnostics import Diagnostic, Faults, Place, UsageFault
+from etchdsl.session.history import HUMAN, History, Mark, Peek, Setup, Step
+from etchdsl.sources import Bundle
+
+FORMAT = 1
+_HEAD = 4_000  # bytes at the top of a save, which say what it is
+_HEAD_ENTRY = re.compile(r'"(etch_save|title|over|origin)":\s*("(?:[^"\\]|\\.)*"|\w+)')
+_UNTOUCHED = "The file was left as it is."
+
+
+def _one_of(*names: str) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in names:
+            raise ValueError(name)
+        return name
+
+    return AfterValidator(check)
+
+
+_Player = Annotated[str, _one_of(HUMAN, *bots.NAMES)]
+_Count = Annotated[int, Field(ge=0, lt=2**63)]
+
+
+class Save(BaseModel, defer_build=True):
+    title: str
+    origin: str
+    seed: _Count
+    number: _Count
+    example: str | None
+    options: dict[str, bool | int | str]
+    seats: Annotated[list[_Player], Field(min_length=1, max_length=limits.SEATS)]
+    helper: Annotated[str, _one_of(*bots.NAMES)]
+    changes: list[str]
+    main: str
+    library: str
+    halted_at: _Count | None
+    choices: Annotated[list[Step], Field(max_length=limits.CHOICES + 1)]
+    undone: Annotated[list[Step], Field(max_length=limits.CHOICES + 1)]
+    undos_past_a_reveal: list[Peek]
+    halts_passed_by_auto: list[Mark]
+    files: dict[str, list[str] | str]
+
+    @property
+    def setup(self) -> Setup:
+        seats = tuple(self.seats)
+        return Setup(self.seed, self.number, self.example, self.options, seats, self.helper)
+
+    def bundle(self) -> Bundle:
+        files = {}
+        for name, kept in self.files.items():
+            if isinstance(kept, str):
+                files[name] = base64.b64decode(kept, validate=True)
+            else:
+                files[name] = "\n".join(kept).encode()
+        return Bundle(self.main, self.library, files)
+
+
+def encode(history: History, origin: str, with_fault: bool = False) -> bytes:
+    """JSON, with a line for each choice and for each line of the game's files."""
+    game, bundle = history.game, history.game.sources.bundle()
+    head = {
+        "etch_save": FORMAT,
+        "title": game.title,
+        "over": history.state.question is None and not history.halted,
+        "origin": origin,
+        **history.setup._asdict(),
+        "changes": game.changes,
+        "main": bundle.main,
+        "library": bundle.library,
+        "halted_at": history.mark.choice if history.halted else None,
+    }
+    pending = 1 if with_fault else 0
+    lists: dict[str, Sequence[Step | Peek | Mark]] = {
+        "choices": history.steps + history.ahead[:pending],
+        "undone": history.ahead[pending:],
+        "undos_past_a_reveal": history.peeks,
+        "halts_passed_by_auto": sorted(history.hurried),
+    }
+    entries = [f'"{key}": {_json(value)}' for key, value in head.items()]
+    for key, items in lists.items():
+        rows = [_json(item._asdict()) for item in items]
+        entries.append(f'"{key}": {_block(rows, "[]", 1)}')
+    files = [f"{_json(name)}: {_file(data)}" for name, data in bundle.files.items()]
+    entries.append(f'"files": {_block(files, "{}", 1)}')
+    return (_block(entries, "{}", 0) + "\n").encode("utf-8", "backslashreplace")
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _block(items: list[str], brackets: str, depth: int) -> str:
+    inside = ",".join(f"\n{'  ' * (depth + 1)}{item}" for item in items)
+    return f"{brackets[0]}{inside}\n{'  ' * depth}{brackets[1]}" if items else brackets
+
+
+def _file(data: bytes) -> str:
+    try:
+        lines = data.decode().split("\n")
+    except UnicodeDecodeError:
+        return _json(base64.b64encode(data).decode())
+    return json.dumps(lines, ensure_ascii=False, separators=(",\n      ", ""))
+
+
+def heading(path: Path) -> dict[str, object]:
+    """The first few entries of a save, even of one that is cut short. Nothing for another file."""
+    try:
+        with path.open("rb") as file:
+            top = file.read(_HEAD).decode("utf-8-sig", "replace")
+        found = {key: json.loads(value) for key, value in reversed(_HEAD_ENTRY.findall(top))}
+    except (OSError, ValueError):
+        return {}
+    return found if "etch_save" in found and top.lstrip().startswith("{") else {}
+
+
+def damaged(path: Path, what: str, line: int = 1, column: int = 1) -> Faults:
+    place = Place(str(path), line, column)
+    return Faults([Diagnostic(place, f"this save is damaged: {what}", _UNTOUCHED)])
+
+
+def _refused(path: Path, message: str, hint: str) -> Faults:
+    return Faults([Diagnostic(Place(str(path)), message, f"{hint} {_UNTOUCHED}")])
+
+
+def read(path: Path) -> tuple[Save, bytes]:
+    if not path.is_file():
+        raise UsageFault(f"there is no save called {path}")
+    with path.open("rb") as file:
+        data = file.read(limits.SAVE_BYTES + 1)
+    if len(data) > limits.SAVE_BYTES:
+        message = f"this file is over the limit of {limits.SAVE_BYTES:,} bytes"
+        raise _refused(path, message, "Name a file that Etch saved.")
+    try:
+        save = Save.model_validate(_entries(path, data))
+        save.bundle()
+    except ValidationError as faults:
+        first = faults.errors()[0]
+        where = " ".join(str(at + 1 if isinstance(at, int) else at) for at in first["loc"][:2])
+        what = "missing" if first["type"] == "missing" else "wrong"
+        raise damaged(path, f"`{where}` is {what}") from None
+    except ValueError:
+        raise damaged(path, "one of the game's files in it is garbled") from None
+    return save, data
+
+
+def _entries(path: Path, data: bytes) -> dict[str, Any]:
+    try:  # unlike the json module, pydantic bounds the nesting
+        found: object = TypeAdapter(Any).validate_json(data.removeprefix(codecs.BOM_UTF8))
+    except ValidationError as fault:
+        if b"etch_save" in data[:200]:
+            at = re.search(r"line (\d+) column (\d+)", fault.errors()[0]["msg"])
+            line, column = map(int, at.groups()) if at else (1, 1)
+            raise damaged(path, "it is cut short or garbled here", line, column) from None
+        found = None
+    if not isinstance(found, dict) or "etch_save" not in found:
+        raise _refused(path, "this is not a saved game", "Name a file that `etch play` saved.")
+    version = found["etch_save"]
+    if isinstance(version, int) and version > FORMAT:
+        message = f"this save has format {version}, and this version of Etch reads format {FORMAT}"
+        raise _refused(path, message, "Update Etch to open it.")
+    if version != FORMAT:
+        raise damaged(path, "`etch_save` is not a format's number")
+    return found

@@ -1,0 +1,267 @@
+"""A game at the table: everything that a front end can do to it, and what a seat is told of it."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from etchdsl import bots, limits
+from etchdsl.diagnostics import UsageFault
+from etchdsl.game import Game, PlayFault, State
+from etchdsl.game.parts import Choice
+from etchdsl.session import narration, reload
+from etchdsl.session.goals import Goal
+from etchdsl.session.hints import Hint, ranked
+from etchdsl.session.history import HUMAN, START, History, Mark
+from etchdsl.session.keep import Kept, add_example
+from etchdsl.session.menu import Menu
+from etchdsl.session.relevance import relevance
+from etchdsl.session.saves import SaveFile
+
+
+class HandOver(NamedTuple):
+    """The screen passes from one person to another. Seat 0 stands for everyone."""
+
+    leaving: int
+    learnt: list[str]  # only for the seat that leaves
+    coming: int
+    news: list[str]  # for everyone
+
+
+class Session:
+    """A front end goes round: `play_bots`, `hand_over`, `catch_up`, draw, and then act.
+
+    Each action saves the game. One that cannot be done raises UsageFault or Faults.
+    `shared_screen` says that the people take turns at one screen, which can be covered.
+    """
+
+    def __init__(self, history: History, file: SaveFile, shared_screen: bool = False) -> None:
+        self.history, self.file = history, file
+        history.discreet = shared_screen and self.has_secrets
+        self.notices: list[str] = []  # remarks on the session itself, until they are taken
+        self.caught_up = False  # whether nothing has changed since `catch_up`
+        self.unsaved = False  # whether the last save failed
+        self._menu: Menu | None = None
+        self._last_viewer = 0
+        self._heard = max(history.stops(), default=START)
+        self._heard_by: dict[int, Mark] = {}
+        self._found: State | None = None  # where `auto` last found what it waited for
+        self._saved_fault: tuple[PlayFault | None, Path | None] = None, None
+
+    # What there is to see
+
+    @property
+    def game(self) -> Game:
+        return self.history.game
+
+    @property
+    def state(self) -> State:
+        return self.history.now
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether one of the people can know something that another does not."""
+        return len(self.history.people) > 1 and relevance(self.game).secrets
+
+    @property
+    def viewer(self) -> int:
+        """The seat whose view belongs on the screen, or 0 for an onlooker's."""
+        question, watched = self.state.question, self.history.watched
+        if question and question.seat in watched:
+            return question.seat
+        return watched[0] if len(watched) == 1 else 0
+
+    @property
+    def menu(self) -> Menu | None:
+        """The viewer's question, if the viewer is asked."""
+        state, history = self.state, self.history
+        if not self._menu and state.question and state.question.seat == self.viewer:
+            bot = history.seats[self.viewer - 1]
+            self._menu = Menu(state, None if history.people else self._bot_answer(bot))
+        return self._menu
+
+    def hand_over(self) -> HandOver | None:
+        """Whether the screen must be covered before the viewer catches up."""
+        history, leaving, coming = self.history, self._last_viewer, self.viewer
+        if not history.discreet or leaving == coming:
+            return None
+        learnt = narration.private_news(history, leaving, self._heard) if leaving else []
+        return HandOver(leaving, learnt, coming, narration.news(history, 0, self._heard))
+
+    def catch_up(self) -> list[str]:
+        """What has happened since the viewer last looked."""
+        history, seat, since = self.history, self.viewer, self._heard
+        if history.discreet:
+            since = self._heard_by.get(seat, START if self._heard_by else since)
+        self._heard = self._heard_by[seat] = history.mark
+        self._last_viewer, self.caught_up = seat, True
+        before_fault = history.fault.events if history.fault else []
+        last_words = [words for event in before_fault if (words := event.text(seat))]
+        return narration.news(history, seat, since) + last_words
+
+    def take_notices(self) -> list[str]:
+        notices, self.notices = self.notices, []
+        return notices
+
+    def asked(self) -> Menu:
+        if self.menu is None:
+            raise UsageFault("You are not being asked anything.")
+        return self.menu
+
+    def hints(self) -> list[Hint]:
+        return ranked(self.asked(), self._bot_seed, self.history.setup.helper)
+
+    # Playing
+
+    def answer(self, choice: Choice) -> None:
+        """Among bots, any answer but the bot's own takes over the seat."""
+        history, menu = self.history, self.asked()
+        seat = menu.question.seat
+        if history.halted:
+            history.pass_halt()
+        elif menu.bot_answer and menu.entry(choice) == menu.entry(menu.bot_answer):
+            history.play(menu.bot_answer, history.seats[seat - 1], asked=True)
+        else:
+            if menu.bot_answer:
+                self.notices.append(f"You take over seat {seat}. Undo hands it back.")
+            history.play(choice, HUMAN, asked=True)
+        self._changed()
+
+    def undo(self, times: int = 1) -> None:
+        history, before = self.history, list(self.history.steps)
+        peeked = history.undo(times)
+        notice = f"Took back {history.how_many(before[len(history.steps) :])}."
+        if peeked and not history.discreet:  # or it would tell that the choice was not forced
+            notice += " That goes past a reveal, which the save notes."
+        self.notices.append(notice)
+        self._changed()
+
+    def redo(self, times: int = 1) -> None:
+        self.history.redo(times)
+        self._changed()
+
+    # Bots
+
+    @property
+    def _bot_seed(self) -> int:
+        return bots.seed_for(self.history.setup.seed, self.history.setup.number)
+
+    def _bot_answer(self, bot: str) -> Choice:
+        return bots.choose(self.history.state, bot, self._bot_seed)
+
+    def play_bots(self, goal: Goal | None = None) -> None:
+        """Until a person is asked. With a goal, a bot answers for the people until it is reached."""
+        history, before = self.history, self.history.mark
+        seats, people, watched = history.seats, history.people, history.watched
+        try:
+            while (question := self.state.question) and not history.fault and not history.unfit:
+                if question.seat in watched and (goal is None or goal.reached):
+                    break
+                if len(history.steps) >= limits.CHOICES:
+                    reason = f"the game has not ended after {limits.CHOICES:,} choices"
+                    self.notices.append(f"The bots stop here: {reason}.")
+                    break
+                bot = history.setup.helper if question.seat in people else seats[question.seat - 1]
+                asked = not people or (goal is not None and history.mark == before)
+                if history.halted:
+                    history.pass_halt(asked)
+                else:
+                    history.play(self._bot_answer(bot), bot, asked)
+                if goal:
+                    goal.watch(self.state)
+        finally:
+            if history.mark > before:
+                self._changed()
+
+    @property
+    def bot_is_stuck(self) -> bool:
+        """Whether play waits at a bot's earlier answer, which does not fit the edited rules."""
+        history = self.history
+        waiting = history.unfit and history.state.question and not history.fault
+        return bool(waiting) and self.menu is None
+
+    def let_bot_answer(self) -> None:
+        self.history.unfit, self.caught_up = 0, False
+
+    def goal(self, words: str) -> Goal:
+        if self.state.question is None:
+            raise UsageFault("The game is over.")
+        return Goal(self.state, words, self.viewer)
+
+    def auto(self, goal: Goal) -> None:
+        """A KeyboardInterrupt stops it, and keeps what was played."""
+        history, before = self.history, len(self.history.steps)
+        history.fault, history.unfit, self.caught_up = None, 0, False
+        try:
+            self.play_bots(goal)
+        except KeyboardInterrupt:
+            self.notices.append("Stopped.")
+        self._found = history.state if goal.awaited and goal.reached else None
+        notice = f"Played on for {history.how_many(history.steps[before:])}"
+        if goal.awaited and not goal.reached and not self.state.question:
+            notice += f", and {goal.awaited} never came up. Undo goes back"
+        self.notices.append(f"{notice}.")
+
+    # The game's files
+
+    def keep(self, name: str) -> Kept:
+        just_found = self._found is self.history.state
+        return add_example(self.history, self.file.game_files(), name, just_found)
+
+    def reload(self) -> Path | None:
+        """If choices are lost, gives the place where the game as it was is kept."""
+        old, kept = self.history, None
+        new = reload.replayed(old, self.file.game_files())
+        edits = reload.edits(old.game, new.game)
+        if len(new.steps) < len(old.steps):
+            kept = self.file.set_aside(old.game.title)
+        effects = reload.effects(old, new, 0 if old.discreet else self.viewer)
+        self.history = new
+        self.notices += edits or ["Nothing in the rules or the cards has changed."]
+        if new.unfit and not new.fault:
+            self.notices.append(reload.misfit(new, self.viewer))
+        elif edits and new.steps:
+            choices = "choices" if new.discreet else new.how_many(new.steps)
+            self.notices.append(f"Played the same {choices} again.")
+        self.notices += effects
+        self._changed()
+        return kept
+
+    # Saving
+
+    def _changed(self) -> None:
+        now = self.history.mark
+        self._heard = min(self._heard, now)
+        self._heard_by = {seat: min(mark, now) for seat, mark in self._heard_by.items()}
+        self._menu, self.caught_up = None, False
+        self.save()
+
+    def save(self) -> None:
+        file, path = self.file, self.file.path
+        try:
+            file.save(self.history)
+        except OSError as fault:
+            if not self.unsaved:
+                self.notices.append(f"The game could not be saved in {file.path}: {fault.strerror}.")
+            self.unsaved = True
+            return
+        self.unsaved = False
+        if file.path != path:
+            self.notices.append(f"Something else wrote to the save, so this game moves to {file.path}")
+
+    def save_fault(self) -> Path | None:
+        """A save that runs into the present fault, if one can be written."""
+        fault = self.history.fault
+        if fault is not self._saved_fault[0]:
+            try:
+                self._saved_fault = fault, self.file.save_fault(self.history)
+            except OSError:
+                return None
+        return self._saved_fault[1]
+
+    def close(self) -> str | None:
+        """Gives the command that goes on with the game, if it is saved and not over."""
+        if self.unsaved or not self.file.used:
+            return None
+        if self.state.question:
+            return self.file.resume_command()
+        self.file.prune()
+        return None

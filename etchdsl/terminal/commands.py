@@ -1,0 +1,136 @@
+"""What can be typed at the table besides an answer."""
+
+import shlex
+from collections.abc import Callable
+
+from etchdsl.diagnostics import UsageFault, nearest
+from etchdsl.session import saves
+from etchdsl.session.menu import Menu
+from etchdsl.session.reasons import askable
+from etchdsl.session.session import Session
+from etchdsl.terminal import reasons
+from etchdsl.terminal.lettering import ACCENT, QUIET, hanging, padded, spoken, text, wrap
+from etchdsl.terminal.look import look
+from etchdsl.terminal.menu import hint_lines
+from etchdsl.terminal.screen import Screen
+
+HELP = {
+    "2, or some words": "Give an answer, by its number or by any part of it.",
+    "look CARD": "All of a card's levels and traits. Also a zone, a trait, an answer's number, or all.",
+    "why VALUE": "How a number came about, with file and line.",
+    "why not CHOICE": "The rule that forbids it. Alone, it lists all that is refused.",
+    "hint": "The best few answers, as a bot sees them.",
+    "undo, redo": "Take a choice back, or make it again. undo 3 takes back three.",
+    "auto": "Let a bot play to the end of this phase.",
+    "auto NAME": "Play on until that phase, card or trait comes up. auto end plays the game out.",
+    "keep NAME": "Add what was just played to the game's examples.",
+    "reload": "Read the edited rules and cards, and play the same choices.",
+    "quit": "Leave. The game is saved; etch play --resume goes on.",
+}
+
+
+class Leave(Exception):
+    """Someone asked to leave the table."""
+
+
+def parse(words: str, menu: Menu | None) -> tuple[str | None, str]:
+    """The command, if any, and the rest. An answer wins where the words could be either."""
+    first, _, rest = words.partition(" ")
+    name, rest = first.casefold(), rest.strip()
+    name = {"?": "help", "exit": "quit", "q": "quit"}.get(name, name)
+    if menu and words:
+        begun = any(c.label.casefold().startswith(words.casefold()) for c in menu.question.choices)
+        if menu.exactly(words) or (begun and (rest or name == "keep")):
+            return None, words
+    if name in COMMANDS:
+        return name, rest
+    if menu and len(name) > 3 and (meant := nearest(name, COMMANDS)):
+        try:
+            menu.find(words)
+        except UsageFault:
+            raise UsageFault(f'"{first}" is not an answer here. Did you mean {meant}?') from None
+    return None, words
+
+
+def completions(session: Session) -> list[str]:
+    """They name no card that the viewer could not find in the game's files."""
+    state, game, menu = session.state, session.game, session.menu
+    things = [*game.naming.titles.values(), *map(spoken, game.schema.traits)]
+    zones = dict.fromkeys(spoken(zone.name) for zone in state.view(session.viewer).zones)
+    choices, refusals = (menu.question.choices, menu.question.refusals) if menu else ([], [])
+    return [
+        *(choice.label for choice in choices),
+        *COMMANDS,
+        *(f"look {name}" for name in [*things, *zones, "all"]),
+        *(f"why {name}" for name in [*askable(state), "not"]),
+        *(f"why not {refusal.choice.label}" for refusal in refusals),
+        *(f"auto {name}" for name in [*map(spoken, game.program.phases), *things, "end"]),
+    ]
+
+
+def _times(words: str, command: str) -> int:
+    if words and not (words.isdecimal() and len(words) < 9 and int(words)):
+        raise UsageFault(f"Type {command} alone, or with how many, as in: {command} 3")
+    return int(words or 1)
+
+
+def _help(session: Session, screen: Screen, words: str) -> None:
+    lines = []
+    for form, does in HELP.items():
+        lines += hanging(padded(text(form, ACCENT), 18), wrap(text(does), screen.width - 18))
+    keys = "Enter gives an answer marked ›, or shows the table again. Tab completes."
+    screen.write(lines + wrap(text(keys), screen.width))
+
+
+def _look(session: Session, screen: Screen, words: str) -> None:
+    screen.write(look(session, words, screen.width))
+
+
+def _why(session: Session, screen: Screen, words: str) -> None:
+    words = words.removesuffix("?")
+    first, _, rest = words.partition(" ")
+    if first.casefold() == "not":
+        screen.write(reasons.why_not(session.asked(), rest.strip(), screen.width))
+    else:
+        screen.write(reasons.why(session.state, session.viewer, words, screen.width, screen.height))
+
+
+def _hint(session: Session, screen: Screen, words: str) -> None:
+    screen.write(hint_lines(session.asked(), session.hints(), screen.width))
+
+
+def _undo(session: Session, screen: Screen, words: str) -> None:
+    session.undo(_times(words, "undo"))
+
+
+def _redo(session: Session, screen: Screen, words: str) -> None:
+    session.redo(_times(words, "redo"))
+
+
+def _auto(session: Session, screen: Screen, words: str) -> None:
+    goal = session.goal(words)
+    if screen.interactive:
+        screen.say("Playing on. Ctrl-C stops.", QUIET)
+    session.auto(goal)
+
+
+def _keep(session: Session, screen: Screen, words: str) -> None:
+    kept = session.keep(words)
+    screen.say(f'Kept "{kept.name}", {kept.summary}, in {kept.file}.')
+    command = shlex.join(["etch", "play", kept.game, "--from", kept.name])
+    screen.say_command("To play it again:", command)
+
+
+def _reload(session: Session, screen: Screen, words: str) -> None:
+    if earlier := session.reload():
+        screen.say_command("The game as it was is kept:", saves.resume_command(earlier))
+
+
+def _quit(session: Session, screen: Screen, words: str) -> None:
+    raise Leave
+
+
+COMMANDS: dict[str, Callable[[Session, Screen, str], None]] = {
+    "look": _look, "why": _why, "hint": _hint, "undo": _undo, "redo": _redo, "auto": _auto,
+    "keep": _keep, "reload": _reload, "help": _help, "quit": _quit,
+}  # fmt: skip
