@@ -1,10 +1,12 @@
 """`etch print`: make a PDF of a game's cards."""
 
+import os
 import re
 from pathlib import Path
 
 import click
 
+from etchdsl import files
 from etchdsl.commands.shared import changes_option, complete_game, game_argument
 from etchdsl.diagnostics import UsageFault, printable
 
@@ -22,6 +24,11 @@ def _size(ctx: click.Context, param: click.Parameter, given: str) -> tuple[float
             f"use one of {', '.join(SIZES)}, or a width and a height of {SMALLEST_SIDE} mm or more, such as 59x92."
         )
     return float(match[1]), float(match[2])
+
+
+def _keep_unless(force: bool, file: Path) -> None:
+    if not force and os.path.lexists(file):
+        raise UsageFault(f"{file} is already there. Choose another name, or add --force to replace it.")
 
 
 @click.command()
@@ -93,13 +100,12 @@ def command(
     """
     from etchdsl.cards.wording import agreeing
     from etchdsl.game import load
-    from etchdsl.printing.document import Settings, document, withdrawals
+    from etchdsl.printing.document import Settings, document
     from etchdsl.printing.selection import select
 
     if file.suffix.lower() != ".pdf":
         raise UsageFault(f"the name after --to must end in .pdf, and {file} does not.")
-    if not force and (file.exists() or file.is_symlink()):
-        raise UsageFault(f"{file} is already there. Choose another name, or add --force to replace it.")
+    _keep_unless(force, file)
     if since is None:
         earlier, loaded = None, load(game, changes=changes)
     else:
@@ -110,12 +116,12 @@ def command(
     if selection.wanted:
         done = document(loaded, selection, Settings(paper, size, backs, fold, fonts))
         file.parent.mkdir(parents=True, exist_ok=True)
-        with file.open("wb" if force else "xb") as stream:
-            stream.write(done.pdf)
+        _keep_unless(force, file)  # again, as the layout takes a while
+        files.write(file, done.pdf)
         what = agreeing(f"{done.cards} card(s) on {done.sheets} sheet(s) of {paper.title()}")
         click.echo(printable(f"Wrote {what}, and a last page of traits and options, to {file}.\n{done.advice}"))
     else:
         why = "There are no cards" if since is None else f"No card is new or has changed since {since}"
         click.echo(printable(f"{why}, so nothing was written."))
     if selection.withdrawn:
-        click.echo(printable("\n  ".join(["\nTake these out of the earlier print:", *withdrawals(selection)])))
+        click.echo(printable("\n  ".join(["\nTake these out of the earlier print:", *selection.withdrawn])))

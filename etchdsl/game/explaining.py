@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from etchdsl.cards.wording import figure_text
+from etchdsl.cards.faces import Faces
 from etchdsl.compiler import Site
 from etchdsl.compiler.expressions import function_of
 from etchdsl.compiler.layout import owned_by_player
-from etchdsl.diagnostics import Place, UsageFault, suggest
+from etchdsl.diagnostics import Place, UsageFault, printable, suggest
 from etchdsl.game.notes import Notes, Words
 from etchdsl.game.parts import Explanation
 from etchdsl.game.views import Viewer
@@ -144,7 +144,8 @@ class _Explainer:
                 return self._value(self.state.cells, self.game.rules.changed_fields[field], [cell])
             view = self.viewer.card(cell, type)
             place = self.game.plan.tables.pieces[type.name][cell].card.place
-            return self._step("figure", f"{view.name}.{field.name}", figure_text(view.printed[field.name]), place)
+            told = Faces(self.game.schema, self.game.cards).text(view.printed[field.name], field.type)
+            return self._step("figure", f"{view.name}.{field.name}", printable(told), place)
         raise UsageFault(f"there is no card `{card}`. {suggest(card, self.naming.titles, 'Use its id.')}")
 
     def _step(self, kind: str, label: str, result: str, place: Place, *steps: Explanation) -> Explanation:

@@ -9,6 +9,7 @@ from etchdsl.cards.model import traits_on
 from etchdsl.cards.wording import trait_text
 from etchdsl.compiler.expressions import function_of
 from etchdsl.compiler.layout import Stock, start_of
+from etchdsl.diagnostics import printable
 from etchdsl.game.notes import Notes, Secrets, eyes
 from etchdsl.game.parts import CardView, CounterView, Plain, View, ZoneView
 from etchdsl.language import checked
@@ -148,5 +149,5 @@ class Viewer:
             if card != NOTHING and self.knows(card, type):
                 faces = list(self.game.plan.tables.pieces[type.name][card].card.faces.values())
                 uses = traits_on(faces[cells[face_cell.start] % len(faces)])
-                found += [(use.name, trait_text(rules.schema, use)) for use in uses]
+                found += [(use.name, printable(trait_text(rules.schema, use))) for use in uses]
         return found

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from reportlab.pdfgen.canvas import Canvas
 
+from etchdsl.printing.colors import INK
 from etchdsl.printing.fonts import Fonts, tidy
-from etchdsl.printing.looks import INK
 
 CAPITAL = 0.73  # the height of a capital letter, in sizes
 _WIDE = "\u2e80-\u2fff\u3001-\u9fff\uf900-\ufaff\uff00-\uffef"  # Chinese and Japanese break between any two characters

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,11 +19,11 @@ from etchdsl.diagnostics import Diagnostic, Faults, Place, UsageFault
 from etchdsl.game import Game
 from etchdsl.printing import sheets
 from etchdsl.printing.boxes import Box, NoRoom
-from etchdsl.printing.designs import Design, notes
+from etchdsl.printing.designs import Design
 from etchdsl.printing.fonts import Fonts, needs_shaping
-from etchdsl.printing.last_page import LastPage
+from etchdsl.printing.last_page import LastPage, definitions
 from etchdsl.printing.selection import Selection
-from etchdsl.printing.sides import Sides, imprint
+from etchdsl.printing.sides import Sides
 
 _PAPERS = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}
 
@@ -46,45 +47,37 @@ def document(game: Game, selection: Selection, settings: Settings) -> Document:
     """Raises Faults for text that does not fit and for characters that the fonts lack."""
     paper, size = _PAPERS[settings.paper], (settings.size[0] * mm, settings.size[1] * mm)
     grid = sheets.grid_for(paper, size, settings.fold)
-    total = sum(design.copies * -(-len(design.panels) // 4) for design in selection.wanted)
+    total = sum(design.copies * ceil(len(design.panels) / 4) for design in selection.wanted)
     if total > limits.PRINTED:
-        raise UsageFault(
-            f"that is {total:,} cards, and a PDF holds at most {limits.PRINTED:,}. Choose some with --only."
-        )
+        message = f"that is {total:,} cards, and a PDF holds at most {limits.PRINTED:,}."
+        raise UsageFault(f"{message} Choose some with --only.")
     backed = settings.backs or settings.fold or selection.two_sided
     duplex = backed and not settings.fold
-    advice = _advice(duplex, settings.fold)
-    proof = _Proof(game, Fonts(settings.fonts))
-    pieces = proof.pieces(selection.wanted, size, backed)
-    last = proof.last_page(selection, paper, advice)
-    if proof.faults:
-        raise Faults(proof.faults)
+    sides = "on both sides, flipping on the long edge" if duplex else "on one side"
+    advice = f"Print at actual size, {sides}."
+    if settings.fold:
+        advice += " Cut out each pair, fold it on the dashed line, and glue it."
+    layout = _Layout(game, Fonts(settings.fonts))
+    pieces = layout.pieces(selection.wanted, size, backed)
+    last = layout.last_page(selection, paper, advice)
+    if layout.faults:
+        raise Faults(layout.faults)
 
     file = io.BytesIO()
     # Left to itself, ReportLab names Helvetica on each page without embedding it, and print shops refuse such files.
-    canvas = Canvas(file, paper, invariant=True, initialFontName=proof.fonts.usual)  # type: ignore[arg-type]
+    canvas = Canvas(file, paper, invariant=True, initialFontName=layout.fonts.usual)  # type: ignore[arg-type]
     canvas.setTitle(game.title)
     canvas.setCreator("Etch")
     canvas.setViewerPreference("PrintScaling", "None")
     canvas.setViewerPreference("Duplex", "DuplexFlipLongEdge" if duplex else "Simplex")
-    for page in (*sheets.pages(grid, pieces, proof.fonts), *last.pages()):
+    for page in (*sheets.pages(grid, pieces, layout.fonts), *last.pages()):
         page.draw(canvas, 0, paper[1])
         canvas.showPage()
     canvas.save()
-    return Document(file.getvalue(), total, -(-total // grid.room), advice)
+    return Document(file.getvalue(), total, ceil(total / grid.room), advice)
 
 
-def withdrawals(selection: Selection) -> list[str]:
-    return [f"{design.copies} × {design.name} ({imprint(design)})" for design in selection.withdrawn]
-
-
-def _advice(duplex: bool, fold: bool) -> str:
-    if fold:
-        return "Print at actual size, on one side. Cut out each pair, fold it on the dashed line, and glue it."
-    return f"Print at actual size, {'on both sides, flipping on the long edge' if duplex else 'on one side'}."
-
-
-class _Proof:
+class _Layout:
     """Lays everything out before anything is drawn, and gathers the faults."""
 
     def __init__(self, game: Game, fonts: Fonts) -> None:
@@ -95,32 +88,34 @@ class _Proof:
         sides = Sides(self.fonts, size)
         plain: dict[str, Box] = {}
         found: list[tuple[Box, Box | None]] = []
-        for card_type in dict.fromkeys(design.type for design in wanted) if backed else ():
+        for card_type in dict.fromkeys(design.card.type for design in wanted) if backed else ():
             with self._watching(f"the back of a {card_type}", self.game.schema.card_types[card_type].place):
                 plain[card_type] = _drawn_once(sides.plain_back(card_type), f"plain{len(plain)}")
         for design in wanted:
-            with self._watching(f"the card {_shortened(design.name)} (`{_shortened(design.id)}`)", design.place):
+            card = design.card
+            with self._watching(f"the card {_shortened(card.name)} (`{_shortened(card.id)}`)", card.place):
                 for front, back in sides.pieces(design):
-                    behind = _drawn_once(back, f"back{len(found)}") if back else plain.get(design.type)
+                    behind = _drawn_once(back, f"back{len(found)}") if back else plain.get(card.type)
                     found += [(_drawn_once(front, f"front{len(found)}"), behind)] * design.copies
         return found
 
     def last_page(self, selection: Selection, paper: tuple[float, float], advice: str) -> LastPage:
         page, rules = LastPage(self.fonts, paper), self.game.rules
         fewest, most = rules.seats[0], rules.seats[-1]
+        players = f"{fewest} to {most}" if fewest < most else most
         with self._watching("the game's title", rules.place):
-            page.title(rules.title, agreeing(f"For {f'{fewest} to ' * (fewest < most)}{most} player(s)."))
-        for note in notes(self.game):
+            page.title(rules.title, agreeing(f"For {players} player(s)."))
+        for note in definitions(self.game):
             with self._watching(f"the entry for {_shortened(note.title)} on the last page", note.place):
                 page.entry(note.heading, note.title, note.text)
         counts: Counter[str] = Counter()
         for design in selection.wanted:
-            counts[design.type] += design.copies
+            counts[design.card.type] += design.copies
         with self._watching("the list of cards on the last page", rules.place):
             listed = [f"{n}\xa0×\xa0{name}" for name, n in counts.items()]
             page.entry("This print", "Cards", ", ".join(listed) + ".")
             if selection.withdrawn:
-                page.entry("This print", "Take out", ", ".join(self._legible(withdrawals(selection))) + ".")
+                page.entry("This print", "Take out", ", ".join(self._legible(selection.withdrawn)) + ".")
         if any(len(design.panels) > 1 for design in selection.wanted):
             told = "A card is at the level that stands upright. To reach the next, turn it half round"
             page.entry("This print", "Levels", f"{told} or flip it like the page of a book, as the card says.")
@@ -159,10 +154,13 @@ class _Proof:
 
 
 def _listed(characters: list[str]) -> str:
-    shown = (
-        f"`{c}` (U+{ord(c):04X})" if unicodedata.category(c)[0] != "C" else f"U+{ord(c):04X}" for c in characters[:5]
-    )
-    return ", ".join(shown) + (f" and {len(characters) - 5} more" if characters[5:] else "")
+    shown = []
+    for character in characters[:5]:
+        code = f"U+{ord(character):04X}"
+        invisible = unicodedata.category(character).startswith("C")
+        shown.append(code if invisible else f"`{character}` ({code})")
+    more = f" and {len(characters) - 5} more" if characters[5:] else ""
+    return ", ".join(shown) + more
 
 
 def _shortened(text: str) -> str:

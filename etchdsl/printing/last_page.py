@@ -2,15 +2,58 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
+from typing import NamedTuple
 
 from reportlab.lib.units import mm
 
+from etchdsl.cards.faces import Faces
+from etchdsl.cards.wording import sentence_case, words
+from etchdsl.diagnostics import Place
+from etchdsl.game import Game
 from etchdsl.printing import boxes
 from etchdsl.printing.boxes import Box, Style, column, placed, plate, row, within
+from etchdsl.printing.colors import INK, QUIET, RULE
 from etchdsl.printing.fonts import Fonts
-from etchdsl.printing.looks import INK, QUIET, RULE
 
 _MARGIN, _TITLES = 18 * mm, 46 * mm
+
+
+class Definition(NamedTuple):
+    heading: str
+    title: str
+    text: str
+    place: Place
+
+
+def definitions(game: Game) -> Iterator[Definition]:
+    """The traits, family by family, and then the options."""
+    faces, forms = Faces(game.schema, game.cards), game.schema.traits.values()
+    families = [form.family for form in forms]
+    for form in sorted(forms, key=lambda form: families.index(form.family)):
+        trait = faces.trait_in_general(form.name)
+        yield Definition(f"Traits: {form.family}", sentence_case(trait.title), trait.text, form.place)
+    for name, option in game.options.items():
+        text = " ".join(filter(None, [option.help, *_settings(game, faces, name)]))
+        place = game.rules.options.get(name, game.rules).place
+        yield Definition("Options", sentence_case(words(name)), text, place)
+
+
+def _settings(game: Game, faces: Faces, name: str) -> Iterator[str]:
+    """An option's default and what else it may be. Only the number of players has no counter."""
+    option, counter = game.options[name], game.rules.options.get(name)
+    if isinstance(option.default, bool):
+        yield "Default: on." if option.default else "Default: off."
+    elif counter and isinstance(option.default, str):
+        yield f"Default: {faces.text(option.default, counter.type)}."
+        yield f"One of: {faces.text(list(option.values), counter.type)}."
+    else:
+        seats = game.rules.seats
+        least, most = (counter.least, counter.most) if counter else (seats[0], seats[-1])
+        yield f"Default: {option.default}."
+        if least is not None:
+            yield f"At least {least}."
+        if most is not None:
+            yield f"At most {most}."
 
 
 class LastPage:
@@ -29,8 +72,9 @@ class LastPage:
         pairs = zip_longest(titles, texts, fillvalue=Box(0, 0))
         strips = [row([within(left, _TITLES, left.height, 0), right], 0) for left, right in pairs]
         if heading != self._heading:
-            above = [Box(0, 9), *self._lines(heading, Style(11, "title"), self.width), plate(self.width, 0.5, RULE)]
-            strips[0], self._heading = column([*above, strips[0]], 3), heading
+            self._heading = heading
+            above = self._lines(heading, Style(11, "title"), self.width)
+            strips[0] = column([Box(0, 9), *above, plate(self.width, 0.5, RULE), strips[0]], 3)
         self._strips += [*strips, Box(0, 3)]
 
     def ruler(self) -> None:

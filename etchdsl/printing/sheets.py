@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import product
+from math import ceil
 from typing import NamedTuple
 
 from reportlab.lib.units import mm
@@ -9,8 +10,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 from etchdsl.diagnostics import UsageFault
 from etchdsl.printing.boxes import Box, Style, lettering, over, placed, row, turned
+from etchdsl.printing.colors import INK, QUIET
 from etchdsl.printing.fonts import Fonts
-from etchdsl.printing.looks import INK, QUIET
 
 _MARGINS = (10 * mm, 6 * mm)  # the least at the sides, and at the top and the foot
 
@@ -46,9 +47,9 @@ def grid_for(paper: tuple[float, float], size: tuple[float, float], folded: bool
         grids.append(Grid(paper, cell, columns, rows, bool(sideways), folded))
     best = max(grids, key=lambda grid: grid.room)
     if not best.room:
-        what = (
-            "a front and a back of that size do not fit side by side" if folded else "a card of that size does not fit"
-        )
+        what = "a card of that size does not fit"
+        if folded:
+            what = "a front and a back of that size do not fit side by side"
         raise UsageFault(f"{what} on the paper. Choose a smaller --size.")
     return best
 
@@ -82,7 +83,8 @@ def _laid(grid: Grid, sides: Sequence[Box], mirrored: bool) -> Box:
 
 def _marks(grid: Grid, count: int) -> Box:
     """Ticks in the margins, and a small cross at each corner, which is still there once the margins are off."""
-    (width, height), rows, columns = grid.cell, -(-count // grid.columns), min(count, grid.columns)
+    width, height = grid.cell
+    rows, columns = ceil(count / grid.columns), min(count, grid.columns)
 
     def draw(canvas: Canvas, x: float, top: float) -> None:
         xs = [x + grid.left + across * width for across in range(columns + 1)]

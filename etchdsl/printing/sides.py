@@ -2,18 +2,19 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import zip_longest
-from typing import NamedTuple
+from itertools import chain, pairwise
 
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
+from etchdsl.cards.faces import Panel
+from etchdsl.cards.looks import Look
 from etchdsl.printing import boxes
 from etchdsl.printing.boxes import Box, NoRoom, Style, column, flow, on_plate, over, padded, plate, row, turned, within
-from etchdsl.printing.designs import Design, Look, Panel
-from etchdsl.printing.figures import SMALLEST_LABEL, Setter
+from etchdsl.printing.colors import INK, NEUTRAL, PAPER, PARCHMENT, QUIET, ink_on, tint
+from etchdsl.printing.designs import Design
+from etchdsl.printing.figures import SMALLEST_LABEL, Typesetter
 from etchdsl.printing.fonts import Fonts
-from etchdsl.printing.looks import INK, NEUTRAL, PAPER, PARCHMENT, QUIET, ink_on, rank_letter, tint
 
 _SHRINKING = (1, 0.94, 0.88, 0.82, 0.76, 0.7, 0.62)
 _LEAST_AREA = 6  # in square points: less than the narrowest letter takes in the smallest type
@@ -25,41 +26,36 @@ _PIPS: dict[int, tuple[int, list[float]]] = {
 }  # fmt: skip
 
 
-class Piece(NamedTuple):
-    """One piece of card. It has no back of its own unless levels are printed there."""
-
-    front: Box
-    back: Box | None
-
-
 class Sides:
     def __init__(self, fonts: Fonts, size: tuple[float, float]) -> None:
         self.fonts, self.size = fonts, size
         self.width, self.height = (side - 2 * _MARGIN for side in size)
         self.scale: float = min(size[0] / (63 * mm), size[1] / (88 * mm), 1.5) ** 0.8
 
-    def pieces(self, design: Design) -> list[Piece]:
-        """Four levels to a piece. The third lies behind the second, so each level is one turn or flip from the next."""
+    def pieces(self, design: Design) -> list[tuple[Box, Box | None]]:
+        """The front of each piece of card, and its back if levels are printed there.
+
+        A piece has four levels. The third lies behind the second, so each is one turn or flip from the next.
+        """
         for panel in design.panels:  # spare the work of setting what could never fit
-            texts = [design.name, *(atom.text for slot in panel.slots for item in slot.items for atom in item)]
+            texts = [design.card.name, *(token.text for slot in panel.slots for token in chain(*slot.items))]
+            texts += [trait.text for slot in panel.slots for trait in slot.traits]
             if sum(map(len, texts)) * _LEAST_AREA > self.width * self.height:
                 raise NoRoom
         found = []
         for start in range(0, len(design.panels), 4):
             front, back = design.panels[start : start + 2], design.panels[start + 2 : start + 4]
-            found.append(Piece(self._side(design, front), turned(self._side(design, back), 2) if back else None))
+            behind = turned(self._side(design, back), 2) if back else None
+            found.append((self._side(design, front), behind))
         return found
 
     def plain_back(self, card_type: str) -> Box:
         """It has no stamp and no title, so a reprint or a card from an expansion cannot be told from behind."""
 
-        def lay_out(setter: Setter) -> Box:
+        def lay_out(setter: Typesetter) -> Box:
             room = self.width * 0.7
-            name = flow(
-                boxes.words(self.fonts, _type_name(card_type) or "❖", setter.style(15, "title", NEUTRAL), room),
-                room,
-                0.5,
-            )
+            style = setter.style(15, "title", NEUTRAL)
+            name = self._paragraph(_type_name(card_type) or "❖", style, room, 0.5)
             label = padded(within(name, room, name.height), 6 * self.scale, 12 * self.scale)
             middle = within(on_plate(label, PARCHMENT, NEUTRAL, 5), self.width, self.height)
             return over(_lattice(self.width, self.height), middle)
@@ -75,8 +71,9 @@ class Sides:
         return self._framed(over(column([upper, turned(lower, 2)]), divider))
 
     def _whole(self, design: Design, panel: Panel) -> Box:
-        look, sorts = panel.emblem and panel.emblem.look, sorted(slot.sort for slot in panel.slots)
-        if look and look.sort == "suit" and sorts in (["number", "tag"], ["key", "tag"]) and panel.level is None:
+        look, others = panel.look, [slot for slot in panel.slots if slot.sort != "tag"]
+        ranked = len(panel.slots) == 2 and [token.sort for slot in others for token in slot.tokens] == ["number"]
+        if look and look.sort == "suit" and ranked and others[0].sort != "list" and panel.level is None:
             with suppress(NoRoom):
                 return self._fitted(lambda setter: self._pip_card(design, panel, look, setter), False)
         layout = self._layout(design, panel, self.height)
@@ -85,9 +82,10 @@ class Sides:
         except NoRoom:
             return self._fitted(layout, True)
 
-    def _fitted(self, lay_out: Callable[[Setter], Box], compact: bool) -> Box:
+    def _fitted(self, lay_out: Callable[[Typesetter], Box], compact: bool) -> Box:
         def at(shrinking: float) -> Box:
-            return lay_out(Setter(self.fonts, self.scale * shrinking, self.width - 2 * self._inset(compact), compact))
+            width = self.width - 2 * self._inset(compact)
+            return lay_out(Typesetter(self.fonts, self.scale * shrinking, width, compact))
 
         with suppress(NoRoom):
             return at(1)
@@ -97,18 +95,24 @@ class Sides:
                 return at(shrinking)
         return smallest
 
+    def _paragraph(self, text: str, style: Style, room: float, align: float = 0) -> Box:
+        return flow(boxes.words(self.fonts, text, style, room), room, align)
+
     def _inset(self, compact: bool) -> float:
         return (3.5 if compact else 6) * self.scale
 
     def _framed(self, box: Box) -> Box:
         return within(boxes.rounded(box, 2 * mm, INK), *self.size)
 
-    def _layout(self, design: Design, panel: Panel, height: float) -> Callable[[Setter], Box]:
-        def lay_out(setter: Setter) -> Box:
+    def _layout(self, design: Design, panel: Panel, height: float) -> Callable[[Typesetter], Box]:
+        def lay_out(setter: Typesetter) -> Box:
             tags = [setter.tag(slot, panel.emblem) for slot in panel.slots if slot.sort in ("key", "tag")]
-            in_header = tags[:1] if setter.compact and tags and tags[0].width < self.width / 3 else []
-            header, footer = self._header(design, panel, setter, in_header), self._footer(design, panel, setter)
-            blocks = [flow(tags[len(in_header) :], setter.width, gap=2)] * (len(tags) > len(in_header))
+            in_header = []
+            if setter.compact and tags and tags[0].width < self.width / 3:
+                in_header.append(tags.pop(0))
+            header = self._header(design, panel, setter, in_header)
+            footer = self._footer(design, panel, setter)
+            blocks = [flow(tags, setter.width, gap=2)] if tags else []
             body = column(blocks + setter.blocks(panel.slots), setter.gap)
             body = padded(within(body, setter.width, body.height, 0), self._inset(setter.compact), setter.gap)
             spare = height - header.height - body.height - footer.height
@@ -120,34 +124,24 @@ class Sides:
 
         return lay_out
 
-    def _header(self, design: Design, panel: Panel, setter: Setter, tags: list[Box]) -> Box:
+    def _header(self, design: Design, panel: Panel, setter: Typesetter, tags: list[Box]) -> Box:
         """The index, in the corner that shows in a fanned hand, and then the name."""
-        look, scale = panel.emblem and panel.emblem.look, setter.scale
-        color = look.color if look and look.color else NEUTRAL
-        ink, (label, index) = ink_on(color), _index(design, panel)
-        marks = [setter.line(index, setter.style(13 if setter.compact else 16, "bold", ink), 1)] * bool(index)
-        if look:
-            marks.append(
-                setter.line(look.symbol, setter.style(7 if setter.compact and index else 11, "symbol", ink), 1)
-            )
-        if setter.compact:
-            corner = row(setter.label(label, ink) * (panel.level is not None) + marks, 2 * scale)
-        else:
-            caption = row(setter.label(label, ink))
-            fits = bool(label) and (caption.width <= 31 * scale or panel.level is not None)
-            corner = column([caption, row(marks, scale)] if fits else marks, (0.5 if fits else 2) * scale, 0.5)
-        corner = padded(corner, 3.5 * scale, 2 * scale) if marks else Box(0, 0)
-        side = max(corner.width, 0 if setter.compact or not marks else 30 * scale)
+        scale = setter.scale
+        color = panel.look.color if panel.look and panel.look.color else NEUTRAL
+        corner = _corner(design, panel, setter, ink_on(color))
+        side = max(corner.width, 30 * scale) if corner.width and not setter.compact else corner.width
         room = self.width - side - sum(tag.width + 3 * scale for tag in tags) - 9 * scale
-        title = self._name(design.name, setter, room)
-        if not setter.compact and _type_name(design.type):
-            title = column([title, flow(setter.label(_type_name(design.type)), room)])
+        title = self._name(design.card.name, setter, room)
+        if not setter.compact and _type_name(design.card.type):
+            title = column([title, flow(setter.label(_type_name(design.card.type)), room)])
         height = max(corner.height, title.height + 4 * scale, (18 if setter.compact else 40) * scale)
-        parts = [on_plate(within(corner, side, height), color), padded(within(title, room, height, 0), 4.5 * scale, 0)]
+        index = on_plate(within(corner, side, height), color)
+        name = padded(within(title, room, height, 0), 4.5 * scale, 0)
         band = plate(self.width, height, PARCHMENT if color == NEUTRAL else tint(color, 0.2))
-        return column([over(band, row(parts + tags, 0)), plate(self.width, 0.8, color if color != PAPER else INK)])
+        underline = plate(self.width, 0.8, INK if color == PAPER else color)
+        return column([over(band, row([index, name, *tags], 0)), underline])
 
-    def _name(self, name: str, setter: Setter, room: float) -> Box:
+    def _name(self, name: str, setter: Typesetter, room: float) -> Box:
         """Smaller sooner than on many lines, and broken within a word only at the last."""
         sizes = [(9, 1), (8, 1), (7, 2)] if setter.compact else [(13, 1), (11.5, 1), (10.5, 2), (9, 2), (8, 3)]
         for size, most in sizes:
@@ -155,75 +149,100 @@ class Sides:
                 words = boxes.words(self.fonts, name, setter.style(size, "title"))
                 if len(boxes.lines(words, room)) <= most:
                     return flow(words, room)
-        return flow(boxes.words(self.fonts, name, setter.style(7, "title"), room), room)
+        return self._paragraph(name, setter.style(7, "title"), room)
 
-    def _footer(self, design: Design, panel: Panel, setter: Setter) -> Box:
+    def _footer(self, design: Design, panel: Panel, setter: Typesetter) -> Box:
         style, onward = Style(max(SMALLEST_LABEL, 4.8 * setter.scale), color=QUIET), ""
         if panel.level is not None and panel is not design.panels[-1]:
             way = ("turn", "flip", "turn", "next card")[design.panels.index(panel) % 4]
-            onward = f"{way} for {'level ' * (self.scale > 0.85)}{panel.level + 1}"
+            onward = f"{way} for level {panel.level + 1}" if self.scale > 0.85 else f"{way} for {panel.level + 1}"
         right = setter.line(onward, style)
-        room = setter.width - right.width - 4
-        left = flow(boxes.words(self.fonts, imprint(design), style, room), room)
+        left = self._paragraph(design.imprint, style, setter.width - right.width - 4)
         line = row([within(left, setter.width - right.width, left.height, 0), right], 0, 1)
         return padded(line, self._inset(setter.compact), 1.5 if setter.compact else 3)
 
-    def _watermark(self, design: Design, panel: Panel, setter: Setter, height: float) -> Box:
+    def _watermark(self, design: Design, panel: Panel, setter: Typesetter, height: float) -> Box:
         """Pale, so that the room can be drawn or written in."""
-        look = panel.emblem and panel.emblem.look
+        look = panel.look
         color = tint(look.color, 0.3) if look and look.color else PARCHMENT
         size = min(height * 0.8, self.width * 0.55)
-        initial = next((letter.upper() for letter in design.name if letter.isalpha()), "")
+        initial = next((letter.upper() for letter in design.card.name if letter.isalpha()), "")
         mark = setter.line(look.symbol if look else initial, Style(size, "symbol" if look else "title", color), 1)
         return within(mark, self.width, height) if mark.width < self.width else Box(0, height)
 
-    def _pip_card(self, design: Design, panel: Panel, look: Look, setter: Setter) -> Box:
+    def _pip_card(self, design: Design, panel: Panel, look: Look, setter: Typesetter) -> Box:
         """A card that has only a suit and a number is drawn as in the standard pack."""
         (number,) = [slot for slot in panel.slots if slot.sort != "tag"]
-        value, letter, scale = number.items[0][0].text, rank_letter(design.name), setter.scale
+        rank, scale = _rank_letter(design.card.name) or number.text, setter.scale
 
         def mark(text: str, size: float, weight: str = "symbol") -> Box:
             return setter.line(text, Style(size * scale, weight, look.color), 0.9)
 
-        index = column([mark(letter or value, 19, "bold"), mark(look.symbol, 20)], 3 * scale, 0.5)
+        index = column([mark(rank, 19, "bold"), mark(look.symbol, 20)], 3 * scale, 0.5)
         corner = within(padded(index, 4 * scale, 6 * scale), self.width, self.height, 0, 0)
         width, height = self.width * 0.6, self.height * 0.64
-        if pips := _PIPS.get(int(value)):
-            outer, middle = pips
-            spots = [(side, at / (outer - 1)) for side in (0.0, 1.0) for at in range(outer)] + [
-                (0.5, at) for at in middle
-            ]
+        if spots := _pips(int(number.text)):
             pip = mark(look.symbol, 90 if len(spots) == 1 else 40)
-            picture = over(*(within(turned(pip, 2 * (down > 0.5)), width, height, side, down) for side, down in spots))
+            pips = [within(turned(pip, 2) if y > 0.5 else pip, width, height, x, y) for x, y in spots]
+            picture = over(*pips)
         else:
-            large = column([mark(letter or value, 64, "title"), mark(look.symbol, 50)], 14 * scale, 0.5)
+            large = column([mark(rank, 64, "title"), mark(look.symbol, 50)], 14 * scale, 0.5)
             picture = on_plate(within(large, width, height), tint(look.color, 0.07), look.color, 4)
         room = self.width - 2 * index.width - 16 * scale
-        name = flow(boxes.words(self.fonts, design.name, setter.style(8, "title"), room), room, 0.5)
-        told = row([*setter.label(number.label), *setter.atoms(number.items[0], 8)])
-        stamp = boxes.words(self.fonts, imprint(design), Style(SMALLEST_LABEL, color=QUIET), room)
+        name = self._paragraph(design.card.name, setter.style(8, "title"), room, 0.5)
+        told = row([*setter.label(number.label), *setter.tokens(number.tokens, 8)])
+        stamp = self._paragraph(design.imprint, Style(SMALLEST_LABEL, color=QUIET), room, 0.5)
         edge = (self.height - height) / 2
-        above, below = (
-            within(name, self.width, edge),
-            within(column([told, flow(stamp, room, 0.5)], 3, 0.5), self.width, edge),
-        )
+        above = within(name, self.width, edge)
+        below = within(column([told, stamp], 3, 0.5), self.width, edge)
         return over(column([above, picture, below], align=0.5), corner, turned(corner, 2))
 
 
-def imprint(design: Design) -> str:
-    return f"{design.id} · v{design.stamp}"
+def _pips(number: int) -> list[tuple[float, float]]:
+    """How far across and down each stands, from 0 to 1."""
+    outer, middle = _PIPS.get(number, (0, []))
+    sides = [(x, at / (outer - 1)) for x in (0.0, 1.0) for at in range(outer)]
+    return sides + [(0.5, y) for y in middle]
+
+
+def _rank_letter(name: str) -> str:
+    """What the standard pack prints in place of a number, if anything."""
+    lettered = (word for word in name.lower().split() if word in ("ace", "jack", "queen", "king"))
+    return next(lettered, "")[:1].upper()
+
+
+def _corner(design: Design, panel: Panel, setter: Typesetter, ink: str) -> Box:
+    label, index = _index(design, panel)
+    marks, scale = [], setter.scale
+    if index:
+        marks.append(setter.line(index, setter.style(13 if setter.compact else 16, "bold", ink), 1))
+    if panel.look:
+        size = 7 if setter.compact and index else 11
+        marks.append(setter.line(panel.look.symbol, setter.style(size, "symbol", ink), 1))
+    if not marks:
+        return Box(0, 0)
+    caption, levelled = setter.label(label, ink), panel.level is not None
+    if setter.compact:
+        corner = row(caption + marks if levelled else marks, 2 * scale)
+    elif label and (levelled or row(caption).width <= 31 * scale):
+        corner = column([row(caption), row(marks, scale)], 0.5 * scale, 0.5)
+    else:
+        corner = column(marks, 2 * scale, 0.5)
+    return padded(corner, 3.5 * scale, 2 * scale)
 
 
 def _index(design: Design, panel: Panel) -> tuple[str, str]:
     """A label and a few characters: the level, or the numbers by which the card is found, or its first number."""
     if panel.level is not None:
         return "level", str(panel.level)
-    if panel.emblem and panel.emblem.look and panel.emblem.look.sort == "suit" and rank_letter(design.name):
-        return "", rank_letter(design.name)
+    if panel.look and panel.look.sort == "suit" and _rank_letter(design.card.name):
+        return "", _rank_letter(design.card.name)
     keys = [slot for slot in panel.slots if slot.sort == "key"]
     slots = keys or [slot for slot in panel.slots if slot.sort == "number"][:1]
-    index = "·".join(slot.items[0][0].text for slot in slots)
-    return ("", "") if len(index) > 5 else (slots[0].label if len(slots) == 1 else "", index)
+    index = "·".join(slot.tokens[0].text for slot in slots)
+    if len(index) > 5:
+        return "", ""
+    return slots[0].label if len(slots) == 1 else "", index
 
 
 def _lattice(width: float, height: float) -> Box:
@@ -234,9 +253,8 @@ def _lattice(width: float, height: float) -> Box:
         canvas.setLineWidth(0.6)
         reach, step = int(width + height) // 22 + 1, 11
         middles = [x + width / 2 + at * step for at in range(-reach, reach + 1)]
-        canvas.lines(
-            [(at - lean, top, at + lean, top - height) for at in middles for lean in (height / 2, -height / 2)]
-        )
+        for lean in (height / 2, -height / 2):
+            canvas.lines([(at - lean, top, at + lean, top - height) for at in middles])
 
     return Box(width, height, draw)
 
@@ -245,5 +263,5 @@ def _type_name(name: str) -> str:
     """CamelCase in words. That a card is a Card goes without saying."""
     if name == "Card":
         return ""
-    pairs = zip_longest(name, name[1:], fillvalue="")
-    return "".join(this + " " * (this.islower() and after.isupper()) for this, after in pairs).replace("_", " ")
+    rest = (f" {this}" if before.islower() and this.isupper() else this for before, this in pairwise(name))
+    return (name[0] + "".join(rest)).replace("_", " ")

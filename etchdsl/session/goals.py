@@ -1,9 +1,9 @@
 """Tell when something that `auto` waits for has come up."""
 
+from etchdsl.cards.model import traits_on
 from etchdsl.cards.wording import words
 from etchdsl.diagnostics import UsageFault, suggest
 from etchdsl.game import State
-from etchdsl.game.faces import powers
 from etchdsl.game.parts import CardView
 from etchdsl.session.relevance import relevance
 
@@ -61,11 +61,10 @@ class Goal:
             heap = zone.name in relevant.heaps and zone.visibility != "top"
             seen += [("heap" if heap else (zone.name, zone.owner), card) for card in lying if card]
         for where, card in seen:
-            carried = {
-                power.name
-                for power in powers(state.game, card.type, card.printed)
-                if power.field not in relevant.top_only or (where, card) in on_show
-            }
+            fields = state.game.schema.card_types[card.type].fields
+            idle = set() if (where, card) in on_show else relevant.top_only
+            face = {name: card.printed[name] for name in fields if fields[name] not in idle}
+            carried = {use.name for use in traits_on(face)}
             if self._things & {card.id, *carried}:
                 signs.add((where, card.key))
         return signs

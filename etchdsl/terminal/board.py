@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from etchdsl.cards.model import traits_on
+from etchdsl.cards.wording import words
 from etchdsl.game.parts import CardView, CounterView, Question, View, ZoneView
 from etchdsl.terminal import cards, rings
-from etchdsl.terminal.cards import Painter, Picture, counter_name, worth_showing
 from etchdsl.terminal.lettering import (
     ACCENT,
     DOT,
@@ -20,10 +21,10 @@ from etchdsl.terminal.lettering import (
     flow,
     headed,
     labelled,
-    spoken,
     text,
     wrap,
 )
+from etchdsl.terminal.pictures import HIDDEN, Painter, Picture, counter_name, stacked, worth_showing
 
 Owner = str | int | None
 _FEW = 4
@@ -77,7 +78,7 @@ class Board:
         picked, self.numbered = (asked.picked, asked.numbered) if asked else ([], {})
         offered = [choice.card.key for choice in (asked.choices if asked else []) if choice.card]
         self.focus = {*offered, *picked, *self.numbered}  # the keys of the cards that the menu is about
-        self.shown = [(spoken(label), card) for label, card in view.shown if isinstance(card, CardView)]
+        self.shown = [(words(label), card) for label, card in view.shown if isinstance(card, CardView)]
         self.tops = {top.key for zone in view.zones if zone.visibility == "top" for top in zone.cards[:1] if top}
         self.zones: dict[Owner, list[ZoneView]] = defaultdict(list)
         self.counters: dict[Owner, list[CounterView]] = defaultdict(list)
@@ -87,7 +88,7 @@ class Board:
         self.held: list[Picture] = []  # in the seat's hand, or in a zone that the menu is about
         for zone in view.zones:
             self.zones[self._owner(zone.owner)] += [zone] if zone.cards else []
-        laid_out = {spoken(zone.name) for zone in view.zones if self._laid_out(zone)}
+        laid_out = {words(zone.name) for zone in view.zones if self._laid_out(zone)}
         self.shown = [(label, card) for label, card in self.shown if label not in laid_out]
         self._sort_counters([counter for counter in view.counters if worth_showing(counter)])
 
@@ -106,7 +107,7 @@ class Board:
             pointed_at = [card for card in laid_out if (card.type, card.id) == (counter.type, counter.value)]
             if counter.type in self.view.rings:
                 alone = sum((c.type, c.owner) == (counter.type, counter.owner) for c in counters) == 1
-                who = "" if owner is None else f"P{owner}" if isinstance(owner, int) else spoken(owner)
+                who = "" if owner is None else f"P{owner}" if isinstance(owner, int) else words(owner)
                 self.standing[str(counter.value)].append(who if who and alone else f"{who} {name}".strip())
             elif any((label, card.id) == (name, counter.value) for label, card in self.shown):
                 continue
@@ -115,8 +116,12 @@ class Board:
             else:
                 self.counters[owner].append(counter)
 
+    def _marked(self, card: CardView | None, on_top: bool = False) -> Picture:
+        picture = self.painter.picture(card, on_top)
+        return picture._replace(marks=self.roles.get(picture.key, []) + picture.marks)
+
     def _picture(self, card: CardView | None) -> Picture:
-        picture = self.painter.picture(card, self.roles)
+        picture = self._marked(card)
         return picture._replace(numbers=(self.numbered[picture.key],)) if picture.key in self.numbered else picture
 
     def _laid_out(self, zone: ZoneView) -> bool:
@@ -156,7 +161,7 @@ class Board:
         return [self._file(*pair) for pair in pairs]
 
     def _file(self, *zones: ZoneView) -> Part:
-        name, width = spoken(zones[0].name), self.width
+        name, width = words(zones[0].name), self.width
         sides = [self._in_order(zone) for zone in zones]
         self.drawn += [picture for side in sides for picture in side]
         self.held += [picture for side in sides for picture in side if picture.key in self.focus]
@@ -164,7 +169,7 @@ class Board:
             [each._replace(prefix=f"P{zone.owner} {each.prefix}") for each in side]
             for zone, side in zip(zones, sides, strict=True)
         )
-        heading, fronts = text(f"  {name}", QUIET), cards.HIDDEN._replace(name=_FRONTS, short_name=_FRONTS)
+        heading, fronts = text(f"  {name}", QUIET), HIDDEN._replace(name=_FRONTS, short_name=_FRONTS)
         apart = [(text(f"  P{zone.owner} {name}", QUIET), side) for zone, side in zip(zones, sides, strict=True)]
         dense = [cards.dense(title, side, width, ordered=True) for title, side in apart]
         return _part(
@@ -176,7 +181,7 @@ class Board:
 
     def _in_order(self, zone: ZoneView) -> list[Picture]:
         places = enumerate(zone.cards, 1)
-        return [self._picture(card)._replace(prefix=f"{cards.ordinal(place)} ") for place, card in places]
+        return [self._picture(card)._replace(prefix=f"{_ordinal(place)} ") for place, card in places]
 
     def _seat(self, seat: int) -> list[Part]:
         """A single zone that takes only a few words joins the player's own line."""
@@ -200,13 +205,13 @@ class Board:
         for member in members:
             if own := text(", ").join(self._summary(member)):
                 only_flags = not self.zones[member] and all(each.type == "flag" for each in self.counters[member])
-                alike.setdefault((own.plain, "" if only_flags else member), ([], own))[0].append(spoken(member))
+                alike.setdefault((own.plain, "" if only_flags else member), ([], own))[0].append(words(member))
         others = [text(", ".join(names) + (": " if names[1:] else " "), QUIET) + own for names, own in alike.values()]
         full = self._bar(self._summary(None, naming=True) + others)
         return _part((0, full), (_NAMES_LOST, self._bar(table + others)), (70, self._bar(table)))
 
     def _bar(self, summary: list[Text]) -> Lines:
-        phases = text(" › ", QUIET).join(text(spoken(phase), ACCENT) for phase in self.view.phases[1:][-2:])
+        phases = text(" › ", QUIET).join(text(words(phase), ACCENT) for phase in self.view.phases[1:][-2:])
         left = text("──", FRAME) + (text(" ") + phases + " " if phases else "")
         right = text(" ") + DOT.join(summary) + " " if summary else Text()
         if (room := self.width - left.cell_len - right.cell_len - 2) >= 1:
@@ -229,7 +234,7 @@ class Board:
             quiet = zone in stocks and owner is None and (zone.shape == "zone" or len(stocks) > 2)
             if not quiet and not self._laid_out(zone):
                 top = zone.cards[0] if zone.visibility == "top" else None
-                piece = labelled(spoken(zone.name), str(len(zone.cards)))
+                piece = labelled(words(zone.name), str(len(zone.cards)))
                 if top and top.key not in on_show:
                     piece += text(", top ", QUIET) + self.painter.picture(top).title()
                 elif naming and zone.visibility == "visible" and any(c and c.key not in on_show for c in zone.cards):
@@ -246,29 +251,29 @@ class Board:
             for zone in self.zones[member]:
                 few = zone.visibility == "visible" and len(zone.cards) <= _FEW
                 seen = zone.cards if few or self._laid_out(zone) else zone.cards[: zone.visibility == "top"]
-                names += cards.names(cards.stacked([self._picture(card) for card in seen]))
-                counts.append(labelled(spoken(zone.name), str(len(zone.cards))))
+                names += cards.names(stacked([self._picture(card) for card in seen]))
+                counts.append(labelled(words(zone.name), str(len(zone.cards))))
             self.zones[member] = []
             standing = text(" ".join(self.standing[member]), MARK)
-            places.append(rings.Place(spoken(member), names, counts + self._summary(member), standing))
+            places.append(rings.Place(words(member), names, counts + self._summary(member), standing))
         worth_a_line_each = len(places) > 2 and any(place.cards or place.counts for place in places)
         unrolled = rings.unrolled(places, self.width) if worth_a_line_each else None
         return _part((0, rings.loop(places, self.width)), (65, unrolled), (90, rings.chain(places, self.width)))
 
     def _shown(self) -> Part:
-        full = [(label, self.painter.picture(card, self.roles, card.key in self.tops)) for label, card in self.shown]
+        full = [(label, self._marked(card, card.key in self.tops)) for label, card in self.shown]
         brief = [(label, self.painter.essence(picture)) for label, picture in full]
         lines = [line for label, picture in brief for line in cards.in_words(picture, self.width, label)]
-        texts = cards.power_lines([power for _, picture in brief for power in picture.powers], self.width)
-        names = flow([text(f"{label}: ", QUIET) + picture.title() for label, picture in brief], self.width, DOT)
+        texts = cards.legend([trait for _, picture in brief for trait in picture.traits], self.width)
+        names = flow([cards.captioned(label, picture) for label, picture in brief], self.width, DOT)
         forms = cards.panels(full, self.width), cards.panels(brief, self.width), lines + texts, lines, names
         return _part(*zip((0, 15, 35, 55, 85), forms, strict=True))
 
     def _in_force(self) -> Part:
-        told = {power.name for _, card in self.shown for power in self.painter.whole(card).powers}
-        traits = [(name, words) for name, words in self.view.in_force if name not in told]
-        lines = [line for name, words in traits for line in cards.trait_lines(name, words, self.width)]
-        brief = headed(text("in force", QUIET), [text(spoken(name)) for name, _ in traits], self.width, DOT)
+        told = {use.name for _, card in self.shown for use in traits_on(card.printed)}
+        traits = [(name, wording) for name, wording in self.view.in_force if name not in told]
+        lines = [line for name, wording in traits for line in cards.trait_lines(name, wording, self.width)]
+        brief = headed(text("in force", QUIET), [text(words(name)) for name, _ in traits], self.width, DOT)
         return _part((0, lines), (30, brief))
 
     def _laid(self, owner: Owner) -> list[Part]:
@@ -276,8 +281,8 @@ class Board:
 
     def _zone(self, zone: ZoneView, owner: Owner) -> Part:
         ordered, width = zone.shape != "zone", self.width
-        pictures = self._in_order(zone) if ordered else cards.stacked([self._picture(card) for card in zone.cards])
-        name = f"{spoken(owner)} {spoken(zone.name)}" if isinstance(owner, str) else spoken(zone.name)
+        pictures = self._in_order(zone) if ordered else stacked([self._picture(card) for card in zone.cards])
+        name = f"{words(owner)} {words(zone.name)}" if isinstance(owner, str) else words(zone.name)
         heading = text(f"  {name}" if isinstance(owner, int) else name, QUIET)
         if owner is None and len(self.seats) > 1:  # or it would pass for a zone of the player above it
             heading = text("Table ", STRONG) + heading
@@ -286,7 +291,7 @@ class Board:
         self.held += pictures if in_focus or (zone.visibility == "owner" and zone.owner == self.view.seat) else []
         weight = 30 if in_focus else 20 if own else 10
         by_name = cards.named(heading, pictures, width, ordered)
-        if not any(entry.sort != "tag" for picture in pictures for entry in picture.entries):
+        if all(slot.obvious for picture in pictures for slot in picture.slots):
             tagged = cards.dense(heading, pictures, width, ordered) if self._has_news(pictures) else None
             return _part((0, tagged), (weight + 10, by_name))
         self.drawn += pictures
@@ -302,20 +307,27 @@ class Board:
 
     @staticmethod
     def _has_news(pictures: list[Picture]) -> bool:
-        return any(entry.text.casefold() not in each.name.casefold() for each in pictures for entry in each.entries)
+        return any(slot.text.casefold() not in each.name.casefold() for each in pictures for slot in each.slots)
 
     def _prose(self) -> Part:
         return _part((0, cards.prose_lines(self.held, self.width)), (44, []))
 
     def _legend(self) -> Part:
         """What the traits of the cards on the table do."""
-        pressing, legend = [picture for picture in self.drawn if picture.key in self.focus], self.painter.legend
-        return _part((0, legend(self.drawn, self.width)), (31, legend(pressing, self.width)), (45, []))
+        pressing = [picture for picture in self.drawn if picture.key in self.focus]
+        full, brief = (cards.legend(self.painter.legend(each), self.width) for each in (self.drawn, pressing))
+        return _part((0, full), (31, brief), (45, []))
 
     def _texts(self) -> Part:
         texts = [
-            labelled(spoken(label), thing) if label else text(thing, STRONG)
+            labelled(words(label), thing) if label else text(thing, STRONG)
             for label, thing in self.view.shown
             if isinstance(thing, str)
         ]
         return _part((0, flow(texts, self.width, DOT)))
+
+
+def _ordinal(place: int) -> str:
+    if 11 <= place % 100 <= 13:
+        return f"{place}th"
+    return f"{place}" + {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")

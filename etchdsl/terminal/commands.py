@@ -3,13 +3,14 @@
 import shlex
 from collections.abc import Callable
 
+from etchdsl.cards import wording
 from etchdsl.diagnostics import UsageFault, nearest
 from etchdsl.session import saves
 from etchdsl.session.menu import Menu
 from etchdsl.session.reasons import askable
 from etchdsl.session.session import Session
 from etchdsl.terminal import reasons
-from etchdsl.terminal.lettering import ACCENT, QUIET, hanging, padded, spoken, text, wrap
+from etchdsl.terminal.lettering import ACCENT, QUIET, hanging, padded, text, wrap
 from etchdsl.terminal.look import look
 from etchdsl.terminal.menu import hint_lines
 from etchdsl.terminal.screen import Screen
@@ -55,8 +56,8 @@ def parse(words: str, menu: Menu | None) -> tuple[str | None, str]:
 def completions(session: Session) -> list[str]:
     """They name no card that the viewer could not find in the game's files."""
     state, game, menu = session.state, session.game, session.menu
-    things = [*game.naming.titles.values(), *map(spoken, game.schema.traits)]
-    zones = dict.fromkeys(spoken(zone.name) for zone in state.view(session.viewer).zones)
+    things = [*game.naming.titles.values(), *map(wording.words, game.schema.traits)]
+    zones = dict.fromkeys(wording.words(zone.name) for zone in state.view(session.viewer).zones)
     choices, refusals = (menu.question.choices, menu.question.refusals) if menu else ([], [])
     return [
         *(choice.label for choice in choices),
@@ -64,7 +65,7 @@ def completions(session: Session) -> list[str]:
         *(f"look {name}" for name in [*things, *zones, "all"]),
         *(f"why {name}" for name in [*askable(state), "not"]),
         *(f"why not {refusal.choice.label}" for refusal in refusals),
-        *(f"auto {name}" for name in [*map(spoken, game.program.phases), *things, "end"]),
+        *(f"auto {name}" for name in [*map(wording.words, game.program.phases), *things, "end"]),
     ]
 
 

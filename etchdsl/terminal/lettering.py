@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from math import ceil
 from typing import TypeAlias
 
 from rich.cells import cell_len, chop_cells
@@ -11,7 +13,8 @@ from etchdsl.diagnostics import printable
 
 Lines: TypeAlias = list[Text]
 
-QUIET, STRONG, FRAME, ACCENT, MARK, TRAIT, ALARM = "dim", "bold", "dim", "bold cyan", "bold green", "magenta", "red"
+QUIET, STRONG, FRAME = "dim", "bold", "dim"
+ACCENT, MARK, TRAIT, ALARM = "bold cyan", "bold green", "magenta", "red"
 # A word that names a colour is written in it.
 _TINTS = {
     "red": "red", "green": "green", "blue": "bright_blue", "yellow": "yellow", "purple": "magenta",
@@ -35,15 +38,24 @@ def tinted(words: str, style: str = "") -> Text:
     return line
 
 
-def spoken(name: object) -> str:
-    return str(name).replace("_", " ")
-
-
 def labelled(label: str, value: str) -> Text:
     return text(f"{label} ", QUIET) + tinted(value)
 
 
 DOT = text(" · ", QUIET)
+ONWARD = (text(" › ", QUIET), " ›")  # the gap and the tail for pieces that are in order
+
+
+def present(*pieces: Text) -> list[Text]:
+    return [piece for piece in pieces if piece]
+
+
+def indent_of(line: Text) -> int:
+    return len(line) - len(line.plain.lstrip())
+
+
+def filled(lines: Sequence[Text], height: int) -> Lines:
+    return [*lines, *[Text()] * (height - len(lines))]
 
 
 def widest(lines: Iterable[Text]) -> int:
@@ -51,7 +63,7 @@ def widest(lines: Iterable[Text]) -> int:
 
 
 def padded(line: Text, width: int) -> Text:
-    return line + " " * missing if (missing := width - line.cell_len) > 0 else line
+    return line + " " * (width - line.cell_len)
 
 
 def flow(pieces: Iterable[Text], width: int, gap: Text | str = "  ", tail: str = "") -> Lines:
@@ -74,9 +86,11 @@ def wrap(line: Text, width: int) -> Lines:
     breaks, start = [], 0
     for word in re.finditer(r"\S+", plain := line.plain):
         if word.start() > start and cell_len(plain[start : word.end()]) > width:
-            breaks.append(start := word.start())
+            start = word.start()
+            breaks.append(start)
         for chunk in chop_cells(word[0], width)[:-1]:
-            breaks.append(start := start + len(chunk))
+            start += len(chunk)
+            breaks.append(start)
     lines = list(line.divide(breaks))
     for each in lines:
         each.rstrip()
@@ -88,7 +102,7 @@ def in_columns(entries: Sequence[Text], width: int) -> Lines:
     if len(one_line := flow(entries, width, "   ")) <= 1:
         return one_line
     for across in range(min(len(entries), width // 4), 1, -1):
-        rows = -(-len(entries) // across)
+        rows = ceil(len(entries) / across)
         columns = [entries[start : start + rows] for start in range(0, len(entries), rows)]
         if rows > 1 and sum(widest(column) + 2 for column in columns) - 2 <= width:
             return beside(columns, "  ")
@@ -102,7 +116,7 @@ def wrap_under(line: Text, width: int, indent: int) -> Lines:
 
 def hanging(head: Text, lines: Sequence[Text]) -> Lines:
     """The lines beside a heading, one under another."""
-    return [(head if number == 0 else text(" " * head.cell_len)) + line for number, line in enumerate(lines)] or [head]
+    return [head + lines[0], *indented(lines[1:], head.cell_len)] if lines else [head]
 
 
 def headed(head: Text, pieces: Sequence[Text], width: int, gap: Text | str = "  ", tail: str = "") -> Lines:
@@ -110,7 +124,7 @@ def headed(head: Text, pieces: Sequence[Text], width: int, gap: Text | str = "  
     if head.cell_len <= width // 5:
         return hanging(head + "  ", flow(pieces, width - head.cell_len - 2, gap, tail))
     first = [head + "  " + pieces[0]] if pieces else [head]
-    indent = len(head) - len(head.plain.lstrip()) + 2
+    indent = indent_of(head) + 2
     if pieces and first[0].cell_len > width - indent - len(tail):
         return [*wrap(head, width), *indented(flow(pieces, width - indent, gap, tail), indent)]
     first_line, *others = flow([*first, *pieces[1:]], width - indent, gap, tail)
@@ -131,23 +145,15 @@ def rule(left: str, caption: Text, right: str, width: int) -> Text:
     return text(left, FRAME) + caption + text("─" * (room - caption.cell_len) + right, FRAME)
 
 
-def box(title: Text, body: Sequence[Text], width: int, foot: Text | None = None, height: int = 0) -> Lines:
+def box(title: Text, body: Sequence[Text], width: int, foot: Text | None = None) -> Lines:
     """A line of the body may be up to 3 less than `width`."""
     side = text("│", FRAME)
-    lines = [*body, *[Text()] * (height - len(body))]
-    rows = [Text.assemble(side, " ", line, " " * (width - 3 - line.cell_len), side) for line in lines]
+    rows = [Text.assemble(side, " ", padded(line, width - 3), side) for line in body]
     return [rule("╭", title, "╮", width), *rows, rule("╰", foot or Text(), "╯", width)]
 
 
 def beside(blocks: Sequence[Sequence[Text]], gap: str = "") -> Lines:
     widths, lines = [widest(block) for block in blocks], []
-    for row in range(max(map(len, blocks), default=0)):
-        line = Text()
-        for number, (block, width) in enumerate(zip(blocks, widths, strict=True), 1):
-            taken = 0
-            if row < len(block):
-                line.append_text(block[row])
-                taken = block[row].cell_len
-            line.append(" " * (width - taken) + gap * (number < len(blocks)))
-        lines.append(line)
+    for row in zip_longest(*blocks, fillvalue=Text()):
+        lines.append(Text(gap).join(map(padded, row, widths)))
     return lines

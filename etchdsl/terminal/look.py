@@ -2,16 +2,16 @@
 
 from rich.text import Text
 
+from etchdsl.cards.wording import words
 from etchdsl.diagnostics import counted
 from etchdsl.game import Game
-from etchdsl.game.faces import as_printed
 from etchdsl.game.parts import View, ZoneView
 from etchdsl.session.lookup import Design, look_up
 from etchdsl.session.relevance import relevance
 from etchdsl.session.session import Session
 from etchdsl.terminal import cards
-from etchdsl.terminal.cards import Painter, counter_name
-from etchdsl.terminal.lettering import DOT, QUIET, STRONG, Lines, headed, labelled, spoken, text, tinted, wrap
+from etchdsl.terminal.lettering import DOT, QUIET, STRONG, Lines, headed, labelled, text, tinted, wrap
+from etchdsl.terminal.pictures import Painter, Picture, counter_name, stacked
 from etchdsl.terminal.reasons import where
 
 _ORDERS = {"pile": ", from the top", "line": ", from the front"}
@@ -39,8 +39,8 @@ def look(session: Session, name: str, width: int) -> Lines:
 
 def _card(painter: Painter, design: Design, width: int) -> Lines:
     card_id, now = design
-    faces = as_printed(painter.game, card_id)
-    pictures = [painter.whole(now if now and now.level == face.level else face) for face in faces]
+    faces = [painter.printed(card_id, level) for level in painter.faces.cards[card_id].faces]
+    pictures = [painter.whole(now) if now and now.level == face.level else face for face in faces]
     if len(faces) == 1:
         return cards.panels([(card_id, pictures[0])], width)
     levels = [
@@ -53,19 +53,19 @@ def _card(painter: Painter, design: Design, width: int) -> Lines:
         for picture in pictures
     ]
     drawn = cards.framed(Text(), levels, width, most_rows=len(levels)) or []
-    texts = cards.power_lines([power for picture in pictures for power in picture.powers], width)
+    texts = cards.legend([trait for picture in pictures for trait in picture.traits], width)
     heading = tinted(faces[0].name, STRONG) + text(f"  {card_id}", QUIET)
     return [*wrap(heading, width), *drawn, *texts]
 
 
 def _owned(owner: str | int | None, name: str, players: int) -> str:
     if owner is None or (isinstance(owner, int) and players == 1):
-        return spoken(name)
-    return spoken(f"Player {owner}'s {name}" if isinstance(owner, int) else f"{owner} {name}")
+        return words(name)
+    return words(f"Player {owner}'s {name}" if isinstance(owner, int) else f"{owner} {name}")
 
 
-def _pictures(painter: Painter, zone: ZoneView) -> list[cards.Picture]:
-    return cards.stacked([painter.picture(card, on_top=True) for card in zone.cards])
+def _pictures(painter: Painter, zone: ZoneView) -> list[Picture]:
+    return stacked([painter.picture(card, on_top=True) for card in zone.cards])
 
 
 def _zone(painter: Painter, zone: ZoneView, players: int, width: int) -> Lines:
@@ -75,15 +75,15 @@ def _zone(painter: Painter, zone: ZoneView, players: int, width: int) -> Lines:
     if not any(zone.cards):
         return [heading + size + (", face down" if zone.cards else "")]
     pictures = _pictures(painter, zone)
-    if not any(picture.entries for picture in pictures):
+    if not any(picture.slots for picture in pictures):
         return cards.named(heading + size, pictures, width, zone.shape != "zone")
     rows = [line for line in cards.listed(Text(), pictures, width) if line.plain.strip()]
     rows += cards.prose_lines(pictures, width)
-    return [heading + size, *rows, *painter.legend(pictures, width)]
+    return [heading + size, *rows, *cards.legend(painter.legend(pictures), width)]
 
 
 def _everything(painter: Painter, view: View, players: int, width: int) -> Lines:
-    phases = [text(spoken(phase)) for phase in view.phases]
+    phases = [text(words(phase)) for phase in view.phases]
     lines = headed(text("phases", STRONG), phases, width, text(" › ", QUIET))
     for zone in view.zones:
         if zone.cards:
@@ -92,6 +92,6 @@ def _everything(painter: Painter, view: View, players: int, width: int) -> Lines
     for owner in dict.fromkeys(counter.owner for counter in view.counters):
         pieces = [labelled(counter_name(c), c.text) for c in view.counters if c.owner == owner]
         lines += headed(text(_owned(owner, "counters", players), STRONG), pieces, width, DOT)
-    for name, words in view.in_force:
-        lines += cards.trait_lines(name, words, width)
+    for name, wording in view.in_force:
+        lines += cards.trait_lines(name, wording, width)
     return lines

@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from rich.text import Text
 
+from etchdsl.cards.wording import words
 from etchdsl.diagnostics import Place
 from etchdsl.game import State
 from etchdsl.game.parts import Explanation
@@ -94,7 +95,7 @@ def _steps(step: Explanation, depth: int, told: set[tuple[str, str]], width: int
 
 def _statement(step: Explanation, depth: int, again: bool) -> Text:
     if step.kind == "change":
-        return text(lettering.spoken(step.label), TRAIT) + " makes it " + text(step.result, STRONG)
+        return text(words(step.label), TRAIT) + " makes it " + text(step.result, STRONG)
     line = text(step.label, "" if depth else ACCENT) + " = " + lettering.tinted(step.result, STRONG)
     if again:
         line += text(", as above", QUIET)

@@ -1,8 +1,8 @@
 import subprocess
 from collections import Counter
-from importlib.util import find_spec
 from pathlib import Path
 
+import matplotlib
 import pdfplumber
 import pytest
 from printing.printed import MM, etch, ids, printed, squeezed
@@ -266,7 +266,7 @@ def test_a_character_lacking_in_a_traits_text_is_reported(tmp_path):
 
 
 def test_another_font_supplies_what_the_usual_one_lacks(tmp_path):
-    font = Path(find_spec("matplotlib").origin).parent / "mpl-data/fonts/ttf/STIXGeneral.ttf"
+    font = Path(matplotlib.get_data_path(), "fonts/ttf/STIXGeneral.ttf")
     path = game_in(tmp_path, "- {id: a, text: Ⓐ ✿}")
     assert "U+24B6" in etch("print", path, "--to", tmp_path / "a.pdf").stderr
     fonts = {letter.text: letter.font for letter in printed(tmp_path, path, "--font", font)[0].sides[0].letters}
@@ -292,7 +292,7 @@ def test_another_font_supplies_what_the_usual_one_lacks(tmp_path):
 )
 def test_a_stamp_changes_just_when_what_is_on_the_card_does(tmp_path, old, new, changed):
     paths = game_in(tmp_path / "a"), game_in(tmp_path / "b", UNITS.replace(old, new), RULES.replace(old, new))
-    before, after = ({design.id: design.stamp for design in select(etchdsl.load(path)).wanted} for path in paths)
+    before, after = ({design.card.id: design.stamp for design in select(etchdsl.load(path)).wanted} for path in paths)
     assert {card for card in before if before[card] != after[card]} == changed
 
 

@@ -1,0 +1,156 @@
+"""Choose what of a card's face to show where the card lies."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple, cast
+
+from rich.text import Text
+
+from etchdsl.cards.faces import Faces, Slot, Trait
+from etchdsl.cards.model import Face, TraitUse
+from etchdsl.cards.wording import figure_text, words
+from etchdsl.game import Game
+from etchdsl.game.parts import CardView, CounterView
+from etchdsl.language.schema import Field
+from etchdsl.language.types import Base
+from etchdsl.session.relevance import Relevance
+from etchdsl.terminal.lettering import MARK, QUIET, STRONG, text, tinted
+
+_PROSE = 30  # if a field's text is longer on any card, it is told under the cards
+_NUMERALS = {
+    "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8",
+    "nine": "9", "ten": "10",
+}  # fmt: skip
+
+
+class Picture(NamedTuple):
+    """A card on the table. A hidden card has no key."""
+
+    key: str
+    name: str
+    short_name: str
+    level: int | None
+    fields: dict[str, Field]  # all that its type declares
+    slots: list[Slot]
+    traits: list[Trait]
+    marks: list[str]  # its counters, and the counters that point at it
+    prefix: str = ""  # its place in a line
+    copies: int = 1
+    numbers: tuple[int, ...] = ()  # by which the menu knows these copies
+    prose: str = ""  # texts that are too long to stand on the card
+    family: tuple[str, str] | None = None  # a kind that its name spells out, and the rest in short
+
+    def tally(self) -> str:
+        if not self.numbers:
+            return f" ×{self.copies}" if self.copies > 1 else ""
+        first, last = self.numbers[0], self.numbers[-1]
+        return f" #{first}-{last}" if self.copies > 1 else f" #{first}"
+
+    def title(self, level: bool = True, short: bool = False) -> Text:
+        name = tinted(self.short_name if short else self.name, STRONG if self.key else QUIET)
+        at = f" @{self.level}" if level and self.level is not None else ""
+        return Text.assemble(text(self.prefix, QUIET), name, text(at, QUIET), self.tally())
+
+    def marked(self) -> Text:
+        return text(", ".join(self.marks), MARK)
+
+    def aside(self) -> Text:
+        return text("(") + self.marked() + ")" if self.marks else Text()
+
+
+HIDDEN = Picture("", "face down", "face down", None, {}, [], [], [])
+
+
+class Painter:
+    def __init__(self, game: Game, relevance: Relevance) -> None:
+        self.game, self.relevance = game, relevance
+        self.faces = Faces(game.schema, game.cards)
+        self._wordy = {
+            field
+            for card in self.faces.cards.values()
+            for name, field in game.schema.card_types[card.type].fields.items()
+            if field.type.base is Base.TEXT
+            and any(len(figure_text(face[name])) > _PROSE for face in card.faces.values())
+        }
+
+    def printed(self, card_id: str, level: int | None, changed: Face | None = None) -> Picture:
+        """With nothing of where it lies."""
+        card = self.faces.cards[card_id]
+        name = self.faces.titles.get(card_id, card.name)
+        fields = self.game.schema.card_types[card.type].fields
+        slots = [slot for slot in self.faces.panel(card, level, changed).slots if slot.text]
+        return Picture(card_id, name, card.name, level, fields, slots, _traits(slots), [])
+
+    def whole(self, card: CardView) -> Picture:
+        marks = [
+            counter_name(counter) + ("" if counter.type == "flag" else f" {counter.text}")
+            for counter in card.counters
+            if worth_showing(counter)
+        ]
+        printed = self.printed(card.id, card.level, cast(Face, card.changed))
+        return printed._replace(key=card.key, marks=marks)
+
+    def picture(self, card: CardView | None, on_top: bool = False) -> Picture:
+        """Only the figures that matter where the card lies."""
+        if card is None:
+            return HIDDEN
+        whole, relevance = self.whole(card), self.relevance
+        unwanted = relevance.spelt if on_top else relevance.spelt | relevance.top_only
+        wanted = [slot for slot in whole.slots if whole.fields[slot.field] not in unwanted]
+        wordy = [slot for slot in wanted if whole.fields[slot.field] in self._wordy]
+        return whole._replace(
+            slots=[slot for slot in wanted if slot not in wordy],
+            traits=_traits(wanted),
+            prose=" ".join(slot.text for slot in wordy),
+            family=self._family(whole),
+        )
+
+    def essence(self, picture: Picture) -> Picture:
+        """Of a pile's top card, the figures for which it lies there, if it has such."""
+        return picture._replace(slots=_among(picture, self.relevance.top_only) or picture.slots)
+
+    def legend(self, pictures: Sequence[Picture]) -> list[Trait]:
+        """Each of their traits once."""
+        uses: dict[str, list[TraitUse]] = {}
+        for picture in pictures:
+            for trait in picture.traits:
+                uses.setdefault(trait.use.name, []).append(trait.use)
+        return [self.faces.trait_in_general(name, uses[name]) for name in uses]
+
+    def _family(self, whole: Picture) -> tuple[str, str] | None:
+        spelt = (slot.text for slot in _among(whole, self.relevance.spelt))
+        kind = next((each for each in spelt if not each.isdecimal()), "").casefold()
+        name = whole.name.split()
+        rest = [word for word in name if word.casefold() != kind]
+        rest = [_NUMERALS.get(word.casefold(), word) for word in rest if not word.islower()] or rest
+        return (kind, rest[0]) if kind and len(rest) == 1 < len(name) else None
+
+
+def _among(picture: Picture, fields: set[Field]) -> list[Slot]:
+    return [slot for slot in picture.slots if picture.fields[slot.field] in fields]
+
+
+def _traits(slots: list[Slot]) -> list[Trait]:
+    return [trait for slot in slots for trait in slot.traits]
+
+
+def stacked(pictures: Sequence[Picture]) -> list[Picture]:
+    """Copies that nothing tells apart become one."""
+    stacks = []
+    for _, run in groupby(pictures, lambda each: each._replace(key=each.key.partition("~")[0], numbers=())):
+        copies = list(run)
+        numbers = tuple(number for copy in copies for number in copy.numbers)
+        stacks.append(copies[0]._replace(copies=len(copies), numbers=numbers))
+    return stacks
+
+
+def worth_showing(counter: CounterView) -> bool:
+    if counter.value is None:
+        return not counter.at_start and counter.text not in ("?", "nothing")
+    if counter.type == "flag":
+        return bool(counter.value) and not counter.at_start
+    return not counter.at_start or counter.value != 0
+
+
+def counter_name(counter: CounterView) -> str:
+    return words(counter.name.rpartition(".")[2])
