@@ -1,9 +1,9 @@
-"""What differs between two versions of a game. Comments, spacing and the order of cards are no difference."""
+"""What differs between two versions of a game, but for comments, spacing and the order of cards."""
 
+from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from etchdsl.cards.model import Card, Figure
 from etchdsl.cards.wording import figure_text
@@ -20,7 +20,7 @@ class CardDifference(NamedTuple):
     name: str
     type: str
     level: int | None  # None unless the field has levels
-    field: str  # as `--set` writes it, such as "tiers.2.damage"; also "name" or "copies"; "" unless changed
+    field: str  # such as "tiers.2.damage", "name" or "copies"; "" unless changed
     old: Figure
     new: Figure
     sentence: str
@@ -36,7 +36,7 @@ class RuleDifference(NamedTuple):
 
 
 def card_differences(before: Game, after: Game) -> list[CardDifference]:
-    """One for each card added or removed, and one for each figure changed, in the order of the later version."""
+    """One for each card added or removed and each figure changed, in the later version's order."""
     old, new = _cards(before), _cards(after)
     found: list[CardDifference] = []
     for key, card in new.items():
@@ -49,7 +49,8 @@ def _cards(game: Game) -> dict[tuple[str, str], Card]:
 
 
 def _title(card: Card) -> str:
-    return card.name if card.name.casefold() == card.id.replace("_", " ").casefold() else f"{card.name} ({card.id})"
+    alike = card.name.casefold() == card.id.replace("_", " ").casefold()
+    return card.name if alike else f"{card.name} ({card.id})"
 
 
 def _whole(kind: str, card: Card) -> CardDifference:
@@ -68,16 +69,17 @@ def _changes(old: Card, new: Card, game: Game) -> Iterator[CardDifference]:
         for name in now | was:
             shared = name in fields and not fields[name].levelled
             pairs.setdefault((None if shared else level, name), (was.get(name), now.get(name)))
+    card = new.id, new.name, new.type
     for (level, name), pair in pairs.items():
         for field, earlier, later in _parts(name, *pair):
             where = _title(new) if level is None else f"{_title(new)} at level {level}"
             told = (figure_text(figure) or "nothing" for figure in (earlier, later))
             sentence = printable(f"{where}: {field} went from {' to '.join(told)}.")
-            yield CardDifference("changed", new.id, new.name, new.type, level, field, earlier, later, sentence)
+            yield CardDifference("changed", *card, level, field, earlier, later, sentence)
 
 
 def _parts(path: str, old: Figure, new: Figure) -> Iterator[tuple[str, Figure, Figure]]:
-    """The smallest parts that differ. Only a list of groups that keeps its length is taken item by item."""
+    """The smallest parts that differ. A list is one part, unless it is of groups and as long."""
     if old == new:
         return
     if isinstance(old, dict) and isinstance(new, dict):
@@ -90,6 +92,12 @@ def _parts(path: str, old: Figure, new: Figure) -> Iterator[tuple[str, Figure, F
         yield path, old, new
 
 
+class _Key(NamedTuple):
+    name: str
+    turn: int  # among the declarations of that name
+    ordered: bool  # whether its place among the others matters, as a trait's does
+
+
 class _Declaration(NamedTuple):
     place: Place
     words: list[tuple[int, tuple[str, ...]]]  # for each logical line, its depth and its tokens
@@ -97,51 +105,72 @@ class _Declaration(NamedTuple):
 
 
 def rule_differences(before: Game, after: Game) -> list[RuleDifference]:
-    """One for each declaration that differs, after layers have replaced what they replace. Examples do not count."""
+    """One for each declaration that differs, once layers are applied. Examples do not count."""
     old, new = _declarations(before), _declarations(after)
     found = []
 
-    def note(kind: str, name: str, place: Place, went: list[str], came: list[str]) -> None:
-        found.append(RuleDifference(kind, name, place, went, came, printable(f"`{name}` was {kind}.")))
+    def note(kind: str, key: _Key, place: Place, went: list[str], came: list[str]) -> None:
+        sentence = printable(f"`{key.name}` was {kind}.")
+        found.append(RuleDifference(kind, key.name, place, went, came, sentence))
 
-    ordered = [[key for key in side if key in old and key in new and key[2]] for side in (old, new)]
-    steps = SequenceMatcher(None, ordered[0], ordered[1], autojunk=False).get_opcodes()
-    moved = {key for step, _, _, start, end in steps if step != "equal" for key in ordered[1][start:end]}
+    old_order = [key for key in old if key.ordered and key in new]
+    new_order = [key for key in new if key.ordered and key in old]
+    edits = _edits(SequenceMatcher(None, old_order, new_order, autojunk=False))
+    moved = {key for _, came in edits for key in new_order[came]}
     for key, now in new.items():
         if (was := old.get(key)) is None:
-            note("added", key[0], now.place, [], now.rows)
+            note("added", key, now.place, [], now.rows)
         elif was.words != now.words:
-            edits = [edit for edit in SequenceMatcher(None, was.words, now.words).get_opcodes() if edit[0] != "equal"]
-            went = [row for _, start, end, _, _ in edits for row in was.rows[start:end]]
-            note("changed", key[0], now.place, went, [row for *_, start, end in edits for row in now.rows[start:end]])
+            edits = _edits(SequenceMatcher(None, was.words, now.words))
+            went = [row for stretch, _ in edits for row in was.rows[stretch]]
+            came = [row for _, stretch in edits for row in now.rows[stretch]]
+            note("changed", key, now.place, went, came)
         elif key in moved:
-            note("moved", key[0], now.place, [], [])
+            note("moved", key, now.place, [], [])
     for key, was in old.items():
         if key not in new:
-            note("removed", key[0], was.place, was.rows, [])
+            note("removed", key, was.place, was.rows, [])
     return found
 
 
-def _declarations(game: Game) -> dict[tuple[str, int, bool], _Declaration]:
-    """By name, by its turn among those of that name, and by whether its order matters, as a trait's does."""
+def _edits(matcher: "SequenceMatcher[Any]") -> list[tuple[slice, slice]]:
+    """Each stretch that went, with the one that came for it."""
+    return [
+        (slice(start, end), slice(new_start, new_end))
+        for kind, start, end, new_start, new_end in matcher.get_opcodes()
+        if kind != "equal"
+    ]
+
+
+def _declarations(game: Game) -> dict[_Key, _Declaration]:
     report = Report()
     nodes = gather(game.sources, report, with_examples=False)
-    files = {file: logical_lines(list(physical_lines(rows))) for file, rows in report.lines.items()}
-    starts = {(file, line.tokens[0].line): at for file, lines in files.items() for at, line in enumerate(lines)}
-    found: dict[tuple[str, int, bool], _Declaration] = {}
-    turns: dict[str, int] = {}
+    blocks = {file: _blocks(rows) for file, rows in report.lines.items()}
+    found: dict[_Key, _Declaration] = {}
+    turns: Counter[str] = Counter()
     for node in nodes:
-        lines, rows = files[node.place.file], report.lines[node.place.file]
-        at = starts[node.place.file, node.place.line]
-        own = [lines[at], *takewhile(lambda line: line.indent > 0, (lines[n] for n in range(at + 1, len(lines))))]
-        depths = sorted({line.indent for line in own})
-        words = [(depths.index(line.indent), tuple(token.text for token in line.tokens)) for line in own]
-        heading = words[0][1][words[0][1][0] == "replace" :]
+        lines = blocks[node.place.file][node.place.line]
+        depths = sorted({line.indent for line in lines})
+        words = [(depths.index(line.indent), tuple(t.text for t in line.tokens)) for line in lines]
+        heading = words[0][1]
+        if heading[0] == "replace":
+            heading = heading[1:]
         words[0], name = (0, heading), _name(node, heading)
-        turns[name] = turns.get(name, 0) + 1
-        written = [_written(line, rows) for line in own]
-        found[name, turns[name], isinstance(node, syntax.Trait)] = _Declaration(node.place, words, written)
+        turns[name] += 1
+        key = _Key(name, turns[name], isinstance(node, syntax.Trait))
+        written = [_written(line, report.lines[node.place.file]) for line in lines]
+        found[key] = _Declaration(node.place, words, written)
     return found
+
+
+def _blocks(rows: list[str]) -> dict[int, list[Line]]:
+    """Each line at the margin with the indented lines under it, by its number."""
+    blocks: list[list[Line]] = []
+    for line in logical_lines(list(physical_lines(rows))):
+        if not blocks or not line.indent:
+            blocks.append([])
+        blocks[-1].append(line)
+    return {block[0].tokens[0].line: block for block in blocks}
 
 
 def _name(node: syntax.Node, heading: tuple[str, ...]) -> str:

@@ -1,4 +1,4 @@
-"""Tell from the rules alone what matters to someone at the table, so that no game needs display code."""
+"""Tell from the rules alone what matters at the table, so that no game needs display code."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -38,13 +38,15 @@ def _relevance(game: Game) -> Relevance:
     rules = game.rules
     nodes = list(walk_rules(rules))
     texts = [node.text for node in nodes if isinstance(node, checked.Record) and node.text]
-    sized = [node.arguments[0] for node in nodes if isinstance(node, checked.Apply) and node.operator == "count"]
+    calls = [node for node in nodes if isinstance(node, checked.Apply)]
+    sized = [call.arguments[0] for call in calls if call.operator == "count"]
+    owned = any(holding.visibility == "owner" for holding in rules.holdings)
     return Relevance(
         heaps=_heaps(rules, nodes),
         top_only=_top_only(rules, nodes),
         spelt=_spelt(game),
         counted={part.holding.name for part in sized if isinstance(part, checked.Held)},
-        secrets=any(each.visibility == "owner" for each in rules.holdings) or any(map(_makes_secret, nodes)),
+        secrets=owned or any(map(_makes_secret, nodes)),
         narrates=bool(texts),
         narrated=_narrated(texts, nodes),
         names_cards=any(_names_card(part) for text in texts for part in text.parts),
