@@ -11,12 +11,12 @@ from __future__ import annotations
 from collections.abc import Mapping, MutableSequence, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from etchdsl.cards.wording import agreeing
 from etchdsl.compiler import Site
 from etchdsl.compiler.choices import Coding
 from etchdsl.compiler.layout import owned_by_player
 from etchdsl.diagnostics import Place, printable
 from etchdsl.game.parts import Event, Plain
+from etchdsl.game.phrases import Phrase, Span, phrase, with_plurals
 from etchdsl.language import checked
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.instructions import CHANNELS, NOTHING
@@ -203,15 +203,15 @@ class Notes:
         self.slots = []
         texts = self._for_all(self.told if self.told and self.told.source is record.text else None)
         if hearer is not None:
-            texts = tuple(text if seat == hearer + 1 else "" for seat, text in enumerate(texts))
+            texts = tuple(text if seat == hearer + 1 else Phrase() for seat, text in enumerate(texts))
         self.events.append(Event("record", site.name, fields, site.place, texts))
 
-    def _for_all(self, told: Told | None) -> tuple[str, ...]:
+    def _for_all(self, told: Told | None) -> tuple[Phrase, ...]:
         if not told or not self.cells:
             return ()
         seats = range(self.cells[PLAYERS.start] + 1)
         only = self.cells[SEAT.start] + 1 if self.cells[self.game.plan.layout.secret.start] else None
-        return tuple(self.render(told, seat) if only in (None, seat) else "" for seat in seats)
+        return tuple(self.render(told, seat) if only in (None, seat) else Phrase() for seat in seats)
 
     def plain(self, slot: Slot) -> Plain:
         if slot.blank:
@@ -219,25 +219,31 @@ class Notes:
         values = [self.naming.plain(item.cell, slot.type, item.level) for item in slot.items]
         return values if slot.type.many else values[0] if values else None
 
-    def render(self, told: Told, seat: int | None, numbers: Mapping[Piece, int] | None = None) -> str:
+    def render(self, told: Told, seat: int | None, numbers: Mapping[Piece, int] | None = None) -> Phrase:
         """`numbers` go after the names of those cards."""
-        filled = (self.fill(slot, seat, numbers) for slot in told.slots)
-        parts = (printable(part) if isinstance(part, str) else next(filled) for part in told.source.parts)
-        return agreeing("".join(parts))
+        slots, spans = iter(told.slots), list[Span]()
+        for part in told.source.parts:
+            spans += [Span(printable(part))] if isinstance(part, str) else self.fill(next(slots), seat, numbers).spans
+        return with_plurals(spans)
 
-    def fill(self, slot: Slot, seat: int | None, numbers: Mapping[Piece, int] | None = None) -> str:
-        is_card = slot.type.base is Base.CARD and not slot.type.many
+    def fill(self, slot: Slot, seat: int | None, numbers: Mapping[Piece, int] | None = None) -> Phrase:
+        is_card = slot.type.base is Base.CARD
         if slot.dark & eyes(seat):
-            return "a hidden card" if is_card else "?"
+            return phrase(Span("a hidden card" if is_card and not slot.type.many else "?", "hidden"))
         if slot.blank:
-            return "?"
-        known = []
+            return phrase(Span("?", "hidden"))
+        items = []
         for cell in (item.cell for item in slot.items if not item.dark & eyes(seat)):
-            number = numbers.get((slot.type.name, cell)) if numbers else None
-            known.append(self.naming.text(cell, slot.type) + (f" #{number}" if number else ""))
-        if hidden := len(slot.items) - len(known):
-            known.append("a hidden card" if hidden == 1 else f"{hidden} hidden cards")
-        return ", ".join(known) or "nothing"
+            text = self.naming.text(cell, slot.type)
+            if is_card:
+                key, number = self.naming.key(cell, slot.type), (numbers or {}).get((slot.type.name, cell))
+                items.append(phrase(Span(text, "card", key), Span(f" #{number}", "copy", key) if number else ""))
+            else:
+                items.append(phrase(Span(text, "number" if slot.type.base is Base.NUMBER else "thing")))
+        if hidden := len(slot.items) - len(items):
+            items.append(phrase(Span("a hidden card" if hidden == 1 else f"{hidden} hidden cards", "hidden")))
+        listed = [piece for item in items for piece in (Span(", ", "thing"), item)][1:]
+        return phrase(*listed or [Span("nothing", "thing")])
 
     def as_written(self, slot: Slot) -> str:
         """With nothing hidden, and with flags as the rules spell them."""

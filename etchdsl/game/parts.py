@@ -4,6 +4,7 @@ from typing import NamedTuple, TypeAlias
 
 from etchdsl.cards.model import Face
 from etchdsl.diagnostics import Place
+from etchdsl.game.phrases import Phrase
 from etchdsl.language.checked import Step as Step
 
 # As in the log: a card is "id" or "id@level", a player is a seat number, a kind's member is its name.
@@ -52,13 +53,15 @@ class View(NamedTuple):
     zones: list[ZoneView]
     counters: list[CounterView]
     rings: dict[str, list[str]]  # each kind declared `in a ring`, with its members
-    shown: list[tuple[str, str | CardView]]  # the rules' `show` lines that apply: the source's wording, and the thing
+    shown: list[
+        tuple[str, Phrase | CardView]
+    ]  # the `show` lines that apply: their wording, and the thing
     in_force: list[tuple[str, str]]  # traits in force for a phase, and variants: the name and the text
 
 
 class Choice(NamedTuple):
     key: str  # for saves and examples: it names cards by id, and survives a change of figures
-    label: str  # for people
+    label: Phrase  # for people
     subject: str | None  # the key of the card, member, seat or number that it is about
     card: CardView | None
     answer: int  # for the machine
@@ -66,7 +69,7 @@ class Choice(NamedTuple):
 
 class Refusal(NamedTuple):
     choice: Choice
-    reason: str
+    reason: Phrase
     place: Place
 
 
@@ -74,7 +77,7 @@ class Question(NamedTuple):
     """Only for the eyes of its seat."""
 
     seat: int
-    prompt: str
+    prompt: Phrase
     choices: list[Choice]
     refusals: list[Refusal]
     secret: bool  # asked in an `each player in secret` block
@@ -103,11 +106,11 @@ class Event(NamedTuple):
     name: str
     fields: dict[str, Plain]
     place: Place
-    texts: tuple[str, ...] = ()  # for an onlooker, then for each seat; empty if there is nothing to tell
+    texts: tuple[Phrase, ...] = ()  # for an onlooker, then for each seat; empty if there is nothing to tell
     dark: tuple[int, ...] = ()  # of a choice: the seats that could not have listed its answers. Batches leave it empty
 
-    def text(self, seat: int) -> str:
-        return self.texts[seat] if self.texts else ""
+    def text(self, seat: int) -> Phrase:
+        return self.texts[seat] if self.texts else Phrase()
 
 
 class Result(NamedTuple):
@@ -120,9 +123,9 @@ class Result(NamedTuple):
 class Preview(NamedTuple):
     """What a choice leads to, as far as its seat can know."""
 
-    shown: list[str]  # the `show` texts as they would then stand
-    told: list[str]  # the narration up to the next choice, reveal or roll
-    gone: list[str]  # the `show` texts that would go, if no other would come in their place
+    shown: list[Phrase]  # the `show` texts as they would then stand
+    told: list[Phrase]  # the narration up to the next choice, reveal or roll
+    gone: list[Phrase]  # the `show` texts that would go, if no other would come in their place
 
 
 class Explanation(NamedTuple):

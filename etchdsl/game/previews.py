@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from etchdsl.game.notes import Notes, Words, eyes
 from etchdsl.game.parts import CardView, Preview
+from etchdsl.game.phrases import Phrase, phrase
 from etchdsl.game.views import Viewer
 from etchdsl.machine.instructions import FAULTED
 from etchdsl.machine.program import SEAT, SURPRISE, Channel
@@ -51,5 +52,5 @@ def preview(state: State, answer: int) -> Preview:
     return Preview(shown, [text for event in notes.events if (text := event.text(seat))], gone)
 
 
-def _texts(show: list[tuple[str, str | CardView]] | None) -> list[str]:
-    return [f"{label}: {thing}" if label else thing for label, thing in show or [] if isinstance(thing, str)]
+def _texts(show: list[tuple[str, Phrase | CardView]] | None) -> list[Phrase]:
+    return [phrase(f"{label}: ", thing) if label else thing for label, thing in show or [] if isinstance(thing, str)]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -11,6 +10,7 @@ from etchdsl.compiler.choices import Coding
 from etchdsl.diagnostics import UsageFault, printable, suggest
 from etchdsl.game.notes import Notes, Piece, Told, eyes, unpack
 from etchdsl.game.parts import Choice, Question, Refusal
+from etchdsl.game.phrases import Phrase, Span, phrase
 from etchdsl.language import checked
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.program import ASKED, SEAT
@@ -35,7 +35,7 @@ def question(viewer: Viewer, notes: Notes, answers: Sequence[int]) -> Question:
     told, progress, exact = notes.prompt
     prompt = notes.render(told, seat, numbers)
     if progress and progress[1] > 1:
-        prompt += f" ({progress[0]} of {'' if exact else 'up to '}{progress[1]})"
+        prompt = phrase(prompt, f" ({progress[0]} of {'' if exact else 'up to '}{progress[1]})")
     numbered = {game.plan.tables.pieces[type][card].key: number for (type, card), number in numbers.items()}
     secret = bool(cells[game.plan.layout.secret.start])
     return Question(seat, prompt, _told_apart(choices), refusals, secret, coding.menu.place, notes.picked, numbered)
@@ -101,7 +101,9 @@ def _choice(viewer: Viewer, notes: Notes, coding: Coding, answer: int, numbers: 
     label = notes.render(notes.labels[answer], viewer.seat, numbers)
     if numbers and label == unnumbered(label):  # it does not name its card
         pieces = ((variable.type.name, cell) for variable, cell in things.items())
-        label += "".join(f" #{numbers[piece]}" for piece in pieces if piece in numbers)
+        for piece, key in zip(pieces, keys.values(), strict=True):
+            if piece in numbers:
+                label = phrase(label, Span(f" #{numbers[piece]}", "copy", key))
     return Choice(
         _key(notes.labels[answer], keys), label, next(iter(keys.values()), None), next(iter(cards), None), answer
     )
@@ -128,13 +130,15 @@ def _told_apart(choices: list[Choice]) -> list[Choice]:
         keys[choice.key] += 1
         labels[choice.label] += 1
         key = choice.key if keys[choice.key] == 1 else f"{choice.key} #{keys[choice.key]}"
-        label = choice.label if shared[choice.label] == 1 else f"{choice.label} #{labels[choice.label]}"
+        label = choice.label
+        if shared[label] > 1:
+            label = phrase(label, Span(f" #{labels[label]}", "copy"))
         distinct.append(choice._replace(key=key, label=label))
     return distinct
 
 
-def unnumbered(label: str) -> str:
-    return re.sub(r" #\d+", "", label)
+def unnumbered(label: Phrase) -> Phrase:
+    return Phrase(span for span in label.spans if span.kind != "copy")
 
 
 def matches(choices: Sequence[Choice], words: str) -> list[Choice]:

@@ -12,6 +12,7 @@ from etchdsl.compiler.layout import Stock, start_of
 from etchdsl.diagnostics import printable
 from etchdsl.game.notes import Notes, Secrets, eyes
 from etchdsl.game.parts import CardView, CounterView, Plain, View, ZoneView
+from etchdsl.game.phrases import Phrase
 from etchdsl.language import checked
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.instructions import CHANNELS, FAULTED, NOTHING
@@ -114,11 +115,11 @@ class Viewer:
             value, text, at_start = None, "a hidden card", False
         return CounterView(counter.name, self.owner(counter, owner), type.name, value, text, at_start)
 
-    def shown(self) -> list[tuple[str, str | CardView]]:
+    def shown(self) -> list[tuple[str, Phrase | CardView]]:
         """Left out are a line with a missing part or a hidden condition, and a hidden card or value on its own."""
         return [each for number in range(len(self.game.rules.shows)) for each in self.show(number) or []]
 
-    def show(self, number: int) -> list[tuple[str, str | CardView]] | None:
+    def show(self, number: int) -> list[tuple[str, Phrase | CardView]] | None:
         """What one `show` line gives. None if the seat cannot tell."""
         thing = self.game.rules.shows[number].thing
         applies, notes = self.work_out(f"show {number}")
