@@ -17,6 +17,7 @@ from etchdsl import shipped
 from etchdsl.bots.batches import Job, job_for, play
 from etchdsl.game import load
 from etchdsl.playtest.simulation import simulate
+from etchdsl.playtest.workers import Workers
 
 Table = Iterator[tuple[str, ...]]
 Rate = Callable[[], float]
@@ -41,8 +42,8 @@ def _ready(name: str, engine: str = "native", planned: int = 10**7) -> Job:
 def _etch_rate(job: Job, games: int) -> float:
     """All that `etch simulate --jobs 1` does after compiling, for each second of CPU time."""
     start = time.process_time()
-    tally = simulate(job, games).tally
-    assert tally.finished == games
+    totals = simulate(Workers(), job, games).totals
+    assert totals.finished_games == games
     return games / (time.process_time() - start)
 
 
@@ -97,7 +98,7 @@ def cores() -> Table:
     yield "random games a second, by the clock", "one core", "two cores", "ratio"
 
     def rate(job: Job, jobs: int, games: int = 300_000) -> float:
-        return games / simulate(job, games, jobs).seconds
+        return games / simulate(Workers(jobs), job, games).seconds
 
     for name in "hearts", "etchinstone":
         job = _ready(name)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from etchdsl import shipped
 from etchdsl.bots.batches import job_for, play, runner
 from etchdsl.game import Game, load
-from etchdsl.playtest.simulation import Z95, wilson
+from etchdsl.playtest.estimates import deviations, rate
 
 NO_HINTS = "etchinstone, without hints"
 
@@ -63,7 +63,7 @@ def measure(match: Match) -> tuple[str, ...]:
         draws += sum(batch.drawn)
         scores += batch.scores[seat]
     games = len(scores)
-    low, high = wilson(wins, games)
+    _, low, high = rate(wins, games)
     return (
         match.game,
         match.bot,
@@ -72,7 +72,7 @@ def measure(match: Match) -> tuple[str, ...]:
         f"{wins / games:.1%}",
         f"{low:.1%} to {high:.1%}",
         f"{draws / games:.0%}",
-        f"{statistics.mean(scores):.1f} ± {Z95 * statistics.stdev(scores) / games**0.5:.1f}",
+        f"{statistics.mean(scores):.1f} ± {deviations() * statistics.stdev(scores) / games**0.5:.1f}",
         f"{seconds / games * 1000:,.{3 if match.bot == 'random' else 0}f}",
     )
 

@@ -1,7 +1,6 @@
 """The `etch` command. Each subcommand is the `command` of a module here, imported only when it is needed."""
 
 import importlib
-import importlib.util
 import io
 import os
 import re
@@ -11,21 +10,18 @@ from typing import Any
 import click
 
 from etchdsl import shipped
-from etchdsl.commands.shared import styled
+from etchdsl.commands.shared import INTERRUPTED, PIPE_CLOSED, styled
 from etchdsl.diagnostics import Faults, UsageFault, printable, suggest
 
 COMMANDS = ("new", "check", "play", "test", "simulate", "compare", "sweep", "report", "print", "export")
 
-# What a shell reports for a program that SIGINT or SIGPIPE stopped.
-INTERRUPTED, PIPE_CLOSED = 130, 141
-
 
 class Etch(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in COMMANDS if importlib.util.find_spec(f"{__name__}.{name}")]
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in COMMANDS:
             return None
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
         command.name = cmd_name
@@ -34,10 +30,10 @@ class Etch(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        name, known = args[0], self.list_commands(ctx)
-        if name not in known and not ctx.resilient_parsing:
+        name = args[0]
+        if name not in COMMANDS and not ctx.resilient_parsing:
             is_game = name in shipped.games() or name.endswith(".rules")
-            hint = f"To play it: {ctx.command_path} play {name}" if is_game else suggest(name, known)
+            hint = f"To play it: {ctx.command_path} play {name}" if is_game else suggest(name, COMMANDS)
             ctx.fail(printable(f"There is no command `{name}`. {hint}"))
         return super().resolve_command(ctx, args)
 

@@ -48,21 +48,21 @@ def command(
     """
     from etchdsl.playtest import comparison_text
     from etchdsl.playtest.comparison import compare, jobs_for
-    from etchdsl.playtest.outcomes import check_seat
+    from etchdsl.playtest.totals import check_seat
     from etchdsl.playtest.versions import versions
-    from etchdsl.playtest.workers import workers
+    from etchdsl.playtest.workers import open_workers
 
     earlier, later = versions(before, after, changes)
     both = jobs_for(earlier.game, later.game, options, seed, bots, engine, games)
     check_seat(both[0], seat)
-    with workers(jobs, engine, cluster) as crew:
+    with open_workers(jobs, cluster) as workers:
         if not as_json:
             click.echo("\n".join(comparison_text.differences(earlier, later)))
-        comparison = compare(crew, (earlier.game, later.game), both, games, seat)
+        comparison = compare(workers, (earlier.game, later.game), both, games, seat)
     if as_json:
         shared.echo_json(comparison_text.summary(comparison, earlier, later))
     else:
         click.echo("\n".join(comparison_text.result(comparison, earlier, later)).rstrip())
     for version, run in ((earlier, comparison.before), (later, comparison.after)):
-        shared.echo_faults(run.faults(), version.name, version.revision)
+        shared.echo_faults(run.faults, version.name, version.revision)
     raise SystemExit(1 if comparison.pairs < comparison.before.games else 0)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from etchdsl import files
 from etchdsl.commands import shared
 from etchdsl.diagnostics import UsageFault, printable
 
@@ -58,29 +59,28 @@ def command(
       etch report etchinstone --to report.html
     """
     from etchdsl.game import load
+    from etchdsl.playtest.report import summary
     from etchdsl.playtest.report.study import study
-    from etchdsl.playtest.wording import bold, wrapped
-    from etchdsl.playtest.workers import workers
+    from etchdsl.playtest.workers import open_workers
 
     if len(set(bots)) > 1:
         raise UsageFault("a report tries the other bots by itself. Name one --bot, for every seat.")
     loaded = load(game, changes=changes)
-    given, file = loaded.options_from(options), file or Path(f"{Path(loaded.sources.main).stem}-report.html")
+    given = loaded.options_from(options)
+    file = file or Path(f"{Path(loaded.sources.main).stem}-report.html")
     shared.check_free(file, "report", _OURS, force, loaded.sources.files)
-    with workers(jobs, engine, cluster) as crew:
-        studied = study(crew, loaded, game, given, seed, bots[0], engine, games)
+    with open_workers(jobs, cluster) as workers:
+        studied = study(workers, loaded, game, given, seed, bots[0], engine, games)
 
-    from etchdsl.playtest.report import page
+    from etchdsl.playtest.report import page  # a refusal should not wait for matplotlib
 
-    said = page.remarks(studied)
-    file.write_text(page.page(studied, said), encoding="utf-8")
+    found = summary.findings(studied)
+    files.write(file, page.page(studied, found).encode())
     if as_json:
-        shared.echo_json(page.summary(studied, said) | {"file": str(file)})
+        shared.echo_json(summary.as_json(studied, found) | {"file": str(file)})
     else:
-        click.echo(bold(printable(f"{loaded.title}: findings from {studied.played:,} games\n")))
-        for remark in page.headlines(said):
-            depends = " (depends on the bot)" if remark.opinion and remark.opinion.differs else ""
-            click.echo("\n".join(wrapped(printable(remark.headline + depends), "- ")))
-        click.echo(printable(f"\nWrote {file}\nOpen it in a browser for the figures and games behind these."))
+        click.echo("\n".join(summary.as_text(studied, found)))
+        click.echo(printable(f"\nWrote {file}"))
+        click.echo("Open it in a browser for the figures and games behind these.")
     shared.echo_faults(studied.faults(), game)
     raise SystemExit(1 if studied.faults() else 0)

@@ -17,17 +17,18 @@ import click
 from etchdsl import shipped
 from etchdsl.bots import DEFAULT as DEFAULT_BOT
 from etchdsl.bots import NAMES as BOTS
-from etchdsl.diagnostics import Diagnostic, UsageFault, printable, suggest
+from etchdsl.diagnostics import Diagnostic, UsageFault, counted, printable, suggest
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-    from etchdsl.playtest.replays import Fault
+    from etchdsl.playtest.totals import Fault
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 ENGINES = ("interpreter", "native")
 FAULTS_SHOWN = 5
+INTERRUPTED, PIPE_CLOSED = 130, 141  # what a shell reports after SIGINT and SIGPIPE
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 
 
@@ -154,7 +155,10 @@ def check_free(file: Path, what: str, mark: bytes, force: bool, game_files: Iter
     """
     if not file.parent.is_dir():
         raise UsageFault(f"there is no folder {file.parent} to write the {what} in.")
-    if not os.access(file if file.exists() else file.parent, os.W_OK):
+    needed = [file] if file.exists() else []
+    if file.is_file() or not file.exists():
+        needed.append(file.resolve().parent)  # a draft is written beside it
+    if not all(os.access(path, os.W_OK) for path in needed):
         raise UsageFault(f"{file} cannot be written. Choose another place for the {what}.")
     if not file.is_file():
         return
@@ -163,7 +167,8 @@ def check_free(file: Path, what: str, mark: bytes, force: bool, game_files: Iter
     with file.open("rb") as earlier:
         start = earlier.read(1000)
     if start and not re.search(mark, start) and not force:
-        raise UsageFault(f"{file} is already there, and is not an earlier {what}. Choose another name, or add --force.")
+        hint = "Choose another name, or add --force."
+        raise UsageFault(f"{file} is already there, and is not an earlier {what}. {hint}")
 
 
 def echo_json(result: object) -> None:
@@ -174,12 +179,13 @@ def echo_faults(faults: Sequence["Fault"], game: str, revision: str | None = Non
     """Tell why games were left unfinished, and how to see one of them."""
     from etchdsl.playtest.replays import replay_command
 
-    for job, diagnostic, first, count in faults[:FAULTS_SHOWN]:
-        which = "1 game. To replay it" if count == 1 else f"{count:,} games. To replay the first"
-        how = f"{'' if revision is None else f', with the files of {revision}'}: {replay_command(game, job, first)}"
-        click.echo(f"{styled(diagnostic)}\nThis stopped {which}{printable(how)}\n", err=True)
-    if len(faults) > FAULTS_SHOWN:
-        click.echo(f"Other faults: {len(faults) - FAULTS_SHOWN}. `etch simulate --json` lists them all.\n", err=True)
+    files = "" if revision is None else f", with the files of {revision}"
+    for job, diagnostic, first, games in faults[:FAULTS_SHOWN]:
+        which = "it" if games == 1 else "the first"
+        how = printable(f"To replay {which}{files}: {replay_command(game, job, first)}")
+        click.echo(f"{styled(diagnostic)}\nThis stopped {counted(games, 'game')}. {how}\n", err=True)
+    if more := len(faults[FAULTS_SHOWN:]):
+        click.echo(f"Other faults: {more}. `etch simulate --json` lists them all.\n", err=True)
 
 
 def styled(diagnostic: Diagnostic) -> str:
@@ -187,7 +193,8 @@ def styled(diagnostic: Diagnostic) -> str:
     colour = _COLOURS[diagnostic.severity]
     heading, *rest = diagnostic.render().split("\n")
     place, label, message = heading.partition(f" {diagnostic.severity}:")
-    lines = [click.style(place, bold=True) + click.style(label, fg=colour, bold=True) + click.style(message, bold=True)]
+    label = click.style(label, fg=colour, bold=True)
+    lines = [click.style(place, bold=True) + label + click.style(message, bold=True)]
     for line in rest:
         if set(line.strip()) == {"^"}:
             line = click.style(line, fg=colour, bold=True)

@@ -60,8 +60,9 @@ def command(
     from etchdsl.bots.batches import job_for
     from etchdsl.game import load
     from etchdsl.playtest import sweep_text
-    from etchdsl.playtest.sweeping import read_axes, read_target, sweep
-    from etchdsl.playtest.workers import MANY, workers
+    from etchdsl.playtest.sizes import MANY
+    from etchdsl.playtest.sweep import read_axes, read_target, sweep
+    from etchdsl.playtest.workers import open_workers
 
     if as_csv and as_json:
         raise UsageFault("give --csv or --json, not both.")
@@ -69,8 +70,8 @@ def command(
     loaded = load(game, changes=changes)
     job = job_for(loaded, loaded.options_from(options), seed, bots, engine, games=5 * (games or MANY))
     axes = read_axes(loaded, job, varied)
-    with workers(jobs, engine, cluster) as crew:
-        swept = sweep(crew, loaded, job, axes, games, seat, wanted)
+    with open_workers(jobs, cluster) as workers:
+        swept = sweep(workers, loaded, job, axes, games, seat, wanted)
     if as_json:
         shared.echo_json(sweep_text.summary(swept, loaded))
     elif as_csv:

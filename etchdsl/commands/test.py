@@ -40,18 +40,18 @@ def command(game: str, changes: Sequence[str], only: str, coverage: bool, as_jso
         results = [{"name": name, "failures": [f.render() for f in failures]} for name, failures in outcomes]
         lines = [{"file": place.file, "line": place.line, "in": owner} for place, owner in missed]
         echo_json({"passed": len(names) - failed, "failed": failed, "examples": results, "unreached": lines})
-        raise SystemExit(int(failed > 0))
+        raise SystemExit(1 if failed else 0)
     for name, failures in outcomes:
-        click.echo(
-            f"{click.style('FAILED', fg='red') if failures else click.style('ok    ', fg='green')} {printable(name)}"
-        )
+        mark = click.style("FAILED", fg="red") if failures else click.style("ok    ", fg="green")
+        click.echo(f"{mark} {printable(name)}")
         for failure in failures:
             click.echo(f"\n{styled(failure)}\n")
     if coverage:
         click.echo("\nNo example reaches these lines:" if missed else "\nThe examples reach every rule and trait.")
     for place, owner in missed:
-        click.echo(printable(f"{place.file}:{place.line}: in {owner}: {loaded.report.source(place).strip()}"))
+        source = loaded.report.source(place).strip()
+        click.echo(printable(f"{place.file}:{place.line}: in {owner}: {source}"))
     if not names:
         click.echo('There are no examples yet. Write one that begins: example "Its name":')
     click.echo(f"\n{len(names) - failed} passed, {failed} failed")
-    raise SystemExit(int(failed > 0))
+    raise SystemExit(1 if failed else 0)

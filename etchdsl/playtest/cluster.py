@@ -1,4 +1,4 @@
-"""Play batches on a `dask.distributed` cluster. A batch carries its game, so the workers need no files."""
+"""Play batches on a Dask cluster. A batch carries its game, so the workers need no files."""
 
 import hashlib
 import logging
@@ -15,14 +15,13 @@ from etchdsl.diagnostics import UsageFault
 
 T = TypeVar("T")
 
-BATCH_SECONDS = 0.5  # far longer than a task takes to send
 WAIT_SECONDS = 15  # for the scheduler to answer, and again for a first worker
 _SAME_ETCH = "Install the same Etch, with `cluster`, for the scheduler and every worker."
 
 
 @contextmanager
 def connect(address: str) -> Iterator[tuple[Executor, int]]:
-    """The cluster as an executor, and its number of threads. Dask gives a dead worker's batches to the others."""
+    """The cluster and its number of threads. Dask gives a dead worker's batches to the others."""
     try:
         from distributed import Client, KilledWorker
         from distributed.comm.addressing import resolve_address
@@ -75,5 +74,6 @@ def _checked(wanted: str, task: Callable[[], T]) -> T:
 
 @cache
 def fingerprint() -> str:
-    files = [*sorted(Path(etchdsl.__file__).parent.rglob("*.py"), key=Path.as_posix), shipped.GRAMMAR]
-    return hashlib.sha256("".join(file.read_text(encoding="utf-8") for file in files).encode()).hexdigest()
+    sources = sorted(Path(etchdsl.__file__).parent.rglob("*.py"), key=Path.as_posix)
+    text = "".join(file.read_text(encoding="utf-8") for file in [*sources, shipped.GRAMMAR])
+    return hashlib.sha256(text.encode()).hexdigest()

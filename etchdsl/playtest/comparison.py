@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from etchdsl.bots.batches import Job, job_for
+from etchdsl.bots.batches import Batch, Job, job_for
 from etchdsl.diagnostics import UsageFault, counted
 from etchdsl.game import Game
 from etchdsl.playtest import estimates
 from etchdsl.playtest.estimates import Column, Estimate
-from etchdsl.playtest.outcomes import Outcomes, outcomes
+from etchdsl.playtest.outcomes import Outcomes
 from etchdsl.playtest.progress import progress
-from etchdsl.playtest.workers import MANY, Workers, round_games
+from etchdsl.playtest.sizes import MANY, round_games, seconds_a_game
+from etchdsl.playtest.workers import Workers
 
 CORE_SECONDS = 100  # a default run, leaving time to compile
 
@@ -54,38 +55,50 @@ def jobs_for(
     """An option that only one version has is set there alone."""
     options: list[dict[str, int | bool | str]] = [{}, {}]
     for setting in settings:
-        taken = False
-        for game, given in zip((before, after), options, strict=True):
-            if _has_option(game, setting) or (game is after and not taken):
-                given |= game.options_from([setting])
-                taken = True
-    if (seats := before.players(options[0])) != after.players(options[1]):
-        message = f"one version has {counted(seats, 'seat')} and the other {after.players(options[1])}"
-        raise UsageFault(f"{message}, so their deals cannot match. Give both the same number, with -o players=N.")
+        name = setting.partition("=")[0]
+        if before.option_named(name):
+            options[0] |= before.options_from([setting])
+        if after.option_named(name) or not before.option_named(name):
+            options[1] |= after.options_from([setting])
+    seats, later_seats = before.players(options[0]), after.players(options[1])
+    if seats != later_seats:
+        raise UsageFault(
+            f"one version has {counted(seats, 'seat')} and the other {later_seats}, so their deals"
+            " cannot match. Give both the same number, with -o players=N."
+        )
     return (
         job_for(before, options[0], seed, bots, engine, games=games or MANY),
         job_for(after, options[1], seed, bots, engine, games=games or MANY),
     )
 
 
-def _has_option(game: Game, setting: str) -> bool:
-    return game.option_named(setting.partition("=")[0]) is not None
-
-
 def compare(
     workers: Workers, games: tuple[Game, Game], jobs: tuple[Job, Job], deals: int | None, seat: int
 ) -> Comparison:
     """Without a number of deals, it plays as many as two cores manage in about a minute."""
-    deals = deals or round_games(CORE_SECONDS / sum(map(workers.seconds_a_game, jobs)), least=20)
+    if deals is None:
+        seconds = sum(seconds_a_game(workers, job) for job in jobs)
+        deals = round_games(CORE_SECONDS / seconds, least=20)
+    runs = []
     with progress(2 * deals) as advance:
-        before, after = (outcomes(workers, game, job, deals, advance) for game, job in zip(games, jobs, strict=True))
-    return judge(before, after, seat)
+        for game, job in zip(games, jobs, strict=True):
+            batches = []
+            for batch in workers.play(job, deals, _whole):
+                batches.append(batch)
+                advance(batch.games)
+            runs.append(Outcomes(game, job, batches))
+    return judge(runs[0], runs[1], seat)
+
+
+def _whole(batch: Batch) -> Batch:
+    return batch
 
 
 def judge(before: Outcomes, after: Outcomes, seat: int = 1) -> Comparison:
     both = before.finished & after.finished
     was, now = before.won(seat)[both], after.won(seat)[both]
-    win_rate = _measure("Win rate" if len(before.seats) == 1 else f"Seat {seat}'s win rate", was, now, VERDICT_RISK)
+    name = "Win rate" if len(before.seats) == 1 else f"Seat {seat}'s win rate"
+    win_rate = _measure(name, was, now, VERDICT_RISK)
     columns = [(name, old[both], new[both]) for name, old, new in _other_columns(before, after, seat)]
     if not both.all():
         columns.append(("Unfinished games", ~before.finished, ~after.finished))
@@ -94,12 +107,20 @@ def judge(before: Outcomes, after: Outcomes, seat: int = 1) -> Comparison:
     for name, old, new in columns:
         if (old.any() or new.any()) and not any(_repeats((old, new), (a, b)) for _, a, b in kept):
             kept.append((name, old, new))
-    others = [_measure(name, old, new, OTHERS_RISK / len(kept[1:])) for name, old, new in kept[1:]]
-    identical = len(was) > 0 and all(np.array_equal(old, new) for _, old, new in kept)
-    advice = None if win_rate.difference.clear or np.array_equal(was, now) else _advice(was, now, win_rate.difference)
-    gained, lost = (both & one.won(seat) & ~other.won(seat) for one, other in ((after, before), (before, after)))
-    gain = estimates.pairing_gain(was, now)
-    return Comparison(before, after, seat, len(was), win_rate, others, gained, lost, gain, advice, identical)
+    settled = win_rate.difference.clear or np.array_equal(was, now)
+    return Comparison(
+        before=before,
+        after=after,
+        seat=seat,
+        pairs=len(was),
+        win_rate=win_rate,
+        others=[_measure(*column, OTHERS_RISK / len(kept[1:])) for column in kept[1:]],
+        gained=both & after.won(seat) & ~before.won(seat),
+        lost=both & before.won(seat) & ~after.won(seat),
+        pairing_gain=estimates.pairing_gain(was, now),
+        advice=None if settled else _advice(was, now, win_rate.difference),
+        identical=len(was) > 0 and all(np.array_equal(old, new) for _, old, new in kept),
+    )
 
 
 def _other_columns(before: Outcomes, after: Outcomes, seat: int) -> Iterator[tuple[str, Column, Column]]:
@@ -107,11 +128,13 @@ def _other_columns(before: Outcomes, after: Outcomes, seat: int) -> Iterator[tup
         yield f"Seat {other}'s win rate", before.won(other), after.won(other)
     yield "Draws", before.drawn, after.drawn
     for other in sorted(before.seats, key=lambda other: other != seat):
-        yield "Score" if len(before.seats) == 1 else f"Seat {other}'s score", before.score(other), after.score(other)
+        name = "Score" if len(before.seats) == 1 else f"Seat {other}'s score"
+        yield name, before.score(other), after.score(other)
     yield "Length, in choices", before.choices, after.choices
     reasons = before.endings | after.endings
-    for reason in sorted(reasons, key=lambda reason: -before.ended(reason).sum()) if len(reasons) > 1 else ():
-        yield f'Ends "{reason}"', before.ended(reason), after.ended(reason)
+    if len(reasons) > 1:
+        for reason in sorted(reasons, key=lambda reason: -before.ended(reason).sum()):
+            yield f'Ends "{reason}"', before.ended(reason), after.ended(reason)
 
 
 def _repeats(pair: tuple[Column, Column], earlier: tuple[Column, Column]) -> bool:
@@ -123,8 +146,10 @@ def _repeats(pair: tuple[Column, Column], earlier: tuple[Column, Column]) -> boo
 
 def _measure(name: str, old: Column, new: Column, risk: float) -> Measure:
     is_rate = old.dtype == bool
-    difference = (estimates.paired_rate if is_rate else estimates.paired_mean)(old, new, risk)
-    return Measure(name, is_rate, float(old.sum() / max(1, len(old))), float(new.sum() / max(1, len(new))), difference)
+    paired = estimates.paired_rate if is_rate else estimates.paired_mean
+    deals = max(1, len(old))
+    means = float(old.sum() / deals), float(new.sum() / deals)
+    return Measure(name, is_rate, *means, paired(old, new, risk))
 
 
 def _advice(was: Column, now: Column, difference: Estimate) -> Advice:

@@ -10,7 +10,7 @@ from etchdsl.game.differences import card_differences, rule_differences
 from etchdsl.playtest.comparison import Comparison, Measure
 from etchdsl.playtest.replays import replay_command, settings
 from etchdsl.playtest.versions import Version
-from etchdsl.playtest.wording import aligned, bold, conditions, steps, unfilled, wrapped
+from etchdsl.playtest.wording import bold, conditions, steps, table, unfilled, wrapped
 
 DIFFERENCES_SHOWN, LINES_SHOWN = 20, 4
 NAME_WIDTH = 30  # so that the table fits 80 columns
@@ -18,7 +18,8 @@ FLAT = 0.02  # win rates this near to never or always leave a change no room to 
 
 
 def differences(before: Version, after: Version) -> Iterator[str]:
-    cards, rules = card_differences(before.game, after.game), rule_differences(before.game, after.game)
+    cards = card_differences(before.game, after.game)
+    rules = rule_differences(before.game, after.game)
     yield f"{bold('Before')}  {printable(before.label)}"
     yield f"{bold('After')}   {printable(after.label)}"
     yield ""
@@ -39,9 +40,8 @@ def differences(before: Version, after: Version) -> Iterator[str]:
 def result(comparison: Comparison, before: Version, after: Version) -> Iterator[str]:
     earlier, later = comparison.before.job, comparison.after.job
     deals = counted(comparison.before.games, "deal")
-    yield bold(
-        f"{printable(after.game.title)}: {deals}, each played both ways ({conditions(later._replace(changes=()))})"
-    )
+    given = conditions(later._replace(changes=()))
+    yield bold(f"{printable(after.game.title)}: {deals}, each played both ways ({given})")
     for side, one, other in (("before", earlier, later), ("after", later, earlier)):
         if own := [setting for setting in settings(one.options) if setting not in settings(other.options)]:
             yield printable(f"Only the version {side} has {', '.join(own)}.")
@@ -54,25 +54,29 @@ def result(comparison: Comparison, before: Version, after: Version) -> Iterator[
     yield ""
     if comparison.identical:
         return
-    rows: list[tuple[str, ...]] = [("", "Before", "After", "Change", "Interval", "")]
-    for measure in [comparison.win_rate, *comparison.others]:
-        *earlier_lines, last = textwrap.wrap(unfilled(measure.name), NAME_WIDTH, subsequent_indent="  ")
-        rows += [*((line, *[""] * 5) for line in earlier_lines), (last, *_cells(measure))]
-    yield from aligned(rows, "<>>>><")
-    yield ""
-    moved = sum(other.difference.clear for other in comparison.others)
-    if comparison.others:
-        lead = "" if moved else "Nothing else clearly moved. "
-        yield from wrapped(f"{lead}The intervals under the first are wider, as so many figures are tested at once.")
-    if (gain := comparison.pairing_gain) and gain >= 1.1:
-        yield from wrapped(f"On unrelated deals, this precision would take {gain:,.1f} times as many games.")
-    for side, version, run, which in (
-        ("before", before, comparison.before, comparison.lost),
-        ("after", after, comparison.after, comparison.gained),
-    ):
+    yield from _table(comparison)
+    turned = [("before", before, comparison.before, comparison.lost)]
+    turned += [("after", after, comparison.after, comparison.gained)]
+    for side, version, run, which in turned:
         if (number := run.example(which)) is not None and version.revision is None:
             yield f"To see a deal that is won only {side} the change:"
             yield f"  {printable(replay_command(version.name, run.job, number))}"
+
+
+def _table(comparison: Comparison) -> Iterator[str]:
+    rows = [["", "Before", "After", "Change", "Interval", ""]]
+    for measure in [comparison.win_rate, *comparison.others]:
+        *lines, last = textwrap.wrap(unfilled(measure.name), NAME_WIDTH, subsequent_indent="  ")
+        rows += [[line, "", "", "", "", ""] for line in lines]
+        rows.append([last, *_cells(measure)])
+    yield from table(rows, notes=1)
+    yield ""
+    if comparison.others:
+        note = "The intervals under the first are wider, as so many figures are tested at once."
+        moved = any(other.difference.clear for other in comparison.others)
+        yield from wrapped(note if moved else f"Nothing else clearly moved. {note}")
+    if (gain := comparison.pairing_gain) and gain >= 1.1:
+        yield from wrapped(f"On unrelated deals, this precision would take {gain:,.1f} times as many games.")
 
 
 def _verdict(comparison: Comparison) -> str:
@@ -94,30 +98,35 @@ def _reasons(comparison: Comparison) -> Iterator[str]:
         yield f"The change is {value} points, with a 95% interval of {low} to {high}."
         yield f"Of the deals, {gained:,} turned into wins and {lost:,} stopped being wins."
     else:
-        lead = "" if comparison.identical else "No deal turned from won to lost, or back. "
-        yield f"{lead}If the change matters at all, it moves the win rate by less than {high.lstrip('+')} points."
+        if not comparison.identical:
+            yield "No deal turned from won to lost, or back."
+        most = high.lstrip("+")
+        yield f"If the change matters at all, it moves the win rate by less than {most} points."
     flat = max(rate.before, rate.after) < FLAT or min(rate.before, rate.after) > 1 - FLAT
     if flat and comparison.pairs >= 1 / FLAT:
         way = "lose" if rate.before < FLAT else "win"
-        yield f"The bots nearly always {way} here, which can hide a change: try other options, or another --bot."
+        yield f"The bots nearly always {way} here, which can hide a change:"
+        yield "try other options, or another --bot."
     elif advice := comparison.advice:
-        size = f"{advice.difference * 100:.2g}" if advice.difference < 0.1 else f"{advice.difference * 100:.0f}"
-        points = f"{size} point{'s' * (size != '1')}"
-        yield f"A true change of {points} would take about {advice.games:,} games to show: add --games {advice.games}."
+        points = advice.difference * 100
+        size = f"{points:.2g}" if points < 10 else f"{points:.0f}"
+        yield f"A true change of {size} {'point' if size == '1' else 'points'} would take about"
+        yield f"{advice.games:,} games to show: add --games {advice.games}."
     if left_out := comparison.before.games - comparison.pairs:
         yield f"This leaves out {counted(left_out, 'deal')} that a version could not finish."
 
 
 def _cells(measure: Measure) -> tuple[str, ...]:
     value, low, high = steps(measure.difference, 100 if measure.is_rate else 1)
-    before, after = (f"{each:.1%}" if measure.is_rate else f"{each:,.2f}" for each in (measure.before, measure.after))
+    form = ".1%" if measure.is_rate else ",.2f"
     verdict = measure.difference.verdict if measure.difference.clear else ""
-    return before, after, value, f"{low} to {high}", verdict
+    return f"{measure.before:{form}}", f"{measure.after:{form}}", value, f"{low} to {high}", verdict
 
 
 def summary(comparison: Comparison, before: Version, after: Version) -> dict[str, Any]:
     job, advice = comparison.after.job, comparison.advice
-    cards, rules = card_differences(before.game, after.game), rule_differences(before.game, after.game)
+    cards = card_differences(before.game, after.game)
+    rules = rule_differences(before.game, after.game)
     return _figures(comparison.win_rate) | {
         "seat": comparison.seat,
         "games": comparison.before.games,

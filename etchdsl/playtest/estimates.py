@@ -1,16 +1,18 @@
 """Figures with honest intervals. `risk` is the chance that an interval misses the truth."""
 
 import math
-from typing import Any, NamedTuple, TypeAlias
+from bisect import bisect_left
+from statistics import NormalDist
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-from scipy import optimize, stats
+if TYPE_CHECKING:  # `simulate` needs no numpy, and starts sooner without it
+    from numpy.typing import NDArray
 
-Column: TypeAlias = NDArray[Any]  # a figure for each deal
+Column: TypeAlias = "NDArray[Any]"  # a figure for each deal
 
 RISK = 0.05
 POWER = 0.8  # the chance that a run of the advised size finds a difference that is there
+_GRID = 2**40  # an end of an interval is sought among so many steps
 
 
 class Estimate(NamedTuple):
@@ -26,16 +28,36 @@ class Estimate(NamedTuple):
     def clear(self) -> bool:
         return self.verdict != "unclear"
 
+    @property
+    def surely(self) -> float:
+        """How far the interval lies from nothing; less than 0 if it includes that."""
+        return max(self.low, -self.high)
+
+    def holds(self, figure: float) -> bool:
+        return self.low <= figure <= self.high
+
+    def overlaps(self, other: "Estimate") -> bool:
+        return self.low <= other.high and other.low <= self.high
+
     def __neg__(self) -> "Estimate":
         return Estimate(0.0 - self.value, -self.high, -self.low)
 
 
+def deviations(risk: float = RISK) -> float:
+    """How many standard errors an interval reaches each way."""
+    return NormalDist().inv_cdf(1 - risk / 2)
+
+
 def rate(hits: int, games: int, risk: float = RISK) -> Estimate:
-    """By Wilson's interval, as `etch simulate` gives it."""
+    """By Wilson's interval. Unlike the usual plus or minus, it stays honest near 0% and 100%."""
     if not games:
         return Estimate(0.0, 0.0, 1.0)
-    low, high = stats.binomtest(hits, games).proportion_ci(1 - risk, "wilson")
-    return Estimate(hits / games, float(low), float(high))
+    z = deviations(risk)
+    middle = (hits + z**2 / 2) / (games + z**2)
+    reach = z * math.sqrt(hits * (games - hits) / games + z**2 / 4) / (games + z**2)
+    low = middle - reach if hits else 0.0
+    high = middle + reach if hits < games else 1.0
+    return Estimate(hits / games, low, high)
 
 
 def share(flags: Column, risk: float = RISK) -> Estimate:
@@ -50,30 +72,37 @@ def paired_rate(before: Column, after: Column, risk: float = RISK) -> Estimate:
 def swing(gained: int, lost: int, deals: int, risk: float = RISK) -> Estimate:
     """Tango's score interval for paired proportions, with a correction for continuity.
 
-    It leaves out zero just when McNemar's corrected test rejects. The plain interval claims too much when only a few
-    deals end differently, which is the usual case for a small change.
+    It leaves out zero just when McNemar's corrected test rejects. The plain interval claims too much
+    when only a few deals end differently, which is the usual case for a small change.
     """
     if not deals:
         return Estimate(0.0, -1.0, 1.0)
-    z = stats.norm.isf(risk / 2)
+    z = deviations(risk)
+    low, high = _lowest_swing(gained, lost, deals, z), -_lowest_swing(lost, gained, deals, z)
+    return Estimate((gained - lost) / deals, low, high)
 
-    def lowest(up: int, down: int) -> float:
-        def excess(truth: float) -> float:
-            middle = (2 * deals - up + down) * truth - up - down
-            root = math.sqrt(max(0.0, middle**2 + 8 * deals * down * truth * (1 - truth)))
-            likeliest_down = (root - middle) / (4 * deals)
-            variance = deals * (2 * likeliest_down + truth * (1 - truth))
-            return float(up - down - 1 - deals * truth - z * math.sqrt(max(0.0, variance)))
 
-        return -1.0 if excess(-1.0) <= 0 else float(optimize.brentq(excess, -1.0, (up - down) / deals))
+def _lowest_swing(up: int, down: int, deals: int, z: float) -> float:
+    def swing_at(step: int) -> float:
+        return -1 + (1 + (up - down) / deals) * step / _GRID
 
-    return Estimate((gained - lost) / deals, lowest(gained, lost), -lowest(lost, gained))
+    def is_plausible(step: int) -> bool:
+        truth = swing_at(step)
+        middle = (2 * deals - up + down) * truth - up - down
+        root = math.sqrt(max(0.0, middle**2 + 8 * deals * down * truth * (1 - truth)))
+        likeliest_down = (root - middle) / (4 * deals)
+        variance = deals * (2 * likeliest_down + truth * (1 - truth))
+        return up - down - 1 - deals * truth <= z * math.sqrt(max(0.0, variance))
+
+    return swing_at(bisect_left(range(_GRID), True, key=is_plausible))
 
 
 def paired_mean(before: Column, after: Column, risk: float = RISK) -> Estimate:
     """After less before, by Student's t. A handful of deals that all moved one way may be luck, so it is widened."""
+    from scipy import stats
+
     steps = after.astype(float) - before
-    moved = np.count_nonzero(steps)
+    moved = int((steps != 0).sum())
     if len(steps) < 2:
         return Estimate(float(steps.sum()), -math.inf, math.inf)
     mean, reach = float(steps.mean()), float(stats.t.isf(risk / 2, len(steps) - 1) * stats.sem(steps))
@@ -83,14 +112,14 @@ def paired_mean(before: Column, after: Column, risk: float = RISK) -> Estimate:
 
 
 def deals_to_tell(before: Column, after: Column, difference: float, risk: float = RISK) -> int:
-    """How many deals would probably show a true difference of this size, in deals as alike as these."""
+    """How many deals, as alike as these, would probably show a true difference of this size."""
     size = abs(difference)
-    variance = max(float(np.var(after.astype(float) - before)), size * (1 - size))
-    deviations = float(stats.norm.isf(risk / 2) + stats.norm.ppf(POWER))
-    return math.ceil(variance * (deviations / size) ** 2 + 2 / size)
+    variance = max(float((after.astype(float) - before).var()), size * (1 - size))
+    needed = deviations(risk) + NormalDist().inv_cdf(POWER)
+    return math.ceil(variance * (needed / size) ** 2 + 2 / size)
 
 
 def pairing_gain(before: Column, after: Column) -> float | None:
     """How many times as many games the same precision would take on unrelated deals."""
-    paired = float(np.var(after.astype(float) - before)) if len(before) else 0.0
-    return float(np.var(before) + np.var(after)) / paired if paired else None
+    paired = float((after.astype(float) - before).var()) if len(before) else 0.0
+    return float(before.var() + after.var()) / paired if paired else None

@@ -1,19 +1,8 @@
 """Commands that open a simulated game at the table."""
 
 import shlex
-from typing import NamedTuple
 
 from etchdsl.bots.batches import Job
-from etchdsl.diagnostics import Diagnostic
-
-
-class Fault(NamedTuple):
-    """The games of a job that one line of the rules left unfinished."""
-
-    job: Job
-    diagnostic: Diagnostic
-    first: int
-    games: int
 
 
 def replay_command(game: str, job: Job, number: int) -> str:
@@ -26,4 +15,9 @@ def replay_command(game: str, job: Job, number: int) -> str:
 
 
 def settings(options: dict[str, int | bool | str]) -> list[str]:
-    return [f"{name}={str(value).lower() if isinstance(value, bool) else value}" for name, value in options.items()]
+    """As `-o` takes them."""
+    return [f"{name}={written(value)}" for name, value in options.items()]
+
+
+def written(value: int | bool | str) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -21,7 +21,8 @@ def at_revision(game: Findable, revision: str) -> Sources:
 
     def fetch(name: str) -> bytes:
         path = Path(name).resolve()
-        if not path.is_relative_to(root) or (path.is_relative_to(library) and not main.is_relative_to(library)):
+        is_etchs_own = path.is_relative_to(library) and not main.is_relative_to(library)
+        if is_etchs_own or not path.is_relative_to(root):
             return read_disk(name)
         data = _git(root, "cat-file", "blob", f"{commit}:{path.relative_to(root).as_posix()}")
         if data is None:
@@ -38,8 +39,10 @@ def _commit(root: Path, revision: str) -> str:
     """Its hash, which git cannot take for anything else."""
     if revision.isprintable() and not revision.startswith("-"):
         named = _git(root, "rev-parse", "--verify", "--quiet", revision)
-        if named and (commit := _git(root, "rev-parse", "--verify", "--quiet", f"{named.decode().strip()}^{{commit}}")):
-            return commit.decode().strip()
+        if named:
+            peeled = named.decode().strip() + "^{commit}"
+            if commit := _git(root, "rev-parse", "--verify", "--quiet", peeled):
+                return commit.decode().strip()
     raise UsageFault(f"git knows no revision `{revision}`. Give a commit, a branch or a tag; HEAD is the last commit.")
 
 

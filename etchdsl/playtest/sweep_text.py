@@ -7,20 +7,22 @@ from typing import Any
 from rich.cells import cell_len
 
 from etchdsl import shipped
-from etchdsl.diagnostics import counted, printable
+from etchdsl.diagnostics import Place, counted, printable
 from etchdsl.game import Game
 from etchdsl.game.differences import card_differences
-from etchdsl.playtest.sweeping import Point, Sweep, version
-from etchdsl.playtest.wording import aligned, bold, conditions, span, wrapped
+from etchdsl.playtest.sweep import Point, Sweep, version
+from etchdsl.playtest.wording import bold, conditions, span, table, wrapped
 
 CHART_WIDTHS = range(21, 52, 10)  # so that 0%, 50% and 100% each fall on a character
 
 
 def result(sweep: Sweep, game: Game) -> Iterator[str]:
     varied = {axis.name for axis in sweep.axes}
-    job = sweep.job._replace(options={name: value for name, value in sweep.job.options.items() if name not in varied})
-    whose = "win rate" if len(job.bots) == 1 else f"seat {sweep.seat}'s win rate"
-    yield bold(printable(f"{game.title}: {whose} on the same {counted(sweep.deals, 'deal')} ({conditions(job)})"))
+    fixed = {name: value for name, value in sweep.job.options.items() if name not in varied}
+    given = conditions(sweep.job._replace(options=fixed))
+    whose = "win rate" if len(sweep.job.bots) == 1 else f"seat {sweep.seat}'s win rate"
+    deals = counted(sweep.deals, "deal")
+    yield bold(printable(f"{game.title}: {whose} on the same {deals} ({given})"))
     yield ""
     yield from _chart(sweep) if len(sweep.axes) == 1 else _grid(sweep)
     if sweep.confirmed:
@@ -29,11 +31,11 @@ def result(sweep: Sweep, game: Game) -> Iterator[str]:
 
 
 def _marked(sweep: Sweep, axis: int, value: str) -> str:
-    return printable(value) + " (now)" * (value == sweep.axes[axis].now)
+    return printable(f"{value} (now)" if value == sweep.axes[axis].now else value)
 
 
 def _rate(point: Point, digits: int = 1) -> str:
-    return f"{point.win_rate.value:.{digits}%}" if point.games else "-"
+    return f"{point.win_rate.value:.{digits}%}" if point.totals.finished_games else "-"
 
 
 def _chart(sweep: Sweep) -> Iterator[str]:
@@ -42,14 +44,13 @@ def _chart(sweep: Sweep) -> Iterator[str]:
         "Wins": [_rate(point) for point in sweep.points],
         "95% interval": [span(point.win_rate, 1) for point in sweep.points],
     }
-    for title, means in (
-        ("Score", [p.mean_score for p in sweep.points]),
-        ("Length", [p.mean_choices for p in sweep.points]),
-    ):
+    scores = [point.mean_score for point in sweep.points]
+    lengths = [point.totals.mean_length() for point in sweep.points]
+    for title, means in (("Score", scores), ("Length", lengths)):
         if any(means):
             columns[title] = ["-" if mean is None else f"{mean:,.1f}" for mean in means]
-    if any(point.unfinished for point in sweep.points):
-        columns["Unfinished"] = [f"{point.unfinished:,}" for point in sweep.points]
+    if any(point.totals.unfinished_games for point in sweep.points):
+        columns["Unfinished"] = [f"{point.totals.unfinished_games:,}" for point in sweep.points]
     yield bold(printable(sweep.axes[0].name))
     yield from _with_bars(sweep, [list(columns), *map(list, zip(*columns.values(), strict=True))], 1)
 
@@ -59,8 +60,9 @@ def _grid(sweep: Sweep) -> Iterator[str]:
     yield bold(printable(f"{down.name} down the side, {across.name} across"))
     cells = iter(sweep.points)
     rows = [["", *(_marked(sweep, 1, value) for value in across.values)]]
-    rows += [[_marked(sweep, 0, value), *(_rate(next(cells), 0) for _ in across.values)] for value in down.values]
-    yield from aligned(rows, "<" + ">" * len(across.values))
+    for value in down.values:
+        rows.append([_marked(sweep, 0, value), *(_rate(next(cells), 0) for _ in across.values)])
+    yield from table(rows)
     yield ""
     rows = [["", "", "Wins", "95% interval"]]
     for point in sweep.points:
@@ -75,48 +77,52 @@ def _with_bars(sweep: Sweep, rows: list[list[str]], labels: int) -> Iterator[str
     width = max((width for width in CHART_WIDTHS if width <= room), default=CHART_WIDTHS[0])
     scale = "0%".ljust(width // 2 - 1) + "50%".ljust(width // 2 - 2) + "100%"
     bars = [scale, *(_bar(point, sweep.target, width) for point in sweep.points)]
-    sides = "<" * labels + ">" * (len(rows[0]) - labels) + "<"
-    yield from aligned([[*row, bar] for row, bar in zip(rows, bars, strict=True)], sides)
+    yield from table([[*row, bar] for row, bar in zip(rows, bars, strict=True)], labels, notes=1)
     yield ""
-    yield "o is the win rate, and --- its interval." + " | is the target." * (sweep.target is not None)
+    key = "o is the win rate, and --- its interval."
+    yield key if sweep.target is None else f"{key} | is the target."
 
 
 def _bar(point: Point, target: float | None, width: int) -> str:
     marks = ["." if at % (width // 2) == 0 else " " for at in range(width)]
     value, low, high = (round(each * (width - 1)) for each in point.win_rate)
-    if point.games:
+    if point.totals.finished_games:
         marks[low : high + 1] = "-" * (high + 1 - low)
     if target is not None:
         marks[round(target * (width - 1))] = "|"
-    if point.games:
+    if point.totals.finished_games:
         marks[value] = "o"
     return "".join(marks)
 
 
 def _setting(sweep: Sweep, point: Point) -> str:
-    return printable(", ".join(f"{axis.name}={value}" for axis, value in zip(sweep.axes, point.values, strict=True)))
+    pairs = zip(sweep.axes, point.values, strict=True)
+    return printable(", ".join(f"{axis.name}={value}" for axis, value in pairs))
 
 
 def _fits(sweep: Sweep, point: Point) -> bool:
-    return sweep.target is not None and point.win_rate.low <= sweep.target <= point.win_rate.high
+    return sweep.target is not None and point.win_rate.holds(sweep.target)
 
 
 def _target(sweep: Sweep, game: Game) -> Iterator[str]:
     assert sweep.target is not None
     target, best = f"{sweep.target * 100:g}%", sweep.confirmed[0]
-    rows = [[f"Nearest to {target}, on {counted(sweep.deals, 'fresh deal')}", "Wins", "95% interval", ""]]
+    heading = f"Nearest to {target}, on {counted(sweep.deals, 'fresh deal')}"
+    rows = [[heading, "Wins", "95% interval", ""]]
     for point in sweep.confirmed:
-        note = "fits" if _fits(sweep, point) else "too low" if point.win_rate.value < sweep.target else "too high"
+        miss = "too low" if point.win_rate.value < sweep.target else "too high"
+        note = "fits" if _fits(sweep, point) else miss
         rows.append([_setting(sweep, point), _rate(point), span(point.win_rate, 1), note])
-    yield from aligned(rows, "<>><")
+    yield from table(rows, notes=1)
     yield ""
-    rates = [point.win_rate.value for point in sweep.points if point.games]
+    rates = [point.win_rate.value for point in sweep.points if point.totals.finished_games]
     fitting = sum(_fits(sweep, point) for point in sweep.confirmed)
-    if len(rates) > 1 and len(set(rates)) == 1 == len({point.win_rate.value for point in sweep.confirmed}):
+    fresh_rates = {point.win_rate.value for point in sweep.confirmed}
+    if len(rates) > 1 and len(set(rates)) == len(fresh_rates) == 1:
         yield f"Every setting gave the same win rate, so this will not steer it to {target}."
         return
     if fitting:
-        tie = f" {fitting} settings fit, and more --games may tell them apart." * (fitting > 1)
+        tie = f" {fitting} settings fit, and more --games may tell them apart." if fitting > 1 else ""
         yield from wrapped(f"{_setting(sweep, best)} comes nearest to {target}.{tie}")
     else:
         within = min(rates) <= sweep.target <= max(rates)
@@ -141,26 +147,29 @@ def edits(sweep: Sweep, game: Game) -> list[str]:
             found.append(f"Play with -o {axis.name}={value}{default}.")
             continue
         for change in card_differences(game, version(game, sweep.job, [axis], [value])[0])[:1]:
-            place = next(card.place for card in game.cards.by_type[change.type] if card.id == change.id)
-            if shipped.is_installed(place.file):
-                where = "The card ships with Etch: use --set, or edit a copy from `etch new FOLDER --from GAME`."
-            else:
-                where = f"The card is at {place.file}{f', {place.cell}' if place.cell else f':{place.line}'}."
+            cards = game.cards.by_type[change.type]
+            where = _where(next(card.place for card in cards if card.id == change.id))
             found.append(f"Set {axis.name} to {value}. {where}")
     return list(map(printable, found))
 
 
-def _figures(point: Point) -> dict[str, int | float | None]:
-    value, low, high = point.win_rate if point.games else (None, None, None)
+def _where(card: Place) -> str:
+    if shipped.is_installed(card.file):
+        return "The card ships with Etch: use --set, or edit a copy from `etch new FOLDER --from GAME`."
+    return f"The card is at {card.file}" + (f", {card.cell}." if card.cell else f":{card.line}.")
+
+
+def _figures(point: Point, seat: int) -> dict[str, int | float | None]:
+    value, low, high = point.win_rate if point.totals.finished_games else (None, None, None)
     return {
-        "games": point.games + point.unfinished,
-        "unfinished": point.unfinished,
-        "wins": point.wins,
+        "games": point.totals.games,
+        "unfinished": point.totals.unfinished_games,
+        "wins": point.totals.wins[seat],
         "win_rate": value,
         "low": low,
         "high": high,
         "mean_score": point.mean_score,
-        "mean_choices": point.mean_choices,
+        "mean_choices": point.totals.mean_length(),
     }
 
 
@@ -171,7 +180,7 @@ def _typed(word: str) -> int | str:
 def summary(sweep: Sweep, game: Game) -> dict[str, Any]:
     def entry(point: Point) -> dict[str, Any]:
         values = {axis.name: _typed(value) for axis, value in zip(sweep.axes, point.values, strict=True)}
-        return {"values": values} | _figures(point)
+        return {"values": values} | _figures(point, sweep.seat)
 
     return {
         "varied": [axis.name for axis in sweep.axes],
@@ -189,9 +198,11 @@ def summary(sweep: Sweep, game: Game) -> dict[str, Any]:
 
 def rows(sweep: Sweep) -> list[list[int | float | str]]:
     """With a target, the rows of the fresh deals come last."""
-    table: list[list[int | float | str]] = [[*(axis.name for axis in sweep.axes), *_figures(sweep.points[0]), "deals"]]
+    names = [axis.name for axis in sweep.axes]
+    found: list[list[int | float | str]] = [[*names, *_figures(sweep.points[0], sweep.seat), "deals"]]
     for deals, points in (("first", sweep.points), ("fresh", sweep.confirmed)):
         for point in points:
-            figures = ("" if figure is None else round(figure, 5) for figure in _figures(point).values())
-            table.append([*map(_typed, point.values), *figures, deals])
-    return table
+            figures = _figures(point, sweep.seat).values()
+            cells = ("" if figure is None else round(figure, 5) for figure in figures)
+            found.append([*map(_typed, point.values), *cells, deals])
+    return found

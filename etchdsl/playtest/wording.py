@@ -1,4 +1,4 @@
-"""Figures and lists as a sentence says them."""
+"""Figures, lists and tables, as people read them."""
 
 import math
 import re
@@ -16,8 +16,14 @@ from etchdsl.playtest.replays import settings
 
 
 def listed(words: Sequence[str], most: int = 5) -> str:
-    shown = [*words[: most - 1], f"{len(words) - most + 1} more"] if len(words) > most else list(words)
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1} more"]
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def sentences(*parts: str) -> str:
+    """Those that are not empty, as one text."""
+    return " ".join(part for part in parts if part)
 
 
 def percent(rate: float) -> str:
@@ -32,11 +38,17 @@ def span(rate: Estimate, digits: int = 0) -> str:
 
 
 def steps(difference: Estimate, scale: float = 100) -> tuple[str, str, str]:
-    """A difference and its interval, signed, with enough digits that none of them looks like a zero that it is not."""
-    smallest = min((abs(each * scale) for each in difference if each and math.isfinite(each)), default=1.0)
+    """A difference and its interval, signed, with digits enough that only a zero looks like one."""
+    sizes = [abs(each * scale) for each in difference if each and math.isfinite(each)]
+    smallest = min(sizes, default=1.0)
     digits = min(4, max(1, -math.floor(math.log10(smallest))))
     value, low, high = (f"{each * scale:+,.{digits}f}" if each else "0" for each in difference)
     return value, low, high
+
+
+def points(difference: float) -> str:
+    size = abs(difference) * 100
+    return f"{size:.0f} points" if size >= 3 else f"{size:.1f} points"
 
 
 def plain(name: object) -> str:
@@ -45,7 +57,7 @@ def plain(name: object) -> str:
 
 
 def unfilled(text: str) -> str:
-    """One of the rules' texts, outside any game: "{foe.name} hits for {2 * power}" is "[name] hits for [...]"."""
+    """A text outside any game: "{foe.name} hits for {2 * power}" is "[name] hits for [...]"."""
 
     def blank(hole: re.Match[str]) -> str:
         named = re.fullmatch(r"(?:\w+\.)*(\w+)", hole[1].strip())
@@ -54,14 +66,22 @@ def unfilled(text: str) -> str:
     return printable(re.sub(r"\{([^{}]*)\}", blank, text))
 
 
-def aligned(rows: Sequence[Sequence[str]], sides: str) -> list[str]:
-    """A table for the terminal, with its first row in bold. `sides` has < or > for each column."""
+def quoted(text: str) -> str:
+    """A prompt or an answer of the rules."""
+    return f"“{unfilled(text)}”"
+
+
+def table(rows: Sequence[Sequence[str]], labels: int = 1, notes: int = 0, gap: int = 2) -> list[str]:
+    """For the terminal: so many columns of labels, then figures to the right, then any of notes."""
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    figures = range(labels, len(widths) - notes)
     lines = []
     for row in rows:
-        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        cells = (cell + gap if side == "<" else gap + cell for cell, gap, side in zip(row, gaps, sides, strict=True))
-        lines.append("  ".join(cells).rstrip())
+        cells = []
+        for column, cell in enumerate(row):
+            padding = " " * (widths[column] - cell_len(cell))
+            cells.append(padding + cell if column in figures else cell + padding)
+        lines.append((" " * gap).join(cells).rstrip())
     return [bold(lines[0]), *lines[1:]]
 
 
@@ -71,10 +91,13 @@ def bold(text: str) -> str:
 
 def wrapped(text: str, first: str = "") -> list[str]:
     width = min(100, shutil.get_terminal_size().columns - 1)
-    return textwrap.wrap(text, width, initial_indent=first, subsequent_indent=" " * len(first), break_on_hyphens=False)
+    rest = " " * len(first)
+    return textwrap.wrap(text, width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
 
 
 def conditions(job: Job) -> str:
     """What a run was played under, for its heading."""
-    bots = f"{job.bots[0]} bot{'s' * (len(job.bots) > 1)}" if len(set(job.bots)) == 1 else ",".join(job.bots)
+    bots = ",".join(job.bots)
+    if len(set(job.bots)) == 1:
+        bots = f"{job.bots[0]} {'bots' if len(job.bots) > 1 else 'bot'}"
     return printable(", ".join([bots, f"seed {job.seed}", *settings(job.options), *job.changes]))

@@ -1,62 +1,112 @@
-"""Where a study's games are played, and how many of them fit its time."""
+"""Play a job's games on this machine's cores or on a cluster, and hand back the results in order."""
 
+import os
+import signal
+import threading
+import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from itertools import cycle
 from typing import NamedTuple, TypeVar
 
-from etchdsl.bots.batches import Batch, Job
-from etchdsl.playtest.spreading import spread
+from etchdsl.bots.batches import Batch, Job, play, runner
 
 T = TypeVar("T")
 
-# Counted instructions stand in for the clock, so that a default run is the same size everywhere.
-WORK_A_SECOND = 10_000_000_000  # on one core; the shipped games all come within a third of this
-WORK_A_GAME = 20_000  # for adding it up
-WORK_AN_EVENT = 150_000  # Python reads events, on one core however many there are
-PILOT_GAMES, PILOT_SECONDS = 64, 0.3
-MANY = 100_000  # the most games in a default run; they fix a win rate to a third of a point
+BATCH_SECONDS = 0.05  # Ctrl-C waits for the batches under way, and their events wait in memory
+CLUSTER_BATCH_SECONDS = 0.5  # far longer than a task takes to send
+PROCESS_SECONDS = 3.0  # a process must load the game again, so it needs this much work to pay
+WARMING = 50  # the first games are slow, and say little about the rest
+AHEAD = 3  # batches handed out for each worker, so that one long game leaves nobody idle
 
 
 class Workers(NamedTuple):
-    pool: Executor | None
-    size: int
-    batch_seconds: float | None = None
+    size: int = 1
+    cluster: Executor | None = None
+
+    def prepare(self, job: Job) -> None:
+        """Load and compile now, if the games are to be played here."""
+        if self.cluster is None:
+            runner(job)
 
     def play(self, job: Job, games: int, digest: Callable[[Batch], T], first: int = 0) -> Generator[T, None, None]:
-        return spread(job, games, self.size, digest, first, self.pool, self.batch_seconds)
+        """Yield `digest(batch)` for batches that cover the games in order. Close it to stop early.
 
-    def seconds_a_game(self, job: Job) -> float:
-        """What one game costs a core. It comes from counting the work in the first few, so it is the same anywhere."""
-        games = work = 0
-        while games < PILOT_GAMES and work < PILOT_SECONDS * WORK_A_SECOND:
-            more = max(2, games)
-            work += sum(self.play(job.for_metering(), more, _work, games))
-            games += more
-        return work / games / WORK_A_SECOND
+        The digest runs beside the games, perhaps in another process, so it must be picklable. The
+        batches' sizes follow the clock, so nothing should depend on them.
+        """
+        self.prepare(job)
+        cores = min(self.size, os.cpu_count() or 1)
+        wants_processes = self.cluster is None and _holds_the_gil(job)
+        waiting: deque[Future[tuple[T, int, float]]] = deque()
+        with ExitStack() as stack:
+            if self.cluster is None:
+                busy, batch_seconds = 1 if wants_processes else cores, BATCH_SECONDS
+                pool: Executor = ThreadPoolExecutor(busy)  # threads share one compiled game
+                stack.callback(pool.shutdown, cancel_futures=True)
+            else:
+                pool, busy, batch_seconds = self.cluster, self.size, CLUSTER_BATCH_SECONDS
+            stack.callback(lambda: [future.cancel() for future in waiting])
+            pools = cycle([pool])
+            size, played, end = 1, 0, first + games
+            while waiting or first < end:
+                while first < end and len(waiting) < AHEAD * busy:
+                    count = min(size, (end - first + busy - 1) // busy)
+                    waiting.append(next(pools).submit(_work, job, first, count, digest))
+                    first += count
+                result, count, seconds_a_game = waiting.popleft().result()
+                yield result
+                played += count
+                size = min(4 * size, max(1, int(batch_seconds / seconds_a_game)))
+                worthwhile = min(cores, int((end - first) * seconds_a_game / PROCESS_SECONDS))
+                if wants_processes and played > WARMING and worthwhile > 1:
+                    wants_processes, busy = False, worthwhile
+                    processes = _processes(busy - 1)
+                    stack.callback(processes.shutdown, cancel_futures=True)
+                    pools = cycle([pool] + [processes] * (busy - 1))
 
 
 @contextmanager
-def workers(jobs: int, engine: str = "native", cluster: str | None = None) -> Iterator[Workers]:
-    """This machine's cores, or a Dask cluster's."""
-    if cluster is not None:
-        from etchdsl.playtest.cluster import BATCH_SECONDS, connect
+def open_workers(jobs: int, cluster: str | None = None) -> Iterator[Workers]:
+    """So many of this machine's cores, or the Dask cluster at an address."""
+    if cluster is None:
+        yield Workers(jobs)
+        return
+    from etchdsl.playtest.cluster import connect
 
-        with connect(cluster) as (far, threads):
-            yield Workers(far, threads, BATCH_SECONDS)
-    elif engine == "native":  # threads share one compiled game, where each process would hold its own
-        with ThreadPoolExecutor(jobs) as pool:
-            yield Workers(pool, jobs)
-    else:
-        yield Workers(None, jobs)
+    with connect(cluster) as (pool, threads):
+        yield Workers(threads, pool)
 
 
-def _work(batch: Batch) -> int:
-    return batch.work + WORK_A_GAME * batch.games + WORK_AN_EVENT * sum(map(len, batch.events))
+def _holds_the_gil(job: Job) -> bool:
+    """If so, only processes add speed. Reading events takes far longer than native random play."""
+    return job.engine == "interpreter" or (job.channels != 0 and set(job.bots) == {"random"})
 
 
-def round_games(games: float, least: int = 1, most: int = MANY) -> int:
-    """The nearest number that is easy to say."""
-    power = 10 ** (len(str(int(games))) - 1)
-    steps = (int(step * power) for step in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10))
-    return max(least, min(most, min(steps, key=lambda step: abs(step - games))))
+def _work(job: Job, first: int, count: int, digest: Callable[[Batch], T]) -> tuple[T, int, float]:
+    runner(job)
+    start = time.perf_counter()
+    result = digest(play(job, first, count))
+    return result, count, max(time.perf_counter() - start, 1e-6) / count
+
+
+def _processes(workers: int) -> Executor:
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
+
+
+def _follow_parent() -> None:
+    """A worker leaves Ctrl-C to its parent, and ends if the parent is killed."""
+    import multiprocessing
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

@@ -9,7 +9,7 @@ from playtest_kit import as_json, etch, leap, prose
 from etchdsl.bots.batches import job_for, play
 from etchdsl.game import load
 from etchdsl.playtest import cluster
-from etchdsl.playtest.workers import workers
+from etchdsl.playtest.workers import open_workers
 
 distributed = pytest.importorskip("distributed")
 
@@ -33,7 +33,7 @@ def test_workers_without_the_files_give_the_local_results_even_if_one_dies(addre
             os._exit(1)
         return list(batch.winners)
 
-    with workers(1, cluster=address) as far:
+    with open_workers(1, cluster=address) as far:
         found = [each for part in far.play(job, 3000, partial(winners, tmp_path / "died")) for each in part]
     assert (tmp_path / "died").exists()
     assert found == list(play(job, 0, 3000).winners)

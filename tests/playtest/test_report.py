@@ -11,7 +11,7 @@ from playtest_kit import LEAP, as_json, etch, leap, prose
 
 from etchdsl.bots.batches import job_for, play
 from etchdsl.game import load
-from etchdsl.playtest.weakening import weakenings
+from etchdsl.playtest.report.weakening import weakenings
 
 # Each oddity is planted: the Titan wins any game, the Mouse is never worth sending, no beast has a power of 999, no
 # hand holds 9 cards, and the best answer to the toll is plain. Seat 1 wins ties.
@@ -92,7 +92,7 @@ def report(tmp_path_factory):
     return found, folder
 
 
-def remark(report, words):
+def finding(report, words):
     (found,) = (each for each in report[0]["findings"] + report[0]["notes"] if words in each["headline"])
     return found
 
@@ -121,10 +121,10 @@ def test_what_can_never_come_up_is_listed_and_nothing_else(report):
 
 
 def test_choices_that_are_not_choices_and_cards_that_nobody_picks(report):
-    assert "“Refuse”" in remark(report, "“Pay the toll?” always gets the same answer")["detail"]
-    assert remark(report, "“Bow to the crowd?” is never a real choice")["commands"]
-    assert remark(report, "Mouse is hardly ever picked")["depends_on_bot"] is False
-    assert remark(report, "Seat 1 has an advantage") and remark(report, "Skill matters")
+    assert "“Refuse”" in finding(report, "“Pay the toll?” always gets the same answer")["detail"]
+    assert finding(report, "“Bow to the crowd?” is never a real choice")["commands"]
+    assert finding(report, "Mouse is hardly ever picked")["depends_on_bot"] is False
+    assert finding(report, "Seat 1 has an advantage") and finding(report, "Skill matters")
 
 
 def test_the_page_needs_nothing_else_and_names_stay_text(report):

@@ -16,8 +16,10 @@ from etchdsl.bots.batches import CHOICES, RECORDS, answers, job_for, play
 from etchdsl.commands import main
 from etchdsl.game import PlayFault, load
 from etchdsl.machine.backend import Effort
-from etchdsl.playtest import spreading
-from etchdsl.playtest.simulation import log_lines, simulate, wilson
+from etchdsl.playtest import workers
+from etchdsl.playtest.estimates import rate
+from etchdsl.playtest.simulation import log_lines, simulate
+from etchdsl.playtest.workers import Workers
 
 # A third of the games are won by each seat, a sixth are drawn, and a sixth divide by zero.
 DICE = """\
@@ -53,9 +55,9 @@ def etch(*words):
 
 
 def logged(job, games, jobs=1):
-    log = io.StringIO()
-    simulate(job, games, jobs, log)
-    return log.getvalue()
+    log = io.BytesIO()
+    simulate(Workers(jobs), job, games, log=log)
+    return log.getvalue().decode()
 
 
 def outcomes(batch):
@@ -103,7 +105,7 @@ def test_a_game_does_not_depend_on_its_batch_its_channels_or_the_compilation():
     for effort in Effort:
         assert outcomes(play(job._replace(effort=effort), 0, 5000)) == whole
     assert outcomes(play(job._replace(engine="interpreter", channels=RECORDS | CHOICES), 77, 3)) == whole[77:80]
-    spread = spreading.spread(job, 4000, 3, outcomes, first=1000)
+    spread = Workers(3).play(job, 4000, outcomes, first=1000)
     assert [row for rows in spread for row in rows] == whole[1000:]
 
 
@@ -111,13 +113,13 @@ def test_processes_and_a_given_pool_write_the_same_log_as_one_thread(dice, monke
     job = job_for(load(dice), channels=RECORDS)
     expected = log_lines(play(job, 0, 3000))
     with ThreadPoolExecutor(2) as pool:
-        assert "".join(spreading.spread(pickle.loads(pickle.dumps(job)), 3000, 2, log_lines, pool=pool)) == expected
-    started, start = [], spreading._processes
-    monkeypatch.setattr(spreading, "_processes", lambda workers: started.append(workers) or start(workers))
+        assert b"".join(Workers(2, pool).play(pickle.loads(pickle.dumps(job)), 3000, log_lines)) == expected
+    started, start = [], workers._processes
+    monkeypatch.setattr(workers, "_processes", lambda count: started.append(count) or start(count))
     monkeypatch.setattr("os.cpu_count", lambda: 2)
-    monkeypatch.setattr(spreading, "PROCESS_SECONDS", 1e-9)
-    monkeypatch.setattr(spreading, "BATCH_SECONDS", 0.002)
-    assert logged(job, 3000, jobs=2) == expected
+    monkeypatch.setattr(workers, "PROCESS_SECONDS", 1e-9)
+    monkeypatch.setattr(workers, "BATCH_SECONDS", 0.002)
+    assert logged(job, 3000, jobs=2) == expected.decode()
     assert started == [1]
 
 
@@ -159,7 +161,7 @@ def test_kuhn_poker_at_random_gives_the_known_odds():
     [(81, 263, (0.2553, 0.3662)), (15, 148, (0.0624, 0.1605)), (0, 20, (0, 0.1611)), (1, 29, (0.0061, 0.1718))],
 )
 def test_intervals_match_newcombes_worked_examples(wins, games, expected):
-    assert wilson(wins, games) == pytest.approx(expected, abs=5e-5)
+    assert rate(wins, games)[1:] == pytest.approx(expected, abs=5e-5)
 
 
 def test_unfinished_games_are_counted_and_can_be_replayed(dice):
@@ -204,14 +206,52 @@ def test_a_log_replaces_only_an_earlier_log_unasked(tmp_path):
     assert etch(*words, tmp_path / "no" / "games.jsonl").exit_code == 2
 
 
+def endless_run(log, setup=""):
+    """A process that has begun to write its log."""
+    start = f"import signal; signal.signal(2, signal.default_int_handler); {setup}"
+    start += "from etchdsl.commands import main; main()"
+    words = ["simulate", "kuhn", "--bot", "random", "--games", str(10**9), "--jobs", "1", "--log", str(log), "--json"]
+    process = subprocess.Popen([sys.executable, "-c", start, *words], stdout=subprocess.PIPE)
+    while process.poll() is None and not any(file.stat().st_size for file in log.parent.iterdir()):
+        time.sleep(0.02)
+    return process
+
+
+def test_a_run_that_fails_leaves_the_earlier_log_whole(tmp_path, monkeypatch):
+    log = tmp_path / "games.jsonl"
+    words = "kuhn", "--bot", "random", "--jobs", 1, "--log", log
+    etch(*words, "--games", 3)
+    earlier = log.read_bytes()
+
+    def fill_the_disk(batch):
+        if batch.first:
+            raise OSError(28, "No space left on device")
+        return log_lines(batch)
+
+    monkeypatch.setattr("etchdsl.playtest.simulation.log_lines", fill_the_disk)
+    assert etch(*words, "--games", 50, "--seed", 1).exit_code == 2
+    assert (list(tmp_path.iterdir()), log.read_bytes()) == ([log], earlier)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
+def test_a_second_ctrl_c_ends_a_run_that_cannot_stop_and_keeps_its_log(tmp_path):
+    log = tmp_path / "games.jsonl"
+    stuck = (
+        "import time; from etchdsl.playtest import workers; play = workers.play;"
+        "workers.play = lambda job, first, count: time.sleep(600) if first else play(job, first, count);"
+    )
+    with endless_run(log, stuck) as process:
+        while process.poll() is None:
+            process.send_signal(signal.SIGINT)
+            time.sleep(0.2)
+    assert (process.returncode, list(tmp_path.iterdir())) == (130, [log])
+    assert json.loads(log.read_text().splitlines()[-1])["event"] == "game_over"
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
 def test_ctrl_c_sums_up_the_games_so_far_and_leaves_a_whole_log(tmp_path):
     log = tmp_path / "games.jsonl"
-    start = "import signal; signal.signal(2, signal.default_int_handler); from etchdsl.commands import main; main()"
-    words = ["simulate", "kuhn", "--bot", "random", "--games", str(10**9), "--jobs", "1", "--log", str(log), "--json"]
-    with subprocess.Popen([sys.executable, "-c", start, *words], stdout=subprocess.PIPE) as process:
-        while process.poll() is None and not (log.exists() and log.stat().st_size):
-            time.sleep(0.02)
+    with endless_run(log) as process:
         process.send_signal(signal.SIGINT)
         summary = json.loads(process.stdout.read())
     assert (process.returncode, summary["interrupted"]) == (130, True)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playtest_kit import LEAP, WALLS, as_json, etch, leap, prose
 
-from etchdsl.playtest.sweeping import read_target
+from etchdsl.playtest.sweep import read_target
 
 FEW = ("--bot", "random", "--games", 3000)
 

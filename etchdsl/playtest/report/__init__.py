@@ -1,1 +1,1 @@
-"""One page about a game: study.py plays, findings.py and oddities.py judge, and page.py writes it down."""
+"""One page about a game: `study` plays, the three modules of findings judge, and `page` writes."""

@@ -72,7 +72,12 @@ def _axes(wide: bool, height: float, picture: io.BytesIO) -> Iterator[Axes]:
 
 
 def _chart(title: str, picture: io.BytesIO, alt: str, wide: bool) -> Chart:
-    return Chart(title, "data:image/svg+xml;base64," + base64.b64encode(picture.getvalue()).decode(), alt, wide)
+    encoded = base64.b64encode(picture.getvalue()).decode()
+    return Chart(title, f"data:image/svg+xml;base64,{encoded}", alt, wide)
+
+
+def _in_words(rows: Sequence[Row], texts: Sequence[str]) -> str:
+    return "; ".join(f"{row.label}: {text}" for row, text in zip(rows, texts, strict=True))
 
 
 def _short(label: str, most: int = LABEL) -> str:
@@ -84,14 +89,14 @@ def _rows(axes: Axes, rows: Sequence[Row], texts: Sequence[str], most: int) -> N
     axes.set_ylim(len(rows) - 0.4, -0.6)
     axes.grid(axis="x")
     for at, text in enumerate(texts):
-        axes.annotate(
-            text, (1, at), (8, 0), xycoords=("axes fraction", "data"), textcoords="offset points", va="center"
-        )
+        anchor = "axes fraction", "data"
+        axes.annotate(text, (1, at), (8, 0), anchor, textcoords="offset points", va="center")
 
 
 def rates(title: str, rows: Sequence[Row], wide: bool = False) -> Chart:
     """A bar for each rate, with its interval as a line."""
-    texts, picture = [f"{percent(row.estimate.value)}{row.note}" for row in rows], io.BytesIO()
+    texts = [f"{percent(row.estimate.value)}{row.note}" for row in rows]
+    picture = io.BytesIO()
     with _axes(wide, 0.4 + (ROW + 0.05) * len(rows), picture) as axes:
         values, lows, highs = zip(*(row.estimate for row in rows), strict=True)
         axes.barh(range(len(rows)), values, 0.62, color=[PALE if row.marked else GRID for row in rows])
@@ -101,14 +106,13 @@ def rates(title: str, rows: Sequence[Row], wide: bool = False) -> Chart:
         axes.set_xticks([0, 0.25, 0.5, 0.75, 1])
         axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
         _rows(axes, rows, texts, LABEL if wide else LABEL * 2 // 3)
-    return _chart(
-        title, picture, "; ".join(f"{row.label}: {text}" for row, text in zip(rows, texts, strict=True)), wide
-    )
+    return _chart(title, picture, _in_words(rows, texts), wide)
 
 
 def swings(title: str, rows: Sequence[Row], label: str) -> Chart:
     """A dot for each difference between rates, with its interval as a line."""
-    texts, picture = [f"{round(row.estimate.value * 100)}".replace("-", "−") + row.note for row in rows], io.BytesIO()
+    texts = [f"{round(row.estimate.value * 100)}".replace("-", "−") + row.note for row in rows]
+    picture = io.BytesIO()
     with _axes(True, 0.6 + ROW * len(rows), picture) as axes:
         values, lows, highs = zip(*(row.estimate for row in rows), strict=True)
         colours = [BLUE if row.marked else GRAY for row in rows]
@@ -118,14 +122,13 @@ def swings(title: str, rows: Sequence[Row], label: str) -> Chart:
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value * 100:g}".replace("-", "−")))
         axes.set_xlabel(label)
         _rows(axes, rows, texts, LABEL)
-    return _chart(
-        title, picture, "; ".join(f"{row.label}: {text}" for row, text in zip(rows, texts, strict=True)), True
-    )
+    return _chart(title, picture, _in_words(rows, texts), wide=True)
 
 
 def grid(title: str, down: Sequence[str], across: Sequence[str], cells: Sequence[Sequence[Estimate]]) -> Chart:
     """Rates as shaded squares."""
-    picture, shades = io.BytesIO(), LinearSegmentedColormap.from_list("wins", ["#f6e3cd", "#e9eef2", PALE, BLUE])
+    picture = io.BytesIO()
+    shades = LinearSegmentedColormap.from_list("wins", ["#f6e3cd", "#e9eef2", PALE, BLUE])
     with _axes(True, 0.35 + 0.5 * len(down), picture) as axes:
         values = [[cell.value for cell in row] for row in cells]
         axes.pcolormesh(values, cmap=shades, vmin=0, vmax=1, edgecolors="white", linewidth=2)
@@ -174,4 +177,5 @@ def histogram(title: str, groups: Mapping[str, Column], label: str, wide: bool =
         axes.set_xlabel(label)
         if len(groups) > 1:
             axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderaxespad=0, borderpad=0, handlelength=1)
-    return _chart(title, picture, f"{label}: from {low:,} to {high:,}, and {everything.mean():,.1f} on average", wide)
+    alt = f"{label}: from {low:,} to {high:,}, and {everything.mean():,.1f} on average"
+    return _chart(title, picture, alt, wide)

@@ -1,36 +1,26 @@
 """Play some games for a report, and keep both their outcomes and their counts."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from etchdsl.bots.batches import Job
 from etchdsl.game import Game
 from etchdsl.playtest.outcomes import Outcomes
-from etchdsl.playtest.progress import progress
-from etchdsl.playtest.report.counting import Counts, counted_batch
+from etchdsl.playtest.progress import Advance, progress
+from etchdsl.playtest.report.counts import Counts, counted_batch
 from etchdsl.playtest.workers import Workers
 
 _TICKS = 1_000_000  # of the progress bar, in a second of work
 
 
-class Run(NamedTuple):
-    outcomes: Outcomes
+class Run(Outcomes):
     counts: Counts
-
-    @property
-    def job(self) -> Job:
-        return self.outcomes.job
-
-    @property
-    def games(self) -> int:
-        return self.outcomes.games
 
 
 class Player:
-    """Plays runs under one progress bar. Their games differ in cost, so the bar counts seconds of work."""
+    """Plays runs under one progress bar. Their games differ in cost, so it counts seconds of work."""
 
-    def __init__(self, workers: Workers, advance: Callable[[int], None]) -> None:
+    def __init__(self, workers: Workers, advance: Advance) -> None:
         self.workers, self.advance, self.played = workers, advance, 0
 
     def run(self, game: Game, job: Job, games: int, seconds_a_game: float, first: int = 0) -> Run:
@@ -40,7 +30,9 @@ class Player:
             counts.add(more)
             self.advance(round(batch.games * seconds_a_game * _TICKS))
         self.played += games
-        return Run(Outcomes(game, job, batches), counts)
+        run = Run(game, job, batches)
+        run.counts = counts
+        return run
 
 
 @contextmanager

@@ -6,15 +6,19 @@ from typing import NamedTuple
 
 from etchdsl.bots import NAMES as BOTS
 from etchdsl.bots.batches import CHOICES, LINES, RECORDS, Job, job_for
+from etchdsl.diagnostics import printable
 from etchdsl.game import Game
 from etchdsl.game.game import Options
-from etchdsl.playtest.inventory import Inventory, inventory
-from etchdsl.playtest.replays import Fault
+from etchdsl.playtest.replays import replay_command
 from etchdsl.playtest.report import weights
+from etchdsl.playtest.report.inventory import Inventory, inventory
 from etchdsl.playtest.report.runs import Run, playing
+from etchdsl.playtest.report.weakening import weakenings
 from etchdsl.playtest.report.weights import Weight
-from etchdsl.playtest.weakening import weakenings
-from etchdsl.playtest.workers import MANY, Workers, round_games
+from etchdsl.playtest.sizes import MANY, round_games, seconds_a_game
+from etchdsl.playtest.totals import Fault
+from etchdsl.playtest.wording import plain
+from etchdsl.playtest.workers import Workers
 
 # A default report, in seconds of one core. With compiling and drawing, two cores take about four minutes.
 MAIN_SECONDS, OPTION_SECONDS, SKILL_SECONDS, WEIGHT_SECONDS = 40, 125, 70, 155
@@ -53,13 +57,26 @@ class Study(NamedTuple):
     def runs(self) -> list[Run]:
         """All that were played with the cards as they stand, the main one first."""
         cells = (run for varied in self.varied for run in varied.runs.values())
-        return list({id(run): run for run in (self.main, *self.by_bot.values(), *self.duels.values(), *cells)}.values())
+        return list(dict.fromkeys([self.main, *self.by_bot.values(), *self.duels.values(), *cells]))
 
     def faults(self) -> list[Fault]:
+        """Each as the first run met it. The runs share their deals, so their counts do not add up."""
         found: dict[object, Fault] = {}
-        for fault in (fault for run in self.runs() for fault in run.outcomes.faults()):
-            found.setdefault((fault.diagnostic.place, fault.diagnostic.hint), fault)
+        for run in self.runs():
+            for fault in run.faults:
+                found.setdefault(fault.cause, fault)
         return list(found.values())
+
+    def opens(self, number: int | None, job: Job | None = None) -> tuple[str, ...]:
+        """The command that opens a game, of the main run unless a job is given."""
+        if number is None:
+            return ()
+        return (printable(replay_command(self.name, job or self.main.job, number)),)
+
+    def name_of(self, value: object) -> str:
+        """A card's title, or any other value in words."""
+        card = self.inventory.cards.get(str(value))
+        return card.title if card else plain(value)
 
     def value_of(self, option: str) -> Value:
         return self.main.job.options.get(option, self.game.options[option].default)
@@ -73,62 +90,79 @@ def study(
     rivals = known.rivals and seats > 1
 
     def job_of(bots: Sequence[str], given: Options = options) -> Job:
-        return job_for(game, given, seed, bots, engine, RECORDS | CHOICES | LINES, games=10 * games if games else MANY)
+        expected = 10 * games if games else MANY
+        return job_for(game, given, seed, bots, engine, RECORDS | CHOICES | LINES, expected)
 
-    costs = {each: workers.seconds_a_game(job_of([each])) for each in BOTS}
+    costs = {each: seconds_a_game(workers, job_of([each])) for each in BOTS}
     usual = round_games(MAIN_SECONDS / costs[bot], least=20, most=MOST_GAMES)
     games = games or usual
 
     def fitting(seconds: float, cost: float) -> int:
         return round_games(seconds * games / usual / cost, least=min(2, games), most=games)
 
+    # Skill: each other bot plays in every seat, and among rivals also in seat 1 alone.
     others = [each for each in BOTS if each != bot]
-    share = SKILL_SECONDS / (2 if rivals else 1) / max(1, len([each for each in others if each != "random"]))
-    duel_costs = {each: (costs[each] + (seats - 1) * costs[bot]) / seats for each in others if rivals}
     seatings = {(each,) * seats: costs[each] for each in others}
-    seatings |= {(each, *[bot] * (seats - 1)): cost for each, cost in duel_costs.items()}
-    sizes = {bots: fitting(share / 2 if bots[0] == "random" else share, cost) for bots, cost in seatings.items()}
+    duel_seats = {each: (each, *[bot] * (seats - 1)) for each in BOTS} if rivals else {}
+    for each in duel_seats:
+        if each != bot:
+            seatings[duel_seats[each]] = (costs[each] + (seats - 1) * costs[bot]) / seats
+    searching = [each for each in others if each != "random"]
+    share = SKILL_SECONDS / (2 if rivals else 1) / max(1, len(searching))
+    sizes = {}
+    for bots, cost in seatings.items():
+        sizes[bots] = fitting(share / 2 if bots[0] == "random" else share, cost)
 
+    # Options: the main run serves for a lone option's present value.
     grids = _grids(game, options)
     now = {name: option.default for name, option in game.options.items()} | dict(options)
-    cells = [dict(zip(grid, values, strict=True)) for grid in grids for values in product(*grid.values())]
-    cells = [cell for cell in cells if len(cell) > 1 or now | cell != now]  # the main run serves for the others
+    cells = [cell for grid in grids for cell in _cells(grid) if len(cell) > 1 or now | cell != now]
     a_share = OPTION_SECONDS / max(1, sum(ALONE if len(cell) == 1 else 1 for cell in cells))
-    a_cell = {1: fitting(a_share * ALONE, costs[bot]), 2: fitting(a_share, costs[bot])}  # by the number of options
+    a_cell = {1: fitting(a_share * ALONE, costs[bot]), 2: fitting(a_share, costs[bot])}
     in_cells = sum(a_cell[len(cell)] for cell in cells)
+
+    # Weights: they also get the time that the options leave.
     in_options = _option_cards(game)
     changes = {id: cuts for id, cuts in weakenings(game).items() if id not in in_options}
     spare = OPTION_SECONDS * games / usual - in_cells * costs[bot]
     to_weigh = max(0, WEIGHT_SECONDS * games / usual + spare) / costs[bot]
-    expected = games + in_cells + min(to_weigh, games * (len(changes) + 2 * weights.FINALISTS) * bool(changes))
+    most_weighed = games * (len(changes) + 2 * weights.FINALISTS) if changes else 0
 
-    with playing(workers, expected * costs[bot] + sum(sizes[bots] * seatings[bots] for bots in sizes)) as player:
+    seconds = (games + in_cells + min(to_weigh, most_weighed)) * costs[bot]
+    seconds += sum(sizes[bots] * cost for bots, cost in seatings.items())
+    with playing(workers, seconds) as player:
         main = player.run(game, job_of([bot]), games, costs[bot])
         weighing = weights.plan(changes, main, rivals, to_weigh)
         weighed = weights.weigh(player, game, main, rivals, weighing, costs[bot])
         varied = [Varied(grid, {}) for grid in grids]
         for grid, runs in varied:
-            for values in product(*grid.values()):
-                cell = dict(zip(grid, values, strict=True))
-                job = job_of([bot], {**options, **cell})
-                runs[values] = player.run(game, job, a_cell[len(cell)], costs[bot]) if cell in cells else main
-        seated = {bots: player.run(game, job_of(bots), sizes[bots], seatings[bots]) for bots in seatings}
-    seated[main.job.bots] = main
+            for cell in _cells(grid):
+                run = main
+                if cell in cells:
+                    job = job_of([bot], {**options, **cell})
+                    run = player.run(game, job, a_cell[len(cell)], costs[bot])
+                runs[tuple(cell.values())] = run
+        seated = {main.job.bots: main}
+        for bots, cost in seatings.items():
+            seated[bots] = player.run(game, job_of(bots), sizes[bots], cost)
     by_bot = {each: seated[(each,) * seats] for each in BOTS}
-    duels = {each: seated[(each, *[bot] * (seats - 1))] for each in BOTS if rivals}
+    duels = {each: seated[bots] for each, bots in duel_seats.items()}
 
-    towering = [weight for weight in weighed if weights.towers(weight, weighed, known, rivals)][:1]
-    deals = {each: min(by_bot[each].games, max(2, weighing.fresh_deals)) for each in others}
-    with playing(workers, len(towering) * sum(deals[each] * costs[each] for each in others), "Checking") as checker:
-        reweighed = {
-            card: {
-                each: weights.weight_of(checker, game, by_bot[each], rivals, card, cuts, deals[each], costs[each])
+    # The other bots give their opinion on the heaviest card, if it towers.
+    reweighed, played = {}, player.played
+    for card, cuts, *_ in weights.towering(weighed, known, rivals)[:1]:
+        deals = {each: min(by_bot[each].games, max(2, weighing.fresh_deals)) for each in others}
+        with playing(workers, sum(deals[each] * costs[each] for each in others), "Checking") as player:
+            reweighed[card] = {
+                each: weights.weight_of(player, game, by_bot[each], rivals, card, cuts, deals[each], costs[each])
                 for each in others
             }
-            for card, cuts, *_ in towering
-        }
-    played = player.played + checker.played
+        played += player.played
     return Study(game, name, known, rivals, main, by_bot, duels, varied, weighed, reweighed, list(changes), played)
+
+
+def _cells(grid: dict[str, list[Value]]) -> list[dict[str, Value]]:
+    return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
 
 
 def _grids(game: Game, options: Options) -> list[dict[str, list[Value]]]:
@@ -138,10 +172,12 @@ def _grids(game: Game, options: Options) -> list[dict[str, list[Value]]]:
         for name, option in list(game.options.items())[:MOST_OPTIONS]
         if len(option.values) > 1
     }
-    widest = sorted((name for name in spans if len(spans[name]) > 2), key=lambda name: -len(spans[name]))[:2]
-    paired = len(widest) == 2 and len(spans[widest[0]]) * len(spans[widest[1]]) <= MOST_CELLS
-    grid = {name: values for name, values in spans.items() if paired and name in widest}
-    return [grid] * paired + [{name: values} for name, values in spans.items() if name not in grid]
+    wide = [name for name in spans if len(spans[name]) > 2]
+    widest = sorted(wide, key=lambda name: -len(spans[name]))[:2]
+    if len(widest) < 2 or len(spans[widest[0]]) * len(spans[widest[1]]) > MOST_CELLS:
+        return [{name: values} for name, values in spans.items()]
+    grid = {name: values for name, values in spans.items() if name in widest}
+    return [grid, *({name: values} for name, values in spans.items() if name not in grid)]
 
 
 def _few(values: list[Value], now: Value) -> list[Value]:

@@ -12,8 +12,8 @@ import numpy as np
 
 from etchdsl.bots.batches import Job, job_for
 from etchdsl.game import Game
-from etchdsl.playtest.estimates import RISK, Estimate, paired_rate
-from etchdsl.playtest.inventory import Inventory
+from etchdsl.playtest.estimates import RISK, Column, Estimate, paired_rate, share
+from etchdsl.playtest.report.inventory import Inventory
 from etchdsl.playtest.report.runs import Player, Run
 
 FIRST_SHARE = 0.6  # of the games, for the round in which every card is tried
@@ -47,17 +47,14 @@ class Weighing(NamedTuple):
     finalists: int
     fresh_deals: int
 
-    @property
-    def games(self) -> int:
-        return len(self.changes) * self.deals + (self.finalists + 1) * self.fresh_deals
-
 
 def plan(changes: dict[str, list[str]], main: Run, rivals: bool, games: float) -> Weighing:
     """The suspect comes first, then the cards that players pick most.
 
     Among rivals, a card that no seat is offered has no one to help, and is left out.
     """
-    picks = dict.fromkeys((card for holders in main.counts.holders for card in holders if card in changes), 0)
+    offered = (card for holders in main.counts.holders for card in holders)
+    picks = {card: 0 for card in offered if card in changes}
     for (_, card), count in main.counts.each("picked"):
         if card in picks:
             picks[card] += count.games
@@ -69,17 +66,15 @@ def plan(changes: dict[str, list[str]], main: Run, rivals: bool, games: float) -
     cards = cards[: max(1, min(MOST_CARDS, int(first / min(FEWEST, main.games))))]
     if not cards:
         return Weighing({}, 0, 0, 0)
-    finalists, deals = (
-        min(FINALISTS, len(cards), 1 + math.ceil(len(cards) / 6)),
-        max(1, min(main.games, int(first / len(cards)))),
-    )
+    finalists = min(FINALISTS, len(cards), 1 + math.ceil(len(cards) / 6))
+    deals = max(1, min(main.games, int(first / len(cards))))
     fresh = max(deals, min(2 * main.games, int((games - deals * len(cards)) / (finalists + 1))))
     return Weighing({card: changes[card] for card in cards}, deals, finalists, fresh)
 
 
 def _suspect(main: Run, cards: list[str]) -> str | None:
-    """The card whose coming up goes most surely with winning. That proves nothing, but earns it a closer look."""
-    wins = {seat: main.outcomes.won(seat) for seat in main.outcomes.seats}
+    """The card that goes most surely with winning. That proves nothing, but earns a closer look."""
+    wins = {seat: main.won(seat) for seat in main.seats}
     luck = {seat: (won - won.mean()).tolist() for seat, won in wins.items()}
     gains: dict[str, list[float]] = {card: [] for card in cards}
     for game, holders in enumerate(main.counts.holders):
@@ -104,11 +99,13 @@ def weigh(
         return []
     weights = round_of(list(weighing.changes), main, weighing.deals)
     # By the end of the interval nearer to nothing, so that a card which seldom came up does not lead by luck.
-    leaders = sorted(weights, key=lambda card: -max(weights[card].worth.low, -weights[card].worth.high))
-    leaders.sort(key=lambda card: card != next(iter(weighing.changes)))  # the first of the plan is sure of a place
+    leaders = sorted(weights, key=lambda card: -weights[card].worth.surely)
+    first_planned = next(iter(weighing.changes))  # it is sure of a place
+    leaders.sort(key=lambda card: card != first_planned)
     fresh = player.run(game, main.job, weighing.fresh_deals, seconds_a_game, first=main.games)
     weights |= round_of(leaders[: weighing.finalists], fresh, weighing.fresh_deals)
-    return sorted((weight for weight in weights.values() if weight.deals), key=lambda weight: -abs(weight.worth.value))
+    weighed = [weight for weight in weights.values() if weight.deals]
+    return sorted(weighed, key=lambda weight: -abs(weight.worth.value))
 
 
 def weight_of(
@@ -123,21 +120,35 @@ def weight_of(
     risk: float = RISK,
 ) -> Weight:
     """Set the first deals of a run against the same ones with the card weakened."""
-    changed, job, first = game.changed(changes), whole.job, whole.outcomes.first
-    job = job_for(changed, job.options, job.seed, job.bots, job.engine, job.channels)._replace(effort=job.effort)
-    weak = player.run(changed, job, deals, seconds_a_game, first)
-    seats = np.ones(deals, int)
-    if rivals:
-        # Whose card it is must be settled alike by both versions: taken from one, it would favour that one's luck.
-        one, other = (np.array([held.get(card, 0) for held in run.counts.holders[:deals]]) for run in (whole, weak))
-        seats = np.where((one == other) | (one == 0) | (other == 0), np.maximum(one, other), 0)
-    counted = (seats > 0) & whole.outcomes.finished[:deals] & weak.outcomes.finished
-    won, won_weak = (counted & (run.outcomes.winners[:deals] * 2 >> seats & 1 == 1) for run in (whole, weak))
-    worth, sure = (paired_rate(won_weak[counted], won[counted], each) for each in (RISK, risk))
-    example = weak.outcomes.example(won & ~won_weak if worth.value >= 0 else won_weak & ~won)
-    total = int(counted.sum())
-    with_it, without = (int(wins.sum()) / max(1, total) for wins in (won, won_weak))
-    return Weight(card, changes, total, with_it, without, worth, sure, first > 0, example, job)
+    changed, job = game.changed(changes), whole.job
+    job = job_for(changed, job.options, job.seed, job.bots, job.engine, job.channels)
+    job = job._replace(effort=whole.job.effort)
+    weak = player.run(changed, job, deals, seconds_a_game, whole.first)
+    seats = _holders(card, whole, weak) if rivals else np.ones(deals, int)
+    counted = (seats > 0) & whole.finished[:deals] & weak.finished
+    bits = (1 << seats) >> 1
+    won = counted & (whole.winners[:deals] & bits != 0)
+    won_weak = counted & (weak.winners & bits != 0)
+    worth = paired_rate(won_weak[counted], won[counted])
+    return Weight(
+        card=card,
+        changes=changes,
+        deals=int(counted.sum()),
+        with_it=share(won[counted]).value,
+        weakened_wins=share(won_weak[counted]).value,
+        worth=worth,
+        sure=paired_rate(won_weak[counted], won[counted], risk),
+        fresh=whole.first > 0,
+        example=weak.example(won & ~won_weak if worth.value >= 0 else won_weak & ~won),
+        weakened=job,
+    )
+
+
+def _holders(card: str, whole: Run, weak: Run) -> Column:
+    """Whose card it is in each deal, or 0. Taken from one version, it would favour that one's luck."""
+    one = np.array([held.get(card, 0) for held in whole.counts.holders[: weak.games]])
+    other = np.array([held.get(card, 0) for held in weak.counts.holders])
+    return np.where((one == other) | (one == 0) | (other == 0), np.maximum(one, other), 0)
 
 
 def peers(weight: Weight, weights: list[Weight], inventory: Inventory) -> list[Weight]:
@@ -149,8 +160,12 @@ def usual_weight(weights: list[Weight]) -> float:
     return median(abs(weight.worth.value) for weight in weights)
 
 
-def towers(weight: Weight, weights: list[Weight], inventory: Inventory, rivals: bool) -> bool:
-    others, surely = peers(weight, weights, inventory), max(weight.sure.low, -weight.sure.high)
+def towering(weights: list[Weight], inventory: Inventory, rivals: bool) -> list[Weight]:
+    return [weight for weight in weights if _towers(weight, weights, inventory, rivals)]
+
+
+def _towers(weight: Weight, weights: list[Weight], inventory: Inventory, rivals: bool) -> bool:
+    others, surely = peers(weight, weights, inventory), weight.sure.surely
     if not weight.fresh or len(others) < 2 or surely < TOWERING_SURELY:
         return False
     if abs(weight.worth.value) < max(TOWERING_SWING, TOWERING_TIMES * usual_weight(others)):

@@ -11,7 +11,8 @@ from etchdsl.game.game import Game
 from etchdsl.language import checked
 from etchdsl.language.schema import Field
 from etchdsl.language.types import Base
-from etchdsl.playtest.inventory import nodes
+from etchdsl.language.walk import Part, walk, walk_rules
+from etchdsl.playtest.report.inventory import cards_in_play
 
 Cut = Callable[[Hashable, Field, int], int]  # from what sort of number it is, its field and its value
 
@@ -23,7 +24,7 @@ def weakenings(game: Game) -> dict[str, list[str]]:
     would still be absurd. A card with no such number loses its traits instead.
     """
     strengths = _strengths(game.rules)
-    cards = [card for listed in game.cards.by_type.values() for card in listed if card.copies]
+    cards = cards_in_play(game)
     least: dict[Hashable, int] = {}
 
     def survey(sort: Hashable, field: Field, number: int) -> int:
@@ -46,7 +47,7 @@ def weakenings(game: Game) -> dict[str, list[str]]:
 
 def _strengths(rules: checked.Rules) -> set[Field]:
     """The numbers that the rules read, and that are neither labels nor prices."""
-    everything = list(nodes(rules))
+    everything = list(walk_rules(rules))
     parameters = {
         variable: field
         for name, form in rules.schema.traits.items()
@@ -74,10 +75,23 @@ def _strengths(rules: checked.Rules) -> set[Field]:
             case checked.Apply(operator="is" | "is in" | "item"):
                 spared += node.arguments
             case checked.Branch():
-                for test in nodes([node.source, *(require.condition for require in node.requirements)]):
+                conditions = [require.condition for require in node.requirements]
+                for test in _through_values(node.source, conditions):
                     if isinstance(test, checked.Apply) and test.operator in ("<", "<=", ">", ">="):
-                        spared += nodes(test.arguments[test.operator.startswith(">")])
+                        lesser = test.arguments[0 if test.operator.startswith("<") else 1]
+                        spared += _through_values(lesser)
     return {field for node in everything if (field := field_of(node))} - set(map(field_of, spared))
+
+
+def _through_values(*roots: object) -> Iterator[Part]:
+    """The parts of these, and of the values that they use."""
+    waiting, seen = list(roots), set()
+    while waiting:
+        for part in walk(waiting.pop()):
+            yield part
+            if isinstance(part, checked.Use) and part.value not in seen:
+                seen.add(part.value)
+                waiting += [part.value.formula, part.value.changes]
 
 
 def _faces(game: Game, card: Card) -> Iterator[tuple[str, int | None, Field, Figure]]:
@@ -93,19 +107,21 @@ def _faces(game: Game, card: Card) -> Iterator[tuple[str, int | None, Field, Fig
 def _changes(game: Game, card: Card, cut: Cut) -> Iterator[str]:
     def within(path: str, sort: tuple[object, ...], field: Field, figure: Figure) -> Iterator[str]:
         if field.type.base is Base.TRAIT:
-            uses = [use for use in (figure if isinstance(figure, list) else [figure]) if isinstance(use, TraitUse)]
+            items = figure if isinstance(figure, list) else [figure]
+            uses = [use for use in items if isinstance(use, TraitUse)]
             if (weaker := [_cut_trait(game, use, cut) for use in uses]) != uses:
-                yield f"{path}={', '.join(' '.join(map(str, (use.name, *use.arguments))) for use in weaker)}"
+                words = (" ".join(map(str, (use.name, *use.arguments))) for use in weaker)
+                yield f"{path}={', '.join(words)}"
         elif isinstance(figure, list):
             for position, item in enumerate(figure, 1):
                 yield from within(f"{path}.{position}", sort, field, item)
         elif isinstance(figure, dict):
             for name, inner in game.schema.groups[field.type.name].items():
                 yield from within(f"{path}.{name}", (*sort, name), inner, figure[name])
-        elif (
-            field.type.base is Base.NUMBER and isinstance(figure, int) and (less := cut(sort, field, figure)) != figure
-        ):
-            yield f"{path}={less}"
+        elif field.type.base is Base.NUMBER and isinstance(figure, int):
+            less = cut(sort, field, figure)
+            if less != figure:
+                yield f"{path}={less}"
 
     for path, level, field, figure in _faces(game, card):
         yield from within(path, (field, level), field, figure)

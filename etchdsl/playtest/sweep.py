@@ -11,11 +11,13 @@ from etchdsl.bots.batches import Job, job_for
 from etchdsl.diagnostics import UsageFault, suggest
 from etchdsl.game import Game
 from etchdsl.game.differences import card_differences
-from etchdsl.playtest.estimates import RISK, Estimate, rate
-from etchdsl.playtest.outcomes import Advance, check_seat, outcomes
-from etchdsl.playtest.progress import progress
-from etchdsl.playtest.replays import Fault, settings
-from etchdsl.playtest.workers import MANY, Workers, round_games
+from etchdsl.playtest.estimates import Estimate
+from etchdsl.playtest.progress import Advance, progress
+from etchdsl.playtest.replays import written
+from etchdsl.playtest.simulation import simulate
+from etchdsl.playtest.sizes import MANY, round_games, seconds_a_game
+from etchdsl.playtest.totals import Fault, Totals, check_seat, merged
+from etchdsl.playtest.workers import Workers
 
 CORE_SECONDS = 200  # a default run
 CONFIRMED = 3  # the values nearest to a target that are played again
@@ -32,12 +34,9 @@ class Axis(NamedTuple):
 
 class Point(NamedTuple):
     values: tuple[str, ...]  # one for each axis
-    games: int  # those that were finished
-    unfinished: int
-    wins: int
-    win_rate: Estimate
+    totals: Totals
+    win_rate: Estimate  # these two are the chosen seat's
     mean_score: float | None  # None if the game keeps no score
-    mean_choices: float | None
 
 
 class Sweep(NamedTuple):
@@ -59,7 +58,10 @@ def read_axes(game: Game, job: Job, texts: Sequence[str]) -> list[Axis]:
     if (size := math.prod(len(values) for _, _, values in spans)) > limits.SWEEP:
         hint = "Take larger steps, such as 10..50:10."
         raise UsageFault(f"this sweep has {size:,} settings, and the limit is {limits.SWEEP}. {hint}")
-    axes = [(_option_axis if is_option else _card_axis)(game, job, name, values) for name, is_option, values in spans]
+    axes = []
+    for name, is_option, values in spans:
+        read = _option_axis if is_option else _card_axis
+        axes.append(read(game, job, name, values))
     if len({axis.name.casefold() for axis in axes}) < len(axes):
         raise UsageFault(f"{axes[0].name} is varied twice. Put all its values in one --vary.")
     return axes
@@ -71,7 +73,8 @@ def _span(game: Game, text: str) -> tuple[str, bool, Sequence[object]]:
     if option is None and "." not in name:
         hint = suggest(name, game.options, _FORMS)
         raise UsageFault(f"--vary {text}: {game.title} has no option `{name}`. {hint}")
-    values: Sequence[object] = [word.strip() for word in given.split(";" if ";" in given else ",") if word.strip()]
+    words = given.split(";" if ";" in given else ",")
+    values: Sequence[object] = [word.strip() for word in words if word.strip()]
     if option and not equals:
         values = game.options[option].values
     elif (found := _RANGE.fullmatch(given)) and int(found[3] or 1):
@@ -85,12 +88,9 @@ def _span(game: Game, text: str) -> tuple[str, bool, Sequence[object]]:
 
 
 def _option_axis(game: Game, job: Job, name: str, values: Sequence[object]) -> Axis:
-    def word(value: object) -> str:
-        return settings(game.tidy_options({name: str(value)}))[0].partition("=")[2]
-
-    return Axis(
-        name, True, list(dict.fromkeys(map(word, values))), word(job.options.get(name, game.options[name].default))
-    )
+    words = [written(game.tidy_options({name: str(value)})[name]) for value in values]
+    now = job.options.get(name, game.options[name].default)
+    return Axis(name, True, list(dict.fromkeys(words)), written(now))
 
 
 def _card_axis(game: Game, job: Job, name: str, values: Sequence[object]) -> Axis:
@@ -123,7 +123,8 @@ def version(game: Game, job: Job, axes: Sequence[Axis], values: Sequence[str]) -
     changed = game.changed([setting for axis, setting in given if not axis.is_option])
     options = job.options | game.options_from(setting for axis, setting in given if axis.is_option)
     bots = job.bots[:1] if len(set(job.bots)) == 1 else job.bots
-    return changed, job_for(changed, options, job.seed, bots, job.engine)._replace(effort=job.effort)
+    own_job = job_for(changed, options, job.seed, bots, job.engine)
+    return changed, own_job._replace(effort=job.effort)
 
 
 def sweep(
@@ -135,29 +136,27 @@ def sweep(
     for end in ends:
         check_seat(end, seat)
     if deals is None:
-        seconds = sum(map(workers.seconds_a_game, ends)) / 2 * (len(grid) + again)
+        seconds = sum(seconds_a_game(workers, end) for end in ends) / 2 * (len(grid) + again)
         deals = round_games(CORE_SECONDS / seconds, least=20, most=MANY // 5)
-    faults: dict[object, Fault] = {}
 
-    def measure(values: tuple[str, ...], advance: Advance, first: int = 0, risk: float = RISK) -> Point:
-        run = outcomes(workers, *version(game, job, axes, values), deals, advance, first)
-        check_seat(run.job, seat)
-        for fault in run.faults():
-            earlier = faults.get(fault.diagnostic.place, fault._replace(games=0))
-            faults[fault.diagnostic.place] = earlier._replace(games=earlier.games + fault.games)
-        games, wins = int(run.finished.sum()), int(run.won(seat).sum())
-        score = float(run.score(seat)[run.finished].mean()) if games and "score" in game.rules.values else None
-        choices = float(run.choices[run.finished].mean()) if games else None
-        return Point(values, games, deals - games, wins, rate(wins, games, risk), score, choices)
+    def measure(values: tuple[str, ...], advance: Advance, first: int = 0) -> Point:
+        _, own_job = version(game, job, axes, values)
+        check_seat(own_job, seat)
+        totals = simulate(workers, own_job, deals, first, advance=advance).totals
+        score = totals.mean_score(seat) if "score" in game.rules.values else None
+        return Point(values, totals, totals.win_rate(seat), score)
 
     def miss(point: Point) -> tuple[float, int]:
         """Among equals, the fewest edits."""
         edits = sum(value != axis.now for axis, value in zip(axes, point.values, strict=True))
-        return abs(point.win_rate.value - (target or 0)) if point.games else math.inf, edits
+        distance = abs(point.win_rate.value - (target or 0))
+        return distance if point.totals.finished_games else math.inf, edits
 
     with progress(deals * (len(grid) + again)) as advance:
         points = [measure(values, advance) for values in grid]
-        # The nearest of many is nearer than it deserves, by luck. Deals that had no part in picking it correct that.
-        confirmed = [measure(point.values, advance, first=deals) for point in sorted(points, key=miss)[:again]]
-    confirmed = sorted((point for point in confirmed if point.games), key=miss)
-    return Sweep(job, axes, seat, deals, points, target, confirmed, list(faults.values()))
+        # The nearest of many is partly lucky. Deals that had no part in picking it correct that.
+        nearest = sorted(points, key=miss)[:again]
+        fresh = [measure(point.values, advance, first=deals) for point in nearest]
+    confirmed = sorted((point for point in fresh if point.totals.finished_games), key=miss)
+    faults = merged(fault for point in points + fresh for fault in point.totals.faults)
+    return Sweep(job, axes, seat, deals, points, target, confirmed, faults)

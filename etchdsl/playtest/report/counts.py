@@ -1,4 +1,4 @@
-"""Count what happened in games, from their events. This runs beside the games, perhaps on another machine.
+"""Count what happened in games, from their events. This runs beside them, perhaps on a cluster.
 
 A count's key is its sort and then what it is about:
 
@@ -42,6 +42,31 @@ class Count(NamedTuple):
     first: int = 0  # the number of the first of those games
 
 
+class Use(NamedTuple):
+    """Of one card in one role."""
+
+    offered: Count
+    picked: Count
+
+    @property
+    def rate(self) -> float:
+        return self.picked.times / self.offered.times
+
+
+class Favourite(NamedTuple):
+    """A menu's commonest answer."""
+
+    trait: str | None
+    branch: str
+    subject: object
+    times: int
+
+
+def usual_rate(uses: dict[str, Use]) -> float:
+    picked = sum(use.picked.times for use in uses.values())
+    return picked / sum(use.offered.times for use in uses.values())
+
+
 class Counts:
     def __init__(self) -> None:
         self._counts: dict[Key, Count] = {}
@@ -54,11 +79,26 @@ class Counts:
     def each(self, sort: str) -> Iterator[tuple[Any, Count]]:
         return ((key[1:], count) for key, count in self._counts.items() if key[0] == sort)
 
+    def roles(self) -> dict[Role, dict[str, Use]]:
+        """In the order of the rules, and within each by card."""
+        found: dict[Role, dict[str, Use]] = {}
+        offers = dict(self.each("offered"))
+        for role, card in sorted(offers, key=lambda key: (key[0].place, str(key))):
+            use = Use(offers[role, card], self.of("picked", role, card))
+            found.setdefault(role, {})[card] = use
+        return found
+
+    def favourite(self, menu: Place) -> Favourite | None:
+        times = {key[1:]: count.times for key, count in self.each("answered") if key[0] == menu}
+        if not times:
+            return None
+        trait, branch, subject = answer = max(times, key=lambda each: (times[each], str(each)))
+        return Favourite(trait, branch, subject, times[answer])
+
     def note(self, key: Key, later: Count) -> None:
-        so_far = self._counts.get(key)
-        self._counts[key] = (
-            Count(so_far.times + later.times, so_far.games + later.games, so_far.first) if so_far else later
-        )
+        if so_far := self._counts.get(key):
+            later = Count(so_far.times + later.times, so_far.games + later.games, so_far.first)
+        self._counts[key] = later
 
     def add(self, later: "Counts") -> None:
         for key, count in later._counts.items():
@@ -70,10 +110,8 @@ class Counts:
 def counted_batch(batch: Batch) -> tuple[Batch, Counts]:
     """The batch without its events, and their counts."""
     counts = Counts()
-    for number, events, winners in zip(
-        range(batch.first, batch.first + batch.games), batch.events, batch.winners, strict=True
-    ):
-        game = _Game(bool(winners & 1))
+    for number, events in enumerate(batch.events, batch.first):
+        game = _Game(won=bool(batch.winners[number - batch.first] & 1))
         for event in events:
             game.hear(event)
         for key, times in Counter(game.keys).items():

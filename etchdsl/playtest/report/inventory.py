@@ -1,0 +1,121 @@
+"""All that could come up in a game, so that a playtest can tell what never did."""
+
+from bisect import bisect
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from etchdsl.cards import model
+from etchdsl.diagnostics import Place, printable
+from etchdsl.game.game import Game
+from etchdsl.language import checked
+from etchdsl.language.walk import Part, walk_rules
+
+
+class Card(NamedTuple):
+    title: str
+    type: str
+    copies: int
+    place: Place
+
+
+class Answer(NamedTuple):
+    text: str  # as written
+    trait: str | None  # the one that offers it
+    place: Place
+
+
+class Menu(NamedTuple):
+    prompt: str  # as written
+    answers: list[Answer]
+
+
+class Trait(NamedTuple):
+    word: str  # trait, variant or rule
+    place: Place
+    carriers: list[str]  # card ids
+    has_lines: bool  # it changes, forbids, offers or reacts; a variant without any is just an option
+    tested: bool  # the rules ask whether a card has it, so it may matter without ever acting
+
+
+class Case(NamedTuple):
+    """The lines under an `if` or an `else`."""
+
+    test: Place
+    test_text: str
+    holds: bool  # whether they run when the test holds, or when it fails
+    start: Place
+    trait: str | None  # the one that they belong to
+
+
+class Inventory(NamedTuple):
+    cards: dict[str, Card]  # by id; only those with a copy in the game
+    menus: dict[Place, Menu]
+    traits: dict[str, Trait]
+    endings: dict[str, Place]  # by reason, as written
+    phases: dict[str, Place]
+    cases: list[Case]  # but for those that lead straight to a choice or an ending
+    rivals: bool  # seats can win apart from each other
+
+
+def inventory(game: Game) -> Inventory:
+    rules = game.rules
+    parts = sorted(walk_rules(rules), key=_place)
+    endings = [part for part in parts if isinstance(part, checked.Ending)]
+    has_winners = bool(rules.best) or any(ending.winners for ending in endings)
+    return Inventory(
+        cards={
+            card.id: Card(game.naming.titles[card.id], card.type, card.copies, card.place)
+            for card in cards_in_play(game)
+        },
+        menus={part.place: _menu(rules, part) for part in parts if isinstance(part, checked.Menu)},
+        traits=dict(_traits(game, parts)),
+        endings={printable(ending.reason.raw): ending.place for ending in endings},
+        phases={name: each.place for name, each in rules.routines.items() if each.is_phase},
+        cases=sorted(_cases(game, parts)),
+        rivals=rules.seats[-1] > 1 and has_winners,
+    )
+
+
+def cards_in_play(game: Game) -> list[model.Card]:
+    return [card for listed in game.cards.by_type.values() for card in listed if card.copies]
+
+
+def _place(part: Part) -> Place:
+    return part.assign.place if isinstance(part, checked.Change) else part.place
+
+
+def _menu(rules: checked.Rules, menu: checked.Menu) -> Menu:
+    answers = [Answer(branch.text.raw, None, branch.place) for branch in menu.branches]
+    for offer in rules.offers.get(menu.label or "", []):
+        answers.append(Answer(offer.branch.text.raw, offer.trait.name, offer.branch.place))
+    return Menu(menu.prompt.raw, answers)
+
+
+def _traits(game: Game, parts: list[Part]) -> Iterator[tuple[str, Trait]]:
+    rules = game.rules
+    carriers: dict[str, dict[str, None]] = {name: {} for name in rules.traits}
+    for card in cards_in_play(game):
+        for face in card.faces.values():
+            for use in model.traits_on(face):
+                carriers[use.name][card.id] = None
+    tested = {part.trait for part in parts if isinstance(part, checked.Has)}
+    acting = {reaction.trait for reaction in [*rules.reactions, *rules.waiting]}
+    acting |= {offer.trait for offers in rules.offers.values() for offer in offers}
+    acting |= {part.trait for part in parts if isinstance(part, checked.Change | checked.Permit)}
+    for name, trait in rules.traits.items():
+        word = "trait" if trait.this else "variant" if trait.option else "rule"
+        yield name, Trait(word, trait.place, list(carriers[name]), trait in acting, trait in tested)
+
+
+def _cases(game: Game, parts: list[Part]) -> Iterator[Case]:
+    owners: dict[Place, str | None] = {each.place: None for each in game.rules.routines.values()}
+    owners |= {trait.place: name for name, trait in game.rules.traits.items()}
+    starts = sorted(owners)
+    told_elsewhere = checked.Ending | checked.Menu | checked.Pick
+    for part in parts:
+        if isinstance(part, checked.If):
+            text = printable(game.quote(part.condition.place))
+            trait = owners[starts[bisect(starts, part.place) - 1]]
+            for holds, block in ((True, part.then), (False, part.otherwise)):
+                if block and not any(isinstance(line, told_elsewhere) for line in block):
+                    yield Case(part.place, text, holds, block[0].place, trait)

@@ -1,0 +1,114 @@
+"""A simulation as people read it, and as JSON."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from etchdsl.diagnostics import counted, printable
+from etchdsl.game import Game
+from etchdsl.playtest.replays import replay_command, settings
+from etchdsl.playtest.simulation import Simulation
+from etchdsl.playtest.totals import Fault, Totals
+from etchdsl.playtest.wording import bold, span, table
+
+AIMLESS = 0.6  # bots to which this share of the choices look alike are close to random players
+
+
+def result(simulation: Simulation, game: Game) -> Iterator[str]:
+    totals, job = simulation.totals, simulation.totals.job
+    played = counted(simulation.wanted, "game")
+    if simulation.interrupted:
+        played = f"stopped after {totals.games:,} of {played}"
+    given = ", ".join([f"seed {job.seed}", *settings(job.options), *job.changes])
+    yield bold(printable(f"{game.title}: {played} ({given})"))
+    yield ""
+    facts = {
+        "Draws": _share(totals.draws, totals.finished_games),
+        "Unfinished": _share(totals.unfinished_games, totals.games),
+    }
+    if totals.finished_games:
+        yield from _seats(totals, scored="score" in game.rules.values)
+        yield ""
+        facts["Length"] = f"{totals.mean_length():,.1f} choices a game"
+        if len(totals.lengths) > 1:
+            facts["Length"] += f", from {min(totals.lengths):,} to {max(totals.lengths):,}"
+        if totals.unfinished_games:
+            facts["Unfinished"] += ", left out of the other figures"
+    speed = totals.games / simulation.seconds
+    digits = 0 if speed >= 10 else 1
+    facts["Time"] = f"{simulation.seconds:,.2f} s, at {speed:,.{digits}f} games a second"
+    yield from (f"{name:<12}{fact}" for name, fact in facts.items())
+
+
+def _share(count: int, total: int) -> str:
+    return f"{count:,} ({count / total:.1%})" if count else "0"
+
+
+def _seats(totals: Totals, scored: bool) -> list[str]:
+    rows = [["Seat", "Bot", "Wins", "Win rate", "95% interval", "Mean score"]]
+    for seat, bot in enumerate(totals.job.bots, 1):
+        rate = totals.win_rate(seat)
+        width = rate.high - rate.low
+        digits = 1 if width > 0.003 else 2 if width > 0.0003 else 3
+        wins = [f"{totals.wins[seat]:,}", f"{rate.value:.{digits}%}", span(rate, digits)]
+        rows.append([str(seat), bot, *wins, f"{totals.mean_score(seat):,.2f}"])
+    return table(rows if scored else [row[:-1] for row in rows], labels=2, gap=3)
+
+
+def aimless_warning(totals: Totals, game: Game) -> Iterator[str]:
+    if not totals.finished_games or (totals.aimless or 0) < AIMLESS:
+        return
+    sign = f"in {totals.aimless:.0%} of their choices, all answers looked alike"
+    yield ""
+    yield f"The bots cannot tell good play from bad here: {sign}."
+    yield "So these figures say little about how people would fare."
+    if game.rules.aim:
+        yield "Let `bots aim for` count more of what a good player wants, or let the bots look further ahead."
+    else:
+        yield "Give them hints in the rules: `bots aim for FORMULA` and `bots look ahead to the end of PHASE`."
+    yield "docs/bots.md explains the hints."
+
+
+def summary(simulation: Simulation, name: str) -> dict[str, Any]:
+    """`name` is the game's, as `etch play` takes it."""
+    totals, job = simulation.totals, simulation.totals.job
+    return {
+        "games": totals.games,
+        "unfinished": totals.unfinished_games,
+        "draws": totals.draws,
+        "seconds": simulation.seconds,
+        "games_per_second": totals.games / simulation.seconds,
+        "seats": [_seat(totals, seat) for seat in totals.seats],
+        "choices": {
+            "mean": totals.mean_length(),
+            "fewest": min(totals.lengths, default=None),
+            "most": max(totals.lengths, default=None),
+        },
+        "aimless": totals.aimless,
+        "seed": job.seed,
+        "options": job.options,
+        "changes": job.changes,
+        "interrupted": simulation.interrupted,
+        "faults": [_fault(fault, name) for fault in totals.faults],
+    }
+
+
+def _seat(totals: Totals, seat: int) -> dict[str, Any]:
+    rate = totals.win_rate(seat)
+    return {
+        "bot": totals.job.bots[seat - 1],
+        "wins": totals.wins[seat],
+        "win_rate": rate.value if totals.finished_games else None,
+        "low": rate.low,
+        "high": rate.high,
+        "mean_score": totals.mean_score(seat),
+    }
+
+
+def _fault(fault: Fault, name: str) -> dict[str, Any]:
+    return fault.diagnostic.place._asdict() | {
+        "message": fault.diagnostic.message,
+        "hint": fault.diagnostic.hint,
+        "games": fault.games,
+        "first": fault.first,
+        "replay": replay_command(name, fault.job, fault.first),
+    }

@@ -1,0 +1,32 @@
+"""How many games fit a run's time. Counted instructions stand in for the clock, so that a default
+run is the same size everywhere."""
+
+from etchdsl.bots.batches import Batch, Job
+from etchdsl.playtest.workers import Workers
+
+WORK_A_SECOND = 10_000_000_000  # on one core; the shipped games all come within a third of this
+WORK_A_GAME = 20_000  # for adding it up
+WORK_AN_EVENT = 150_000  # for reading it in Python
+PILOT_GAMES, PILOT_SECONDS = 64, 0.3  # the trial ends at either
+MANY = 100_000  # the most games in a default run; they fix a win rate to a third of a point
+
+
+def seconds_a_game(workers: Workers, job: Job) -> float:
+    """What one game costs a core, by the work in the first few."""
+    games = work = 0
+    while games < PILOT_GAMES and work < PILOT_SECONDS * WORK_A_SECOND:
+        more = max(2, games)
+        work += sum(workers.play(job.for_metering(), more, _work, games))
+        games += more
+    return work / games / WORK_A_SECOND
+
+
+def _work(batch: Batch) -> int:
+    return batch.work + WORK_A_GAME * batch.games + WORK_AN_EVENT * sum(map(len, batch.events))
+
+
+def round_games(games: float, least: int = 1, most: int = MANY) -> int:
+    """The nearest number that is easy to say."""
+    power = 10 ** (len(str(int(games))) - 1)
+    steps = (int(step * power) for step in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10))
+    return max(least, min(most, min(steps, key=lambda step: abs(step - games))))
