@@ -107,9 +107,11 @@ def _on_every_save(sources: Sources) -> Iterator[Sources]:
     while True:
         sources = Sources(sources.main, library=sources.library)
         yield sources
-        # Folders are watched, since many editors save by putting a new file in the old one's place. The timeout
-        # covers a save made before the watch began, a folder not made yet, and shared drives that send no events.
-        folders = {folder for name in sources.wanted if os.path.isdir(folder := Path(name).parent)} or {Path()}
+        # Folders are watched, since many editors save by putting a new file in the old one's
+        # place. The timeout covers a save made before the watch began, a folder not made yet, and
+        # shared drives that send no events.
+        parents = {Path(name).parent for name in sources.wanted}
+        folders = set(filter(os.path.isdir, parents)) or {Path()}
         for _ in watchfiles.watch(*folders, recursive=False, rust_timeout=1000, yield_on_timeout=True):
             if _changed(sources):
                 break

@@ -15,7 +15,7 @@ from etchdsl.game import load
 from etchdsl.game.loading import check
 from etchdsl.language import syntax
 from etchdsl.language.parser import parse
-from etchdsl.language.parser.table import table
+from etchdsl.language.parser.grammar import spellings
 from etchdsl.sources import Sources, read_disk
 
 ROUNDS = int(os.environ.get("DAMAGE_ROUNDS", "1"))
@@ -59,7 +59,7 @@ def damage(text, rng):
         pieces = text.splitlines(keepends=True) if by_line else PIECE.findall(text)
         spots = [at for at, piece in enumerate(pieces) if piece.strip() and piece[0] != "#"] or [0]
         if not by_line and rng.random() < 0.7:
-            spots = [at for at in spots if pieces[at][0].isalnum() and pieces[at] not in table().spellings] or spots
+            spots = [at for at in spots if pieces[at][0].isalnum() and pieces[at] not in spellings()] or spots
         a, b = rng.choice(spots), rng.choice(spots)
         one, other = pieces[a], pieces[b]
         if by_line:

@@ -5,12 +5,12 @@ import pytest
 from etchdsl import limits
 from etchdsl.diagnostics import Faults, Report
 from etchdsl.language import syntax
-from etchdsl.language.parser import parse, parse_expression
-from etchdsl.language.parser.automaton import RESERVED
+from etchdsl.language.parser import parse
+from etchdsl.language.parser.cursor import RESERVED
+from etchdsl.language.parser.grammar import grammar, spellings
 from etchdsl.language.parser.nodes import BUILDERS
-from etchdsl.language.parser.table import table
 
-KEYWORDS = sorted(word for word in table().spellings if word.isalpha())
+KEYWORDS = sorted(word for word in spellings() if word.isalpha())
 
 
 def shape(node):
@@ -43,7 +43,9 @@ def messages(text):
 
 
 def test_every_rule_of_the_grammar_builds_something():
-    assert {rule.builder for rule in table().rules if rule.builder and not rule.transparent} == set(BUILDERS)
+    rules = [rule for rule in grammar().rules if rule.alias or not rule.options.expand1]
+    names = {str(rule.alias or rule.origin.name) for rule in rules}
+    assert {name for name in names if not name.startswith("_")} == set(BUILDERS)
 
 
 @pytest.mark.parametrize(
@@ -66,14 +68,20 @@ def test_every_rule_of_the_grammar_builds_something():
     ],
 )
 def test_formulas(text, tree):
-    assert shape(parse_expression("formula", text, Report())) == tree
+    (value,) = declarations(f"value v = {text}")
+    assert shape(value.formula) == tree
 
 
 @pytest.mark.parametrize("text", ["", "1 +", "a b", '"{"', "99999999999"])
-def test_a_bad_formula_is_reported_and_gives_nothing(text):
-    report = Report()
-    assert parse_expression("formula", text, report) is None
-    assert report.failed
+def test_a_bad_formula_is_reported(text):
+    assert len(messages(f"value v = {text}")) == 1
+
+
+def test_a_reading_that_is_given_up_leaves_nothing_behind():
+    (routine,) = declarations("to p:\n    a\n    b\n    put\n    reveal x, y, top, every\n    say")
+    one, two, put, reveal, say = routine.body
+    assert [step.name.text for step in (one, two, put, say)] == ["a", "b", "put", "say"]
+    assert shape(reveal.things) == ["x", "y", "top", "every"]
 
 
 def test_a_place_spans_its_node_up_to_the_end_of_the_line():

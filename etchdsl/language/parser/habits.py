@@ -4,8 +4,8 @@ import re
 import unicodedata
 from itertools import pairwise
 
+from etchdsl.language.parser.lexer import Token
 from etchdsl.language.parser.rulebook import RULEBOOK
-from etchdsl.language.parser.tokens import Token
 
 # A sign that Etch spells another way.
 RESPELT = {
@@ -201,4 +201,7 @@ def habit(tokens: list[Token], setting: str) -> tuple[Token, Token, str, str] | 
 
 
 def _as_written(tokens: list[Token]) -> str:
-    return tokens[0].text + "".join(" " * (one.end != other.column) + other.text for one, other in pairwise(tokens))
+    text = tokens[0].text
+    for before, token in pairwise(tokens):
+        text += token.text if before.end == token.column else f" {token.text}"
+    return text

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from etchdsl.language.parser.tokens import ODD_SPACES, QUOTES, Token, scan
+from etchdsl.language.parser.lexer import ODD_SPACES, QUOTES, Token, scan
 
 _LEADING = {"and", "or", "where", "with", "else", "otherwise", "+", "-", "*", "/"}
 _TRAILING = _LEADING | {",", "=", "<", "<=", ">", ">=", "if", "is", "in", "not"}
@@ -38,13 +38,20 @@ def logical_lines(physical: list[Line]) -> list[Line]:
 
 def _margin(lines: list[Line]) -> float:
     """The depth beyond which a line may go on with the last of these."""
-    if not lines or (len(lines) > 1 and lines[-2].tokens[-1].text == ":" and lines[-1].indent <= lines[-2].indent):
-        return math.inf  # the first line of a block lacks its indentation, so the deeper lines are its fellows
+    if not lines:
+        return math.inf
+    after_a_heading = len(lines) > 1 and lines[-2].tokens[-1].text == ":"
+    if after_a_heading and lines[-1].indent <= lines[-2].indent:
+        # The first line of a block lacks its indentation, so the deeper lines are its fellows.
+        return math.inf
     return lines[-1].indent
 
 
 def _closing_lines(lines: list[Line]) -> dict[int, int]:
-    """For each line, the last line that closes one of its brackets. A bracket that never closes joins nothing."""
+    """For each line, the last line that closes one of its brackets.
+
+    A bracket that never closes joins nothing.
+    """
     opened: list[Line] = []
     closes = {}
     last = ""
@@ -69,7 +76,8 @@ def _goes_on(line: Line, deeper: Line) -> bool:
     if last in _TRAILING and len(head) > 1:
         return True
     if first.startswith(QUOTES):  # unless these are the answers of a menu that lacks its colon
-        return head[0] != "offer" and not (len(head) > 1 and head[0] == "choose" and head[1].startswith(QUOTES))
+        is_menu = head[0] == "choose" and len(head) > 1 and head[1].startswith(QUOTES)
+        return head[0] != "offer" and not is_menu
     if head[0] in ("value", "else", "repeat", "trait") and len(line.tokens) < 3:
         return False  # a heading that lacks its colon
     if first == "if":
@@ -79,8 +87,13 @@ def _goes_on(line: Line, deeper: Line) -> bool:
 
 def tabs(rows: list[str], lines: list[Line]) -> dict[int, int]:
     """By line, the column of the first tab in its indentation."""
-    firsts = (line.tokens[0] for line in lines)
-    return {first.line: at + 1 for first in firsts if (at := rows[first.line - 1].find("\t", 0, first.column - 1)) >= 0}
+    found = {}
+    for line in lines:
+        first = line.tokens[0]
+        indentation = rows[first.line - 1][: first.column - 1]
+        if "\t" in indentation:
+            found[first.line] = indentation.index("\t") + 1
+    return found
 
 
 def odd_spaces(rows: list[str], lines: list[Line]) -> dict[int, int]:
@@ -92,9 +105,8 @@ def odd_spaces(rows: list[str], lines: list[Line]) -> dict[int, int]:
     number = end = 0
     for line in lines:
         for token in line.tokens:
-            if space := odd_space.search(
-                rows[token.line - 1], end - 1 if token.line == number else 0, token.column - 1
-            ):
+            start = end - 1 if token.line == number else 0
+            if space := odd_space.search(rows[token.line - 1], start, token.column - 1):
                 found.setdefault(token.line, space.start() + 1)
             number, end = token.line, token.end
     return found

@@ -37,8 +37,10 @@ def _card(place: Place, mode: s.Name | None, name: s.Name, source: list[s.Text] 
 
 
 def _field(place: Place, name: s.Name, type: s.TypeName, default: s.Expr | None, *rest: Any) -> s.Field:
-    said = {qualifier: value for _, qualifier, value in rest[:-1]}
-    return s.Field(place, name, type, default, said.get("least"), said.get("most"), said.get("seen", ""), rest[-1])
+    *qualifiers, help = rest
+    said = {qualifier: value for _, qualifier, value in qualifiers}
+    least, most, seen = said.get("least"), said.get("most"), said.get("seen", "")
+    return s.Field(place, name, type, default, least, most, seen, help)
 
 
 def _value(place: Place, name: s.Name, parameters: list[s.Field] | None, *cases: Any) -> s.Value:
@@ -56,19 +58,23 @@ def _change(
 
 
 def _play(place: Place, *invocations: s.Invoke) -> Several:
-    alone = len(invocations) == 1
-    return Several(s.Invoke(place if alone else each.place, "play", each.name, each.arguments) for each in invocations)
+    if len(invocations) == 1:
+        invocations[0].place = place
+    return Several(s.Invoke(each.place, "play", each.name, each.arguments) for each in invocations)
 
 
 def _if(place: Place, condition: s.Expr, then: s.Block, otherwise: s.If | s.Block | None) -> s.If:
-    return s.If(place, condition, then, [otherwise] if isinstance(otherwise, s.If) else otherwise or [])
+    if isinstance(otherwise, s.If):
+        otherwise = [otherwise]
+    return s.If(place, condition, then, otherwise or [])
 
 
 def _pick(place: Place, amount: Any, name: s.Name, source: s.Expr, *rest: Any) -> s.Pick:
     up_to, count = amount or (False, None)
     prompt, decline, label, *requirements = rest
     end = source.place if source.place.line == name.place.line else name.place
-    each = s.Each(name.place._replace(length=end.column + end.length - name.place.column), name, source)
+    length = end.column + end.length - name.place.column
+    each = s.Each(name.place._replace(length=length), name, source)
     return s.Pick(place, count, bool(up_to), each, prompt, decline, label, requirements)
 
 
@@ -95,10 +101,31 @@ def _spelling(word: s.Name | s.Text) -> str:
 
 
 def _is(place: Place, left: s.Expr, negated: s.Name | None, within: s.Name | None, right: s.Expr) -> s.Binary:
-    return s.Binary(place, "is" + (" not" if negated else "") + (" in" if within else ""), left, right)
+    operator = "is not" if negated else "is"
+    return s.Binary(place, f"{operator} in" if within else operator, left, right)
 
 
-# Tokens arrive as nodes: a number, a text, a card's name, or a Name for any word or sign.
+def _trait(place: Place, name: s.Name, parameters: Any, family: s.Name, *clauses: Any) -> s.Trait:
+    return s.Trait(place, name, "trait", parameters or [], family, list(clauses))
+
+
+def _permit(place: Place, pattern: Any, condition: Any, reason: s.Text | None = None) -> s.Permit:
+    """`forbid` has a reason, and `allow` has none."""
+    label, arguments = pattern
+    return s.Permit(place, label, arguments or [], condition, reason)
+
+
+def _ending(place: Place, verb: s.Name, *parts: Any) -> s.Ending:
+    winners = parts[0] if len(parts) == 2 else None
+    return s.Ending(place, verb.text, winners, parts[-1])
+
+
+def _branch(place: Place, text: s.Text, each: Any, label: Any, *lines: s.Node) -> s.Branch:
+    return s.Branch(place, text, each, label, _of(s.Require, lines), _of(s.Statement, lines))
+
+
+# A word or sign that the grammar gives in quotes is left out. A named terminal arrives as a node: a
+# number, a text, a card's name, or else a Name. A missing [part] arrives as None.
 BUILDERS: dict[str, Callable[..., Any]] = {
     "start": _all,
     "hole": _only,
@@ -137,15 +164,15 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "horizon": s.Horizon,
     "aim": s.Aim,
     # Traits
-    "trait": lambda at, name, takes, family, *clauses: s.Trait(at, name, "trait", takes or [], family, list(clauses)),
+    "trait": _trait,
     "standing_rule": lambda at, word, name, *clauses: s.Trait(at, name, word.text, [], None, list(clauses)),
     "text": _only,
     "change_set": lambda at, target, amount, condition: s.Change(at, "set", target, amount, None, None, condition),
     "change_by": _change,
     "change_limit": lambda at, target, side, to, when: s.Change(at, f"at {side.text}", target, to, None, None, when),
     "floor": _all,
-    "forbid": lambda at, pattern, condition, reason: s.Permit(at, pattern[0], pattern[1] or [], condition, reason),
-    "allow": lambda at, pattern, condition: s.Permit(at, pattern[0], pattern[1] or [], condition, None),
+    "forbid": _permit,
+    "allow": _permit,
     "offer": lambda at, label, *branches: s.Offer(at, label, list(branches)),
     "reaction": s.Reaction,
     "occasion": lambda at, pattern, edge: s.Occasion(at, pattern[0], pattern[1] or [], _word(edge)),
@@ -175,7 +202,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "announce": lambda at, moment: s.Invoke(at, "announce", moment.name, moment.arguments),
     "resolve": s.Resolve,
     "settle": s.Settle,
-    "ending": lambda at, verb, *parts: s.Ending(at, verb.text, parts[0] if len(parts) == 2 else None, parts[-1]),
+    "ending": _ending,
     "if": _if,
     "repeat_forever": lambda at, body: s.Repeat(at, None, None, body),
     "repeat_times": lambda at, times, body: s.Repeat(at, times, None, body),
@@ -190,9 +217,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "amount": _all,
     "up_to": lambda at: True,
     "menu": lambda at, prompt, label, *branches: s.Menu(at, prompt, label, list(branches)),
-    "branch": lambda at, text, each, label, *lines: s.Branch(
-        at, text, each, label, _of(s.Require, lines), _of(s.Statement, lines)
-    ),
+    "branch": _branch,
     "require": _require,
     # Examples
     "example": _example,
@@ -215,10 +240,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "every": s.Every,
     "during": s.During,
     "dot": s.Dot,
-    "number": _only,
-    "string": _only,
-    "card_name": _only,
-    "name": _only,
+    "brackets": _only,
     "call": s.Call,
     "gather": s.Gather,
     "items": s.Items,

@@ -1,7 +1,7 @@
 """The words of syntax errors: what could come next, how each kind of line goes, and where it belongs."""
 
-from etchdsl.language.parser.table import table
-from etchdsl.language.parser.tokens import END, NEWLINE, Token
+from etchdsl.language.parser.grammar import spellings
+from etchdsl.language.parser.lexer import END, NEWLINE, Token
 
 SPLIT_THE_FILE = "Split it, and bring the parts together with `use`."
 
@@ -113,7 +113,7 @@ _PLAIN = {
 
 def spelt(kinds: set[str]) -> list[str]:
     """The keywords and signs among these terminals."""
-    return sorted(text for text, kind in table().spellings.items() if kind in kinds)
+    return sorted(text for text, kind in spellings().items() if kind in kinds)
 
 
 def describe(kinds: set[str]) -> str:

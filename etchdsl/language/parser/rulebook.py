@@ -1,4 +1,7 @@
-"""Lines that read well in a rulebook, and how Etch says each. `habits` describes the form of the table."""
+"""Lines that read well in a rulebook, and how Etch says each.
+
+`habits` describes the form of the table.
+"""
 
 _ANYWHERE = "steps menu trait example"  # a step may follow the colon of an answer or of a reaction
 _STEP = r"(?:^|: )"

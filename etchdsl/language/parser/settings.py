@@ -3,8 +3,8 @@
 from functools import cache
 
 from etchdsl.diagnostics import nearest
-from etchdsl.language.parser.automaton import Read, Stack, expected, read, start
-from etchdsl.language.parser.tokens import DEDENT, INDENT, NEWLINE, Token, scan
+from etchdsl.language.parser.cursor import Cursor
+from etchdsl.language.parser.lexer import DEDENT, INDENT, NEWLINE, Token, scan
 
 # The start of a file that leads to each setting. `{` opens a block, `}` closes one and `;` ends a line.
 _OPENINGS = {
@@ -29,24 +29,27 @@ _WITHIN = {
 
 
 @cache
-def stack_in(setting: str) -> Stack:
-    tokens = [token._replace(kind=_MARKS.get(token.text, token.kind)) for token in scan(_OPENINGS[setting], 1)]
-    opening = read(start("start"), tokens)
-    assert isinstance(opening, Read)
-    return opening.stack
+def cursor_in(setting: str) -> Cursor:
+    tokens = scan(_OPENINGS[setting], 1)
+    tokens = [token._replace(kind=_MARKS.get(token.text, token.kind)) for token in tokens]
+    cursor = Cursor.before("start").read(tokens)
+    assert isinstance(cursor, Cursor)
+    return cursor
 
 
 def setting_for(tokens: list[Token]) -> str | None:
     """The first setting in which this whole line makes sense."""
-    return next((setting for setting in _OPENINGS if isinstance(read(stack_in(setting), tokens), Read)), None)
+    for setting in _OPENINGS:
+        if isinstance(cursor_in(setting).read(tokens), Cursor):
+            return setting
+    return None
 
 
-def setting_of(stack: Stack) -> str:
+def setting_of(cursor: Cursor) -> str:
     """The setting of the line that comes next, known by a token that can start it."""
-    can_start = expected(stack)
     signs = {"GAME": "file", "WHEN": "trait", "GIVEN": "example", "EXPECT": "example", "LET": "steps"}
     signs |= {"LSQB": "value", "STRING": "menu", "REQUIRE": "requirements"}
-    return next((setting for kind, setting in signs.items() if kind in can_start), "card")
+    return next((setting for kind, setting in signs.items() if cursor.accepts(kind)), "card")
 
 
 def settings_within(declaration: str) -> tuple[str, ...]:

@@ -1,18 +1,19 @@
-"""Work out what is wrong with a line that cannot be read, mostly by finding a small edit that mends it."""
+"""Explain a line that cannot be read, mostly by finding a small edit that mends it."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from etchdsl.diagnostics import Place, nearest
+from etchdsl.diagnostics import Place, Suggestion, nearest
 from etchdsl.language.parser import habits, phrases
-from etchdsl.language.parser.automaton import RESERVED, Read, Stack, Stuck, expected, read
+from etchdsl.language.parser.cursor import RESERVED, Cursor, Stuck
+from etchdsl.language.parser.grammar import spellings
+from etchdsl.language.parser.lexer import END, STRAY, Token, scan
 from etchdsl.language.parser.phrases import quoted
-from etchdsl.language.parser.table import table
-from etchdsl.language.parser.tokens import END, STRAY, Token, scan
 
 _CLOSERS = {"(": ")", "[": "]"}
 _ARTICLES = {"the", "a", "an", "my", "your", "their"}
-_TELLERS = {"game", "example", "text", "say", "win", "lose", "tie", "from", "tab"}  # a text comes next
+# A text comes next.
+_TELLERS = {"game", "example", "text", "say", "win", "lose", "tie", "from", "tab"}
 
 
 class Mistake(NamedTuple):
@@ -20,11 +21,12 @@ class Mistake(NamedTuple):
     message: str
     hint: str
     declares: str = ""  # a reserved word that this line makes a name of
-    uses: frozenset[str] = frozenset()  # reserved words, any of which would mend this line by being a name
+    # Reserved words, any of which would mend this line by being a name.
+    uses: frozenset[str] = frozenset()
 
 
 class Effort:
-    """How many more tokens may be read in trying edits, so that a file full of mistakes is still refused quickly."""
+    """Tokens still to be spent on trying edits, so that a file full of mistakes is refused soon."""
 
     left = 200_000
 
@@ -35,22 +37,27 @@ def reserved_word(place: Place, word: str) -> Mistake:
 
 
 class Explainer:
-    """`tokens` ends with the end of the line. `stacks` has the settings in which the line may stand."""
+    """`tokens` ends with the end of the line.
 
-    def __init__(self, file: str, tokens: list[Token], stacks: dict[str, Stack], effort: Effort) -> None:
-        self.file, self.tokens, self.stacks, self.effort = file, tokens, stacks, effort
-        failures = {name: stuck for name, stack in stacks.items() if isinstance(stuck := read(stack, tokens), Stuck)}
+    `cursors` has the settings in which the line may stand.
+    """
+
+    def __init__(self, file: str, tokens: list[Token], cursors: dict[str, Cursor], effort: Effort) -> None:
+        self.file, self.tokens, self.cursors, self.effort = file, tokens, cursors, effort
+        results = {setting: cursor.read(tokens) for setting, cursor in cursors.items()}
+        failures = {name: result for name, result in results.items() if isinstance(result, Stuck)}
         self.setting = max(failures, key=lambda name: failures[name].at)
         self.at = failures[self.setting].at
         self.token = tokens[self.at]
-        self.expected = expected(failures[self.setting].stack)
+        self.expected = failures[self.setting].expected()
 
     def mistake(self) -> Mistake:
         words = RESERVED.intersection(token.text for token in self.tokens)
         uses = frozenset(word for word in words if self._fits(self.tokens, RESERVED - {word}))
         finders = [self._stray, self._bracket, self._doubled, self._habit, self._article]
         finders += [self._misspelling, self._small_edit]
-        found = self._reserved(uses) or next(filter(None, (find() for find in finders)), None) or self._unexpected()
+        findings = filter(None, (find() for find in finders))
+        found = self._reserved(uses) or next(findings, None) or self._unexpected()
         return found if found.declares else found._replace(uses=uses)
 
     def is_a_slip(self) -> bool:
@@ -58,12 +65,12 @@ class Explainer:
         return self.at > 1 or bool(self._habit() or self._misspelling())
 
     def _fits(self, tokens: list[Token], reserved: frozenset[str] = RESERVED) -> bool:
-        for stack in self.stacks.values():
+        for cursor in self.cursors.values():
             if self.effort.left < 0:
                 return False
-            result = read(stack, tokens, reserved)
+            result = cursor.read(tokens, reserved)
             self.effort.left -= len(tokens)
-            if isinstance(result, Read):
+            if isinstance(result, Cursor):
                 return True
         return False
 
@@ -72,7 +79,7 @@ class Explainer:
 
     def _helps(self, word: str) -> bool:
         """Whether starting with this word takes the line well past where it broke, to a second mistake."""
-        result = read(self.stacks[self.setting], [*scan(word, 1), *self.tokens[1:8]])
+        result = self.cursors[self.setting].read([*scan(word, 1), *self.tokens[1:8]])
         return self.at < 2 and len(word) > 3 and isinstance(result, Stuck) and result.at > self.at
 
     def _say(self, token: Token, message: str, hint: str) -> Mistake:
@@ -100,20 +107,22 @@ class Explainer:
                 opened.append(token)
             elif token.text in _CLOSERS.values():
                 if not opened:
-                    return self._say(token, f"this `{token.text}` closes nothing", "Remove it, or add its partner.")
+                    message = f"this `{token.text}` closes nothing"
+                    return self._say(token, message, "Remove it, or add its partner.")
                 opener = opened.pop().text
                 if token.text != _CLOSERS[opener]:
-                    return self._say(token, f"`{token.text}` cannot close `{opener}`", f"Write `{_CLOSERS[opener]}`.")
+                    message = f"`{token.text}` cannot close `{opener}`"
+                    return self._say(token, message, f"Write `{_CLOSERS[opener]}`.")
         if opened:
             opener = opened[-1].text
-            return self._say(
-                opened[-1], f"this `{opener}` is never closed", f"Add a `{_CLOSERS[opener]}` where it ends."
-            )
+            message = f"this `{opener}` is never closed"
+            return self._say(opened[-1], message, f"Add a `{_CLOSERS[opener]}` where it ends.")
         return None
 
     def _doubled(self) -> Mistake | None:
         for at in range(max(1, self.at - 1), self.at + 1):
-            if (token := self.tokens[at]).text == self.tokens[at - 1].text != "" and self._mends(at, 1, ""):
+            before, token = self.tokens[at - 1], self.tokens[at]
+            if token.text and token.text == before.text and self._mends(at, 1, ""):
                 return self._say(token, f"{quoted(token)} is written twice", "Remove one.")
         return None
 
@@ -138,8 +147,10 @@ class Explainer:
                 if not self._mends(at, 1, word) and not (at == 0 and self._helps(word)):
                     continue
                 if word == token.text.lower():
-                    return self._say(token, f"{quoted(token)} must be in small letters", f"Write `{word}`.")
-                return self._say(token, f"Etch does not know {quoted(token)} here", f"Did you mean `{word}`?")
+                    message = f"{quoted(token)} must be in small letters"
+                    return self._say(token, message, f"Write `{word}`.")
+                message = f"Etch does not know {quoted(token)} here"
+                return self._say(token, message, Suggestion(token.text, word))
         return None
 
     def _small_edit(self) -> Mistake | None:
@@ -148,22 +159,29 @@ class Explainer:
         if at == 0:
             return None
         if token.text == "=" and "is" in phrases.spelt(self.expected):
-            return self._say(token, "Etch says `is` here, not `=`", "Write `is`, or `is not` for the opposite.")
+            message = "Etch says `is` here, not `=`"
+            return self._say(token, message, "Write `is`, or `is not` for the opposite.")
         if self._mends(at, 0, ":"):
             gap = Token("", "", before.line, before.end)
             return self._say(gap, f"a colon is missing after {quoted(before)}", "Add `:` there.")
         if not token.text:
             if before.text == "," and self._mends(at - 1, 1, ""):
-                return self._say(before, "nothing follows this comma", "Remove it, or indent the line that goes on.")
+                message = "nothing follows this comma"
+                return self._say(before, message, "Remove it, or indent the line that goes on.")
             return None
         words = [word for word in phrases.spelt(self.expected) if word != "exists"]
-        if len(missing := [word for word in words if self._mends(at, 0, word)]) == 1:
-            return self._say(token, f"`{missing[0]}` is missing before {quoted(token)}", self._form())
+        missing = [word for word in words if self._mends(at, 0, word)]
+        if len(missing) == 1:
+            message = f"`{missing[0]}` is missing before {quoted(token)}"
+            return self._say(token, message, self._form())
         if "NAME" in self.expected:  # too much could stand here to single out one word
             return None
-        joiners = (",", ".", "is")  # these fit between almost any two words, so their fitting shows nothing
-        if len(wanted := [word for word in words if word not in joiners and self._mends(at, 1, word)]) == 1:
-            return self._say(token, f"expected `{wanted[0]}` in place of {quoted(token)}", self._form())
+        # These fit between almost any two words, so their fitting shows nothing.
+        joiners = (",", ".", "is")
+        wanted = [word for word in words if word not in joiners and self._mends(at, 1, word)]
+        if len(wanted) == 1:
+            message = f"expected `{wanted[0]}` in place of {quoted(token)}"
+            return self._say(token, message, self._form())
         return None
 
     def _unexpected(self) -> Mistake:
@@ -173,10 +191,12 @@ class Explainer:
         if self.at == 0 and not token.text:
             return self._say(token, "a formula is missing here", hint)
         if self.at == 0 or (self.at == 1 and starts_with_a_name):
-            return self._say(self.tokens[0], f"expected {line}, but found {quoted(self.tokens[0])}", hint)
+            message = f"expected {line}, but found {quoted(self.tokens[0])}"
+            return self._say(self.tokens[0], message, hint)
         if self.setting == "value" and "IF" in self.expected and not token.text:
             return self._say(token, "this case has no `if`", hint)
-        found = f"found {quoted(token)}" if token.text else f"the {'formula' if token.kind == END else 'line'} ends"
+        ends = "the formula ends" if token.kind == END else "the line ends"
+        found = f"found {quoted(token)}" if token.text else ends
         message = f"expected {phrases.describe(self.expected)} after {quoted(before)}, but {found}"
         return self._say(token, message, self._form())
 
@@ -190,17 +210,20 @@ class Explainer:
         is_field = self.tokens[1].text == ":" and word not in ("repeat", "else") and self.tokens[0].kind == "NAME"
         if is_field and self.setting in ("card", "trait"):
             return phrases.LINES["card"][1]
-        if word in phrases.FORMS and self.setting != "formula" and (self.setting != "value" or word == "otherwise"):
+        is_formula = self.setting == "formula" or (self.setting == "value" and word != "otherwise")
+        if word in phrases.FORMS and not is_formula:
             return f"This goes {phrases.FORMS[word]}."
         return phrases.LINES[self.setting][1]
 
 
 def _respellings(word: str) -> Iterator[str]:
     """The keywords that a word may stand for, likeliest first, and pairs of them run together."""
-    keywords = [keyword for keyword in table().spellings if keyword.isalpha()]
+    keywords = [keyword for keyword in spellings() if keyword.isalpha()]
     if len(word) > 20 or word in keywords:
         return
-    yield from (f"{first} {word[len(first) :]}" for first in keywords if word.removeprefix(first) in keywords)
+    for first in keywords:
+        if (second := word.removeprefix(first)) in keywords:
+            yield f"{first} {second}"
     while close := nearest(word, keywords):
         keywords.remove(close)
         if len(word) > 1 or len(close) > 1:

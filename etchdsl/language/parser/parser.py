@@ -6,22 +6,23 @@ from etchdsl import limits
 from etchdsl.diagnostics import Place
 from etchdsl.language import syntax
 from etchdsl.language.parser import phrases
-from etchdsl.language.parser.automaton import RESERVED, Read, Stack, Step, expected, read, shift, start
-from etchdsl.language.parser.explain import Effort, Explainer, Mistake, reserved_word
+from etchdsl.language.parser.builder import Builder
+from etchdsl.language.parser.cursor import RESERVED, Cursor
+from etchdsl.language.parser.errors import Effort, Explainer, Mistake, reserved_word
+from etchdsl.language.parser.lexer import DEDENT, END, INDENT, Token, ending, scan
 from etchdsl.language.parser.lines import Line, logical_lines, odd_spaces, physical_lines, tabs
-from etchdsl.language.parser.settings import setting_for, setting_of, settings_within, stack_in
-from etchdsl.language.parser.tokens import DEDENT, END, INDENT, Token, ending, scan
-from etchdsl.language.parser.tree import Builder
+from etchdsl.language.parser.settings import cursor_in, setting_for, setting_of, settings_within
 
 # A procedure with one of these names could not be told from the step that starts with it.
 _STEP_WORDS = {"stop", "finish", "shuffle", "reveal"}
+_BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
 
 
 class Enough(Exception):
     """More messages would not help."""
 
 
-class Reader:
+class Parser:
     def __init__(self, file: str) -> None:
         self.file = file
         self.mistakes: list[Mistake] = []
@@ -43,7 +44,9 @@ class Reader:
         self._spaces(rows, lines)
         at = 0
         while at < len(lines):
-            end = next((later for later in range(at + 1, len(lines)) if not lines[later].indent), len(lines))
+            end = at + 1
+            while end < len(lines) and lines[end].indent:
+                end += 1
             broken = self._declaration(lines[at:end], lines[end] if end < len(lines) else None)
             at = end if broken is None else self._recover(lines, at, at + broken)
 
@@ -51,47 +54,54 @@ class Reader:
         tokens = [*scan(text, line, column), Token(END, "", line, column + len(text))]
         if not self._within_limits(tokens):
             return None
-        result = read(start("hole"), tokens)
-        if not isinstance(result, Read):
-            self._explain(tokens, {"formula": start("hole")})
+        start = Cursor.before("hole")
+        result = start.read(tokens)
+        if not isinstance(result, Cursor):
+            self._explain(tokens, {"formula": start})
             return None
-        formula: syntax.Expr | None = self._builder.build(result.steps)
+        formula: syntax.Expr | None = self._builder.build(result.tree, tokens)
         return formula
 
     def _declaration(self, lines: list[Line], following: Line | None) -> int | None:
-        """Reads the lines from one at the margin up to the next. After a mistake, gives the index of its line."""
-        stack, indents = start("start"), [0]
-        steps: list[Step] = []
+        """Reads the lines from one at the margin up to the next.
+
+        After a mistake, gives the index of its line.
+        """
+        cursor, indents = Cursor.before("start"), [0]
         for index, (_, words) in enumerate(lines):
             tokens = [*words, ending(words)]
             if not self._within_limits(tokens):
                 return index
-            if not (placed := self._indent(stack, indents, lines, index, steps)):
+            if not (placed := self._indent(cursor, indents, lines, index)):
                 return index
-            result = read(placed, tokens)
-            if not isinstance(result, Read):
+            result = placed.read(tokens)
+            if not isinstance(result, Cursor):
                 self._misfit(tokens, placed)
                 return index
-            stack = result.stack
-            steps += result.steps
+            cursor = result
         closing = [ending(words, DEDENT)] * (len(indents) - 1) + [ending(words, END)]
-        result = read(stack, closing)
-        if not isinstance(result, Read):
-            self._unfinished(stack, lines, following)
+        result = cursor.read(closing)
+        if not isinstance(result, Cursor):
+            self._unfinished(cursor, lines, following)
             return len(lines) - 1
-        for declaration in self._builder.build(steps + result.steps) or []:
+        tokens = [token for line in lines for token in line.tokens]
+        for declaration in self._builder.build(result.tree, tokens) or []:
             self.declarations.append(declaration)
             for name in _clashes(declaration):
                 self._add(reserved_word(name.place, name.text))
         return None
 
-    def _indent(self, stack: Stack, indents: list[int], lines: list[Line], at: int, steps: list[Step]) -> Stack | None:
-        """Opens or closes blocks to reach the line's depth. Gives None after reporting why it cannot."""
+    def _indent(self, cursor: Cursor, indents: list[int], lines: list[Line], at: int) -> Cursor | None:
+        """Opens or closes blocks to reach the line's depth.
+
+        Gives None after reporting why it cannot.
+        """
         indent, (first, *_) = lines[at]
         if indent > indents[-1]:
             if len(indents) > limits.NESTING:
                 message = f"blocks are nested deeper than the limit of {limits.NESTING}"
-                self._error(first.place(self.file), message, "Move the inner steps to a procedure: `to NAME:`.")
+                hint = "Move the inner steps to a procedure: `to NAME:`."
+                self._error(first.place(self.file), message, hint)
                 return None
             marks = [INDENT]
             indents.append(indent)
@@ -106,60 +116,69 @@ class Reader:
             hint = f"It is indented by {indent}, and the lines above it by {near[0]} or {near[1]} spaces. Match one."
             self._layout(first, "this line does not line up with any line above it", hint)
             return None
-        result = read(stack, [first._replace(kind=mark, text="") for mark in marks])
-        if isinstance(result, Read) and (marks or not shift(stack, INDENT, [])):
-            steps += result.steps
-            return result.stack
+        if not marks and not cursor.accepts(INDENT):
+            return cursor
+        result = cursor.read([first._replace(kind=mark, text="") for mark in marks])
+        if marks and isinstance(result, Cursor):
+            return result
         if marks == [INDENT]:
             self._too_deep(lines[at - 1] if at else None, lines[at])
         else:
-            self._unfinished(stack, lines[:at], lines[at])
+            self._unfinished(cursor, lines[:at], lines[at])
         return None
 
     def _too_deep(self, above: Line | None, line: Line) -> None:
         first = line.tokens[0]
         if above is None:
-            self._layout(first, "this line is indented, but no block is open", phrases.HOMES["file"])
+            message = "this line is indented, but no block is open"
+            self._layout(first, message, phrases.HOMES["file"])
             return
         last = ending(above.tokens)
         with_colon = [*above.tokens, *scan(":", 1), last, ending(above.tokens, INDENT)]
-        if setting_for([*with_colon, *line.tokens, ending(line.tokens)]) or setting_for(with_colon) == "file":
+        both_lines = [*with_colon, *line.tokens, ending(line.tokens)]
+        if setting_for(both_lines) or setting_for(with_colon) == "file":
             message = f"a colon is missing after {phrases.quoted(above.tokens[-1])}"
-            self._error(last.place(self.file), message, "Add `:` there, since the next line is indented under it.")
+            hint = "Add `:` there, since the next line is indented under it."
+            self._error(last.place(self.file), message, hint)
         else:
             hint = f"Line it up with line {above.tokens[0].line}. Only a colon opens a block."
             self._layout(first, "this line is indented too far", hint)
 
-    def _unfinished(self, stack: Stack, lines: list[Line], following: Line | None) -> None:
+    def _unfinished(self, cursor: Cursor, lines: list[Line], following: Line | None) -> None:
         """Reports a block that has no lines, or a value that lacks its last case."""
-        if shift(stack, INDENT, []):
+        home = setting_for([*following.tokens, ending(following.tokens)]) if following else "file"
+        if cursor.accepts(INDENT):
             hint = "Indent the lines that belong to it by four more spaces."
-            if following is None or setting_for([*following.tokens, ending(following.tokens)]) == "file":
+            if home == "file":
                 hint = "Write what belongs to it on the next lines, indented by four more spaces."
             self._layout(lines[-1].tokens[0], "nothing is indented under this line", hint)
-        elif following and setting_for([*following.tokens, ending(following.tokens)]) == "value":
-            self._layout(following.tokens[0], "this case is not indented", "Line it up with the cases above it.")
+        elif following and home == "value":
+            message = "this case is not indented"
+            self._layout(following.tokens[0], message, "Line it up with the cases above it.")
         else:
+            message = "this value has no `otherwise` line"
             hint = "End it with `otherwise FORMULA`, for when none of its cases holds."
-            self._error(lines[0].tokens[0].place(self.file), "this value has no `otherwise` line", hint)
+            self._error(lines[0].tokens[0].place(self.file), message, hint)
 
-    def _misfit(self, tokens: list[Token], stack: Stack) -> None:
+    def _misfit(self, tokens: list[Token], cursor: Cursor) -> None:
         """Reports a line that cannot be read where it stands."""
-        first, here = tokens[0], setting_of(stack)
+        first, here = tokens[0], setting_of(cursor)
         home = setting_for(tokens)
         if home and first.text == "else":
             hint = "Line it up with its `if`, and indent every line between the two."
             self._layout(first, "this `else` has no `if` just before it", hint)
-        elif expected(stack) == {DEDENT}:
-            self._layout(first, "this line comes after the value's `otherwise`", "Make `otherwise` the last case.")
+        elif cursor.expected() == {DEDENT}:
+            message = "this line comes after the value's `otherwise`"
+            self._layout(first, message, "Make `otherwise` the last case.")
         elif home == "value" == here:
-            self._error(first.place(self.file), "no case comes before this one", "Write `value NAME = FORMULA`.")
-        elif home and not Explainer(self.file, tokens, {here: stack}, self._effort).is_a_slip():
+            message = "no case comes before this one"
+            self._error(first.place(self.file), message, "Write `value NAME = FORMULA`.")
+        elif home and not Explainer(self.file, tokens, {here: cursor}, self._effort).is_a_slip():
             strict = here in ("card", "value", "menu", "requirements", "example") and home != "file"
             hint = phrases.LINES[here][1] if strict else phrases.HOMES[home]
             self._layout(first, f"{phrases.LINES[home][0]} cannot stand here", hint)
         else:
-            self._explain(tokens, {here: stack})
+            self._explain(tokens, {here: cursor})
 
     def _recover(self, lines: list[Line], first: int, broken: int) -> int:
         """Judges lines one by one, whatever their indentation, up to the next declaration. Gives its index.
@@ -167,7 +186,7 @@ class Reader:
         The blocks of a broken declaration cannot be trusted, and complaints about them would repeat its mistake.
         """
         heading = [token.text for token in lines[first].tokens if token.text != "replace"]
-        within = {setting: stack_in(setting) for setting in settings_within(heading[0] if heading else "")}
+        within = {setting: cursor_in(setting) for setting in settings_within(heading[0] if heading else "")}
         for at in range(broken + 1, len(lines)):
             indent, words = lines[at]
             tokens = [*words, ending(words)]
@@ -189,30 +208,36 @@ class Reader:
     def _within_limits(self, tokens: list[Token]) -> bool:
         if len(tokens) > limits.LINE_WORDS + 1:
             message = f"this line is over the limit of {limits.LINE_WORDS:,} words and signs"
-            self._error(tokens[0].place(self.file), message, "Split it into several values or steps.")
+            hint = "Split it into several values or steps."
+            self._error(tokens[0].place(self.file), message, hint)
             return False
         depth = 0
         for token in tokens if len(tokens) > limits.NESTING else ():
-            depth += (token.text in ("(", "[")) - (token.text in (")", "]"))
+            depth += _BRACKETS.get(token.text, 0)
             if depth > limits.NESTING:
                 message = f"brackets are nested deeper than the limit of {limits.NESTING}"
-                self._error(token.place(self.file), message, "Give the inner part a name with `value` or `let`.")
+                hint = "Give the inner part a name with `value` or `let`."
+                self._error(token.place(self.file), message, hint)
                 return False
         return True
 
     def _spaces(self, rows: list[str], lines: list[Line]) -> None:
-        """Reports tabs and odd spaces once each: they come from an editor's habit, and are mended all at once."""
-        for places, message, hint in (
-            (tabs(rows, lines), "this line is indented with a tab", "Indent with spaces, four for each level."),
-            (odd_spaces(rows, lines), "this is a non-breaking or invisible space", "Type an ordinary space instead."),
-        ):
-            if places:
-                others = f" The same goes for {len(places) - 1} more of the file's lines." if len(places) > 1 else ""
-                self._error(Place(self.file, *min(places.items())), message, hint + others)
-                self._trust_indents = False
+        """Tabs and odd spaces come from an editor's habit, so one message for each is enough."""
+        message, hint = "this line is indented with a tab", "Indent with spaces, four for each level."
+        self._once(tabs(rows, lines), message, hint)
+        message, hint = "this is a non-breaking or invisible space", "Type an ordinary space instead."
+        self._once(odd_spaces(rows, lines), message, hint)
 
-    def _explain(self, tokens: list[Token], stacks: dict[str, Stack]) -> None:
-        self._add(Explainer(self.file, tokens, stacks, self._effort).mistake())
+    def _once(self, columns: dict[int, int], message: str, hint: str) -> None:
+        """Reports the first of these lines, each of which is given with its column."""
+        if len(columns) > 1:
+            hint += f" The same goes for {len(columns) - 1} more of the file's lines."
+        if columns:
+            self._error(Place(self.file, *min(columns.items())), message, hint)
+            self._trust_indents = False
+
+    def _explain(self, tokens: list[Token], cursors: dict[str, Cursor]) -> None:
+        self._add(Explainer(self.file, tokens, cursors, self._effort).mistake())
 
     def _layout(self, token: Token, message: str, hint: str) -> None:
         if self._trust_indents:
@@ -241,4 +266,6 @@ def _clashes(declaration: syntax.Node) -> Iterator[syntax.Name]:
             fields += declaration.clauses
         case syntax.Routine(word="to") if declaration.name.text in _STEP_WORDS:
             yield declaration.name
-    yield from (field.name for field in fields if isinstance(field, syntax.Field) and field.name.text in RESERVED)
+    for field in fields:
+        if isinstance(field, syntax.Field) and field.name.text in RESERVED:
+            yield field.name

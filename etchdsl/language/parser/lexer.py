@@ -5,11 +5,12 @@ from functools import cache
 from typing import NamedTuple
 
 from etchdsl.diagnostics import Place
-from etchdsl.language.parser.table import table
+from etchdsl.language.parser.grammar import grammar, spellings
 
 NEWLINE, INDENT, DEDENT, END = "_NL", "_INDENT", "_DEDENT", "$END"
 STRAY = "STRAY"  # text that no rule of the grammar accepts
-ODD_SPACES = "\v\f\x85\xa0\u2000-\u200b\u2028\u2029\u202f\u205f\u2060\u3000\ufeff"  # for a [...] in a pattern
+# For a [...] in a pattern.
+ODD_SPACES = "\v\f\x85\xa0\u2000-\u200b\u2028\u2029\u202f\u205f\u2060\u3000\ufeff"
 QUOTES = tuple("\"“”„«'‘’")
 
 
@@ -29,12 +30,12 @@ class Token(NamedTuple):
 
 @cache
 def _scanner() -> re.Pattern[str]:
-    patterns = table().patterns
+    terminals = ("CARD", "NAME", "NUMBER", "STRING", "COMPARE")
     choices = {
         "SKIP": r"#.*",
         # Slips and habits stay in one piece, so that one message can speak of the whole.
         "HABIT": r"[0-9]+(?:\.[0-9]+|(?:,0[0-9][0-9])+\b|[^\W\d]\w*)|[=!+*/-]=+|<>|=[<>]|&&|\|\||\*\*|//.*|\.\.+",
-        **{name: patterns[name] for name in ("CARD", "NAME", "NUMBER", "STRING", "COMPARE")},
+        **{name: grammar().get_terminal(name).pattern.value for name in terminals},
         "QUOTED": r"""(?<=\w)['’]\w+|".*|[“”„«][^“”»"]*.?|['‘’][^'‘’]*.?""",
         "SIGN": f"[^ \t{ODD_SPACES}]",
     }
@@ -43,12 +44,11 @@ def _scanner() -> re.Pattern[str]:
 
 def scan(text: str, line: int, column: int = 1) -> list[Token]:
     """The tokens of `text`, which starts at this line and column."""
-    spellings = table().spellings
     tokens = []
     for match in _scanner().finditer(text):
         kind, found = match.lastgroup or "", match.group()
         if kind in ("SIGN", "HABIT", "QUOTED"):
-            kind = spellings.get(found, STRAY)
+            kind = spellings().get(found, STRAY)
         if kind != "SKIP":
             tokens.append(Token(kind, found, line, column + match.start()))
     return tokens
