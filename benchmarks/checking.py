@@ -23,6 +23,7 @@ from etchdsl.sources import Sources
 
 GAME = "etchinstone"
 RUNS = 15
+IMPORTS = [sys.executable, "-c", "import lark, pydantic, ruamel.yaml, click"]
 
 
 def _names(tree: object) -> Iterator[syntax.Name]:
@@ -62,27 +63,19 @@ def multiplied(times: int) -> Sources:
     return Sources("many.rules", files.__getitem__)
 
 
-def start_up(folder: Path) -> None:
-    shutil.copytree(shipped.RULES, folder / "rules")
-    shutil.copytree(shipped.ROOT / "cards", folder / "cards")
-    rules = folder / "rules" / f"{GAME}.rules"
-    etch = [shutil.which("etch", path=Path(sys.executable).parent) or "etch", "check", str(rules)]
-    edits = {"unchanged": None, "after a rules edit": rules, "after a card edit": min(folder.glob(f"cards/{GAME}/*"))}
+def _seconds(command: list[str]) -> float:
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    assert status == 0
+    return usage.ru_utime + usage.ru_stime
 
-    def seconds(command: list[str]) -> float:
-        child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        assert status == 0
-        return usage.ru_utime + usage.ru_stime
 
-    seconds(etch)
-    for title, file in edits.items():
-        pairs = []
-        for run in range(RUNS):
-            if file:
-                file.write_bytes(f"# Edit {run}\n".encode() + file.read_bytes())
-            pairs.append((seconds(etch), seconds([sys.executable, "-c", "import lark, pydantic, ruamel.yaml, click"])))
-        taken, imports = map(statistics.median, zip(*pairs, strict=True))
+def start_up() -> None:
+    etch = [shutil.which("etch", path=Path(sys.executable).parent) or "etch", "check", GAME]
+    first = _seconds(etch)
+    pairs = [(_seconds(etch), _seconds(IMPORTS)) for _ in range(RUNS)]
+    later, imports = map(statistics.median, zip(*pairs, strict=True))
+    for title, taken in (("the first run", first), ("later runs", later)):
         print(f"{title:<20}{taken:6.3f} s  {taken / imports:4.1f} times the imports")
 
 
@@ -91,7 +84,7 @@ def growth() -> None:
     for times in (1, 3, 10, 20):
         sources = multiplied(times)
         began = time.process_time()
-        check(sources, examples=False).report.raise_if_failed()
+        check(sources, examples=False, build=True).report.raise_if_failed()
         taken = time.process_time() - began
         first = first or taken
         print(f"{times:>2} times the game   {taken:6.3f} s  {taken / first:4.1f} times the first")
@@ -100,5 +93,5 @@ def growth() -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["XDG_CACHE_HOME"] = scratch
-        start_up(Path(scratch))
+        start_up()
         growth()

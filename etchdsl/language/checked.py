@@ -407,10 +407,6 @@ class Show:
     condition: Expr | None
 
 
-# What a walk through the rules steps into. It stops at the things that names stand for.
-PARTS = (Expr, Statement, Text, Branch, Require, Change, Permit, Show)
-
-
 # Examples
 
 
