@@ -16,7 +16,7 @@ from etchdsl.game.parts import Explanation
 from etchdsl.game.views import Viewer
 from etchdsl.language import checked
 from etchdsl.language.types import Base, Type
-from etchdsl.machine.instructions import FAULT_CULPRIT, FAULT_SITE, FAULTED
+from etchdsl.machine.instructions import FAULT_CULPRIT, FAULT_SITE, FAULTED, NOTHING
 from etchdsl.machine.program import SEAT
 
 if TYPE_CHECKING:
@@ -110,8 +110,9 @@ class _Explainer:
         for counter, number in self._holdings(owner, name):
             if isinstance(counter, checked.Counter):
                 whose = f"{self.naming.text(number, counter.owner)}." if counter.owner else ""
-                label, result = whose + counter.name.rpartition(".")[2], self.viewer.counter(counter, number).text
-                return self._step("counter", label, result, counter.place)
+                label, view = whose + counter.name.rpartition(".")[2], self.viewer.counter(counter, number)
+                step = self._step("counter", label, view.text, counter.place)
+                return step._replace(is_number=view.type == "number" and view.value is not None)
         return None
 
     def _cards(self, words: str, type: Type) -> list[int]:
@@ -195,6 +196,7 @@ class _Explainer:
                 case "result":
                     label, steps, _ = stack.pop()
                     step = self._step("value", label, text(words[0], site.about.formula.type), site.place, *steps)
+                    step = step._replace(changeable=site.about in self.game.rules.changed_fields.values())
                 case "trying":
                     stack[-1][2][:] = [[]]
                 case "changed":
@@ -210,6 +212,7 @@ class _Explainer:
                     counter: checked.Counter = site.about
                     label = f"{text(words[0], counter.owner)}.{counter.name}" if counter.owner else counter.name
                     step = self._step("counter", label, text(words[1], counter.type), counter.place)
+                    step = step._replace(is_number=counter.type.base is Base.NUMBER and words[1] != NOTHING)
             if step:
                 _, steps, trying = stack[-1]
                 (trying[0] if trying else steps).append(step)

@@ -137,3 +137,5 @@ class Explanation(NamedTuple):
     place: Place
     source: str  # the line of the rules
     steps: list["Explanation"]
+    is_number: bool = False  # of a counter: whether the result is a number
+    changeable: bool = False  # of a value: it stands for a card's figure that traits can change

@@ -1,6 +1,5 @@
 """Draw the answers to `why` and `why not`, with the lines of the rules."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import PurePath
@@ -47,27 +46,23 @@ def why(state: State, seat: int, words: str, width: int, height: int) -> Lines:
 def _pruned(step: Explanation, depth: int, top: bool = True) -> Explanation:
     if depth == 0:
         return step._replace(steps=list(_grounds(step)))
-    kept = [inner for inner in step.steps if top or inner.kind != "counter" or _is_number(inner)]
+    kept = [inner for inner in step.steps if top or inner.kind != "counter" or inner.is_number]
     return step._replace(steps=[_pruned(inner, depth - 1, top=False) for inner in kept])
 
 
 def _grounds(step: Explanation) -> Iterator[Explanation]:
     for inner in step.steps:
-        if inner.kind in ("figure", "change") or (inner.kind == "counter" and _is_number(inner)):
+        if inner.kind in ("figure", "change") or inner.is_number:
             yield inner._replace(steps=list(_grounds(inner)))
         else:
             yield from _grounds(inner)
 
 
-def _is_number(step: Explanation) -> bool:
-    return step.result.lstrip("-").isdecimal()
-
-
 def _steps(step: Explanation, depth: int, told: set[tuple[str, str]], width: int) -> Iterator[Text]:
     """A value that has been explained is only named when it comes again, and a figure left out."""
     unchanged = step.steps and all(inner.kind != "change" for inner in step.steps)
-    if re.match(r"\w+\.\w+\(", step.label) and unchanged:
-        step = step.steps[0]  # a figure that traits could change, and none has
+    if step.changeable and unchanged:
+        step = step.steps[0]  # the figure as printed
     margin, source = text("│ " * min(depth, _DEEPEST), QUIET), text(where(step.place), QUIET)
     again = bool(step.steps) and step.kind != "change" and (step.label, step.result) in told
     told.add((step.label, step.result))
