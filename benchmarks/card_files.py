@@ -4,7 +4,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from etchdsl.cards.exporting import export_files
+from etchdsl.cards.export import export_files
 from etchdsl.cards.reading import read_cards
 from etchdsl.diagnostics import Report
 from etchdsl.game import load

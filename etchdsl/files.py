@@ -3,8 +3,8 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -37,3 +37,13 @@ def writing(path: Path) -> Iterator[BinaryIO]:
 def write(path: Path, content: bytes) -> None:
     with writing(path) as stream:
         stream.write(content)
+
+
+def write_all(folder: Path, contents: Mapping[str, bytes]) -> None:
+    """Files that belong together: none takes its place until all are written. Makes the folder if need be."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as drafts:
+        for name, content in contents.items():
+            stream = drafts.enter_context(writing(folder / name))
+            stream.write(content)
+            stream.flush()

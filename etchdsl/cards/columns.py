@@ -1,10 +1,10 @@
 """Which figure a sheet's column holds, going by its heading."""
 
 import re
-from collections import deque
+from collections import defaultdict, deque
 from typing import TypeAlias
 
-from etchdsl.cards.written import fold
+from etchdsl.cards.text import fold
 from etchdsl.diagnostics import nearest
 from etchdsl.language.schema import CardType, Schema
 from etchdsl.language.types import Base, Type
@@ -20,43 +20,54 @@ def _squash(heading: str) -> str:
 
 
 def _singulars(name: str) -> list[str]:
-    return [name.removesuffix(plural) + ending for plural, ending in (("ies", "y"), ("s", ""), ("es", ""))]
+    endings = ("ies", "y"), ("s", ""), ("es", "")
+    return [name.removesuffix(plural) + singular for plural, singular in endings]
 
 
 class Columns:
     def __init__(self, schema: Schema, type: CardType) -> None:
-        own = ["id", "name", *["level"] * bool(type.levels), *filter(None, [type.copies_column])]
+        own = ["id", "name"]
+        if type.levels:
+            own.append("level")
+        if type.copies_column:
+            own.append(type.copies_column)
         # A heading for each path, with `#` for a position. Of two paths with one heading, the shorter has it.
         self.headings: dict[str, Path] = {fold(name): (name,) for name in own}
         self._dotted: dict[str, Path] = {}
-        waiting: deque[tuple[str, Path, Type]] = deque((fold(n), (n,), field.type) for n, field in type.fields.items())
-        bare: dict[str, list[Path]] = {}
+        short: dict[str, list[Path]] = defaultdict(list)  # these count only where they have one meaning
+        waiting: deque[tuple[str, Path, Type]] = deque()
+        waiting += [(fold(name), (name,), field.type) for name, field in type.fields.items()]
         for _ in range(_MOST_HEADINGS):
             if not waiting:
                 break
             heading, path, of = waiting.popleft()
             self.headings.setdefault(heading, path)
             self._dotted[".".join("#" if step == NTH else fold(str(step)) for step in path)] = path
-            parts = schema.groups[of.name].values() if of.base is Base.GROUP else ()
+            parts = schema.groups[of.name] if of.base is Base.GROUP else {}
             if not of.many:
-                waiting += [(f"{heading}_{fold(part.name)}", (*path, part.name), part.type) for part in parts]
+                for name, part in parts.items():
+                    waiting.append((f"{heading}_{fold(name)}", (*path, name), part.type))
                 continue
             for stem in dict.fromkeys([heading, *_singulars(heading)]):
                 waiting.append((f"{stem}_#", (*path, NTH), of.item))
-                bare.setdefault(stem, []).append(path)
-                for part in parts:
-                    bare.setdefault(f"{stem}_{fold(part.name)}", []).append((*path, 1, part.name))
-                    bare.setdefault(f"{stem}_{fold(part.name)}_#", []).append((*path, NTH, part.name))
-            for part in parts if len(path) == 1 else ():
-                bare.setdefault(f"{fold(part.name)}_#", []).append((*path, NTH, part.name))
-        self.headings = {h: paths[0] for h, paths in bare.items() if len(paths) == 1} | self.headings
-        self._squashed = {re.sub(r"[^\w#]|_", "", heading): path for heading, path in self.headings.items()}
+                short[stem].append(path)
+                for name in parts:
+                    short[f"{stem}_{fold(name)}"].append((*path, 1, name))
+                    short[f"{stem}_{fold(name)}_#"].append((*path, NTH, name))
+            if len(path) == 1:
+                for name in parts:
+                    short[f"{fold(name)}_#"].append((*path, NTH, name))
+        unique = {heading: paths[0] for heading, paths in short.items() if len(paths) == 1}
+        self.headings = unique | self.headings
+        self._squashed = {re.sub(r"[^\w#]|_", "", known): path for known, path in self.headings.items()}
 
     def path(self, heading: str) -> Path | None:
         heading = fold(heading[:200])
         if heading.startswith("#"):  # a note
-            return None if NTH in (path := self.headings.get(heading, (NTH,))) else path
-        for table, key in (self._dotted, heading), (self.headings, heading), (self._squashed, _squash(heading)):
+            path = self.headings.get(heading)
+            return path if path and NTH not in path else None
+        lookups = (self._dotted, heading), (self.headings, heading), (self._squashed, _squash(heading))
+        for table, key in lookups:
             if key in table and "#" not in key:
                 return table[key]
             # The last numbers are positions; earlier ones may be part of a field's name.
@@ -84,5 +95,5 @@ class Columns:
             for known, path in self.headings.items()
             if tuple(int(number) if step == NTH else step for step in path) not in taken
         ]
-        fields = (known for known in free if known not in ("id", "name"))
-        return nearest(folded, free) or next((known for known in fields if folded.startswith(f"{known}_")), None)
+        longer = (known for known in free if known not in ("id", "name") and folded.startswith(f"{known}_"))
+        return nearest(folded, free) or next(longer, None)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from etchdsl import limits
-from etchdsl.cards.written import Complaints
+from etchdsl.cards.fault_log import FaultLog
 from etchdsl.diagnostics import Place
 
 TITLE_ROWS = 50  # the header is looked for among this many filled rows
@@ -36,13 +36,13 @@ def defuse(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def too_many_cells(place: Place, faults: Complaints) -> None:
+def too_many_cells(place: Place, faults: FaultLog) -> None:
     hint = "Delete stray cells far below or beside the cards, or split the sheet."
     faults.error(place, f"a sheet may span at most {limits.FIGURES:,} cells", hint)
 
 
 def read_separated(
-    file: str, text: str, score: Callable[[list[str]], int], most_rows: int, faults: Complaints
+    file: str, text: str, score: Callable[[list[str]], int], most_rows: int, faults: FaultLog
 ) -> Grid | None:
     """CSV or TSV, up to one row past `most_rows`. Its separator is the one that gives the best `score` of a row."""
     if "\0" in text:

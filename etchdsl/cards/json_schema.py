@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from etchdsl import limits
-from etchdsl.cards.figures import FLAGS
+from etchdsl.cards.conversion import FLAGS
 from etchdsl.cards.validation import is_required
 from etchdsl.language.schema import CardType, Field, Schema
 from etchdsl.language.types import Base, Type
@@ -46,7 +46,9 @@ def _spellings(words: Iterable[str]) -> str:
     """A pattern for these words in any letter case, with any gap. JSON Schema's patterns have no flag for that."""
 
     def letter(c: str) -> str:
-        return "[ _-]" if c == "_" else f"[{c.lower()}{c.upper()}]" if c.isalpha() else re.escape(c)
+        if c == "_":
+            return "[ _-]"
+        return f"[{c.lower()}{c.upper()}]" if c.isalpha() else re.escape(c)
 
     return f"({'|'.join(''.join(map(letter, word)) for word in words)})"
 
@@ -67,7 +69,8 @@ class _Builder:
     def _field(self, field: Field) -> Json:
         one = self._one(field.type)
         if field.type.base is Base.NUMBER:
-            one |= {key: n for key, n in (("minimum", field.least), ("maximum", field.most)) if n is not None}
+            bounds = {"minimum": field.least, "maximum": field.most}
+            one |= {key: bound for key, bound in bounds.items() if bound is not None}
         forms = [one]
         if field.type.many:
             forms = [{"type": "array", "items": one}, one, {"type": "string", "pattern": "[,;\\n]"}]
@@ -75,8 +78,13 @@ class _Builder:
             forms.append({"type": "null"})
         if field.type.many or field.type.optional:
             forms.append({"type": "string", "pattern": f"^{_spellings(['none', 'nothing', 'n/a', '_'])}$"})
-        about = {"description": str(field.type)} | ({} if field.default is None else {"default": field.default})
-        return about | ({"anyOf": forms} if len(forms) > 1 else {"allOf": forms} if "$ref" in one else one)
+        about: Json = {"description": str(field.type)}
+        if field.default is not None:
+            about["default"] = field.default
+        if len(forms) > 1:
+            return about | {"anyOf": forms}
+        # Draft 7 ignores whatever stands beside a reference.
+        return about | ({"allOf": forms} if "$ref" in one else one)
 
     def _one(self, type: Type) -> Json:
         if type.base is Base.NUMBER:
@@ -104,6 +112,8 @@ class _Builder:
         forms: list[Json] = [
             {"const": trait.name, "description": trait.text} for trait in traits if not trait.parameters
         ]
-        forms.append({"type": "string", "pattern": f"^{_spellings(trait.name for trait in traits)}([ (].*)?$"})
+        names = _spellings(trait.name for trait in traits)
+        forms.append({"type": "string", "pattern": f"^{names}([ (].*)?$"})
         named = {trait.name: {"description": trait.text} for trait in traits if trait.parameters}
-        return [*forms, {"type": "object", "properties": named, "additionalProperties": False, "maxProperties": 1}]
+        forms.append({"type": "object", "properties": named, "additionalProperties": False, "maxProperties": 1})
+        return forms

@@ -6,9 +6,11 @@ from typing import Any
 
 from etchdsl import limits
 from etchdsl.cards.columns import Columns, Path
+from etchdsl.cards.fault_log import FaultLog
 from etchdsl.cards.grids import TITLE_ROWS, Grid, Row, letters, read_separated
+from etchdsl.cards.nodes import Keys, Node, Numbered, Record, Text, is_blank
+from etchdsl.cards.text import few, fold, quote
 from etchdsl.cards.validation import is_required
-from etchdsl.cards.written import Complaints, Entry, Faulty, Keys, Numbered, Text, Written, few, fold, quote
 from etchdsl.diagnostics import Place, nearest
 from etchdsl.language.schema import CardSource, CardType, Field, Schema
 from etchdsl.language.types import Base
@@ -20,15 +22,16 @@ _FIGURE = re.compile(r"-?[\d.,]+")
 
 
 def read_sheet(
-    schema: Schema, type: CardType, source: CardSource, sources: Sources, faults: Complaints
-) -> tuple[list[Entry] | None, list[str]]:
+    schema: Schema, type: CardType, source: CardSource, sources: Sources, faults: FaultLog
+) -> tuple[list[Record] | None, list[str]]:
     """The sheet's rows, or None if its cards cannot even be named; and phrases for what was skipped."""
     columns = Columns(schema, type)
 
     def score(cells: list[str]) -> int:
         return len({columns.path(cell) for cell in cells[: limits.COLUMNS] if cell} - {None})
 
-    grid, most_rows = None, limits.CARDS * len(type.levels or [None]) + TITLE_ROWS
+    grid = None
+    most_rows = limits.CARDS * len(type.levels or [None]) + TITLE_ROWS
     if source.file.lower().endswith((".csv", ".tsv")):
         if (text := sources.text(source.file, source.place, faults.report)) is not None:
             grid = read_separated(source.file, text, score, most_rows, faults)
@@ -36,21 +39,26 @@ def read_sheet(
         from etchdsl.cards.workbooks import read_workbook
 
         grid = read_workbook(source, type.name, data, faults)
-    if grid is None or not grid.rows:
-        return None if grid is None else [], []
+    if grid is None:
+        return None, []
+    if not grid.rows:
+        return [], []
     if len(grid.rows) > most_rows:
-        faults.error(grid.place, f"a sheet may hold at most {limits.CARDS:,} cards", "That is more than a game needs.")
+        message = f"a sheet may hold at most {limits.CARDS:,} cards"
+        faults.error(grid.place, message, "That is more than a game needs.")
         return None, []
     top = max(range(min(TITLE_ROWS, len(grid.rows))), key=lambda at: score(grid.rows[at].cells))
     table = _Table(schema, type, source, grid, top, faults)
-    return (list(table.entries()) if table.read_header(columns) else None), table.skipped
+    records = list(table.records()) if table.read_header(columns) else None
+    return records, table.skipped
 
 
 class _Table:
     def __init__(
-        self, schema: Schema, type: CardType, source: CardSource, grid: Grid, top: int, faults: Complaints
+        self, schema: Schema, type: CardType, source: CardSource, grid: Grid, top: int, faults: FaultLog
     ) -> None:
-        self.schema, self.type, self.changes, self.grid, self.faults = schema, type, source.changes, grid, faults
+        self.schema, self.type, self.grid, self.faults = schema, type, grid, faults
+        self.changes = source.changes
         self.header, self.body = grid.rows[top], grid.rows[top + 1 :]
         self.skipped_rows = [row.number for row in grid.rows[:top]]
         self.skipped: list[str] = []
@@ -62,7 +70,8 @@ class _Table:
     def read_header(self, columns: Columns) -> bool:
         """Whether the rows can be told apart."""
         if sum(map(bool, self.header.cells)) > limits.COLUMNS:
-            self.faults.error(self.grid.place, f"a sheet may have at most {limits.COLUMNS:,} columns", "Delete some.")
+            message = f"a sheet may have at most {limits.COLUMNS:,} columns"
+            self.faults.error(self.grid.place, message, "Delete some.")
             return False
         places, unknown = self.header.places(), []
         for at, heading in enumerate(self.header.cells):
@@ -77,30 +86,40 @@ class _Table:
         notes = [self.header.cells[at] for at in unknown if not self._is_typo(columns, at, places)]
         nameless = [at for at, heading in enumerate(self.header.cells) if not heading]
         notes += [letters(at) for at in nameless if any(any(row.cells[at : at + 1]) for row in self.body)]
-        if notes:
-            self.skipped.append(f"column{'s' * (len(notes) > 1)} {few([quote(note) for note in notes], 12)}")
+        self._skip("column", [quote(note) for note in notes])
         if not self.taken & {("id",), ("name",)}:
-            self.faults.error(places[0], "this sheet has no `id` or `name` column", "Add one, to tell the cards apart.")
+            hint = "Add one, to tell the cards apart."
+            self.faults.error(places[0], "this sheet has no `id` or `name` column", hint)
             return False
-        # Another file may supply what this one lacks.
-        missing = [] if any(source.changes for source in self.type.sources) else [*self._missing(self.type.fields, ())]
+        self._check_missing(columns, places[0], notes)
+        if not self.changes:
+            absent = [f"`{name}`" for name in self.type.fields if (name,) not in self.taken]
+            self._skip("field", absent, " (no column)")
+        return True
+
+    def _skip(self, noun: str, names: list[str], reason: str = "") -> None:
+        if names:
+            nouns = noun if len(names) == 1 else f"{noun}s"
+            self.skipped.append(f"{nouns} {few(names, 12)}{reason}")
+
+    def _check_missing(self, columns: Columns, place: Place, unread: list[str]) -> None:
+        missing: list[Path] = []
+        if not any(source.changes for source in self.type.sources):  # such a file may supply the rest
+            missing += self._missing(self.type.fields, ())
         if (count := self.type.copies_column) and (count,) not in self.taken and not self.changes:
             missing.append((count,))
-        for path in dict.fromkeys(missing):
+        hint = "Add it to this row."
+        if unread:
+            hint += f" Or rename a column that is not read: {few(unread, 5)}."
+        for path in missing:
             self.broken = True
-            hint = "Add it to this row." + f" Or rename a column that is not read: {few(notes, 5)}." * bool(notes)
-            self.faults.error(places[0], f"this sheet has no column `{columns.heading(path)}`", hint)
-        absent = [f"`{name}`" for name in self.type.fields if (name,) not in self.taken]
-        if absent and not self.changes:
-            self.skipped.append(f"field{'s' * (len(absent) > 1)} {few(absent, 12)} (no column)")
-        return True
+            self.faults.error(place, f"this sheet has no column `{columns.heading(path)}`", hint)
 
     def _add_column(self, path: Path, at: int, places: list[Place]) -> None:
         starts = [path[:length] for length in range(1, len(path) + 1)]
         if path in self.taken or any(start in self.columns for start in starts):
-            other = next(
-                column for known, column in self.columns.items() if known in starts or known[: len(path)] == path
-            )
+            clashing = (known for known in self.columns if known in starts or known[: len(path)] == path)
+            other = self.columns[next(clashing)]
             message = f"two columns give `{'_'.join(map(str, path))}`"
             hint = "Rename or delete one. Columns for the items of a list are numbered: `tag 1`, `tag 2`."
             self.faults.error(places[at], message, hint, (places[other], "the other column"))
@@ -136,8 +155,8 @@ class _Table:
             elif field.type.base is Base.GROUP and path not in self.columns:
                 yield from self._missing(self.schema.groups[field.type.name], path)
 
-    def entries(self) -> Iterator[Entry]:
-        above: dict[str, tuple[Text, Written]] = {}  # the id and the name of the card in the row above
+    def records(self) -> Iterator[Record]:
+        above: dict[str, tuple[Text, Node]] = {}  # the id and the name of the card in the row above
         width = len(self.header.cells)
         for row in self.body:
             places = row.places()
@@ -145,10 +164,12 @@ class _Table:
             if self._is_no_card(row, cells):
                 self.skipped_rows.append(row.number)
                 continue
-            places += [places[-1]._replace(cell=f"cell {letters(at)}{row.number}") for at in range(len(places), width)]
+            for at in range(len(places), width):
+                places.append(places[-1]._replace(cell=f"cell {letters(at)}{row.number}"))
+            start = places[min(self.columns.values())]
             if self._totals(cells):
                 hint = "If it is, delete it or move it to another tab. If it is a card, give it both an id and a name."
-                self.faults.error(places[min(self.columns.values())], "this may be a row of totals", hint)
+                self.faults.error(start, "this may be a row of totals", hint)
                 continue
             spilt = next((at for at in range(width, len(cells)) if cells[at]), None)
             layout = self.layout
@@ -158,17 +179,16 @@ class _Table:
                 layout = {step: layout[step] for step in ("id", "name") if step in layout}
             pairs = self._pairs(layout, row.number, cells, places)
             level = self._level(pairs)
-            naming = {key: pairs[key] for key in ("id", "name") if key in pairs and not _blank(pairs[key][1])}
+            naming = {key: pairs[key] for key in ("id", "name") if key in pairs and not is_blank(pairs[key][1])}
             if level is not None and "id" not in naming and _name(naming) in ("", _name(above)):
                 pairs |= above  # the card is named only in its first row
             else:
                 above = naming
             broken = self.broken or spilt is not None
-            yield Entry(Keys(places[min(self.columns.values())], pairs), level, broken)
-        if rows := self.skipped_rows:
-            self.skipped.append(f"row{'s' * (len(rows) > 1)} {few([str(number) for number in rows], 12)}")
+            yield Record(Keys(start, pairs), level, broken)
+        self._skip("row", [str(number) for number in self.skipped_rows])
 
-    def _level(self, pairs: dict[str, tuple[Text, Written]]) -> Text | None:
+    def _level(self, pairs: dict[str, tuple[Text, Node]]) -> Text | None:
         if not self.type.levels or "level" not in pairs:
             return None
         level = pairs.pop("level")[1]
@@ -180,7 +200,7 @@ class _Table:
         filled = [cell for cell in cells if cell]
         if all(cells[at] == "FALSE" for at in used) or (len(filled) == 1 and filled[0].startswith("#")):
             return True
-        if len(used) == len(self.columns) and all(fold(cells[at]) == fold(self.header.cells[at]) for at in used):
+        if all(fold(cells[at]) == fold(self.header.cells[at]) for at in self.columns.values()):
             return True
         if row is not self.body[-1] or len(self.body) < 3 or (totals := self._totals(cells)) is None:
             return False
@@ -195,39 +215,37 @@ class _Table:
         return totals if all(_FIGURE.fullmatch(cells[at]) for at in totals) else None
 
     def _adds_up(self, at: int) -> bool:
-        numbers = [int(cell) for row in self.body if (cell := "".join(row.cells[at : at + 1])[:20]).isdecimal()]
+        cells = [row.cells[at][:20] for row in self.body if at < len(row.cells)]
+        numbers = [int(cell) for cell in cells if cell.isdecimal()]
         return sum(numbers[:-1]) == numbers[-1]
 
     def _pairs(
         self, layout: dict[Any, Any], number: int, cells: list[str], places: list[Place]
-    ) -> dict[Any, tuple[Text, Written]]:
+    ) -> dict[Any, tuple[Text, Node]]:
         """A branch of the layout, filled from one row. In a sheet of changes, a blank cell changes nothing."""
-        pairs: dict[Any, tuple[Text, Written]] = {}
+        pairs: dict[Any, tuple[Text, Node]] = {}
         for step, inner in layout.items():
-            written: Written
+            node: Node
             if isinstance(inner, int):
-                written = Text(places[inner], cells[inner])
+                node = Text(places[inner], cells[inner])
                 if (number, inner) in self.grid.unreadable:
-                    written = self.faults.error(places[inner], *self.grid.unreadable[number, inner])
+                    node = self.faults.error(places[inner], *self.grid.unreadable[number, inner])
             elif not (parts := self._pairs(inner, number, cells, places)):
                 continue
             else:
                 place = next(iter(parts.values()))[1].place
-                if all(_blank(part) for _, part in parts.values()):
-                    written = Text(place, "")
+                if all(is_blank(part) for _, part in parts.values()):
+                    node = Text(place, "")
                 elif isinstance(next(iter(parts)), int):
-                    written = Numbered(place, {at: part for at, (_, part) in parts.items()})
+                    node = Numbered(place, {at: part for at, (_, part) in parts.items()})
                 else:
-                    written = Keys(place, parts)
-            if not (self.changes and _blank(written)):
-                pairs[step if isinstance(step, int) else fold(step)] = Text(written.place, str(step)), written
+                    node = Keys(place, parts)
+            if not (self.changes and is_blank(node)):
+                key = step if isinstance(step, int) else fold(step)
+                pairs[key] = Text(node.place, str(step)), node
         return pairs
 
 
-def _blank(written: Written) -> bool:
-    return isinstance(written, Text) and not written.text
-
-
-def _name(naming: Mapping[str, tuple[Text, Written]]) -> str:
-    name = naming["name"][1] if "name" in naming else Faulty(Place(""))
+def _name(naming: Mapping[str, tuple[Text, Node]]) -> str:
+    name = naming["name"][1] if "name" in naming else None
     return name.text if isinstance(name, Text) else ""

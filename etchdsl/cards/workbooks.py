@@ -9,9 +9,10 @@ from xml.parsers.expat import ExpatError
 from python_calamine import CalamineError, CalamineWorkbook
 
 from etchdsl import limits
+from etchdsl.cards.fault_log import FaultLog
 from etchdsl.cards.grids import Grid, Row, letters, too_many_cells
-from etchdsl.cards.workbook_survey import Survey, TooLarge, survey
-from etchdsl.cards.written import Complaints, fold, quote
+from etchdsl.cards.text import fold, quote
+from etchdsl.cards.workbook_xml import Survey, TooLarge, survey
 from etchdsl.diagnostics import Place
 from etchdsl.language.schema import CardSource
 
@@ -29,7 +30,7 @@ _DAMAGE = (
 )
 
 
-def read_workbook(source: CardSource, type_name: str, data: bytes, faults: Complaints) -> Grid | None:
+def read_workbook(source: CardSource, type_name: str, data: bytes, faults: FaultLog) -> Grid | None:
     try:
         surveys = survey(data)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
@@ -51,7 +52,7 @@ def read_workbook(source: CardSource, type_name: str, data: bytes, faults: Compl
     return None
 
 
-def _choose(source: CardSource, type_name: str, surveys: dict[str, Survey], faults: Complaints) -> str | None:
+def _choose(source: CardSource, type_name: str, surveys: dict[str, Survey], faults: FaultLog) -> str | None:
     filled = [tab for tab, found in surveys.items() if found.span] or list(surveys)[:1]
     if source.tab is None and len(filled) == 1:
         return filled[0]

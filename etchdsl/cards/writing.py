@@ -41,10 +41,17 @@ def _short(schema: Schema, figure: Figure, type: Type) -> str:
 
 def _is_default(figure: Figure, field: Field) -> bool:
     """Whether leaving it out says the same. A declared default is written out, since the rules may change it."""
-    return field.default is None and (figure is None or figure == [] or (figure is False and not field.type.optional))
+    if field.default is not None:
+        return False
+    return figure is None or figure == [] or (figure is False and not field.type.optional)
 
 
-def _heading(type: CardType, card: Card) -> dict[str, Any]:
+def _count_parts(schema: Schema, type: Type, *bases: Base) -> int:
+    parts = schema.groups[type.name] if type.base is Base.GROUP else {}
+    return sum(part.type.base in bases for part in parts.values())
+
+
+def _own_keys(type: CardType, card: Card) -> dict[str, Any]:
     keys: dict[str, Any] = {"id": card.id, "name": card.name}
     if type.copies_column:
         keys[type.copies_column] = card.copies // max(1, type.copies_each)
@@ -57,29 +64,33 @@ def as_yaml(schema: Schema, type: CardType, cards: list[Card]) -> bytes:
     def value(figure: Figure, of: Type) -> Any:
         if isinstance(figure, list):
             return [value(item, of.item) for item in figure]
-        if isinstance(figure, dict) and not (schema.groups[of.name] and reads_well(of)):
+        if isinstance(figure, dict) and not reads_well(of):
             return keys(figure, schema.groups[of.name])
         return figure if isinstance(figure, int) else _short(schema, figure, of)
 
     def reads_well(group: Type) -> bool:
         """`22 27` would not say which number is which."""
-        numbers = sum(field.type.base in (Base.NUMBER, Base.FLAG) for field in schema.groups[group.name].values())
+        numbers = _count_parts(schema, group, Base.NUMBER, Base.FLAG)
         return _has_short_form(schema, group) and numbers < 2 and len(schema.groups[group.name]) > 1
 
     def keys(face: Mapping[str, Figure], fields: Mapping[str, Field]) -> dict[str, Any]:
-        return {n: value(face[n], field.type) for n, field in fields.items() if not _is_default(face[n], field)}
+        given = (field for name, field in fields.items() if not _is_default(face[name], field))
+        return {field.name: value(face[field.name], field.type) for field in given}
 
     yaml = YAML(typ="safe", pure=True)
-    yaml.default_flow_style, yaml.width, yaml.sort_base_mapping_type_on_output = False, 1 << 30, False  # type: ignore[assignment]
+    yaml.default_flow_style = False
+    yaml.width = 1 << 30  # so that no text is folded
+    yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
     yaml.indent(mapping=2, sequence=2, offset=0)
     fixed = {name: field for name, field in type.fields.items() if not field.levelled}
     levelled = {name: field for name, field in type.fields.items() if field.levelled}
     out = io.StringIO()
     for card in cards:
-        written = _heading(type, card) | keys(next(iter(card.faces.values())), fixed)
+        written = _own_keys(type, card) | keys(next(iter(card.faces.values())), fixed)
         if type.levels:
             written["levels"] = {level: keys(face, levelled) for level, face in card.faces.items()}
-        out.write("\n" * bool(out.tell()))
+        if out.tell():
+            out.write("\n")
         yaml.dump([written], out)
     return out.getvalue().encode()
 
@@ -87,43 +98,45 @@ def as_yaml(schema: Schema, type: CardType, cards: list[Card]) -> bytes:
 def as_rows(schema: Schema, type: CardType, cards: list[Card]) -> list[list[Cell]]:
     """A header, then a row for each card or each of its levels."""
     faces = [(card, level, face) for card in cards for level, face in card.faces.items()]
-    table: dict[Path, list[Cell]] = {(key,): [] for key in ["id", "name", *filter(None, [type.copies_column])]}
+    table: dict[Path, list[Cell]] = {("id",): [], ("name",): []}
+    if type.copies_column:
+        table[type.copies_column,] = []
     for card, _, _ in faces:
-        for key, cell in _heading(type, card).items():
+        for key, cell in _own_keys(type, card).items():
             table[key,].append(cell)
     if type.levels:
         table["level",] = [level or 0 for _, level, _ in faces]
     for name, field in type.fields.items():
-        table.update(
-            _columns(schema, (name,), field, field.type, {at: row[2][name] for at, row in enumerate(faces)}, len(faces))
-        )
+        by_row = {at: face[name] for at, (_, _, face) in enumerate(faces)}
+        for path, cells in _columns(schema, (name,), field, field.type, by_row):
+            table[path] = [cells.get(at, "") for at in range(len(faces))]
     columns = Columns(schema, type)
     return [[columns.heading(path) for path in table], *map(list, zip(*table.values(), strict=True))]
 
 
 def _columns(
-    schema: Schema, path: Path, field: Field, type: Type, figures: Mapping[int, Figure], height: int
-) -> Iterator[tuple[Path, list[Cell]]]:
+    schema: Schema, path: Path, field: Field, type: Type, figures: Mapping[int, Figure]
+) -> Iterator[tuple[Path, dict[int, Cell]]]:
     """The columns for one figure. `figures` holds it by row, for the rows that reach this far along the path."""
     cells: dict[int, Cell] = {}
     if type.many:
         lists = {at: figure for at, figure in figures.items() if isinstance(figure, list) and figure}
         items = (item for figure in lists.values() for item in figure)
-        numbers = schema.groups[type.name].values() if type.base is Base.GROUP else ()
         if type.base is Base.TEXT:
             one_cell = not any(re.search(r"[,;\n]", str(item)) for item in items)
         else:
-            one_cell = _has_short_form(schema, type) and sum(part.type.base is Base.NUMBER for part in numbers) < 2
+            one_cell = _has_short_form(schema, type) and _count_parts(schema, type, Base.NUMBER) < 2
         if lists and not one_cell:
             for nth in range(max(map(len, lists.values()))):
                 nths = {at: figure[nth] for at, figure in lists.items() if nth < len(figure)}
-                yield from _columns(schema, (*path, nth + 1), field, type.item, nths, height)
+                yield from _columns(schema, (*path, nth + 1), field, type.item, nths)
             return
-        cells = {at: "; ".join(_short(schema, item, type) for item in figure) for at, figure in lists.items()}
-    elif type.base is Base.GROUP and (groups := {at: it for at, it in figures.items() if isinstance(it, dict)}):
+        for at, listed in lists.items():
+            cells[at] = "; ".join(_short(schema, item, type) for item in listed)
+    elif groups := {at: figure for at, figure in figures.items() if isinstance(figure, dict)}:
         for name, part in schema.groups[type.name].items():
             parts = {at: group[name] for at, group in groups.items()}
-            yield from _columns(schema, (*path, name), part, part.type, parts, height)
+            yield from _columns(schema, (*path, name), part, part.type, parts)
         return
     else:
         for at, figure in figures.items():
@@ -131,7 +144,7 @@ def _columns(
                 cells[at] = figure
             elif figure is not None or field.default is not None:
                 cells[at] = _short(schema, figure, type)
-    yield path, [cells.get(at, "") for at in range(height)]
+    yield path, cells
 
 
 def as_csv(rows: Sequence[Sequence[Cell | float]]) -> bytes:
@@ -143,7 +156,8 @@ def as_csv(rows: Sequence[Sequence[Cell | float]]) -> bytes:
 
 
 def _risky(rows: Sequence[Sequence[Cell | float]]) -> bool:
-    return any(isinstance(cell, str) and re.search(r"[;\t]\s*[=+\-@]", cell) for row in rows for cell in row)
+    texts = (cell for row in rows for cell in row if isinstance(cell, str))
+    return any(re.search(r"[;\t]\s*[=+\-@]", text) for text in texts)
 
 
 def as_workbook(tabs: Mapping[str, list[list[Cell]]]) -> bytes:

@@ -15,12 +15,11 @@ def copied_files(game: Game, stem: str) -> dict[str, bytes]:
     sources = game.sources
     names = {sources.main: f"{stem}.rules", examples_file(sources.main): f"{stem}.examples"}
     for file in sources.files:
-        name = posixpath.basename(file)
-        while file not in names:
-            if name in names.values():
+        if file not in names:
+            name = posixpath.basename(file)
+            while name in names.values():
                 name = f"base_{name}"
-            else:
-                names[file] = name
+            names[file] = name
     return {
         names[file]: _repointed(game, file, names) if file.endswith(".rules") else data
         for file, data in sources.files.items()
@@ -31,11 +30,14 @@ def _repointed(game: Game, file: str, names: dict[str, str]) -> bytes:
     lines, report = list(game.report.lines[file]), Report()
     for declaration in parse(file, "\n".join(lines), report):
         if isinstance(declaration, syntax.Use):
-            place, target = declaration.target.place, used_file(declaration.target, game.sources, report)
+            place = declaration.target.place
+            target = used_file(declaration.target, game.sources, report)
         elif isinstance(declaration, syntax.Card) and declaration.path:
-            place, target = declaration.path.place, Sources.beside(file, declaration.path.raw)
+            place = declaration.path.place
+            target = Sources.beside(file, declaration.path.raw)
         else:
             continue
         line, start = lines[place.line - 1], place.column - 1
-        lines[place.line - 1] = f'{line[:start]}"{names[target or ""]}"{line[start + place.length :]}'
+        before, after = line[:start], line[start + place.length :]
+        lines[place.line - 1] = f'{before}"{names[target or ""]}"{after}'
     return "\n".join(lines).encode("utf-8")

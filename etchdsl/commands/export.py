@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from etchdsl.commands.shared import changes_option, game_argument
-from etchdsl.diagnostics import printable
+from etchdsl.diagnostics import counted, printable
 
 
 @click.command()
@@ -27,7 +27,7 @@ from etchdsl.diagnostics import printable
     help="xlsx is one workbook with a tab for each card type; the others are a file for each.",
 )
 @changes_option
-@click.option("--force", is_flag=True, help="Replace files that are already there.")
+@click.option("--force", is_flag=True, help="Replace files that are already there, unless they are the game's own.")
 def command(game: str, folder: Path, format: str, changes: tuple[str, ...], force: bool) -> None:
     """Write a game's cards as spreadsheets or YAML.
 
@@ -38,15 +38,18 @@ def command(game: str, folder: Path, format: str, changes: tuple[str, ...], forc
     Example:
       etch export etchinstone --to sheets --format xlsx
     """
+    from etchdsl.cards.export import export_cards
     from etchdsl.game import load
-    from etchdsl.game.exporting import export_cards
+    from etchdsl.language.layers import examples_file
 
-    listing = export_cards(load(game, changes=changes), folder, format, overwrite=force)
+    loaded = load(game, changes=changes)
+    own = [*loaded.sources.files, examples_file(loaded.sources.main)]
+    listing = export_cards(loaded.schema, loaded.cards, folder, format, force, own)
     if not listing:
         click.echo("This game has no card types, so there is nothing to write.")
         return
     for done in listing:
-        what = "the schema" if format == "schema" else f"{done.cards:,} card{'s' * (done.cards != 1)}"
+        what = "the schema" if format == "schema" else counted(done.cards, "card")
         tab = f', tab "{done.tab}"' if done.tab else ""
         click.echo(printable(f"{done.type}: wrote {what} to {folder / done.file}{tab}"))
     first = listing[0]
@@ -56,4 +59,5 @@ def command(game: str, folder: Path, format: str, changes: tuple[str, ...], forc
         click.echo(printable(f"  # yaml-language-server: $schema={path}"))
     else:
         click.echo("\nTo make these the master copy, name them in the rules, giving the path from the rules file:")
-        click.echo(printable(f'  card {first.type} from "{path}"' + (f' tab "{first.tab}":' if first.tab else ":")))
+        tab = f' tab "{first.tab}"' if first.tab else ""
+        click.echo(printable(f'  card {first.type} from "{path}"{tab}:'))

@@ -9,6 +9,7 @@ import click
 from etchdsl import shipped
 from etchdsl.commands.shared import complete_game
 from etchdsl.diagnostics import printable
+from etchdsl.files import write_all
 
 
 @click.command("new")
@@ -29,18 +30,17 @@ def command(folder: Path, original: str | None) -> None:
 
     stem = re.sub(r"\W+", "_", folder.resolve().name).strip("_") or "game"
     files = copied_files(load(original or shipped.STARTER, examples=True), stem)
+    main = f"{stem}.rules"
     if not original:
         title = stem.replace("_", " ").title()
-        files[f"{stem}.rules"] = files[f"{stem}.rules"].replace(b'"Starter"', f'"{title}"'.encode())
+        files[main] = files[main].replace(b'"Starter"', f'"{title}"'.encode())
     try:
-        if folder.is_dir() and any(not path.name.startswith(".") for path in folder.iterdir()):
+        present = [path.name for path in folder.iterdir()] if folder.is_dir() else []
+        if any(name in files or not name.startswith(".") for name in present):
             raise click.UsageError(f"{folder} already holds files. Name a new folder.")
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, data in files.items():
-            with (folder / name).open("xb") as file:
-                file.write(data)
+        write_all(folder, files)
     except OSError as fault:
         raise click.UsageError(f"{folder} cannot be written: {fault.strerror}") from None
-    rules = shlex.quote((folder / f"{stem}.rules").as_posix())
+    rules = shlex.quote((folder / main).as_posix())
     steps = "".join(f"\n  etch {step} {rules}" for step in ("play", "check", "test", "simulate"))
     click.echo(printable(f"Made {', '.join(files)} in {folder}. Edit them, and try:{steps}"))

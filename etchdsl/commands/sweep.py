@@ -75,7 +75,7 @@ def command(
     if as_json:
         shared.echo_json(sweep_text.summary(swept, loaded))
     elif as_csv:
-        from etchdsl.game.exporting import as_csv as csv_bytes
+        from etchdsl.cards.writing import as_csv as csv_bytes
 
         click.echo(csv_bytes(sweep_text.rows(swept)).removeprefix(b"\xef\xbb\xbf"), nl=False)
     else:

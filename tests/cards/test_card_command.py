@@ -48,6 +48,34 @@ def test_exported_files_can_become_the_master_copy(rules, format):
     assert cards(rules) == expected
 
 
+def test_export_never_replaces_the_games_own_files(rules):
+    master = rules.with_name("unit.csv")
+    master.write_text(dict(blocks(PAGE))["csv"], encoding="utf-8")
+    rules.write_text(rules.read_text().replace("units.yaml", "unit.csv"))
+    examples = rules.with_suffix(".examples")
+    examples.write_text("# mine\n")
+    before = {path: path.read_bytes() for path in rules.parent.iterdir()}
+    folders = [rules.parent]
+    for own in (master, rules, examples):
+        folders.append(rules.with_name(f"linked_{own.suffix[1:]}"))
+        folders[-1].mkdir()
+        (folders[-1] / "weapon.csv").symlink_to(own)
+    for folder in folders:
+        result = etch("export", rules, "--to", folder, "--force")
+        assert result.exit_code == 2 and "one of the game's own files" in result.output
+    assert {path: path.read_bytes() for path in rules.parent.iterdir() if path.is_file()} == before
+
+
+def test_an_export_that_fails_replaces_nothing(rules):
+    folder = rules.with_name("out")
+    (folder / "weapon.csv").mkdir(parents=True)
+    (folder / "unit.csv").write_text("earlier")
+    result = etch("export", rules, "--to", folder, "--force")
+    assert result.exit_code != 0 and "weapon.csv" in result.output
+    assert (folder / "unit.csv").read_text() == "earlier"
+    assert sorted(path.name for path in folder.iterdir()) == ["unit.csv", "weapon.csv"]
+
+
 def test_export_overwrites_only_when_asked(rules):
     mine = rules.with_name("weapon.csv")
     mine.write_text("mine")

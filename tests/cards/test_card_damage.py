@@ -11,7 +11,7 @@ import pytest
 from cards.card_kit import CARDS, SHIPPED, UNIT, read, schema_of
 
 from etchdsl import shipped
-from etchdsl.cards.exporting import export_files
+from etchdsl.cards.export import export_files
 from etchdsl.cards.reading import read_cards
 from etchdsl.diagnostics import Report
 from etchdsl.game import load

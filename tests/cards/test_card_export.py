@@ -8,7 +8,7 @@ import pytest
 from cards.card_kit import CARDS, SHIPPED, UNIT, read, schema_of, sound
 from ruamel.yaml import YAML
 
-from etchdsl.cards.exporting import export_files
+from etchdsl.cards.export import export_files
 from etchdsl.diagnostics import UsageFault
 
 TEXTS = [

@@ -15,6 +15,11 @@ ARMOR = [{"color": "dark_green", "value": 4}, {"color": "red", "value": 1}]
         *[("text", text, text) for text in ("No", "3:2", "010", "1.50", "null", "2026-01-02", "~", "a#b")],
         ("text", "Boo  # a real comment", "Boo"),
         ("text", "|\n    one\n    two", "one\ntwo"),
+        ("text", "\tone\ttwo\t", "one\ttwo"),
+        ("text", "one\ttwo\n   \tthree\n\n   four", "one\ttwo three\nfour"),
+        ("text", "'Cost:\t3'\t# a comment", "Cost:\t3"),
+        ("text", "|\t\n    Cost:\t3\n    \tGain:\t4", "Cost:\t3\n\tGain:\t4"),
+        ("text", r'"\ud83d\udc09"', "🐉"),
         ("rolls", "010", [10]),
         ("rolls", "[3.0, +2, −1, 1.2E+03]", [3, 2, -1, 1200]),
         ("rolls", "1, 2,3", [1, 2, 3]),
@@ -49,6 +54,16 @@ def test_ids_and_names_stand_in_for_each_other():
         "fire_imp": "Fire Imp",
         "kings_café": "King's Café!",
     }
+
+
+def test_brackets_may_be_indented_with_tabs():
+    assert sound('[\n\t{\n\t\t"id": "a",\n\t\t"hp":\t1\n\t}\n]') == sound("- {id: a, hp: 1}")
+
+
+@pytest.mark.parametrize("escape", [r"\ud83d", r"\UFFFFFFFF", r"\U00110000"])
+def test_an_escape_that_is_no_character_is_a_fault(escape):
+    (fault,) = read(f'- id: a\n  hp: 1\n  text: "{escape}"')[1].diagnostics
+    assert (fault.place.line, fault.message) == (3, "a backslash is special between double quotes")
 
 
 def test_fields_may_take_the_names_of_pydantic_methods():
@@ -128,6 +143,9 @@ def test_a_wrong_change_is_a_usage_fault(change, said):
         ("- " + "[" * 5000, "nest at most"),
         ("- &a0 []\n" + "".join(f"- &a{n + 1} [*a{n}]\n" for n in range(50)), "nest at most"),
         ("- &a0 [x]\n" + "".join(f"- &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12)), "aliases written out"),
+        ("- " + "[" * 500 + "@", "nest at most"),
+        ("- rolls: [" + "1," * (limits.MENU + 1) + "]", "at most 30,000 items"),
+        ("- text: " + "x " * 400_000, "over the limit of 100,000 characters"),
         ("- &a [*a]", "nothing above is marked"),
         ("- id: a\n" * (limits.CARDS + 1), "at most 20,000 cards"),
         ("- {id: a, hp: 1, n: 1001}", "cannot have 1,001 copies"),

@@ -1,77 +1,14 @@
-"""What a card file says, before the declared types give it a meaning. YAML and sheets both come to this."""
+"""The faults of a game's card files."""
 
-import re
-import unicodedata
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable
 
 from etchdsl import limits
+from etchdsl.cards.nodes import Faulty
+from etchdsl.cards.text import few, fold
 from etchdsl.diagnostics import Place, Report, suggest
 
 
-class Text(NamedTuple):
-    place: Place
-    text: str
-    quoted: bool = False
-    comment: str = ""  # the rest of the line, where a `#` follows unquoted text
-    lone: bool = False  # a key inside { } with no colon after it
-
-
-class Items(NamedTuple):
-    place: Place
-    items: list["Written"]
-
-
-class Numbered(NamedTuple):
-    """Some items of a list, by position from 1."""
-
-    place: Place
-    items: dict[int, "Written"]
-
-
-class Keys(NamedTuple):
-    place: Place
-    pairs: dict[str, tuple[Text, "Written"]]  # by folded key
-
-
-class Faulty(NamedTuple):
-    """Something whose fault is already reported."""
-
-    place: Place
-
-
-Written: TypeAlias = Text | Items | Numbered | Keys | Faulty
-
-
-class Entry(NamedTuple):
-    """One card in a file, or one row of it in a sheet."""
-
-    keys: Keys
-    level: Text | None = None  # of a row
-    broken: bool = False  # a fault hides some of it, so what is missing is no news
-
-
-_GAPS = re.compile(r"[\s_-]+")
-
-
-@lru_cache(maxsize=4096)
-def fold(word: str) -> str:
-    """The form in which words are compared: letter case and the kind of gap between words do not matter."""
-    return _GAPS.sub("_", unicodedata.normalize("NFKC", word).strip()).casefold()
-
-
-def quote(text: str) -> str:
-    """A designer's text inside a message."""
-    line = " ".join(text[:200].split())
-    return f"`{line[:57]}...`" if len(line) > 60 else f"`{line}`"
-
-
-def few(words: Sequence[str], most: int) -> str:
-    return ", ".join(words[:most]) + (f" and {len(words) - most:,} more" if len(words) > most else "")
-
-
-class Complaints:
+class FaultLog:
     """Passes faults on to a report, up to a limit, since one slip in a large sheet can repeat in every row."""
 
     def __init__(self, report: Report) -> None:

@@ -1,7 +1,10 @@
-"""The files that hold a game's cards in another format."""
+"""Write a game's cards to a folder, in another format."""
 
+import os
 import re
+from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from etchdsl.cards import writing
@@ -9,6 +12,7 @@ from etchdsl.cards.json_schema import as_json_schema
 from etchdsl.cards.model import CardSet
 from etchdsl.cards.reading import read_cards
 from etchdsl.diagnostics import Report, UsageFault
+from etchdsl.files import write_all
 from etchdsl.language.schema import CardSource, Schema
 from etchdsl.sources import Bundle, Sources
 
@@ -24,6 +28,25 @@ class Exported(NamedTuple):
     cards: int
 
 
+def export_cards(
+    schema: Schema, cards: CardSet, folder: Path, format: str, overwrite: bool, game_files: Iterable[str]
+) -> list[Exported]:
+    """If any of the files exists, none is written unless `overwrite`. The game's own are never replaced."""
+    files, listing = export_files(schema, cards, format)
+    own = [Path(name) for name in game_files if Path(name).exists()]
+    for path in (folder / name for name in files):
+        if path.exists() and any(map(path.samefile, own)):
+            raise UsageFault(f"{path} is one of the game's own files, so nothing was written. Choose another folder.")
+    taken = [name for name in files if os.path.lexists(folder / name)]
+    if taken and not overwrite:
+        raise UsageFault(
+            f"{folder} already holds {', '.join(taken)}, so nothing was written. "
+            "Choose another folder, or add --force to replace what is there."
+        )
+    write_all(folder, files)
+    return listing
+
+
 def export_files(schema: Schema, cards: CardSet, format: str) -> tuple[dict[str, bytes], list[Exported]]:
     """The content of each file by name. Raises UsageFault if the format cannot hold these cards exactly."""
     files: dict[str, bytes] = {}
@@ -32,13 +55,16 @@ def export_files(schema: Schema, cards: CardSet, format: str) -> tuple[dict[str,
     for name, type in schema.card_types.items():
         of_type, tab = cards.by_type[name], None
         stem = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
-        stem += f"_{len(listing)}" * any(file.startswith(f"{stem}.") for file in files)
+        if any(file.startswith(f"{stem}.") for file in files):
+            stem += f"_{len(listing)}"
+        file = f"{stem}.{format}"
         if format == "schema":
-            files[file := f"{stem}.schema.json"] = as_json_schema(schema, type)
+            file += ".json"
+            files[file] = as_json_schema(schema, type)
         elif format == "yaml":
-            files[file := f"{stem}.yaml"] = writing.as_yaml(schema, type, of_type)
+            files[file] = writing.as_yaml(schema, type, of_type)
         elif format == "csv":
-            files[file := f"{stem}.csv"] = writing.as_csv(writing.as_rows(schema, type, of_type))
+            files[file] = writing.as_csv(writing.as_rows(schema, type, of_type))
         elif format == "xlsx":
             file, tab = WORKBOOK, name[:31]  # the longest that Excel allows
             if tab.lower() in map(str.lower, tabs):
@@ -63,10 +89,12 @@ def _check_round_trip(
         type = schema.card_types[exported.type]
         types[type.name] = replace(type, sources=[CardSource(exported.file, exported.tab, False, type.place)])
     report = Report()
-    again = read_cards(replace(schema, card_types=types), Sources.from_bundle(Bundle("", "", files)), report)
+    sources = Sources.from_bundle(Bundle("", "", files))
+    again = read_cards(replace(schema, card_types=types), sources, report)
     instead = f"Nothing was written. Try --format {'xlsx' if format == 'yaml' else 'yaml'}."
     if report.failed:
-        raise UsageFault(f"as {format}, these cards would not read back: {report.in_order()[0].message}. {instead}")
+        reason = report.in_order()[0].message
+        raise UsageFault(f"as {format}, these cards would not read back: {reason}. {instead}")
     for name, originals in cards.by_type.items():
         copies = {card.id: card for card in again.by_type[name]}
         for card in originals:

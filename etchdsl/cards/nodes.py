@@ -1,0 +1,56 @@
+"""What a card file says, before the declared types give it a meaning. YAML and sheets both come to this."""
+
+from typing import NamedTuple, TypeAlias
+
+from etchdsl.diagnostics import Place
+
+
+class Text(NamedTuple):
+    place: Place
+    text: str
+    quoted: bool = False
+    comment: str = ""  # the rest of the line, where a `#` follows unquoted text
+    lone: bool = False  # a key inside { } with no colon after it
+
+
+class Items(NamedTuple):
+    place: Place
+    items: list["Node"]
+
+
+class Numbered(NamedTuple):
+    """Some items of a list, by position from 1."""
+
+    place: Place
+    items: dict[int, "Node"]
+
+
+class Keys(NamedTuple):
+    place: Place
+    pairs: dict[str, tuple[Text, "Node"]]  # by folded key
+
+
+class Faulty(NamedTuple):
+    """Something whose fault is already reported."""
+
+    place: Place
+
+
+Node: TypeAlias = Text | Items | Numbered | Keys | Faulty
+
+
+class Record(NamedTuple):
+    """One card in a file, or one row of it in a sheet."""
+
+    keys: Keys
+    level: Text | None = None  # of a row
+    broken: bool = False  # a fault hides some of it, so what is missing is no news
+
+    @classmethod
+    def broken_card(cls, key: str, text: Text) -> "Record":
+        """A card of which only the id or the name is known."""
+        return cls(Keys(text.place, {key: (text, text)}), broken=True)
+
+
+def is_blank(node: Node) -> bool:
+    return isinstance(node, Text) and not node.text

@@ -1,0 +1,24 @@
+"""Compare a designer's words, and show them in messages."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+_GAPS = re.compile(r"[\s_-]+")
+
+
+@lru_cache(maxsize=4096)
+def fold(word: str) -> str:
+    """The form in which words are compared: letter case and the kind of gap between words do not matter."""
+    return _GAPS.sub("_", unicodedata.normalize("NFKC", word).strip()).casefold()
+
+
+def quote(text: str) -> str:
+    """A designer's text inside a message."""
+    line = " ".join(text[:200].split())
+    return f"`{line[:57]}...`" if len(line) > 60 else f"`{line}`"
+
+
+def few(words: Sequence[str], most: int) -> str:
+    return ", ".join(words[:most]) + (f" and {len(words) - most:,} more" if len(words) > most else "")

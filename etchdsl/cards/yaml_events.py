@@ -1,0 +1,62 @@
+"""The events of ruamel.yaml's parser, for the YAML that people type."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import MarkedYAMLError, StreamMark
+
+_STARTS_NODE = re.compile(r"-\s|.*:(\s|$)")
+_COLON = re.compile(" *:")
+_ANCHOR_AND_TAG = re.compile(r"(?:[&!]\S*\s+(?:#.*\s+)*)*")
+
+
+def parse(text: str) -> Iterator[Any]:
+    """Raises MarkedYAMLError for every fault."""
+    spaced = "\n".join(map(_without_tabs, text.split("\n"))) if "\t" in text else text
+    mark = end = StreamMark("", 0, 0, 0)
+    try:
+        for event in _events(spaced):
+            mark = event.start_mark
+            if isinstance(event, events.ScalarEvent):
+                source = text[mark.index : event.end_mark.index]
+                if "\t" in source:
+                    event.value = _with_tabs(source, event)
+                # JSON writes an emoji as two escapes. One of them alone is no character.
+                event.value = event.value.encode("utf-16", "surrogatepass").decode("utf-16")
+                if not source and (colon := _COLON.match(spaced, end.index)):
+                    # The parser places a blank value at whatever follows, which may be lines below its key.
+                    after = StreamMark("", colon.end(), end.line, end.column + len(colon[0]))
+                    event.start_mark = event.end_mark = after
+            end = event.end_mark
+            yield event
+    except (ValueError, OverflowError) as fault:
+        raise MarkedYAMLError(problem="an escape is no character", problem_mark=mark) from fault
+    except AssertionError as fault:
+        raise MarkedYAMLError(problem="unknown version of YAML", problem_mark=mark) from fault
+
+
+def _without_tabs(line: str) -> str:
+    """YAML allows a tab wherever it does not indent, but the parser takes one only in some places."""
+    rest = line.lstrip(" \t")
+    indents = rest and not rest.startswith("#") and (line.startswith("\t") or _STARTS_NODE.match(rest))
+    start = len(line) - len(rest) if indents else 0
+    return line[:start] + line[start:].replace("\t", " ")
+
+
+def _events(text: str) -> Iterator[Any]:
+    # The optional C parser knows only an older YAML, so a file would load on some computers and not on others.
+    yield from YAML(typ="base", pure=True).parse(text)
+
+
+def _with_tabs(source: str, scalar: Any) -> str:
+    """The text of a scalar, with the tabs that belong to it."""
+    source = _ANCHOR_AND_TAG.sub("", source, count=1)
+    if not scalar.style:
+        lines = "\n".join(line.strip(" \t") for line in source.split("\n"))
+        return re.sub(r"\n(\n*)", lambda breaks: breaks[1] or " ", lines)
+    if scalar.style in "|>":
+        source = f"{scalar.style}\n" + source.partition("\n")[2]
+    alone = (event for event in _events(source) if isinstance(event, events.ScalarEvent))
+    return str(next(alone).value)
