@@ -8,6 +8,7 @@ from etchdsl import bots
 from etchdsl.diagnostics import UsageFault, counted
 from etchdsl.game import Game, PlayFault, State
 from etchdsl.game.parts import Choice, Event
+from etchdsl.game.phrases import Phrase
 from etchdsl.game.retracing import Moment, halted, retrace
 
 HUMAN = "human"
@@ -165,7 +166,7 @@ class History:
             found += told[_between(told, steps, since, until)]
         return found
 
-    def texts(self, seat: int, since: Mark = START, until: Mark | None = None) -> list[str]:
+    def texts(self, seat: int, since: Mark = START, until: Mark | None = None) -> list[Phrase]:
         """What the rules said to a seat."""
         return [words for event in self.events(since, until) if (words := event.text(seat))]
 

@@ -4,6 +4,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from etchdsl.game import Game
+from etchdsl.game.phrases import Phrase, phrase
 from etchdsl.game.retracing import Moment
 from etchdsl.session.happenings import card_moves, confidences, happenings, open_choice, saw_cards
 from etchdsl.session.history import START, History, Mark
@@ -18,7 +19,7 @@ class Verdict(NamedTuple):
     scores: list[int]  # empty if the rules keep none
 
 
-def news(history: History, seat: int, since: Mark) -> list[str]:
+def news(history: History, seat: int, since: Mark) -> list[Phrase]:
     """The rules' narration. Where they have none, a plain account of what the seat saw."""
     game, told = history.game, history.texts(seat, since)
     narrates, recent = relevance(game).narrates, _recent(history, since)
@@ -30,9 +31,11 @@ def news(history: History, seat: int, since: Mark) -> list[str]:
         played = list(dropwhile(lambda moment: not moment.words, moments))
     passed_over = not told and any(open_choice(moment, seat) for moment in moments)
     if not narrates or (passed_over and saw_cards(game, moments, seat)):
-        return (happenings(game, played[:1] + played, seat) if played else []) + told
+        seen = happenings(game, played[:1] + played, seat) if played else []
+        return [*map(phrase, seen), *told]
     earlier = history.texts(seat, since, recent)
-    return earlier + _texts_and_moves(game, moments, len(moments) - len(played), seat)
+    later = _texts_and_moves(game, moments, len(moments) - len(played), seat)
+    return [*earlier, *map(phrase, later)]
 
 
 def _texts_and_moves(game: Game, moments: list[Moment], start: int, seat: int) -> list[str]:
@@ -58,10 +61,11 @@ def _texts_and_moves(game: Game, moments: list[Moment], start: int, seat: int) -
     return lines + untold + moves(len(moments))
 
 
-def private_news(history: History, seat: int, since: Mark) -> list[str]:
+def private_news(history: History, seat: int, since: Mark) -> list[Phrase]:
     """What the seat has learnt that an onlooker has not."""
     told = [e.text(seat) for e in history.events(since) if e.text(seat) not in ("", e.text(0))]
-    return confidences(history.game, history.moments(_recent(history, since)), seat) + told
+    seen = confidences(history.game, history.moments(_recent(history, since)), seat)
+    return [*map(phrase, seen), *told]
 
 
 def _recent(history: History, since: Mark) -> Mark:

@@ -1,62 +1,79 @@
 """Say where each entry of a menu would lead, leaving out what they all share."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from etchdsl.game.parts import Choice, Preview
+from etchdsl.game.phrases import Phrase, clauses, joined, phrase, without_full_stop
 from etchdsl.session.folding import MOST_PREVIEWED
 from etchdsl.session.menu import Menu
 
+Wording = list[Phrase]  # a preview for each entry
+_Texts = list[list[Phrase]]  # for each entry, the pieces of its preview
+
 
 class Previews(NamedTuple):
-    wordings: list[list[str]]  # ever shorter, each with a text for every entry; none if all are alike
-    common: list[str]  # if all are alike: what every one would change
+    wordings: list[Wording]  # ever shorter; none if the entries are all alike
+    common: list[Phrase]  # if they are all alike: what each would change
 
 
 def compared(menu: Menu, entries: Sequence[Choice]) -> Previews:
     if len(menu.keys) == 1 or not 0 < len(entries) <= MOST_PREVIEWED:
         return Previews([], [])
     previews = [menu.state.preview(entry) for entry in entries]
-    wordings = _with_removals(previews)
+    wordings = _wordings(previews)
     if any(wordings[0]):
-        # A shorter wording must still tell apart the entries that the longest does.
-        return Previews([each for each in wordings if len(set(each)) == len(set(wordings[0]))], [])
+        distinct = len(set(wordings[0]))  # a shorter wording must tell as many apart
+        return Previews([each for each in wordings if len(set(each)) == distinct], [])
     shown = menu.state.view(menu.question.seat).shown
     present = [f"{label}: {thing}" if label else thing for label, thing in shown]
     return Previews([], [line for line in previews[0].shown if line not in present])
 
 
-def _with_removals(previews: Sequence[Preview]) -> list[list[str]]:
-    """A text that only some answers remove is told of there, and not by those that leave it."""
+def _wordings(previews: Sequence[Preview]) -> list[Wording]:
+    """The texts that differ, the clauses that differ, their gist, and a word of each.
+
+    A text that only some answers remove is told of there, and not by those that leave it.
+    """
     removed = _differing([preview.gone for preview in previews])
     at_stake = {line for lines in removed for line in lines}
-    wordings = _wordings([[line for line in preview.shown if line not in at_stake] for preview in previews])
-    notes = [[f'no longer "{line.removesuffix(".")}"' for line in lines] for lines in removed]
-    return [
-        ["; ".join(filter(None, [words, *note])) for words, note in zip(wording, notes, strict=True)]
-        for wording in wordings
-    ]
+    texts = _differing([[line for line in each.shown if line not in at_stake] for each in previews])
+    parts = _differing([[part for line in lines for part in clauses(line)] for lines in texts])
+    gist = _without_common_tails(parts)
+    curt = [list(map(_curt, each)) for each in gist]
+    notes = [[phrase('no longer "', without_full_stop(line), '"') for line in each] for each in removed]
+
+    def worded(separator: str, form: _Texts) -> Wording:
+        pairs = zip(form, notes, strict=True)
+        return [joined("; ", [joined(separator, pieces), *note]) for pieces, note in pairs]
+
+    return [worded("; ", texts), worded(", ", parts), worded(", ", gist), worded(", ", curt)]
 
 
-def _wordings(shown: Sequence[list[str]]) -> list[list[str]]:
-    """The texts that differ, the clauses that differ, and their gist."""
-    texts = _differing(shown)
-    clauses = _differing([[part for line in lines for part in re.split(r"[:;,.] +", line)] for lines in texts])
-    tails = [{clause: _tail(clause) for clause in each} for each in clauses]
-    common = set.intersection(*(set(each.values()) for each in tails)) if tails else set()
-    gist = [[c.removesuffix(tail) if tail in common else c for c, tail in each.items()] for each in tails]
-    curt = [[clause if re.search(r"\d", clause) else clause.split()[0] for clause in each if clause] for each in gist]
-    shorter = ([", ".join(each) for each in form] for form in (clauses, gist, curt))
-    return [["; ".join(each) for each in texts], *shorter]
+def _differing(texts: _Texts) -> _Texts:
+    common = set.intersection(*map(set, texts))
+    return [[piece for piece in each if piece not in common] for each in texts]
 
 
-def _differing(lists: Sequence[list[str]]) -> list[list[str]]:
-    common = set.intersection(*map(set, lists))
-    return [[item for item in each if item not in common] for each in lists]
+def _without_common_tails(texts: _Texts) -> _Texts:
+    halves = [{clause: _halves(clause) for clause in each} for each in texts]
+    common = set.intersection(*({tail for _, tail in each.values()} for each in halves))
+    return [[head if tail in common else c for c, (head, tail) in each.items()] for each in halves]
 
 
-def _tail(clause: str) -> str:
-    """Of "Speed 4 against 6", all after the first number."""
-    match = re.fullmatch(r"\D+ -?\d+( .*\d.*)", clause)
-    return match[1] if match else ""
+def _halves(clause: Phrase) -> tuple[Phrase, Phrase]:
+    """Of "Speed 4 against 6", "Speed 4" and what that is set against."""
+    kinds = [span.kind for span in clause.spans]
+    end = kinds.index("number") + 1 if "number" in kinds else 0
+    head, tail = Phrase(clause.spans[:end]), Phrase(clause.spans[end:])
+    is_comparison = end > 1 and tail.startswith(" ") and _has_digits(tail)
+    return (head, tail) if is_comparison else (clause, Phrase())
+
+
+def _curt(clause: Phrase) -> Phrase:
+    return clause if _has_digits(clause) else phrase(*clause.split()[:1])
+
+
+def _has_digits(words: str) -> bool:
+    """The rules may write a number out, as in "Strength {strength} of 20"."""
+    return any(letter.isdecimal() for letter in words)

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from etchdsl.diagnostics import Place, UsageFault
 from etchdsl.game import State
 from etchdsl.game.parts import Explanation
+from etchdsl.game.phrases import Phrase
 from etchdsl.game.questions import matches
 from etchdsl.session.menu import Menu
 
 
 class Reason(NamedTuple):
-    labels: list[str]  # of the answers that it refuses
+    labels: list[Phrase]  # of the answers that it refuses
     words: str
     place: Place | None  # of the rule
 
@@ -53,7 +54,7 @@ def why_not(menu: Menu, words: str) -> list[Reason]:
     refusals = [each for each in question.refusals if matches([each.choice], words)]
     refusals = refusals or [r for r in question.refusals if wanted in r.choice.label.casefold()]
     if refusals:
-        labels: dict[tuple[str, Place], list[str]] = defaultdict(list)
+        labels: dict[tuple[str, Place], list[Phrase]] = defaultdict(list)
         for refusal in refusals:
             labels[refusal.reason, refusal.place].append(refusal.choice.label)
         return [Reason(refused, reason, place) for (reason, place), refused in labels.items()]

@@ -37,7 +37,7 @@ def edits(before: Game, after: Game) -> list[str]:
 
 def effects(old: History, new: History, seat: int) -> list[str]:
     """How the game so far turned out differently, as far as one seat was told."""
-    was, now = old.texts(seat), new.texts(seat)
+    was, now = list[str](old.texts(seat)), list[str](new.texts(seat))
     as_far = len(old.steps) == len(new.steps)
     if as_far:
         was, now = was + _shown(old, seat), now + _shown(new, seat)

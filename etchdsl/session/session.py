@@ -7,6 +7,7 @@ from etchdsl import bots, limits
 from etchdsl.diagnostics import UsageFault
 from etchdsl.game import Game, PlayFault, State
 from etchdsl.game.parts import Choice
+from etchdsl.game.phrases import Phrase
 from etchdsl.session import narration, reload
 from etchdsl.session.goals import Goal
 from etchdsl.session.hints import Hint, ranked
@@ -21,9 +22,9 @@ class HandOver(NamedTuple):
     """The screen passes from one person to another. Seat 0 stands for everyone."""
 
     leaving: int
-    learnt: list[str]  # only for the seat that leaves
+    learnt: list[Phrase]  # only for the seat that leaves
     coming: int
-    news: list[str]  # for everyone
+    news: list[Phrase]  # for everyone
 
 
 class Session:
@@ -86,7 +87,7 @@ class Session:
         learnt = narration.private_news(history, leaving, self._heard) if leaving else []
         return HandOver(leaving, learnt, coming, narration.news(history, 0, self._heard))
 
-    def catch_up(self) -> list[str]:
+    def catch_up(self) -> list[Phrase]:
         """What has happened since the viewer last looked."""
         history, seat, since = self.history, self.viewer, self._heard
         if history.discreet:

@@ -5,7 +5,7 @@ from rich.text import Text
 from etchdsl.game.parts import Choice
 from etchdsl.session.hints import Hint
 from etchdsl.session.menu import Menu
-from etchdsl.session.previews import compared
+from etchdsl.session.previews import Wording, compared
 from etchdsl.terminal import lettering
 from etchdsl.terminal.lettering import ACCENT, MARK, QUIET, STRONG, Lines, text, tinted, widest, wrap
 
@@ -43,7 +43,7 @@ def menu_lines(menu: Menu, width: int, lead: str, default: Choice | None) -> Lin
     return heading + lettering.in_columns(entries, width) + more
 
 
-def _shortest_layout(entries: list[Text], wordings: list[list[str]], width: int) -> Lines:
+def _shortest_layout(entries: list[Text], wordings: list[Wording], width: int) -> Lines:
     layouts = [_previewed(entries, wording, width) for wording in wordings]
     if len(entries) > _SHORT:
         rows = (_previewed(entries, wording, _ENDLESS) for wording in wordings)
@@ -51,7 +51,7 @@ def _shortest_layout(entries: list[Text], wordings: list[list[str]], width: int)
     return min(layouts, key=len)
 
 
-def _previewed(entries: list[Text], previews: list[str], width: int) -> Lines:
+def _previewed(entries: list[Text], previews: Wording, width: int) -> Lines:
     """The previews line up, unless that would cost a line."""
     column = min(widest(entries) + 2, max(width - max(map(len, previews)), width // 4))
     lines = []

@@ -1,5 +1,6 @@
 """Lay out the news: a line each or, as room runs short, a paragraph and then only its end."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from rich.cells import cell_len
@@ -10,7 +11,7 @@ from etchdsl.terminal.lettering import Lines, text, wrap
 
 
 class Narration:
-    def __init__(self, told: list[str], width: int, height: int) -> None:
+    def __init__(self, told: Sequence[str], width: int, height: int) -> None:
         self.width = width
         runs = ((words, len(list(repeats))) for words, repeats in groupby(told))
         self.told = [words if times == 1 else _repeated(words, times) for words, times in runs]

@@ -9,7 +9,8 @@ import pytest
 
 from etchdsl import shipped
 from etchdsl.diagnostics import UsageFault
-from etchdsl.session import narration, start
+from etchdsl.game.phrases import Span, clauses
+from etchdsl.session import narration, previews, start
 
 BOTH = start.Request("duel.rules", seed=1, seats=["human"], save=Path("s"))
 
@@ -95,3 +96,28 @@ def test_a_session_loads_nothing_of_the_terminal():
     loaded = set(done.stdout.split())
     assert "etchdsl.session.session" in loaded
     assert not loaded & {"etchdsl.terminal", "rich", "prompt_toolkit"}
+
+
+def test_labels_previews_and_news_come_in_parts(duel):
+    session = start.begin(BOTH)
+    cat = session.menu.keys["2"]
+    assert cat.label.spans == (Span("Cat", "card", "cat"),)
+    fullest, shorter, *_ = previews.compared(session.menu, list(session.menu.keys.values())).wordings
+    assert (fullest[1], shorter[1]) == ("Strength 5, of 20", "Strength 5")
+    assert shorter[1].spans == (Span("Strength "), Span("5", "number"))
+    (line,) = answer(session, "cat")
+    assert [span for span in line.spans if span.kind != "words"] == [
+        Span("Player 1", "thing"),
+        Span("Cat", "card", "cat"),
+        Span("5", "number"),
+    ]
+
+
+def test_a_name_is_not_taken_for_punctuation_or_for_a_copys_number(duel, edit):
+    units = duel.with_name("units.yaml")
+    edit(units, "id: ant,", 'id: ant, name: "Ant, Agent #7", quantity: 2,')()
+    edit(duel, "    power: number\n", "    copies from quantity\n    power: number\n")()
+    edit(duel, "Strength {strength}, of 20", "Round one: {first(arena)}")()
+    session = start.begin(BOTH)
+    assert labels(session) == ["Ant, Agent #7", "Cat", "Elk"]
+    assert clauses(session.state.preview("ant").shown[0]) == ["Round one", "Ant, Agent #7"]
