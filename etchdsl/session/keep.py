@@ -14,7 +14,7 @@ from etchdsl.diagnostics import Faults, UsageFault, counted
 from etchdsl.examples import run_example
 from etchdsl.game import Game, load, locate
 from etchdsl.game.parts import Choice
-from etchdsl.language.parser.tokens import scan
+from etchdsl.language.parser.lexer import scan
 from etchdsl.session.history import History
 from etchdsl.session.relevance import relevance
 from etchdsl.session.scenes import Scene, Scribe, quoted, scenes
