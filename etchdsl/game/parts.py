@@ -53,9 +53,7 @@ class View(NamedTuple):
     zones: list[ZoneView]
     counters: list[CounterView]
     rings: dict[str, list[str]]  # each kind declared `in a ring`, with its members
-    shown: list[
-        tuple[str, Phrase | CardView]
-    ]  # the `show` lines that apply: their wording, and the thing
+    shown: list[tuple[str, Phrase | CardView]]  # the `show` lines that apply: their wording, and the thing
     in_force: list[tuple[str, str]]  # traits in force for a phase, and variants: the name and the text
 
 

@@ -98,17 +98,34 @@ def _lowest_swing(up: int, down: int, deals: int, z: float) -> float:
 
 
 def paired_mean(before: Column, after: Column, risk: float = RISK) -> Estimate:
-    """After less before, by Student's t. A handful of deals that all moved one way may be luck, so it is widened."""
-    from scipy import stats
+    """After less before, for a figure such as a score.
 
+    Student's t trusts the spread that it sees, so a payoff too rare to have come up fools it. This
+    interval allows for deals not yet seen, which move the figure by its whole range, counted from 0.
+    """
     steps = after.astype(float) - before
-    moved = int((steps != 0).sum())
     if len(steps) < 2:
         return Estimate(float(steps.sum()), -math.inf, math.inf)
-    mean, reach = float(steps.mean()), float(stats.t.isf(risk / 2, len(steps) - 1) * stats.sem(steps))
-    if 0.5**moved > risk / 2:
-        reach = max(reach, abs(mean))
-    return Estimate(mean, mean - reach, mean + reach)
+    widest = float(max(before.max(), after.max(), 0) - min(before.min(), after.min(), 0))
+    z = deviations(risk)
+    low, high = -_highest_mean(-steps, widest, z), _highest_mean(steps, widest, z)
+    return Estimate(float(steps.mean()), low, high)
+
+
+def _highest_mean(steps: Column, widest: float, z: float) -> float:
+    """Wilson's reasoning, for any bounded figure, with the same correction as `swing`.
+
+    For the true mean to lie `reach` higher, a share `reach / room` of all deals would take the widest
+    step. That mix has a variance of its own, and `reach` is z of its standard errors: a quadratic.
+    """
+    deals, mean, variance = len(steps), float(steps.mean()), float(steps.var())
+    room = widest - mean
+    if room <= 0:
+        return mean
+    weight = z**2 / (deals + z**2)
+    half = weight * (room - variance / room) / 2
+    reach = half + math.sqrt(half**2 + weight * variance)
+    return mean + reach + widest / deals
 
 
 def deals_to_tell(before: Column, after: Column, difference: float, risk: float = RISK) -> int:

@@ -46,6 +46,27 @@ def test_a_change_with_no_true_effect_is_claimed_at_most_1_time_in_20(game):
     assert claims <= 50
 
 
+def test_a_rare_payoff_that_evens_out_a_small_loss_is_claimed_at_most_1_time_in_20(tmp_path):
+    # One deal in 400 gains 20, and twenty in 400 lose 1. Of runs of 400 deals, over a third see no gain.
+    fair_bet = """\
+    roll luck from 1 to 400
+    set purse to 24
+    if shoes is 1 and luck is 1:
+        increase purse by 20
+    if shoes is 1 and luck > 380:
+        reduce purse by 1
+    roll leap"""
+    rules = LEAP.replace("    roll leap", fair_bet).replace("3 if won else 0", "purse")
+    game = load(leap(tmp_path, rules + "the table has:\n    purse: number\n"))
+    claims = 0
+    for seed in range(300):
+        jobs = [job_for(game, {"shoes": shoes}, seed) for shoes in (0, 1)]
+        found = comparison.judge(*(Outcomes(game, job, [play(job, 0, 400)]) for job in jobs))
+        (score,) = (other for other in found.others if other.name == "Score")
+        claims += score.difference.clear
+    assert claims <= 15
+
+
 def test_an_unclear_result_says_how_many_games_would_tell(game):
     words = prose(etch("compare", game, "--set", "wall.gap=11", "--bot", "random", "--games", 40))
     assert "Can't tell whether the win rate moved" in words and "add --games" in words

@@ -35,10 +35,27 @@ def test_deals_that_all_agree_or_all_turn_still_leave_doubt():
     assert swing(0, 30, 30) == -swing(30, 0, 30)
 
 
-def test_a_mean_follows_students_t_but_three_deals_prove_nothing():
-    before, after = np.random.default_rng(2).integers(0, 30, (2, 50))
-    assert paired_mean(before, after)[1:] == pytest.approx(stats.ttest_rel(after, before).confidence_interval())
+def test_in_a_large_run_a_mean_follows_students_t_but_three_deals_prove_nothing():
+    before, after = np.random.default_rng(2).integers(0, 30, (2, 1_000_000))
+    textbook = stats.ttest_rel(after, before).confidence_interval()
+    assert paired_mean(before, after)[1:] == pytest.approx(textbook, abs=1e-4)
     assert not paired_mean(np.zeros(3), np.ones(3)).clear
+
+
+@pytest.mark.parametrize("deals", [2, 5, 14, 20, 100, 400, 2000])
+@pytest.mark.parametrize("odds", [1, 3, 25, 300])
+def test_a_fair_bet_at_any_odds_is_claimed_as_a_change_at_most_1_time_in_20(deals, odds):
+    # A deal gains `odds` one time in `odds + 1`, and otherwise loses 1.
+    before = np.full(deals, odds)
+    afters = (before + np.where(np.arange(deals) < hits, odds, -1) for hits in range(deals + 1))
+    claims = [hits for hits, after in enumerate(afters) if paired_mean(before, after).clear]
+    assert stats.binom.pmf(claims, deals, 1 / (odds + 1)).sum() <= 0.05
+
+
+def test_a_mean_still_shows_a_plain_change_in_a_short_run():
+    before = np.random.default_rng(4).integers(0, 30, 200)
+    found = paired_mean(before, before + 2)
+    assert 0 < found.low < 2 < found.high
 
 
 def test_the_advised_number_of_games_usually_finds_the_difference():
