@@ -1,7 +1,6 @@
 """What can be typed at the table besides an answer."""
 
 import shlex
-from collections.abc import Callable
 
 from etchdsl.cards import wording
 from etchdsl.diagnostics import UsageFault, nearest
@@ -10,11 +9,12 @@ from etchdsl.session.menu import Menu
 from etchdsl.session.reasons import askable
 from etchdsl.session.session import Session
 from etchdsl.terminal import reasons
-from etchdsl.terminal.lettering import ACCENT, QUIET, hanging, padded, text, wrap
+from etchdsl.terminal.lettering import ACCENT, QUIET, Lines, hanging, padded, text, wrap
 from etchdsl.terminal.look import look
 from etchdsl.terminal.menu import hint_lines
 from etchdsl.terminal.screen import Screen
 
+COMMANDS = ("look", "why", "hint", "undo", "redo", "auto", "keep", "reload", "help", "quit")
 HELP = {
     "2, or some words": "Give an answer, by its number or by any part of it.",
     "look CARD": "All of a card's levels and traits. Also a zone, a trait, an answer's number, or all.",
@@ -75,63 +75,47 @@ def _times(words: str, command: str) -> int:
     return int(words or 1)
 
 
-def _help(session: Session, screen: Screen, words: str) -> None:
-    lines = []
-    for form, does in HELP.items():
-        lines += hanging(padded(text(form, ACCENT), 18), wrap(text(does), screen.width - 18))
-    keys = "Enter gives an answer marked ›, or shows the table again. Tab completes."
-    screen.write(lines + wrap(text(keys), screen.width))
+def run(command: str, words: str, session: Session, screen: Screen) -> None:
+    match command:
+        case "look":
+            screen.write(look(session, words, screen.width))
+        case "why":
+            screen.write(_why(session, screen, words.removesuffix("?")))
+        case "hint":
+            screen.write(hint_lines(session.asked(), session.hints(), screen.width))
+        case "undo":
+            session.undo(_times(words, command))
+        case "redo":
+            session.redo(_times(words, command))
+        case "auto":
+            goal = session.goal(words)
+            if screen.interactive:
+                screen.say("Playing on. Ctrl-C stops.", QUIET)
+            session.auto(goal)
+        case "keep":
+            kept = session.keep(words)
+            screen.say(f'Kept "{kept.name}", {kept.summary}, in {kept.file}.')
+            again = shlex.join(["etch", "play", kept.game, "--from", kept.name])
+            screen.say_command("To play it again:", again)
+        case "reload":
+            if earlier := session.reload():
+                screen.say_command("The game as it was is kept:", saves.resume_command(earlier))
+        case "help":
+            screen.write(_help(screen.width))
+        case "quit":
+            raise Leave
 
 
-def _look(session: Session, screen: Screen, words: str) -> None:
-    screen.write(look(session, words, screen.width))
-
-
-def _why(session: Session, screen: Screen, words: str) -> None:
-    words = words.removesuffix("?")
+def _why(session: Session, screen: Screen, words: str) -> Lines:
     first, _, rest = words.partition(" ")
     if first.casefold() == "not":
-        screen.write(reasons.why_not(session.asked(), rest.strip(), screen.width))
-    else:
-        screen.write(reasons.why(session.state, session.viewer, words, screen.width, screen.height))
+        return reasons.why_not(session.asked(), rest.strip(), screen.width)
+    return reasons.why(session.state, session.viewer, words, screen.width, screen.height)
 
 
-def _hint(session: Session, screen: Screen, words: str) -> None:
-    screen.write(hint_lines(session.asked(), session.hints(), screen.width))
-
-
-def _undo(session: Session, screen: Screen, words: str) -> None:
-    session.undo(_times(words, "undo"))
-
-
-def _redo(session: Session, screen: Screen, words: str) -> None:
-    session.redo(_times(words, "redo"))
-
-
-def _auto(session: Session, screen: Screen, words: str) -> None:
-    goal = session.goal(words)
-    if screen.interactive:
-        screen.say("Playing on. Ctrl-C stops.", QUIET)
-    session.auto(goal)
-
-
-def _keep(session: Session, screen: Screen, words: str) -> None:
-    kept = session.keep(words)
-    screen.say(f'Kept "{kept.name}", {kept.summary}, in {kept.file}.')
-    command = shlex.join(["etch", "play", kept.game, "--from", kept.name])
-    screen.say_command("To play it again:", command)
-
-
-def _reload(session: Session, screen: Screen, words: str) -> None:
-    if earlier := session.reload():
-        screen.say_command("The game as it was is kept:", saves.resume_command(earlier))
-
-
-def _quit(session: Session, screen: Screen, words: str) -> None:
-    raise Leave
-
-
-COMMANDS: dict[str, Callable[[Session, Screen, str], None]] = {
-    "look": _look, "why": _why, "hint": _hint, "undo": _undo, "redo": _redo, "auto": _auto,
-    "keep": _keep, "reload": _reload, "help": _help, "quit": _quit,
-}  # fmt: skip
+def _help(width: int) -> Lines:
+    lines = []
+    for form, does in HELP.items():
+        lines += hanging(padded(text(form, ACCENT), 18), wrap(text(does), width - 18))
+    keys = "Enter gives an answer marked ›, or shows the table again. Tab completes."
+    return lines + wrap(text(keys), width)

@@ -83,7 +83,7 @@ class Table:
         if command == "look" and not rest:
             self._redraw = True
         elif command:
-            commands.COMMANDS[command](session, self.screen, rest)
+            commands.run(command, rest, session, self.screen)
         elif session.bot_is_stuck:
             session.let_bot_answer()
         elif menu is None:
