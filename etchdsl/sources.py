@@ -1,5 +1,6 @@
 """Read a game's files, from the disk or from a bundle, and remember what was read."""
 
+import os
 import posixpath
 from collections.abc import Callable
 from pathlib import Path
@@ -7,6 +8,8 @@ from typing import NamedTuple
 
 from etchdsl import limits, shipped
 from etchdsl.diagnostics import Place, Report, suggest
+
+ALLOW = "ETCH_ALLOW_FOLDERS"  # the variable in which the user lists further folders, as in PATH
 
 
 class Bundle(NamedTuple):
@@ -25,8 +28,25 @@ def read_disk(name: str) -> bytes:
         return file.read(limits.FILE_BYTES + 1)
 
 
+def project_folder(main: str) -> Path:
+    folder = _real(Path(main).parent)
+    return folder.parent if folder.name == "rules" else folder
+
+
+def _real(path: str | Path) -> Path:
+    return Path(os.path.realpath(path))  # Path.resolve raises on a circle of links
+
+
+def _readable_folders(main: str) -> list[Path]:
+    allowed = [os.path.expanduser(name) for name in os.environ.get(ALLOW, "").split(os.pathsep) if name]
+    return [project_folder(main), _real(shipped.RULES), _real(shipped.CARDS), *map(_real, allowed)]
+
+
 class Sources:
-    """File names use forward slashes. `fetch` gives a file's bytes or raises OSError."""
+    """File names use forward slashes. `fetch` gives a file's bytes or raises OSError.
+
+    It is asked only for files in the game's project, in Etch's own games, or in a folder that the user allows.
+    """
 
     def __init__(
         self, main: str, fetch: Callable[[str], bytes] = read_disk, library: str = shipped.RULES.as_posix()
@@ -35,14 +55,9 @@ class Sources:
         self.files: dict[str, bytes] = {}
         self.wanted: set[str] = set()  # read or missed: a change to any of them changes the game
 
-    @classmethod
-    def from_bundle(cls, bundle: Bundle) -> "Sources":
-        def fetch(name: str) -> bytes:
-            if name not in bundle.files:
-                raise FileNotFoundError(name)
-            return bundle.files[name]
-
-        return cls(bundle.main, fetch, bundle.library)
+    @staticmethod
+    def from_bundle(bundle: Bundle) -> "Sources":
+        return _Bundled(bundle)
 
     def bundle(self) -> Bundle:
         return Bundle(self.main, self.library, dict(self.files))
@@ -52,23 +67,42 @@ class Sources:
         """The name of the file that `file` calls `path`."""
         return posixpath.normpath(posixpath.join(posixpath.dirname(file), path.replace("\\", "/")))
 
+    def is_outside(self, name: str) -> bool:
+        """Whether the file lies where this game may not read, once links are followed."""
+        if "\0" in name:  # no file has such a name
+            return False
+        real = _real(name)
+        return not any(real.is_relative_to(folder) for folder in _readable_folders(self.main))
+
     def exists(self, name: str) -> bool:
         self.wanted.add(name)
         if name not in self.files:
+            if self.is_outside(name):
+                return False
             try:
                 self.files[name] = self._fetch(name)
             except (OSError, ValueError):
                 return False
         return True
 
+    def _neighbours(self, name: str) -> list[str]:
+        folder = Path(name).parent
+        try:
+            return [] if self.is_outside(str(folder)) else [path.name for path in folder.iterdir()]
+        except (OSError, ValueError):
+            return []
+
     def read(self, name: str, named_at: Place, report: Report) -> bytes | None:
         """The file's bytes, or None after reporting why not."""
-        if not self.exists(name):
-            try:
-                others = [path.name for path in Path(name).parent.iterdir()]
-            except (OSError, ValueError):
-                others = []
-            hint = suggest(posixpath.basename(name), others, "A path starts from the folder of the file that names it.")
+        if self.is_outside(name):
+            hint = (
+                f"Move it into {project_folder(self.main)}. Or, if you trust this game, "
+                f"set the environment variable {ALLOW} to the file's folder."
+            )
+            report.error(named_at, f"{name} leads outside this game's project", hint)
+        elif not self.exists(name):
+            otherwise = "A path starts from the folder of the file that names it."
+            hint = suggest(posixpath.basename(name), self._neighbours(name), otherwise)
             report.error(named_at, f"there is no readable file {name}", hint)
         elif len(self.files[name]) > limits.FILE_BYTES:
             report.error(named_at, f"{name} is over the limit of {limits.FILE_BYTES:,} bytes", "Split the file.")
@@ -94,3 +128,21 @@ class Sources:
             return None
         report.lines[name] = text.split("\n")
         return text
+
+
+class _Bundled(Sources):
+    """A bundle's names may come from another computer. They never reach the disk."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        def fetch(name: str) -> bytes:
+            if name not in bundle.files:
+                raise FileNotFoundError(name)
+            return bundle.files[name]
+
+        super().__init__(bundle.main, fetch, bundle.library)
+
+    def is_outside(self, name: str) -> bool:
+        return False
+
+    def _neighbours(self, name: str) -> list[str]:
+        return []

@@ -34,6 +34,7 @@ class Columns:
         # A heading for each path, with `#` for a position. Of two paths with one heading, the shorter has it.
         self.headings: dict[str, Path] = {fold(name): (name,) for name in own}
         self._dotted: dict[str, Path] = {}
+        self._texts: set[Path] = {("id",), ("name",)}
         short: dict[str, list[Path]] = defaultdict(list)  # these count only where they have one meaning
         waiting: deque[tuple[str, Path, Type]] = deque()
         waiting += [(fold(name), (name,), field.type) for name, field in type.fields.items()]
@@ -43,6 +44,8 @@ class Columns:
             heading, path, of = waiting.popleft()
             self.headings.setdefault(heading, path)
             self._dotted[".".join("#" if step == NTH else fold(str(step)) for step in path)] = path
+            if of.base in (Base.TEXT, Base.CARD):
+                self._texts.add(path)
             parts = schema.groups[of.name] if of.base is Base.GROUP else {}
             if not of.many:
                 for name, part in parts.items():
@@ -78,6 +81,9 @@ class Columns:
                 if found.count(NTH) == len(positions) and all(positions):
                     return tuple(positions.pop(0) if step == NTH else step for step in found)
         return None
+
+    def holds_text(self, path: Path) -> bool:
+        return tuple(NTH if isinstance(step, int) else step for step in path) in self._texts
 
     def heading(self, path: Path) -> str:
         """A heading that reads back as this path."""

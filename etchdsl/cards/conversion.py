@@ -79,18 +79,18 @@ class Converter:
     def read(self, node: Node, type: Type, name: str) -> Parsed:
         if isinstance(node, Faulty) or type.base is Base.UNKNOWN:
             return Faulty(node.place)
+        if isinstance(node, Text) and fold(node.null) in self.words.get(type.name, ()):
+            node = Text(node.place, node.null)  # a kind may have a member called null
         if isinstance(node, Text):
             if len(node.text) > limits.TEXT:
                 message = f"`{name}` is over the limit of {limits.TEXT:,} characters"
                 return self.faults.error(node.place, message, "Shorten it.")
             if type.base is Base.TEXT:
                 self._check_comment(node)
+            if (type.many or type.optional) and self._says_nothing(node, type):
+                return Listed(node.place, []) if type.many else Value(node.place, None)
             if not node.text.strip():
                 return Blank(node.place)
-            if (type.many or type.optional) and type.base is not Base.TEXT:
-                word = fold(node.text)
-                if word in NOTHING and word not in self.words.get(type.name, ()):
-                    return Listed(node.place, []) if type.many else Value(node.place, None)
         if type.many:
             return self._list(node, type.item, name)
         if isinstance(node, Keys) and type.base is Base.GROUP:
@@ -106,6 +106,12 @@ class Converter:
         if type.base is Base.TEXT:
             hint = "Put the text in quotes."
         return self.faults.error(node.place, f"`{name}` must be {type}, but here it has {found}", hint)
+
+    def _says_nothing(self, node: Text, type: Type) -> bool:
+        if node.null:
+            return True
+        word = fold(node.text)
+        return type.base is not Base.TEXT and word in NOTHING and word not in self.words.get(type.name, ())
 
     def _check_comment(self, node: Text) -> None:
         message = f"the `#` starts a comment, so {quote(node.comment)} is cut off this text"

@@ -10,6 +10,7 @@ class Text(NamedTuple):
     text: str
     quoted: bool = False
     comment: str = ""  # the rest of the line, where a `#` follows unquoted text
+    null: str = ""  # YAML's word for no value, as it was written; the text is then empty
     lone: bool = False  # a key inside { } with no colon after it
 
 

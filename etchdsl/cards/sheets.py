@@ -6,9 +6,10 @@ from typing import Any
 
 from etchdsl import limits
 from etchdsl.cards.columns import Columns, Path
+from etchdsl.cards.csv_reader import read_csv
 from etchdsl.cards.fault_log import FaultLog
-from etchdsl.cards.grids import TITLE_ROWS, Grid, Row, letters, read_separated
-from etchdsl.cards.nodes import Keys, Node, Numbered, Record, Text, is_blank
+from etchdsl.cards.grids import NO_RESULT, TITLE_ROWS, Grid, Row, letters
+from etchdsl.cards.nodes import Faulty, Keys, Node, Numbered, Record, Text, is_blank
 from etchdsl.cards.text import few, fold, quote
 from etchdsl.cards.validation import is_required
 from etchdsl.diagnostics import Place, nearest
@@ -18,7 +19,7 @@ from etchdsl.sources import Sources
 
 _COUNTS = ("copies", "count", "quantity", "qty")
 _TOTALS = ("total", "totals", "sum", "grand_total")
-_FIGURE = re.compile(r"-?[\d.,]+")
+_FIGURE = re.compile(r"-?[\d.,]+%?")
 
 
 def read_sheet(
@@ -34,7 +35,7 @@ def read_sheet(
     most_rows = limits.CARDS * len(type.levels or [None]) + TITLE_ROWS
     if source.file.lower().endswith((".csv", ".tsv")):
         if (text := sources.text(source.file, source.place, faults.report)) is not None:
-            grid = read_separated(source.file, text, score, most_rows, faults)
+            grid = read_csv(source.file, text, score, most_rows, faults)
     elif (data := sources.read(source.file, source.place, faults.report)) is not None:
         from etchdsl.cards.workbooks import read_workbook
 
@@ -65,6 +66,7 @@ class _Table:
         self.columns: dict[Path, int] = {}
         self.taken: set[Path] = set()  # the columns' paths, and every start of one
         self.layout: dict[Any, Any] = {}  # the same as a tree, with column indexes for leaves
+        self.texts: set[int] = set()  # the columns that are read as the sheet shows them
         self.broken = False
 
     def read_header(self, columns: Columns) -> bool:
@@ -75,10 +77,13 @@ class _Table:
             return False
         places, unknown = self.header.places(), []
         for at, heading in enumerate(self.header.cells):
-            if heading and (path := columns.path(heading)):
+            if heading == NO_RESULT and (fault := self.grid.unreadable.get((self.header.number, at))):
+                self.faults.error(places[at], *fault)
+            elif heading and (path := columns.path(heading)):
                 self._add_column(path, at, places)
             elif heading:
                 unknown.append(at)
+        self.texts = {at for path, at in self.columns.items() if columns.holds_text(path)}
         if not self.columns:
             hint = f"Above the cards, add a row that names the columns: {few(['name', *self.type.fields], 8)}."
             self.faults.error(places[0], f"no row here names the fields of {self.type.name}", hint)
@@ -219,6 +224,17 @@ class _Table:
         numbers = [int(cell) for cell in cells if cell.isdecimal()]
         return sum(numbers[:-1]) == numbers[-1]
 
+    def _cell(self, number: int, at: int, text: str, place: Place) -> Text | Faulty:
+        if fault := self.grid.unreadable.get((number, at)):
+            return self.faults.error(place, *fault)
+        if at not in self.texts or (number, at) not in self.grid.shown:
+            return Text(place, text)
+        if (shown := self.grid.shown[number, at]) is None:
+            hint = "Format the column as text, and type the value as it should read."
+            return self.faults.error(place, "Etch cannot tell how this cell's format shows it", hint)
+        # A comma that the format adds does not split a list.
+        return Text(place, shown, quoted=shown.count(",") > text.count(","))
+
     def _pairs(
         self, layout: dict[Any, Any], number: int, cells: list[str], places: list[Place]
     ) -> dict[Any, tuple[Text, Node]]:
@@ -227,9 +243,7 @@ class _Table:
         for step, inner in layout.items():
             node: Node
             if isinstance(inner, int):
-                node = Text(places[inner], cells[inner])
-                if (number, inner) in self.grid.unreadable:
-                    node = self.faults.error(places[inner], *self.grid.unreadable[number, inner])
+                node = self._cell(number, inner, cells[inner], places[inner])
             elif not (parts := self._pairs(inner, number, cells, places)):
                 continue
             else:

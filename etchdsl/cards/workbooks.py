@@ -3,16 +3,19 @@
 import io
 import zipfile
 import zlib
+from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 from xml.parsers.expat import ExpatError
 
 from python_calamine import CalamineError, CalamineWorkbook
 
 from etchdsl import limits
 from etchdsl.cards.fault_log import FaultLog
-from etchdsl.cards.grids import Grid, Row, letters, too_many_cells
+from etchdsl.cards.grids import NO_RESULT, Grid, Row, letters, too_many_cells
+from etchdsl.cards.number_formats import general, is_percentage, show_number, show_text
 from etchdsl.cards.text import fold, quote
-from etchdsl.cards.workbook_xml import Survey, TooLarge, survey
+from etchdsl.cards.workbook_xml import Position, Survey, TooLarge, survey
 from etchdsl.diagnostics import Place
 from etchdsl.language.schema import CardSource
 
@@ -30,6 +33,12 @@ _DAMAGE = (
 )
 
 
+class _Cell(NamedTuple):
+    text: str
+    shown: str | None = None
+    fault: tuple[str, str] | None = None
+
+
 def read_workbook(source: CardSource, type_name: str, data: bytes, faults: FaultLog) -> Grid | None:
     try:
         surveys = survey(data)
@@ -40,9 +49,10 @@ def read_workbook(source: CardSource, type_name: str, data: bytes, faults: Fault
                 too_many_cells(Place(source.file, cell=f'tab "{tab}"'), faults)
                 return None
             values = workbook.get_sheet_by_name(tab, load_merged_cells=False).to_python(skip_empty_area=False)
-        return _grid(source.file, tab, [list(row) for row in values], surveys[tab])
+        return _grid(source.file, tab, values, surveys[tab])
     except TooLarge as fault:
-        faults.error(Place(source.file), str(fault), "Delete stray cells and tabs, or save the cards' tab as CSV.")
+        hint = "Delete stray cells and tabs, or save the cards' tab as CSV."
+        faults.error(Place(source.file), str(fault), hint)
     except BaseException as fault:
         # A panic in calamine's Rust comes as an exception that cannot be imported.
         if not isinstance(fault, _DAMAGE) and type(fault).__name__ != "PanicException":
@@ -64,45 +74,62 @@ def _choose(source: CardSource, type_name: str, surveys: dict[str, Survey], faul
             return tab
     if source.tab is None:
         hint = f'Add `tab "NAME"` after the file\'s name. The tabs are: {", ".join(filled[:12])}.'
-        faults.error(source.place, "this workbook has several tabs, and the rules do not say which to read", hint)
+        message = "this workbook has several tabs, and the rules do not say which to read"
     else:
-        faults.error(source.place, f"the workbook has no tab {quote(source.tab)}", faults.suggest(source.tab, surveys))
+        hint = faults.suggest(source.tab, surveys)
+        message = f"the workbook has no tab {quote(source.tab)}"
+    faults.error(source.place, message, hint)
     return None
 
 
-def _grid(file: str, tab: str, values: list[list[object]], found: Survey) -> Grid:
-    values += [[] for _ in range(found.height - len(values))]
-    for cells in values:
-        cells += [""] * (found.width - len(cells))
-    for top, left, bottom, right in found.merges:  # a cell merged down a column speaks for each of its rows
-        if left == right and top < len(values) and left < found.width:
-            for cells in values[top + 1 : bottom + 1]:
-                cells[left] = values[top][left]
-    unreadable = {}
-    for row, column in found.errors:
-        values[row][column] = "#"
-        unreadable[row + 1, column] = (
-            "this cell's formula has no result",
-            "Mend the formula, or open the workbook and save it again so that it is worked out.",
-        )
-
+def _grid(file: str, tab: str, values: Sequence[Sequence[object]], found: Survey) -> Grid:
     def places(number: int, width: int) -> list[Place]:
-        return [Place(file, number, at + 1, 1, f'tab "{tab}", cell {letters(at)}{number}') for at in range(width)]
+        names = (f'tab "{tab}", cell {letters(at)}{number}' for at in range(width))
+        return [Place(file, number, column, 1, name) for column, name in enumerate(names, 1)]
 
-    rows = []
-    for number, cells in enumerate(values, 1):
-        for column, value in enumerate(cells):
-            if not isinstance(value, str | int | float):
-                unreadable[number, column] = (
-                    f"the spreadsheet has turned this cell into a date or a time ({value})",
-                    "Format the column as text, and type the value again.",
-                )
-        if any(texts := [_text(value) for value in cells]):
-            rows.append(Row(number, texts, partial(places, number, len(texts))))
-    return Grid(Place(file, cell=f'tab "{tab}"'), rows, unreadable)
+    merged: dict[Position, Position] = {}  # a cell merged down a column speaks for each of its rows
+    for top, left, bottom, right in found.merges:
+        if left == right:
+            merged |= {(row, left): (top, left) for row in range(top + 1, min(bottom + 1, found.height))}
+
+    grid = Grid(Place(file, cell=f'tab "{tab}"'), [], {}, {})
+    for number in range(1, found.height + 1):
+        cells = []
+        for column in range(found.width):
+            position = merged.get((number - 1, column), (number - 1, column))
+            cell = _read_cell(_value_at(values, position), position, found)
+            cells.append(cell.text)
+            if cell.fault:
+                grid.unreadable[number, column] = cell.fault
+            elif cell.shown != cell.text:
+                grid.shown[number, column] = cell.shown
+        if any(cells):
+            grid.rows.append(Row(number, cells, partial(places, number, len(cells))))
+    return grid
 
 
-def _text(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.15g}"  # the digits that a spreadsheet shows, so that 0.1 * 30 is 3
-    return str(value).upper() if isinstance(value, bool) else str(value).replace("\r\n", "\n").strip()
+def _value_at(values: Sequence[Sequence[object]], position: Position) -> object:
+    row, column = position
+    return values[row][column] if row < len(values) and column < len(values[row]) else ""
+
+
+def _read_cell(value: object, position: Position, found: Survey) -> _Cell:
+    code, shown = found.formats.get(position), found.shown.get(position)
+    if position in found.errors:
+        hint = "Mend the formula, or open the workbook, recalculate it and save it again."
+        return _Cell(NO_RESULT, fault=("this cell's formula has no result", hint))
+    if isinstance(value, bool):
+        text = str(value).upper()
+    elif isinstance(value, str):
+        text = value.replace("\r\n", "\n").strip() or shown or ""
+        if code and text and shown is None:
+            return _Cell(text, show_text(text, code))
+    elif isinstance(value, int | float):
+        # The sign stays on a percentage, since 100% may stand for 1 or for 100.
+        text = f"{general(value * 100)}%" if code and is_percentage(code) else general(value)
+        if code and shown is None:
+            return _Cell(text, show_number(value, code))
+    else:
+        message = f"the spreadsheet has turned this cell into a date or a time ({value})"
+        return _Cell(str(value), fault=(message, "Format the column as text, and type the value again."))
+    return _Cell(text, text if shown is None else shown)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from etchdsl.cards.columns import Columns, Path
-from etchdsl.cards.grids import defuse
+from etchdsl.cards.csv_reader import defuse
 from etchdsl.cards.model import Card, Figure, TraitUse
 from etchdsl.language.schema import CardType, Field, Schema
 from etchdsl.language.types import Base, Type
@@ -66,6 +66,8 @@ def as_yaml(schema: Schema, type: CardType, cards: list[Card]) -> bytes:
             return [value(item, of.item) for item in figure]
         if isinstance(figure, dict) and not reads_well(of):
             return keys(figure, schema.groups[of.name])
+        if figure is None and of.base is Base.TEXT:  # there, any word would be text
+            return None
         return figure if isinstance(figure, int) else _short(schema, figure, of)
 
     def reads_well(group: Type) -> bool:

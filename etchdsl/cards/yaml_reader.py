@@ -24,6 +24,10 @@ _TOO_MANY_CARDS = f"a file may hold at most {limits.CARDS:,} cards"
 _TOO_DEEP = f"lists and keys may nest at most {limits.NESTING} deep"
 _LIST_HINT = "Start each card with a dash, as in `- id: my_card`, and line its other keys up under `id`."
 _QUOTE_HINT = "If this is text, put it in quotes."
+_NULLS = ("null", "Null", "NULL", "~")
+_STANDARD = "tag:yaml.org,2002:"
+# These change nothing, since the declared type decides.
+_TAGS = {f"{_STANDARD}{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map", "merge")}
 
 Pairs = dict[str, tuple[Text, Node]]
 
@@ -83,6 +87,10 @@ def _card_starts(text: str, lines: list[str]) -> list[int]:
 def _bracket_depth(text: str) -> int:
     steps = (1 if bracket in "[{" else -1 for bracket in re.findall(r"[][{}]", text))
     return max(accumulate(steps), default=0)
+
+
+def _as_word(text: Text) -> Text:
+    return text._replace(text=text.null, null="") if text.null else text
 
 
 class _Composer:
@@ -177,7 +185,10 @@ class _Composer:
         if event.style:
             return Text(place, text, quoted=True)
         rest = self._rest(event.end_mark)
-        return Text(place, text, comment=rest if rest.lstrip().startswith("#") else "")
+        comment = rest if rest.lstrip().startswith("#") else ""
+        if text in _NULLS and event.tag != f"{_STANDARD}str":
+            return Text(place, "", comment=comment, null=text)
+        return Text(place, text, comment=comment)
 
     def _items(self, place: Place, depth: int) -> Items:
         items: list[Node] = []
@@ -191,7 +202,7 @@ class _Composer:
 
     def _check_marks(self, event: Any, place: Place, node: Node) -> Node:
         """A tag or an anchor may be the first word of some text, which would be lost."""
-        if event.tag not in (None, "tag:yaml.org,2002:str"):
+        if event.tag is not None and event.tag not in _TAGS:
             message = "YAML takes a word that starts with `!` for a tag"
             self.pending.append((place, message, "Put it in quotes."))
             return Faulty(place)
@@ -237,6 +248,10 @@ class _Composer:
         while not isinstance(event := next(self.events), events.MappingEndEvent):
             key = self._node(event, depth)
             value = self._node(next(self.events), depth)
+            if isinstance(key, Text):
+                key = _as_word(key)
+                if isinstance(value, Text) and value.null.startswith("N") and fold(key.text) in ("id", "name"):
+                    value = _as_word(value)  # a card may well be called Null
             if not isinstance(key, Text):
                 self.pending.append((key.place, "a key must be a plain word", _QUOTE_HINT))
             elif not key.text and not key.quoted:

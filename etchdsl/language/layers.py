@@ -40,7 +40,7 @@ def gather(sources: Sources, report: Report, with_examples: bool) -> list[syntax
 
     read(sources.main, Place(sources.main), [])
     examples = examples_file(sources.main)
-    if with_examples and sources.exists(examples):
+    if with_examples and (sources.exists(examples) or sources.is_outside(examples)):
         text = sources.text(examples, Place(examples), report) or ""
         for declaration in parse(examples, text, report):
             if isinstance(declaration, syntax.Example | syntax.Value | syntax.Routine):

@@ -12,7 +12,16 @@ ARMOR = [{"color": "dark_green", "value": 4}, {"color": "red", "value": 1}]
 @pytest.mark.parametrize(
     ("field", "written", "figure"),
     [
-        *[("text", text, text) for text in ("No", "3:2", "010", "1.50", "null", "2026-01-02", "~", "a#b")],
+        *[("text", text, text) for text in ("No", "3:2", "010", "1.50", "none", "2026-01-02", "a#b")],
+        *[("text", null, None) for null in ("null", "Null", "NULL", "~", "!!null")],
+        ("text", "'null'", "null"),
+        ("text", "!!str ~", "~"),
+        ("tags", "null", []),
+        ("tags", "[a, ~, What now?, at 3:2]", ["a", "What now?", "at 3:2"]),
+        ("rolls", "!!seq [!!int 3]", [3]),
+        ("flying", "null", False),
+        ("strike", "{kind: attack, value: 6, color: ~}", ATTACK | {"color": None}),
+        ("abilities", "[slow: ~]", [TraitUse("slow")]),
         ("text", "Boo  # a real comment", "Boo"),
         ("text", "|\n    one\n    two", "one\ntwo"),
         ("text", "\tone\ttwo\t", "one\ttwo"),
@@ -54,6 +63,27 @@ def test_ids_and_names_stand_in_for_each_other():
         "fire_imp": "Fire Imp",
         "kings_café": "King's Café!",
     }
+
+
+def test_null_is_no_value_where_one_is_needed():
+    faults = read("- {id: a, hp: ~, text: null}", "hp text:text")[1].in_order()
+    assert [fault.message for fault in faults] == ["`a` has no value for `hp`", "`a` has no value for `text`"]
+    cards = sound("- {id: a, name: null, hp: 1}\n- ~\n- {id: ~, name: Null, hp: 1}")
+    assert {id: card.name for id, card in cards.items()} == {"a": "A", "null": "Null"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "%YAML 1.2\n---\n- {id: a, hp: 1}\n- {id: b, hp: 1}\n...\n",
+        "- &base.é {id: a, hp: 1}\n- {<<: *base.é, id: b}",
+        '[{"id":"a","hp":1},{"id":"b","hp":1}]',
+        "- ? id\n  : a\n  hp: 1\n-\t{id: b, hp: 1,}",
+        "id: a\nhp: 1\n---\nid: b\nhp: 1",
+    ],
+)
+def test_yaml_in_its_rarer_forms(text):
+    assert sound(text) == sound("- {id: a, hp: 1}\n- {id: b, hp: 1}")
 
 
 def test_brackets_may_be_indented_with_tabs():
