@@ -1,6 +1,7 @@
 """Bots that know no game. Their answers follow from what their seat knows and from a seed alone.
 
-`catalog` lists them, `answers` asks one about a position, and `batches` lets them play whole games.
+`catalog` lists them, `answers` asks one about a position, and `batches` lets them play whole
+games.
 """
 
 import importlib

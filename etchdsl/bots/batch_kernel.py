@@ -41,9 +41,9 @@ def signed(number: int) -> int:
 class BatchKernel:
     """Adds `batch(seed, first, count)`, which starts each game from `opening` and gives how many faulted.
 
-    `choosers` names, by seat, a function that takes nothing and gives an answer to the choice being asked. It must
-    leave the state and the driving scratch cells as it found them. Other seats answer at random. The outcomes are left
-    in the scratch columns below, a row a game.
+    `choosers` names, by seat, a function that takes nothing and gives an answer to the choice
+    being asked. It must leave the state and the driving scratch cells as it found them. Other
+    seats answer at random. The outcomes are left in the scratch columns below, a row a game.
     """
 
     def __init__(self, program: Program, choosers: Mapping[int, str]) -> None:

@@ -1,7 +1,7 @@
-"""Every bot, by name. The commands' help, completion and checks all read this list, so it imports nothing heavy.
+"""Every bot, by name. The commands' help reads this list, so it imports nothing heavy.
 
-A bot that searches with other means is one more entry in BUDGETS. A bot of another kind also needs its answer at
-the table, in `answers.choose`, and its chooser for batches, in `searcher.choosers`.
+A bot that only searches more or less is one more entry in BUDGETS. A bot of another kind also needs
+its answer at the table, in `answers.choose`, and its chooser for batches, in `searcher.choosers`.
 """
 
 from typing import NamedTuple

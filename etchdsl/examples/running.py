@@ -12,6 +12,7 @@ _MEND = "Mend the rules, the cards or the example."
 _NO_ANSWER = "A choice with only one answer is not asked, so it takes no `answer`."
 _WRONG_ANSWER = "Give one of the answers to the choice now asked, by a card's id or by the start of its words."
 _SPARE_ANSWER = "Leave out this answer, or `play` more, so that another choice is asked."
+_WRONG_GIVEN = "Mend the example's `given` lines."
 _NO_REFUSAL = "Expect what that answer did. Or give the position a second answer, so that the choice is asked."
 
 
@@ -27,46 +28,50 @@ def run_example(game: Game, name: str, reached: set[Place] | None = None) -> Out
     if failures and example.stacked:
         so_far: set[Place] = set()
         next(_failures(game, name, so_far))
-        failures[0] = failures[0]._replace(notes=(*failures[0].notes, *_shuffles(game, name, so_far)))
+        notes = (*failures[0].notes, *_shuffles(game, name, so_far))
+        failures[0] = failures[0]._replace(notes=notes)
     return Outcome(example.name, failures)
 
 
 def _failures(game: Game, name: str, reached: set[Place] | None) -> Iterator[Diagnostic]:
-    example = game.example(name)
-
-    def failure(place: Place, message: str, hint: str, skipped: Event | None = None) -> Diagnostic:
-        notes = (_note(game, skipped.place, _not_asked(skipped)),) if skipped else ()
-        return Diagnostic(place, message, hint, "error", game.report.source(place), notes)
-
     try:
-        state = game.start_example(name, reached=reached)
-        events = list(state.events)
-        strayed = None  # a skipped choice whose answer the script gave, so that a later choice took it
-        for line, step in enumerate(example.script):
-            skipped = _skipped(state, step)
-            if step.kind == "answer":
-                try:
-                    events += state.choose(step.words)
-                except UsageFault as fault:
-                    if skipped and (_took(skipped, step.words) or state.question is None):
-                        yield failure(step.place, _not_asked(skipped), _NO_ANSWER)
-                    elif strayed:
-                        yield failure(step.place, str(fault), _NO_ANSWER, strayed)
-                    else:
-                        hint = _WRONG_ANSWER if state.question else _SPARE_ANSWER
-                        yield failure(step.place, str(fault), hint, skipped)
-                    return
-                strayed = strayed or (skipped if skipped and _took(skipped, step.words) else None)
-            elif actual := _mismatch(state, events, name, line, step):
-                expected = game.report.source(step.place).strip().removeprefix("expect").strip()
-                if skipped and not _is_listed(state, step.words):
-                    yield failure(step.place, f"expected {expected}, but {_not_asked(skipped)}", _NO_REFUSAL)
-                else:
-                    yield failure(step.place, f"expected {expected}, but {actual}", _MEND, strayed)
+        yield from _follow(game, name, game.start_example(name, reached=reached))
     except PlayFault as fault:
         yield from fault.diagnostics
     except UsageFault as fault:
-        yield failure(example.place, str(fault), "Mend the example's `given` lines.")
+        yield _error(game, game.example(name).place, str(fault), _WRONG_GIVEN)
+
+
+def _follow(game: Game, name: str, state: State) -> Iterator[Diagnostic]:
+    events = list(state.events)
+    strayed = None  # a skipped choice whose answer the script gave, so that a later choice took it
+    for line, step in enumerate(game.example(name).script):
+        skipped = _skipped(state, step)
+        if step.kind == "answer":
+            meant = skipped if skipped and _took(skipped, step.words) else None
+            try:
+                events += state.choose(step.words)
+            except UsageFault as fault:
+                if skipped and (meant or state.question is None):
+                    yield _error(game, step.place, _not_asked(skipped), _NO_ANSWER)
+                elif strayed:
+                    yield _error(game, step.place, str(fault), _NO_ANSWER, strayed)
+                else:
+                    hint = _WRONG_ANSWER if state.question else _SPARE_ANSWER
+                    yield _error(game, step.place, str(fault), hint, skipped)
+                return
+            strayed = strayed or meant
+        elif actual := _mismatch(state, events, name, line, step):
+            expected = game.report.source(step.place).strip().removeprefix("expect").strip()
+            hint, noted = _MEND, strayed
+            if skipped and not _is_listed(state, step.words):
+                actual, hint, noted = _not_asked(skipped), _NO_REFUSAL, None
+            yield _error(game, step.place, f"expected {expected}, but {actual}", hint, noted)
+
+
+def _error(game: Game, place: Place, message: str, hint: str, skipped: Event | None = None) -> Diagnostic:
+    notes = (_note(game, skipped.place, _not_asked(skipped)),) if skipped else ()
+    return Diagnostic(place, message, hint, "error", game.report.source(place), notes)
 
 
 def _note(game: Game, place: Place, message: str) -> Diagnostic:
@@ -79,10 +84,8 @@ def _shuffles(game: Game, name: str, reached: set[Place]) -> Iterator[Diagnostic
     for shuffle in game.rules.shuffles:
         if shuffle.place in reached and (given := stacked.pop(shuffle.zone.holding, None)):
             pile = shuffle.zone.holding.name
-            message = (
-                f"`{pile}` was shuffled here, after line {given.line} gave its order. To keep it, play a later phase"
-            )
-            yield _note(game, shuffle.place, message)
+            message = f"`{pile}` was shuffled here, after line {given.line} gave its order."
+            yield _note(game, shuffle.place, f"{message} To keep it, play a later phase")
 
 
 def _skipped(state: State, step: Step) -> Event | None:
@@ -90,7 +93,8 @@ def _skipped(state: State, step: Step) -> Event | None:
     if step.kind not in ("answer", "offered", "refused"):
         return None
     forced = [event for event in state.events if event.kind == "chose" and event.fields["forced"]]
-    return next((event for event in forced if _took(event, step.words)), forced[0] if forced else None)
+    named = [event for event in forced if _took(event, step.words)]
+    return next(iter(named or forced), None)
 
 
 def _taken(choice: Event) -> str:
@@ -98,11 +102,13 @@ def _taken(choice: Event) -> str:
     assert isinstance(answer, dict)
     if answer["subject"] is None:
         return str(answer["branch"])
-    return str(answer["branch"]).replace(f"{{{answer['role']}}}", _written(answer["subject"]).partition("@")[0])
+    subject = _written(answer["subject"]).partition("@")[0]
+    return str(answer["branch"]).replace(f"{{{answer['role']}}}", subject)
 
 
 def _took(choice: Event, words: str) -> bool:
-    wanted, taken = words.casefold().removeprefix("player ").partition("~")[0], _taken(choice).casefold()
+    wanted = words.casefold().removeprefix("player ").partition("~")[0]
+    taken = _taken(choice).casefold()
     return bool(wanted) and (taken.startswith(wanted) or wanted in taken.split())
 
 
@@ -119,31 +125,46 @@ def _mismatch(state: State, events: list[Event], name: str, line: int, step: Ste
     """What happened instead, or nothing if the expectation holds."""
     if step.kind == "true":
         holds, sides = state.meets(name, line)
-        actual = " and ".join(f"{words} is {value}" for words, value in dict(sides).items()) or "it does not hold"
-        return "" if holds else actual + (f' (at the choice "{state.question.prompt}")' if state.question else "")
+        if holds:
+            return ""
+        facts = [f"{words} is {value}" for words, value in dict(sides).items()]
+        actual = " and ".join(facts) or "it does not hold"
+        return f'{actual} (at the choice "{state.question.prompt}")' if state.question else actual
     if step.kind in ("offered", "refused"):
         return _choice_mismatch(state, step)
-    named = [event.fields for event in events if event.kind == "record" and event.name == step.words]
-    fitting = [fields for fields in named if all(_same(want, fields.get(key)) for key, want in step.entries.items())]
+    return _record_mismatch(events, step)
+
+
+def _record_mismatch(events: list[Event], step: Step) -> str:
+    def fits(record: Event) -> bool:
+        return all(_same(wanted, record.fields.get(key)) for key, wanted in step.entries.items())
+
+    def shown(record: Event) -> str:
+        keys = step.entries or record.fields
+        entries = ", ".join(f"{key}: {_written(record.fields.get(key))}" for key in keys)
+        return f"{step.words}({entries})"
+
+    named = [event for event in events if event.kind == "record" and event.name == step.words]
+    fitting = list(filter(fits, named))
     if bool(fitting) == (step.kind == "record"):
         return ""
-    shown = [
-        ", ".join(f"{key}: {_written(fields.get(key))}" for key in step.entries or fields)
-        for fields in fitting or named
-    ]
-    return "the game recorded " + (" and ".join(f"{step.words}({each})" for each in shown[-3:]) or f"no {step.words}")
+    latest = " and ".join(map(shown, (fitting or named)[-3:]))
+    return f"the game recorded {latest or f'no {step.words}'}"
 
 
 def _choice_mismatch(state: State, step: Step) -> str:
     if state.question is None:
         return "no choice is being asked"
     offered = matches(state.choices, step.words)
-    reasons = [refusal.reason for refusal in state.question.refusals if matches([refusal.choice], step.words)]
+    refusals = state.question.refusals
+    reasons = [refusal.reason for refusal in refusals if matches([refusal.choice], step.words)]
     if step.kind == "refused" and offered:
         return "it is offered"
     if offered or (step.kind == "refused" and reasons):
         return ""
-    return f"it is refused: {reasons[0]}" if reasons else "the answers are: " + "; ".join(c.key for c in state.choices)
+    if reasons:
+        return f"it is refused: {reasons[0]}"
+    return "the answers are: " + "; ".join(choice.key for choice in state.choices)
 
 
 def _same(expected: object, actual: object) -> bool:
@@ -156,4 +177,6 @@ def _same(expected: object, actual: object) -> bool:
 def _written(value: object) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(_written, value))}]" if value else "nothing"
-    return "nothing" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "nothing" if value is None else str(value)

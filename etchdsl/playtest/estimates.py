@@ -72,8 +72,8 @@ def paired_rate(before: Column, after: Column, risk: float = RISK) -> Estimate:
 def swing(gained: int, lost: int, deals: int, risk: float = RISK) -> Estimate:
     """Tango's score interval for paired proportions, with a correction for continuity.
 
-    It leaves out zero just when McNemar's corrected test rejects. The plain interval claims too much
-    when only a few deals end differently, which is the usual case for a small change.
+    It leaves out zero just when McNemar's corrected test rejects. The plain interval claims too
+    much when only a few deals end differently, which is the usual case for a small change.
     """
     if not deals:
         return Estimate(0.0, -1.0, 1.0)
@@ -101,7 +101,8 @@ def paired_mean(before: Column, after: Column, risk: float = RISK) -> Estimate:
     """After less before, for a figure such as a score.
 
     Student's t trusts the spread that it sees, so a payoff too rare to have come up fools it. This
-    interval allows for deals not yet seen, which move the figure by its whole range, counted from 0.
+    interval allows for deals not yet seen, which move the figure by its whole range, counted from
+    0.
     """
     steps = after.astype(float) - before
     if len(steps) < 2:
@@ -115,8 +116,9 @@ def paired_mean(before: Column, after: Column, risk: float = RISK) -> Estimate:
 def _highest_mean(steps: Column, widest: float, z: float) -> float:
     """Wilson's reasoning, for any bounded figure, with the same correction as `swing`.
 
-    For the true mean to lie `reach` higher, a share `reach / room` of all deals would take the widest
-    step. That mix has a variance of its own, and `reach` is z of its standard errors: a quadratic.
+    For the true mean to lie `reach` higher, a share `reach / room` of all deals would take the
+    widest step. That mix has a variance of its own, and `reach` is z of its standard errors: a
+    quadratic.
     """
     deals, mean, variance = len(steps), float(steps.mean()), float(steps.var())
     room = widest - mean

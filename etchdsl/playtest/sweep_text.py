@@ -52,7 +52,8 @@ def _chart(sweep: Sweep) -> Iterator[str]:
     if any(point.totals.unfinished_games for point in sweep.points):
         columns["Unfinished"] = [f"{point.totals.unfinished_games:,}" for point in sweep.points]
     yield bold(printable(sweep.axes[0].name))
-    yield from _with_bars(sweep, [list(columns), *map(list, zip(*columns.values(), strict=True))], 1)
+    rows = [list(row) for row in zip(*columns.values(), strict=True)]
+    yield from _with_bars(sweep, [list(columns), *rows], labels=1)
 
 
 def _grid(sweep: Sweep) -> Iterator[str]:
@@ -68,7 +69,7 @@ def _grid(sweep: Sweep) -> Iterator[str]:
     for point in sweep.points:
         first = _marked(sweep, 0, point.values[0]) if point.values[1] == across.values[0] else ""
         rows.append([first, printable(point.values[1]), _rate(point), span(point.win_rate)])
-    yield from _with_bars(sweep, rows, 2)
+    yield from _with_bars(sweep, rows, labels=2)
 
 
 def _with_bars(sweep: Sweep, rows: list[list[str]], labels: int) -> Iterator[str]:

@@ -27,8 +27,9 @@ def merged(faults: Iterable[Fault]) -> list[Fault]:
     """The first fault of each cause, with the games of them all."""
     found: dict[Hashable, Fault] = {}
     for fault in faults:
-        earlier = found.get(fault.cause)
-        found[fault.cause] = earlier._replace(games=earlier.games + fault.games) if earlier else fault
+        if earlier := found.get(fault.cause):
+            fault = earlier._replace(games=earlier.games + fault.games)
+        found[fault.cause] = fault
     return list(found.values())
 
 
@@ -50,7 +51,8 @@ class Totals:
         self.draws += sum(batch.drawn)
         winners = Counter(batch.winners)
         for seat, scores in zip(self.seats, batch.scores, strict=True):
-            self.wins[seat] += sum(games for mask, games in winners.items() if mask >> (seat - 1) & 1)
+            bit = 1 << (seat - 1)
+            self.wins[seat] += sum(games for mask, games in winners.items() if mask & bit)
             self._scores[seat] += sum(scores)
         self.lengths.update(batch.choices)
         self.lengths -= Counter(batch.choices[number - batch.first] for number in batch.faults)

@@ -39,7 +39,8 @@ def versions(before: str, after: str | None, changes: Sequence[str]) -> tuple[Ve
 
 
 def _version(name: str, revision: str | None, changes: Sequence[str]) -> Version:
-    return Version(load(name if revision is None else at_revision(name, revision), changes=changes), name, revision)
+    sources = name if revision is None else at_revision(name, revision)
+    return Version(load(sources, changes=changes), name, revision)
 
 
 def _split(side: str, other: str | None) -> tuple[str, str | None]:

@@ -15,7 +15,7 @@ from etchdsl.machine.instructions import CHANNELS, FAULTED, MACHINE_SITE, Op, Re
 from etchdsl.machine.program import AUTO, BLIND, CHOICES, DICE, MENU, MENU_SIZE, SEAT, STOP_AT_HORIZON, Program
 
 DECIDE, APPRAISE = "search: decide", "search: appraise"
-PATIENCE = limits.CHOICES // 10  # from so many choices on, ever more answers are random, to break any deadlock
+PATIENCE = limits.CHOICES // 10  # choices; then ever more answers are random, to end a deadlock
 _DRIVING = (CHANNELS, AUTO, DICE, BLIND, STOP_AT_HORIZON)
 
 
@@ -79,15 +79,17 @@ class SearchKernel:
             b.store(cell, 0, int(cell is STOP_AT_HORIZON))
         b.copy(space.budget, 0, self.budgets, bot * len(Budget._fields), len(Budget._fields))
         b.store(space.spent, 0, 0)
-        with b.when(b.ne(seed, b.load(self._last, 0)) | (b.load(CHOICES) <= b.load(self._last, 1))):
-            space.rollouts.clear(b)  # so that a game's metered work does not depend on the games before it
+        new_game = b.ne(seed, b.load(self._last, 0)) | (b.load(CHOICES) <= b.load(self._last, 1))
+        with b.when(new_game):  # Its metered work must not depend on the games before it.
+            space.rollouts.clear(b)
         b.store(self._last, 0, seed)
         b.store(self._last, 1, b.load(CHOICES))
         space.save(b, self.race.real)
         best = b.result(Op.TRY, (seat, seed, to_the_end), "search: search")
         for cell, value in zip(_DRIVING, driving, strict=True):
             b.store(cell, 0, value)
-        with b.when(b.eq(best, FAULTED)):  # Only the aim's faults come this far. Meet it again, for the host to hear.
+        # Only the aim's faults come this far. Meet it again, for the host to hear.
+        with b.when(b.eq(best, FAULTED)):
             if space.program.has_aim:
                 b.call("aim", b.load(SEAT))
             b.emit(Op.CHECK, -1, (0, 1, 1, 0), MACHINE_SITE)

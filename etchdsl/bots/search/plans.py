@@ -18,14 +18,17 @@ _FEW_ANSWERS = 4  # up to so many first answers, each gets a climb of its own
 class Shortlist:
     """Adds `list plans(seat)`, which starts from the state and MENU. A place that stays empty has length 0.
 
-    A settled plan reaches the horizon or the end with nothing revealed, and the best of those are listed. The others
-    are open. One guess says little about them: two bets that both lose on it are not the same bet. So where open plans
-    are few, all are listed. Only where they are many do those that end alike merge, and the best on this guess count.
+    A settled plan reaches the horizon or the end with nothing revealed, and the best of those are
+    listed. The others are open. One guess says little about them: two bets that both lose on it
+    are not the same bet. So where open plans are few, all are listed. Only where they are many do
+    those that end alike merge, and the best on this guess count.
     """
 
     def __init__(self, space: Workspace) -> None:
         self.space, scratch = space, space.program.scratch
-        self.lengths, self.worths, self._keys = scratch(MOST_PLANS), scratch(MOST_PLANS), scratch(MOST_PLANS)
+        self.lengths = scratch(MOST_PLANS)
+        self.worths = scratch(MOST_PLANS)
+        self._keys = scratch(MOST_PLANS)
         self.paths = scratch(MOST_PLANS * space.depth)
         self._starts = scratch(4)  # the first place of each kind, and the end of the last
         self._floors = scratch(2)  # for _SETTLED and _OPEN, the worth to beat
@@ -74,7 +77,8 @@ class Shortlist:
         place = b.variable(start)
         with b.count(start, end) as (plan, loop):
             same = b.eq(b.load(self._keys, plan), key)
-            place.set(b.select(same | (b.load(self.worths, plan) < b.load(self.worths, place)), plan, place))
+            worse = b.load(self.worths, plan) < b.load(self.worths, place)
+            place.set(b.select(same | worse, plan, place))
             b.jump_if(same, loop.done)
         with b.when(worth > b.load(self.worths, place)):
             b.store(self._keys, place, key)
@@ -107,7 +111,8 @@ class Shortlist:
         with b.when(kind | over):  # a game may end on a hidden card without showing it
             start, end = self._places(b, _EVERY)
             b.store(self._open_met, 0, (met := b.load(self._open_met)) + 1)
-            place = start + b.select(met < end - start, met, below(b.hash(met, 0), met + 1))  # or else a fair sample
+            # Once the places are full, they hold a fair sample.
+            place = start + b.select(met < end - start, met, below(b.hash(met, 0), met + 1))
             with b.when(place < end):
                 self._enter(b, place, worth, length)
             with b.when(b.load(self._hurried) & b.eq(self._few(b), 0)):
@@ -125,7 +130,8 @@ class Shortlist:
         """Whether it met every plan. It meets none if every answer leads round in a circle."""
         self.space.call(b, "empty", _EVERY)
         b.store(self._open_met, 0, 0)
-        walked = self._tree.call(b, "walk", seat, self._allow(b, self.space.allowed(b, "walk")), deepest)
+        steps = self._allow(b, self.space.allowed(b, "walk"))
+        walked = self._tree.call(b, "walk", seat, steps, deepest)
         return walked & b.ne(b.load(self.lengths) | b.load(self._open_met), 0)
 
     def _list(self, b: Builder) -> None:
@@ -140,12 +146,14 @@ class Shortlist:
         answers, in_secret = tree.root_answers(b), b.load(space.secret)
         b.store(self._hurried, 0, in_secret)
         few = _FEW_PLANS if space.program.has_aim else _FEW_FOR_PLAYOUTS
-        b.store(self._most_open, 0, b.max(answers, b.select(in_secret, space.allowed(b, "secret_plans"), few)))
+        most_open = b.select(in_secret, space.allowed(b, "secret_plans"), few)
+        b.store(self._most_open, 0, b.max(answers, most_open))
         walked = b.variable(self._walk(b, seat, space.depth))
         with b.when(walked & self._few(b)):
             b.give(space.call(b, "empty", _OPEN))
-        # Where one guess cannot sort out the plans, each first answer enters as a plan too. That is so with random
-        # playouts. Among secret choices only those enter, so that the last seat fares just as the first does.
+        # Where one guess cannot sort out the plans, each first answer enters as a plan too. That
+        # is so with random playouts. Among secret choices only those enter, so that the last seat
+        # fares just as the first does.
         with b.when(in_secret if space.program.has_aim else 1):
             b.store(self._hurried, 0, 0)
             with b.when(self._walk(b, seat, 1)):

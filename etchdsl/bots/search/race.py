@@ -26,7 +26,8 @@ class Race:
         self.real, self._guessed = space.shelf(), space.shelf()
         self.samples = scratch(MOST_PLANS * MOST_GUESSES)  # for each plan, its worth on each guess
         self.guesses = scratch()
-        self._field, self._left = scratch(MOST_PLANS), scratch()  # the plans still in the race, best first
+        self._field = scratch(MOST_PLANS)  # the plans still in the race, best first
+        self._left = scratch()
         self._totals = scratch(MOST_PLANS)
         self._traces = scratch(MOST_PLANS)  # a hash of where each plan has led, on all the guesses
         for name, parameters, write in (
@@ -56,7 +57,8 @@ class Race:
                 b.jump_unless(space.asks(b, seat) & space.call(b, "offered", answer), loop.done)
             space.call(b, "step", answer)
         with b.when(space.allowed(b, "finalists")):
-            b.store(self._traces, plan, b.hash(b.load(self._traces, plan), space.call(b, "fingerprint")))
+            trace = b.hash(b.load(self._traces, plan), space.call(b, "fingerprint"))
+            b.store(self._traces, plan, trace)
         b.give(space.call(b, "judge", seat, beyond) - length)
 
     def _rank(self, b: Builder) -> None:
@@ -75,8 +77,8 @@ class Race:
         plan, leader, guesses = b.parameters
 
         def gap(guess: Reg) -> Operand:
-            ahead, behind = (b.load(self.samples, each * MOST_GUESSES + guess) for each in (leader, plan))
-            return ahead - behind
+            ahead = b.load(self.samples, leader * MOST_GUESSES + guess)
+            return ahead - b.load(self.samples, plan * MOST_GUESSES + guess)
 
         widest, total, squares = b.variable(0), b.variable(0), b.variable(0)
         with b.count(0, guesses) as (guess, _):
@@ -102,7 +104,8 @@ class Race:
         with b.when(finalists):
             space.call(b, "heat", seat, seed, to_the_end, 0, space.allowed(b, "race"), 0)
             self._pick_finalists(b, finalists)
-            space.call(b, "heat", seat, seed, to_the_end, space.allowed(b, "beyond"), space.allowed(b, "final"), 1)
+            beyond, final = space.allowed(b, "beyond"), space.allowed(b, "final")
+            space.call(b, "heat", seat, seed, to_the_end, beyond, final, 1)
             b.give(b.load(self._field))
         steps = space.allowed(b, "race") + space.allowed(b, "final")
         if not space.program.has_aim:
@@ -157,14 +160,16 @@ class Race:
     def _disagree(self, b: Builder) -> Operand:
         first, differs = self.plans.first_answer(b, b.load(self._field)), b.variable(0)
         with b.count(1, b.load(self._left)) as (index, _):
-            differs.set(differs | b.ne(self.plans.first_answer(b, b.load(self._field, index)), first))
+            answer = self.plans.first_answer(b, b.load(self._field, index))
+            differs.set(differs | b.ne(answer, first))
         return differs
 
     def _drop_stragglers(self, b: Builder, guesses: Operand) -> None:
         kept = b.variable(1)
         with b.count(1, b.load(self._left)) as (index, loop):
             plan = b.load(self._field, index)
-            b.jump_if(self.space.call(b, "is behind", plan, b.load(self._field), guesses), loop.again)
+            is_behind = self.space.call(b, "is behind", plan, b.load(self._field), guesses)
+            b.jump_if(is_behind, loop.again)
             b.store(self._field, kept, plan)
             kept.set(kept + 1)
         b.store(self._left, 0, kept)

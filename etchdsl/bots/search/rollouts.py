@@ -87,7 +87,8 @@ def _roll_out(space: Workspace, b: Builder) -> None:
         status = b.load(STATUS)
         b.jump_if(b.eq(status, Status.OVER.value) | b.eq(status, STUCK), turns.done)
         with b.when(b.eq(status, Status.HORIZON.value) if has_horizon else 1):
-            if has_horizon:  # The aim may use another scale in another part of the game, so a rollout stays in one.
+            # The aim may use another scale in another part of the game, so a rollout stays in one.
+            if has_horizon:
                 with b.when(b.ne(era, NOTHING) & b.ne(era, b.load(PHASE))):
                     b.give(last_worth)
                 b.jump_if(b.eq(beyond, 0), turns.done)
@@ -99,8 +100,10 @@ def _roll_out(space: Workspace, b: Builder) -> None:
             space.call(b, "step", NOTHING)
             listed.set(1)
             b.jump_if(b.ne(b.load(STATUS), Status.ASKING.value), turns.again)
-        with b.when(b.load(space.secret)):  # A search would answer the others' secrets as if it knew them.
-            space.call(b, "step", b.load(MENU, below(b.hash(b.load(SEED), turn), b.load(MENU_SIZE))))
+        # A search would answer the others' secrets as if it knew them.
+        with b.when(b.load(space.secret)):
+            place = below(b.hash(b.load(SEED), turn), b.load(MENU_SIZE))
+            space.call(b, "step", b.load(MENU, place))
             b.jump(turns.again)
         space.call(b, "greedy")
         listed.set(0)
@@ -110,14 +113,16 @@ def _roll_out(space: Workspace, b: Builder) -> None:
 def _recall(space: Workspace, b: Builder) -> None:
     """The choices of one turn meet the same rollouts again and again.
 
-    One that is recalled is charged its steps all the same, so that an answer never depends on earlier searches.
+    One that is recalled is charged its steps all the same, so that an answer never depends on
+    earlier searches.
     """
     (seat, beyond), memo = b.parameters, space.rollouts
     b.store(CHOICES, 0, 0)
     with b.when(b.ne(b.load(STATUS), Status.ASKING.value) & b.eq(beyond, 0)):
         b.give(space.call(b, "worth", seat))
     key = space.call(b, "fingerprint")
-    for part in (b.load(SEED), seat, beyond, space.allowed(b, "inner_walk"), space.allowed(b, "inner_climb")):
+    budget = space.allowed(b, "inner_walk"), space.allowed(b, "inner_climb")
+    for part in (b.load(SEED), seat, beyond, *budget):
         key = b.hash(key, part)
     entry, known = memo.find(b, key)
     with b.when(known):

@@ -26,8 +26,9 @@ class Tree:
     climb(seat, steps, first)        Change one answer of a plan at a time, and keep the change unless it is worse.
                                      All its plans start with `first`, unless that is NOTHING.
 
-    Both stop at a horizon, at another seat's choice, and at a reveal unless `sees_on`. There they call the leaf, with
-    the plan in `path`. They also give up once the steps spent, those of the leaves included, pass `deadline`.
+    Both stop at a horizon, at another seat's choice, and at a reveal unless `sees_on`. There they
+    call the leaf, with the plan in `path`. They also give up once the steps spent, those of the
+    leaves included, pass `deadline`.
     """
 
     def __init__(self, space: Workspace, name: str, sees_on: bool) -> None:
@@ -36,7 +37,8 @@ class Tree:
         self.path, self.deadline = scratch(space.depth), scratch()
         self.positions, self.met = space.shelf(space.depth), Memo(space.program, 13, 1)
         self.menus = scratch(limits.MENU)  # those along the path, end to end
-        self.ends, self.cursors = scratch(space.depth + 1), scratch(space.depth)  # a menu starts where the last ends
+        self.ends = scratch(space.depth + 1)  # a menu starts where the last ends
+        self.cursors = scratch(space.depth)
 
     def write(self, leaf: Leaf) -> None:
         with self.space.function(f"{self.name} plant") as b:
@@ -97,7 +99,8 @@ class Tree:
             steps.set(steps + 1)
             b.jump_if((steps > allowed) | self._late(b), loop.done)
             with b.when(b.eq(steps % _LOOK_EVERY, 0)):
-                b.jump_if(steps * _WHOLE > self.call(b, "share", depth) * allowed * _HOPELESS, loop.done)
+                hopeless = steps * _WHOLE > self.call(b, "share", depth) * allowed * _HOPELESS
+                b.jump_if(hopeless, loop.done)
             with b.when(b.eq(in_place, 0)):
                 space.restore(b, self.positions, depth)
             in_place.set(0)
@@ -120,18 +123,21 @@ class Tree:
         space, (seat, steps, first) = self.space, b.parameters
         sites, kept, kept_sites = (space.program.scratch(space.depth) for _ in range(3))
         best, kept_length, stale = b.variable(LOWEST), b.variable(0), b.variable(0)
-        dice, fixed = b.variable(b.hash(b.load(self.positions, SEED.start), first)), b.ne(first, NOTHING)
+        dice = b.variable(b.hash(b.load(self.positions, SEED.start), first))
+        fixed = b.ne(first, NOTHING)
         with b.loop() as tries:
             space.restore(b, self.positions)
             b.copy(MENU, 0, self.menus, 0, self.root_answers(b))
             b.store(MENU_SIZE, 0, self.root_answers(b))
             dice.set(b.hash(dice, 0))
-            changed, length, unused = fixed + below(dice, kept_length - fixed), b.variable(0), b.variable(0)
+            changed = fixed + below(dice, kept_length - fixed)
+            length, unused = b.variable(0), b.variable(0)
             with b.loop() as answers:
                 dice.set(b.hash(dice, 0))
                 site, size = b.load(ASKED), b.load(MENU_SIZE)
                 answer = b.variable(b.load(MENU, place := below(dice, size)))
-                # The kept plan's answer to the same question, even if other questions have come or gone before it.
+                # The kept plan's answer to the same question, even if other questions have come or
+                # gone before it.
                 with b.count(unused, kept_length) as (old, search), b.when(b.eq(b.load(kept_sites, old), site)):
                     unused.set(old + 1)
                     before = b.load(kept, old)

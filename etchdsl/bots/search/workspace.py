@@ -67,11 +67,13 @@ class Workspace:
         return self.program.scratch(positions * self.state.size)
 
     def save(self, b: Builder, shelf: Region, place: Operand = 0) -> None:
-        b.copy(shelf, place * self.state.size, self.state, 0, b.load(QUEUE_USED) + self.program.fixed_cells)
+        start = place * self.state.size
+        b.copy(shelf, start, self.state, 0, b.load(QUEUE_USED) + self.program.fixed_cells)
 
     def restore(self, b: Builder, shelf: Region, place: Operand = 0) -> None:
         start = place * self.state.size
-        b.copy(self.state, 0, shelf, start, b.load(shelf, start + QUEUE_USED.start) + self.program.fixed_cells)
+        cells = b.load(shelf, start + QUEUE_USED.start) + self.program.fixed_cells
+        b.copy(self.state, 0, shelf, start, cells)
 
     def asks(self, b: Builder, seat: Operand) -> Operand:
         return b.eq(b.load(STATUS), Status.ASKING.value) & b.eq(b.load(SEAT), seat)
@@ -100,9 +102,12 @@ class Workspace:
                             cells = Region(Space.STATE, POSITION_START + offset, even - offset)
                             folded = (folded ^ folded << _FOLD) + b.load(cells, index)
                         lane.set(lane * _MULTIPLIER + folded)
-            with b.count(POSITION_START + even, b.load(QUEUE_USED) + self.program.fixed_cells) as (index, _):
+            end = b.load(QUEUE_USED) + self.program.fixed_cells
+            with b.count(POSITION_START + even, end) as (index, _):
                 sums[0].set(sums[0] * _MULTIPLIER + b.load(self.state, index))
-            b.give(b.hash(b.hash(b.hash(sums[0], 0), sums[1]), b.hash(b.hash(sums[2], 1), sums[3])))
+            left = b.hash(b.hash(sums[0], 0), sums[1])
+            right = b.hash(b.hash(sums[2], 1), sums[3])
+            b.give(b.hash(left, right))
 
     def _write_offered(self) -> None:
         with (

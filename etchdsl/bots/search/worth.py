@@ -1,7 +1,8 @@
 """What a position is worth to a seat, as one number.
 
-A win adds WON and a loss takes it away, so that either outranks any aim. Next comes the aim or the score, in POINTs.
-Last, each answer on the way costs 1, so that a bot never goes round a loop for nothing.
+A win adds WON and a loss takes it away, so that either outranks any aim. Next comes the aim or the
+score, in POINTs. Last, each answer on the way costs 1, so that a bot never goes round a loop for
+nothing.
 """
 
 from etchdsl.bots.search.workspace import STUCK, Workspace

@@ -56,7 +56,8 @@ def _towering(study: Study, weight: Weight) -> Finding:
             return Opinion(True, f"For the {bot} bot, the swing is only {points(theirs.worth.value)}.")
         return agrees(bot) if theirs.worth.verdict == worth.verdict else None
 
-    commands, opinion = weight_commands(study, weight), second_opinion(study, judge, random_too=True)
+    commands = weight_commands(study, weight)
+    opinion = second_opinion(study, judge, random_too=True)
     return Finding(Rank.TOWERING, "weights", headline, detail, commands, card.place, opinion)
 
 

@@ -99,7 +99,8 @@ def rates(title: str, rows: Sequence[Row], wide: bool = False) -> Chart:
     picture = io.BytesIO()
     with _axes(wide, 0.4 + (ROW + 0.05) * len(rows), picture) as axes:
         values, lows, highs = zip(*(row.estimate for row in rows), strict=True)
-        axes.barh(range(len(rows)), values, 0.62, color=[PALE if row.marked else GRID for row in rows])
+        colours = [PALE if row.marked else GRID for row in rows]
+        axes.barh(range(len(rows)), values, 0.62, color=colours)
         axes.hlines(range(len(rows)), lows, highs, color=BLUE, linewidth=1.6)
         axes.scatter(values, range(len(rows)), 16, BLUE, zorder=3, clip_on=False)
         axes.set_xlim(0, 1)
@@ -137,7 +138,8 @@ def grid(title: str, down: Sequence[str], across: Sequence[str], cells: Sequence
                 style = {"ha": "center", "va": "center", "color": "white" if cell.value > 0.84 else INK}
                 axes.text(x + 0.5, y + 0.38, f"{cell.value:.0%}", style, size=11, weight="bold")
                 axes.text(x + 0.5, y + 0.73, f"{cell.low * 100:.0f}–{cell.high * 100:.0f}", style, size=8)
-        axes.set_xticks(np.arange(len(across)) + 0.5, [_short(name, 110 // len(across)) for name in across], color=INK)
+        headings = [_short(name, 110 // len(across)) for name in across]
+        axes.set_xticks(np.arange(len(across)) + 0.5, headings, color=INK)
         axes.set_yticks(np.arange(len(down)) + 0.5, list(map(_short, down)))
         axes.xaxis.tick_top()
         axes.invert_yaxis()

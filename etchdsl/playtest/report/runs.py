@@ -1,9 +1,9 @@
 """Play some games for a report, and keep both their outcomes and their counts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from etchdsl.bots.batches import Job
+from etchdsl.bots.batches import Batch, Job
 from etchdsl.game import Game
 from etchdsl.playtest.outcomes import Outcomes
 from etchdsl.playtest.progress import Advance, progress
@@ -14,7 +14,9 @@ _TICKS = 1_000_000  # of the progress bar, in a second of work
 
 
 class Run(Outcomes):
-    counts: Counts
+    def __init__(self, game: Game, job: Job, batches: Sequence[Batch], counts: Counts) -> None:
+        super().__init__(game, job, batches)
+        self.counts = counts
 
 
 class Player:
@@ -30,9 +32,7 @@ class Player:
             counts.add(more)
             self.advance(round(batch.games * seconds_a_game * _TICKS))
         self.played += games
-        run = Run(game, job, batches)
-        run.counts = counts
-        return run
+        return Run(game, job, batches, counts)
 
 
 @contextmanager

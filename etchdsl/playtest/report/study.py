@@ -20,7 +20,8 @@ from etchdsl.playtest.totals import Fault
 from etchdsl.playtest.wording import plain
 from etchdsl.playtest.workers import Workers
 
-# A default report, in seconds of one core. With compiling and drawing, two cores take about four minutes.
+# A default report, in seconds of one core. With compiling and drawing, two cores take about four
+# minutes.
 MAIN_SECONDS, OPTION_SECONDS, SKILL_SECONDS, WEIGHT_SECONDS = 40, 125, 70, 155
 ALONE = 4  # a value that stands alone gets the games of this many cells of the grid, whose rows pool theirs
 MOST_GAMES = 5_000  # in the main run of a default report

@@ -1,7 +1,8 @@
 """Cut a card's numbers, so that a playtest can see how much they matter.
 
-The rules show which numbers to leave alone. A label is one that they match, such as the number of a room, and a price
-is one that must be low enough for a choice to be allowed. Cutting either would not make a card weaker.
+The rules show which numbers to leave alone. A label is one that they match, such as the number of
+a room, and a price is one that must be low enough for a choice to be allowed. Cutting either would
+not make a card weaker.
 """
 
 from collections.abc import Callable, Hashable, Iterator
@@ -20,8 +21,8 @@ Cut = Callable[[Hashable, Field, int], int]  # from what sort of number it is, i
 def weakenings(game: Game) -> dict[str, list[str]]:
     """For each card that has something to lose, the changes that weaken it, as `--set` takes them.
 
-    Each number falls to half, or to the least that a card of its type has if that is lower: half of an absurd figure
-    would still be absurd. A card with no such number loses its traits instead.
+    Each number falls to half, or to the least that a card of its type has if that is lower: half
+    of an absurd figure would still be absurd. A card with no such number loses its traits instead.
     """
     strengths = _strengths(game.rules)
     cards = cards_in_play(game)
@@ -41,8 +42,11 @@ def weakenings(game: Game) -> dict[str, list[str]]:
 
     for card in cards:
         list(_changes(game, card, survey))
-    found = {card.id: list(_changes(game, card, cut)) or list(_without_traits(game, card)) for card in cards}
-    return {id: changes for id, changes in found.items() if changes}
+    found = {}
+    for card in cards:
+        if changes := list(_changes(game, card, cut)) or list(_without_traits(game, card)):
+            found[card.id] = changes
+    return found
 
 
 def _strengths(rules: checked.Rules) -> set[Field]:
@@ -129,7 +133,9 @@ def _changes(game: Game, card: Card, cut: Cut) -> Iterator[str]:
 
 def _cut_trait(game: Game, use: TraitUse, cut: Cut) -> TraitUse:
     pairs = zip(game.schema.traits[use.name].parameters, use.arguments, strict=True)
-    numbers = (cut(field, field, int(given)) if field.type.base is Base.NUMBER else given for field, given in pairs)
+    numbers = []
+    for field, given in pairs:
+        numbers.append(cut(field, field, int(given)) if field.type.base is Base.NUMBER else given)
     return TraitUse(use.name, tuple(numbers))
 
 

@@ -1,7 +1,7 @@
 """Weigh each card: weaken it, play the same deals again, and see how many wins go with it.
 
-Every card is tried on a few deals. The heaviest are then weighed again on more deals, and fresh ones, since the
-heaviest of many noisy figures is partly luck.
+Every card is tried on a few deals. The heaviest are then weighed again on more deals, and fresh
+ones, since the heaviest of many noisy figures is partly luck.
 """
 
 import math
@@ -21,7 +21,8 @@ FINALISTS = 5
 FEWEST = 20  # deals for a card; with fewer, even a great weight would not show
 UNCHOSEN_FROM = 300  # deals a card, from which the cards that nobody chooses are weighed too: they tend to weigh less
 MOST_CARDS = 120  # each needs the game loaded again
-# A card towers if it swings the win rate by this much, and surely by that; and by so many times the usual weight.
+# A card towers if it swings the win rate by this much, and surely by that; and by so many times
+# the usual weight.
 TOWERING_SWING, TOWERING_SURELY = 0.3, 0.12
 TOWERING_TIMES, TOWERING_TIMES_A_COPY = 3, 2
 
@@ -98,7 +99,8 @@ def weigh(
     if not weighing.changes:
         return []
     weights = round_of(list(weighing.changes), main, weighing.deals)
-    # By the end of the interval nearer to nothing, so that a card which seldom came up does not lead by luck.
+    # By the end of the interval nearer to nothing, so that a card which seldom came up does not
+    # lead by luck.
     leaders = sorted(weights, key=lambda card: -weights[card].worth.surely)
     first_planned = next(iter(weighing.changes))  # it is sure of a place
     leaders.sort(key=lambda card: card != first_planned)
@@ -170,6 +172,7 @@ def _towers(weight: Weight, weights: list[Weight], inventory: Inventory, rivals:
         return False
     if abs(weight.worth.value) < max(TOWERING_SWING, TOWERING_TIMES * usual_weight(others)):
         return False
-    # Over all deals, more copies weigh more. Among rivals only the deals with the card count, which evens that out.
+    # Over all deals, more copies weigh more. Among rivals only the deals with the card count,
+    # which evens that out.
     a_copy = median(abs(other.worth.value) / inventory.cards[other.card].copies for other in others)
     return rivals or surely / inventory.cards[weight.card].copies > TOWERING_TIMES_A_COPY * a_copy
