@@ -114,7 +114,7 @@ class Faces:
         return Trait(use, words(figure_text(use)), trait_text(self._schema, use))
 
     def trait_in_general(self, name: str, uses: Sequence[TraitUse] = ()) -> Trait:
-        """With a blank for each figure, unless the uses agree on it: X, Y and Z for numbers, or else its name."""
+        """A figure on which the uses do not agree is X, Y or Z if a number, and else goes by name."""
         letters = iter("XYZ")
         arguments: list[int | bool | str] = []
         for position, parameter in enumerate(self._schema.traits[name].parameters):
@@ -131,7 +131,7 @@ class Faces:
         """None for a figure that says nothing about the card."""
         figure = card.faces[level][field.name]
         if field.type.base is Base.NUMBER and not field.type.many:
-            # A number that some level has keeps its place at the others, so that the eye finds the rest.
+            # A number that some level has keeps its place at all, so that the eye finds the rest.
             at_each_level = {face[field.name] for face in card.faces.values()}
             idle = at_each_level == {0} and field.default == 0 and not field.type.optional
             if idle or at_each_level == {None}:
@@ -169,7 +169,8 @@ class Faces:
         else:
             change = f"(was {_text(self._tokens(printed, field.type)) or 'none'})"
         tokens = self._tokens(now, field.type) or [Token("word", "none")]
-        slot = self._slot(field, False if now is True else now)  # a changed flag needs its label, on or off
+        # A flag that has changed needs its label, as one that is off does.
+        slot = self._slot(field, False if now is True else now)
         return slot._replace(items=[[*tokens, Token("change", change)]])
 
     def _tokens(self, figure: Figure, type: Type) -> list[Token]:
@@ -194,7 +195,8 @@ class Faces:
 
     def _cells(self, group: Figure, type: Type) -> list[list[Token]]:
         assert isinstance(group, dict)
-        return [self._tokens(group[name], part.type) for name, part in self._schema.groups[type.name].items()]
+        parts = self._schema.groups[type.name].values()
+        return [self._tokens(group[part.name], part.type) for part in parts]
 
     def _headings(self, group: Type) -> list[str]:
         return [words(name) for name in self._schema.groups[group.name]]

@@ -12,6 +12,7 @@ from etchdsl.diagnostics import UsageFault, printable
 
 SIZES = {"poker": (63, 88), "bridge": (57, 89), "mini": (44, 68), "square": (70, 70), "tarot": (70, 120)}
 SMALLEST_SIDE = 30
+_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def _size(ctx: click.Context, param: click.Parameter, given: str) -> tuple[float, float]:
@@ -20,9 +21,8 @@ def _size(ctx: click.Context, param: click.Parameter, given: str) -> tuple[float
         return SIZES[word]
     match = re.fullmatch(rf"{length}\s*[x×]\s*{length}\s*(?:mm)?", word)
     if not match or min(map(float, match.groups())) < SMALLEST_SIDE:
-        raise click.BadParameter(
-            f"use one of {', '.join(SIZES)}, or a width and a height of {SMALLEST_SIDE} mm or more, such as 59x92."
-        )
+        measured = f"a width and a height of {SMALLEST_SIDE} mm or more, such as 59x92"
+        raise click.BadParameter(f"use one of {', '.join(SIZES)}, or {measured}.")
     return float(match[1]), float(match[2])
 
 
@@ -33,9 +33,7 @@ def _keep_unless(force: bool, file: Path) -> None:
 
 @click.command()
 @game_argument
-@click.option(
-    "--to", "file", required=True, type=click.Path(dir_okay=False, path_type=Path), metavar="FILE.pdf", help="The PDF."
-)
+@click.option("--to", "file", required=True, type=_FILE, metavar="FILE.pdf", help="The PDF.")
 @click.option(
     "--paper",
     type=click.Choice(("a4", "letter"), case_sensitive=False),
@@ -119,9 +117,11 @@ def command(
         _keep_unless(force, file)  # again, as the layout takes a while
         files.write(file, done.pdf)
         what = agreeing(f"{done.cards} card(s) on {done.sheets} sheet(s) of {paper.title()}")
-        click.echo(printable(f"Wrote {what}, and a last page of traits and options, to {file}.\n{done.advice}"))
+        click.echo(printable(f"Wrote {what}, and a last page of traits and options, to {file}."))
+        click.echo(done.advice)
     else:
         why = "There are no cards" if since is None else f"No card is new or has changed since {since}"
         click.echo(printable(f"{why}, so nothing was written."))
     if selection.withdrawn:
-        click.echo(printable("\n  ".join(["\nTake these out of the earlier print:", *selection.withdrawn])))
+        lines = ["\nTake these out of the earlier print:", *selection.withdrawn]
+        click.echo(printable("\n  ".join(lines)))

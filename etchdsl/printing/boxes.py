@@ -13,7 +13,8 @@ from etchdsl.printing.colors import INK
 from etchdsl.printing.fonts import Fonts, tidy
 
 CAPITAL = 0.73  # the height of a capital letter, in sizes
-_WIDE = "\u2e80-\u2fff\u3001-\u9fff\uf900-\ufaff\uff00-\uffef"  # Chinese and Japanese break between any two characters
+# Chinese and Japanese break between any two characters.
+_WIDE = "\u2e80-\u2fff\u3001-\u9fff\uf900-\ufaff\uff00-\uffef"
 _CLOSING = "、。，．：；！？」』）ー"
 _WORD = re.compile(rf"(?:[{_WIDE}][{_CLOSING}]*|(?:[^\s{_WIDE}]|[\xa0\u202f])+)(\s*)")
 
@@ -41,6 +42,7 @@ def lettering(fonts: Fonts, text: str, style: Style, leading: float = 1.22) -> B
     runs = [(font, run, font.stringWidth(run, size)) for font, run in fonts.runs(tidy(text), weight)]
 
     def draw(canvas: Canvas, x: float, top: float) -> None:
+        baseline = top - size * (leading + CAPITAL) / 2
         canvas.setFillColor(color)
         for font, run, width in runs:
             thickened = weight != "plain" and font in fonts.given
@@ -49,7 +51,7 @@ def lettering(fonts: Fonts, text: str, style: Style, leading: float = 1.22) -> B
                 canvas.setStrokeColor(color)
                 canvas.setLineWidth(size / 32)
             canvas.setFont(font.fontName, size)
-            canvas.drawString(x, top - size * (leading + CAPITAL) / 2, run, mode=2 if thickened else None)
+            canvas.drawString(x, baseline, run, mode=2 if thickened else None)
             if thickened:
                 canvas.restoreState()
             x += width

@@ -34,8 +34,8 @@ def designs(game: Game) -> list[Design]:
 
 
 def _stamp(card: Card, panels: list[Panel]) -> str:
-    """A digest of all that is printed. Its form must stay, as a reprint names cards already on paper by it."""
-    levels = [(panel.level, panel.emblem, [_content(slot) for slot in panel.slots]) for panel in panels]
+    """A digest of what is printed. Its form must stay: a reprint names the cards on paper by it."""
+    levels = [(panel.level, panel.emblem, list(map(_content, panel.slots))) for panel in panels]
     return hashlib.sha256(json.dumps([card.id, card.name, card.type, levels]).encode()).hexdigest()[:6]
 
 

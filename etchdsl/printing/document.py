@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from math import ceil
 from pathlib import Path
 from typing import NamedTuple
@@ -64,7 +65,7 @@ def document(game: Game, selection: Selection, settings: Settings) -> Document:
         raise Faults(layout.faults)
 
     file = io.BytesIO()
-    # Left to itself, ReportLab names Helvetica on each page without embedding it, and print shops refuse such files.
+    # Left to itself, ReportLab names Helvetica without embedding it, which print shops refuse.
     canvas = Canvas(file, paper, invariant=True, initialFontName=layout.fonts.usual)  # type: ignore[arg-type]
     canvas.setTitle(game.title)
     canvas.setCreator("Etch")
@@ -93,7 +94,8 @@ class _Layout:
                 plain[card_type] = _drawn_once(sides.plain_back(card_type), f"plain{len(plain)}")
         for design in wanted:
             card = design.card
-            with self._watching(f"the card {_shortened(card.name)} (`{_shortened(card.id)}`)", card.place):
+            what = f"the card {_shortened(card.name)} (`{_shortened(card.id)}`)"
+            with self._watching(what, card.place):
                 for front, back in sides.pieces(design):
                     behind = _drawn_once(back, f"back{len(found)}") if back else plain.get(card.type)
                     found += [(_drawn_once(front, f"front{len(found)}"), behind)] * design.copies
@@ -111,25 +113,25 @@ class _Layout:
         counts: Counter[str] = Counter()
         for design in selection.wanted:
             counts[design.card.type] += design.copies
+        about = partial(page.entry, "This print")
         with self._watching("the list of cards on the last page", rules.place):
-            listed = [f"{n}\xa0×\xa0{name}" for name, n in counts.items()]
-            page.entry("This print", "Cards", ", ".join(listed) + ".")
+            about("Cards", ", ".join(f"{n}\xa0×\xa0{name}" for name, n in counts.items()) + ".")
             if selection.withdrawn:
-                page.entry("This print", "Take out", ", ".join(self._legible(selection.withdrawn)) + ".")
+                about("Take out", self._legible(", ".join(selection.withdrawn) + "."))
         if any(len(design.panels) > 1 for design in selection.wanted):
             told = "A card is at the level that stands upright. To reach the next, turn it half round"
-            page.entry("This print", "Levels", f"{told} or flip it like the page of a book, as the card says.")
-        page.entry("This print", "Stamps", "The code after a card's id changes whenever what is on that card changes.")
-        page.entry("This print", "Printing", advice)
+            about("Levels", f"{told} or flip it like the page of a book, as the card says.")
+        about("Stamps", "The code after a card's id changes whenever what is on that card changes.")
+        about("Printing", advice)
         page.ruler()
         return page
 
-    def _legible(self, lines: list[str]) -> list[str]:
+    def _legible(self, text: str) -> str:
         """A card that is going need not be printable: its stamp will find it."""
-        self.fonts.runs("".join(lines), "plain")
+        self.fonts.runs(text, "plain")
         marks = dict.fromkeys(map(ord, self.fonts.lacking), "?")
         self.fonts.lacking.clear()
-        return [line.translate(marks) for line in lines]
+        return text.translate(marks)
 
     @contextmanager
     def _watching(self, what: str, place: Place) -> Iterator[None]:

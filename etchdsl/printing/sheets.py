@@ -25,14 +25,8 @@ class Grid(NamedTuple):
     rows: int
     sideways: bool
     folded: bool  # a cell holds a front and its back, side by side
-
-    @property
-    def left(self) -> float:
-        return (self.paper[0] - self.columns * self.cell[0]) / 2
-
-    @property
-    def top(self) -> float:
-        return (self.paper[1] - self.rows * self.cell[1]) / 2
+    left: float
+    top: float
 
     @property
     def room(self) -> int:
@@ -42,9 +36,10 @@ class Grid(NamedTuple):
 def grid_for(paper: tuple[float, float], size: tuple[float, float], folded: bool) -> Grid:
     """The cards lie sideways if more of them fit so."""
     upright, grids = (size[0] * (2 if folded else 1), size[1]), []
-    for sideways, cell in enumerate((upright, upright[::-1])):
+    for sideways, cell in ((False, upright), (True, upright[::-1])):
         columns, rows = (int((paper[way] - 2 * _MARGINS[way]) / cell[way] + 1e-6) for way in (0, 1))
-        grids.append(Grid(paper, cell, columns, rows, bool(sideways), folded))
+        left, top = (paper[0] - columns * cell[0]) / 2, (paper[1] - rows * cell[1]) / 2
+        grids.append(Grid(paper, cell, columns, rows, sideways, folded, left, top))
     best = max(grids, key=lambda grid: grid.room)
     if not best.room:
         what = "a card of that size does not fit"
@@ -55,7 +50,7 @@ def grid_for(paper: tuple[float, float], size: tuple[float, float], folded: bool
 
 
 def pages(grid: Grid, pieces: Sequence[tuple[Box, Box | None]], fonts: Fonts) -> Iterator[Box]:
-    """Either all the pieces have backs or none has. Unless they are folded, a page of backs follows each of fronts."""
+    """All the pieces have backs, or none. Unless they are folded, backs follow on the next page."""
     starts = range(0, len(pieces), grid.room)
     for number, start in enumerate(starts, 1):
         fronts = [front for front, _ in pieces[start : start + grid.room]]
@@ -66,7 +61,8 @@ def pages(grid: Grid, pieces: Sequence[tuple[Box, Box | None]], fonts: Fonts) ->
             caption += ". Cut out each pair, fold it on the dashed line, and glue it"
         elif backs:
             caption += ", on both sides, flipping on the long edge"
-        yield over(_laid(grid, fronts, False), _marks(grid, len(fronts)), _caption(grid, f"{caption}.", fonts))
+        marks = _marks(grid, len(fronts))
+        yield over(_laid(grid, fronts, False), marks, _caption(grid, f"{caption}.", fonts))
         if backs:
             yield over(_laid(grid, backs, True), _caption(grid, f"The back of sheet {number}.", fonts))
 
@@ -82,7 +78,7 @@ def _laid(grid: Grid, sides: Sequence[Box], mirrored: bool) -> Box:
 
 
 def _marks(grid: Grid, count: int) -> Box:
-    """Ticks in the margins, and a small cross at each corner, which is still there once the margins are off."""
+    """Ticks in the margins, and a cross at each corner for when the margins are off."""
     width, height = grid.cell
     rows, columns = ceil(count / grid.columns), min(count, grid.columns)
 
@@ -102,9 +98,10 @@ def _marks(grid: Grid, count: int) -> Box:
             canvas.setStrokeColor(QUIET)
             canvas.setDash(2, 3)
             if grid.sideways:
-                canvas.lines([(xs[0] - far, at - height / 2, xs[-1] + far, at - height / 2) for at in ys[:-1]])
+                folds = [(xs[0] - far, y - height / 2, xs[-1] + far, y - height / 2) for y in ys]
             else:
-                canvas.lines([(at + width / 2, ys[0] + far, at + width / 2, ys[-1] - far) for at in xs[:-1]])
+                folds = [(x + width / 2, ys[0] + far, x + width / 2, ys[-1] - far) for x in xs]
+            canvas.lines(folds[:-1])
         canvas.restoreState()
 
     return Box(*grid.paper, draw)
@@ -115,4 +112,5 @@ def _caption(grid: Grid, text: str, fonts: Fonts) -> Box:
     line, clear = lettering(fonts, text, Style(6, color=QUIET)), 5.3 * mm
     if grid.top >= grid.left:
         return placed(*grid.paper, [(grid.left, grid.paper[1] - grid.top + clear, line)])
-    return placed(*grid.paper, [(grid.left - clear - line.height, (grid.paper[1] - line.width) / 2, turned(line, 1))])
+    across, down = grid.left - clear - line.height, (grid.paper[1] - line.width) / 2
+    return placed(*grid.paper, [(across, down, turned(line, 1))])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from itertools import chain, pairwise
 
 from reportlab.lib.units import mm
@@ -17,12 +18,14 @@ from etchdsl.printing.figures import SMALLEST_LABEL, Typesetter
 from etchdsl.printing.fonts import Fonts
 
 _SHRINKING = (1, 0.94, 0.88, 0.82, 0.76, 0.7, 0.62)
+_NAMES = [(13, 1), (11.5, 1), (10.5, 2), (9, 2), (8, 3)]  # a size, and the most lines at that size
+_COMPACT_NAMES = [(9, 1), (8, 1), (7, 2)]
 _LEAST_AREA = 6  # in square points: less than the narrowest letter takes in the smallest type
 _MARGIN = 2.6 * mm  # outside the frame, for a cut that strays
-# For each number, how many pips stand in each of the outer columns, and how far down those in the middle one stand.
+# For each number: how many pips an outer column has, and how far down those in the middle stand.
 _PIPS: dict[int, tuple[int, list[float]]] = {
-    1: (0, [0.5]), 2: (0, [0, 1]), 3: (0, [0, 0.5, 1]), 4: (2, []), 5: (2, [0.5]), 6: (3, []), 7: (3, [0.25]),
-    8: (3, [0.25, 0.75]), 9: (4, [0.5]), 10: (4, [1 / 6, 5 / 6]),
+    1: (0, [0.5]), 2: (0, [0, 1]), 3: (0, [0, 0.5, 1]), 4: (2, []), 5: (2, [0.5]),
+    6: (3, []), 7: (3, [0.25]), 8: (3, [0.25, 0.75]), 9: (4, [0.5]), 10: (4, [1 / 6, 5 / 6]),
 }  # fmt: skip
 
 
@@ -38,9 +41,9 @@ class Sides:
         A piece has four levels. The third lies behind the second, so each is one turn or flip from the next.
         """
         for panel in design.panels:  # spare the work of setting what could never fit
-            texts = [design.card.name, *(token.text for slot in panel.slots for token in chain(*slot.items))]
+            texts = [token.text for slot in panel.slots for token in chain(*slot.items)]
             texts += [trait.text for slot in panel.slots for trait in slot.traits]
-            if sum(map(len, texts)) * _LEAST_AREA > self.width * self.height:
+            if len(design.card.name + "".join(texts)) * _LEAST_AREA > self.width * self.height:
                 raise NoRoom
         found = []
         for start in range(0, len(design.panels), 4):
@@ -50,7 +53,7 @@ class Sides:
         return found
 
     def plain_back(self, card_type: str) -> Box:
-        """It has no stamp and no title, so a reprint or a card from an expansion cannot be told from behind."""
+        """With no stamp and no title, so that a reprint or an expansion cannot be told from behind."""
 
         def lay_out(setter: Typesetter) -> Box:
             room = self.width * 0.7
@@ -60,40 +63,32 @@ class Sides:
             middle = within(on_plate(label, PARCHMENT, NEUTRAL, 5), self.width, self.height)
             return over(_lattice(self.width, self.height), middle)
 
-        return self._framed(self._fitted(lay_out, False))
+        return self._framed(self._fitted(lay_out))
 
     def _side(self, design: Design, panels: list[Panel]) -> Box:
         if len(panels) == 1:
             return self._framed(self._whole(design, panels[0]))
-        half = self.height / 2
-        upper, lower = (self._fitted(self._layout(design, panel, half), True) for panel in panels)
+        layouts = (partial(self._layout, design, panel, self.height / 2) for panel in panels)
+        upper, lower = (self._fitted(layout, compact=True) for layout in layouts)
         divider = within(plate(self.width, 0.8, INK), self.width, self.height)
         return self._framed(over(column([upper, turned(lower, 2)]), divider))
 
     def _whole(self, design: Design, panel: Panel) -> Box:
-        look, others = panel.look, [slot for slot in panel.slots if slot.sort != "tag"]
-        ranked = len(panel.slots) == 2 and [token.sort for slot in others for token in slot.tokens] == ["number"]
-        if look and look.sort == "suit" and ranked and others[0].sort != "list" and panel.level is None:
+        ranked = sorted(slot.sort for slot in panel.slots) in (["number", "tag"], ["key", "tag"])
+        if panel.look and panel.look.sort == "suit" and ranked and panel.level is None:
             with suppress(NoRoom):
-                return self._fitted(lambda setter: self._pip_card(design, panel, look, setter), False)
-        layout = self._layout(design, panel, self.height)
-        try:
-            return self._fitted(layout, False)
-        except NoRoom:
-            return self._fitted(layout, True)
-
-    def _fitted(self, lay_out: Callable[[Typesetter], Box], compact: bool) -> Box:
-        def at(shrinking: float) -> Box:
-            width = self.width - 2 * self._inset(compact)
-            return lay_out(Typesetter(self.fonts, self.scale * shrinking, width, compact))
-
+                return self._fitted(partial(self._pip_card, design, panel, panel.look))
+        layout = partial(self._layout, design, panel, self.height)
         with suppress(NoRoom):
-            return at(1)
-        smallest = at(_SHRINKING[-1])
-        for shrinking in _SHRINKING[1:-1]:
+            return self._fitted(layout)
+        return self._fitted(layout, compact=True)
+
+    def _fitted(self, lay_out: Callable[[Typesetter], Box], compact: bool = False) -> Box:
+        width = self.width - 2 * self._inset(compact)
+        for shrinking in _SHRINKING:
             with suppress(NoRoom):
-                return at(shrinking)
-        return smallest
+                return lay_out(Typesetter(self.fonts, self.scale * shrinking, width, compact))
+        raise NoRoom
 
     def _paragraph(self, text: str, style: Style, room: float, align: float = 0) -> Box:
         return flow(boxes.words(self.fonts, text, style, room), room, align)
@@ -104,25 +99,22 @@ class Sides:
     def _framed(self, box: Box) -> Box:
         return within(boxes.rounded(box, 2 * mm, INK), *self.size)
 
-    def _layout(self, design: Design, panel: Panel, height: float) -> Callable[[Typesetter], Box]:
-        def lay_out(setter: Typesetter) -> Box:
-            tags = [setter.tag(slot, panel.emblem) for slot in panel.slots if slot.sort in ("key", "tag")]
-            in_header = []
-            if setter.compact and tags and tags[0].width < self.width / 3:
-                in_header.append(tags.pop(0))
-            header = self._header(design, panel, setter, in_header)
-            footer = self._footer(design, panel, setter)
-            blocks = [flow(tags, setter.width, gap=2)] if tags else []
-            body = column(blocks + setter.blocks(panel.slots), setter.gap)
-            body = padded(within(body, setter.width, body.height, 0), self._inset(setter.compact), setter.gap)
-            spare = height - header.height - body.height - footer.height
-            if spare < -setter.gap:  # the gap under the body may go
-                raise NoRoom
-            roomy = spare > 44 * self.scale and not setter.compact
-            middle = self._watermark(design, panel, setter, spare) if roomy else Box(0, spare)
-            return column([header, body, middle, footer])._replace(height=height)
-
-        return lay_out
+    def _layout(self, design: Design, panel: Panel, height: float, setter: Typesetter) -> Box:
+        tags = [setter.tag(slot, panel.emblem) for slot in panel.slots if slot.sort in ("key", "tag")]
+        in_header = []
+        if setter.compact and tags and tags[0].width < self.width / 3:
+            in_header.append(tags.pop(0))
+        header = self._header(design, panel, setter, in_header)
+        footer = self._footer(design, panel, setter)
+        blocks = [flow(tags, setter.width, gap=2)] if tags else []
+        body = column(blocks + setter.blocks(panel.slots), setter.gap)
+        body = padded(within(body, setter.width, body.height, 0), self._inset(setter.compact), setter.gap)
+        spare = height - header.height - body.height - footer.height
+        if spare < -setter.gap:  # the gap under the body may go
+            raise NoRoom
+        roomy = spare > 44 * self.scale and not setter.compact
+        middle = self._watermark(design, panel, setter, spare) if roomy else Box(0, spare)
+        return column([header, body, middle, footer])._replace(height=height)
 
     def _header(self, design: Design, panel: Panel, setter: Typesetter, tags: list[Box]) -> Box:
         """The index, in the corner that shows in a fanned hand, and then the name."""
@@ -143,8 +135,7 @@ class Sides:
 
     def _name(self, name: str, setter: Typesetter, room: float) -> Box:
         """Smaller sooner than on many lines, and broken within a word only at the last."""
-        sizes = [(9, 1), (8, 1), (7, 2)] if setter.compact else [(13, 1), (11.5, 1), (10.5, 2), (9, 2), (8, 3)]
-        for size, most in sizes:
+        for size, most in _COMPACT_NAMES if setter.compact else _NAMES:
             with suppress(NoRoom):
                 words = boxes.words(self.fonts, name, setter.style(size, "title"))
                 if len(boxes.lines(words, room)) <= most:
@@ -155,7 +146,8 @@ class Sides:
         style, onward = Style(max(SMALLEST_LABEL, 4.8 * setter.scale), color=QUIET), ""
         if panel.level is not None and panel is not design.panels[-1]:
             way = ("turn", "flip", "turn", "next card")[design.panels.index(panel) % 4]
-            onward = f"{way} for level {panel.level + 1}" if self.scale > 0.85 else f"{way} for {panel.level + 1}"
+            lead = "for level" if self.scale > 0.85 else "for"
+            onward = f"{way} {lead} {panel.level + 1}"
         right = setter.line(onward, style)
         left = self._paragraph(design.imprint, style, setter.width - right.width - 4)
         line = row([within(left, setter.width - right.width, left.height, 0), right], 0, 1)
@@ -167,13 +159,15 @@ class Sides:
         color = tint(look.color, 0.3) if look and look.color else PARCHMENT
         size = min(height * 0.8, self.width * 0.55)
         initial = next((letter.upper() for letter in design.card.name if letter.isalpha()), "")
-        mark = setter.line(look.symbol if look else initial, Style(size, "symbol" if look else "title", color), 1)
+        sign, weight = (look.symbol, "symbol") if look else (initial, "title")
+        mark = setter.line(sign, Style(size, weight, color), 1)
         return within(mark, self.width, height) if mark.width < self.width else Box(0, height)
 
     def _pip_card(self, design: Design, panel: Panel, look: Look, setter: Typesetter) -> Box:
         """A card that has only a suit and a number is drawn as in the standard pack."""
         (number,) = [slot for slot in panel.slots if slot.sort != "tag"]
-        rank, scale = _rank_letter(design.card.name) or number.text, setter.scale
+        value, scale = number.tokens[0].text, setter.scale
+        rank = _rank_letter(design.card.name) or value
 
         def mark(text: str, size: float, weight: str = "symbol") -> Box:
             return setter.line(text, Style(size * scale, weight, look.color), 0.9)
@@ -181,7 +175,7 @@ class Sides:
         index = column([mark(rank, 19, "bold"), mark(look.symbol, 20)], 3 * scale, 0.5)
         corner = within(padded(index, 4 * scale, 6 * scale), self.width, self.height, 0, 0)
         width, height = self.width * 0.6, self.height * 0.64
-        if spots := _pips(int(number.text)):
+        if spots := _pips(int(value)):
             pip = mark(look.symbol, 90 if len(spots) == 1 else 40)
             pips = [within(turned(pip, 2) if y > 0.5 else pip, width, height, x, y) for x, y in spots]
             picture = over(*pips)
@@ -232,7 +226,7 @@ def _corner(design: Design, panel: Panel, setter: Typesetter, ink: str) -> Box:
 
 
 def _index(design: Design, panel: Panel) -> tuple[str, str]:
-    """A label and a few characters: the level, or the numbers by which the card is found, or its first number."""
+    """A label and a few characters: the level, or the card's keys, or its first number."""
     if panel.level is not None:
         return "level", str(panel.level)
     if panel.look and panel.look.sort == "suit" and _rank_letter(design.card.name):

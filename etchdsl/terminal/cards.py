@@ -53,7 +53,7 @@ def captioned(label: str, picture: Picture) -> Text:
 
 
 def framed(heading: Text, pictures: Sequence[Picture], width: int, most_rows: int = 1) -> Lines | None:
-    """Upright cards side by side, with the names of their figures at the left. None if they need too many rows."""
+    """Upright cards side by side, with labels at the left. None if they need too many rows."""
     fields, indent = _fields(pictures), " " * lettering.indent_of(heading)
     wanted = [_natural_width(picture) for picture in pictures]
     least = [_natural_width(picture, tight=True) for picture in pictures]
@@ -112,7 +112,7 @@ def _shared_out(wanted: list[int], least: list[int], room: int) -> list[int]:
 
 
 def _framed_row(side: Lines, pictures: Sequence[Picture], fields: list[str], widths: list[int]) -> Lines:
-    """`side` has the heading and then the labels. Each figure starts on the same line in every card."""
+    """`side` has the heading and then the labels. A figure starts on one line in every card."""
     frames, sections = [], []
     for picture, width in zip(pictures, widths, strict=True):
         too_long = picture.title(level=False).cell_len > width - 2

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from math import ceil
 from typing import TypeAlias
 
-from rich.cells import cell_len, chop_cells
+from rich.console import Console
 from rich.text import Span, Text
 
 from etchdsl.diagnostics import printable
@@ -20,6 +20,7 @@ _TINTS = {
     "red": "red", "green": "green", "blue": "bright_blue", "yellow": "yellow", "purple": "magenta",
     "orange": "dark_orange", "pink": "pink1", "brown": "orange4", "gray": "grey62", "grey": "grey62",
 }  # fmt: skip
+_CONSOLE = Console()  # Rich asks for one to wrap a text, and nothing is written to it
 _TINTED = re.compile(rf"\b({'|'.join(_TINTS)})\b", re.IGNORECASE)
 
 
@@ -67,7 +68,7 @@ def padded(line: Text, width: int) -> Text:
 
 
 def flow(pieces: Iterable[Text], width: int, gap: Text | str = "  ", tail: str = "") -> Lines:
-    """Fill lines with whole pieces, and break a piece only if no line can hold it. `tail` ends a full line."""
+    """Breaks a piece only if no line can hold it. `tail` ends a full line."""
     lines: Lines = []
     for piece in pieces:
         if lines and lines[-1].cell_len + len(gap) + piece.cell_len <= width - len(tail):
@@ -83,15 +84,7 @@ def wrap(line: Text, width: int) -> Lines:
     width = max(width, 4)
     if line.cell_len <= width:
         return [line]
-    breaks, start = [], 0
-    for word in re.finditer(r"\S+", plain := line.plain):
-        if word.start() > start and cell_len(plain[start : word.end()]) > width:
-            start = word.start()
-            breaks.append(start)
-        for chunk in chop_cells(word[0], width)[:-1]:
-            start += len(chunk)
-            breaks.append(start)
-    lines = list(line.divide(breaks))
+    lines = list(line.wrap(_CONSOLE, width))
     for each in lines:
         each.rstrip()
     return lines

@@ -6,7 +6,7 @@ from itertools import groupby
 from rich.cells import cell_len
 from rich.text import Text
 
-from etchdsl.terminal.board import Form, Part
+from etchdsl.terminal.fitting import Form, Part
 from etchdsl.terminal.lettering import Lines, text, wrap
 
 

@@ -10,8 +10,9 @@ from etchdsl.session import saves
 from etchdsl.session.narration import verdict
 from etchdsl.session.session import HandOver, Session
 from etchdsl.terminal import commands
-from etchdsl.terminal.board import Board, fitted
+from etchdsl.terminal.board import Board
 from etchdsl.terminal.commands import Leave
+from etchdsl.terminal.fitting import fitted
 from etchdsl.terminal.lettering import ACCENT, ALARM, MARK, QUIET, Lines, flow, text
 from etchdsl.terminal.look import painter_for
 from etchdsl.terminal.menu import menu_lines
