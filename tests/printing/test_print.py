@@ -1,3 +1,5 @@
+import errno
+import os
 import subprocess
 from collections import Counter
 from pathlib import Path
@@ -296,6 +298,19 @@ def test_a_stamp_changes_just_when_what_is_on_the_card_does(tmp_path, old, new, 
     assert {card for card in before if before[card] != after[card]} == changed
 
 
+@pytest.mark.parametrize(
+    ("game", "imprint"),
+    [
+        ("etchinstone", "rodving · v6146dc"),
+        ("etchinstone", "blue_destruction · v3f7e76"),
+        ("etchinstone", "enemy_2_3 · v40be68"),
+        ("hearts", "seven_of_clubs · ve7e7df"),
+    ],
+)
+def test_a_card_keeps_the_stamp_that_the_first_release_printed_on_it(game, imprint):
+    assert imprint in [design.imprint for design in select(etchdsl.load(game)).wanted]
+
+
 def test_changed_since_another_file_prints_what_is_new_and_names_what_goes(tmp_path, small):
     old = game_in(tmp_path / "old")
     units = UNITS.replace("quantity: 7", "quantity: 9").replace("power: 47", "power: 5").replace("id: elf", "id: fay")
@@ -333,6 +348,19 @@ def test_it_never_overwrites_unasked(tmp_path):
     assert etch("print", path, "--to", file, "--force").exit_code == 0
     with pdfplumber.open(file) as pdf:
         assert pdf.metadata["Title"] == "Small"
+
+
+def test_a_full_disk_leaves_the_earlier_pdf_whole(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path, file = game_in(tmp_path / "game"), tmp_path / "out" / "a.pdf"
+    assert etch("print", path, "--to", file).exit_code == 0
+    earlier = file.read_bytes()
+    monkeypatch.setattr(os, "fsync", full)
+    result = etch("print", path, "--to", file, "--force", "--only", "elf")
+    assert result.exit_code != 0 and "No space left" in result.stderr
+    assert file.read_bytes() == earlier and list(file.parent.iterdir()) == [file]
 
 
 @pytest.mark.parametrize(
