@@ -84,11 +84,17 @@ class Sides:
         return self._fitted(layout, compact=True)
 
     def _fitted(self, lay_out: Callable[[Typesetter], Box], compact: bool = False) -> Box:
-        width = self.width - 2 * self._inset(compact)
-        for shrinking in _SHRINKING:
+        def at(shrinking: float) -> Box:
+            width = self.width - 2 * self._inset(compact)
+            return lay_out(Typesetter(self.fonts, self.scale * shrinking, width, compact))
+
+        with suppress(NoRoom):
+            return at(1)
+        smallest = at(_SHRINKING[-1])  # tried early, so that what can never fit is soon refused
+        for shrinking in _SHRINKING[1:-1]:
             with suppress(NoRoom):
-                return lay_out(Typesetter(self.fonts, self.scale * shrinking, width, compact))
-        raise NoRoom
+                return at(shrinking)
+        return smallest
 
     def _paragraph(self, text: str, style: Style, room: float, align: float = 0) -> Box:
         return flow(boxes.words(self.fonts, text, style, room), room, align)
