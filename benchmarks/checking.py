@@ -3,6 +3,7 @@
 It compares CPU time with that of importing Etch's libraries, and then checks ever larger games.
 """
 
+import gc
 import os
 import re
 import shutil
@@ -80,6 +81,7 @@ def start_up() -> None:
 
 
 def growth() -> None:
+    gc.disable()  # as the command does
     first = 0.0
     for times in (1, 3, 10, 20):
         sources = multiplied(times)
