@@ -245,7 +245,7 @@ class _OpenDocument:
 
         if self.inside:
             self.inside.append(name)
-            if self.inside[1:] == ["p"]:
+            if name == "p" and len(self.inside) == 2:
                 self.paragraphs.append([])
             elif name == "s":
                 _check_size(times("text:c"))
@@ -282,15 +282,20 @@ class _OpenDocument:
         self._count(len(cell.get("office:string-value", "")) + len(cell.get("table:formula", "")))
         rows = range(self.row, self.row + self.rows)
         positions = list(product(rows, range(self.column, self.column + self.columns)))
-        # A spreadsheet program writes a paragraph for every result, even an empty one.
-        stored = [value for key, value in cell.items() if key.endswith("value") and value not in ("", "0")]
-        lacks_result = "table:formula" in cell and not self.paragraphs and not stored
-        if lacks_result or cell.get("calcext:value-type") == "error":
+        if self._lacks_result() or cell.get("calcext:value-type") == "error":
             self.tab.errors.update(positions)
         if self.paragraphs:
             self.tab.shown |= dict.fromkeys(positions, shown)
         if cell.get("office:value-type") == "percentage":
             self.tab.formats |= dict.fromkeys(positions, f"{number_formats.UNKNOWN}%")
+
+    def _lacks_result(self) -> bool:
+        if "table:formula" not in self.cell:
+            return False
+        stored = [value for key, value in self.cell.items() if key.endswith("value")]
+        if self.paragraphs:  # a spreadsheet program writes one for every result, even an empty one
+            return not stored and self.cell.get("office:value-type", "string") != "string"
+        return all(value in ("", "0") for value in stored)
 
     def _count(self, characters: int) -> None:
         self.size += characters * self.rows * self.columns

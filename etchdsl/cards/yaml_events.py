@@ -9,7 +9,7 @@ from ruamel.yaml.error import MarkedYAMLError, StreamMark
 
 _STARTS_NODE = re.compile(r"-\s|.*:(\s|$)")
 _COLON = re.compile(" *:")
-_ANCHOR_AND_TAG = re.compile(r"(?:[&!]\S*\s+(?:#.*\s+)*)*")
+_ANCHOR_AND_TAG = re.compile(r"(?:[&!]\S*\s*(?:#.*\s+)*)*")
 
 
 def parse(text: str) -> Iterator[Any]:
@@ -57,6 +57,8 @@ def _with_tabs(source: str, scalar: Any) -> str:
         lines = "\n".join(line.strip(" \t") for line in source.split("\n"))
         return re.sub(r"\n(\n*)", lambda breaks: breaks[1] or " ", lines)
     if scalar.style in "|>":
+        if re.match(r".[-+]?\d", source):  # its indentation counts from its key's, so it cannot be parsed alone
+            return str(scalar.value)
         source = f"{scalar.style}\n" + source.partition("\n")[2]
     alone = (event for event in _events(source) if isinstance(event, events.ScalarEvent))
     return str(next(alone).value)

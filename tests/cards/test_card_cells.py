@@ -65,6 +65,7 @@ def test_a_formula_that_was_never_calculated_is_a_fault(spec):
         xlsx(lambda sheet, _: sheet.write_formula("B1", '="x"')),
         ods(formula),
         ods(f'{formula} office:value-type="float"'),
+        ods(f'{formula} office:value-type="float"', "<text:p/>"),
         ods(f'{formula} office:value-type="float" office:value="0"'),
     ]:
         assert faults(files, spec) == [NO_RESULT]

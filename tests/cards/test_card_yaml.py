@@ -29,6 +29,7 @@ ARMOR = [{"color": "dark_green", "value": 4}, {"color": "red", "value": 1}]
         ("text", "'Cost:\t3'\t# a comment", "Cost:\t3"),
         ("text", "|\t\n    Cost:\t3\n    \tGain:\t4", "Cost:\t3\n\tGain:\t4"),
         ("text", r'"\ud83d\udc09"', "🐉"),
+        ("text", "|2\n      one\t\n    two", "one \ntwo"),
         ("rolls", "010", [10]),
         ("rolls", "[3.0, +2, −1, 1.2E+03]", [3, 2, -1, 1200]),
         ("rolls", "1, 2,3", [1, 2, 3]),
