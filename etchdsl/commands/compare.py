@@ -1,6 +1,6 @@
 """etch compare: play two versions of a game on the same deals."""
 
-from collections.abc import Sequence
+from typing import Any
 
 import click
 
@@ -10,30 +10,9 @@ from etchdsl.commands import shared
 @click.command("compare")
 @click.argument("before", shell_complete=shared.complete_game)
 @click.argument("after", required=False, shell_complete=shared.complete_game)
-@shared.changes_option
-@shared.games_option(None, "How many deals to play both ways.  [default: about a minute's worth on two cores]")
-@shared.bot_option
-@shared.seed_option(0)
-@shared.options_option
+@shared.playtest_options("How many deals to play both ways.  [default: about a minute's worth on two cores]")
 @shared.seat_option
-@shared.jobs_option
-@shared.cluster_option
-@shared.engine_option
-@shared.json_option
-def command(
-    before: str,
-    after: str | None,
-    changes: Sequence[str],
-    games: int | None,
-    bots: Sequence[str],
-    seed: int,
-    options: Sequence[str],
-    seat: int,
-    jobs: int,
-    cluster: str | None,
-    engine: str,
-    as_json: bool,
-) -> None:
+def command(before: str, after: str | None, games: int | None, seat: int, **given: Any) -> None:
     """Find out what a change did to a game.
 
     Bots play both versions on the same deals, and the win rate comes out higher, lower, or too close to tell.
@@ -52,14 +31,15 @@ def command(
     from etchdsl.playtest.versions import versions
     from etchdsl.playtest.workers import open_workers
 
-    earlier, later = versions(before, after, changes)
-    both = jobs_for(earlier.game, later.game, options, seed, bots, engine, games)
+    flags = shared.Playtest(**given)
+    earlier, later = versions(before, after, flags.changes)
+    both = jobs_for(earlier.game, later.game, flags.options, flags.seed, flags.bots, flags.engine, games)
     check_seat(both[0], seat)
-    with open_workers(jobs, cluster) as workers:
-        if not as_json:
+    with open_workers(flags.jobs, flags.cluster) as workers:
+        if not flags.as_json:
             click.echo("\n".join(comparison_text.differences(earlier, later)))
         comparison = compare(workers, (earlier.game, later.game), both, games, seat)
-    if as_json:
+    if flags.as_json:
         shared.echo_json(comparison_text.summary(comparison, earlier, later))
     else:
         click.echo("\n".join(comparison_text.result(comparison, earlier, later)).rstrip())

@@ -1,7 +1,7 @@
 """etch report: let bots study a game, and write what they found as one page."""
 
-from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -21,34 +21,12 @@ _OURS = b'<meta name="generator" content="etch report">'
     metavar="FILE",
     help="Where the page goes.  [default: GAME-report.html]",
 )
-@shared.games_option(
-    None,
+@shared.playtest_options(
     "How many games to play as the game stands; the other parts grow with it.  "
     "[default: about four minutes' worth in all on two cores]",
 )
-@shared.bot_option
-@shared.seed_option(0)
-@shared.options_option
-@shared.changes_option
-@shared.jobs_option
-@shared.cluster_option
-@shared.engine_option
 @click.option("--force", is_flag=True, help="Replace the file even if it is not an earlier report.")
-@shared.json_option
-def command(
-    game: str,
-    file: Path | None,
-    games: int | None,
-    bots: Sequence[str],
-    seed: int,
-    options: Sequence[str],
-    changes: Sequence[str],
-    jobs: int,
-    cluster: str | None,
-    engine: str,
-    force: bool,
-    as_json: bool,
-) -> None:
+def command(game: str, file: Path | None, games: int | None, force: bool, **given: Any) -> None:
     """Write a page about a game's balance.
 
     It opens with findings that name cards and rules. Then come win rates, endings, what each card weighs, what never
@@ -63,20 +41,21 @@ def command(
     from etchdsl.playtest.report.study import study
     from etchdsl.playtest.workers import open_workers
 
-    if len(set(bots)) > 1:
+    flags = shared.Playtest(**given)
+    if len(set(flags.bots)) > 1:
         raise UsageFault("a report tries the other bots by itself. Name one --bot, for every seat.")
-    loaded = load(game, changes=changes)
-    given = loaded.options_from(options)
+    loaded = load(game, changes=flags.changes)
+    options = loaded.options_from(flags.options)
     file = file or Path(f"{Path(loaded.sources.main).stem}-report.html")
     shared.check_free(file, "report", _OURS, force, loaded.sources.files)
-    with open_workers(jobs, cluster) as workers:
-        studied = study(workers, loaded, game, given, seed, bots[0], engine, games)
+    with open_workers(flags.jobs, flags.cluster) as workers:
+        studied = study(workers, loaded, game, options, flags.seed, flags.bots[0], flags.engine, games)
 
     from etchdsl.playtest.report import page  # a refusal should not wait for matplotlib
 
     found = summary.findings(studied)
     files.write(file, page.page(studied, found).encode())
-    if as_json:
+    if flags.as_json:
         shared.echo_json(summary.as_json(studied, found) | {"file": str(file)})
     else:
         click.echo("\n".join(summary.as_text(studied, found)))

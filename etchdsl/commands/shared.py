@@ -1,8 +1,6 @@
 """The argument and the flags that several commands share, so that they all agree.
 
-Each decorator passes the parameter named in its second string: `game`, `seed`, `options`, `changes`, `games`,
-`bots`, `jobs`, `engine`, `cluster`, `seat` and `as_json`. Those with a default to choose are functions:
-`@games_option(1000)`.
+Each decorator passes the parameter named in its last string.
 """
 
 import json
@@ -10,7 +8,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import click
 
@@ -136,16 +134,40 @@ def seed_option(default: int | None = None) -> Callable[[F], F]:
     )
 
 
-def games_option(default: int | None, help: str = "How many games to play.") -> Callable[[F], F]:
-    return click.option(
-        "--games",
-        "games",
-        type=click.IntRange(min=1),
-        default=default,
-        show_default=default is not None,
-        metavar="N",
-        help=help,
-    )
+class Playtest(NamedTuple):
+    """The flags of every command that lets bots play many games."""
+
+    bots: Sequence[str]
+    seed: int
+    options: Sequence[str]
+    changes: Sequence[str]
+    jobs: int
+    cluster: str | None
+    engine: str
+    as_json: bool
+
+
+def playtest_options(games_help: str, games: int | None = None) -> Callable[[F], F]:
+    """Passes `games`, and the fields of a Playtest by their names."""
+    count = click.IntRange(min=1)
+    flags = [
+        click.option("--games", type=count, default=games, show_default=True, metavar="N", help=games_help),
+        bot_option,
+        seed_option(0),
+        options_option,
+        changes_option,
+        jobs_option,
+        cluster_option,
+        engine_option,
+        json_option,
+    ]
+
+    def decorate(command: F) -> F:
+        for flag in reversed(flags):
+            command = flag(command)
+        return command
+
+    return decorate
 
 
 def check_free(file: Path, what: str, mark: bytes, force: bool, game_files: Iterable[str]) -> None:

@@ -1,8 +1,8 @@
 """etch simulate: let bots play many games, and sum them up."""
 
-from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -14,11 +14,7 @@ _LOG_START = rb'\A\{"game": 0, "event": '
 
 @click.command("simulate")
 @shared.game_argument
-@shared.games_option(1000)
-@shared.bot_option
-@shared.seed_option(0)
-@shared.options_option
-@shared.changes_option
+@shared.playtest_options("How many games to play.", games=1000)
 @click.option(
     "--log",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -26,24 +22,7 @@ _LOG_START = rb'\A\{"game": 0, "event": '
     help="Write all that the rules record, as one line of JSON for each event.",
 )
 @click.option("--force", is_flag=True, help="Replace the --log file even if it is not an earlier log.")
-@shared.jobs_option
-@shared.cluster_option
-@shared.engine_option
-@shared.json_option
-def command(
-    game: str,
-    games: int,
-    bots: Sequence[str],
-    seed: int,
-    options: Sequence[str],
-    changes: Sequence[str],
-    log: Path | None,
-    force: bool,
-    jobs: int,
-    cluster: str | None,
-    engine: str,
-    as_json: bool,
-) -> None:
+def command(game: str, games: int, log: Path | None, force: bool, **given: Any) -> None:
     """Let bots play many games, and sum up who wins.
 
     Games are numbered from 0, and a seed always gives the same ones. Ctrl-C stops early and sums up the games so far.
@@ -61,22 +40,24 @@ def command(
     from etchdsl.playtest.simulation import simulate
     from etchdsl.playtest.workers import open_workers
 
-    loaded = load(game, changes=changes)
-    job = job_for(loaded, loaded.options_from(options), seed, bots, engine, games=games)
+    flags = shared.Playtest(**given)
+    loaded = load(game, changes=flags.changes)
+    options = loaded.options_from(flags.options)
+    job = job_for(loaded, options, flags.seed, flags.bots, flags.engine, games=games)
     if log:
         shared.check_free(log, "log", _LOG_START, force, loaded.sources.files)
-    with open_workers(jobs, cluster) as workers, ExitStack() as outputs:
+    with open_workers(flags.jobs, flags.cluster) as workers, ExitStack() as outputs:
         file = outputs.enter_context(files.writing(log)) if log else None
         with stop_requests(save=outputs.close) as stop, progress(games) as advance:
             simulation = simulate(workers, job, games, 0, file, advance, stop.is_set)
     totals = simulation.totals
     shared.echo_faults(totals.faults, game)
-    if as_json:
+    if flags.as_json:
         shared.echo_json(simulation_text.summary(simulation, game))
     else:
         click.echo("\n".join(simulation_text.result(simulation, loaded)))
     for line in simulation_text.aimless_warning(totals, loaded):
-        click.echo(line, err=as_json)
+        click.echo(line, err=flags.as_json)
     if simulation.interrupted:
         raise SystemExit(shared.INTERRUPTED)
     raise SystemExit(1 if totals.faults else 0)

@@ -1,6 +1,7 @@
 """etch sweep: play a game at each value of a figure or an option."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
@@ -20,32 +21,11 @@ from etchdsl.diagnostics import UsageFault
     "An option's name alone tries all of its values. Give two for a grid.",
 )
 @click.option("--target", metavar="RATE", help="Name the values that come nearest to this win rate, such as 45%.")
-@shared.games_option(None, "How many deals for each value.  [default: about two minutes' worth in all on two cores]")
-@shared.bot_option
-@shared.seed_option(0)
-@shared.options_option
-@shared.changes_option
+@shared.playtest_options("How many deals for each value.  [default: about two minutes' worth in all on two cores]")
 @shared.seat_option
-@shared.jobs_option
-@shared.cluster_option
-@shared.engine_option
 @click.option("--csv", "as_csv", is_flag=True, help="Write the result as CSV, for a spreadsheet.")
-@shared.json_option
 def command(
-    game: str,
-    varied: Sequence[str],
-    target: str | None,
-    games: int | None,
-    bots: Sequence[str],
-    seed: int,
-    options: Sequence[str],
-    changes: Sequence[str],
-    seat: int,
-    jobs: int,
-    cluster: str | None,
-    engine: str,
-    as_csv: bool,
-    as_json: bool,
+    game: str, varied: Sequence[str], target: str | None, games: int | None, seat: int, as_csv: bool, **given: Any
 ) -> None:
     """Find the value that gives the win rate you want.
 
@@ -64,15 +44,17 @@ def command(
     from etchdsl.playtest.sweep import read_axes, read_target, sweep
     from etchdsl.playtest.workers import open_workers
 
-    if as_csv and as_json:
+    flags = shared.Playtest(**given)
+    if as_csv and flags.as_json:
         raise UsageFault("give --csv or --json, not both.")
     wanted = None if target is None else read_target(target)
-    loaded = load(game, changes=changes)
-    job = job_for(loaded, loaded.options_from(options), seed, bots, engine, games=5 * (games or MANY))
+    loaded = load(game, changes=flags.changes)
+    options = loaded.options_from(flags.options)
+    job = job_for(loaded, options, flags.seed, flags.bots, flags.engine, games=5 * (games or MANY))
     axes = read_axes(loaded, job, varied)
-    with open_workers(jobs, cluster) as workers:
+    with open_workers(flags.jobs, flags.cluster) as workers:
         swept = sweep(workers, loaded, job, axes, games, seat, wanted)
-    if as_json:
+    if flags.as_json:
         shared.echo_json(sweep_text.summary(swept, loaded))
     elif as_csv:
         from etchdsl.cards.writing import as_csv as csv_bytes

@@ -82,10 +82,7 @@ def compare(
     runs = []
     with progress(2 * deals) as advance:
         for game, job in zip(games, jobs, strict=True):
-            batches = []
-            for batch in workers.play(job, deals, _whole):
-                batches.append(batch)
-                advance(batch.games)
+            batches = list(workers.play(job, deals, _whole, advance=advance))
             runs.append(Outcomes(game, job, batches))
     return judge(runs[0], runs[1], seat)
 

@@ -29,20 +29,19 @@ def simulate(
     games: int,
     first: int = 0,
     log: BinaryIO | None = None,
-    advance: Advance = lambda games: None,
+    advance: Advance | None = None,
     stopping: Callable[[], bool] = lambda: False,
 ) -> Simulation:
     """Play so many games, or until `stopping` says so. The log gets a line of JSON a record."""
     job = job._replace(channels=RECORDS if log else 0)
     workers.prepare(job)
     totals, start = Totals(job), time.perf_counter()
-    with closing(workers.play(job, games, partial(_digest, job), first)) as results:
+    with closing(workers.play(job, games, partial(_digest, job), first, advance)) as results:
         for part, lines in results:
             totals.add(part)
             if log:
                 log.write(lines)
                 log.flush()
-            advance(part.games)
             if stopping():
                 break
         return Simulation(totals, games, time.perf_counter() - start)

@@ -12,6 +12,7 @@ from itertools import cycle
 from typing import NamedTuple, TypeVar
 
 from etchdsl.bots.batches import Batch, Job, play, runner
+from etchdsl.playtest.progress import Advance
 
 T = TypeVar("T")
 
@@ -31,7 +32,9 @@ class Workers(NamedTuple):
         if self.cluster is None:
             runner(job)
 
-    def play(self, job: Job, games: int, digest: Callable[[Batch], T], first: int = 0) -> Generator[T, None, None]:
+    def play(
+        self, job: Job, games: int, digest: Callable[[Batch], T], first: int = 0, advance: Advance | None = None
+    ) -> Generator[T, None, None]:
         """Yield `digest(batch)` for batches that cover the games in order. Close it to stop early.
 
         The digest runs beside the games, perhaps in another process, so it must be picklable. The
@@ -57,6 +60,8 @@ class Workers(NamedTuple):
                     waiting.append(next(pools).submit(_work, job, first, count, digest))
                     first += count
                 result, count, seconds_a_game = waiting.popleft().result()
+                if advance:
+                    advance(count)
                 yield result
                 played += count
                 size = min(4 * size, max(1, int(batch_seconds / seconds_a_game)))
