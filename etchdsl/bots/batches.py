@@ -9,12 +9,14 @@ from typing import NamedTuple, TypeVar
 from etchdsl.bots.batch_kernel import GAME_ENDED, ROWS, BatchKernel, extendable, signed
 from etchdsl.bots.catalog import check_name
 from etchdsl.bots.searcher import choosers
+from etchdsl.compiler import sites
 from etchdsl.diagnostics import Diagnostic, Place, UsageFault, counted
-from etchdsl.game.engines import backend
-from etchdsl.game.game import Game, Options
-from etchdsl.game.notes import Notes, Words
+from etchdsl.game.events import Reader
+from etchdsl.game.game import Game
+from etchdsl.game.options import Options
 from etchdsl.game.parts import Event
-from etchdsl.machine.backend import Effort, Listener, Memory
+from etchdsl.machine.backend import Effort, Listener, Memory, Words
+from etchdsl.machine.engines import backend
 from etchdsl.machine.instructions import CHANNELS, FAULT_CULPRIT, FAULT_SITE, FAULTED, Region
 from etchdsl.machine.metering import meter
 from etchdsl.machine.program import Channel
@@ -104,10 +106,10 @@ def answers(job: Job, number: int) -> list[int]:
     Start with `game.start(job.seed, job.options, number)` to play them again.
     """
     playing, given = runner(job._replace(channels=CHOICES)), []
-    sites = playing.game.plan.sites
+    meanings = playing.game.plan.sites
 
     def listen(site: int, words: Words) -> None:
-        if site != GAME_ENDED and sites[site].kind == "chose" and words[2] != 1:
+        if site != GAME_ENDED and isinstance(meanings[site], sites.Choice) and words[2] != 1:
             given.append(words[0])
 
     playing.call(job, number, 1, listen)
@@ -170,21 +172,21 @@ class _Chronicle:
     """A listener that sorts events into games."""
 
     def __init__(self, game: Game, first: int) -> None:
-        self.notes, self.first = Notes(game), first
+        self.game, self.reader, self.first = game, Reader(game), first
         self.games: list[list[Event]] = []
         self.reached: dict[Place, int] = {}
 
     def __call__(self, site: int, words: Words) -> None:
         if site != GAME_ENDED:
-            if (about := self.notes.sites[site]).kind == "line":
+            if isinstance(about := self.reader.sites[site], sites.Line):
                 self.reached.setdefault(about.place, self.first + len(self.games))
             else:
-                self.notes(site, words)
+                self.reader(site, words)
             return
-        self.games.append(self.notes.events)
-        self.notes.events = []
+        self.games.append(self.reader.events)
+        self.reader.events = []
         if words[0]:  # a fault may have cut a record short
-            self.notes = Notes(self.notes.game)
+            self.reader = Reader(self.game)
 
 
 _games: dict[Hashable, Game] = {}

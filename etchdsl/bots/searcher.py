@@ -11,15 +11,15 @@ from etchdsl.bots.catalog import BUDGETS
 from etchdsl.bots.search.kernel import APPRAISE, DECIDE, SearchKernel
 from etchdsl.bots.search.race import MOST_GUESSES
 from etchdsl.bots.search.worth import POINT, WON
-from etchdsl.game.engines import backend
-from etchdsl.game.game import Game
+from etchdsl.game.compiled import CompiledGame
 from etchdsl.game.parts import Choice
 from etchdsl.game.state import PlayFault, State
 from etchdsl.machine.backend import Effort
+from etchdsl.machine.engines import backend
 from etchdsl.machine.instructions import FAULT_CULPRIT, FAULT_SITE, FAULTED, Region
 from etchdsl.machine.program import MENU, MENU_SIZE, Program
 
-_searchers: "WeakKeyDictionary[Game, Searcher]" = WeakKeyDictionary()
+_searchers: "WeakKeyDictionary[CompiledGame, Searcher]" = WeakKeyDictionary()
 _preparing = threading.Lock()
 
 
@@ -34,7 +34,7 @@ class Outlook(NamedTuple):
     score: float | None  # for a player alone, the mean score
 
 
-def choosers(program: Program, game: Game, bots: Sequence[str], counts: Region) -> dict[int, str]:
+def choosers(program: Program, game: CompiledGame, bots: Sequence[str], counts: Region) -> dict[int, str]:
     """Add to a program what a batch needs for these bots, one a seat."""
     searching = [bot for bot in BUDGETS if bot in bots]
     if not searching:
@@ -44,7 +44,7 @@ def choosers(program: Program, game: Game, bots: Sequence[str], counts: Region) 
     return {seat: functions[bot] for seat, bot in enumerate(bots) if bot in functions}
 
 
-def searcher(game: Game) -> "Searcher":
+def searcher(game: CompiledGame) -> "Searcher":
     """Compiles at the first call for a game."""
     with _preparing:
         if game not in _searchers:
@@ -53,7 +53,7 @@ def searcher(game: Game) -> "Searcher":
 
 
 class Searcher:
-    def __init__(self, game: Game, engine: str = "native", effort: Effort = Effort.PLAIN) -> None:
+    def __init__(self, game: CompiledGame, engine: str = "native", effort: Effort = Effort.PLAIN) -> None:
         program = extendable(game.program)
         self._kernel = SearchKernel(program, game.plan)
         self._backend = backend(program, engine, [DECIDE, APPRAISE], effort=effort)
@@ -92,7 +92,5 @@ class Searcher:
         number = list(BUDGETS).index(bot)
         result = self._backend.call(name, cells, scratch, number, signed(seed), *more)
         if result == FAULTED:
-            fault = PlayFault([state.game.fault(scratch[FAULT_SITE.start], scratch[FAULT_CULPRIT.start])])
-            fault.events = []
-            raise fault
+            raise PlayFault([state.game.fault(scratch[FAULT_SITE.start], scratch[FAULT_CULPRIT.start])])
         return result

@@ -25,8 +25,9 @@ if TYPE_CHECKING:
 @game_argument
 @changes_option
 @click.option("--watch", is_flag=True, help="Check again whenever one of the game's files is saved.")
+@click.option("--dump", is_flag=True, help="Write the compiled program out, for those who work on Etch.")
 @json_option
-def command(game: str, changes: Sequence[str], watch: bool, as_json: bool) -> None:
+def command(game: str, changes: Sequence[str], watch: bool, dump: bool, as_json: bool) -> None:
     """Find the faults in a game's rules and cards.
 
     Each fault has its file, line and column, and a hint on how to mend it. The exit status is 1 if there is an
@@ -37,6 +38,11 @@ def command(game: str, changes: Sequence[str], watch: bool, as_json: bool) -> No
       etch check etchinstone
       etch check my_game/my_game.rules --watch
     """
+    if dump:
+        from etchdsl.game import load
+
+        click.echo(printable(load(game, changes=changes).dump()))
+        return
     if not watch:
         with _without_collecting():
             checked = _check(game, changes)

@@ -4,12 +4,12 @@ Zones, lists, traits and knowledge all become loads, stores and jumps here, so a
 """
 
 from etchdsl.cards.model import CardSet
-from etchdsl.compiler import bodies, guess, values
-from etchdsl.compiler.plan import Plan, Site
+from etchdsl.compiler import bodies, guess, values, views
+from etchdsl.compiler.plan import Plan
 from etchdsl.language.checked import Rules
 from etchdsl.machine.pausing import make_resumable
 
-__all__ = ["Plan", "Site", "lower"]
+__all__ = ["Plan", "lower"]
 
 
 def lower(rules: Rules, cards: CardSet) -> Plan:
@@ -17,6 +17,7 @@ def lower(rules: Rules, cards: CardSet) -> Plan:
     plan = Plan(rules, cards)
     values.write_all(plan)
     bodies.write_all(plan)
+    views.write_all(plan)
     plan.write_wanted()
     make_resumable(plan.program)
     plan.layout.close()

@@ -3,13 +3,14 @@
 from functools import partial
 
 from etchdsl import limits
-from etchdsl.compiler import reactions, zones
+from etchdsl.compiler import reactions, sites, zones
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import queued
 from etchdsl.compiler.lists import singles
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.statements import Statements, offer_function, routine_function
+from etchdsl.compiler.texts import tell
 from etchdsl.compiler.traits import carried_by
 from etchdsl.diagnostics import Place
 from etchdsl.language import checked
@@ -80,7 +81,8 @@ def _start(plan: Plan, name: str) -> Function:
             b.give()
     b.call(routine_function(main))
     if plan.rules.best:
-        b.store(ASKED, 0, plan.site("ending", plan.rules.values["score"].place, f"The {plan.rules.best} score wins."))
+        ending = sites.Ending(plan.rules.values["score"].place, f"The {plan.rules.best} score wins.")
+        b.store(ASKED, 0, plan.site(ending))
         b.call("end", 1)
     else:
         code.fail(main.place, NO_RESULT)
@@ -106,7 +108,7 @@ def _end(plan: Plan, name: str) -> Function:
     with b.when(by_score if plan.rules.best else 0):
         _rank(code)
     told = (b.load(WINNERS), *(b.load(scores, seat) for seat in range(scores.size)))
-    code.note(Channel.RECORDS | Channel.TEXT, "over", plan.rules.place, code.players(), *told)
+    code.note(Channel.RECORDS | Channel.TEXT, sites.Over(plan.rules.place), code.players(), *told)
     _halt(b)
     return b.finish()
 
@@ -135,12 +137,12 @@ def _routine(plan: Plan, routine: checked.Routine, name: str) -> Function:
         during = plan.layout.during[routine]
         b.store(during, 0, b.load(PHASE) + 2)
         b.store(PHASE, 0, plan.program.phases.index(routine.name))
-        code.note(Channel.CHOICES | Channel.TEXT, "began", routine.place, name=routine.name)
+        code.note(Channel.CHOICES | Channel.TEXT, sites.Began(routine.place, routine.name))
         _boundary(code, routine, "begins")
     code.run(routine.statements)
     if routine.is_phase:
         _boundary(code, routine, "ends")
-        code.note(Channel.CHOICES | Channel.TEXT, "ended", routine.place, name=routine.name)
+        code.note(Channel.CHOICES | Channel.TEXT, sites.Ended(routine.place, routine.name))
         b.store(PHASE, 0, b.load(during) - 2)
         b.store(during, 0, 0)
     _wind_up(code)
@@ -205,7 +207,7 @@ def _show(plan: Plan, show: checked.Show, name: str) -> Function:
     with code.b.block() as end:
         if show.condition:
             code.unless(show.condition, end)
-        code.tell(show.thing if isinstance(show.thing, checked.Text) else _text_of(show.place, show.thing))
+        tell(code, show.thing if isinstance(show.thing, checked.Text) else _text_of(show.place, show.thing))
         code.b.give(1)
     return code.b.finish(0)
 
@@ -225,7 +227,7 @@ def _example(plan: Plan, example: checked.Example, name: str) -> Function:
 def _expectation(plan: Plan, condition: checked.Expr, name: str) -> Function:
     """Gives whether it holds, after telling the things that it compares."""
     code = Expressions(plan, name)
-    code.tell(_text_of(condition.place, *_compared(condition)))
+    tell(code, _text_of(condition.place, *_compared(condition)))
     return code.b.finish(code.get(condition))
 
 

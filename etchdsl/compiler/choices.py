@@ -6,18 +6,33 @@ from functools import partial
 from typing import NamedTuple
 
 from etchdsl import limits
+from etchdsl.compiler import masks, sites
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.plan import Plan
+from etchdsl.compiler.routines import routine
+from etchdsl.compiler.texts import tell
 from etchdsl.compiler.traits import acted, if_carried, wherever_in_force
-from etchdsl.compiler.zones import routine
 from etchdsl.diagnostics import Diagnostic, Faults
 from etchdsl.language import checked
 from etchdsl.language.checked import Branch, Expr, Require
 from etchdsl.language.types import Base
-from etchdsl.machine.builder import Builder, Reg
-from etchdsl.machine.instructions import NOTHING, Op, Operand
-from etchdsl.machine.program import ASKED, AUTO, CHOICES, DICE, FUEL, MENU, MENU_SIZE, SEAT, STATUS, Channel, Status
+from etchdsl.machine.builder import Builder
+from etchdsl.machine.instructions import NOTHING, Op, Operand, Reg
+from etchdsl.machine.program import (
+    ASKED,
+    AUTO,
+    CHOICES,
+    DARK,
+    DICE,
+    FUEL,
+    MENU,
+    MENU_SIZE,
+    SEAT,
+    STATUS,
+    Channel,
+    Status,
+)
 
 NO_ANSWER = Fault("this choice has no answer", 'Ask first whether there is one, or add a way out, such as or "Pass".')
 TOO_MANY = Fault(f"this choice has more than {limits.MENU:,} answers", "Split it into two choices.")
@@ -43,7 +58,7 @@ class Coding(NamedTuple):
 
     def _bias(self, entry: int) -> int:
         variable = self.entries[entry].branch.variable
-        return limits.NUMBER if variable and variable.type.base is Base.NUMBER else 0
+        return sites.bias(variable.type if variable else None)
 
     def pack(self, entry: int, subject: Operand, card: Operand, use: Operand) -> Operand:
         return (((subject + self._bias(entry)) * self.cards + card) * self.uses + use) * len(self.entries) + entry
@@ -70,6 +85,32 @@ def coding_of(plan: Plan, menu: checked.Menu) -> Coding:
     return Coding(menu, entries, cards, uses)
 
 
+def _site(plan: Plan, coding: Coding) -> sites.Choice:
+    options = tuple(_option(plan, branch, offer) for branch, offer in coding.entries)
+    return sites.Choice(coding.menu.place, coding.menu.prompt.raw, options, coding.cards, coding.uses)
+
+
+def _option(plan: Plan, branch: Branch, offer: checked.Offer | None) -> sites.Option:
+    subject, carrier = branch.variable, offer.trait.this if offer else None
+
+    def in_key(part: str | Expr) -> str | int:
+        if isinstance(part, checked.Local) and part.variable in (subject, carrier):
+            return (subject, carrier).index(part.variable)
+        return part if isinstance(part, str) else "_"
+
+    bare = subject and not branch.body and subject.type.base is not Base.CARD and subject not in plan.narrated
+    return sites.Option(
+        text=branch.text.raw,
+        key=tuple(map(in_key, branch.text.parts)),
+        role=subject.name if subject else branch.label,
+        subject=subject.type if subject else None,
+        named=bool(subject and subject.named),
+        trait=offer.trait.name if offer else None,
+        carrier=carrier.type if carrier else None,
+        bare=bool(bare),
+    )
+
+
 class Picking(NamedTuple):
     """The progress of a choice of several things."""
 
@@ -86,10 +127,11 @@ class Asking:
 
     def ask(self) -> Reg:
         code, b, place, plan = self.code, self.b, self.menu.place, self.code.plan
-        site = plan.site("chose", place, about=self.coding)
+        site = plan.site(_site(plan, self.coding))
         answer = b.variable(NOTHING)
         with b.loop() as loop:  # A paused state holds no menu, so it is listed again for whoever needs it.
-            code.note(Channel.TEXT, "menu", place)
+            code.note(Channel.TEXT, sites.Listing())
+            code.track(masks.begin(plan))
             bits = self._list_answers()
             code.check(self.size, 1, HIGHEST, place, NO_ANSWER)
             code.check(b.load(CHOICES), 0, limits.CHOICES, place, TOO_LONG)
@@ -117,9 +159,10 @@ class Asking:
             if bits is not None:
                 b.call(list_bits(plan), bits)
             with b.count(0, self.size) as (index, _):
-                code.note(Channel.CHOICES, "offered", place, b.load(MENU, index))
-            b.note(Channel.CHOICES.value, site, answer, b.load(SEAT), open_ways)
+                code.note(Channel.CHOICES, sites.Offered(), b.load(MENU, index))
+            b.note(Channel.CHOICES.value, site, answer, b.load(SEAT), open_ways, b.load(DARK))
         b.place(told)
+        code.track(masks.answered(plan))
         return answer
 
     def _list_answers(self) -> Operand | None:
@@ -219,7 +262,7 @@ class Asking:
                 if permit.condition:
                     code.unless(permit.condition, end)
                 acted(code, permit.trait, card)
-                code.note(Channel.LINES, "line", permit.place)
+                code.note(Channel.LINES, sites.Line(permit.place))
                 then(permit.reason or branch.text)
 
         for permit in code.rules.permits.get(branch.label or "", []):
@@ -254,10 +297,10 @@ class Asking:
                     self._refuse(answer, require.reason)
 
     def _refuse(self, answer: Operand, reason: checked.Text) -> None:
-        self.code.note(Channel.LINES, "line", reason.place)
+        self.code.note(Channel.LINES, sites.Line(reason.place))
         with self.code.if_listening(Channel.TEXT):
-            self.code.tell(reason)
-            self.code.note(Channel.TEXT, "refused", reason.place, answer)
+            tell(self.code, reason)
+            self.code.note(Channel.TEXT, sites.Refused(), answer)
 
     def _refuse_and_skip(self, answer: Operand, skip: int, reason: checked.Text) -> None:
         self._refuse(answer, reason)
@@ -280,16 +323,16 @@ class Asking:
         def label(entry: int, card: Operand, use: Operand) -> None:
             branch = self.coding.entries[entry].branch
             with self._each_subject(branch) as (subject, _):
-                code.tell(branch.text)
-                code.note(Channel.TEXT, "label", branch.place, self.coding.pack(entry, subject, card, use))
+                tell(code, branch.text)
+                code.note(Channel.TEXT, sites.Label(), self.coding.pack(entry, subject, card, use))
 
         self._each_entry(label)
         if self.picking and (source := self.coding.entries[0].branch.source):
             with code.each_kept(self.picking.taken, source) as (taken, _):
-                code.note(Channel.TEXT, "picked", self.menu.place, taken, type=source.type.item)
-        code.tell(self.menu.prompt)
+                code.note(Channel.TEXT, sites.Picked(source.type.item), taken)
+        tell(code, self.menu.prompt)
         progress = (self.b.load(self.picking.taken.length) + 1, self.picking.amount) if self.picking else ()
-        code.note(Channel.TEXT, "prompt", self.menu.place, *progress, about=bool(self.picking and self.picking.exact))
+        code.note(Channel.TEXT, sites.Prompt(bool(self.picking and self.picking.exact)), *progress)
 
 
 def _in_plain_sight(cards: Expr) -> bool:

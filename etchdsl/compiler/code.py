@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from etchdsl import limits
+from etchdsl.compiler import sites
 from etchdsl.compiler.plan import Plan
 from etchdsl.diagnostics import Place
 from etchdsl.language.checked import Value, Variable
 from etchdsl.language.types import Base, Type
-from etchdsl.machine.builder import Builder, Reg
-from etchdsl.machine.instructions import FAULTED, NOTHING, Op, Operand, Region
+from etchdsl.machine.builder import Builder
+from etchdsl.machine.instructions import FAULTED, NOTHING, Op, Operand, Reg, Region
 from etchdsl.machine.program import FUEL, PLAYERS, Channel
 
 HIGHEST = 2**62
@@ -90,7 +91,8 @@ class Code:
             self.b.jump_unless((value >= low) & (value <= high), self.escape)
         else:
             culprit, type = self._culprit()
-            self.b.emit(Op.CHECK, -1, (value, low, high, culprit), self.plan.site("fault", place, "", type, fault))
+            site = self.plan.site(sites.Fault(place, fault.message, fault.hint, type))
+            self.b.emit(Op.CHECK, -1, (value, low, high, culprit), site)
 
     def fail(self, place: Place, fault: Fault) -> None:
         self.check(0, 1, 0, place, fault)
@@ -107,17 +109,12 @@ class Code:
         self.b.jump_if(self.b.eq(result, FAULTED), self.escape)
         return result
 
-    def note(
-        self,
-        channel: Channel,
-        kind: str,
-        place: Place,
-        *words: Operand,
-        name: str = "",
-        type: Type | None = None,
-        about: Any = None,
-    ) -> None:
-        self.b.note(channel.value, self.plan.site(kind, place, name, type, about), *words)
+    def note(self, channel: Channel, site: sites.Site, *words: Operand) -> None:
+        self.b.note(channel.value, self.plan.site(site), *words)
+
+    def track(self, function: str, *arguments: Operand) -> None:
+        """Call one of the functions that work out who is in the dark, if anyone cares."""
+        self.b.aside(Channel.SECRETS.value, function, *arguments)
 
     @contextmanager
     def if_listening(self, channel: Channel) -> Iterator[None]:

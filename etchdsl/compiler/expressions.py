@@ -4,7 +4,7 @@ from functools import reduce
 from operator import or_
 
 from etchdsl import limits
-from etchdsl.compiler import zones
+from etchdsl.compiler import masks, sites, zones
 from etchdsl.compiler.code import HIGHEST, Fault
 from etchdsl.compiler.lists import Lists, zone_of
 from etchdsl.language import checked
@@ -86,8 +86,8 @@ class Expressions(Lists):
                 b.jump(yes)
             case Apply(operator="is", arguments=[left, right]):
                 first, second = self.get(left, no), self.maybe(right)
-                if left.type.name in self.layout.stocks:
-                    self.note(Channel.READS, "compared", condition.place, first, second, type=left.type.item)
+                if stock := self.layout.stocks.get(left.type.name):
+                    self.track(masks.compare(self.plan, stock), first, second)
                 b.branch(b.eq(first, second), yes, no)
             case Apply(operator="copy of", arguments=[thing, design]):
                 card, originals = self.get(thing, no), self.tables.originals(design.type.name)
@@ -136,7 +136,10 @@ class Expressions(Lists):
             case Held(holding=Counter() as counter):
                 owner = self.owner(expr, absent)
                 value = b.load(self.layout.counters[counter], owner)
-                self.note(Channel.READS, "counter", expr.place, owner, value, about=counter)
+                if counter in self.layout.shown_to or (counter.owner and counter.owner.name in self.layout.stocks):
+                    self.track(masks.read_counter(self.plan, counter), owner)
+                site = sites.CounterRead(counter.place, counter.name, counter.type, counter.owner)
+                self.note(Channel.READS, site, owner, value)
                 return value, _doubtful(counter.type)
             case Figure():
                 return self.get_figure(expr, absent), _doubtful(expr.field.type) or expr.type.base is Base.CARD
@@ -159,9 +162,10 @@ class Expressions(Lists):
         if not expr.printed and expr.field in self.rules.changed_fields:
             return self.call(function_of(self.rules.changed_fields[expr.field]), base)
         value = self.b.load(self.tables.column(expr.field), self.face(base, type) if expr.field.levelled else base)
-        self.note(
-            Channel.READS, "figure", expr.place, base, value, type=type.item, about=(expr.field, is_named(expr.base))
-        )
+        if not is_named(expr.base):
+            self.peek(base, expr.base)
+        if type.base is Base.CARD and not expr.field.type.many:
+            self.note(Channel.READS, sites.FigureRead(type.item, expr.field.name, expr.field.type), base, value)
         return value
 
     def _use(self, expr: Use, absent: int | None) -> Operand:
@@ -338,39 +342,6 @@ class Expressions(Lists):
         if assign.ceiling:
             result = b.min(result, b.max(value, self.get(assign.ceiling)))
         return result
-
-    # Telling
-
-    def report(self, expr: Expr, channel: Channel) -> None:
-        """Note a value or a list, item by item, into the slot that the note before this opened.
-
-        A fault only leaves the slot blank, or a game would end otherwise when somebody listens.
-        """
-
-        def tell(item: Operand) -> None:
-            level = self.level(item, expr.type) if expr.type.name in self.layout.faces else 0
-            self.note(channel, "item", expr.place, item, level, type=expr.type.item, about=is_named(expr))
-
-        b, acting = self.b, self.b.load(SEAT)
-        with b.block() as end:
-            with b.block() as self.escape:
-                if expr.type.many:
-                    with self.each(expr) as (item, _):
-                        tell(item)
-                else:
-                    tell(self.get(expr, end))
-                b.jump(end)
-            self.escape = None
-            b.store(SEAT, 0, acting)
-            self.note(channel, "blank", expr.place)
-
-    def tell(self, text: checked.Text) -> None:
-        """Note a text with its holes filled. The caller asks first whether anyone listens."""
-        for part in text.parts:
-            if isinstance(part, Expr):
-                self.note(Channel.TEXT, "hole", part.place, type=part.type)
-                self.report(part, Channel.TEXT)
-        self.note(Channel.TEXT, "text", text.place, about=text)
 
 
 def _doubtful(type: Type) -> bool:

@@ -10,10 +10,11 @@ from etchdsl.compiler import zones
 from etchdsl.compiler.code import Code
 from etchdsl.compiler.layout import QUEUE_ARGUMENTS, QUEUE_REACTION, Stock, owned_by_player, queued
 from etchdsl.compiler.plan import Plan
+from etchdsl.compiler.routines import routine
 from etchdsl.language.checked import Counter
 from etchdsl.language.types import Base
-from etchdsl.machine.builder import Builder, Reg
-from etchdsl.machine.instructions import Operand, Region
+from etchdsl.machine.builder import Builder
+from etchdsl.machine.instructions import Operand, Reg, Region
 from etchdsl.machine.program import QUEUE_USED, SEED
 
 
@@ -94,7 +95,7 @@ def _describe_places(plan: Plan, b: Builder, stock: Stock, places: Region) -> No
             referred(region, 0, card)
 
 
-@zones.routine(2)
+@routine(2)
 def redeal(plan: Plan, b: Builder, stock: Stock, seat: Reg, seed: Reg) -> None:
     keys, result = zones.sorting_space(plan)
     places, by_place, becomes = (plan.scratch(name, keys.size) for name in ("places", "by place", "becomes"))

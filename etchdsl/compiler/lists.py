@@ -1,18 +1,20 @@
 """Lower lists. None is built unless it must be kept: a list is a loop, or a mask where its items fit in one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from etchdsl import limits
+from etchdsl.compiler import masks
 from etchdsl.compiler.code import Buffer, Code, Fault, Mask
 from etchdsl.compiler.tables import INDEXED, WORD_SHIFT, words_for
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Const, Expr, Figure, Held, Local, Over, Use, Variable, Zone
 from etchdsl.language.types import Base, Type
-from etchdsl.machine.builder import Loop, Reg
-from etchdsl.machine.instructions import NOTHING, Op, Operand, Region
+from etchdsl.language.walk import walk
+from etchdsl.machine.builder import Loop
+from etchdsl.machine.instructions import NOTHING, Op, Operand, Reg, Region
 from etchdsl.machine.program import Channel
 
 OPEN_LENGTH = 1000  # the room for a kept list whose length the rules do not show
@@ -29,12 +31,8 @@ class Sieve(NamedTuple):
     start: Operand
 
 
-def mentions(expr: object, variable: Variable) -> bool:
-    if isinstance(expr, list):
-        return any(mentions(part, variable) for part in expr)
-    if isinstance(expr, Local):
-        return expr.variable is variable
-    return isinstance(expr, Expr) and mentions(list(vars(expr).values()), variable)
+def mentions(expr: Expr, variable: Variable) -> bool:
+    return any(isinstance(part, Local) and part.variable is variable for part in walk(expr))
 
 
 def zone_of(expr: Expr) -> Zone | None:
@@ -168,7 +166,7 @@ class Lists(Code, ABC):
         b, kept = self.b, self.b.variable(0)
         with b.when(bits) as end:
             if right.type.many or not variable.named:
-                self.peek(bits, left, "peeked at many")
+                self.peek(bits, left, masks.look_at_many)
             if right.type.many:
                 kept.set(bits & self.mask(right))
             elif sets:
@@ -179,10 +177,10 @@ class Lists(Code, ABC):
                 kept.set(bits & 1 << self.get(right, end))
         return kept
 
-    def peek(self, cards: Operand, expr: Expr, kind: str = "peeked") -> None:
+    def peek(self, cards: Operand, expr: Expr, look: Callable[..., str] = masks.look) -> None:
         """Note that a result depends on which cards these are, or where they lie."""
-        if expr.type.name in self.layout.stocks:
-            self.note(Channel.READS, kind, expr.place, cards, type=expr.type.item)
+        if stock := self.layout.stocks.get(expr.type.name):
+            self.track(look(self.plan, stock), cards)
 
     # Sieves
 
@@ -190,7 +188,7 @@ class Lists(Code, ABC):
         """One of some sets, of which the last has every card. That one serves while reads are noted, since a card
         that is passed over is still a card that was looked at."""
         words = words_for(self.tables.size(type))
-        return Sieve(sets, self.b.select(self.b.listening(Channel.READS.value), sets.size - words, number * words))
+        return Sieve(sets, self.b.select(self.b.listening(Channel.SECRETS.value), sets.size - words, number * words))
 
     def _sifted(self, bits: Operand, word: Operand, sieves: tuple[Sieve, ...]) -> Operand:
         for region, start in sieves:

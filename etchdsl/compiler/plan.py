@@ -1,27 +1,17 @@
 """What the parts of the lowering share: the program so far, and what its notes and faults mean."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
 
 from etchdsl import limits
 from etchdsl.cards.model import CardSet
 from etchdsl.compiler.layout import Layout
+from etchdsl.compiler.sites import Site
 from etchdsl.compiler.tables import Tables
-from etchdsl.diagnostics import Diagnostic, Faults, Place
-from etchdsl.language.checked import Rules, Variable
-from etchdsl.language.types import Type
+from etchdsl.diagnostics import Diagnostic, Faults
+from etchdsl.language.checked import Local, Pick, Record, Rules, Variable
+from etchdsl.language.walk import walk, walk_rules
 from etchdsl.machine.instructions import Function, Region
 from etchdsl.machine.program import Program
-
-
-class Site(NamedTuple):
-    """The meaning of a NOTE or a CHECK. `etchdsl.game.notes` lists the kinds."""
-
-    kind: str
-    place: Place
-    name: str = ""
-    type: Type | None = None
-    about: Any = None
 
 
 class Plan:
@@ -30,14 +20,15 @@ class Plan:
         self.tables = Tables(self.program, rules, cards)
         self.layout = Layout(self.program, rules, self.tables)
         self.sites: list[Site] = []
+        self.narrated = _narrated(rules)
         self.parameter_buffers: dict[Variable, tuple[Region, Region]] = {}
         self._asked: set[str] = set()
         self._wanted: list[tuple[str, Callable[[str], Function]]] = []
         self._scratch: dict[object, Region] = {}
         self._registers = 0
 
-    def site(self, kind: str, place: Place, name: str = "", type: Type | None = None, about: Any = None) -> int:
-        self.sites.append(Site(kind, place, name, type, about))
+    def site(self, site: Site) -> int:
+        self.sites.append(site)
         self.check_size(len(self.sites))
         return len(self.sites) - 1
 
@@ -64,3 +55,12 @@ class Plan:
         if key not in self._scratch:
             self._scratch[key] = self.program.scratch(size)
         return self._scratch[key]
+
+
+def _narrated(rules: Rules) -> set[Variable]:
+    """The names of which some text tells."""
+    parts = list(walk_rules(rules))
+    texts = [part.text for part in parts if isinstance(part, Record)]
+    told = {part.variable for part in walk(texts) if isinstance(part, Local)}
+    picks = [part for part in parts if isinstance(part, Pick) and part.result in told]
+    return told | {branch.variable for pick in picks for branch in pick.menu.branches if branch.variable}

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from etchdsl import limits
-from etchdsl.compiler import moves, reactions, zones
+from etchdsl.compiler import moves, reactions, sites, zones
 from etchdsl.compiler.choices import Asking, Picking
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault, Mask
 from etchdsl.compiler.expressions import Expressions, function_of
@@ -13,13 +13,13 @@ from etchdsl.compiler.layout import UNSETTLED, owned_by_player, start_of
 from etchdsl.compiler.lists import zone_of
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.tables import name_key
+from etchdsl.compiler.texts import fill, tell
 from etchdsl.compiler.traits import acted
 from etchdsl.diagnostics import Diagnostic, Faults
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Counter, Expr, Held, Local
 from etchdsl.language.types import Base
-from etchdsl.machine.builder import Reg
-from etchdsl.machine.instructions import NOTHING, Op, Operand, Region
+from etchdsl.machine.instructions import NOTHING, Op, Operand, Reg, Region
 from etchdsl.machine.program import ASKED, BLIND, DRAWN, SEAT, SEED, SURPRISE, WINNERS, Channel
 
 NO_LEVEL = Fault("the card has no such level", "First ask what its level is.")
@@ -70,7 +70,7 @@ class Statements(Expressions):
             line = 0
             for statement in statements:
                 if line != (line := statement.place.line):  # `play a, b` is one statement to its writer
-                    self.note(Channel.LINES, "line", statement.place)
+                    self.note(Channel.LINES, sites.Line(statement.place))
                 self._statement(statement)
                 if len(self.names) * len(self.b.function.blocks) > limits.CARRIED:
                     message = f"`{self.body.name}` is too long to keep {len(self.names):,} names at once"
@@ -122,7 +122,7 @@ class Statements(Expressions):
             case checked.Settle(value=value):
                 unsettle = partial(b.store, self.layout.settled[value], 0, UNSETTLED)
                 unsettle()
-                self.note(Channel.LINES, "settling", statement.place, about=value)
+                self.note(Channel.LINES, sites.Settling(value.name))
                 b.store(self.layout.settled[value], 0, self.call(function_of(value)))
                 self.at_end.append(unsettle)
             case checked.Ending():
@@ -247,7 +247,7 @@ class Statements(Expressions):
             with b.when((b.load(stock.where, result) < 0) & b.eq(b.load(BLIND), 0)):
                 b.call(zones.blur(self.plan, stock), NOTHING, self.layout.everyone)
         told = result, offset + 1 if low is None else result  # the second as `given rolls` writes it
-        self.note(Channel.CHOICES, "rolled", roll.place, *told, name=roll.variable.name, type=roll.variable.type)
+        self.note(Channel.CHOICES, sites.Rolled(roll.place, roll.variable.name, roll.variable.type), *told)
 
     def _reveal(self, thing: Expr, viewers: Operand) -> None:
         b, layout = self.b, self.layout
@@ -298,13 +298,21 @@ class Statements(Expressions):
         channels = Channel.RECORDS | Channel.TEXT if record.name else Channel.TEXT
         with self.if_listening(channels):
             for entry in record.entries.values():
-                self.note(channels, "entry", entry.place, type=entry.type)
-                self.report(entry, channels)
+                fill(self, entry, channels)
             if record.text:
                 with self.if_listening(Channel.TEXT):
-                    self.tell(record.text)
-            hearer = [self.maybe(record.hearer)] if record.hearer else []
-            self.note(channels, "record", record.place, *hearer, name=record.name, about=record)
+                    tell(self, record.text)
+            entries = tuple((name, entry.type) for name, entry in record.entries.items())
+            site = sites.Record(record.place, record.name, entries, record.text is not None)
+            self.note(channels, site, self._hearers(record.hearer))
+
+    def _hearers(self, hearer: Expr | None) -> Operand:
+        b = self.b
+        seats = b.select(b.load(self.layout.secret), 1 << b.load(SEAT), -1)
+        if hearer is None:
+            return seats
+        seat = self.maybe(hearer)
+        return seats & b.select(seat >= 0, 1 << seat, 0)
 
     def _ending(self, ending: checked.Ending) -> None:
         b, winners = self.b, self.b.variable(0)
@@ -315,10 +323,10 @@ class Statements(Expressions):
             winners.set(1 << self.get(ending.winners) if ending.winners else (1 << self.players()) - 1)
         b.store(WINNERS, 0, winners)
         b.store(DRAWN, 0, int(ending.verb == "tie"))
-        b.store(ASKED, 0, self.plan.site("ending", ending.place, ending.reason.raw))
+        b.store(ASKED, 0, self.plan.site(sites.Ending(ending.place, ending.reason.raw)))
         with self.if_listening(Channel.TEXT):
-            self.tell(ending.reason)
-            self.note(Channel.TEXT, "reason", ending.place)
+            tell(self, ending.reason)
+            self.note(Channel.TEXT, sites.Reason(), self._hearers(None))
         b.call("end", 0)
         b.give()
 
@@ -389,7 +397,7 @@ class Statements(Expressions):
         with b.block() as end:
             for number, (branch, offer) in enumerate(coding.entries):
                 with b.when(b.eq(chosen, number) if number + 1 < len(coding.entries) else 1), self._scope():
-                    self.note(Channel.LINES, "line", branch.place)
+                    self.note(Channel.LINES, sites.Line(branch.place))
                     subject = coding.subject(number, answer) if branch.variable else 0
                     if offer:
                         card, use = coding.carrier(answer)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from etchdsl.compiler import sites
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.language.checked import Trait
 from etchdsl.language.types import Type
@@ -72,6 +73,4 @@ def wherever_in_force(code: Expressions, trait: Trait, clause: Clause) -> None:
 
 
 def acted(code: Expressions, trait: Trait, card: Operand) -> None:
-    code.note(
-        Channel.CHOICES, "acted", trait.place, card, name=trait.name, type=trait.this.type if trait.this else None
-    )
+    code.note(Channel.CHOICES, sites.Acted(trait.place, trait.name, trait.this.type if trait.this else None), card)

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
+from etchdsl.compiler import sites
 from etchdsl.compiler.expressions import Expressions, function_of
 from etchdsl.compiler.layout import UNSETTLED
 from etchdsl.compiler.lists import singles
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.traits import acted, wherever_in_force
 from etchdsl.language import checked
-from etchdsl.machine.builder import Reg
-from etchdsl.machine.instructions import NOTHING, Function, Operand
+from etchdsl.language.walk import Part, children
+from etchdsl.machine.instructions import NOTHING, Function, Operand, Reg
 from etchdsl.machine.program import Channel
 
 _STAGES = {"set": 0, "increase": 1, "reduce": 1, "multiply": 2, "divide": 2, "at least": 3, "at most": 3}
@@ -30,11 +31,12 @@ def _write(plan: Plan, value: checked.Value, name: str) -> Function:
     if value.settled:
         settled = b.load(plan.layout.settled[value])
         with b.when(b.ne(settled, UNSETTLED)):
-            code.note(Channel.READS, "settled", value.place, settled, about=value)
+            code.note(Channel.READS, sites.Settled(value.name))
             b.give(settled)
     if value.needs:
         code.tick(value.place)
-    code.note(Channel.READS, "value", value.place, *b.parameters, about=value)
+    types = tuple(parameter.type for parameter in value.parameters if not parameter.type.many)
+    code.note(Channel.READS, sites.Value(value.place, value.name, types), *b.parameters)
     # Nothing changes while a value is worked out, so what it needs again and again is worked out once.
     code.memos = {
         used: (b.variable(), b.variable()) for used, count in Counter(_uses(value.formula)).items() if count > 1
@@ -42,19 +44,20 @@ def _write(plan: Plan, value: checked.Value, name: str) -> Function:
     result = b.variable(code.maybe(value.formula))
     for change in sorted(value.changes, key=lambda change: _STAGES[change.assign.verb]):
         wherever_in_force(code, change.trait, partial(_change, code, value, change, result))
-    code.note(Channel.READS, "result", value.place, result, about=value)
+    is_figure = value in plan.rules.changed_fields.values()
+    code.note(Channel.READS, sites.Result(value.place, value.formula.type, is_figure), result)
     return b.finish(result)
 
 
-def _uses(part: object) -> Iterator[checked.Value]:
+def _uses(part: Part) -> Iterator[checked.Value]:
     """The values without parameters that a formula names. Those inside a loop count twice."""
     if isinstance(part, checked.Use) and not part.value.parameters and part.player is None:
         yield part.value
     elif isinstance(part, checked.Over):
         yield from _uses(part.source)
         yield from 2 * list(dict.fromkeys(_uses(part.item)))
-    elif isinstance(part, list | checked.Expr):
-        for inner in part if isinstance(part, list) else vars(part).values():
+    else:
+        for inner in children(part):
             yield from _uses(inner)
 
 
@@ -68,7 +71,7 @@ def _change(
                 b.jump_if(b.ne(code.scalar(parameter), card), end)
             else:
                 code.names[own] = code.names[parameter]
-        code.note(Channel.READS, "trying", assign.place, result, about=value)
+        code.note(Channel.READS, sites.Trying())
         if change.condition:
             code.unless(change.condition, end)
         if assign.verb == "set":
@@ -76,6 +79,6 @@ def _change(
         else:
             b.jump_if(b.eq(result, NOTHING), end)
             result.set(code.changed(result, assign))
-    code.note(Channel.READS, "changed", assign.place, result, name=change.trait.name, about=value)
-    code.note(Channel.LINES, "line", assign.place)
+    code.note(Channel.READS, sites.Applied(assign.place, change.trait.name, value.formula.type), result)
+    code.note(Channel.LINES, sites.Line(assign.place))
     acted(code, change.trait, card)

@@ -1,48 +1,37 @@
 """The routines that move and shuffle cards, and keep track of who knows them. Each gives its function's name."""
 
 from collections.abc import Callable
-from functools import wraps
-from typing import Any
 
 from etchdsl.compiler.layout import Stock, start_of
 from etchdsl.compiler.plan import Plan
+from etchdsl.compiler.routines import routine
 from etchdsl.compiler.tables import WORD_SHIFT
 from etchdsl.language.checked import Zone
-from etchdsl.machine.builder import Builder, Reg
-from etchdsl.machine.instructions import NOTHING, Function, Operand, Region
+from etchdsl.machine.builder import Builder
+from etchdsl.machine.instructions import NOTHING, Operand, Reg, Region
 from etchdsl.machine.program import BLIND, SURPRISE
 
 ZONE, PILE = 0, 1  # as in Stock.shapes
 CARD_BITS = 15  # a sort key ends in its card's number
 
 
-def routine(parameters: int) -> Callable[[Callable[..., Operand | None]], Callable[..., str]]:
-    """Turn `write(plan, b, *subjects, *registers)` into `name = want(plan, *subjects)`."""
-
-    def decorate(write: Callable[..., Operand | None]) -> Callable[..., str]:
-        @wraps(write)
-        def want(plan: Plan, *subjects: Any) -> str:
-            def function(name: str) -> Function:
-                b = Builder(name, parameters)
-                result = write(plan, b, *subjects, *b.parameters)
-                return b.finish(0 if result is None else result)
-
-            return plan.want(" ".join([write.__name__, *map(_word, subjects)]), function)
-
-        return want
-
-    return decorate
-
-
-def _word(subject: Any) -> str:
-    owner = subject.owner.name + "." if isinstance(subject, Zone) and subject.owner else ""
-    return owner + str(getattr(subject, "name", subject))
-
-
 def see(b: Builder, stock: Stock, card: Operand, viewers: Operand) -> None:
     before = b.load(stock.seen, card)
     b.store(stock.seen, card, before | viewers)
     b.store(SURPRISE, 0, b.load(SURPRISE) | viewers & ~before)
+
+
+def each_card(b: Builder, stock: Stock, spot: Operand, visit: Callable[[Operand], None]) -> None:
+    """Visit the cards at a spot, from the top or the front."""
+    start, shape = b.load(stock.offsets, spot), b.load(stock.shapes, spot)
+    with b.block() as end:
+        with b.when(b.eq(shape, ZONE)):
+            with b.count(0, stock.words) as (word, _), b.bits(b.load(stock.all, start + word)) as (bit, _):
+                visit((word << WORD_SHIFT) + bit)
+            b.jump(end)
+        length = b.load(stock.all, start)
+        with b.count(0, length) as (index, _):
+            visit(b.load(stock.all, start + b.select(b.eq(shape, PILE), length - index, index + 1)))
 
 
 def flip_bit(b: Builder, stock: Stock, start: Operand, card: Operand) -> None:

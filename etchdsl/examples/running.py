@@ -5,8 +5,16 @@ from typing import NamedTuple
 
 from etchdsl.diagnostics import Diagnostic, Place, UsageFault
 from etchdsl.game import Game, PlayFault, State
-from etchdsl.game.parts import Event, Step
-from etchdsl.game.questions import matches
+from etchdsl.game.answers import matches
+from etchdsl.game.compiled import Run
+from etchdsl.game.events import Reader
+from etchdsl.game.names import Naming
+from etchdsl.game.parts import Event
+from etchdsl.game.texts import Hole
+from etchdsl.language.checked import Step
+from etchdsl.language.types import Base
+from etchdsl.machine.instructions import FAULTED
+from etchdsl.machine.program import Channel
 
 _MEND = "Mend the rules, the cards or the example."
 _NO_ANSWER = "A choice with only one answer is not asked, so it takes no `answer`."
@@ -61,7 +69,7 @@ def _follow(game: Game, name: str, state: State) -> Iterator[Diagnostic]:
                     yield _error(game, step.place, str(fault), hint, skipped)
                 return
             strayed = strayed or meant
-        elif actual := _mismatch(state, events, name, line, step):
+        elif actual := _mismatch(state, events, game.example(name).name, line, step):
             expected = game.report.source(step.place).strip().removeprefix("expect").strip()
             hint, noted = _MEND, strayed
             if skipped and not _is_listed(state, step.words):
@@ -121,10 +129,31 @@ def _is_listed(state: State, words: str) -> bool:
     return bool(matches([*state.choices, *refused], words))
 
 
+def _meets(state: State, example: str, line: int) -> tuple[bool, list[tuple[str, str]]]:
+    """Whether an `expect` line holds now, and the words and value of each thing that it compares."""
+    game = state.game
+    number = [each.name for each in game.rules.examples].index(example)
+    run, reader = Run(game, state.cells, Channel.TEXT | Channel.READS | Channel.LINES), Reader(game)
+    reader.reached = state.reached
+    holds = run.call(f"expect {number} {line}", listener=reader)
+    if holds == FAULTED:
+        raise PlayFault([run.fault()])
+    assert reader.text
+    sides = [game.quote(part) for part in reader.text.site.parts if not isinstance(part, str)]
+    values = [_as_written(hole, game.naming) for hole in reader.text.holes]
+    return bool(holds), list(zip(sides, values, strict=True))
+
+
+def _as_written(hole: Hole, naming: Naming) -> str:
+    """With nothing hidden, and with flags as the rules spell them."""
+    words = hole.words(naming, None)
+    return words.replace("yes", "true").replace("no", "false") if hole.type.base is Base.FLAG and hole.items else words
+
+
 def _mismatch(state: State, events: list[Event], name: str, line: int, step: Step) -> str:
     """What happened instead, or nothing if the expectation holds."""
     if step.kind == "true":
-        holds, sides = state.meets(name, line)
+        holds, sides = _meets(state, name, line)
         if holds:
             return ""
         facts = [f"{words} is {value}" for words, value in dict(sides).items()]

@@ -1,4 +1,4 @@
-"""The one door to the language, the cards and the machine.
+"""The public API: load a game, and play it.
 
 The names are found when first used, so that `etch check` imports no more than it needs.
 """

@@ -5,7 +5,6 @@ from typing import NamedTuple, TypeAlias
 from etchdsl.cards.model import Face
 from etchdsl.diagnostics import Place
 from etchdsl.game.phrases import Phrase
-from etchdsl.language.checked import Step as Step
 
 # As in the log: a card is "id" or "id@level", a player is a seat number, a kind's member is its name.
 Plain: TypeAlias = "int | bool | str | list[Plain] | dict[str, Plain] | None"

@@ -1,56 +1,63 @@
 """What a choice would lead to, up to the first thing that its seat does not know yet."""
 
-from __future__ import annotations
-
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
-from etchdsl.game.notes import Notes, Words, eyes
-from etchdsl.game.parts import CardView, Preview
+from etchdsl.compiler import sites
+from etchdsl.game.compiled import CompiledGame, Run
+from etchdsl.game.events import TELLING, Reader
+from etchdsl.game.parts import Preview
 from etchdsl.game.phrases import Phrase, phrase
-from etchdsl.game.views import Viewer
+from etchdsl.game.texts import eyes
+from etchdsl.game.views import Shown, Viewer
+from etchdsl.machine.backend import Words
 from etchdsl.machine.instructions import FAULTED
-from etchdsl.machine.program import SEAT, SURPRISE, Channel
-
-if TYPE_CHECKING:
-    from etchdsl.game.state import State
+from etchdsl.machine.program import PLAYERS, SEAT, SURPRISE, UNFORESEEN, Channel
 
 
 class _Unknown(Exception):
     """Play has come to something that the seat cannot foresee."""
 
 
-def preview(state: State, answer: int) -> Preview:
-    game, cells, seat = state.game, list(state.cells), state.cells[SEAT.start] + 1
-    scratch = state.prepare(Channel.RECORDS | Channel.CHOICES | Channel.TEXT | Channel.READS | Channel.LINES)
-    notes = Notes(game, cells, scratch)
-    foreseen, chosen, phase_over = state.cells, False, False
+class _Foresight(Reader):
+    """Keeps the last position that the seat could foresee, within the present phase."""
 
-    def listen(site: int, words: Words) -> None:
-        nonlocal foreseen, chosen, phase_over
-        kind = game.plan.sites[site].kind
-        if chosen and (scratch[SURPRISE.start] | notes.dark) & eyes(seat):
-            raise _Unknown
-        if kind == "menu" and cells[SEAT.start] + 1 != seat:
-            foreseen = foreseen if phase_over else list(cells)
-            raise _Unknown
-        notes(site, words)
-        if kind == "chose" and not chosen:
-            chosen, notes.dark = True, 0
-        if kind in ("line", "menu", "ended", "over") and not phase_over:
-            foreseen, phase_over = list(cells), kind == "ended"
+    def __init__(self, run: Run) -> None:
+        super().__init__(run.game, run.cells[PLAYERS.start])
+        self.run, self.seat, self.position = run, run.cells[SEAT.start] + 1, list(run.cells)
+        self._answered = self._phase_over = False
 
+    def is_blind(self) -> bool:
+        scratch = self.run.scratch
+        return bool((scratch[SURPRISE.start] | scratch[UNFORESEEN.start]) & eyes(self.seat))
+
+    def __call__(self, number: int, words: Words) -> None:
+        site = self.sites[number]
+        if self._answered and not self._in_hole and self.is_blind():
+            raise _Unknown
+        super().__call__(number, words)
+        self._answered |= isinstance(site, sites.Choice)
+        if isinstance(site, sites.Line | sites.Listing | sites.Ended | sites.Over) and not self._phase_over:
+            self.position, self._phase_over = list(self.run.cells), isinstance(site, sites.Ended)
+        if isinstance(site, sites.Listing) and self.run.cells[SEAT.start] + 1 != self.seat:
+            raise _Unknown
+
+
+def preview(game: CompiledGame, cells: Sequence[int], answer: int) -> Preview:
+    run = Run(game, cells, TELLING | Channel.LINES)
+    foresight = _Foresight(run)
     with suppress(_Unknown):
-        if game.interpreter.call("run", cells, scratch, answer, listener=listen) == FAULTED:
+        if run.call("run", answer, listener=foresight) == FAULTED and not foresight.is_blind():
             return Preview([], [], [])
-    before, after = Viewer(game, state.cells, seat), Viewer(game, foreseen, seat)
+    before, after = Viewer(game, cells, foresight.seat), Viewer(game, foresight.position, foresight.seat)
     shows = [after.show(number) for number in range(len(game.rules.shows))]
-    shown = [text for show in shows for text in _texts(show)]
     gone = [text for number, show in enumerate(shows) if show == [] for text in _texts(before.show(number))]
     if gone and any(_texts(show) and not before.show(number) for number, show in enumerate(shows)):
         gone = []
-    return Preview(shown, [text for event in notes.events if (text := event.text(seat))], gone)
+    told = [text for event in foresight.events if (text := event.text(foresight.seat))]
+    return Preview([text for show in shows for text in _texts(show)], told, gone)
 
 
-def _texts(show: list[tuple[str, Phrase | CardView]] | None) -> list[Phrase]:
-    return [phrase(f"{label}: ", thing) if label else thing for label, thing in show or [] if isinstance(thing, str)]
+def _texts(show: Shown | None) -> list[Phrase]:
+    texts = ((label, thing) for label, thing in show or [] if isinstance(thing, Phrase))
+    return [phrase(f"{label}: ", text) if label else text for label, text in texts]

@@ -1,124 +1,128 @@
-"""Put a paused choice into words, and find the answer that some words mean."""
-
-from __future__ import annotations
+"""Put a paused choice into words."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from etchdsl.compiler.choices import Coding
-from etchdsl.diagnostics import UsageFault, printable, suggest
-from etchdsl.game.notes import Notes, Piece, Told, eyes, unpack
+from etchdsl.compiler import sites
+from etchdsl.diagnostics import printable
+from etchdsl.game.events import Wording
 from etchdsl.game.parts import Choice, Question, Refusal
-from etchdsl.game.phrases import Phrase, Span, phrase
-from etchdsl.language import checked
+from etchdsl.game.phrases import Span, phrase
+from etchdsl.game.texts import CopyNumbers
+from etchdsl.game.views import Viewer
 from etchdsl.language.types import Base, Type
-from etchdsl.machine.program import ASKED, SEAT
+from etchdsl.machine.program import ASKED
 
-if TYPE_CHECKING:
-    from etchdsl.game.views import Viewer
-
-
-def question(viewer: Viewer, notes: Notes, answers: Sequence[int]) -> Question:
-    game, cells = viewer.game, viewer.cells
-    coding: Coding = game.plan.sites[cells[ASKED.start]].about
-    seat = cells[SEAT.start] + 1
-    choices = [_choice(viewer, notes, coding, answer, {}) for answer in dict.fromkeys(answers)]
-    if numbers := _numbered_copies(viewer, notes, coding, choices):
-        choices = [_choice(viewer, notes, coding, choice.answer, numbers) for choice in choices]
-    refusals = [
-        Refusal(_choice(viewer, notes, coding, answer, numbers), notes.render(reason, seat), reason.source.place)
-        for answer, reason in notes.refusals.items()
-        if answer not in answers and answer in notes.labels and not _unknown(viewer, coding, answer, seat)
-    ]
-    assert notes.prompt
-    told, progress, exact = notes.prompt
-    prompt = notes.render(told, seat, numbers)
-    if progress and progress[1] > 1:
-        prompt = phrase(prompt, f" ({progress[0]} of {'' if exact else 'up to '}{progress[1]})")
-    numbered = {game.plan.tables.pieces[type][card].key: number for (type, card), number in numbers.items()}
-    secret = bool(cells[game.plan.layout.secret.start])
-    return Question(seat, prompt, _told_apart(choices), refusals, secret, coding.menu.place, notes.picked, numbered)
+_SUBJECT, _CARRIER = range(2)
 
 
-def _numbered_copies(viewer: Viewer, notes: Notes, coding: Coding, choices: list[Choice]) -> dict[Piece, int]:
-    """The copies between answers that read alike, and those that the prompt could mean if they are not all alike.
+class _Copy(NamedTuple):
+    """In the order in which copies are numbered."""
 
-    They count as they lie, since a copy's own number would let a seat follow it through a shuffle.
-    """
-    alike: dict[tuple[str, checked.Variable], set[int]] = defaultdict(set)
-    for choice in choices:
-        for variable, cell in _things(coding, choice.answer).items():
-            alike[choice.label, variable].add(cell)
-    doubtful = [
-        twin
-        for (_, variable), cards in alike.items()
-        if len(cards) > 1
-        for card in cards
-        for twin in _twins(viewer, card, variable.type)
-    ]
-    for slot in notes.prompt[0].slots if notes.prompt else []:
-        for item in slot.items if not slot.dark & viewer.eyes else []:
-            twins = _twins(viewer, item.cell, slot.type.item)
-            if twins[1:] and len({repr(viewer.card(card, slot.type.item).counters) for *_, card in twins}) > 1:
-                doubtful += twins
-    copies: dict[str, list[Piece]] = defaultdict(list)
-    for type, _, _, card in sorted(set(doubtful)):
-        copies[viewer.game.plan.tables.pieces[type][card].card.id].append((type, card))
-    return {piece: number for each in copies.values() if each[1:] for number, piece in enumerate(each, 1)}
+    type: str
+    spot: int
+    place: int
+    card: int
 
 
-def _twins(viewer: Viewer, card: int, type: Type) -> list[tuple[str, int, int, int]]:
-    """A known card and the known copies that lie with it: the type, the spot, the place there and the card."""
-    stock = viewer.layout.stocks.get(type.name)
-    if not stock or card < 0 or not viewer.knows(card, type) or (spot := viewer.cells[stock.where.start + card]) < 0:
-        return []
-    pieces = viewer.game.plan.tables.pieces[type.name]
-    return [
-        (type.name, spot, place, other)
-        for place, other in enumerate(viewer.cards_at(stock, spot))
-        if pieces[other].card is pieces[card].card and viewer.knows(other, type)
-    ]
+def question(viewer: Viewer, wording: Wording, answers: Sequence[int]) -> Question:
+    """The viewer is the seat that is asked."""
+    return _Asker(viewer, wording).question(list(dict.fromkeys(answers)))
 
 
-def _unknown(viewer: Viewer, coding: Coding, answer: int, seat: int) -> bool:
-    branch, _, subject, _ = unpack(coding, answer)
-    variable = branch.variable
-    return bool(variable and not variable.named and viewer.secrets.card(subject, variable.type) & eyes(seat))
+class _Asker:
+    def __init__(self, viewer: Viewer, wording: Wording) -> None:
+        site = viewer.game.plan.sites[viewer.cells[ASKED.start]]
+        assert isinstance(site, sites.Choice) and wording.prompt and viewer.seat
+        self.viewer, self.wording, self.site, self.prompt = viewer, wording, site, wording.prompt
+        self.naming, self.seat, self.pieces = viewer.naming, viewer.seat, viewer.game.plan.tables.pieces
+        self.numbers: CopyNumbers = {}
+
+    def question(self, answers: list[int]) -> Question:
+        choices = [self._choice(answer) for answer in answers]
+        self.numbers = self._copy_numbers(choices)
+        if self.numbers:
+            choices = [self._choice(answer) for answer in answers]
+        refusals = [
+            Refusal(self._choice(answer), reason.words(self.naming, self.seat), reason.site.place)
+            for answer, reason in self.wording.refusals.items()
+            if answer not in answers and answer in self.wording.labels and self._is_known(answer)
+        ]
+        prompt = self.prompt.words(self.naming, self.seat, self.numbers)
+        return Question(
+            seat=self.seat,
+            prompt=phrase(prompt, f" ({self.wording.progress})") if self.wording.progress else prompt,
+            choices=_told_apart(choices),
+            refusals=refusals,
+            secret=bool(self.viewer.cells[self.viewer.game.plan.layout.secret.start]),
+            place=self.site.place,
+            picked=self.wording.picked,
+            numbered={self.pieces[type][card].key: number for (type, card), number in self.numbers.items()},
+        )
+
+    def _things(self, answer: int) -> dict[int, tuple[int, Type]]:
+        """What an answer is about, and the card that offers it."""
+        option, subject, carrier = self.site.unpack(answer)
+        things = {_SUBJECT: (subject, option.subject), _CARRIER: (carrier, option.carrier)}
+        return {role: (cell, type) for role, (cell, type) in things.items() if type}
+
+    def _is_known(self, answer: int) -> bool:
+        option, subject, _ = self.site.unpack(answer)
+        return not option.subject or option.named or self.viewer.knows(subject, option.subject)
+
+    def _choice(self, answer: int) -> Choice:
+        things = self._things(answer)
+        keys = {role: self.naming.key(*thing) for role, thing in things.items()}
+        cards = (self.viewer.card(cell, type) for cell, type in things.values() if type.base is Base.CARD)
+        label = self.wording.labels[answer].words(self.naming, self.seat, self.numbers)
+        if not any(span.kind == "copy" for span in label.spans):  # it does not name its card
+            for role, (cell, type) in things.items():
+                if number := self.numbers.get((type.name, cell)):
+                    label = phrase(label, Span(f" #{number}", "copy", keys[role]))
+        key = _key(self.site.unpack(answer)[0], keys)
+        return Choice(key, label, next(iter(keys.values()), None), next(cards, None), answer)
+
+    def _copy_numbers(self, choices: list[Choice]) -> CopyNumbers:
+        """For the copies between answers that read alike, and unlike ones that the prompt could mean.
+
+        They count as they lie, since a copy's own number would let a seat follow it through a shuffle.
+        """
+        alike: dict[object, set[tuple[int, Type]]] = defaultdict(set)
+        for choice in choices:
+            option = choice.answer % len(self.site.options)
+            for role, thing in self._things(choice.answer).items():
+                alike[choice.label, option, role].add(thing)
+        doubtful = {copy for things in alike.values() if len(things) > 1 for t in things for copy in self._copies(*t)}
+        for hole in self.prompt.holes:
+            for card in hole.known(self.seat):
+                copies = self._copies(card, hole.type)
+                if len({repr(self.viewer.card(copy.card, hole.type).counters) for copy in copies}) > 1:
+                    doubtful.update(copies)
+        by_design: dict[str, list[tuple[str, int]]] = defaultdict(list)
+        for copy in sorted(doubtful):
+            by_design[self.pieces[copy.type][copy.card].card.id].append((copy.type, copy.card))
+        several = (copies for copies in by_design.values() if len(copies) > 1)
+        return {piece: number for copies in several for number, piece in enumerate(copies, 1)}
+
+    def _copies(self, card: int, type: Type) -> list[_Copy]:
+        """A known card and the known copies that lie with it."""
+        spot = self.viewer.spot_of(card, type) if type.base is Base.CARD else None
+        if spot is None:
+            return []
+        pieces, number = self.pieces[type.name], self.viewer.spots.index(spot)
+        return [
+            _Copy(type.name, number, place, other)
+            for place, other in enumerate(spot.known)
+            if pieces[other].card is pieces[card].card
+        ]
 
 
-def _things(coding: Coding, answer: int) -> dict[checked.Variable, int]:
-    """What an answer is about, and the card that offers it."""
-    branch, offer, subject, carrier = unpack(coding, answer)
-    about = [(branch.variable, subject), (offer.trait.this if offer else None, carrier)]
-    return {variable: cell for variable, cell in about if variable}
-
-
-def _choice(viewer: Viewer, notes: Notes, coding: Coding, answer: int, numbers: dict[Piece, int]) -> Choice:
-    things = _things(coding, answer)
-    keys = {variable: viewer.game.naming.key(cell, variable.type) for variable, cell in things.items()}
-    cards = [viewer.card(cell, variable.type) for variable, cell in things.items() if variable.type.base is Base.CARD]
-    label = notes.render(notes.labels[answer], viewer.seat, numbers)
-    if numbers and label == unnumbered(label):  # it does not name its card
-        pieces = ((variable.type.name, cell) for variable, cell in things.items())
-        for piece, key in zip(pieces, keys.values(), strict=True):
-            if piece in numbers:
-                label = phrase(label, Span(f" #{numbers[piece]}", "copy", key))
-    return Choice(
-        _key(notes.labels[answer], keys), label, next(iter(keys.values()), None), next(iter(cards), None), answer
-    )
-
-
-def _key(label: Told, keys: dict[checked.Variable, str]) -> str:
+def _key(option: sites.Option, keys: dict[int, str]) -> str:
     """The branch's own words, with ids for what it is about and `_` for every other hole."""
-    unused, parts = dict(keys), []
-    for part in label.source.parts:
-        if isinstance(part, checked.Local) and part.variable in keys:
-            unused.pop(part.variable, None)
-            parts.append(keys[part.variable])
-        else:
-            parts.append(part if isinstance(part, str) else "_")
-    return printable(" ".join(["".join(parts), *(f"({key})" for key in unused.values())]))
+    words = "".join(part if isinstance(part, str) else keys[part] for part in option.key)
+    untold = (f"({key})" for role, key in keys.items() if role not in option.key)
+    return printable(" ".join([words, *untold]))
 
 
 def _told_apart(choices: list[Choice]) -> list[Choice]:
@@ -135,36 +139,3 @@ def _told_apart(choices: list[Choice]) -> list[Choice]:
             label = phrase(label, Span(f" #{labels[label]}", "copy"))
         distinct.append(choice._replace(key=key, label=label))
     return distinct
-
-
-def unnumbered(label: Phrase) -> Phrase:
-    return Phrase(span for span in label.spans if span.kind != "copy")
-
-
-def matches(choices: Sequence[Choice], words: str) -> list[Choice]:
-    """By key, then by label, then by what it is about, then by how it begins."""
-    wanted = words.strip().casefold()
-    tests = (
-        lambda choice: choice.key == words,
-        lambda choice: wanted in (choice.key.casefold(), choice.label.casefold()),
-        lambda choice: wanted == (choice.subject or "").casefold(),
-        lambda choice: wanted == (choice.subject or "").casefold().partition("~")[0],
-        lambda choice: choice.key.casefold().startswith(wanted) or choice.label.casefold().startswith(wanted),
-        lambda choice: unnumbered(choice.label).casefold().startswith(wanted),
-    )
-    found = ([choice for choice in choices if test(choice)] for test in tests)
-    return next(filter(None, found), []) if wanted else []
-
-
-def find(asked: Question, words: str) -> Choice:
-    found = matches(asked.choices, words)
-    kinds = {unnumbered(choice.label) for choice in found}
-    if len(found) == 1 or (len(kinds) == 1 and len({choice.card.id for choice in found if choice.card}) == 1):
-        return found[0]  # of several copies, the first
-    if found:
-        raise UsageFault(f'"{words}" could be: ' + "; ".join(f'"{choice.key}"' for choice in found[:8]))
-    for refusal in asked.refusals:
-        if matches([refusal.choice], words):
-            raise UsageFault(f'"{words}" is not allowed. {refusal.reason} ({refusal.place})')
-    hint = suggest(words, [choice.key for choice in asked.choices])
-    raise UsageFault(f'"{words}" is no answer to "{asked.prompt}". {hint}')

@@ -9,7 +9,8 @@ from etchdsl.machine.program import Channel
 ALL = sum(Channel)
 
 Memory: TypeAlias = MutableSequence[int]
-Listener: TypeAlias = Callable[[int, tuple[int, ...]], None]  # hears a NOTE's site and words
+Words: TypeAlias = tuple[int, ...]
+Listener: TypeAlias = Callable[[int, Words], None]  # hears a NOTE's site and words
 
 
 class Effort(IntEnum):
@@ -30,6 +31,6 @@ class Backend(Protocol):
     def call(self, name: str, state: Memory, scratch: Memory, *arguments: int, listener: Listener | None = None) -> int:
         """Run a function, changing the memories in place. After a fault it gives FAULTED.
 
-        The listener hears every NOTE in order. Only the interpreter tells it at once, while the memories are as the
-        NOTE found them.
+        The listener hears every NOTE in order. The interpreter and `live` native code tell it at once,
+        while the memories are as the NOTE found them. It must not change them.
         """

@@ -7,52 +7,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from etchdsl.machine.instructions import Function, Instruction, Op, Operand, Region
+from etchdsl.machine.instructions import Function, Instruction, Op, Operand, Reg, Region
 
 _FOLD: dict[Op, Callable[..., int]] = {
     Op.ADD: operator.add, Op.SUB: operator.sub, Op.MUL: operator.mul, Op.AND: operator.and_, Op.OR: operator.or_,
     Op.EQ: operator.eq, Op.NE: operator.ne, Op.LT: operator.lt, Op.LE: operator.le, Op.MIN: min, Op.MAX: max,
 }  # fmt: skip
 _NEUTRAL = {Op.ADD: 0, Op.SUB: 0, Op.MUL: 1, Op.DIV: 1, Op.OR: 0, Op.SHL: 0, Op.SHR: 0}
-
-
-def _forward(op: Op) -> Callable[[Reg, Operand], Operand]:
-    return lambda self, other: self.builder.compute(op, self, other)
-
-
-def _backward(op: Op) -> Callable[[Reg, Operand], Operand]:
-    return lambda self, other: self.builder.compute(op, other, self)
-
-
-class Reg:
-    """A register. Its operators write instructions; for equality, use the builder's `eq` and `ne`."""
-
-    __slots__ = ("builder", "number")
-
-    def __init__(self, builder: Builder, number: int) -> None:
-        self.builder, self.number = builder, number
-
-    __add__ = __radd__ = _forward(Op.ADD)
-    __mul__ = __rmul__ = _forward(Op.MUL)
-    __and__ = __rand__ = _forward(Op.AND)
-    __or__ = __ror__ = _forward(Op.OR)
-    __xor__ = __rxor__ = _forward(Op.XOR)
-    __sub__, __rsub__ = _forward(Op.SUB), _backward(Op.SUB)
-    __floordiv__, __rfloordiv__ = _forward(Op.DIV), _backward(Op.DIV)
-    __mod__, __rmod__ = _forward(Op.MOD), _backward(Op.MOD)
-    __lshift__, __rlshift__ = _forward(Op.SHL), _backward(Op.SHL)
-    __rshift__, __rrshift__ = _forward(Op.SHR), _backward(Op.SHR)
-    __lt__, __gt__ = _forward(Op.LT), _backward(Op.LT)
-    __le__, __ge__ = _forward(Op.LE), _backward(Op.LE)
-
-    def __invert__(self) -> Operand:
-        return self ^ -1
-
-    def __bool__(self) -> bool:
-        raise TypeError("a register has no value until the program runs")
-
-    def set(self, value: Operand) -> None:
-        self.builder.emit(Op.MOVE, self.number, (value,))
 
 
 class Loop(NamedTuple):
@@ -126,6 +87,9 @@ class Builder:
 
     def call(self, name: str, *arguments: Operand) -> Reg:
         return self.result(Op.CALL, arguments, name)
+
+    def aside(self, channels: int, name: str, *arguments: Operand) -> None:
+        self.emit(Op.ASIDE, -1, arguments, (channels, name))
 
     def note(self, channels: int, site: int, *words: Operand) -> None:
         self.emit(Op.NOTE, -1, words, (channels, site))

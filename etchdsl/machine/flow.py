@@ -37,14 +37,19 @@ def muted(block: Block, channels: int) -> Block:
             kept.append(Instruction(Op.MOVE, result, (0,)))
         elif op is Op.BRANCH and kept and kept[-1] == (Op.MOVE, getattr(operands[0], "number", None), (0,), None):
             kept.append(Instruction(Op.JUMP, -1, (), extra[1]))
-        elif op is not Op.NOTE or extra[0] & channels:
+        elif op not in (Op.NOTE, Op.ASIDE) or extra[0] & channels:
             kept.append(instruction)
     return kept
 
 
 def callees(function: Function) -> list[str]:
-    calls = (Op.CALL, Op.TRY)
-    return list(dict.fromkeys(extra for block in function.blocks for op, _, _, extra in block if op in calls))
+    names = (
+        extra[1] if op is Op.ASIDE else extra
+        for block in function.blocks
+        for op, _, _, extra in block
+        if op in (Op.CALL, Op.TRY, Op.ASIDE)
+    )
+    return list(dict.fromkeys(names))
 
 
 def reached_functions(functions: Mapping[str, Function], entries: Iterable[str]) -> list[str]:

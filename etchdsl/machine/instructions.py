@@ -5,13 +5,11 @@ register may be written many times. There are three memories: the state of one g
 figures, and one worker's scratch space.
 """
 
+from __future__ import annotations
+
+from collections.abc import Callable
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, Union
-
-if TYPE_CHECKING:
-    from etchdsl.machine.builder import Reg
-
-Operand: TypeAlias = Union["Reg", int]
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 NOTHING = -(2**31)  # an absent value of any type
 FAULTED = -(2**63)  # what TRY, and a call from Python, give after a fault; no function may return it
@@ -48,10 +46,11 @@ class Op(IntEnum):
     TRY = 26  # as CALL, but a fault gives FAULTED
     LISTEN = 27  # extra: channels. Gives 1 if one of them is on
     NOTE = 28  # (words); extra: (channels, site). Tells the host, if one of the channels is on
-    PAUSE = 29  # gives the answer that resumes the game. pausing.py removes it, so no back end meets it
-    JUMP = 30  # extra: a block's number. Every block ends with one of these last three
-    BRANCH = 31  # (condition); extra: (block if not zero, block if zero)
-    RETURN = 32  # (value)
+    ASIDE = 29  # (arguments); extra: (channels, name). A CALL with no result, if one of the channels is on
+    PAUSE = 30  # gives the answer that resumes the game. pausing.py removes it, so no back end meets it
+    JUMP = 31  # extra: a block's number. Every block ends with one of these last three
+    BRANCH = 32  # (condition); extra: (block if not zero, block if zero)
+    RETURN = 33  # (value)
 
 
 class Space(IntEnum):
@@ -73,6 +72,56 @@ class Region:
 CHANNELS = Region(Space.SCRATCH, 0)
 FAULT_SITE = Region(Space.SCRATCH, 1)
 FAULT_CULPRIT = Region(Space.SCRATCH, 2)
+
+
+class Emitter(Protocol):
+    """What a register needs of its builder."""
+
+    def compute(self, op: Op, *operands: Operand) -> Operand: ...
+
+    def emit(self, op: Op, result: int, operands: tuple[Operand, ...]) -> None: ...
+
+
+def _forward(op: Op) -> Callable[[Reg, Operand], Operand]:
+    return lambda self, other: self.builder.compute(op, self, other)
+
+
+def _backward(op: Op) -> Callable[[Reg, Operand], Operand]:
+    return lambda self, other: self.builder.compute(op, other, self)
+
+
+class Reg:
+    """A register. Its operators write instructions; for equality, use the builder's `eq` and `ne`."""
+
+    __slots__ = ("builder", "number")
+
+    def __init__(self, builder: Emitter, number: int) -> None:
+        self.builder, self.number = builder, number
+
+    __add__ = __radd__ = _forward(Op.ADD)
+    __mul__ = __rmul__ = _forward(Op.MUL)
+    __and__ = __rand__ = _forward(Op.AND)
+    __or__ = __ror__ = _forward(Op.OR)
+    __xor__ = __rxor__ = _forward(Op.XOR)
+    __sub__, __rsub__ = _forward(Op.SUB), _backward(Op.SUB)
+    __floordiv__, __rfloordiv__ = _forward(Op.DIV), _backward(Op.DIV)
+    __mod__, __rmod__ = _forward(Op.MOD), _backward(Op.MOD)
+    __lshift__, __rlshift__ = _forward(Op.SHL), _backward(Op.SHL)
+    __rshift__, __rrshift__ = _forward(Op.SHR), _backward(Op.SHR)
+    __lt__, __gt__ = _forward(Op.LT), _backward(Op.LT)
+    __le__, __ge__ = _forward(Op.LE), _backward(Op.LE)
+
+    def __invert__(self) -> Operand:
+        return self ^ -1
+
+    def __bool__(self) -> bool:
+        raise TypeError("a register has no value until the program runs")
+
+    def set(self, value: Operand) -> None:
+        self.builder.emit(Op.MOVE, self.number, (value,))
+
+
+Operand: TypeAlias = Reg | int
 
 
 class Instruction(NamedTuple):

@@ -209,6 +209,9 @@ class _Translator:
                 return [f"{target}={self.symbol(extra)}(S,X,L,{','.join(words)})"]
             case Op.TRY:
                 return [f"{target}=attempt({self.symbol(extra)},S,X,L,{','.join(words)})"]
+            case Op.ASIDE:
+                call = f"{self.symbol(extra[1])}(S,X,L,{','.join(words)})"
+                return [f"if X[{CHANNELS.start}]&{extra[0] & self.channels:d}:{call}"]
             case Op.LISTEN:
                 return [f"{target}=1 if X[{CHANNELS.start}]&{extra & self.channels:d} else 0"]
             case Op.NOTE:

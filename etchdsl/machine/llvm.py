@@ -5,7 +5,8 @@ that empties it, how many cells are in use, and then for each NOTE its site, its
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from etchdsl.machine.flow import Liveness, muted, reached_blocks
 from etchdsl.machine.instructions import (
@@ -27,7 +28,7 @@ NOTES_ROOM = 1 << 14  # it is flushed once it holds this many cells, and has spa
 
 _FAULTS_TO_A_BLOCK = 32  # LLVM's time grows with the square of the ways into a block
 _MEMORIES = {Space.STATE: "%S", Space.SCRATCH: "%X", Space.TABLE: "%T"}
-_POINTERS = "ptr noalias %S, ptr noalias %X, ptr noalias %T, ptr %N"
+_UNSHARED = "ptr noalias %S, ptr noalias %X, ptr noalias %T, ptr %N"
 _PASSED = "ptr %S, ptr %X, ptr %T, ptr %N"
 _PLAIN = {Op.ADD: "add", Op.SUB: "sub", Op.MUL: "mul", Op.AND: "and", Op.OR: "or", Op.XOR: "xor"}
 _COMPARISONS = {Op.EQ: "eq", Op.NE: "ne", Op.LT: "slt", Op.LE: "sle"}
@@ -78,6 +79,14 @@ define internal i64 @divide(i64 %a, i64 %b) alwaysinline nounwind {{
   ret i64 %result
 }}
 
+define internal void @flush(ptr %N) noinline nounwind {{
+  %function = load ptr, ptr %N
+  call void %function()
+  %count = getelementptr i64, ptr %N, i64 {NOTES_USED}
+  store i64 0, ptr %count
+  ret void
+}}
+
 ; Gives the place for a NOTE of so many cells.
 define internal ptr @reserve(ptr %N, i64 %cells) noinline nounwind {{
 start:
@@ -86,8 +95,7 @@ start:
   %fits = icmp slt i64 %used, {NOTES_ROOM}
   br i1 %fits, label %done, label %full, !prof !0
 full:
-  %flush = load ptr, ptr %N
-  call void %flush()
+  call void @flush(ptr %N)
   br label %done
 done:
   %at = phi i64 [%used, %start], [0, %full]
@@ -101,10 +109,16 @@ done:
 
 
 class Module:
-    """The text for some entries and all that they reach, with only these channels' code."""
+    """The text for some entries and all that they reach, with only these channels' code.
 
-    def __init__(self, functions: Mapping[str, Function], entries: Sequence[str], channels: int) -> None:
-        self.functions, self.channels = functions, channels
+    If it is `live`, the notes are emptied after each NOTE, while the memories are as it found them.
+    """
+
+    def __init__(
+        self, functions: Mapping[str, Function], entries: Sequence[str], channels: int, live: bool = False
+    ) -> None:
+        self.functions, self.channels, self.live = functions, channels, live
+        self.pointers = _PASSED if live else _UNSHARED
         self.cells = {Space.STATE: 0, Space.TABLE: 0, Space.SCRATCH: FAULT_CULPRIT.start + 1}  # what the code may touch
         self.longest_note = 0
         self._writers: dict[str, _Writer] = {}
@@ -122,7 +136,7 @@ class Module:
     def _write_entry(self, number: int, callee: "_Writer") -> None:
         indexes = range(callee.function.parameters)
         self._parts += [
-            f"define i64 @entry{number}({_POINTERS}, ptr %A) nounwind {{",
+            f"define i64 @entry{number}({self.pointers}, ptr %A) nounwind {{",
             *(
                 f"%p{index} = getelementptr i64, ptr %A, i64 {index}\n%a{index} = load i64, ptr %p{index}"
                 for index in indexes
@@ -158,7 +172,7 @@ class _Writer:
         )
         self.slots = {register for register in set().union(*live.at_end.values()) if writes[register] > 1}
         arguments = "".join(f", i64 %a{number}" for number in parameters)
-        self.lines += [f"define internal i64 {self.symbol}({_POINTERS}{arguments}) nounwind {{", "start:"]
+        self.lines += [f"define internal i64 {self.symbol}({self.module.pointers}{arguments}) nounwind {{", "start:"]
         self.lines += [f"%r{register} = alloca i64" for register in sorted(self.slots)]
         for register, value in first.items():
             self.assign(register, value)
@@ -286,6 +300,9 @@ class _Writer:
                 return self.call(op, extra, words)
             case Op.COPY:
                 self.copy(extra, words[:2], words[2])
+            case Op.ASIDE:
+                with self.if_listening(extra[0]):
+                    self.call(Op.CALL, extra[1], words)
             case Op.LISTEN:
                 return self.widened(self.listening(extra))
             case Op.NOTE:
@@ -323,12 +340,21 @@ class _Writer:
             f"call void @llvm.memmove.p0.p0.i64(ptr align 8 {to}, ptr align 8 {source}, i64 {size}, i1 false)"
         )
 
+    @contextmanager
+    def if_listening(self, channels: int) -> Iterator[None]:
+        test, number = self.listening(channels), len(self.lines)
+        self.lines.append(f"br i1 {test}, label %n{number}, label %m{number}")
+        self.begin(f"n{number}")
+        yield
+        self.lines.append(f"br label %m{number}")
+        self.begin(f"m{number}")
+
     def note(self, channels: int, cells: list[str]) -> None:
         self.module.longest_note = max(self.module.longest_note, len(cells))
-        test, number = self.listening(channels), len(self.lines)
-        self.lines += [f"br i1 {test}, label %n{number}, label %c{number}", f"n{number}:"]
-        place = self.value(f"call ptr @reserve(ptr %N, i64 {len(cells)})")
-        for index, cell in enumerate(cells):
-            self.lines.append(f"store i64 {cell}, ptr {self.value(f'getelementptr i64, ptr {place}, i64 {index}')}")
-        self.lines.append(f"br label %c{number}")
-        self.begin(f"c{number}")
+        with self.if_listening(channels):
+            place = self.value(f"call ptr @reserve(ptr %N, i64 {len(cells)})")
+            for index, cell in enumerate(cells):
+                address = self.value(f"getelementptr i64, ptr {place}, i64 {index}")
+                self.lines.append(f"store i64 {cell}, ptr {address}")
+            if self.module.live:
+                self.lines.append("call void @flush(ptr %N)")

@@ -2,8 +2,8 @@
 
 import copy
 
-from etchdsl.machine.builder import Builder, Reg
-from etchdsl.machine.instructions import Function, Instruction, Op, Region
+from etchdsl.machine.builder import Builder
+from etchdsl.machine.instructions import Function, Instruction, Op, Reg, Region
 from etchdsl.machine.program import Program
 
 _COPIED_AT_ONCE = 2  # as a power of two: cells that a COPY moves in the time of one instruction

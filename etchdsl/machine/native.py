@@ -55,9 +55,14 @@ class Native:
     """
 
     def __init__(
-        self, program: Program, entries: Sequence[str], channels: int = 0, effort: Effort = Effort.PLAIN
+        self,
+        program: Program,
+        entries: Sequence[str],
+        channels: int = 0,
+        effort: Effort = Effort.PLAIN,
+        live: bool = False,
     ) -> None:
-        module = Module(program.functions, entries, int(channels))
+        module = Module(program.functions, entries, int(channels), live)
         with _compiling:
             self._engine = _compiled(module.text, effort)  # it owns the code
         self._entries = {

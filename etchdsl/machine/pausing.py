@@ -9,9 +9,9 @@ paused at the same time can share them.
 from collections import Counter
 from typing import NamedTuple
 
-from etchdsl.machine.builder import Builder, Reg
+from etchdsl.machine.builder import Builder
 from etchdsl.machine.flow import Block, Liveness, reached_blocks, reached_functions, step_back
-from etchdsl.machine.instructions import NOTHING, Function, Instruction, Op, Operand, Region, Tag
+from etchdsl.machine.instructions import NOTHING, Function, Instruction, Op, Operand, Reg, Region, Tag
 from etchdsl.machine.program import ANSWER, Program
 
 

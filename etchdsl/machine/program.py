@@ -30,6 +30,7 @@ class Channel(IntFlag):
     TEXT = 4  # prompts, labels, refusals and narration
     READS = 8  # each figure read and each step of a value
     LINES = 16  # each statement reached
+    SECRETS = 32  # no notes, but the masks that say who is in the dark. TEXT needs them
 
 
 def _state(start: int, size: int = 1) -> Region:
@@ -61,8 +62,10 @@ DICE = _scratch(6)  # the stream for those answers: DICE += 1, then answer (low 
 BLIND = _scratch(7)  # 1 skips the grouping of unseen cards; such a state cannot be guessed at afterwards
 STOP_AT_HORIZON = _scratch(8)  # 1 makes run give Status.HORIZON at the end of a phase that the bots' hint names
 SURPRISE = _scratch(9)  # gains a seat's bit when it sees a card new to it, a hidden counter or a roll; never cleared
-MENU_SIZE = _scratch(10)
-MENU = _scratch(11, limits.MENU)  # the answers, which are never NOTHING; their order follows from what the seat knows
+DARK = _scratch(10)  # with SECRETS, the seats that could not have made the latest reads
+UNFORESEEN = _scratch(11)  # the same for all reads since the last answer, but for those in texts
+MENU_SIZE = _scratch(12)
+MENU = _scratch(13, limits.MENU)  # the answers, which are never NOTHING; their order follows from what the seat knows
 SCRATCH_START = MENU.start + MENU.size
 
 

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from etchdsl.game import State
+from etchdsl.game.answers import unnumbered
 from etchdsl.game.parts import Choice, Question
 from etchdsl.game.phrases import Phrase, Span
-from etchdsl.game.questions import unnumbered
 
 MOST_PREVIEWED = 60
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from etchdsl import bots
 from etchdsl.diagnostics import UsageFault, counted
 from etchdsl.game import Game, PlayFault, State
+from etchdsl.game.moments import Moment, halted, retrace
 from etchdsl.game.parts import Choice, Event
 from etchdsl.game.phrases import Phrase
-from etchdsl.game.retracing import Moment, halted, retrace
 
 HUMAN = "human"
 _CHECKPOINT = 25  # one position in so many is kept, and the others are played again

@@ -17,7 +17,8 @@ from etchdsl.game.parts import Choice
 from etchdsl.language.parser.lexer import scan
 from etchdsl.session.history import History
 from etchdsl.session.relevance import relevance
-from etchdsl.session.scenes import Scene, Scribe, quoted, scenes
+from etchdsl.session.scenes import Scene, scenes
+from etchdsl.session.scribe import Scribe, quoted
 from etchdsl.sources import Sources, read_disk
 
 _BARE_ANSWER = re.compile(r"[^\W\d]\w*(~\d+)?|[1-9]\d{0,8}|0")  # one that needs no quotes

@@ -6,8 +6,8 @@ from itertools import count
 
 from etchdsl.diagnostics import UsageFault
 from etchdsl.game import State
+from etchdsl.game.answers import matches, unnumbered
 from etchdsl.game.parts import Choice
-from etchdsl.game.questions import matches, unnumbered
 from etchdsl.session.folding import folded
 
 # These ask how a label reads to someone who types a number, whatever it was made from.

@@ -4,8 +4,8 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from etchdsl.game import Game
+from etchdsl.game.moments import Moment
 from etchdsl.game.phrases import Phrase, phrase
-from etchdsl.game.retracing import Moment
 from etchdsl.session.happenings import card_moves, confidences, happenings, open_choice, saw_cards
 from etchdsl.session.history import START, History, Mark
 from etchdsl.session.relevance import relevance

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from etchdsl.diagnostics import Place, UsageFault
 from etchdsl.game import State
+from etchdsl.game.answers import matches
 from etchdsl.game.parts import Explanation
 from etchdsl.game.phrases import Phrase
-from etchdsl.game.questions import matches
 from etchdsl.session.menu import Menu
 
 

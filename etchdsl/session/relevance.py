@@ -5,11 +5,11 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from etchdsl.cards.model import Card
-from etchdsl.game.game import Game
+from etchdsl.game.compiled import CompiledGame
 from etchdsl.language import checked
 from etchdsl.language.schema import Field
 from etchdsl.language.types import Base
-from etchdsl.language.walk import Part, walk, walk_rules
+from etchdsl.language.walk import Part, walk_rules
 
 _ENDS = ("first", "last", "top")
 
@@ -21,20 +21,19 @@ class Relevance(NamedTuple):
     counted: set[str]  # the zones whose size the rules ask for
     secrets: bool  # whether one player can know something that another does not
     narrates: bool  # whether the rules have any text for what happens
-    narrated: set[checked.Variable]  # the names that such a text may tell of
     names_cards: bool  # whether such a text speaks of any card
 
 
-_found: WeakKeyDictionary[Game, Relevance] = WeakKeyDictionary()
+_found: WeakKeyDictionary[CompiledGame, Relevance] = WeakKeyDictionary()
 
 
-def relevance(game: Game) -> Relevance:
+def relevance(game: CompiledGame) -> Relevance:
     if game not in _found:
         _found[game] = _relevance(game)
     return _found[game]
 
 
-def _relevance(game: Game) -> Relevance:
+def _relevance(game: CompiledGame) -> Relevance:
     rules = game.rules
     nodes = list(walk_rules(rules))
     texts = [node.text for node in nodes if isinstance(node, checked.Record) and node.text]
@@ -48,7 +47,6 @@ def _relevance(game: Game) -> Relevance:
         counted={part.holding.name for part in sized if isinstance(part, checked.Held)},
         secrets=owned or any(map(_makes_secret, nodes)),
         narrates=bool(texts),
-        narrated=_narrated(texts, nodes),
         names_cards=any(_names_card(part) for text in texts for part in text.parts),
     )
 
@@ -57,13 +55,6 @@ def _makes_secret(node: Part) -> bool:
     if isinstance(node, checked.Turns):
         return node.secret is not None
     return isinstance(node, checked.Reveal) and node.viewer is not None
-
-
-def _narrated(texts: list[checked.Text], nodes: list[Part]) -> set[checked.Variable]:
-    told = {part.variable for part in walk(texts) if isinstance(part, checked.Local)}
-    picks = [node for node in nodes if isinstance(node, checked.Pick) and node.result in told]
-    branches = [branch for pick in picks for branch in pick.menu.branches]
-    return told | {branch.variable for branch in branches if branch.variable}
 
 
 def _names_card(part: str | checked.Expr) -> bool:
@@ -129,7 +120,7 @@ def _top_only(rules: checked.Rules, nodes: list[Part]) -> set[Field]:
     return {field for field, from_top in reads.items() if all(from_top)}
 
 
-def _spelt(game: Game) -> set[Field]:
+def _spelt(game: CompiledGame) -> set[Field]:
     return {
         field
         for name, card_type in game.schema.card_types.items()

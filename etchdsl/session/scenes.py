@@ -1,34 +1,20 @@
-"""Say a stretch of play in the words of an example: the position at the start of a phase, and what came of it."""
+"""Find the stretches of a game that an example could play again."""
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
-from typing import TYPE_CHECKING
 
-from etchdsl.compiler.expressions import function_of
-from etchdsl.compiler.layout import UNSETTLED, start_of
-from etchdsl.game.notes import Notes, Words
-from etchdsl.game.parts import Event, Plain
-from etchdsl.game.views import Viewer
-from etchdsl.language import checked
-from etchdsl.language.types import Base, Type
-from etchdsl.machine.instructions import FAULTED, NOTHING
-from etchdsl.machine.program import PLAYERS, QUEUE_USED, SEAT, Channel
-from etchdsl.session.relevance import Relevance
-
-if TYPE_CHECKING:
-    from etchdsl.game.game import Game
-    from etchdsl.game.state import State
-
-_WORD = re.compile(r"[^\W\d]\w*")
-_RESERVED = {"true", "false", "nothing", "player", "players", "won", "it", "this", "not", "top", "every", "during"}
-_DEEP = 16  # of a deeper pile, a brief example gives only the top
-_SPARE = 4  # cards under those that were drawn, for whoever plays the position another way
-_MOST_EXPECTED = 8  # of each sort of line
+from etchdsl.compiler import sites
+from etchdsl.compiler.layout import UNSETTLED
+from etchdsl.game.compiled import CompiledGame, Run
+from etchdsl.game.events import Reader
+from etchdsl.game.parts import Event
+from etchdsl.game.state import State
+from etchdsl.language.types import PLAYER, Type
+from etchdsl.machine.backend import Words
+from etchdsl.machine.instructions import NOTHING
+from etchdsl.machine.program import QUEUE_USED, Channel
 
 
 @dataclass(eq=False)
@@ -47,34 +33,33 @@ class Scene:
 
 def scenes(state: State, choice: int) -> list[Scene]:
     """Those around a choice that an example can start, the likeliest first. The last is all play since the start."""
-    game, cells = state.game, list(state.opening)
-    notes, made = Notes(game), 0
-    stack = [Scene("", list(cells), 0)]
+    game, run = state.game, Run(state.game, state.opening, Channel.RECORDS | Channel.CHOICES)
+    reader, made = Reader(game), 0
+    stack = [Scene("", state.opening, 0)]
     around: list[Scene] = []
 
     def listen(number: int, words: Words) -> None:
-        notes(number, words)
+        reader(number, words)
         site = game.plan.sites[number]
-        if site.kind == "began":
-            stack.append(Scene(site.name, list(cells), made))
+        if isinstance(site, sites.Began):
+            stack.append(Scene(site.phase, list(run.cells), made))
             stack[-2].inner.append(stack[-1])
-        elif site.kind == "ended":
+        elif isinstance(site, sites.Ended):
             scene = stack.pop()
-            scene.last, scene.end = made, list(cells)
+            scene.last, scene.end = made, list(run.cells)
         for scene in stack:
-            if site.kind == "rolled":
+            if isinstance(site, sites.Rolled):
                 scene.rolls.append(words[1])
-            elif site.kind == "over":
-                scene.records.append((notes.events[-1], {"winners": Type(Base.PLAYER, "Player", many=True)}))
-            elif site.kind == "record" and site.name:
-                scene.records.append((notes.events[-1], {name: e.type for name, e in site.about.entries.items()}))
+            elif isinstance(site, sites.Over):
+                scene.records.append((reader.events[-1], {"winners": PLAYER.listed}))
+            elif isinstance(site, sites.Record) and site.name:
+                scene.records.append((reader.events[-1], dict(site.entries)))
 
     for made, answer in enumerate((NOTHING, *(each.answer for each in state.history))):
-        scratch = state.prepare(Channel.RECORDS | Channel.CHOICES)
-        game.interpreter.call("run", cells, scratch, answer, listener=listen)
+        run.call("run", answer, listener=listen)
         around = list(stack) if made == choice else around
     for scene in stack:
-        scene.last, scene.end = made, cells
+        scene.last, scene.end = made, list(run.cells)
     units, found = {routine.name for routine in game.rules.horizon}, []
     innermost_first = list(pairwise(around))[::-1]
     for outer, scene in sorted(innermost_first, key=lambda pair: pair[1].phase not in units):
@@ -92,7 +77,7 @@ def _with_sequels(scene: Scene, siblings: list[Scene], unfinished: list[Scene]) 
     return [Scene(phases, scene.start, scene.first, scene.last, run[-1].end, records, rolls)] if run[1:] else []
 
 
-def _can_start(game: Game, scene: Scene) -> bool:
+def _can_start(game: CompiledGame, scene: Scene) -> bool:
     """No `given` line can say that something is settled, in force for a phase, or waiting to react."""
     layout, cells = game.plan.layout, scene.start
     return not (
@@ -102,175 +87,3 @@ def _can_start(game: Game, scene: Scene) -> bool:
         or any(cells[region.start] != UNSETTLED for region in layout.settled.values())
         or any(cells[card.start] != NOTHING for card, _ in layout.forces.values())
     )
-
-
-def quoted(words: str) -> str:
-    return '"' + words.replace("\\", "\\\\").replace('"', '\\"') + '"'
-
-
-def _wanted(zone: checked.Zone, cards: list[int], later: list[int], relevance: Relevance) -> int:
-    """How many of a zone's cards a brief example gives."""
-    gone, counted = len(set(cards) - set(later)), zone.name in relevance.counted
-    if zone.shape == "pile" and (len(cards) > _DEEP or not counted):
-        return min(len(cards), gone + _SPARE)
-    return 0 if zone.name in relevance.heaps and not counted and not gone else len(cards)
-
-
-class Scribe:
-    """Writes one example, beginning with its position.
-
-    Given the relevance, it is brief: it leaves out idle zones and the depths of piles, and numbers copies afresh.
-    """
-
-    def __init__(self, game: Game, brief: Relevance | None = None) -> None:
-        self._brief, self._keys, self._cut = brief, dict[str, str](), set[str]()
-        self.game, self.layout, self.naming, rules = game, game.plan.layout, game.naming, game.rules
-        self._members = Counter(member for members in rules.schema.kinds.values() for member in members)
-        self._taken = {*_RESERVED, *self._members, *rules.values, *rules.routines, *rules.traits}
-        self._taken |= {holding.name for holding in rules.holdings}
-
-    def card(self, key: str, level: int | None = None, numbered: bool = False) -> str:
-        card_id, tilde, _ = key.partition("~")
-        key += "~1" * (not tilde and (numbered or card_id in self._taken)) + ("" if level is None else f"@{level}")
-        return key if _WORD.fullmatch(card_id) else quoted(key)
-
-    def reworded(self, answer: str) -> str:
-        """With the copies that it names numbered as in this example."""
-        return re.sub(r"\w+(~\d+)?", lambda word: self._keys.get(word[0], word[0]), answer)
-
-    def thing(self, cell: int, type: Type) -> str:
-        key = self.naming.key(cell, type)
-        if cell == NOTHING:
-            return key
-        match type.base:
-            case Base.CARD:
-                return self.card(self._keys.get(key, key))
-            case Base.PLAYER:
-                return f"seat({key})"
-            case Base.KIND if self._members[key] > 1 or key in self.game.rules.values:
-                return f"{type.name}.{key}"
-            case Base.TEXT:
-                return quoted(key)
-        return key
-
-    def _held(self, holding: checked.Holding, owner: int, cells: list[int]) -> str:
-        if holding.owner is None or (holding.owner.base is Base.PLAYER and cells[PLAYERS.start] == 1):
-            return holding.name
-        return f"{self.thing(owner, holding.owner)}.{holding.name}"
-
-    def _counters(self, cells: list[int]) -> Iterator[tuple[checked.Counter, str, int]]:
-        for counter, region in self.layout.counters.items():
-            by_player = counter.owner and counter.owner.base is Base.PLAYER
-            for owner in range(cells[PLAYERS.start] if by_player else region.size):
-                yield counter, self._held(counter, owner, cells), cells[region.start + owner]
-
-    def _zones(self, cells: list[int]) -> Iterator[tuple[checked.Zone, str, list[int]]]:
-        viewer = Viewer(self.game, cells, None)
-        for stock in self.layout.stocks.values():
-            for spot in viewer.spots(stock):
-                zone, owner = stock.spots[spot]
-                yield zone, self._held(zone, owner, cells), viewer.cards_at(stock, spot)
-
-    def _levels(self, cells: list[int]) -> dict[tuple[str, int], int]:
-        tables = self.game.plan.tables
-        return {
-            (type, card): levels[cells[region.start + card] % len(levels)]
-            for type, region in self.layout.faces.items()
-            if (levels := tables.levels(type))
-            for card in range(region.size)
-        }
-
-    def options(self, cells: list[int]) -> list[str]:
-        seats = self.game.rules.seats
-        lines = [f"given players is {cells[PLAYERS.start]}"] * (cells[PLAYERS.start] != seats[-1])
-        return lines + [
-            f"given {name} is {self.thing(cell, counter.type)}"
-            for counter, name, cell in self._counters(cells)
-            if counter.is_option and cell != start_of(counter)
-        ]
-
-    def position(self, scene: Scene) -> list[str]:
-        cells, tables, brief = scene.start, self.game.plan.tables, self._brief
-        levels, later = self._levels(cells), {name: cards for _, name, cards in self._zones(scene.end)}
-        lines, named, placed = [], set(), dict[str, int]()
-        for zone, name, cards in self._zones(cells):
-            wanted = _wanted(zone, cards, later[name], brief) if brief else len(cards)
-            self._cut |= {name} if wanted < len(cards) else set()
-            written = []
-            for card in cards[:wanted]:
-                piece = tables.pieces[zone.type.name][card]
-                following = placed.get(piece.card.id, 0) + 1
-                copy = placed[piece.card.id] = following if brief else int(piece.key.partition("~")[2] or 1)
-                plain = piece.card.id not in self._taken  # else it is read as a formula, which takes no level
-                level = levels.pop((zone.type.name, card), None) if plain else None
-                self._keys[piece.key] = piece.card.id + f"~{copy}" * (copy > 1)
-                follows = plain and copy == following
-                written.append(self.card(piece.card.id if follows else self._keys[piece.key], level, not follows))
-                named.add((zone.type.name, card))
-            lines += [f"given {name} is {', '.join(written)}"] if written else []
-        for counter, name, cell in self._counters(cells):
-            if not counter.is_option and cell != start_of(counter):
-                lines.append(f"given {name} is {self.thing(cell, counter.type)}")
-                named.add((counter.type.name, cell))
-        for (type, card), level in levels.items():
-            if level != (tables.levels(type) or [level])[0] and (not brief or (type, card) in named):
-                lines.append(f"given {self.thing(card, Type(Base.CARD, type))}.level is {level}")
-        return lines + [f"given player is seat({cells[SEAT.start] + 1})"] * (cells[SEAT.start] > 0)
-
-    def expectations(self, scene: Scene) -> list[str]:
-        """The latest records, the values on show, and what differs from the start."""
-        before = {name: cell for _, name, cell in self._counters(scene.start)}
-        sizes = {name: len(cards) for _, name, cards in self._zones(scene.start)}
-        changed = [
-            f"expect {name} is {self.thing(cell, counter.type)}"
-            for counter, name, cell in self._counters(scene.end)
-            if cell not in (before[name], NOTHING) and _WORD.fullmatch(counter.name)
-        ]
-        levels = self._levels(scene.start)
-        levelled = [
-            f"expect {self.thing(card, Type(Base.CARD, type))}.level is {level}"
-            for (type, card), level in self._levels(scene.end).items()
-            if level != levels[type, card] and scene.phase
-        ]
-        counts = [
-            f"expect count({name}) is {len(cards)}"
-            for _, name, cards in self._zones(scene.end)
-            if len(cards) != sizes[name] and name not in self._cut
-        ]
-        records = [self._record(event, types) for event, types in scene.records][-_MOST_EXPECTED:]
-        sorts: list[Sequence[str]] = [records, self._on_show(scene.end), changed, levelled, counts]
-        return list(dict.fromkeys(line for lines in sorts for line in lines[:_MOST_EXPECTED]))
-
-    def _record(self, event: Event, types: dict[str, Type]) -> str:
-        def plain(value: Plain, type: Type) -> str:
-            if isinstance(value, list):
-                return f"[{', '.join(plain(item, type) for item in value)}]" if value else "nothing"
-            if value is None or isinstance(value, bool):
-                return "nothing" if value is None else str(value).lower()
-            return (
-                str(value)
-                if _WORD.fullmatch(str(value).partition("@")[0]) or isinstance(value, int)
-                else quoted(str(value))
-            )
-
-        entries = [
-            f"{name}: {written}"
-            for name, type in types.items()
-            if type.base not in (Base.TEXT, Base.GROUP) and (not type.many or type.base is Base.PLAYER)
-            if not (written := plain(event.fields[name], type)).startswith("-")
-        ]
-        return f"expect record {event.name}" + f"({', '.join(entries)})" * bool(entries)
-
-    def _on_show(self, cells: list[int]) -> list[str]:
-        viewer, lines = Viewer(self.game, cells, None), []
-        for number, show in enumerate(self.game.rules.shows):
-            applies, notes = viewer.work_out(f"show {number}")
-            if applies != 1 or not notes.told or any(slot.blank or not slot.items for slot in notes.told.slots):
-                continue
-            for part in show.thing.parts if isinstance(show.thing, checked.Text) else [show.thing]:
-                if not isinstance(part, checked.Use) or part.value.parameters or part.player or part.type.many:
-                    continue
-                cell = viewer.work_out(function_of(part.value))[0]
-                if part.type.base in (Base.NUMBER, Base.FLAG, Base.KIND) and cell not in (FAULTED, NOTHING):
-                    lines.append(f"expect {part.value.name} is {self.thing(cell, part.type)}")
-        return lines

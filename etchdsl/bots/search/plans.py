@@ -3,8 +3,8 @@
 from etchdsl.bots.search.trees import Tree
 from etchdsl.bots.search.workspace import LOWEST, Memo, Workspace, below
 from etchdsl.bots.search.worth import points
-from etchdsl.machine.builder import Builder, Reg
-from etchdsl.machine.instructions import NOTHING, Operand
+from etchdsl.machine.builder import Builder
+from etchdsl.machine.instructions import NOTHING, Operand, Reg
 from etchdsl.machine.program import STATUS, Status
 
 MOST_PLANS = 128  # room for a budget's settled, open and secret plans together

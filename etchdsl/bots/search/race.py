@@ -3,8 +3,8 @@
 from etchdsl.bots.search.plans import MOST_PLANS, Shortlist
 from etchdsl.bots.search.workspace import LOWEST, Workspace
 from etchdsl.bots.search.worth import points
-from etchdsl.machine.builder import Builder, Reg
-from etchdsl.machine.instructions import Operand
+from etchdsl.machine.builder import Builder
+from etchdsl.machine.instructions import Operand, Reg
 from etchdsl.machine.program import CHOICES
 
 MOST_GUESSES = 1024  # in one heat; each plan's worth on each is kept

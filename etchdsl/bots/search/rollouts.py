@@ -2,8 +2,8 @@
 
 from etchdsl.bots.search.trees import Tree
 from etchdsl.bots.search.workspace import LOWEST, STUCK, Workspace, below
-from etchdsl.machine.builder import Builder, Reg
-from etchdsl.machine.instructions import NOTHING, Operand
+from etchdsl.machine.builder import Builder
+from etchdsl.machine.instructions import NOTHING, Operand, Reg
 from etchdsl.machine.program import (
     AUTO,
     BLIND,

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from etchdsl import limits
 from etchdsl.bots.search.workspace import LOWEST, Memo, Workspace, below
 from etchdsl.bots.search.worth import points
-from etchdsl.machine.builder import Builder, Reg
-from etchdsl.machine.instructions import NOTHING, Operand
+from etchdsl.machine.builder import Builder
+from etchdsl.machine.instructions import NOTHING, Operand, Reg
 from etchdsl.machine.program import ASKED, MENU, MENU_SIZE, SEED
 
 Leaf = Callable[[Builder, Reg, Operand], Operand]  # (builder, seat, the plan's length) gives the plan's worth

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from etchdsl.bots.catalog import Budget
-from etchdsl.machine.builder import Builder, Reg
-from etchdsl.machine.instructions import FAULTED, Op, Operand, Region, Space
+from etchdsl.machine.builder import Builder
+from etchdsl.machine.instructions import FAULTED, Op, Operand, Reg, Region, Space
 from etchdsl.machine.program import (
     MENU,
     MENU_SIZE,

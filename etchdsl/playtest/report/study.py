@@ -8,7 +8,7 @@ from etchdsl.bots import NAMES as BOTS
 from etchdsl.bots.batches import CHOICES, LINES, RECORDS, Job, job_for
 from etchdsl.diagnostics import printable
 from etchdsl.game import Game
-from etchdsl.game.game import Options
+from etchdsl.game.options import Options
 from etchdsl.playtest.replays import replay_command
 from etchdsl.playtest.report import weights
 from etchdsl.playtest.report.inventory import Inventory, inventory

@@ -1,0 +1,284 @@
+"""What each NOTE and CHECK of a program means. Sites are plain data, so any host can be given them.
+
+A docstring lists the words that come with the note. Seats count from 0, and `dark` has a bit for
+each seat that may not know the thing.
+"""
+
+from typing import NamedTuple, TypeAlias
+
+from etchdsl import limits
+from etchdsl.diagnostics import Place
+from etchdsl.language.types import Base, Type
+from etchdsl.machine.instructions import NOTHING
+
+# Where play stops
+
+
+class Fault(NamedTuple):
+    """In the message, WORDS stands for the rules' own words at the place."""
+
+    place: Place
+    message: str
+    hint: str
+    culprit: Type | None  # of the card that comes with the fault
+
+
+class Ending(NamedTuple):
+    place: Place
+    reason: str  # as written
+
+
+# Texts. Each hole is an Opened, its Items and a Filled. A Text or a Record then takes its holes.
+
+
+class Opened(NamedTuple):
+    type: Type
+    in_text: bool  # or else it is an entry of a record
+
+
+class Item(NamedTuple):
+    """(cell, level, dark)"""
+
+
+class Filled(NamedTuple):
+    """(whether it could be worked out, dark)"""
+
+
+class Text(NamedTuple):
+    """It belongs to the next Record, Reason, Label, Refused or Prompt."""
+
+    place: Place
+    parts: tuple[str | Place, ...]  # the rules' own words, and the place of each hole
+
+
+# Events
+
+
+class Record(NamedTuple):
+    """(the seats that hear its text, or -1 for all)"""
+
+    place: Place
+    name: str  # empty for `say`
+    entries: tuple[tuple[str, Type], ...]
+    has_text: bool
+
+
+class Began(NamedTuple):
+    place: Place
+    phase: str
+
+
+class Ended(NamedTuple):
+    place: Place
+    phase: str
+
+
+class Acted(NamedTuple):
+    """(the card that carries the trait)"""
+
+    place: Place
+    trait: str
+    carrier: Type | None
+
+
+class Rolled(NamedTuple):
+    """(the result, the same as `given rolls` writes it)"""
+
+    place: Place
+    name: str
+    type: Type
+
+
+class Reason(NamedTuple):
+    """(the seats that hear why the game ends)"""
+
+
+class Over(NamedTuple):
+    """(players, winners, a score for each seat)"""
+
+    place: Place
+
+
+class Line(NamedTuple):
+    """Play has come to a statement, an answer or a clause."""
+
+    place: Place
+
+
+# Choices
+
+
+class Option(NamedTuple):
+    """A branch of a choice. It stands for one answer, or for one with each subject and carrier."""
+
+    text: str  # as written
+    key: tuple[str | int, ...]  # the same, with 0 for the subject and 1 for the carrier
+    role: str | None  # the name that the rules give it
+    subject: Type | None
+    named: bool  # the subject is a card that is named rather than taken from its place
+    trait: str | None  # that offers it
+    carrier: Type | None
+    bare: bool  # it only picks a player, a number or a kind, of which no text tells
+
+
+class Choice(NamedTuple):
+    """(answer, seat, how many ways were open, the seats that could not have listed the answers)
+
+    An answer is one number: ((subject * carriers + carrier) * uses + use) * options + option.
+    """
+
+    place: Place
+    prompt: str  # as written
+    options: tuple[Option, ...]
+    carriers: int
+    uses: int
+
+    def unpack(self, answer: int) -> tuple[Option, int, int]:
+        """An answer's option, its subject and its carrier."""
+        rest, number = divmod(answer, len(self.options))
+        subject, carrier = divmod(rest // self.uses, self.carriers)
+        option = self.options[number]
+        return option, subject - bias(option.subject) if option.subject else NOTHING, carrier
+
+
+def bias(subject: Type | None) -> int:
+    """What is added to a subject, so that no answer is below zero."""
+    return limits.NUMBER if subject and subject.base is Base.NUMBER else 0
+
+
+class Listing(NamedTuple):
+    """The answers of a choice are about to be worked out."""
+
+
+class Label(NamedTuple):
+    """(answer)"""
+
+
+class Refused(NamedTuple):
+    """(answer)"""
+
+
+class Picked(NamedTuple):
+    """(a thing that a choice of several has taken so far)"""
+
+    type: Type
+
+
+class Prompt(NamedTuple):
+    """For a choice of several: (which one this is, of how many)"""
+
+    exact: bool
+
+
+class Offered(NamedTuple):
+    """(answer)"""
+
+
+# Views
+
+
+class Zone(NamedTuple):
+    """(owner). Its Cards follow, from the top or the front."""
+
+    name: str
+    type: Type
+    owner: Type | None
+    shape: str
+    visibility: str
+
+
+class Card(NamedTuple):
+    """(card, whether the seat knows it)"""
+
+
+class Counter(NamedTuple):
+    """(owner, value, whether the value is hidden, whether it is a card that is hidden)"""
+
+    name: str
+    type: Type
+    owner: Type | None
+    start: int
+
+
+class Face(NamedTuple):
+    """(level)"""
+
+
+class Changed(NamedTuple):
+    """(a figure as traits have left it)"""
+
+    field: str
+    type: Type
+
+
+# The steps by which a value is worked out
+
+
+class Value(NamedTuple):
+    """(its arguments, but for lists)"""
+
+    place: Place
+    name: str
+    parameters: tuple[Type, ...]
+
+
+class Result(NamedTuple):
+    """(the value)"""
+
+    place: Place
+    type: Type
+    is_figure: bool  # of a card, which traits can change
+
+
+class Trying(NamedTuple):
+    """A trait's change is about to be tested."""
+
+
+class Applied(NamedTuple):
+    """(the value after a trait's change)"""
+
+    place: Place
+    trait: str
+    type: Type
+
+
+class Settling(NamedTuple):
+    name: str
+
+
+class Settled(NamedTuple):
+    """A settled value was read."""
+
+    name: str
+
+
+class FigureRead(NamedTuple):
+    """(card, figure)"""
+
+    card: Type
+    field: str
+    type: Type
+
+
+class CounterRead(NamedTuple):
+    """(owner, value)"""
+
+    place: Place
+    name: str
+    type: Type
+    owner: Type | None
+
+
+_Stop: TypeAlias = Fault | Ending
+_Texts: TypeAlias = Opened | Item | Filled | Text
+_Events: TypeAlias = Record | Began | Ended | Acted | Rolled | Reason | Over | Line
+_Choices: TypeAlias = Choice | Listing | Label | Refused | Picked | Prompt | Offered
+_Views: TypeAlias = Zone | Card | Counter | Face | Changed
+_Steps: TypeAlias = Value | Result | Trying | Applied | Settling | Settled | FigureRead | CounterRead
+Site: TypeAlias = _Stop | _Texts | _Events | _Choices | _Views | _Steps
+
+
+def describe(site: Site) -> str:
+    """In one short line."""
+    about = [str(part) for part in site if isinstance(part, Place | Type) or (isinstance(part, str) and part)]
+    return " ".join([type(site).__name__, *about])

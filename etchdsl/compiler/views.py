@@ -1,0 +1,111 @@
+"""Lower what a seat sees of a position. Each function only makes notes.
+
+`eyes` is the seat's bit. It is -1 for an onlooker, who knows what all know, and 0 to see everything.
+
+    view zones(eyes)              Each Zone with its Cards.
+    view counters(eyes)           Each Counter, but for the options and those on cards.
+    view counter NAME(eyes, owner)
+    view card TYPE(eyes, card)    Its Face, each Changed figure and each Counter.
+    view knows TYPE(eyes, card)   Gives whether the seat knows the card.
+"""
+
+from functools import partial
+
+from etchdsl.compiler import masks, sites, zones
+from etchdsl.compiler.code import Code
+from etchdsl.compiler.expressions import function_of
+from etchdsl.compiler.layout import start_of
+from etchdsl.compiler.plan import Plan
+from etchdsl.language.checked import Counter
+from etchdsl.language.types import Base, Type
+from etchdsl.machine.instructions import FAULTED, Function, Op, Operand
+from etchdsl.machine.program import DARK, Channel
+
+ZONES, COUNTERS = "view zones", "view counters"
+
+
+def card_function(card_type: str) -> str:
+    return f"view card {card_type}"
+
+
+def knows_function(card_type: str) -> str:
+    return f"view knows {card_type}"
+
+
+def counter_function(counter: Counter) -> str:
+    return f"view counter {counter.owner.name if counter.owner else ''}.{counter.name}"
+
+
+def write_all(plan: Plan) -> None:
+    plan.want(ZONES, partial(_zones, plan))
+    plan.want(COUNTERS, partial(_counters, plan))
+    for card_type in plan.tables.pieces:
+        type = Type(Base.CARD, card_type)
+        plan.want(card_function(card_type), partial(_card, plan, type))
+        plan.want(knows_function(card_type), partial(_write_knows, plan, type))
+    for counter in plan.layout.counters:
+        plan.want(counter_function(counter), partial(_counter, plan, counter))
+
+
+def _write_knows(plan: Plan, type: Type, name: str) -> Function:
+    code = Code(plan, name, 2)
+    return code.b.finish(_knows(code, code.b.parameters[1], type))
+
+
+def _knows(code: Code, card: Operand, type: Type) -> Operand:
+    b, stock = code.b, code.layout.stocks.get(type.name)
+    return b.eq(b.call(masks.unseen(code.plan, stock), card) & b.parameters[0], 0) if stock else 1
+
+
+def _zones(plan: Plan, name: str) -> Function:
+    code = Code(plan, name, 1)
+    b = code.b
+
+    def tell(type: Type, card: Operand) -> None:
+        code.note(Channel.TEXT, sites.Card(), card, _knows(code, card, type))
+
+    for stock in plan.layout.stocks.values():
+        for zone in stock.zones:
+            site = sites.Zone(zone.name, zone.type.item, zone.owner, zone.shape, zone.visibility)
+            with b.count(0, code.population(zone.owner) if zone.owner else 1) as (owner, _):
+                spot = owner + stock.first_spot[zone]
+                code.note(Channel.TEXT, site, owner)
+                zones.each_card(b, stock, spot, partial(tell, zone.type))
+    return b.finish()
+
+
+def _counter(plan: Plan, counter: Counter, name: str) -> Function:
+    code = Code(plan, name, 2)
+    b, (eyes, owner) = code.b, code.b.parameters
+    value = b.load(code.layout.counters[counter], owner)
+    hidden = b.ne(b.call(masks.unshown(code.plan, counter), owner) & eyes, 0)
+    site = sites.Counter(counter.name, counter.type, counter.owner, start_of(counter))
+    code.note(Channel.TEXT, site, owner, value, hidden, b.eq(_knows(code, value, counter.type), 0))
+    return b.finish()
+
+
+def _counters(plan: Plan, name: str) -> Function:
+    code = Code(plan, name, 1)
+    for counter in plan.layout.counters:
+        if not counter.is_option and not (counter.owner and counter.owner.base is Base.CARD):
+            with code.b.count(0, code.population(counter.owner) if counter.owner else 1) as (owner, _):
+                code.b.call(counter_function(counter), code.b.parameters[0], owner)
+    return code.b.finish()
+
+
+def _card(plan: Plan, type: Type, name: str) -> Function:
+    """Of a card that the seat can name but not see, it tells nothing."""
+    code = Code(plan, name, 2)
+    b, (eyes, card) = code.b, code.b.parameters
+    with b.when(_knows(code, card, type)):
+        if plan.tables.levels(type.name):
+            code.note(Channel.TEXT, sites.Face(), code.level(card, type))
+        for field, value in plan.rules.changed_fields.items():
+            if value.parameters[0].type.name == type.name and field.type.base is not Base.GROUP:
+                b.store(DARK, 0, 0)
+                figure = b.result(Op.TRY, (card,), function_of(value))
+                with b.when(b.ne(figure, FAULTED) & b.eq(b.load(DARK) & eyes, 0)):
+                    code.note(Channel.TEXT, sites.Changed(field.name, field.type), figure)
+        for counter in plan.layout.card_counters(type.name):
+            b.call(counter_function(counter), eyes, card)
+    return b.finish()

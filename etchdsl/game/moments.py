@@ -1,0 +1,107 @@
+"""Play a step again slowly, to see the positions on its way and the choices that it made unasked."""
+
+from typing import NamedTuple
+
+from etchdsl.compiler import sites
+from etchdsl.game import questions
+from etchdsl.game.compiled import Run
+from etchdsl.game.events import TELLING, Reader, Wording
+from etchdsl.game.parts import Event, Question
+from etchdsl.game.state import State
+from etchdsl.game.views import Viewer
+from etchdsl.language.types import Base
+from etchdsl.machine.backend import Words
+from etchdsl.machine.instructions import NOTHING
+from etchdsl.machine.program import ASKED, PLAYERS, SEAT, STATUS, Channel, Status
+
+_MOST_GLIMPSES = 500  # of the positions between the events of one step
+
+
+class Moment(NamedTuple):
+    cells: list[int]
+    event: Event | None = None
+    question: Question | None = None  # of a forced choice that rests on a secret
+    words: tuple[str, ...] = ()  # of a choice, for an onlooker and each seat; "" for those not told
+    bare: bool = False  # of a choice: no text of the rules tells of it
+
+
+class _Recorder(Reader):
+    def __init__(self, run: Run) -> None:
+        super().__init__(run.game, run.cells[PLAYERS.start])
+        self.cells, self.layout, self.moments = run.cells, run.game.plan.layout, [Moment(list(run.cells))]
+        self.unasked: list[tuple[int, Wording, int]] = []  # of a forced choice: its moment and its answer
+        self._glimpses = 0
+        self._described = self.wording  # a menu is listed again once it is answered, without its labels
+        regions = [region for stock in self.layout.stocks.values() for region in (stock.where, stock.seen)]
+        self._cards = [slice(region.start, region.start + region.size) for region in regions]
+
+    def position(self) -> list[int]:
+        last, now = self.moments[-1].cells, list(self.cells)
+        return last if last == now else now
+
+    def __call__(self, number: int, words: Words) -> None:
+        site, heard = self.sites[number], len(self.events)
+        super().__call__(number, words)
+        if isinstance(site, sites.Prompt):
+            self._described = self.wording
+        elif isinstance(site, sites.Choice):
+            self.moments.append(self._choice(number, site, words[0]))
+        elif len(self.events) > heard and not isinstance(site, sites.Acted):
+            self.moments.append(Moment(self.position(), self.events[-1]))
+        elif isinstance(site, sites.Line) and self._glimpses < _MOST_GLIMPSES:
+            last = self.moments[-1].cells
+            if any(last[part] != list(self.cells[part]) for part in self._cards):
+                self._glimpses += 1
+                self.moments.append(Moment(list(self.cells)))
+
+    def _choice(self, number: int, site: sites.Choice, answer: int) -> Moment:
+        cells, event = list(self.cells), self.events[-1]
+        cells[ASKED.start], cells[STATUS.start] = number, Status.ASKING.value
+        if event.fields["forced"] and event.dark:
+            self.unasked.append((len(self.moments), self._described, answer))
+        words = tuple(
+            self._in_words(answer, seat) if self._is_public(site, answer, event, seat) else ""
+            for seat in range(self.players + 1)
+        )
+        return Moment(cells, event, None, words, site.unpack(answer)[0].bare)
+
+    def _is_public(self, site: sites.Choice, answer: int, event: Event, seat: int) -> bool:
+        """Not if it could tell of a hidden card, or if a hidden counter might take the answer."""
+        layout = self.layout
+        if seat in event.dark or (event.dark and not seat) or self.cells[layout.secret.start] or layout.shown_to:
+            return False
+        option, subject, carrier = site.unpack(answer)
+        for type, card in ((None if option.named else option.subject, subject), (option.carrier, carrier)):
+            if type and type.base is Base.CARD and (stock := layout.stocks.get(type.name)):
+                spot = self.cells[stock.where.start + card]
+                if spot >= 0 and stock.spots[spot][0].visibility != "visible":
+                    return False
+        return True
+
+    def _in_words(self, answer: int, seat: int) -> str:
+        assert self._described.prompt
+        prompt = self._described.prompt.words(self.naming, seat).rstrip(":. ")
+        label = self._described.labels[answer].words(self.naming, seat).removesuffix(".")
+        return f'Player {self.cells[SEAT.start] + 1} answers "{prompt}" with {label}.'
+
+
+def retrace(state: State, answer: str | None) -> list[Moment]:
+    """The step that an answer leads to or, for None, the step with which the game began."""
+    run = Run(state.game, state.opening if answer is None else state.cells, TELLING | Channel.LINES)
+    recorder = _Recorder(run)
+    run.call("run", NOTHING, listener=recorder)
+    if answer is not None:  # that only put the question again, for its words
+        del recorder.moments[1:]
+        run.call("run", state.find(answer).answer, listener=recorder)
+    for place, wording, forced in recorder.unasked:  # only now, since a view calls the program too
+        moment = recorder.moments[place]
+        viewer = Viewer(state.game, moment.cells, moment.cells[SEAT.start] + 1)
+        recorder.moments[place] = moment._replace(question=questions.question(viewer, wording, [forced]))
+    return [*recorder.moments, Moment(recorder.position())]
+
+
+def halted(state: State, moment: Moment, choices: int) -> State:
+    """The game at a forced choice of its latest step, after so many others. It is only to be looked at."""
+    earlier = state.copy()
+    earlier.cells, earlier.question, earlier.halt = moment.cells, moment.question, choices
+    return earlier

@@ -1,0 +1,80 @@
+"""Gather the program's texts from its notes, and put them into words for one seat."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from etchdsl.compiler import sites
+from etchdsl.diagnostics import printable
+from etchdsl.game.names import Naming
+from etchdsl.game.parts import Plain
+from etchdsl.game.phrases import Phrase, Span, phrase, with_plurals
+from etchdsl.language.types import Base, Type
+
+# The numbers that tell copies apart, by the card's type and cell.
+CopyNumbers: TypeAlias = Mapping[tuple[str, int], int]
+
+
+def eyes(seat: int | None) -> int:
+    """A seat's bit. An onlooker, seat 0, knows only what all know; None knows everything."""
+    if seat is None:
+        return 0
+    return 1 << seat - 1 if seat else -1
+
+
+class Item(NamedTuple):
+    cell: int
+    level: int
+    dark: int
+
+
+@dataclass
+class Hole:
+    type: Type
+    items: list[Item] = field(default_factory=list)
+    whole: bool = True  # it could be worked out
+    dark: int = 0
+
+    def plain(self, naming: Naming) -> Plain:
+        """With nothing hidden."""
+        values = [naming.plain(item.cell, self.type, item.level) for item in self.items]
+        if self.whole and self.type.many:
+            return values
+        return values[0] if self.whole and values else None
+
+    def known(self, seat: int | None) -> list[int]:
+        if self.dark & eyes(seat):
+            return []
+        return [item.cell for item in self.items if not item.dark & eyes(seat)]
+
+    def words(self, naming: Naming, seat: int | None, numbers: CopyNumbers | None = None) -> Phrase:
+        if self.dark & eyes(seat) and self.type.base is Base.CARD and not self.type.many:
+            return phrase(Span("a hidden card", "hidden"))
+        if self.dark & eyes(seat) or not self.whole:
+            return phrase(Span("?", "hidden"))
+        items = [self._item(naming, cell, numbers or {}) for cell in self.known(seat)]
+        if hidden := len(self.items) - len(items):
+            items.append(phrase(Span("a hidden card" if hidden == 1 else f"{hidden} hidden cards", "hidden")))
+        listed = [piece for item in items for piece in (Span(", ", "thing"), item)][1:]
+        return phrase(*listed or [Span("nothing", "thing")])
+
+    def _item(self, naming: Naming, cell: int, numbers: CopyNumbers) -> Phrase:
+        text = naming.text(cell, self.type)
+        if self.type.base is not Base.CARD:
+            return phrase(Span(text, "number" if self.type.base is Base.NUMBER else "thing"))
+        key, number = naming.key(cell, self.type), numbers.get((self.type.name, cell))
+        return phrase(Span(text, "card", key), Span(f" #{number}", "copy", key) if number else "")
+
+
+class Text(NamedTuple):
+    site: sites.Text
+    holes: list[Hole]
+
+    def words(self, naming: Naming, seat: int | None, numbers: CopyNumbers | None = None) -> Phrase:
+        holes, spans = iter(self.holes), list[Span]()
+        for part in self.site.parts:
+            if isinstance(part, str):
+                spans.append(Span(printable(part)))
+            else:
+                spans += next(holes).words(naming, seat, numbers).spans
+        return with_plurals(spans)
