@@ -1,6 +1,8 @@
 """One harness over every file in rules/."""
 
+import enum
 import functools
+import json
 import random
 
 import pytest
@@ -107,3 +109,24 @@ def test_positions_that_a_seat_cannot_tell_apart_look_the_same_to_it(name):
         for choice in state.choices[:3]:
             assert other.preview(choice) == state.preview(choice)
     assert differed
+
+
+def test_native_code_drives_a_state_as_the_interpreter_does(name):
+    options, states = random_games(name)[1]
+    native = etchdsl.load(name, examples=True, engine="native").start(7, options, 1)
+    for state, choice in zip(states[:30], states[-1].history, strict=False):
+        seat = state.question.seat
+        assert (native.cells, native.events, native.question) == (state.cells, state.events, state.question)
+        assert (native.view(seat), native.preview(choice)) == (state.view(seat), state.preview(choice))
+        native.choose(choice)
+
+
+def test_its_sites_are_plain_data_and_its_program_can_be_read(name):
+    game = loaded(name)
+
+    def spelt(thing):
+        assert isinstance(thing, enum.Enum)
+        return thing.name
+
+    assert len(json.loads(json.dumps(game.plan.sites, default=spelt))) == len(game.plan.sites)
+    assert "function do game()" in game.dump()

@@ -191,7 +191,10 @@ class Generator:
             case 1:
                 return self.code.listening(self.random.choice(list(Channel)))
             case 2 | 3 if earlier:
-                op = self.random.choice([Op.CALL, Op.TRY, Op.TRY])
+                op = self.random.choice([Op.CALL, Op.TRY, Op.TRY, Op.ASIDE])
+                if op is Op.ASIDE:
+                    channel = self.random.choice(list(Channel))
+                    return self.code.aside(channel, self.random.choice(earlier), self.operand(), self.operand())
                 return self.code.result(op, (self.operand(), self.operand()), self.random.choice(earlier))
         return self.code.note(self.random.choice(list(Channel)), site, *(self.operand() for _ in range(site % 4)))
 
