@@ -7,7 +7,6 @@ INSTALLED = (_PACKAGE / "data").is_dir()
 ROOT = _PACKAGE / "data" if INSTALLED else _PACKAGE.parent
 GRAMMAR = ROOT / "grammar" / "etch.lark"
 RULES = ROOT / "rules"
-CARDS = ROOT / "cards"
 STARTER = RULES / "starter" / "starter.rules"
 
 

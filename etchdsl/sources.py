@@ -39,7 +39,7 @@ def _real(path: str | Path) -> Path:
 
 def _readable_folders(main: str) -> list[Path]:
     allowed = [os.path.expanduser(name) for name in os.environ.get(ALLOW, "").split(os.pathsep) if name]
-    return [project_folder(main), _real(shipped.RULES), _real(shipped.CARDS), *map(_real, allowed)]
+    return [project_folder(main), _real(shipped.RULES), _real(shipped.ROOT / "cards"), *map(_real, allowed)]
 
 
 class Sources:
@@ -48,10 +48,9 @@ class Sources:
     It is asked only for files in the game's project, in Etch's own games, or in a folder that the user allows.
     """
 
-    def __init__(
-        self, main: str, fetch: Callable[[str], bytes] = read_disk, library: str = shipped.RULES.as_posix()
-    ) -> None:
-        self.main, self.library, self._fetch = main, library, fetch
+    def __init__(self, main: str, fetch: Callable[[str], bytes] = read_disk, library: str | None = None) -> None:
+        self.main, self._fetch = main, fetch
+        self.library = shipped.RULES.as_posix() if library is None else library
         self.files: dict[str, bytes] = {}
         self.wanted: set[str] = set()  # read or missed: a change to any of them changes the game
 

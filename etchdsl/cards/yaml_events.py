@@ -57,8 +57,19 @@ def _with_tabs(source: str, scalar: Any) -> str:
         lines = "\n".join(line.strip(" \t") for line in source.split("\n"))
         return re.sub(r"\n(\n*)", lambda breaks: breaks[1] or " ", lines)
     if scalar.style in "|>":
-        if re.match(r".[-+]?\d", source):  # its indentation counts from its key's, so it cannot be parsed alone
-            return str(scalar.value)
-        source = f"{scalar.style}\n" + source.partition("\n")[2]
-    alone = (event for event in _events(source) if isinstance(event, events.ScalarEvent))
-    return str(next(alone).value)
+        return _block_with_tabs(source, scalar.value)
+    (alone,) = (event for event in _events(source) if isinstance(event, events.ScalarEvent))
+    return str(alone.value)
+
+
+def _block_with_tabs(source: str, value: str) -> str:
+    """A block holds each of its lines letter for letter, less the indentation."""
+    spaced, pieces, done = value.replace("\t", " "), [], 0
+    for line in source.split("\n")[1:]:
+        if words := line.lstrip(" \t"):
+            start = spaced.index(words.replace("\t", " "), done)
+            gap = spaced[done:start]
+            kept = min(len(gap) - len(gap.rstrip(" ")), len(line) - len(words))  # of the line's own indentation
+            pieces += [value[done : start - kept], line[-len(words) - kept :]]
+            done = start + len(words)
+    return "".join(pieces) + value[done:]

@@ -8,6 +8,7 @@ from etchdsl.examples import run_example
 
 def test_failing_examples(monkeypatch):
     monkeypatch.chdir(HERE / "examples")
+    monkeypatch.setenv("ETCH_ALLOW_FOLDERS", str(HERE / "checker"))
     game = load("failing.rules", examples=True)
     failures = [run_example(game, name).failures for name in game.examples]
     assert [len(each) for each in failures] == [1] * len(game.examples)
