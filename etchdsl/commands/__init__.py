@@ -1,5 +1,7 @@
 """The `etch` command. Each subcommand is the `command` of a module here, imported only when it is needed."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -41,6 +43,9 @@ class Etch(click.Group):
         for stream in (sys.stdin, sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="replace")  # a card's name must not stop a game on an ASCII terminal
+        # Nearly all that start-up makes stays in use, so seeking garbage early, or at exit, is time lost.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
         return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -1,13 +1,10 @@
 """etch check: report every fault in a game's rules and cards."""
 
-import atexit
-import gc
 import json
 import os
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -38,48 +35,27 @@ def command(game: str, changes: Sequence[str], watch: bool, dump: bool, as_json:
       etch check etchinstone
       etch check my_game/my_game.rules --watch
     """
-    if dump:
-        from etchdsl.game import load
+    from etchdsl.game import load
+    from etchdsl.game.loading import check, locate
 
+    if dump:
         click.echo(printable(load(game, changes=changes).dump()))
         return
     if not watch:
-        with _without_collecting():
-            checked = _check(game, changes)
+        checked = check(locate(game), changes, build=True)
         if as_json:
             echo_json(_data(checked))
         else:
             _tell(checked)
         raise SystemExit(1 if checked.report.failed else 0)
-    from etchdsl.game.loading import locate
-
     for fresh in _on_every_save(locate(game)):
-        checked = _check(fresh, changes)
+        checked = check(fresh, changes, build=True)
         if as_json:
             click.echo(json.dumps(_data(checked)))
         else:
             click.clear()
             _tell(checked)
         click.echo(f"Checked at {time.strftime('%H:%M:%S')}. Waiting for a save; Ctrl-C stops.", err=True)
-
-
-def _check(game: str | Sources, changes: Sequence[str]) -> "Checked":
-    from etchdsl.game.loading import check, locate
-
-    return check(locate(game), changes, build=True)
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Nearly all that one check makes stays in use to its end, so seeking garbage, then or at exit, is time lost."""
-    atexit.register(gc.freeze)
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-        gc.unfreeze()  # into the oldest generation, which is seldom searched
 
 
 def _tell(checked: "Checked") -> None:
