@@ -16,8 +16,14 @@ def node(cls: type[T]) -> type[T]:
 
 
 @node
+@dataclass_transform(eq_default=False)
 class Node:
+    """Each subclass becomes a `node` too."""
+
     place: Place  # the whole node, cut off at the end of its first line
+
+    def __init_subclass__(cls) -> None:
+        node(cls)
 
 
 # Expressions
@@ -27,50 +33,42 @@ class Expr(Node):
     pass
 
 
-@node
 class Name(Expr):
     """Any identifier, `true`, `false` and `nothing` included."""
 
     text: str
 
 
-@node
 class Number(Expr):
     number: int
 
 
-@node
 class Text(Expr):
     parts: list[str | Expr]  # escapes are undone; an expression stood between braces
     raw: str  # the same with the braces and their contents as written
 
 
-@node
 class CardName(Expr):
     id: str
     copy: int | None
     level: int | None
 
 
-@node
 class Dot(Expr):
     base: Expr
     name: Name
 
 
-@node
 class Call(Expr):
     name: Name
     arguments: list[Expr]
 
 
-@node
 class Each(Node):
     name: Name
     source: Expr
 
 
-@node
 class Gather(Expr):
     """sum(card.level for each card in hand)"""
 
@@ -79,38 +77,32 @@ class Gather(Expr):
     each: Each
 
 
-@node
 class Items(Expr):
     items: list[Expr]
 
 
-@node
 class Unary(Expr):
     operator: str  # not, -, printed, exists
     operand: Expr
 
 
-@node
 class Binary(Expr):
     operator: str  # or, and, is, is not, is in, is not in, <, <=, >, >=, to, +, -, *, /, otherwise, where
     left: Expr
     right: Expr
 
 
-@node
 class Has(Expr):
     card: Expr
     trait: Name
 
 
-@node
 class Best(Expr):
     source: Expr
     highest: bool
     measure: Expr
 
 
-@node
 class Conditional(Expr):
     """Also a value written as a block of cases."""
 
@@ -119,13 +111,11 @@ class Conditional(Expr):
     otherwise: Expr
 
 
-@node
 class Top(Expr):
     count: Expr | None
     pile: Expr
 
 
-@node
 class Spare(Expr):
     """put 7 copper in deck"""
 
@@ -133,12 +123,10 @@ class Spare(Expr):
     design: Name
 
 
-@node
 class Every(Expr):
     name: Name
 
 
-@node
 class During(Expr):
     phase: Name
 
@@ -153,30 +141,26 @@ class Statement(Node):
 Block = list[Statement]
 
 
-@node
 class Let(Statement):
     name: Name
     value: Expr
 
 
-@node
 class Change(Statement):
     """A statement, or a clause of a trait. Only a trait has the later verbs and a condition."""
 
     verb: str  # set, increase, reduce; multiply, divide, at least, at most
     target: Expr
     amount: Expr
-    floor: Expr | None  # not below
-    ceiling: Expr | None  # not above
-    condition: Expr | None
+    floor: Expr | None = None  # not below
+    ceiling: Expr | None = None  # not above
+    condition: Expr | None = None
 
 
-@node
 class Reset(Statement):
     names: list[Name]
 
 
-@node
 class Put(Statement):
     cards: list[Expr]
     under: bool
@@ -184,30 +168,25 @@ class Put(Statement):
     if_able: bool
 
 
-@node
 class Pass(Statement):
     zone: Name
     receiver: Expr
 
 
-@node
 class Shuffle(Statement):
     zone: Expr
 
 
-@node
 class Reveal(Statement):
     things: list[Expr]
     viewer: Expr | None
 
 
-@node
 class Roll(Statement):
     name: Name
     source: Expr
 
 
-@node
 class Invoke(Statement):
     """`play a, b` gives two of these."""
 
@@ -216,12 +195,10 @@ class Invoke(Statement):
     arguments: list[Expr]
 
 
-@node
 class Leave(Statement):
     word: str  # stop, finish
 
 
-@node
 class Entry(Node):
     """`record done(total)` is short for `record done(total: total)`."""
 
@@ -229,7 +206,6 @@ class Entry(Node):
     value: Expr
 
 
-@node
 class Record(Statement):
     name: Name | None  # `say` has none
     entries: list[Entry]
@@ -241,79 +217,67 @@ class Resolve(Statement):
     pass
 
 
-@node
 class Force(Statement):
     """A statement, or a declaration."""
 
     carriers: list[Expr]
 
 
-@node
 class Settle(Statement):
     names: list[Name]
 
 
-@node
 class Ending(Statement):
     verb: str  # win, lose, tie
     winners: Expr | None
     reason: Text
 
 
-@node
 class If(Statement):
     condition: Expr
     then: Block
     otherwise: Block
 
 
-@node
 class Repeat(Statement):
     times: Expr | None
     condition: Expr | None
     body: Block
 
 
-@node
 class ForEach(Statement):
     each: Each
     body: Block
 
 
-@node
 class Turns(Statement):
     first: Expr | None
     secret: bool
     body: Block
 
 
-@node
 class AsPlayer(Statement):
     player: Expr
     body: Block
 
 
-@node
 class Occasion(Node):
     name: Name
     arguments: list[Name]
     edge: str  # begins, ends, or "" for a moment
 
 
-@node
 class NextTime(Statement):
     occasion: Occasion
     body: Block
 
 
-@node
 class Require(Node):
     condition: Expr
     if_able: bool
     reason: Text
 
 
-@node
 class Pick(Statement):
     amount: Expr | None
     up_to: bool
@@ -324,7 +288,6 @@ class Pick(Statement):
     requirements: list[Require]
 
 
-@node
 class Branch(Node):
     text: Text
     each: Each | None
@@ -333,7 +296,6 @@ class Branch(Node):
     body: Block
 
 
-@node
 class Menu(Statement):
     prompt: Text
     label: Name | None
@@ -343,26 +305,23 @@ class Menu(Statement):
 # Declarations
 
 
-@node
 class TypeName(Node):
     form: str  # "", optional, list, zone, pile, line
     name: Name
 
 
-@node
 class Field(Node):
     """A line of a card type, a group, a `has` block or a trait; also an option or a parameter."""
 
     name: Name
     type: TypeName
-    default: Expr | None
-    least: Expr | None
-    most: Expr | None
-    visibility: str  # "", visible, owner, top, hidden
-    help: Text | None
+    default: Expr | None = None
+    least: Expr | None = None
+    most: Expr | None = None
+    visibility: str = ""  # or visible, owner, top, hidden
+    help: Text | None = None
 
 
-@node
 class Title(Node):
     title: Text
     fewest: int
@@ -370,12 +329,10 @@ class Title(Node):
     together: bool
 
 
-@node
 class Use(Node):
     target: Name | Text
 
 
-@node
 class Kind(Node):
     name: Name
     extend: bool
@@ -383,26 +340,22 @@ class Kind(Node):
     members: list[Name]
 
 
-@node
 class Group(Node):
     name: Name
     fields: list[Field]
 
 
-@node
 class Levels(Node):
     first: int
     last: int
     fields: list[Field]
 
 
-@node
 class Copies(Node):
     column: str | None
     each: int | None
 
 
-@node
 class Card(Node):
     name: Name
     mode: str  # "", extend, change
@@ -411,25 +364,21 @@ class Card(Node):
     lines: list[Field | Levels | Copies]
 
 
-@node
 class Holdings(Node):
     owner: Name | None  # None for the table
     fields: list[Field]
 
 
-@node
 class Option(Node):
     field: Field
 
 
-@node
 class Value(Node):
     name: Name
     parameters: list[Field]
     formula: Expr
 
 
-@node
 class Routine(Node):
     name: Name
     word: str  # phase, to
@@ -437,13 +386,11 @@ class Routine(Node):
     body: Block
 
 
-@node
 class Moment(Node):
     name: Name
     parameters: list[Field]
 
 
-@node
 class Permit(Node):
     label: Name
     arguments: list[Name]
@@ -451,20 +398,17 @@ class Permit(Node):
     reason: Text | None  # None for `allow`
 
 
-@node
 class Offer(Node):
     label: Name
     branches: list[Branch]
 
 
-@node
 class Reaction(Node):
     occasion: Occasion
     condition: Expr | None
     body: Block
 
 
-@node
 class Trait(Node):
     name: Name
     word: str  # trait, variant, rule
@@ -473,29 +417,24 @@ class Trait(Node):
     clauses: list[Text | Field | Change | Permit | Offer | Reaction]
 
 
-@node
 class Show(Node):
     thing: Expr
     condition: Expr | None
 
 
-@node
 class Score(Node):
     formula: Expr
     best: str  # highest, lowest, ""
 
 
-@node
 class Horizon(Node):
     phases: list[Name]
 
 
-@node
 class Aim(Node):
     formula: Expr
 
 
-@node
 class Replace(Node):
     declaration: Node
 
@@ -503,38 +442,32 @@ class Replace(Node):
 # Examples
 
 
-@node
 class Given(Node):
     target: Expr
     values: list[Expr]
 
 
-@node
 class Answer(Node):
     """`answer a, b` gives two of these."""
 
     reply: str  # as written, without quotes
 
 
-@node
 class ExpectTrue(Node):
     condition: Expr
 
 
-@node
 class ExpectRecord(Node):
     name: Name
     entries: list[Entry]
     absent: bool
 
 
-@node
 class ExpectChoice(Node):
     reply: str
     offered: bool
 
 
-@node
 class Example(Node):
     title: Text
     givens: list[Given]

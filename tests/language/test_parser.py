@@ -8,7 +8,7 @@ from etchdsl.language import syntax
 from etchdsl.language.parser import parse
 from etchdsl.language.parser.cursor import RESERVED
 from etchdsl.language.parser.grammar import grammar, spellings
-from etchdsl.language.parser.nodes import BUILDERS
+from etchdsl.language.parser.nodes import BUILDERS, builder_of
 
 KEYWORDS = sorted(word for word in spellings() if word.isalpha())
 
@@ -45,7 +45,8 @@ def messages(text):
 def test_every_rule_of_the_grammar_builds_something():
     rules = [rule for rule in grammar().rules if rule.alias or not rule.options.expand1]
     names = {str(rule.alias or rule.origin.name) for rule in rules}
-    assert {name for name in names if not name.startswith("_")} == set(BUILDERS)
+    assert all(builder_of(name) for name in names if not name.startswith("_"))
+    assert set(BUILDERS) <= names
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 `lexer` cuts tokens and `lines` joins them into logical lines. `parser` follows the indentation and
 feeds each line to Lark through a `cursor`. `builder` turns Lark's tree into nodes, as `nodes` says
-for each rule. `errors` explains a line that does not fit, in the words of `phrases`, `habits` and
-`rulebook`.
+for each rule. `errors` explains a line that does not fit, with `phrases` and `habits`, which take
+their advice from the tables in `grammar/`.
 """
 
 import re

@@ -11,7 +11,7 @@ from etchdsl.diagnostics import Place
 from etchdsl.language import syntax
 from etchdsl.language.parser.grammar import Inlined
 from etchdsl.language.parser.lexer import Token
-from etchdsl.language.parser.nodes import BUILDERS, Several
+from etchdsl.language.parser.nodes import Several, builder_of
 
 _PIECE = re.compile(r"\\(?P<escaped>.)|\{(?P<hole>[^{}]*)\}|(?P<open>\{)|[^\\{]+")
 _CARD = re.compile(r"(\w+)(?:~(\d+))?(?:@(\d+))?")
@@ -108,7 +108,7 @@ def _node(rule: str, place: Place, parts: list[tuple[Any, int]]) -> tuple[Any, i
     """What a rule builds, and how deeply formulas and steps nest in it."""
     children = [child for child, _ in parts]
     depth = max((depth for _, depth in parts), default=0)
-    node = BUILDERS[rule](place, *children)
+    node = builder_of(rule)(place, *children)
     if rule == "value":
         depth += len(children) - 3  # each case nests in the one before
     elif isinstance(node, _NESTS) and not (children and node is children[0]):

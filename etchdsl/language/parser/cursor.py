@@ -24,7 +24,7 @@ class Cursor:
 
     @classmethod
     def before(cls, rule: str) -> "Cursor":
-        return cls(grammar().parse_interactive("", start=rule))
+        return cls(grammar().parse_interactive(start=rule))
 
     @property
     def tree(self) -> lark.Tree[lark.Token]:
@@ -61,25 +61,18 @@ class Cursor:
                 if at > len(furthest):
                     furthest = kinds.copy()
                 if not forks or patience < 0:
-                    return Stuck(self, tokens, furthest)
+                    return Stuck(self._parser, tokens, furthest)
                 at, parser = forks.pop()
                 del kinds[at:]
                 kind, choices = "NAME", parser.choices()
             kinds.append(kind)
         return Cursor(parser)
 
-    def after(self, tokens: list[Token], kinds: list[str]) -> "Cursor":
-        """Read tokens that are known to fit as these terminals."""
-        parser = _copy(self._parser)
-        for token, kind in zip(tokens, kinds, strict=False):
-            _feed(parser, token, kind)
-        return Cursor(parser)
-
 
 class Stuck(NamedTuple):
     """A line that cannot be read. `kinds` is the first reading of those that went furthest."""
 
-    start: Cursor
+    start: InteractiveParser
     tokens: list[Token]
     kinds: list[str]
 
@@ -88,7 +81,10 @@ class Stuck(NamedTuple):
         return len(self.kinds)
 
     def expected(self) -> set[str]:
-        return self.start.after(self.tokens, self.kinds).expected()
+        parser = _copy(self.start)
+        for token, kind in zip(self.tokens, self.kinds, strict=False):
+            _feed(parser, token, kind)
+        return set(parser.accepts())
 
 
 def _reading(tokens: list[Token], at: int, reserved: frozenset[str]) -> tuple[str, bool]:

@@ -48,7 +48,7 @@ class Explainer:
         failures = {name: result for name, result in results.items() if isinstance(result, Stuck)}
         self.setting = max(failures, key=lambda name: failures[name].at)
         self.at = failures[self.setting].at
-        self.token = tokens[self.at]
+        self.token, self.before = tokens[self.at], tokens[self.at - 1]
         self.expected = failures[self.setting].expected()
 
     def mistake(self) -> Mistake:
@@ -68,9 +68,8 @@ class Explainer:
         for cursor in self.cursors.values():
             if self.effort.left < 0:
                 return False
-            result = cursor.read(tokens, reserved)
             self.effort.left -= len(tokens)
-            if isinstance(result, Cursor):
+            if isinstance(cursor.read(tokens, reserved), Cursor):
                 return True
         return False
 
@@ -94,7 +93,7 @@ class Explainer:
         strays = [token for token in self.tokens if token.kind == STRAY]
         # Without its opening quote a text is full of strays, so the quotes are the ones to blame.
         quotes = [token for token in strays if token.text[0] in '"“”']
-        bare = self.token.kind == "NAME" and self.tokens[self.at - 1].text in _TELLERS
+        bare = self.token.kind == "NAME" and self.before.text in _TELLERS
         if bare and "STRING" in self.expected and "NAME" not in self.expected and not self._misspelling():
             message = 'this text lacks its opening `"`' if quotes else "this text needs double quotes around it"
             return self._say(self.token, message, self._form())
@@ -154,8 +153,7 @@ class Explainer:
         return None
 
     def _small_edit(self) -> Mistake | None:
-        at, token = self.at, self.token
-        before = self.tokens[at - 1]
+        at, token, before = self.at, self.token, self.before
         if at == 0:
             return None
         if token.text == "=" and "is" in phrases.spelt(self.expected):
@@ -185,9 +183,10 @@ class Explainer:
         return None
 
     def _unexpected(self) -> Mistake:
-        token, before = self.token, self.tokens[self.at - 1]
-        line, hint = phrases.LINES[self.setting]
-        starts_with_a_name = self.setting in ("steps", "trait", "example") and before.text not in phrases.FORMS
+        token, before = self.token, self.before
+        about = phrases.about(self.setting)
+        line, hint = about["line"], about["form"]
+        starts_with_a_name = self.setting in ("steps", "trait", "example") and before.text not in phrases.forms()
         if self.at == 0 and not token.text:
             return self._say(token, "a formula is missing here", hint)
         if self.at == 0 or (self.at == 1 and starts_with_a_name):
@@ -205,15 +204,15 @@ class Explainer:
         word = self.tokens[0].text
         if self.setting not in ("file", "card"):
             for before, token in zip(self.tokens, self.tokens[1 : self.at], strict=False):
-                if before.text == ":" and token.text in phrases.FORMS:
+                if before.text == ":" and token.text in phrases.forms():
                     word = token.text
         is_field = self.tokens[1].text == ":" and word not in ("repeat", "else") and self.tokens[0].kind == "NAME"
         if is_field and self.setting in ("card", "trait"):
-            return phrases.LINES["card"][1]
+            return phrases.about("card")["form"]
         is_formula = self.setting == "formula" or (self.setting == "value" and word != "otherwise")
-        if word in phrases.FORMS and not is_formula:
-            return f"This goes {phrases.FORMS[word]}."
-        return phrases.LINES[self.setting][1]
+        if word in phrases.forms() and not is_formula:
+            return f"This goes {phrases.forms()[word]}."
+        return phrases.about(self.setting)["form"]
 
 
 def _respellings(word: str) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Load `grammar/etch.lark` into Lark."""
+"""Load the files in `grammar/`: the grammar into Lark, and the advice for syntax errors."""
 
 import hashlib
 import io
@@ -19,10 +19,6 @@ class Inlined(lark.Tree[lark.Token]):
     Lark would add to its list of children in place, and so spoil it for every other copy of the
     parser. Instead it stays whole in the parent, for the builder to unpack.
     """
-
-    def __init__(self, rule: str, parts: list[Any]) -> None:
-        self.parts = parts
-        super().__init__(rule, parts)
 
     @property
     def children(self) -> list[Any]:
@@ -76,6 +72,14 @@ def _analysed(text: str) -> lark.Lark:
 
 def _checksum(data: bytes) -> bytes:
     return hashlib.sha256(data).hexdigest().encode()
+
+
+@cache
+def advice(name: str) -> dict[str, Any]:
+    """The tables of `forms`, `habits` or `strays`. A file without mistakes needs none of them."""
+    import tomllib
+
+    return tomllib.loads(shipped.GRAMMAR.with_name(f"{name}.toml").read_text(encoding="utf-8"))
 
 
 @cache

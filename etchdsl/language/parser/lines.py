@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from etchdsl.language.parser.lexer import ODD_SPACES, QUOTES, Token, scan
+from etchdsl.language.parser.lexer import ODD_SPACES, QUOTES, Token, ending, scan
 
 _LEADING = {"and", "or", "where", "with", "else", "otherwise", "+", "-", "*", "/"}
 _TRAILING = _LEADING | {",", "=", "<", "<=", ">", ">=", "if", "is", "in", "not"}
@@ -14,6 +14,9 @@ _TRAILING = _LEADING | {",", "=", "<", "<=", ">", ">=", "if", "is", "in", "not"}
 class Line(NamedTuple):
     indent: int
     tokens: list[Token]
+
+    def ended(self) -> list[Token]:
+        return [*self.tokens, ending(self.tokens)]
 
 
 def physical_lines(rows: list[str]) -> Iterator[Line]:

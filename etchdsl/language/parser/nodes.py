@@ -11,6 +11,11 @@ class Several(list[Any]):
     """Nodes that each take a place of their own in the parent."""
 
 
+def builder_of(rule: str) -> Callable[..., Any]:
+    """A rule that `BUILDERS` leaves out builds the node of its own name: `for_each` a `ForEach`."""
+    return BUILDERS.get(rule) or vars(s)[rule.title().replace("_", "")]
+
+
 def _all(place: Place, *children: Any) -> list[Any]:
     return list(children)
 
@@ -31,8 +36,7 @@ def _title(place: Place, title: s.Text, fewest: s.Number, most: s.Number | None,
     return s.Title(place, title, fewest.number, (most or fewest).number, bool(together))
 
 
-def _card(place: Place, mode: s.Name | None, name: s.Name, source: list[s.Text] | None, *lines: Any) -> s.Card:
-    path, tab = source or (None, None)
+def _card(place: Place, mode: s.Name | None, name: s.Name, path: Any, tab: Any, *lines: Any) -> s.Card:
     return s.Card(place, name, _word(mode), path, tab, list(lines))
 
 
@@ -105,19 +109,9 @@ def _is(place: Place, left: s.Expr, negated: s.Name | None, within: s.Name | Non
     return s.Binary(place, f"{operator} in" if within else operator, left, right)
 
 
-def _trait(place: Place, name: s.Name, parameters: Any, family: s.Name, *clauses: Any) -> s.Trait:
-    return s.Trait(place, name, "trait", parameters or [], family, list(clauses))
-
-
-def _permit(place: Place, pattern: Any, condition: Any, reason: s.Text | None = None) -> s.Permit:
+def _permit(place: Place, label: s.Name, arguments: Any, condition: Any, reason: s.Text | None = None) -> s.Permit:
     """`forbid` has a reason, and `allow` has none."""
-    label, arguments = pattern
     return s.Permit(place, label, arguments or [], condition, reason)
-
-
-def _ending(place: Place, verb: s.Name, *parts: Any) -> s.Ending:
-    winners = parts[0] if len(parts) == 2 else None
-    return s.Ending(place, verb.text, winners, parts[-1])
 
 
 def _branch(place: Place, text: s.Text, each: Any, label: Any, *lines: s.Node) -> s.Branch:
@@ -127,23 +121,18 @@ def _branch(place: Place, text: s.Text, each: Any, label: Any, *lines: s.Node) -
 # A word or sign that the grammar gives in quotes is left out. A named terminal arrives as a node: a
 # number, a text, a card's name, or else a Name. A missing [part] arrives as None.
 BUILDERS: dict[str, Callable[..., Any]] = {
-    "start": _all,
-    "hole": _only,
+    **dict.fromkeys(("start", "fields", "parameters", "carriers", "floor", "block", "cards"), _all),
+    **dict.fromkeys(("things", "entries", "amount", "branches", "exprs", "names"), _all),
+    **dict.fromkeys(("hole", "text", "do", "brackets"), _only),
+    **dict.fromkeys(("ring", "if_able", "up_to"), lambda at: True),
     # Declarations
     "game": _title,
-    "use": s.Use,
-    "replace": s.Replace,
     "kind": lambda at, extend, name, ring, members: s.Kind(at, name, bool(extend), bool(ring), members),
-    "ring": lambda at: True,
-    "group": s.Group,
     "card": _card,
-    "source": _all,
     "levels": lambda at, first, last, fields: s.Levels(at, first.number, last.number, fields),
     "copies_from": lambda at, column: s.Copies(at, _spelling(column), None),
     "copies_each": lambda at, count: s.Copies(at, None, count.number),
-    "holdings": lambda at, *parts: s.Holdings(at, parts[0] if len(parts) == 2 else None, parts[-1]),
-    "option": s.Option,
-    "fields": _all,
+    "table": lambda at, fields: s.Holdings(at, None, fields),
     "field": _field,
     "one_type": lambda at, form, name: s.TypeName(at, _word(form), name),
     "many_type": lambda at, form, name: s.TypeName(at, form.text, name),
@@ -156,75 +145,41 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "case": lambda at, then, condition: (at, then, condition),
     "routine": lambda at, word, name, parameters, body: s.Routine(at, name, word.text, parameters or [], body),
     "moment": lambda at, name, parameters: s.Moment(at, name, parameters or []),
-    "parameters": _all,
-    "parameter": lambda at, name, type: s.Field(at, name, type, None, None, None, "", None),
-    "force": lambda at, *carriers: s.Force(at, list(carriers)),
-    "show": s.Show,
+    "parameter": s.Field,
     "score": lambda at, formula, best: s.Score(at, formula, _word(best)),
-    "horizon": s.Horizon,
-    "aim": s.Aim,
     # Traits
-    "trait": _trait,
+    "trait": lambda at, name, takes, family, *clauses: s.Trait(at, name, "trait", takes or [], family, list(clauses)),
     "standing_rule": lambda at, word, name, *clauses: s.Trait(at, name, word.text, [], None, list(clauses)),
-    "text": _only,
-    "change_set": lambda at, target, amount, condition: s.Change(at, "set", target, amount, None, None, condition),
-    "change_by": _change,
-    "change_limit": lambda at, target, side, to, when: s.Change(at, f"at {side.text}", target, to, None, None, when),
-    "floor": _all,
-    "forbid": _permit,
-    "allow": _permit,
-    "offer": lambda at, label, *branches: s.Offer(at, label, list(branches)),
-    "reaction": s.Reaction,
-    "occasion": lambda at, pattern, edge: s.Occasion(at, pattern[0], pattern[1] or [], _word(edge)),
-    "pattern": _all,
-    # Statements
-    "block": _all,
-    "let": s.Let,
-    "set_to": lambda at, target, amount: s.Change(at, "set", target, amount, None, None, None),
+    "change_set": lambda at, target, amount, condition: s.Change(at, "set", target, amount, condition=condition),
     "adjust": _change,
-    "reset": s.Reset,
+    "change_limit": lambda at, target, side, to, when: s.Change(at, f"at {side.text}", target, to, condition=when),
+    "permit": _permit,
+    "occasion": lambda at, name, arguments, edge: s.Occasion(at, name, arguments or [], _word(edge)),
+    # Statements
+    "set_to": lambda at, target, amount: s.Change(at, "set", target, amount),
     "put": lambda at, cards, word, zone, if_able: s.Put(at, cards, word.text == "under", zone, bool(if_able)),
-    "cards": _all,
-    "spare": s.Spare,
-    "if_able": lambda at: True,
-    "pass": s.Pass,
-    "shuffle": s.Shuffle,
-    "reveal": lambda at, *parts: s.Reveal(at, list(parts[:-1]), parts[-1]),
-    "roll": s.Roll,
     "play": _play,
-    "do": _only,
     "invocation": lambda at, name, arguments: s.Invoke(at, "", name, arguments or []),
     "leave": lambda at, word: s.Leave(at, word.text),
     "record": lambda at, name, entries, text: s.Record(at, name, entries or [], text, None),
-    "entries": _all,
     "entry": lambda at, name, value: s.Entry(at, name, value or s.Name(name.place, name.text)),
     "say": lambda at, text, hearer: s.Record(at, None, [], text, hearer),
     "announce": lambda at, moment: s.Invoke(at, "announce", moment.name, moment.arguments),
-    "resolve": s.Resolve,
-    "settle": s.Settle,
-    "ending": _ending,
+    "win": lambda at, verb, winners, reason: s.Ending(at, verb.text, winners, reason),
+    "ending": lambda at, verb, reason: s.Ending(at, verb.text, None, reason),
     "if": _if,
     "repeat_forever": lambda at, body: s.Repeat(at, None, None, body),
     "repeat_times": lambda at, times, body: s.Repeat(at, times, None, body),
     "repeat_while": lambda at, condition, body: s.Repeat(at, None, condition, body),
-    "for_each": s.ForEach,
-    "each": s.Each,
     "turns": lambda at, first, body: s.Turns(at, first, False, body),
     "secretly": lambda at, body: s.Turns(at, None, True, body),
-    "as_player": s.AsPlayer,
-    "next_time": s.NextTime,
     "pick": _pick,
-    "amount": _all,
-    "up_to": lambda at: True,
-    "menu": lambda at, prompt, label, *branches: s.Menu(at, prompt, label, list(branches)),
     "branch": _branch,
     "require": _require,
     # Examples
     "example": _example,
-    "given": s.Given,
     "answer": lambda at, *replies: Several(replies),
     "reply": _reply,
-    "expect_true": s.ExpectTrue,
     "expect_record": lambda at, absent, name, entries: s.ExpectRecord(at, name, entries or [], bool(absent)),
     "expect_choice": lambda at, word, answer: s.ExpectChoice(at, answer.reply, word.text == "offered"),
     # Expressions
@@ -234,16 +189,5 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "binary": lambda at, left, operator, right: s.Binary(at, operator.text, left, right),
     "prefix": lambda at, operator, operand: s.Unary(at, operator.text, operand),
     "is": _is,
-    "has": s.Has,
     "exists": lambda at, operand: s.Unary(at, "exists", operand),
-    "top": s.Top,
-    "every": s.Every,
-    "during": s.During,
-    "dot": s.Dot,
-    "brackets": _only,
-    "call": s.Call,
-    "gather": s.Gather,
-    "items": s.Items,
-    "exprs": _all,
-    "names": _all,
 }

@@ -41,7 +41,10 @@ class Parser:
                 self._error(line.tokens[0].place(self.file), message, phrases.SPLIT_THE_FILE)
                 return
         lines = logical_lines(physical)
-        self._spaces(rows, lines)
+        message, hint = "this line is indented with a tab", "Indent with spaces, four for each level."
+        self._once(tabs(rows, lines), message, hint)
+        message, hint = "this is a non-breaking or invisible space", "Type an ordinary space instead."
+        self._once(odd_spaces(rows, lines), message, hint)
         at = 0
         while at < len(lines):
             end = at + 1
@@ -68,8 +71,8 @@ class Parser:
         After a mistake, gives the index of its line.
         """
         cursor, indents = Cursor.before("start"), [0]
-        for index, (_, words) in enumerate(lines):
-            tokens = [*words, ending(words)]
+        for index, line in enumerate(lines):
+            tokens = line.ended()
             if not self._within_limits(tokens):
                 return index
             if not (placed := self._indent(cursor, indents, lines, index)):
@@ -79,7 +82,7 @@ class Parser:
                 self._misfit(tokens, placed)
                 return index
             cursor = result
-        closing = [ending(words, DEDENT)] * (len(indents) - 1) + [ending(words, END)]
+        closing = [ending(tokens, DEDENT)] * (len(indents) - 1) + [ending(tokens, END)]
         result = cursor.read(closing)
         if not isinstance(result, Cursor):
             self._unfinished(cursor, lines, following)
@@ -109,11 +112,9 @@ class Parser:
             marks = [DEDENT] * (len(indents) - 1 - indents.index(indent))
             del indents[indents.index(indent) + 1 :]
         else:
-            near = [
-                max(level for level in indents if level < indent),
-                min(level for level in indents if level > indent),
-            ]
-            hint = f"It is indented by {indent}, and the lines above it by {near[0]} or {near[1]} spaces. Match one."
+            less = max(level for level in indents if level < indent)
+            more = min(level for level in indents if level > indent)
+            hint = f"It is indented by {indent}, and the lines above it by {less} or {more} spaces. Match one."
             self._layout(first, "this line does not line up with any line above it", hint)
             return None
         if not marks and not cursor.accepts(INDENT):
@@ -131,12 +132,11 @@ class Parser:
         first = line.tokens[0]
         if above is None:
             message = "this line is indented, but no block is open"
-            self._layout(first, message, phrases.HOMES["file"])
+            self._layout(first, message, phrases.about("file")["home"])
             return
         last = ending(above.tokens)
         with_colon = [*above.tokens, *scan(":", 1), last, ending(above.tokens, INDENT)]
-        both_lines = [*with_colon, *line.tokens, ending(line.tokens)]
-        if setting_for(both_lines) or setting_for(with_colon) == "file":
+        if setting_for(with_colon + line.ended()) or setting_for(with_colon) == "file":
             message = f"a colon is missing after {phrases.quoted(above.tokens[-1])}"
             hint = "Add `:` there, since the next line is indented under it."
             self._error(last.place(self.file), message, hint)
@@ -146,7 +146,7 @@ class Parser:
 
     def _unfinished(self, cursor: Cursor, lines: list[Line], following: Line | None) -> None:
         """Reports a block that has no lines, or a value that lacks its last case."""
-        home = setting_for([*following.tokens, ending(following.tokens)]) if following else "file"
+        home = setting_for(following.ended()) if following else "file"
         if cursor.accepts(INDENT):
             hint = "Indent the lines that belong to it by four more spaces."
             if home == "file":
@@ -175,8 +175,8 @@ class Parser:
             self._error(first.place(self.file), message, "Write `value NAME = FORMULA`.")
         elif home and not Explainer(self.file, tokens, {here: cursor}, self._effort).is_a_slip():
             strict = here in ("card", "value", "menu", "requirements", "example") and home != "file"
-            hint = phrases.LINES[here][1] if strict else phrases.HOMES[home]
-            self._layout(first, f"{phrases.LINES[home][0]} cannot stand here", hint)
+            hint = phrases.about(here)["form"] if strict else phrases.about(home)["home"]
+            self._layout(first, f"{phrases.about(home)['line']} cannot stand here", hint)
         else:
             self._explain(tokens, {here: cursor})
 
@@ -188,22 +188,15 @@ class Parser:
         heading = [token.text for token in lines[first].tokens if token.text != "replace"]
         within = {setting: cursor_in(setting) for setting in settings_within(heading[0] if heading else "")}
         for at in range(broken + 1, len(lines)):
-            indent, words = lines[at]
-            tokens = [*words, ending(words)]
-            if not self._within_limits(tokens):
+            tokens = lines[at].ended()
+            if not self._within_limits(tokens) or _ends_a_text(lines[at - 1], lines[at]):
                 continue
             home = setting_for(tokens)
-            if not indent and home in ("file", None) and not self._ends_a_text(lines, at):
+            if not lines[at].indent and home in ("file", None):
                 return at
-            if home is None and not self._ends_a_text(lines, at):
+            if home is None:
                 self._explain(tokens, within)
         return len(lines)
-
-    @staticmethod
-    def _ends_a_text(lines: list[Line], at: int) -> bool:
-        """Whether this line holds the rest of a text that was opened on the line before."""
-        opened, closed = lines[at - 1].tokens[-1], lines[at].tokens[-1]
-        return opened.kind != "STRING" and opened.text.startswith('"') and closed.text in ('"', '":')
 
     def _within_limits(self, tokens: list[Token]) -> bool:
         if len(tokens) > limits.LINE_WORDS + 1:
@@ -221,15 +214,8 @@ class Parser:
                 return False
         return True
 
-    def _spaces(self, rows: list[str], lines: list[Line]) -> None:
-        """Tabs and odd spaces come from an editor's habit, so one message for each is enough."""
-        message, hint = "this line is indented with a tab", "Indent with spaces, four for each level."
-        self._once(tabs(rows, lines), message, hint)
-        message, hint = "this is a non-breaking or invisible space", "Type an ordinary space instead."
-        self._once(odd_spaces(rows, lines), message, hint)
-
     def _once(self, columns: dict[int, int], message: str, hint: str) -> None:
-        """Reports the first of these lines, each of which is given with its column."""
+        """Reports only the first of these lines, since tabs and odd spaces come from an editor's habit."""
         if len(columns) > 1:
             hint += f" The same goes for {len(columns) - 1} more of the file's lines."
         if columns:
@@ -252,6 +238,12 @@ class Parser:
             self.mistakes.append(Mistake(mistake.place, message, "Mend those above, and check again."))
             raise Enough
         self.mistakes.append(mistake)
+
+
+def _ends_a_text(above: Line, line: Line) -> bool:
+    """Whether this line holds the rest of a text that was opened on the line above."""
+    opened, closed = above.tokens[-1], line.tokens[-1]
+    return opened.kind != "STRING" and opened.text.startswith('"') and closed.text in ('"', '":')
 
 
 def _clashes(declaration: syntax.Node) -> Iterator[syntax.Name]:
