@@ -1,5 +1,6 @@
 """The one way to write a file: whole, or not at all."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -12,6 +13,8 @@ from typing import BinaryIO
 @contextmanager
 def writing(path: Path) -> Iterator[BinaryIO]:
     """Yields a draft, which takes the file's place only if the block ends well."""
+    if path.exists() and not os.access(path, os.W_OK):  # a rename would replace it all the same
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     if path.exists() and not path.is_file():  # a pipe or a device can only be written as it is
         with path.open("wb") as stream:
             yield stream

@@ -1,10 +1,9 @@
 """Turn what was just played into an example. It is written only if it runs and plays the same."""
 
-import errno
 import os
 import re
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,15 +13,13 @@ from etchdsl.diagnostics import Faults, UsageFault, counted
 from etchdsl.examples import run_example
 from etchdsl.game import Game, load, locate
 from etchdsl.game.parts import Choice
-from etchdsl.language.parser.lexer import scan
 from etchdsl.session.history import History
 from etchdsl.session.relevance import relevance
 from etchdsl.session.scenes import Scene, scenes
-from etchdsl.session.scribe import Scribe, quoted
+from etchdsl.session.scribe import Scribe, listing, quoted
 from etchdsl.sources import Sources, read_disk
 
 _BARE_ANSWER = re.compile(r"[^\W\d]\w*(~\d+)?|[1-9]\d{0,8}|0")  # one that needs no quotes
-_WIDTH = 116
 
 
 class Kept(NamedTuple):
@@ -38,43 +35,34 @@ class _Target:
     def __init__(self, origin: str) -> None:
         main = Path(locate(origin).main)
         installed = shipped.is_installed(main)
-        self.layer = b""  # the rules file, if it has yet to be written
+        self.layer: dict[str, bytes] = {}  # the rules file, if it has yet to be written
         if installed:
             name, main = main.stem, Path(f"my_{main.stem}.rules")
             if not os.path.lexists(main):
                 comment = "# The shipped game, so that it can have examples of mine."
-                self.layer = f"{comment}\nuse {name}\n".encode()
+                self.layer[main.name] = f"{comment}\nuse {name}\n".encode()
         elif origin not in shipped.games() and main.is_relative_to(Path.cwd()):
             main = main.relative_to(Path.cwd())
         self.game = origin if origin in shipped.games() and not installed else main.as_posix()
         self.main, self.examples = main, main.with_suffix(".examples")
 
-    def _with(self, example: str) -> bytes:
-        """The examples file as it is now, and the example in the file's own line ends."""
+    def contents(self, example: str) -> dict[str, bytes]:
+        """By the files' names. The example follows what is there now, in the same line ends."""
         before = read_disk(str(self.examples)) if self.examples.exists() else b""
         if before:
             example = ("\n" if before.endswith(b"\n") else "\n\n") + example
         if b"\r\n" in before:
             example = example.replace("\n", "\r\n")
-        return before + example.encode()
+        return {**self.layer, self.examples.name: before + example.encode()}
 
     def load(self, example: str = "") -> Game:
-        drafts = {self.examples.as_posix(): self._with(example)}
-        if self.layer:
-            drafts[self.main.as_posix()] = self.layer
+        contents = self.contents(example)
+        drafts = {self.main.with_name(name).as_posix(): contents[name] for name in contents}
 
         def fetch(name: str) -> bytes:
             return drafts[name] if name in drafts else read_disk(name)
 
         return load(Sources(self.main.as_posix(), fetch), examples=True)
-
-    def write(self, example: str) -> None:
-        if self.examples.exists() and not os.access(self.examples, os.W_OK):
-            # A rename would replace it all the same.
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(self.examples))
-        if self.layer:
-            files.write(self.main, self.layer)
-        files.write(self.examples, self._with(example))
 
 
 def add_example(history: History, origin: str, name: str, present: bool = False) -> Kept:
@@ -96,11 +84,11 @@ def _add(history: History, target: _Target, name: str, present: bool) -> Kept:
     if any(words(name).casefold() == words(other).casefold() for other in target.load().examples):
         raise UsageFault(f'there is already an example called "{name}"')
     for scene, lines in _drafts(history, present):
-        rows = [f'example "{name}":', *(row for line in lines for row in _wrapped(line))]
-        example = "\n".join(rows) + "\n"
+        body = "\n".join(lines).replace("\n", "\n    ")
+        example = f'example "{name}":\n    {body}\n'
         if _plays_the_same(target, example, name, scene):
-            target.write(example)
-            stretch = words(scene.phase) or "the game from its start"
+            files.write_all(target.main.parent, target.contents(example))
+            stretch = words(", ".join(scene.phases)) or "the game from its start"
             summary = f"which plays {stretch} with {counted(scene.last - scene.first, 'answer')}"
             return Kept(name, summary, str(target.examples), target.game)
     cause = "If you have edited them, reload first."
@@ -120,8 +108,7 @@ def _drafts(history: History, present: bool) -> Iterator[tuple[Scene, list[str]]
 
     def script(scribe: Scribe, scene: Scene) -> list[str]:
         given = [scribe.reworded(answer) for answer in answers[scene.first : scene.last]]
-        lines = [f"answer {', '.join(given)}"] if given else []
-        lines += scribe.expectations(scene)
+        lines = listing("answer ", given) + scribe.expectations(scene)
         if scene.end == state.cells:
             offered = [_shortest(choice, state.choices) for choice in state.choices[:2]]
             lines += [f"expect offered {scribe.reworded(answer)}" for answer in offered]
@@ -130,11 +117,11 @@ def _drafts(history: History, present: bool) -> Iterator[tuple[Scene, list[str]]
     *phases, whole = scenes(state, own[-1] if own and not present else len(answers))
     options = Scribe(game).options(whole.start)
     for scene in phases:
-        rolls = [f"given rolls are {', '.join(map(str, scene.rolls))}"] if scene.rolls else []
+        rolls = listing("given rolls are ", scene.rolls)
         for brief, deal in ((relevance(game), []), (None, []), (None, seed)):
             scribe = Scribe(game, brief)
             givens = [*options, *deal, *scribe.position(scene), *rolls]
-            yield scene, [*givens, f"play {scene.phase}", *script(scribe, scene)]
+            yield scene, [*givens, *listing("play ", scene.phases), *script(scribe, scene)]
     opening = [*seed, "play game"] if setup.example is None else _opening_of(game, setup.example)
     options = [line for line in options if line not in opening]
     yield whole, options + opening + script(Scribe(game), whole)
@@ -170,20 +157,6 @@ def _opening_of(game: Game, name: str) -> list[str]:
     margin = len(lines[0]) - len(lines[0].lstrip()) if lines else 0
     opening = takewhile(lambda line: line.split()[0] not in ("answer", "expect"), lines)
     return [line[margin:] for line in opening]
-
-
-def _wrapped(line: str) -> Iterator[str]:
-    """Indented, and broken after a comma, where the language lets a line go on."""
-    pairs = pairwise(scan(line, 1))
-    breaks = [following.column - 1 for token, following in pairs if token.text == ","]
-    row, start = "    ", 0
-    for end in [*breaks, len(line)]:
-        if len(row) + end - start > _WIDTH and row.strip():
-            yield row.rstrip()
-            row = "        "
-        row += line[start:end]
-        start = end
-    yield row
 
 
 def _plays_the_same(target: _Target, example: str, name: str, scene: Scene) -> bool:

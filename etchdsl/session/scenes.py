@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
 from etchdsl.compiler import sites
@@ -19,9 +19,9 @@ from etchdsl.machine.program import QUEUE_USED, Channel
 
 @dataclass(eq=False)
 class Scene:
-    """One phase as it was played, up to its end or to the present."""
+    """A phase, or a run of them, as it was played up to its end or to the present."""
 
-    phase: str  # as `play` names it; "" for all play since the start
+    phases: list[str]  # none for all play since the start
     start: list[int]
     first: int  # the choices made in it are history[first:last]
     last: int = 0
@@ -35,14 +35,14 @@ def scenes(state: State, choice: int) -> list[Scene]:
     """Those around a choice that an example can start, the likeliest first. The last is all play since the start."""
     game, run = state.game, Run(state.game, state.opening, Channel.RECORDS | Channel.CHOICES)
     reader, made = Reader(game), 0
-    stack = [Scene("", state.opening, 0)]
+    stack = [Scene([], state.opening, 0)]
     around: list[Scene] = []
 
     def listen(number: int, words: Words) -> None:
         reader(number, words)
         site = game.plan.sites[number]
         if isinstance(site, sites.Began):
-            stack.append(Scene(site.phase, list(run.cells), made))
+            stack.append(Scene([site.phase], list(run.cells), made))
             stack[-2].inner.append(stack[-1])
         elif isinstance(site, sites.Ended):
             scene = stack.pop()
@@ -62,8 +62,8 @@ def scenes(state: State, choice: int) -> list[Scene]:
         scene.last, scene.end = made, list(run.cells)
     units, found = {routine.name for routine in game.rules.horizon}, []
     innermost_first = list(pairwise(around))[::-1]
-    for outer, scene in sorted(innermost_first, key=lambda pair: pair[1].phase not in units):
-        if scene.phase != "game" and _can_start(game, scene):
+    for outer, scene in sorted(innermost_first, key=lambda pair: pair[1].phases[0] not in units):
+        if scene.phases != ["game"] and _can_start(game, scene):
             found += [*_with_sequels(scene, outer.inner, stack), scene]
     return [*found, around[0]]
 
@@ -71,17 +71,19 @@ def scenes(state: State, choice: int) -> list[Scene]:
 def _with_sequels(scene: Scene, siblings: list[Scene], unfinished: list[Scene]) -> list[Scene]:
     """The phase together with those that then ran without a choice, if there are any."""
     after = siblings[siblings.index(scene) + 1 :]
-    run = [scene, *takewhile(lambda each: each.last == scene.last and each not in unfinished, after)]
-    records, rolls = [record for each in run for record in each.records], [roll for each in run for roll in each.rolls]
-    phases = ", ".join(each.phase for each in run)
-    return [Scene(phases, scene.start, scene.first, scene.last, run[-1].end, records, rolls)] if run[1:] else []
+    whole = scene
+    for each in takewhile(lambda each: each.last == scene.last and each not in unfinished, after):
+        phases, rolls = whole.phases + each.phases, whole.rolls + each.rolls
+        records = whole.records + each.records
+        whole = replace(whole, phases=phases, end=each.end, records=records, rolls=rolls)
+    return [] if whole is scene else [whole]
 
 
 def _can_start(game: CompiledGame, scene: Scene) -> bool:
     """No `given` line can say that something is settled, in force for a phase, or waiting to react."""
     layout, cells = game.plan.layout, scene.start
     return not (
-        game.rules.routines[scene.phase].parameters
+        game.rules.routines[scene.phases[0]].parameters
         or cells[QUEUE_USED.start]
         or cells[layout.secret.start]
         or any(cells[region.start] != UNSETTLED for region in layout.settled.values())

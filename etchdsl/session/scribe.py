@@ -23,10 +23,45 @@ _RESERVED = {"true", "false", "nothing", "player", "players", "won", "it", "this
 _DEEP = 16  # of a deeper pile, a brief example gives only the top
 _SPARE = 4  # cards under those that were drawn, for whoever plays the position another way
 _MOST_EXPECTED = 8  # of each sort of line
+_WIDTH = 112  # of a line, without its indent
 
 
 def quoted(words: str) -> str:
     return '"' + words.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def listing(lead: str, items: Sequence[object], end: str = "") -> list[str]:
+    """A line, unless there are no items. If long, it goes on after a comma, as the language allows."""
+    if not items:
+        return []
+    first, *pieces = [f"{item}, " for item in items[:-1]] + [f"{items[-1]}{end}"]
+    rows = [lead + first]
+    for piece in pieces:
+        if len(rows[-1] + piece) > _WIDTH:
+            rows.append("    ")
+        rows[-1] += piece
+    return ["\n".join(map(str.rstrip, rows))]
+
+
+def _plain(value: Plain) -> str:
+    if value is None or value == []:
+        return "nothing"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_plain, value))}]"
+    if isinstance(value, int):
+        return str(value).lower()  # a flag is one too
+    return str(value) if _WORD.fullmatch(str(value).partition("@")[0]) else quoted(str(value))
+
+
+def _record(event: Event, types: dict[str, Type]) -> str:
+    entries = [
+        f"{name}: {written}"
+        for name, type in types.items()
+        if type.base not in (Base.TEXT, Base.GROUP) and (not type.many or type.base is Base.PLAYER)
+        if not (written := _plain(event.fields[name])).startswith("-")
+    ]
+    lead = f"expect record {event.name}"
+    return listing(f"{lead}(", entries, ")")[0] if entries else lead
 
 
 def _wanted(zone: sites.Zone, cards: list[int], later: list[int], relevance: Relevance) -> int:
@@ -116,7 +151,8 @@ class Scribe:
         lines, named, placed = [], set(), dict[str, int]()
         for zone, name, cards in self._zones(cells):
             wanted = _wanted(zone, cards, later[name], brief) if brief else len(cards)
-            self._cut |= {name} if wanted < len(cards) else set()
+            if wanted < len(cards):
+                self._cut.add(name)
             written = []
             for card in cards[:wanted]:
                 piece = tables.pieces[zone.type.name][card]
@@ -128,7 +164,7 @@ class Scribe:
                 follows = plain and copy == following
                 written.append(self.card(piece.card.id if follows else self._keys[piece.key], level, not follows))
                 named.add((zone.type.name, card))
-            lines += [f"given {name} is {', '.join(written)}"] if written else []
+            lines += listing(f"given {name} is ", written)
         for counter, name, cell in self._counters(cells):
             if not counter.is_option and cell != start_of(counter):
                 lines.append(f"given {name} is {self.thing(cell, counter.type)}")
@@ -153,36 +189,16 @@ class Scribe:
         levelled = [
             f"expect {self.thing(card, Type(Base.CARD, type))}.level is {level}"
             for (type, card), level in self._levels(scene.end).items()
-            if level != levels[type, card] and scene.phase
+            if level != levels[type, card] and scene.phases
         ]
         counts = [
             f"expect count({name}) is {len(cards)}"
             for _, name, cards in self._zones(scene.end)
             if len(cards) != sizes[name] and name not in self._cut
         ]
-        records = [self._record(event, types) for event, types in scene.records][-_MOST_EXPECTED:]
-        sorts: list[Sequence[str]] = [records, self._on_show(scene.end), changed, levelled, counts]
+        records = [_record(event, types) for event, types in scene.records][-_MOST_EXPECTED:]
+        sorts = [records, self._on_show(scene.end), changed, levelled, counts]
         return list(dict.fromkeys(line for lines in sorts for line in lines[:_MOST_EXPECTED]))
-
-    def _record(self, event: Event, types: dict[str, Type]) -> str:
-        def plain(value: Plain, type: Type) -> str:
-            if isinstance(value, list):
-                return f"[{', '.join(plain(item, type) for item in value)}]" if value else "nothing"
-            if value is None or isinstance(value, bool):
-                return "nothing" if value is None else str(value).lower()
-            return (
-                str(value)
-                if _WORD.fullmatch(str(value).partition("@")[0]) or isinstance(value, int)
-                else quoted(str(value))
-            )
-
-        entries = [
-            f"{name}: {written}"
-            for name, type in types.items()
-            if type.base not in (Base.TEXT, Base.GROUP) and (not type.many or type.base is Base.PLAYER)
-            if not (written := plain(event.fields[name], type)).startswith("-")
-        ]
-        return f"expect record {event.name}({', '.join(entries)})" if entries else f"expect record {event.name}"
 
     def _on_show(self, cells: list[int]) -> list[str]:
         viewer, lines = Viewer(self.game, cells, None), []

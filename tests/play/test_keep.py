@@ -7,6 +7,7 @@ import etchdsl
 from etchdsl import shipped
 from etchdsl.examples import run_example
 from etchdsl.session import start
+from etchdsl.session.scribe import listing
 
 BOTH = "duel.rules --bot human --seed 1"
 
@@ -71,3 +72,14 @@ def test_an_installed_game_gets_its_examples_in_the_present_folder(installed, pl
     assert list(installed.rglob("*.examples")) == []
     assert f"\n    play {phase}\n" in Path(f"my_{name}.examples").read_text()
     assert failures(f"my_{name}.rules", "Mine") == []
+
+
+def test_a_keep_that_cannot_be_written_leaves_no_files(installed, play):
+    Path("my_kuhn.examples").symlink_to("gone/my_kuhn.examples")
+    assert "Nothing was kept: my_kuhn.examples" in play("kuhn --seed 1 --bot human", "1", "keep Mine")
+    assert not Path("my_kuhn.rules").exists() and not list(Path().glob("*.part"))
+
+
+def test_a_long_list_goes_on_after_a_comma_but_never_within_quotes():
+    items = [f'"{letter * 20}, {letter * 20}"' for letter in "abc"]
+    assert listing("answer ", items) == [f"answer {items[0]}, {items[1]},\n    {items[2]}"]
