@@ -152,11 +152,6 @@ class History:
         self.hurried = self.hurried - {mark} if asked else self.hurried | {mark}
         self._reached = Mark(mark.steps, mark.choice + 1)
 
-    def stand_at(self, mark: Mark) -> None:
-        """After a replay, go back to a halt of its last step."""
-        if mark.steps == len(self.steps) and not self.unfit and not self.fault:
-            self._reached = mark
-
     # What happened
 
     def events(self, since: Mark = START, until: Mark | None = None) -> list[Event]:
@@ -228,13 +223,15 @@ class History:
             self._checkpoints.append(state.copy())
         return True
 
-    def replay(self, steps: Sequence[Step], undone: Sequence[Step] = ()) -> None:
-        """Play as many as fit."""
+    def replay(self, steps: Sequence[Step], undone: Sequence[Step], mark: Mark) -> None:
+        """Play as many as fit. If all do, stand at the mark, which may be a halt in the last."""
         self.ahead = [*steps, *undone]
         while len(self.steps) < len(steps) and self._forward():
             pass
         self.unfit = len(steps) - len(self.steps)
         self._reached = Mark(len(self.steps)) if steps else START
+        if mark.steps == len(self.steps) and not self.unfit:
+            self._reached = mark
 
     def stops(self) -> list[Mark]:
         """Where the table has waited for an answer."""

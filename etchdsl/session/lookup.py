@@ -33,8 +33,7 @@ def look_up(session: Session, name: str) -> View | Trait | list[ZoneView | Desig
         return [_design(card.id, in_sight) for card in labelled]
     if zones := [z for z in view.zones if wanted in (_plain(z.name), _plain(str(z.owner)))]:
         return [*zones]
-    ids = [card.id for cards in game.cards.by_type.values() for card in cards if card.copies]
-    names = {id: [_plain(id), game.naming.titles[id].casefold()] for id in ids}
+    names = {id: [_plain(id), title.casefold()] for id, title in game.naming.titles.items()}
     traits = {_plain(trait.name): trait for trait in game.rules.traits.values()}
     found = [id for id in names if wanted in names[id]]
     if not found and wanted in traits:

@@ -1,8 +1,8 @@
 """Tell from the rules alone what matters at the table, so that no game needs display code."""
 
 from collections import defaultdict
+from functools import lru_cache
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from etchdsl.cards.model import Card
 from etchdsl.game.compiled import CompiledGame
@@ -24,16 +24,8 @@ class Relevance(NamedTuple):
     names_cards: bool  # whether such a text speaks of any card
 
 
-_found: WeakKeyDictionary[CompiledGame, Relevance] = WeakKeyDictionary()
-
-
+@lru_cache(maxsize=4)
 def relevance(game: CompiledGame) -> Relevance:
-    if game not in _found:
-        _found[game] = _relevance(game)
-    return _found[game]
-
-
-def _relevance(game: CompiledGame) -> Relevance:
     rules = game.rules
     nodes = list(walk_rules(rules))
     texts = [node.text for node in nodes if isinstance(node, checked.Record) and node.text]

@@ -19,9 +19,8 @@ def replayed(old: History, origin: str) -> History:
     except UsageFault as fault:
         raise UsageFault(f"The game stays as it was: {fault}") from None
     waiting = old.unfit or (1 if old.fault else 0)  # what an earlier edit stopped gets another try
-    new.replay(old.steps + old.ahead[:waiting], old.ahead[waiting:])
+    new.replay(old.steps + old.ahead[:waiting], old.ahead[waiting:], old.mark)
     new.peeks, new.hurried = old.peeks, old.hurried
-    new.stand_at(old.mark)
     return new
 
 

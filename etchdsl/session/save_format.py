@@ -7,11 +7,10 @@ import base64
 import codecs
 import json
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from etchdsl import bots, limits
 from etchdsl.diagnostics import Diagnostic, Faults, Place, UsageFault
@@ -23,17 +22,8 @@ _HEAD = 4_000  # bytes at the top of a save, which say what it is
 _HEAD_ENTRY = re.compile(r'"(etch_save|title|over|origin)":\s*("(?:[^"\\]|\\.)*"|\w+)')
 _UNTOUCHED = "The file was left as it is."
 
-
-def _one_of(*names: str) -> AfterValidator:
-    def check(name: str) -> str:
-        if name not in names:
-            raise ValueError(name)
-        return name
-
-    return AfterValidator(check)
-
-
-_Player = Annotated[str, _one_of(HUMAN, *bots.NAMES)]
+_BOTS = "|".join(bots.NAMES)
+_Player = Annotated[str, Field(pattern=f"^({HUMAN}|{_BOTS})$")]
 _Count = Annotated[int, Field(ge=0, lt=2**63)]
 
 
@@ -45,7 +35,7 @@ class Save(BaseModel, defer_build=True):
     example: str | None
     options: dict[str, bool | int | str]
     seats: Annotated[list[_Player], Field(min_length=1, max_length=limits.SEATS)]
-    helper: Annotated[str, _one_of(*bots.NAMES)]
+    helper: Annotated[str, Field(pattern=f"^({_BOTS})$")]
     changes: list[str]
     main: str
     library: str
@@ -72,9 +62,10 @@ class Save(BaseModel, defer_build=True):
 
 
 def encode(history: History, origin: str, with_fault: bool = False) -> bytes:
-    """JSON, with a line for each choice and for each line of the game's files."""
+    """The entries that `heading` reads come first."""
     game, bundle = history.game, history.game.sources.bundle()
-    head = {
+    pending = 1 if with_fault else 0
+    entries = {
         "etch_save": FORMAT,
         "title": game.title,
         "over": history.state.question is None and not history.halted,
@@ -84,38 +75,21 @@ def encode(history: History, origin: str, with_fault: bool = False) -> bytes:
         "main": bundle.main,
         "library": bundle.library,
         "halted_at": history.mark.choice if history.halted else None,
+        "choices": [step._asdict() for step in history.steps + history.ahead[:pending]],
+        "undone": [step._asdict() for step in history.ahead[pending:]],
+        "undos_past_a_reveal": [peek._asdict() for peek in history.peeks],
+        "halts_passed_by_auto": [mark._asdict() for mark in sorted(history.hurried)],
+        "files": {name: _kept(data) for name, data in bundle.files.items()},
     }
-    pending = 1 if with_fault else 0
-    lists: dict[str, Sequence[Step | Peek | Mark]] = {
-        "choices": history.steps + history.ahead[:pending],
-        "undone": history.ahead[pending:],
-        "undos_past_a_reveal": history.peeks,
-        "halts_passed_by_auto": sorted(history.hurried),
-    }
-    entries = [f'"{key}": {_json(value)}' for key, value in head.items()]
-    for key, items in lists.items():
-        rows = [_json(item._asdict()) for item in items]
-        entries.append(f'"{key}": {_block(rows, "[]", 1)}')
-    files = [f"{_json(name)}: {_file(data)}" for name, data in bundle.files.items()]
-    entries.append(f'"files": {_block(files, "{}", 1)}')
-    return (_block(entries, "{}", 0) + "\n").encode("utf-8", "backslashreplace")
+    text = json.dumps(entries, ensure_ascii=False, indent=2) + "\n"
+    return text.encode("utf-8", "backslashreplace")
 
 
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
-
-
-def _block(items: list[str], brackets: str, depth: int) -> str:
-    inside = ",".join(f"\n{'  ' * (depth + 1)}{item}" for item in items)
-    return f"{brackets[0]}{inside}\n{'  ' * depth}{brackets[1]}" if items else brackets
-
-
-def _file(data: bytes) -> str:
+def _kept(data: bytes) -> list[str] | str:
     try:
-        lines = data.decode().split("\n")
+        return data.decode().split("\n")
     except UnicodeDecodeError:
-        return _json(base64.b64encode(data).decode())
-    return json.dumps(lines, ensure_ascii=False, separators=(",\n      ", ""))
+        return base64.b64encode(data).decode()
 
 
 def heading(path: Path) -> dict[str, object]:

@@ -36,16 +36,10 @@ def _newest_first() -> list[Path]:
 
 def latest(title: str | None = None) -> Path:
     """The last unfinished game in the data folder, or else the last finished one."""
-    finished = []
-    for path in _newest_first():
-        top = heading(path)
-        if title in (None, top.get("title")):
-            if not top.get("over"):
-                return path
-            finished.append(path)
-    if not finished:
+    paths = [path for path in _newest_first() if title in (None, heading(path).get("title"))]
+    if not paths:
         raise UsageFault(f"there is no saved game{f' of {title}' if title else ''} in {folder()}")
-    return finished[0]
+    return next((path for path in paths if not heading(path).get("over")), paths[0])
 
 
 def resume_command(path: Path) -> str:

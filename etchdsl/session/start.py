@@ -121,12 +121,10 @@ def _restored(save: Save, path: Path, request: Request, game: Game | None) -> Hi
             raise
         reason = fault.diagnostics[0].message if isinstance(fault, Faults) else fault
         raise damaged(path, f"the game in it does not load ({reason})") from None
-    history.replay(save.choices, save.undone)
+    made = len(save.choices)
+    mark = Mark(made) if save.halted_at is None else Mark(made, save.halted_at)
+    history.replay(save.choices, save.undone, mark)
     history.peeks, history.hurried = save.undos_past_a_reveal, set(save.halts_passed_by_auto)
-    if save.halted_at is None:
-        history.stand_at(Mark(len(save.choices)))
-    else:
-        history.stand_at(Mark(len(save.choices), save.halted_at))
     if history.unfit and as_saved and not history.fault:
         number = len(history.steps) + 1
         raise damaged(path, f"choice {number} does not fit the rules that it was saved with")

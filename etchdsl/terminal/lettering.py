@@ -146,7 +146,6 @@ def box(title: Text, body: Sequence[Text], width: int, foot: Text | None = None)
 
 
 def beside(blocks: Sequence[Sequence[Text]], gap: str = "") -> Lines:
-    widths, lines = [widest(block) for block in blocks], []
-    for row in zip_longest(*blocks, fillvalue=Text()):
-        lines.append(Text(gap).join(map(padded, row, widths)))
-    return lines
+    widths = [widest(block) for block in blocks]
+    rows = zip_longest(*blocks, fillvalue=Text())
+    return [Text(gap).join(map(padded, row, widths)) for row in rows]

@@ -4,10 +4,8 @@ from rich.text import Text
 
 from etchdsl.cards.wording import words
 from etchdsl.diagnostics import counted
-from etchdsl.game import Game
 from etchdsl.game.parts import View, ZoneView
 from etchdsl.session.lookup import Design, look_up
-from etchdsl.session.relevance import relevance
 from etchdsl.session.session import Session
 from etchdsl.terminal import cards
 from etchdsl.terminal.lettering import DOT, QUIET, STRONG, Lines, headed, labelled, text, tinted, wrap
@@ -17,12 +15,8 @@ from etchdsl.terminal.reasons import where
 _ORDERS = {"pile": ", from the top", "line": ", from the front"}
 
 
-def painter_for(game: Game) -> Painter:
-    return Painter(game, relevance(game))
-
-
 def look(session: Session, name: str, width: int) -> Lines:
-    found, painter, players = look_up(session, name), painter_for(session.game), session.state.players
+    found, painter, players = look_up(session, name), Painter(session.game), session.state.players
     if isinstance(found, View):
         return _everything(painter, found, players, width)
     if not isinstance(found, list):

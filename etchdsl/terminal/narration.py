@@ -6,7 +6,7 @@ from itertools import groupby
 from rich.cells import cell_len
 from rich.text import Text
 
-from etchdsl.terminal.fitting import Form, Part
+from etchdsl.terminal.fitting import part_of
 from etchdsl.terminal.lettering import Lines, text, wrap
 
 
@@ -15,10 +15,10 @@ class Narration:
         self.width = width
         runs = ((words, len(list(repeats))) for words, repeats in groupby(told))
         self.told = [words if times == 1 else _repeated(words, times) for words, times in runs]
-        self.part: Part = []  # the forms of what stands by the menu
-        self._left_out: dict[int, int] = {}  # by a form's height: how many sentences come before it
-        if len(self.told) <= height:
-            self._offer(0, self._lines(self.told), 0)
+        whole = self._lines(self.told) if len(self.told) <= height else None
+        forms = [(0, whole)]
+        # By a form's height: how many sentences come before it.
+        self._left_out = {} if whole is None else {len(whole): 0}
         rows = self._rows()
         for loss, most in ((30, height), (33, height // 3), (46, 6), (62, 3)):
             lines, left_out = list[Text](), len(self.told)
@@ -27,16 +27,13 @@ class Narration:
                 if lines and len(more) + len(lines) > most:
                     break
                 lines, left_out = more + lines, left_out - len(row)
-            self._offer(loss, lines, left_out)
+            forms.append((loss, lines))
+            self._left_out.setdefault(len(lines), left_out)
+        self.part = part_of(*forms)  # what stands by the menu
 
     def earlier(self, tail: Lines) -> Lines:
         """What a form leaves out."""
         return self._lines(self.told[: self._left_out[len(tail)]])
-
-    def _offer(self, loss: int, lines: Lines, left_out: int) -> None:
-        if not self.part or len(lines) < len(self.part[-1].lines):
-            self.part.append(Form(loss, lines))
-            self._left_out[len(lines)] = left_out
 
     def _lines(self, sentences: list[str]) -> Lines:
         return [line for words in sentences for line in wrap(text(words), self.width)]

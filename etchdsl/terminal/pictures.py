@@ -13,7 +13,7 @@ from etchdsl.game import Game
 from etchdsl.game.parts import CardView, CounterView
 from etchdsl.language.schema import Field
 from etchdsl.language.types import Base
-from etchdsl.session.relevance import Relevance
+from etchdsl.session.relevance import relevance
 from etchdsl.terminal.lettering import MARK, QUIET, STRONG, text, tinted
 
 _PROSE = 30  # if a field's text is longer on any card, it is told under the cards
@@ -62,8 +62,8 @@ HIDDEN = Picture("", "face down", "face down", None, {}, [], [], [])
 
 
 class Painter:
-    def __init__(self, game: Game, relevance: Relevance) -> None:
-        self.game, self.relevance = game, relevance
+    def __init__(self, game: Game) -> None:
+        self.game, self.relevance = game, relevance(game)
         self.faces = Faces(game.schema, game.cards)
         self._wordy = {
             field
@@ -94,8 +94,8 @@ class Painter:
         """Only the figures that matter where the card lies."""
         if card is None:
             return HIDDEN
-        whole, relevance = self.whole(card), self.relevance
-        unwanted = relevance.spelt if on_top else relevance.spelt | relevance.top_only
+        whole, spelt = self.whole(card), self.relevance.spelt
+        unwanted = spelt if on_top else spelt | self.relevance.top_only
         wanted = [slot for slot in whole.slots if whole.fields[slot.field] not in unwanted]
         wordy = [slot for slot in wanted if whole.fields[slot.field] in self._wordy]
         return whole._replace(

@@ -14,9 +14,9 @@ from etchdsl.terminal.board import Board
 from etchdsl.terminal.commands import Leave
 from etchdsl.terminal.fitting import fitted
 from etchdsl.terminal.lettering import ACCENT, ALARM, MARK, QUIET, Lines, flow, text
-from etchdsl.terminal.look import painter_for
 from etchdsl.terminal.menu import menu_lines
 from etchdsl.terminal.narration import Narration
+from etchdsl.terminal.pictures import Painter
 from etchdsl.terminal.screen import Screen
 
 _PATIENCE = 100  # wrong answers in a row from a pipe
@@ -120,7 +120,7 @@ class Table:
             self._default = menu.bot_answer or menu.way_out()
         notices, foot = screen.wrapped(session.take_notices(), QUIET), self._foot()
         asked = menu.shown if menu else None
-        board = Board(painter_for(session.game), view, session.history.seats, asked, screen.width)
+        board = Board(Painter(session.game), view, session.history.seats, asked, screen.width)
         # The end of the narration stands by the menu. What does not fit there goes above the board.
         room = screen.height - 1 - len(notices) - len(foot)
         *parts, tail = fitted([*board.parts(), news.part], room)
