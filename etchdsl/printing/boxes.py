@@ -105,7 +105,7 @@ def column(boxes: Sequence[Box], gap: float = 0, align: float = 0) -> Box:
     return placed(width, max(0, down - gap), parts)
 
 
-def lines(boxes: Iterable[Box], width: float) -> list[list[Box]]:
+def lines(boxes: Iterable[Box], width: float) -> list[Box]:
     found: list[list[Box]] = []
     x = 0.0
     for box in boxes:
@@ -116,11 +116,11 @@ def lines(boxes: Iterable[Box], width: float) -> list[list[Box]]:
             x = 0
         found[-1].append(box)
         x += box.width + box.space
-    return found
+    return [row(line) for line in found]
 
 
 def flow(boxes: Iterable[Box], width: float, align: float = 0, gap: float = 0) -> Box:
-    return column([row(line) for line in lines(boxes, width)], gap, align)
+    return column(lines(boxes, width), gap, align)
 
 
 def within(box: Box, width: float, height: float, across: float = 0.5, down: float = 0.5) -> Box:

@@ -141,8 +141,7 @@ class _Layout:
         except NoRoom:
             hint = "Shorten its text, or choose a larger --size, such as tarot."
             self._fault(place, f"{what} has more on it than fits, even in the smallest type", hint)
-        shaped = [character for character in self.fonts.lacking if needs_shaping(character)]
-        if shaped:
+        if shaped := list(filter(needs_shaping, self.fonts.lacking)):
             hint = "Etch prints only scripts whose letters stand one after another from left to right."
             self._fault(place, f"{what} has {_listed(shaped)}, which would print wrongly", hint)
         if lacking := [character for character in self.fonts.lacking if character not in shaped]:

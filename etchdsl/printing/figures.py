@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import chain, groupby
+from itertools import chain
 from math import ceil
 
 from etchdsl.cards.faces import Slot, Token
@@ -209,7 +209,7 @@ def _together(parts: list[Box], room: float) -> list[Box]:
 def _shared_out(needs: list[float], room: float) -> list[float]:
     """Equal widths, but for those that need more."""
     left, sharing = room, len(needs)
-    for need, same in groupby(sorted(needs, reverse=True)):
-        if need > left / sharing and (count := len(list(same))) < sharing:
-            left, sharing = left - need * count, sharing - count
+    for need in sorted(needs, reverse=True)[:-1]:
+        if need > left / sharing:
+            left, sharing = left - need, sharing - 1
     return [max(need, left / sharing) for need in needs]

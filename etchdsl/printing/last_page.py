@@ -1,6 +1,6 @@
 """Set the page of traits and options, which runs on if it must."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -93,5 +93,5 @@ class LastPage:
             down += strip.height
         yield placed(*self.paper, parts)
 
-    def _lines(self, text: str, style: Style, width: float) -> Sequence[Box]:
-        return [row(line) for line in boxes.lines(boxes.words(self.fonts, text, style, width), width)]
+    def _lines(self, text: str, style: Style, width: float) -> list[Box]:
+        return boxes.lines(boxes.words(self.fonts, text, style, width), width)

@@ -144,8 +144,8 @@ class Sides:
         for size, most in _COMPACT_NAMES if setter.compact else _NAMES:
             with suppress(NoRoom):
                 words = boxes.words(self.fonts, name, setter.style(size, "title"))
-                if len(boxes.lines(words, room)) <= most:
-                    return flow(words, room)
+                if len(lines := boxes.lines(words, room)) <= most:
+                    return column(lines)
         return self._paragraph(name, setter.style(7, "title"), room)
 
     def _footer(self, design: Design, panel: Panel, setter: Typesetter) -> Box:
