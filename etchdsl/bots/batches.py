@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple, TypeVar
 
 from etchdsl.bots.batch_kernel import GAME_ENDED, ROWS, BatchKernel, extendable, signed
-from etchdsl.bots.catalog import check_name
+from etchdsl.bots.catalog import BUDGETS, check_name
 from etchdsl.bots.searcher import choosers
 from etchdsl.compiler import sites
 from etchdsl.diagnostics import Diagnostic, Place, UsageFault, counted
@@ -109,7 +109,7 @@ def answers(job: Job, number: int) -> list[int]:
     meanings = playing.game.plan.sites
 
     def listen(site: int, words: Words) -> None:
-        if site != GAME_ENDED and isinstance(meanings[site], sites.Choice) and words[2] != 1:
+        if site != GAME_ENDED and isinstance(meanings[site], sites.Choice) and words[3] != 1:
             given.append(words[0])
 
     playing.call(job, number, 1, listen)
@@ -120,12 +120,16 @@ class Runner:
     """A game made ready for some bots. It serves every seed and every setting of the options."""
 
     def __init__(self, game: Game, job: Job) -> None:
-        self.game, self.channels = game, job.channels
+        searching = any(bot in BUDGETS for bot in job.bots)
+        self.game, self.channels = (
+            game,
+            job.channels | (game.program.to_guess if searching else game.program.to_play).value,
+        )
         self.program = extendable(game.program)
         self.searches = self.program.scratch(2)
         self.kernel = BatchKernel(self.program, choosers(self.program, game, job.bots, self.searches))
         self.work = meter(self.program) if job.metered else self.program.scratch()
-        self.backend = backend(self.program, job.engine, ["batch"], job.channels, job.effort)
+        self.backend = backend(self.program, job.engine, ["batch"], self.channels, job.effort)
         self._fault = cache(game.fault)
         self._local = threading.local()
 

@@ -11,13 +11,14 @@ from etchdsl.bots.catalog import BUDGETS
 from etchdsl.bots.search.kernel import APPRAISE, DECIDE, SearchKernel
 from etchdsl.bots.search.race import MOST_GUESSES
 from etchdsl.bots.search.worth import POINT, WON
+from etchdsl.game import past
 from etchdsl.game.compiled import CompiledGame
 from etchdsl.game.parts import Choice
 from etchdsl.game.state import PlayFault, State
 from etchdsl.machine.backend import Effort
 from etchdsl.machine.engines import backend
-from etchdsl.machine.instructions import FAULT_CULPRIT, FAULT_SITE, FAULTED, Region
-from etchdsl.machine.program import MENU, MENU_SIZE, Program
+from etchdsl.machine.instructions import FAULT_SITE, FAULTED, Region
+from etchdsl.machine.program import MENU, MENU_SIZE, Channel, Program
 
 _searchers: "WeakKeyDictionary[CompiledGame, Searcher]" = WeakKeyDictionary()
 _preparing = threading.Lock()
@@ -56,7 +57,9 @@ class Searcher:
     def __init__(self, game: CompiledGame, engine: str = "native", effort: Effort = Effort.PLAIN) -> None:
         program = extendable(game.program)
         self._kernel = SearchKernel(program, game.plan)
-        self._backend = backend(program, engine, [DECIDE, APPRAISE], effort=effort)
+        self._keeps_diary = bool(program.to_guess & Channel.DIARY)
+        entries = [DECIDE, APPRAISE, *(past.ENTRIES if self._keeps_diary else [])]
+        self._backend = backend(program, engine, entries, program.to_guess if self._keeps_diary else 0, effort)
         self._scratch = self._backend.zeros(program.scratch_cells)
         self._busy = threading.Lock()
 
@@ -85,6 +88,8 @@ class Searcher:
 
     def _call(self, name: str, state: State, bot: str, seed: int, *more: int) -> int:
         scratch = self._scratch
+        if self._keeps_diary:
+            past.write_diary(state.game.program, self._backend, scratch, state.past)
         answers = self._backend.memory(choice.answer for choice in state.choices)
         scratch[MENU_SIZE.start] = len(answers)
         scratch[MENU.start : MENU.start + len(answers)] = answers
@@ -92,5 +97,5 @@ class Searcher:
         number = list(BUDGETS).index(bot)
         result = self._backend.call(name, cells, scratch, number, signed(seed), *more)
         if result == FAULTED:
-            raise PlayFault([state.game.fault(scratch[FAULT_SITE.start], scratch[FAULT_CULPRIT.start])])
+            raise PlayFault([state.game.fault(scratch[FAULT_SITE.start])])
         return result

@@ -4,10 +4,12 @@ Zones, lists, traits and knowledge all become loads, stores and jumps here, so a
 """
 
 from etchdsl.cards.model import CardSet
-from etchdsl.compiler import bodies, guess, values, views
+from etchdsl.compiler import bodies, run, values, views
 from etchdsl.compiler.plan import Plan
+from etchdsl.compiler.secrets import guess
 from etchdsl.language.checked import Rules
 from etchdsl.machine.pausing import make_resumable
+from etchdsl.machine.program import Channel
 
 __all__ = ["Plan", "lower"]
 
@@ -20,7 +22,10 @@ def lower(rules: Rules, cards: CardSet) -> Plan:
     views.write_all(plan)
     plan.write_wanted()
     make_resumable(plan.program)
-    plan.layout.close()
+    plan.close()
+    run.write(plan)
     guess.write(plan)
+    program = plan.program
+    program.to_guess = Channel.SECRETS | Channel.DIARY if plan.secrecy.needs_replay else program.to_play
     plan.write_wanted()
     return plan

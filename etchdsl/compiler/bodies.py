@@ -1,14 +1,16 @@
-"""Lower what a host calls: `run` with the phases under it, the bots' aim, `show` lines and examples."""
+"""Lower the bodies of the rules: phases, reactions, offers, the bots' aim, `show` lines and examples."""
 
 from functools import partial
 
 from etchdsl import limits
-from etchdsl.compiler import reactions, sites, zones
+from etchdsl.compiler import reactions, sites
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import queued
 from etchdsl.compiler.lists import singles
 from etchdsl.compiler.plan import Plan
+from etchdsl.compiler.secrets import knowledge, masks
+from etchdsl.compiler.secrets.guess import LAID_OUT
 from etchdsl.compiler.statements import Statements, offer_function, routine_function
 from etchdsl.compiler.texts import tell
 from etchdsl.compiler.traits import carried_by
@@ -17,9 +19,7 @@ from etchdsl.language import checked
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import NOTHING, Function, Op
 from etchdsl.machine.program import (
-    ANSWER,
     ASKED,
-    CHOICES,
     DRAWN,
     FUEL,
     PHASE,
@@ -42,7 +42,7 @@ def write_all(plan: Plan) -> None:
     rules, program = plan.rules, plan.program
     program.has_aim, program.has_horizon = rules.aim is not None, bool(rules.horizon)
     program.lowest_wins = rules.best == "lowest"
-    for name, write in (("run", _run), ("start", _start), ("end", _end)):
+    for name, write in (("start", _start), ("end", _end)):
         plan.want(name, partial(write, plan))
     for routine in rules.routines.values():
         plan.want(routine_function(routine), partial(_routine, plan, routine))
@@ -58,18 +58,6 @@ def write_all(plan: Plan) -> None:
         for line, step in enumerate(example.script):
             if step.condition:
                 plan.want(f"expect {number} {line}", partial(_expectation, plan, step.condition))
-
-
-def _run(plan: Plan, name: str) -> Function:
-    b = Builder(name, 1)
-    (answer,) = b.parameters
-    status = b.load(STATUS)
-    with b.when(b.ne(status, Status.OVER.value)):
-        b.store(ANSWER, 0, answer)
-        b.store(FUEL, 0, limits.STEPS)
-        b.store(CHOICES, 0, b.load(CHOICES) + (b.eq(status, Status.ASKING.value) & b.ne(answer, NOTHING)))
-        b.call("start")
-    return b.finish(b.load(STATUS))
 
 
 def _start(plan: Plan, name: str) -> Function:
@@ -105,12 +93,24 @@ def _end(plan: Plan, name: str) -> Function:
             b.store(SEAT, 0, seat)
             b.store(scores, seat, code.get(checked.Use(score.place, score.formula.type, score, [])))
         b.store(SEAT, 0, acting)
+        _pool_scores(code)
     with b.when(by_score if plan.rules.best else 0):
         _rank(code)
     told = (b.load(WINNERS), *(b.load(scores, seat) for seat in range(scores.size)))
     code.note(Channel.RECORDS | Channel.TEXT, sites.Over(plan.rules.place), code.players(), *told)
     _halt(b)
     return b.finish()
+
+
+def _pool_scores(code: Expressions) -> None:
+    """Each player has the sum of their team's."""
+    b, scores, teams = code.b, code.plan.program.scores, code.rules.teams
+    for team in range(teams):
+        total = b.variable(0)
+        with b.count(team, code.players(), teams) as (seat, _):
+            total.set(total + b.load(scores, seat))
+        with b.count(team, code.players(), teams) as (seat, _):
+            b.store(scores, seat, total)
 
 
 def _rank(code: Expressions) -> None:
@@ -130,7 +130,8 @@ def _rank(code: Expressions) -> None:
 def _routine(plan: Plan, routine: checked.Routine, name: str) -> Function:
     code = Statements(plan, name, routine, singles(routine.parameters))
     b = code.b
-    code.receive(routine.parameters)
+    code.receive(routine.parameters, routine)
+    is_told_at_end = reactions.is_heard(plan, f"{routine.name} ends")
     if routine.needs:
         code.tick(routine.place)
     if routine.is_phase:
@@ -139,9 +140,13 @@ def _routine(plan: Plan, routine: checked.Routine, name: str) -> Function:
         b.store(PHASE, 0, plan.program.phases.index(routine.name))
         code.note(Channel.CHOICES | Channel.TEXT, sites.Began(routine.place, routine.name))
         _boundary(code, routine, "begins")
-    code.run(routine.statements)
+    with code.scope():
+        if is_told_at_end:
+            code.holding_secrets(routine.parameters)
+        code.run(routine.statements, [] if is_told_at_end else routine.parameters)
+        if routine.is_phase:
+            _boundary(code, routine, "ends")
     if routine.is_phase:
-        _boundary(code, routine, "ends")
         code.note(Channel.CHOICES | Channel.TEXT, sites.Ended(routine.place, routine.name))
         b.store(PHASE, 0, b.load(during) - 2)
         b.store(during, 0, 0)
@@ -154,8 +159,10 @@ def _routine(plan: Plan, routine: checked.Routine, name: str) -> Function:
 
 
 def _boundary(code: Statements, phase: checked.Routine, edge: str) -> None:
-    given = [code.scalar(parameter) for parameter in phase.parameters if not parameter.type.many]
-    reactions.announce(code, f"{phase.name} {edge}", given)
+    if reactions.is_heard(code.plan, f"{phase.name} {edge}"):
+        singles = [parameter for parameter in phase.parameters if not parameter.type.many]
+        given: list[checked.Expr] = [checked.Local(phase.place, each.type, each) for each in singles]
+        reactions.announce(code, f"{phase.name} {edge}", given, [each.type for each in singles])
     reactions.resolve(code)
 
 
@@ -169,9 +176,9 @@ def _wind_up(code: Statements) -> None:
 
 def _reaction(plan: Plan, reaction: checked.Reaction, name: str) -> Function:
     code = Statements(plan, name, reaction, len(queued(reaction)))
-    code.receive(queued(reaction))
+    code.receive(queued(reaction), reaction)
     code.tick(reaction.place, REACTION_COST)
-    code.run(reaction.statements)
+    code.run(reaction.statements, queued(reaction))
     _wind_up(code)
     return code.b.finish()
 
@@ -179,10 +186,12 @@ def _reaction(plan: Plan, reaction: checked.Reaction, name: str) -> Function:
 def _offer(plan: Plan, offer: checked.Offer, name: str) -> Function:
     code = Statements(plan, name, offer, 3)
     card, use, subject = code.b.parameters
-    with carried_by(code, offer.trait, card, use):
-        if variable := offer.branch.variable:
-            code.names[variable] = code.keep(subject, variable.type)
-        code.run(offer.branch.body)
+    this, variable = offer.trait.this, offer.branch.variable
+    with carried_by(code, offer.trait, card, use, code.slot_for(this, offer) if this else -1):
+        if variable:
+            code.slots[variable] = code.slot_for(variable, offer)
+            code.names[variable] = code.keep(subject, variable)
+        code.run(offer.branch.body, [each for each in (this, variable) if each])
     _wind_up(code)
     return code.b.finish()
 
@@ -217,7 +226,12 @@ def _example(plan: Plan, example: checked.Example, name: str) -> Function:
     b = code.b
     code.run(example.givens)
     for stock in plan.layout.stocks.values():
-        b.call(zones.forget(plan, stock))
+        b.call(knowledge.forget(plan, stock))
+    for counter in plan.secrecy.effects.hidden_counters(example.givens):
+        code.track(masks.darken, masks.both(plan.layout.everyone))
+        code.track(masks.taint_counter, 0, 0, about=(counter,))
+    if plan.secrecy.needs_replay:
+        b.aside(Channel.DIARY.value, LAID_OUT)
     code.run(example.statements)
     b.store(ASKED, 0, NOTHING)  # play stops, though the game has not ended
     _halt(b)

@@ -9,10 +9,10 @@ from etchdsl import limits
 from etchdsl.compiler import sites
 from etchdsl.compiler.plan import Plan
 from etchdsl.diagnostics import Place
-from etchdsl.language.checked import Value, Variable
+from etchdsl.language.checked import Expr, Value, Variable
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.builder import Builder
-from etchdsl.machine.instructions import FAULTED, NOTHING, Op, Operand, Reg, Region
+from etchdsl.machine.instructions import FAULTED, NOTHING, Op, Operand, Reg, Region, Tag
 from etchdsl.machine.program import FUEL, PLAYERS, Channel
 
 HIGHEST = 2**62
@@ -49,30 +49,36 @@ Binding = Operand | Mask | Buffer
 class Code:
     def __init__(self, plan: Plan, name: str, parameters: int = 0, pauses: bool = False) -> None:
         self.plan, self.rules, self.tables, self.layout = plan, plan.rules, plan.tables, plan.layout
+        self.secrecy = plan.secrecy
         self.b = Builder(name, parameters)
         self.pauses = pauses  # if so, its lists are kept in the state, and its registers are tagged
         self.names: dict[Variable, Binding] = {}
+        # The slot of each name that is kept, or -1 if it holds no secret. Names that run over a list have none.
+        self.slots: dict[Variable, int] = {}
+        self.sources: dict[Variable, Expr] = {}  # of the lists that `let` names
+        self.counted_openly: set[Variable] = set()  # lists of which everyone knows the length
+        self.whole_place: Expr | None = None  # see `Tracking.as_a_whole`
         self.escape: int | None = None  # in a text, a fault jumps here, so that telling never stops a game
         self.depth = 0  # of loops
         self.memos: dict[Value, tuple[Reg, Reg]] = {}  # whether a value is known yet, and what it is
 
     @contextmanager
     def binding(self, variable: Variable | None, value: Binding) -> Iterator[None]:
-        before = dict(self.names)
+        before = dict(self.names), dict(self.slots)
         if variable:
             self.names[variable] = value
         yield
-        self.names = before
+        self.names, self.slots = before
 
     def scalar(self, variable: Variable) -> Operand:
         value = self.names[variable]
         assert not isinstance(value, Mask | Buffer)
         return value
 
-    def keep(self, value: Operand, type: Type, is_mask: bool = False) -> Reg:
+    def tagged(self, value: Operand, tag: Tag | None) -> Reg:
         """A register of its own, which a guess at the position will keep true."""
         register = self.b.variable(value)
-        if self.pauses and (tag := self.layout.tag(type, is_mask)):
+        if self.pauses and tag:
             self.b.function.tags[register.number] = tag
         return register
 
@@ -111,10 +117,6 @@ class Code:
 
     def note(self, channel: Channel, site: sites.Site, *words: Operand) -> None:
         self.b.note(channel.value, self.plan.site(site), *words)
-
-    def track(self, function: str, *arguments: Operand) -> None:
-        """Call one of the functions that work out who is in the dark, if anyone cares."""
-        self.b.aside(Channel.SECRETS.value, function, *arguments)
 
     @contextmanager
     def if_listening(self, channel: Channel) -> Iterator[None]:

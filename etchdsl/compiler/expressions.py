@@ -4,11 +4,14 @@ from functools import reduce
 from operator import or_
 
 from etchdsl import limits
-from etchdsl.compiler import masks, sites, zones
-from etchdsl.compiler.code import HIGHEST, Fault
+from etchdsl.compiler import sites, zones
+from etchdsl.compiler.code import HIGHEST, Buffer, Fault
 from etchdsl.compiler.lists import Lists, zone_of
+from etchdsl.compiler.secrets import masks
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Const, Counter, Expr, Figure, Held, Local, Over, Use
+from etchdsl.language.checker.copies import names_cards
+from etchdsl.language.secrecy import LEVELS
 from etchdsl.language.types import Base, Presence, Type
 from etchdsl.machine.instructions import NOTHING, Op, Operand
 from etchdsl.machine.program import ASKED, SEAT, STATUS, WINNERS, Channel, Status
@@ -32,16 +35,6 @@ _ARITHMETIC = {"+": Op.ADD, "-": Op.SUB, "*": Op.MUL, "/": Op.DIV, "remainder": 
 
 def function_of(value: checked.Value) -> str:
     return f"value {value.name}"
-
-
-def is_named(expr: Expr) -> bool:
-    """Whether the rules say which card this is, whoever can see where it lies."""
-    match expr:
-        case Local():
-            return expr.variable.named
-        case Held(holding=Counter() as counter):
-            return counter.is_option
-    return isinstance(expr, Const | Figure)
 
 
 class Expressions(Lists):
@@ -86,13 +79,12 @@ class Expressions(Lists):
                 b.jump(yes)
             case Apply(operator="is", arguments=[left, right]):
                 first, second = self.get(left, no), self.maybe(right)
-                if stock := self.layout.stocks.get(left.type.name):
-                    self.track(masks.compare(self.plan, stock), first, second)
+                if (stock := self.hideable(left.type)) and not (self.is_named(left) and self.is_named(right)):
+                    self.track(masks.compare, first, second, about=(stock,))
                 b.branch(b.eq(first, second), yes, no)
             case Apply(operator="copy of", arguments=[thing, design]):
                 card, originals = self.get(thing, no), self.tables.originals(design.type.name)
-                if not is_named(thing):
-                    self.peek(card, thing)
+                self.peek(card, thing)
                 b.branch(b.eq(b.load(originals, card), b.load(originals, self.get(design, no))), yes, no)
             case Apply(operator="is in", arguments=[thing, items]):
                 self._contains(thing, items, yes, no)
@@ -102,8 +94,7 @@ class Expressions(Lists):
                 b.jump(no if operator == "any" else yes)
             case checked.Has():
                 card, type = self.get(condition.card, no), condition.card.type
-                if not is_named(condition.card):
-                    self.peek(card, condition.card)
+                self.peek(card, condition.card)
                 chain = self.tables.chain(type.name, frozenset([condition.trait.name]))
                 b.branch(b.load(chain.first, self.face(card, type)) >= 0, yes, no)
             case _:
@@ -111,12 +102,18 @@ class Expressions(Lists):
 
     def _contains(self, thing: Expr, items: Expr, yes: int, no: int) -> None:
         b, value = self.b, self.get(thing, no)
-        if not (isinstance(items, Held) and items.holding.visibility == "visible"):
-            self.peek(value, thing)
         if isinstance(items, Held) and (zone := zone_of(items)):
             stock = self.layout.stocks[zone.type.name]
-            b.branch(b.eq(b.load(stock.where, value), self.owner(items, no) + stock.first_spot[zone]), yes, no)
-        elif self.is_mask(items):
+            spot = self.owner(items, no) + stock.first_spot[zone]
+            if not self.secrecy.in_plain_sight(zone) and not self.is_found(thing):
+                self.track(masks.seek, value, self.slot_of(thing), spot, about=(stock,))
+            b.branch(b.eq(b.load(stock.where, value), spot), yes, no)
+            return
+        if self.hideable(thing.type):
+            self.peek(value, thing)
+            if not names_cards(items):
+                self.locate(value, thing)
+        if self.is_mask(items):
             b.branch(self.mask(items) >> value & 1, yes, no)
         elif isinstance(items, Apply) and items.operator == "items" and not any(i.type.many for i in items.arguments):
             b.branch(reduce(or_, (b.eq(self.maybe(item), value) for item in items.arguments), 0), yes, no)
@@ -132,12 +129,15 @@ class Expressions(Lists):
             case Const():
                 return (NOTHING, True) if expr.value is None else (expr.value, False)
             case Local():
+                self.recall(expr.variable)
                 return self.scalar(expr.variable), _doubtful(expr.variable.type)
             case Held(holding=Counter() as counter):
                 owner = self.owner(expr, absent)
                 value = b.load(self.layout.counters[counter], owner)
-                if counter in self.layout.shown_to or (counter.owner and counter.owner.name in self.layout.stocks):
-                    self.track(masks.read_counter(self.plan, counter), owner)
+                if expr.owner:
+                    self.locate(owner, expr.owner)
+                if counter in self.layout.shown_to or (expr.owner and self.hideable(expr.owner.type)):
+                    self.track(masks.read_counter, owner, about=(counter,))
                 site = sites.CounterRead(counter.place, counter.name, counter.type, counter.owner)
                 self.note(Channel.READS, site, owner, value)
                 return value, _doubtful(counter.type)
@@ -159,14 +159,41 @@ class Expressions(Lists):
 
     def get_figure(self, expr: Figure, absent: int | None) -> Operand:
         base, type = self.get(expr.base, absent), expr.base.type
+        self.peek_at_figure(base, expr)
         if not expr.printed and expr.field in self.rules.changed_fields:
+            self.peek(base, expr.base)
             return self.call(function_of(self.rules.changed_fields[expr.field]), base)
         value = self.b.load(self.tables.column(expr.field), self.face(base, type) if expr.field.levelled else base)
-        if not is_named(expr.base):
-            self.peek(base, expr.base)
+        if expr.field.levelled:
+            self._read_level()
         if type.base is Base.CARD and not expr.field.type.many:
             self.note(Channel.READS, sites.FigureRead(type.item, expr.field.name, expr.field.type), base, value)
         return value
+
+    def _read_level(self) -> None:
+        if self.secrecy.is_secret(LEVELS):
+            self.track(masks.recall, self.layout.slot(LEVELS))
+
+    def seats(self, players: Expr, sure: bool = False) -> Operand:
+        """A bit for each of a player, a team or a list of them. Unless `sure`, a missing one is nobody."""
+        b, seats = self.b, self.b.variable(0)
+
+        def add(one: Operand) -> None:
+            seats.set(seats | (1 << one if players.type.base is Base.PLAYER else b.load(self.layout.teams, one)))
+
+        with b.block() as absent:
+            if players.type.many:
+                with self.each(players) as (one, _):
+                    add(one)
+            else:
+                add(self.get(players, None if sure else absent))
+        return seats & (1 << self.players()) - 1
+
+    def with_teams(self, seats: Operand) -> Operand:
+        b = self.b
+        for team in map(self.layout.team, range(self.rules.teams)):
+            seats = seats | b.select(seats & team, team & (1 << self.players()) - 1, 0)
+        return seats
 
     def _use(self, expr: Use, absent: int | None) -> Operand:
         if expr.player is None and expr.value in self.memos:
@@ -200,19 +227,24 @@ class Expressions(Lists):
             case "count":
                 return self.count(given[0]), False
             case "first" | "last" | "item":
-                return self.item(given[0], {"first": 1, "last": None}.get(expr.operator, 0), given[1:]), True
+                return self._item(expr), True
             case "position" | "after" | "before":
                 return self._neighbour(expr, self.get(given[0], absent)), _doubtful(expr.type)
             case "owner":
-                self.peek(card := self.get(given[0], absent), given[0])
+                self.locate(card := self.get(given[0], absent), given[0])
                 return self.owner_of(card, given[0].type), True
+            case "face up":
+                stock, card = self.layout.stocks.get(given[0].type.name), self.get(given[0], absent)
+                return self.call(zones.is_face_up(self.plan, stock), card) if stock else 0, False
+            case "team":
+                return b.compute(Op.MOD, self.get(given[0], absent), self.rules.teams), False
             case "level" | "name":
                 card, type = self.get(given[0], absent), given[0].type
-                if not is_named(given[0]):
-                    self.peek(card, given[0])
-                return self.level(card, type) if expr.operator == "level" else b.load(
-                    self.tables.names(type.name), card
-                ), False
+                self.peek(card, given[0])
+                if expr.operator == "name":
+                    return b.load(self.tables.names(type.name), card), False
+                self._read_level()
+                return self.level(card, type), False
             case "won":
                 return b.load(WINNERS) >> self.get(given[0], absent) & 1, False
             case "player":
@@ -253,13 +285,23 @@ class Expressions(Lists):
 
     def count(self, items: Expr) -> Operand:
         b = self.b
+        if isinstance(items, Local) and items.variable in self.counted_openly:
+            kept = self.names[items.variable]
+            assert isinstance(kept, Buffer)
+            return b.load(kept.length)
+        with self.as_a_whole(items):
+            return self._count(items)
+
+    def _count(self, items: Expr) -> Operand:
+        b = self.b
         if self.is_mask(items):
             return b.result(Op.COUNT_BITS, (self.mask(items),))
         total = b.variable(0)
         if isinstance(items, Held) and (zone := zone_of(items)):
             stock = self.layout.stocks[zone.type.name]
             with b.block() as absent:
-                start = self.owner(items, absent) * stock.stride(zone)
+                self.survey(items, owner := self.owner(items, absent), faces=False)
+                start = owner * stock.stride(zone)
                 if zone.shape != "zone":
                     total.set(b.load(stock.regions[zone], start))
                 else:
@@ -270,14 +312,29 @@ class Expressions(Lists):
             total.set(total + 1)
         return total
 
-    def item(self, items: Expr, place: Operand | None, written: list[Expr] | None = None) -> Operand:
+    def _item(self, expr: Apply) -> Operand:
+        items = expr.arguments[0]
+        place = self.get(expr.arguments[1]) if expr.operator == "item" else 1 if expr.operator == "first" else None
+        if not self.is_unordered(items, for_the_player=True):
+            return self.nth(items, place)
+        b, found = self.b, self.b.variable(NOTHING)
+        cards = self.arranged(items, 1 << b.load(SEAT), unviewed=expr.operator == "item")
+        length = b.load(cards.length)
+        place = length if place is None else place
+        with b.when((place >= 1) & (place <= length)):
+            found.set(b.load(cards.items, place - 1))
+        if expr.operator == "item" and (stock := self.hideable(items.type)):
+            self.track(masks.fish_out, found, about=(stock,))
+        return found
+
+    def nth(self, items: Expr, place: Operand | None) -> Operand:
         """The item at a place from 1, or the last for None; NOTHING if there is none."""
         b, found = self.b, self.b.variable(NOTHING)
-        place = self.get(written[0]) if written else place
         if isinstance(items, Held) and (zone := zone_of(items)) and zone.shape != "zone":
             stock = self.layout.stocks[zone.type.name]
             with b.block() as absent:
-                start = self.owner(items, absent) * stock.stride(zone)
+                self.survey(items, owner := self.owner(items, absent), faces=False)
+                start = owner * stock.stride(zone)
                 length = b.load(stock.regions[zone], start)
                 place = length if place is None else place
                 b.jump_unless((place >= 1) & (place <= length), absent)
@@ -300,8 +357,7 @@ class Expressions(Lists):
         if type.base is Base.CARD:
             if type.name not in self.layout.stocks:
                 return NOTHING
-            if is_named(expr.arguments[0]):
-                self.peek(thing, expr.arguments[0])
+            self.locate(thing, expr.arguments[0])
             stock = self.layout.stocks[type.name]
             if expr.operator == "position":
                 return self.call(zones.position(self.plan, stock), thing)

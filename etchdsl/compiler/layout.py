@@ -1,31 +1,48 @@
 """Where everything lies in the state."""
 
+from collections import defaultdict
+from collections.abc import Callable
+
 from etchdsl import limits
 from etchdsl.compiler.tables import Tables, words_for
 from etchdsl.diagnostics import Diagnostic, Faults
 from etchdsl.language import checked
+from etchdsl.language.secrecy import Secrecy
 from etchdsl.language.types import Base, Type
-from etchdsl.machine.instructions import NOTHING, Region, Space, Tag
+from etchdsl.machine.instructions import NOTHING, Reach, Region, Space, Tag
 from etchdsl.machine.program import PHASE, Program
 
 UNSETTLED = NOTHING - 1
 QUEUE_WAITING, QUEUE_REACTION, QUEUE_OWNER, QUEUE_ARGUMENTS = range(4)  # the cells of a waiting reaction
+ZONE, PILE, LINE = range(3)  # in `Stock.shapes`
+
+
+def owned_by_player(holding: checked.Holding) -> bool:
+    return holding.owner is not None and holding.owner.base is Base.PLAYER
 
 
 class Stock:
     """The places of one card type's cards, and who knows them.
 
-    Each owner's zone is a spot with a number. A pile or a line is its length and then its cards, with a pile's top
-    last; a zone is a bit for each card. A seat that has not `seen` a card cannot tell it from the other unseen cards
-    with the same label for that seat.
+    Each owner's zone is a spot with a number. A pile or a line is its length and then its cards,
+    with a pile's top last; a zone is a bit for each card. A seat that has not `seen` a card cannot
+    tell it from the other unseen cards with the same label for that seat.
     """
 
-    def __init__(self, layout: "Layout", name: str, zones: list[checked.Zone]) -> None:
-        self.name, self.zones, self.size = name, zones, len(layout.tables.pieces[name])
+    def __init__(self, layout: "Layout", name: str, zones: list[checked.Zone], first_card: int) -> None:
+        pieces, rules = layout.tables.pieces[name], layout.rules
+        self.name, self.zones, self.size = name, zones, len(pieces)
+        self.first_card = first_card  # its number among the cards of all stocks
+        self.has_copies = any(piece.copy > 1 for piece in pieces)
         self.words = words_for(self.size)
         self.where = layout.cells(self.size, NOTHING)
         self.seen = layout.cells(self.size, layout.everyone)
         self.labels = layout.cells(self.size * layout.seats)
+        self.facing = layout.cells(self.size) if name in rules.turned else None
+        fields = rules.schema.card_types[name].fields.values()
+        # For a figure that is revealed on its own: the seats that know it of each card.
+        self.told = {field: layout.cells(self.size) for field in fields if field in rules.revealed}
+        self.columns = [self.where, self.seen, *filter(None, [self.facing]), *self.told.values()]
         self.spots: list[tuple[checked.Zone, int]] = []
         self.first_spot: dict[checked.Zone, int] = {}
         self.regions: dict[checked.Zone, Region] = {}
@@ -38,28 +55,27 @@ class Stock:
             self.regions[zone] = region
         start = self.regions[zones[0]].start
         self.all = Region(Space.STATE, start, len(layout.program.opening) - start)
-        column = layout.program.constants
-        self.offsets = column([self.regions[z].start - start + owner * self.stride(z) for z, owner in self.spots])
-        self.shapes = column([("zone", "pile", "line").index(zone.shape) for zone, _ in self.spots])
-        self.shows_top = column([zone.visibility == "top" for zone, _ in self.spots])
-        self.players = column([owner if owned_by_player(zone) else NOTHING for zone, owner in self.spots])
-        viewers = [{"visible": layout.everyone, "owner": 1 << o}.get(zone.visibility, 0) for zone, o in self.spots]
-        self.viewers = column(viewers)
-        # Everyone can see which card leaves a face-down pile, but not which one leaves a hand.
-        handled = [zone.shape == "zone" or zone.visibility == "owner" for zone, _ in self.spots]
-        self.unaware = column([layout.everyone & ~v if h else 0 for v, h in zip(viewers, handled, strict=True)])
+
+        def by_spot(figure: Callable[[checked.Zone, int], int]) -> Region:
+            return layout.program.constants([figure(zone, owner) for zone, owner in self.spots])
+
+        self.offsets = by_spot(lambda zone, owner: self.regions[zone].start - start + owner * self.stride(zone))
+        self.shapes = by_spot(lambda zone, _: ("zone", "pile", "line").index(zone.shape))
+        self.shows_top = by_spot(lambda zone, _: zone.visibility == "top")
+        self.face_up = by_spot(lambda zone, _: zone.visibility == "visible")
+        self.players = by_spot(lambda zone, owner: owner if owned_by_player(zone) else NOTHING)
+        self.viewers = by_spot(layout.viewers_of)
+        self.unaware = by_spot(layout.unaware_of)
+        self.veiled = by_spot(layout.veiled_from)
+        self.has_hands = any(layout.unaware_of(zone, owner) for zone, owner in self.spots)
 
     def stride(self, zone: checked.Zone) -> int:
         return self.words if zone.shape == "zone" else self.size + 1
 
 
-def owned_by_player(holding: checked.Holding) -> bool:
-    return holding.owner is not None and holding.owner.base is Base.PLAYER
-
-
 class Layout:
-    def __init__(self, program: Program, rules: checked.Rules, tables: Tables) -> None:
-        self.program, self.rules, self.tables = program, rules, tables
+    def __init__(self, program: Program, rules: checked.Rules, tables: Tables, secrecy: Secrecy) -> None:
+        self.program, self.rules, self.tables, self.secrecy = program, rules, tables, secrecy
         self.seats = rules.seats[-1]
         self.everyone = (1 << self.seats) - 1
         program.opening[PHASE.start] = -1
@@ -68,25 +84,23 @@ class Layout:
         self.secret = self.cells()  # 1 inside `each player in secret`
         self.label_count = self.cells()
         self.forced_roll = self.cells()
-        zones: dict[str, list[checked.Zone]] = {}
-        for holding in rules.holdings:
-            if isinstance(holding, checked.Zone):
-                zones.setdefault(holding.type.name, []).append(holding)
-        self.stocks = {name: Stock(self, name, listed) for name, listed in zones.items()}
-        self.faces: dict[str, Region] = {}
-        for name, pieces in tables.pieces.items():
-            if levels := tables.levels(name):
-                self.faces[name] = self.cells(len(pieces))
-                program.opening[self.faces[name].start :] = range(0, len(pieces) * len(levels), len(levels))
+        self.slots = Region(Space.STATE, 0, 0)  # see `_place_masks`
+        # Lists of slots, each led by its length.
+        self.lasting_slots, self.branch_slots, self.going_on_slots = (Region(Space.TABLE, 0, 0) for _ in range(3))
+        self._slots: dict[object, int] = {}
+        self._slot_lists: dict[Region, list[int]] = defaultdict(list)
+        table_start = len(program.opening)
+        self._place_cards()
         self.counters: dict[checked.Counter, Region] = {}
         self.shown_to: dict[checked.Counter, Region] = {}  # for a hidden counter: the seats that it was revealed to
         for counter in (holding for holding in rules.holdings if isinstance(holding, checked.Counter)):
-            tag = None if counter.is_option else self.tag(counter.type)
+            tag = None if counter.is_option else self.tag(counter.type, counter)
             self.counters[counter] = self.cells(self.owners(counter), start_of(counter), tag)
             if counter.visibility != "visible":
                 self.shown_to[counter] = self.cells(self.owners(counter))
+        self.table = Region(Space.STATE, table_start, len(program.opening) - table_start)  # cards and counters
         self.settled = {
-            value: self.cells(1, UNSETTLED, self.tag(value.formula.type))
+            value: self.cells(1, UNSETTLED, self.tag(value.formula.type, value))
             for value in rules.values.values()
             if value.settled
         }
@@ -94,13 +108,39 @@ class Layout:
         self.during = {routine: self.cells() for routine in rules.routines.values() if routine.is_phase}
         program.phases = [routine.name for routine in self.during]
         self.forces = {
-            force: (self.cells(1, NOTHING, self.tag(force.carrier.type)), self.cells(1, NOTHING))  # card and face
+            force: (self.cells(1, NOTHING, self.tag(force.carrier.type, force)), self.cells(1, NOTHING))  # card, face
             for force in rules.phase_forces
         }
         self.reactions = [*rules.reactions, *rules.waiting]
         self.queue_stride = QUEUE_ARGUMENTS + max((len(queued(reaction)) for reaction in self.reactions), default=0)
         self.queue = Region(Space.STATE, 0, self.queue_stride * limits.WAITING if self.reactions else 0)
         self._tallies: dict[str, Region] = {}
+        self.teams = program.constants([self.team(number) for number in range(rules.teams)])
+        self._place_masks()
+
+    def _place_cards(self) -> None:
+        zones: dict[str, list[checked.Zone]] = {}
+        for holding in self.rules.holdings:
+            if isinstance(holding, checked.Zone):
+                zones.setdefault(holding.type.name, []).append(holding)
+        self.stocks: dict[str, Stock] = {}
+        for name, listed in zones.items():
+            self.stocks[name] = Stock(self, name, listed, sum(stock.size for stock in self.stocks.values()))
+        self.faces: dict[str, Region] = {}
+        for name, pieces in self.tables.pieces.items():
+            if levels := self.tables.levels(name):
+                self.faces[name] = self.cells(len(pieces))
+                self.program.opening[self.faces[name].start :] = range(0, len(pieces) * len(levels), len(levels))
+
+    def _place_masks(self) -> None:
+        """What `secrets.masks` keeps. It is no part of the position, and `close` puts it after the queue."""
+        self.clock = Region(Space.STATE, 0)
+        self.origins = Region(Space.STATE, 0, sum(stock.size for stock in self.stocks.values()))
+        self.queue_words = Region(Space.STATE, 0, self.queue.size if self.secrecy.needs_replay else 0)
+        self.before_secret = Region(Space.STATE, 0, self.table.size if self.rules.has_secret else 0)
+        for counter in self.counters:
+            if counter in self.shown_to or self.secrecy.is_secret(counter):
+                self.slot(counter)
 
     def cells(self, size: int = 1, initial: int = 0, tag: Tag | None = None) -> Region:
         if len(self.program.opening) + size > limits.STATE_CELLS:
@@ -108,11 +148,59 @@ class Layout:
             raise Faults([Diagnostic(self.rules.place, message, "Use fewer cards, piles or lines.")])
         return self.program.state(size, initial, tag)
 
+    def slot(self, thing: object, lasting: bool = True, among: Region | None = None) -> int:
+        """The place of a thing's mask, or of the first of a counter's. A `lasting` one may outlive a choice."""
+        if thing not in self._slots:
+            first = self._slots[thing] = self.slots.size
+            self.slots.size += self.owners(thing) if isinstance(thing, checked.Counter) else 1
+            for listed in filter(None, [self.lasting_slots if lasting else None, among]):
+                self._slot_lists[listed] += range(first, self.slots.size)
+        return self._slots[thing]
+
     def owners(self, holding: checked.Holding) -> int:
         return self.tables.size(holding.owner) if holding.owner else 1
 
-    def tag(self, type: Type, is_mask: bool = False) -> Tag | None:
-        return Tag(type.name, is_mask) if type.name in self.stocks else None
+    def team(self, number: int) -> int:
+        """The seats in a team. Its number may be that of any of them."""
+        teams = self.rules.teams or self.seats
+        return sum(1 << seat for seat in range(number % teams, self.seats, teams))
+
+    def viewers_of(self, holding: checked.Holding, owner: int) -> int:
+        """The seats that see what an owner has. For a card's counter, `owner` is its holder."""
+        of_a_team = holding.owner and holding.owner.base is Base.KIND
+        own = self.team(owner) if of_a_team or holding.visibility == "team" else 1 << owner
+        viewers = {"visible": self.everyone, "owner": own, "team": own, "others": self.everyone & ~own}
+        return viewers.get(holding.visibility, 0)
+
+    def viewers(self, counter: checked.Counter) -> Region:
+        return self.program.constants([self.viewers_of(counter, owner) for owner in range(self.seats)])
+
+    def unaware_of(self, zone: checked.Zone, owner: int) -> int:
+        """The seats that cannot tell which card leaves. All can with a face-down pile, but not with a hand."""
+        handled = zone.shape == "zone" or zone.visibility in ("owner", "team")
+        return self.everyone & ~self.viewers_of(zone, owner) if handled else 0
+
+    def veiled_from(self, zone: checked.Zone, owner: int) -> int:
+        """The seats that do not see a place's cards come and go in a secret block."""
+        publicity = self.secrecy.publicity
+        if zone not in publicity.secret_zones:
+            return 0
+        alone = owned_by_player(zone) and (zone.visibility == "owner" or zone not in publicity.shared_in_secret)
+        return self.everyone & ~(1 << owner) if alone else self.everyone
+
+    def tag(self, type: Type, keeper: object, is_mask: bool = False, slot: int = -1) -> Tag | None:
+        """For the cells in which a name, a counter, a settled value or a force keeps something."""
+        card_type = type.name if type.name in self.stocks else ""
+        if isinstance(keeper, checked.Variable):
+            secret = slot >= 0 and (keeper in self.secrecy.lasting or type.many and not keeper.type.many)
+        else:
+            secret = self.secrecy.is_secret(keeper)
+            slot = self.slot(keeper) if secret and not isinstance(keeper, checked.Counter) else -1
+        if not secret or not self.secrecy.needs_replay:
+            return Tag(card_type, is_mask, Reach.KNOWN) if card_type else None
+        if type.many:  # its cards are swapped, and anything else in it is made up
+            return Tag(card_type, is_mask, Reach.SECRET_LIST, -1 if card_type else slot)
+        return Tag(card_type, is_mask, Reach.SECRET, slot)
 
     def card_counters(self, card_type: str) -> list[checked.Counter]:
         return [counter for counter in self.counters if counter.owner and counter.owner.name == card_type]
@@ -124,8 +212,14 @@ class Layout:
         return self._tallies[name]
 
     def close(self) -> None:
-        """The queue comes last, so that a search copies only the part in use."""
+        """The queue ends the position, so that a search copies only the part in use."""
         self.program.fixed_cells = self.queue.start = self.cells(self.queue.size).start
+        self.program.position_cells = len(self.program.opening)
+        for region in (self.clock, self.origins, self.slots, self.queue_words, self.before_secret):
+            region.start = self.cells(region.size).start
+        for region in (self.lasting_slots, self.branch_slots, self.going_on_slots):
+            table = self.program.constants([len(self._slot_lists[region]), *self._slot_lists[region]])
+            region.start, region.size = table.start, table.size
 
 
 def start_of(counter: checked.Counter) -> int:

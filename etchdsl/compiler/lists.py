@@ -1,21 +1,25 @@
 """Lower lists. None is built unless it must be kept: a list is a loop, or a mask where its items fit in one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from etchdsl import limits
-from etchdsl.compiler import masks
-from etchdsl.compiler.code import Buffer, Code, Fault, Mask
+from etchdsl.compiler.code import Buffer, Fault, Mask
+from etchdsl.compiler.secrets import knowledge, masks
+from etchdsl.compiler.stocks import sorting_space
 from etchdsl.compiler.tables import INDEXED, WORD_SHIFT, words_for
+from etchdsl.compiler.tracking import Tracking
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Const, Expr, Figure, Held, Local, Over, Use, Variable, Zone
+from etchdsl.language.effects import is_player
+from etchdsl.language.secrecy import unfiltered
 from etchdsl.language.types import Base, Type
 from etchdsl.language.walk import walk
 from etchdsl.machine.builder import Loop
-from etchdsl.machine.instructions import NOTHING, Op, Operand, Reg, Region
-from etchdsl.machine.program import Channel
+from etchdsl.machine.instructions import NOTHING, Op, Operand, Reg, Region, Tag
+from etchdsl.machine.program import SEAT, Channel
 
 OPEN_LENGTH = 1000  # the room for a kept list whose length the rules do not show
 TOO_LONG = Fault("this list is too long to keep", f"A kept list of numbers holds up to {OPEN_LENGTH:,}.")
@@ -48,7 +52,7 @@ def _one_of_each_in_zone(expr: Expr) -> Expr | None:
     return None
 
 
-class Lists(Code, ABC):
+class Lists(Tracking, ABC):
     @abstractmethod
     def get(self, expr: Expr, absent: int | None = None) -> Operand: ...
 
@@ -114,9 +118,11 @@ class Lists(Code, ABC):
             case Held(holding=Zone() as zone):
                 bits = self.b.variable(0)
                 with self.b.block() as absent:
-                    bits.set(self.b.load(self.layout.stocks[zone.type.name].regions[zone], self.owner(expr, absent)))
+                    self.survey(expr, owner := self.owner(expr, absent), faces=True)
+                    bits.set(self.b.load(self.layout.stocks[zone.type.name].regions[zone], owner))
                 return self._sifted(bits, 0, sieves)
             case Local() if isinstance(kept := self.names[expr.variable], Mask):
+                self.recall(expr.variable)
                 return kept.bits
             case Over():
                 return self.narrow(self.mask(expr.source, sieves), expr.variable, expr.item)
@@ -165,8 +171,8 @@ class Lists(Code, ABC):
             return None
         b, kept = self.b, self.b.variable(0)
         with b.when(bits) as end:
-            if right.type.many or not variable.named:
-                self.peek(bits, left, masks.look_at_many)
+            if (right.type.many or not variable.named) and (stock := self.hideable(variable.type)):
+                self.track(masks.look_at_many, bits, about=(stock,))
             if right.type.many:
                 kept.set(bits & self.mask(right))
             elif sets:
@@ -177,18 +183,11 @@ class Lists(Code, ABC):
                 kept.set(bits & 1 << self.get(right, end))
         return kept
 
-    def peek(self, cards: Operand, expr: Expr, look: Callable[..., str] = masks.look) -> None:
-        """Note that a result depends on which cards these are, or where they lie."""
-        if stock := self.layout.stocks.get(expr.type.name):
-            self.track(look(self.plan, stock), cards)
-
     # Sieves
 
     def sieve(self, sets: Region, type: Type, number: Operand) -> Sieve:
-        """One of some sets, of which the last has every card. That one serves while reads are noted, since a card
-        that is passed over is still a card that was looked at."""
-        words = words_for(self.tables.size(type))
-        return Sieve(sets, self.b.select(self.b.listening(Channel.SECRETS.value), sets.size - words, number * words))
+        """One of some sets, of which the last has every card."""
+        return Sieve(sets, number * words_for(self.tables.size(type)))
 
     def _sifted(self, bits: Operand, word: Operand, sieves: tuple[Sieve, ...]) -> Operand:
         for region, start in sieves:
@@ -227,11 +226,14 @@ class Lists(Code, ABC):
         """A value that is a list is written out in place."""
         parameters = use.value.parameters
         given = [
-            self.hold(argument) if parameter.type.many else self.pass_as(argument, parameter.type)
+            self._hand_in(argument, parameter, use.value)
+            if parameter.type.many
+            else self._show_to_value(argument, parameter)
             for parameter, argument in zip(parameters, use.arguments, strict=True)
         ]
         with self.binding(None, 0):
             self.names.update(zip(parameters, given, strict=True))
+            self.slots.update(dict.fromkeys(parameters, -1))
             yield
 
     @contextmanager
@@ -255,7 +257,6 @@ class Lists(Code, ABC):
         elif (zone := _one_of_each_in_zone(expr)) is not None:  # in a zone, the copies of a card lie together
             previous = b.variable(NOTHING)
             with self.each(zone, sieves) as (card, loop):
-                self.peek(card, expr)
                 design = b.load(self.tables.originals(expr.type.name), card)
                 b.jump_if(b.eq(design, previous), loop.again)
                 previous.set(design)
@@ -286,13 +287,13 @@ class Lists(Code, ABC):
     def get_figure(self, expr: Figure, absent: int | None) -> Operand: ...
 
     @contextmanager
-    def each_kept(self, kept: Mask | Buffer, expr: Expr, by_place: bool = False) -> Walk:
+    def each_kept(self, kept: Mask | Buffer, expr: Expr, tag: Tag | None = None) -> Walk:
         b = self.b
         if isinstance(kept, Buffer):
             with self._walking(expr, kept.items.size), b.count(0, b.load(kept.length)) as (index, loop):
                 yield b.load(kept.items, index), loop
             return
-        rest = self.keep(kept.bits, expr.type, is_mask=True) if by_place else b.variable(kept.bits)
+        rest = self.tagged(kept.bits, tag)
         with self._walking(expr, 0), b.loop() as loop:
             b.jump_unless(rest, loop.done)
             item = b.result(Op.LOW_BIT, (rest,))
@@ -307,16 +308,19 @@ class Lists(Code, ABC):
             if zone.owner and not expr.owner:
                 with (
                     b.count(0, self.population(zone.owner)) as (owner, _),
-                    self._each_in(zone, owner, most, sieves) as step,
+                    self._each_in(expr, owner, most, sieves) as step,
                 ):
                     yield step[0], Loop(step[1].again, done)
             else:
-                with self._each_in(zone, self.owner(expr, done), most, sieves) as step:
+                with self._each_in(expr, self.owner(expr, done), most, sieves) as step:
                     yield step[0], Loop(step[1].again, done)
 
     @contextmanager
-    def _each_in(self, zone: Zone, owner: Operand, most: Operand | None, sieves: tuple[Sieve, ...]) -> Walk:
+    def _each_in(self, held: Held, owner: Operand, most: Operand | None, sieves: tuple[Sieve, ...]) -> Walk:
+        zone = held.holding
+        assert isinstance(zone, Zone)
         b, stock = self.b, self.layout.stocks[zone.type.name]
+        self.survey(held, owner, faces=zone.shape == "zone" or bool(sieves))  # a sieve looks at what it leaves out
         region, start = stock.regions[zone], owner * stock.stride(zone)
         if zone.shape == "zone":
             with (
@@ -335,19 +339,34 @@ class Lists(Code, ABC):
 
     # Kept lists
 
-    def buffer(self, type: Type, room: int, lasting: bool = False) -> Buffer:
+    def buffer(self, room: int, lasting: bool = False, tag: Tag | None = None) -> Buffer:
+        """A lasting one is kept in the state, so that it outlives a pause."""
         if lasting:
-            return Buffer(self.layout.cells(), self.layout.cells(room, NOTHING, self.layout.tag(type)))
+            return Buffer(self.layout.cells(), self.layout.cells(room, NOTHING, tag))
         return Buffer(self.plan.program.scratch(), self.plan.program.scratch(room))
 
-    def hold(self, expr: Expr, lasting: bool = False) -> Mask | Buffer:
-        """The list as it is now. A lasting one is kept in the state, so that it outlives a pause."""
+    def clear(self, buffer: Buffer) -> None:
+        """A list that is no longer needed must not make equal positions differ."""
+        if self.pauses:
+            with self.b.count(0, self.b.load(buffer.length)) as (index, _):
+                self.b.store(buffer.items, index, NOTHING)
+            self.b.store(buffer.length, 0, 0)
+
+    def hold(self, expr: Expr) -> Mask | Buffer:
+        """The list as it is now."""
         if self.is_mask(expr):
             return Mask(self.mask(expr))
-        if isinstance(expr, Local) and not lasting and isinstance(kept := self.names[expr.variable], Buffer):
+        if isinstance(expr, Local) and isinstance(kept := self.names[expr.variable], Buffer):
+            self.recall(expr.variable)
             return kept
-        buffer = self.buffer(expr.type, self.room(expr), lasting)
+        buffer = self.buffer(self.room(expr))
         self.fill(buffer, expr)
+        return buffer
+
+    def list_of_one(self, item: Operand) -> Buffer:
+        buffer = self.buffer(1)
+        self.b.store(buffer.length, 0, 1)
+        self.b.store(buffer.items, 0, item)
         return buffer
 
     def fill(self, buffer: Buffer, expr: Expr) -> None:
@@ -374,7 +393,7 @@ class Lists(Code, ABC):
         elif isinstance(expr, Apply) and expr.operator == "one_of_each" and not _one_of_each_in_zone(expr):
             originals, start = self.tables.originals(expr.type.name), b.variable(length)
             with self.each(expr.arguments[0]) as (card, loop):
-                self.peek(card, expr)
+                self.peek_at_item(card, expr)
                 with self._walking(expr, 0), b.count(start, length) as (index, _):
                     kept = b.load(buffer.items, index)
                     b.jump_if(b.eq(b.load(originals, kept), b.load(originals, card)), loop.again)
@@ -389,18 +408,73 @@ class Lists(Code, ABC):
         self.b.store(buffer.items, length, item)
         length.set(length + 1)
 
+    # The order of a zone
+
+    def is_unordered(self, cards: Expr, for_the_player: bool = False) -> bool:
+        """Whether these cards are listed in an order that would tell someone about them."""
+        cards = unfiltered(cards)[0]
+        match cards:
+            case Apply(operator="one_of_each"):
+                return self.is_unordered(cards.arguments[0], for_the_player)
+            case Local() if cards.variable in self.sources:
+                return self.is_unordered(self.sources[cards.variable], for_the_player)
+            case Held(holding=Zone(shape="zone") as zone) if not self.secrecy.in_plain_sight(zone):
+                own = zone.visibility in ("owner", "team") and is_player(cards.owner)
+                return not (for_the_player and own) or zone.type.name in self.rules.turned
+        return False
+
+    def arranged(self, cards: Expr, seats: Operand, unviewed: bool = False) -> Buffer:
+        buffer = self.buffer(self.room(cards))
+        self.fill(buffer, cards)
+        self.arrange(buffer, cards, seats, unviewed)
+        return buffer
+
+    def arrange(self, buffer: Buffer, cards: Expr, seats: Operand, unviewed: bool = False, salt: Operand = 0) -> None:
+        """Into an order that tells these seats nothing. See `knowledge.arrange`."""
+        if stock := self.layout.stocks.get(cards.type.name):
+            self.plan.program.to_play = Channel.SECRETS
+            b, keys, length = self.b, sorting_space(self.plan)[0], self.b.load(buffer.length)
+            self.check(length, 0, keys.size, cards.place, TOO_REPEATED)
+            b.copy(keys, 0, buffer.items, 0, length)
+            b.call(knowledge.arrange(self.plan, stock), length, seats, int(unviewed), salt)
+            b.copy(buffer.items, 0, keys, 0, length)
+
+    # Arguments
+
     def parameter_buffer(self, parameter: Variable, lasting: bool) -> Buffer:
         """Rules cannot recurse, so each list parameter has one place."""
         buffers = self.plan.parameter_buffers
         if parameter not in buffers:
-            buffers[parameter] = self.buffer(parameter.type, self.room_for(parameter.type), lasting)
+            tag = self.layout.tag(parameter.type, parameter, False, self.slot_for(parameter))
+            buffers[parameter] = self.buffer(self.room_for(parameter.type), lasting, tag)
         return Buffer(*buffers[parameter])
+
+    def _show_to_value(self, expr: Expr, parameter: Variable) -> Operand:
+        """A value is taken to look at each card that it is given."""
+        value = self.pass_as(expr, parameter.type)
+        if self.hideable(expr.type):
+            self.peek(value, expr)
+        return value
+
+    def _hand_in(self, expr: Expr, parameter: Variable, body: checked.Body) -> Mask | Buffer:
+        uses = walk(body.formula if isinstance(body, checked.Value) else body.statements)
+        by_place = (part for part in uses if isinstance(part, Apply) and part.operator in ("first", "last", "item"))
+        if self.is_unordered(expr, for_the_player=True) and any(mentions(part, parameter) for part in by_place):
+            return self.arranged(expr, 1 << self.b.load(SEAT), unviewed=True)
+        return self.hold(expr)
 
     def arguments(self, body: checked.Body, given: list[Expr]) -> list[Operand]:
         """The single things to pass. Lists are put where the callee looks for them, after all are worked out."""
-        pairs = list(zip(body.parameters, given, strict=True))
-        singles = [self.pass_as(expr, parameter.type) for parameter, expr in pairs if not parameter.type.many]
-        lists = [(parameter, expr, self.hold(expr)) for parameter, expr in pairs if parameter.type.many]
+        is_value, singles, lists = isinstance(body, checked.Value), [], []
+        for parameter, expr in sorted(zip(body.parameters, given, strict=True), key=lambda pair: pair[0].type.many):
+            if (slot := self.slot_for(parameter)) >= 0:
+                self.track(masks.begin)
+            if parameter.type.many:
+                lists.append((parameter, expr, kept := self._hand_in(expr, parameter, body)))
+                self.remember_list(slot, kept, expr)
+            else:
+                singles.append(self._show_to_value(expr, parameter) if is_value else self.pass_as(expr, parameter.type))
+                self.remember(slot, singles[-1], parameter.type, expr)
         for parameter, expr, kept in lists:
             buffer, length = self.parameter_buffer(parameter, body.pauses), self.b.variable(0)
             with self.each_kept(kept, expr) as (item, _):
@@ -408,13 +482,14 @@ class Lists(Code, ABC):
             self.b.store(buffer.length, 0, length)
         return singles
 
-    def receive(self, parameters: list[Variable]) -> None:
+    def receive(self, parameters: list[Variable], body: checked.Body) -> None:
         registers = iter(self.b.parameters)
         for parameter in parameters:
+            self.slots[parameter] = self.slot_for(parameter, body)
             if parameter.type.many:
                 self.names[parameter] = self.parameter_buffer(parameter, self.pauses)
             else:
-                self.names[parameter] = self.keep(next(registers), parameter.type)
+                self.names[parameter] = self.keep(next(registers), parameter)
 
 
 def singles(parameters: list[Variable]) -> int:

@@ -1,13 +1,18 @@
-"""Lower the statements that move cards: `put` and `pass`."""
+"""Lower the statements that move, turn and show cards, and those that leave things to chance."""
 
-from etchdsl.compiler import zones
-from etchdsl.compiler.code import HIGHEST, Fault
+from etchdsl.compiler import sites, zones
+from etchdsl.compiler.code import HIGHEST, Buffer, Fault, Mask
 from etchdsl.compiler.expressions import Expressions
+from etchdsl.compiler.layout import Stock, owned_by_player
 from etchdsl.compiler.lists import zone_of
+from etchdsl.compiler.secrets import knowledge, masks
+from etchdsl.compiler.texts import hear
 from etchdsl.language import checked
-from etchdsl.language.checked import Apply, Held
+from etchdsl.language.checked import Apply, Counter, Expr, Figure, Held, Local
+from etchdsl.language.secrecy import is_found_by_place
+from etchdsl.language.types import Base
 from etchdsl.machine.instructions import Operand
-from etchdsl.machine.program import SEAT
+from etchdsl.machine.program import BLIND, SEAT, SURPRISE, Channel
 
 SHORT = Fault("the pile is too short for `WORDS`", "To take as many as there are, end the line with `if able`.")
 NO_SPARE = Fault("too few copies are left outside the game for `WORDS`", SHORT.hint)
@@ -17,48 +22,76 @@ GIVEN_AWAY = Fault(
 )
 
 
-def put(code: Expressions, statement: checked.Put) -> None:
+def keeps_an_order(statement: checked.Put) -> bool:
+    """Whether it lays cards in an order that some player is not meant to know."""
+    zone = zone_of(statement.zone)
+    hides = zone is not None and (zone.visibility not in ("visible", "top") or statement.facing == "down")
+    return hides and statement.facing != "up" and zone is not None and (zone.shape != "zone" or bool(statement.facing))
+
+
+def put(code: Expressions, statement: checked.Put, mix: bool, unwatched: int) -> None:
+    """With `mix`, cards from a hand lose its order. `unwatched` is the slot of a secret that decides it, or -1."""
     b, owner = code.b, code.b.variable(code.owner(statement.zone))
     stock = code.layout.stocks[statement.zone.type.name]
+    in_secret = statement in code.secrecy.publicity.in_secret
 
-    def move(card: Operand, singly: bool, packet: bool = False) -> None:
+    def move(cards: Expr, card: Operand, packet: bool = False) -> None:
+        singly = int(not cards.type.many or not (isinstance(cards, Held) or _is_spare(cards)))
         _check_unseen(code, statement, card, owner)
-        b.call(zones.put(code.plan, statement.zone.holding, statement.under, packet), card, owner, int(singly))
+        if code.hideable(cards.type):
+            if code.secrecy.needs_replay and (in_secret or unwatched >= 0 or not is_found_by_place(cards)):
+                code.track(knowledge.muddle, card, singly, unwatched, about=(stock,))
+            code.track(masks.handle, card, code.slot_of(cards), about=(stock,))
+        function = zones.put(code.plan, statement.zone.holding, statement.under, packet, statement.facing)
+        b.call(function, card, owner, singly)
 
     for cards in statement.cards:
-        operator = cards.operator if isinstance(cards, Apply) else ""
-        given = cards.arguments if isinstance(cards, Apply) else []
+        code.track(masks.begin)
         if not cards.type.many:
             with b.block() as absent:
-                move(code.get(cards, absent if statement.if_able else None), True)
-        elif operator == "spare":
-            left, where = b.variable(code.get(given[1])), stock.where
-            with code.each(given[0]) as (card, _), b.when((left > 0) & (b.load(where, card) < 0)):
-                move(card, False)
+                code.locate(card := code.get(cards, absent if statement.if_able else None), cards)
+                move(cards, card)
+        elif isinstance(cards, Apply) and _is_spare(cards):
+            left = b.variable(code.get(cards.arguments[1]))
+            with code.each(cards.arguments[0]) as (card, _), b.when((left > 0) & (b.load(stock.where, card) < 0)):
+                move(cards, card)
                 left.set(left - 1)
             if not statement.if_able:
                 code.check(left, -HIGHEST, 0, cards.place, NO_SPARE)
         else:
-            if operator == "top" and not statement.if_able:
-                code.check(code.get(given[1]), -HIGHEST, code.count(given[0]), cards.place, SHORT)
-            with code.each_kept(code.hold(cards), cards) as (card, _):
-                move(card, not isinstance(cards, Held), zones.shows_tops(stock))
+            if isinstance(cards, Apply) and cards.operator == "top" and not statement.if_able:
+                code.check(code.get(cards.arguments[1]), -HIGHEST, code.count(cards.arguments[0]), cards.place, SHORT)
+            with code.as_a_whole(cards):
+                kept = (
+                    code.arranged(cards, code.layout.everyone) if mix and code.is_unordered(cards) else code.hold(cards)
+                )
+            with code.each_kept(kept, cards) as (card, _):
+                move(cards, card, zones.shows_tops(stock))
             if zones.shows_tops(stock):
                 b.call(zones.show_tops(code.plan, stock))
+            code.refresh(cards)
+    if in_secret:
+        code.track(masks.act_in_secret)
+
+
+def _is_spare(cards: Expr) -> bool:
+    return isinstance(cards, Apply) and cards.operator == "spare"
 
 
 def _check_unseen(code: Expressions, statement: checked.Put, card: Operand, owner: Operand) -> None:
     """The checker keeps a secret block from filling a visible place. Where a card comes from shows only in play."""
-    b, layout, zone = code.b, code.layout, statement.zone.holding
-    if not code.rules.has_secret or zone.visibility in ("visible", "top"):
+    b, layout, zone = code.b, code.layout, zone_of(statement.zone)
+    if statement not in code.secrecy.publicity.in_secret:
         return
+    assert zone
     stock = layout.stocks[zone.type.name]
     with b.when(b.load(layout.secret)):
         watching, spot = b.variable(layout.everyone), b.load(stock.where, card)
         with b.when(spot >= 0):
             watching.set(b.select(b.load(stock.shows_top, spot), layout.everyone, b.load(stock.viewers, spot)))
-        receiving = 1 << owner if zone.visibility == "owner" else 0
-        code.check((watching | receiving) & ~(1 << b.load(SEAT)), 0, 0, statement.place, GIVEN_AWAY)
+            watching.set(watching | knowledge.watchers(b, stock, card))
+        receiving = b.load(stock.viewers, owner + stock.first_spot[zone])
+        code.check((watching | receiving) & masks.others(b), 0, 0, statement.place, GIVEN_AWAY)
 
 
 def pass_on(code: Expressions, statement: checked.Pass) -> None:
@@ -70,11 +103,102 @@ def pass_on(code: Expressions, statement: checked.Pass) -> None:
     with b.count(0, code.players()) as (seat, _):
         b.store(SEAT, 0, seat)
         receiver = code.get(statement.receiver)
-        with code.each(statement.zone) as (card, _):
+        with code.as_a_whole(statement.zone), code.each(statement.zone) as (card, _):
             b.store(cards, length, card)
             b.store(receivers, length, receiver)
             length.set(length + 1)
     b.store(SEAT, 0, acting)
-    function = zones.put(code.plan, zone, zone.shape == "pile", zone.visibility == "top")  # each top stays a top
+    function = zones.put(code.plan, zone, zone.shape == "pile", zone.visibility == "top", "kept")  # tops stay tops
     with b.count(0, length) as (index, _):
         b.call(function, b.load(cards, index), b.load(receivers, index), 0)
+
+
+def turn(code: Expressions, statement: checked.Turn) -> None:
+    for cards in statement.cards:
+        code.track(masks.begin)
+        if not (stock := code.layout.stocks.get(cards.type.name)):
+            continue
+        function = zones.turn(code.plan, stock, statement.facing)
+        if cards.type.many:
+            with code.as_a_whole(cards):
+                is_mixed = statement.facing == "down" and code.is_unordered(cards)
+                kept = code.arranged(cards, code.layout.everyone) if is_mixed else code.hold(cards)
+            with code.each_kept(kept, cards) as (card, _):
+                code.track(masks.handle, card, code.slot_of(cards), about=(stock,))
+                code.b.call(function, card)
+            code.refresh(cards)
+        else:
+            code.track(masks.handle, card := code.get(cards), code.slot_of(cards), about=(stock,))
+            code.b.call(function, card)
+
+
+def reveal(code: Expressions, statement: checked.Reveal) -> None:
+    viewers = code.seats(statement.viewer) if statement.viewer else code.layout.everyone
+    for thing in statement.things:
+        code.track(masks.begin)
+        with code.b.block() as absent:
+            match thing:
+                case Held(holding=Counter() as counter) if counter in code.layout.shown_to:
+                    _show_counter(code, counter, code.owner(thing, absent), viewers)
+                case Figure(base=card) if thing.field in code.rules.revealed:
+                    _show_figure(code, thing, code.get(card, absent), viewers)
+                case Local() if thing.type.base is not Base.CARD:
+                    _show_name(code, thing, viewers)
+                case _ if thing.type.base is Base.CARD:
+                    _show_cards(code, thing, viewers, absent)
+
+
+def _show_counter(code: Expressions, counter: Counter, owner: Operand, viewers: Operand) -> None:
+    b, shown_to = code.b, code.layout.shown_to[counter]
+    before = b.load(shown_to, owner)
+    b.store(shown_to, owner, before | viewers)
+    known = before | 1 << owner if counter.visibility == "owner" and owned_by_player(counter) else before
+    b.store(SURPRISE, 0, b.load(SURPRISE) | viewers & ~known)
+    code.track(masks.disclose, owner + code.layout.slot(counter), viewers)
+
+
+def _show_figure(code: Expressions, figure: Figure, card: Operand, viewers: Operand) -> None:
+    b = code.b
+    if stock := code.layout.stocks.get(figure.base.type.name):
+        before = b.load(told := stock.told[figure.field], card)
+        b.store(told, card, before | viewers)
+        b.store(SURPRISE, 0, b.load(SURPRISE) | viewers & ~before & ~b.load(stock.seen, card))
+
+
+def _show_name(code: Expressions, name: Local, viewers: Operand) -> None:
+    b, slot, value = code.b, code.slot_of(name), code.scalar(name.variable)
+    if slot >= 0:
+        b.store(SURPRISE, 0, b.load(SURPRISE) | viewers)
+        code.track(masks.disclose, slot, viewers)
+        hear(code, viewers, value)
+    if name not in code.secrecy.publicity.narrated:
+        hearers = b.select(b.eq(viewers & masks.everyone(b), masks.everyone(b)), -1, viewers)
+        code.note(Channel.TEXT, sites.Revealed(name.place, name.variable.name, name.type), value, hearers)
+
+
+def _show_cards(code: Expressions, cards: Expr, viewers: Operand, absent: int) -> None:
+    b, layout, stock = code.b, code.layout, code.layout.stocks.get(cards.type.name)
+    with code.as_a_whole(cards):
+        kept = code.hold(cards) if cards.type.many else code.list_of_one(code.get(cards, absent))
+    if stock and not (isinstance(cards, Held) and cards.type.many):
+        _confuse(code, stock, kept, cards, viewers)
+    with code.each_kept(kept, cards) as (card, _):
+        if stock:
+            if code.hideable(cards.type):
+                code.track(masks.handle, card, code.slot_of(cards), about=(stock,))
+            knowledge.see(code.plan, b, stock, card, viewers)
+        for counter in layout.card_counters(cards.type.name):
+            if counter in layout.shown_to:
+                _show_counter(code, counter, card, viewers)
+    code.refresh(cards)
+
+
+def _confuse(code: Expressions, stock: Stock, kept: Mask | Buffer, cards: Expr, viewers: Operand) -> None:
+    """Each card that is shown from a hand is taken for a copy that was known there, if one is left."""
+    b = code.b
+    if stock.has_hands and (stock.has_copies or stock.told):
+        with b.when(b.eq(b.load(BLIND), 0)), code.each_kept(kept, cards) as (card, _):
+            b.call(knowledge.show_from_hand(code.plan, stock), card, viewers)
+            b.store(knowledge.spoken_for(code.plan), card, 1)
+        with code.each_kept(kept, cards) as (card, _):
+            b.store(knowledge.spoken_for(code.plan), card, 0)

@@ -1,6 +1,7 @@
 """What the parts of the lowering share: the program so far, and what its notes and faults mean."""
 
 from collections.abc import Callable
+from typing import Any, TypeVar
 
 from etchdsl import limits
 from etchdsl.cards.model import CardSet
@@ -8,23 +9,25 @@ from etchdsl.compiler.layout import Layout
 from etchdsl.compiler.sites import Site
 from etchdsl.compiler.tables import Tables
 from etchdsl.diagnostics import Diagnostic, Faults
-from etchdsl.language.checked import Local, Pick, Record, Rules, Variable
-from etchdsl.language.walk import walk, walk_rules
-from etchdsl.machine.instructions import Function, Region
+from etchdsl.language.checked import Counter, Rules, Variable
+from etchdsl.language.secrecy import Secrecy
+from etchdsl.machine.instructions import Function, Region, Space
 from etchdsl.machine.program import Program
+
+T = TypeVar("T")
 
 
 class Plan:
     def __init__(self, rules: Rules, cards: CardSet) -> None:
         self.rules, self.program = rules, Program()
-        self.tables = Tables(self.program, rules, cards)
-        self.layout = Layout(self.program, rules, self.tables)
+        self.tables, self.secrecy = Tables(self.program, rules, cards), Secrecy(rules)
+        self.layout = Layout(self.program, rules, self.tables, self.secrecy)
+        self.samples = Region(Space.SCRATCH, 0, 0)  # by slot, the last thing kept. `close` places it
         self.sites: list[Site] = []
-        self.narrated = _narrated(rules)
         self.parameter_buffers: dict[Variable, tuple[Region, Region]] = {}
         self._asked: set[str] = set()
         self._wanted: list[tuple[str, Callable[[str], Function]]] = []
-        self._scratch: dict[object, Region] = {}
+        self._made: dict[object, Any] = {}
         self._registers = 0
 
     def site(self, site: Site) -> int:
@@ -51,16 +54,20 @@ class Plan:
             self.program.add(function := write(name))
             self._registers += function.registers
 
+    def once(self, key: object, make: Callable[[], T]) -> T:
+        if key not in self._made:
+            self._made[key] = make()
+        made: T = self._made[key]
+        return made
+
     def scratch(self, key: object, size: int) -> Region:
-        if key not in self._scratch:
-            self._scratch[key] = self.program.scratch(size)
-        return self._scratch[key]
+        return self.once(key, lambda: self.program.scratch(size))
 
+    def has_slots(self, counter: Counter) -> bool:
+        return counter in self.layout.shown_to or self.secrecy.is_secret(counter)
 
-def _narrated(rules: Rules) -> set[Variable]:
-    """The names of which some text tells."""
-    parts = list(walk_rules(rules))
-    texts = [part.text for part in parts if isinstance(part, Record)]
-    told = {part.variable for part in walk(texts) if isinstance(part, Local)}
-    picks = [part for part in parts if isinstance(part, Pick) and part.result in told]
-    return told | {branch.variable for pick in picks for branch in pick.menu.branches if branch.variable}
+    def close(self) -> None:
+        """Once no more state is needed."""
+        self.layout.close()
+        samples = self.program.scratch(self.layout.slots.size)
+        self.samples.start, self.samples.size = samples.start, samples.size

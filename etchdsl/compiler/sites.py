@@ -1,7 +1,7 @@
 """What each NOTE and CHECK of a program means. Sites are plain data, so any host can be given them.
 
 A docstring lists the words that come with the note. Seats count from 0, and `dark` has a bit for
-each seat that may not know the thing.
+each seat that may not know the thing. `hearers` has one for each that is told, or is -1 for all.
 """
 
 from typing import NamedTuple, TypeAlias
@@ -55,7 +55,7 @@ class Text(NamedTuple):
 
 
 class Record(NamedTuple):
-    """(the seats that hear its text, or -1 for all)"""
+    """(the hearers of its text)"""
 
     place: Place
     name: str  # empty for `say`
@@ -82,7 +82,16 @@ class Acted(NamedTuple):
 
 
 class Rolled(NamedTuple):
-    """(the result, the same as `given rolls` writes it)"""
+    """(the result, the same as `given rolls` writes it, the hearers)"""
+
+    place: Place
+    name: str
+    type: Type
+    narrated: bool  # a text of the rules tells it straight away
+
+
+class Revealed(NamedTuple):
+    """(what a name holds, the hearers)"""
 
     place: Place
     name: str
@@ -90,7 +99,7 @@ class Rolled(NamedTuple):
 
 
 class Reason(NamedTuple):
-    """(the seats that hear why the game ends)"""
+    """(the hearers of why the game ends)"""
 
 
 class Over(NamedTuple):
@@ -118,11 +127,12 @@ class Option(NamedTuple):
     named: bool  # the subject is a card that is named rather than taken from its place
     trait: str | None  # that offers it
     carrier: Type | None
-    bare: bool  # it only picks a player, a number or a kind, of which no text tells
+    by_place: bool  # the answer holds the place of its card in a list, and notes give the card
+    bare: bool  # no text of the rules tells that it was chosen
 
 
 class Choice(NamedTuple):
-    """(answer, seat, how many ways were open, the seats that could not have listed the answers)
+    """(answer, card, seat, how many ways were open, dark about the menu, hearers, dark about the card)
 
     An answer is one number: ((subject * carriers + carrier) * uses + use) * options + option.
     """
@@ -132,6 +142,7 @@ class Choice(NamedTuple):
     options: tuple[Option, ...]
     carriers: int
     uses: int
+    secret: bool
 
     def unpack(self, answer: int) -> tuple[Option, int, int]:
         """An answer's option, its subject and its carrier."""
@@ -151,7 +162,7 @@ class Listing(NamedTuple):
 
 
 class Label(NamedTuple):
-    """(answer)"""
+    """(answer, subject, whether the chooser knows which it is)"""
 
 
 class Refused(NamedTuple):
@@ -171,7 +182,7 @@ class Prompt(NamedTuple):
 
 
 class Offered(NamedTuple):
-    """(answer)"""
+    """(answer, card)"""
 
 
 # Views
@@ -188,7 +199,7 @@ class Zone(NamedTuple):
 
 
 class Card(NamedTuple):
-    """(card, whether the seat knows it)"""
+    """(card, whether the seat knows it, its number among the face-down cards)"""
 
 
 class Counter(NamedTuple):
@@ -201,7 +212,14 @@ class Counter(NamedTuple):
 
 
 class Face(NamedTuple):
-    """(level)"""
+    """(level, whether it lies face down)"""
+
+
+class Figure(NamedTuple):
+    """(a figure that was revealed of a hidden card)"""
+
+    field: str
+    type: Type
 
 
 class Changed(NamedTuple):
@@ -247,9 +265,10 @@ class Settling(NamedTuple):
 
 
 class Settled(NamedTuple):
-    """A settled value was read."""
+    """(a settled value that was read)"""
 
     name: str
+    type: Type
 
 
 class FigureRead(NamedTuple):
@@ -271,9 +290,9 @@ class CounterRead(NamedTuple):
 
 _Stop: TypeAlias = Fault | Ending
 _Texts: TypeAlias = Opened | Item | Filled | Text
-_Events: TypeAlias = Record | Began | Ended | Acted | Rolled | Reason | Over | Line
+_Events: TypeAlias = Record | Began | Ended | Acted | Rolled | Revealed | Reason | Over | Line
 _Choices: TypeAlias = Choice | Listing | Label | Refused | Picked | Prompt | Offered
-_Views: TypeAlias = Zone | Card | Counter | Face | Changed
+_Views: TypeAlias = Zone | Card | Counter | Face | Figure | Changed
 _Steps: TypeAlias = Value | Result | Trying | Applied | Settling | Settled | FigureRead | CounterRead
 Site: TypeAlias = _Stop | _Texts | _Events | _Choices | _Views | _Steps
 

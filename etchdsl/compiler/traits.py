@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from etchdsl.compiler import sites
 from etchdsl.compiler.expressions import Expressions
+from etchdsl.compiler.secrets import masks
 from etchdsl.language.checked import Trait
 from etchdsl.language.types import Type
 from etchdsl.machine.instructions import NOTHING, Operand
@@ -26,14 +27,15 @@ def each_use(code: Expressions, type: Type, face: Operand, traits: frozenset[str
 
 
 @contextmanager
-def carried_by(code: Expressions, trait: Trait, card: Operand, use: Operand) -> Iterator[None]:
-    """Inside, `this` and the trait's own figures have their meaning."""
+def carried_by(code: Expressions, trait: Trait, card: Operand, use: Operand, slot: int = -1) -> Iterator[None]:
+    """Inside, `this` and the trait's own figures have their meaning. `slot` is that of `this`."""
     with code.binding(None, 0):
         if trait.this:
             for position, parameter in enumerate(trait.parameters):
                 column = code.tables.trait_argument(trait.this.type.name, trait.name, position)
                 code.names[parameter] = code.b.load(column, use)
-            code.names[trait.this] = code.keep(card, trait.this.type)
+            code.slots[trait.this] = slot
+            code.names[trait.this] = code.keep(card, trait.this)
         yield
 
 
@@ -57,6 +59,8 @@ def wherever_in_force(code: Expressions, trait: Trait, clause: Clause) -> None:
 
     for force, (card_cell, face_cell) in code.layout.forces.items():
         if force.carrier.type.name == this.type.name:
+            if code.secrecy.is_secret(force):
+                code.track(masks.recall, code.layout.slot(force))
             with b.when((face := b.load(face_cell)) >= 0):
                 if_carried(code, trait, b.load(card_cell), clause, face)
     for standing in code.rules.standing_forces:
@@ -64,7 +68,7 @@ def wherever_in_force(code: Expressions, trait: Trait, clause: Clause) -> None:
         if cards.type.name == this.type.name and cards.type.many:
             carriers = code.sieve(code.tables.carriers(this.type.name, trait.name), this.type, 0)
             with code.each(cards, (carriers,)) as (card, _):
-                code.peek(card, cards)
+                code.peek_at_item(card, cards)
                 if_carried(code, trait, card, clause)
         elif cards.type.name == this.type.name:
             with b.block() as absent:

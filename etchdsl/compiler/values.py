@@ -9,6 +9,7 @@ from etchdsl.compiler.expressions import Expressions, function_of
 from etchdsl.compiler.layout import UNSETTLED
 from etchdsl.compiler.lists import singles
 from etchdsl.compiler.plan import Plan
+from etchdsl.compiler.secrets import masks
 from etchdsl.compiler.traits import acted, wherever_in_force
 from etchdsl.language import checked
 from etchdsl.language.walk import Part, children
@@ -27,11 +28,15 @@ def write_all(plan: Plan) -> None:
 def _write(plan: Plan, value: checked.Value, name: str) -> Function:
     code = Expressions(plan, name, singles(value.parameters))
     b = code.b
-    code.receive(value.parameters)
+    code.receive(value.parameters, value)
     if value.settled:
         settled = b.load(plan.layout.settled[value])
+        if plan.secrecy.is_secret(value):
+            code.track(
+                masks.recall_place if code.hideable(value.formula.type) else masks.recall, plan.layout.slot(value)
+            )
         with b.when(b.ne(settled, UNSETTLED)):
-            code.note(Channel.READS, sites.Settled(value.name))
+            code.note(Channel.READS, sites.Settled(value.name, value.formula.type), settled)
             b.give(settled)
     if value.needs:
         code.tick(value.place)
@@ -70,7 +75,7 @@ def _change(
             if own is change.trait.this:
                 b.jump_if(b.ne(code.scalar(parameter), card), end)
             else:
-                code.names[own] = code.names[parameter]
+                code.names[own], code.slots[own] = code.names[parameter], -1
         code.note(Channel.READS, sites.Trying())
         if change.condition:
             code.unless(change.condition, end)

@@ -2,30 +2,38 @@
 
 `eyes` is the seat's bit. It is -1 for an onlooker, who knows what all know, and 0 to see everything.
 
+    view veil(eyes)               Readies a copy of the position for the others. See `knowledge.veil`.
     view zones(eyes)              Each Zone with its Cards.
     view counters(eyes)           Each Counter, but for the options and those on cards.
     view counter NAME(eyes, owner)
     view card TYPE(eyes, card)    Its Face, each Changed figure and each Counter.
+    view back TYPE(eyes, card)    Of a hidden card that is known by its place: each Figure and Counter.
     view knows TYPE(eyes, card)   Gives whether the seat knows the card.
 """
 
 from functools import partial
 
-from etchdsl.compiler import masks, sites, zones
+from etchdsl.compiler import sites
 from etchdsl.compiler.code import Code
 from etchdsl.compiler.expressions import function_of
-from etchdsl.compiler.layout import start_of
+from etchdsl.compiler.layout import Stock, start_of
 from etchdsl.compiler.plan import Plan
+from etchdsl.compiler.secrets import knowledge, masks
+from etchdsl.compiler.stocks import each_card
 from etchdsl.language.checked import Counter
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.instructions import FAULTED, Function, Op, Operand
 from etchdsl.machine.program import DARK, Channel
 
-ZONES, COUNTERS = "view zones", "view counters"
+VEIL, ZONES, COUNTERS = "view veil", "view zones", "view counters"
 
 
 def card_function(card_type: str) -> str:
     return f"view card {card_type}"
+
+
+def back_function(card_type: str) -> str:
+    return f"view back {card_type}"
 
 
 def knows_function(card_type: str) -> str:
@@ -37,6 +45,9 @@ def counter_function(counter: Counter) -> str:
 
 
 def write_all(plan: Plan) -> None:
+    plan.want(VEIL, partial(_veil, plan))
+    for stock in plan.layout.stocks.values():
+        plan.want(back_function(stock.name), partial(_back, plan, stock))
     plan.want(ZONES, partial(_zones, plan))
     plan.want(COUNTERS, partial(_counters, plan))
     for card_type in plan.tables.pieces:
@@ -45,6 +56,24 @@ def write_all(plan: Plan) -> None:
         plan.want(knows_function(card_type), partial(_write_knows, plan, type))
     for counter in plan.layout.counters:
         plan.want(counter_function(counter), partial(_counter, plan, counter))
+
+
+def _veil(plan: Plan, name: str) -> Function:
+    code = Code(plan, name, 1)
+    if plan.rules.has_secret:
+        code.b.call(knowledge.veil(plan), code.b.parameters[0])
+    return code.b.finish()
+
+
+def _back(plan: Plan, stock: Stock, name: str) -> Function:
+    code = Code(plan, name, 2)
+    b, (eyes, card) = code.b, code.b.parameters
+    for field, told in stock.told.items():
+        with b.when(b.eq(masks.everyone(b) & ~b.load(told, card) & eyes, 0)):
+            code.note(Channel.TEXT, sites.Figure(field.name, field.type), b.load(plan.tables.column(field), card))
+    for counter in plan.layout.card_counters(stock.name):
+        b.call(counter_function(counter), eyes, card)
+    return b.finish()
 
 
 def _write_knows(plan: Plan, type: Type, name: str) -> Function:
@@ -61,8 +90,10 @@ def _zones(plan: Plan, name: str) -> Function:
     code = Code(plan, name, 1)
     b = code.b
 
-    def tell(type: Type, card: Operand) -> None:
-        code.note(Channel.TEXT, sites.Card(), card, _knows(code, card, type))
+    def tell(stock: Stock, spot: Operand, card: Operand) -> None:
+        # Behind the veil, a place may still list a card that the seat has since taken from it.
+        known = _knows(code, card, stock.zones[0].type) & b.eq(b.load(stock.where, card), spot)
+        code.note(Channel.TEXT, sites.Card(), card, known, b.max(b.load(stock.facing, card), 0) if stock.facing else 0)
 
     for stock in plan.layout.stocks.values():
         for zone in stock.zones:
@@ -70,7 +101,7 @@ def _zones(plan: Plan, name: str) -> Function:
             with b.count(0, code.population(zone.owner) if zone.owner else 1) as (owner, _):
                 spot = owner + stock.first_spot[zone]
                 code.note(Channel.TEXT, site, owner)
-                zones.each_card(b, stock, spot, partial(tell, zone.type))
+                each_card(b, stock, spot, partial(tell, stock, spot))
     return b.finish()
 
 
@@ -98,13 +129,14 @@ def _card(plan: Plan, type: Type, name: str) -> Function:
     code = Code(plan, name, 2)
     b, (eyes, card) = code.b, code.b.parameters
     with b.when(_knows(code, card, type)):
-        if plan.tables.levels(type.name):
-            code.note(Channel.TEXT, sites.Face(), code.level(card, type))
+        stock = plan.layout.stocks.get(type.name)
+        level = code.level(card, type) if plan.tables.levels(type.name) else 0
+        code.note(Channel.TEXT, sites.Face(), level, b.load(stock.facing, card) > 0 if stock and stock.facing else 0)
         for field, value in plan.rules.changed_fields.items():
             if value.parameters[0].type.name == type.name and field.type.base is not Base.GROUP:
                 b.store(DARK, 0, 0)
                 figure = b.result(Op.TRY, (card,), function_of(value))
-                with b.when(b.ne(figure, FAULTED) & b.eq(b.load(DARK) & eyes, 0)):
+                with b.when(b.ne(figure, FAULTED) & b.eq(b.load(DARK) & masks.HIDDEN & eyes, 0)):
                     code.note(Channel.TEXT, sites.Changed(field.name, field.type), figure)
         for counter in plan.layout.card_counters(type.name):
             b.call(counter_function(counter), eyes, card)

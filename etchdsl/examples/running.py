@@ -10,6 +10,7 @@ from etchdsl.game.compiled import Run
 from etchdsl.game.events import Reader
 from etchdsl.game.names import Naming
 from etchdsl.game.parts import Event
+from etchdsl.game.state import play_fault
 from etchdsl.game.texts import Hole
 from etchdsl.language.checked import Step
 from etchdsl.language.types import Base
@@ -45,7 +46,7 @@ def _failures(game: Game, name: str, reached: set[Place] | None) -> Iterator[Dia
     try:
         yield from _follow(game, name, game.start_example(name, reached=reached))
     except PlayFault as fault:
-        yield from fault.diagnostics
+        yield fault.in_full
     except UsageFault as fault:
         yield _error(game, game.example(name).place, str(fault), _WRONG_GIVEN)
 
@@ -137,7 +138,7 @@ def _meets(state: State, example: str, line: int) -> tuple[bool, list[tuple[str,
     reader.reached = state.reached
     holds = run.call(f"expect {number} {line}", listener=reader)
     if holds == FAULTED:
-        raise PlayFault([run.fault()])
+        raise play_fault(run)
     assert reader.text
     sides = [game.quote(part) for part in reader.text.site.parts if not isinstance(part, str)]
     values = [_as_written(hole, game.naming) for hole in reader.text.holes]

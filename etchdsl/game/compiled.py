@@ -6,6 +6,8 @@ from functools import cached_property
 
 from etchdsl import limits
 from etchdsl.compiler import Plan, lower, sites
+from etchdsl.compiler.secrets.masks import HIDDEN
+from etchdsl.compiler.views import knows_function
 from etchdsl.diagnostics import Diagnostic, Place
 from etchdsl.game.loading import Findable, check, locate
 from etchdsl.game.names import Naming
@@ -15,7 +17,7 @@ from etchdsl.machine.backend import ALL, Backend, Effort, Listener, Memory
 from etchdsl.machine.dump import dump
 from etchdsl.machine.engines import backend
 from etchdsl.machine.instructions import CHANNELS, FAULT_CULPRIT, FAULT_SITE, MACHINE_SITE, NOTHING
-from etchdsl.machine.program import FUEL, MENU, Channel, Program
+from etchdsl.machine.program import DARK, FUEL, MENU, Channel, Program
 
 
 class CompiledGame:
@@ -95,6 +97,12 @@ class Run:
         self.scratch[CHANNELS.start], self.scratch[FUEL.start] = self.channels.value, limits.STEPS
         return self.game.backend.call(name, self.cells, self.scratch, *arguments, listener=listener)
 
-    def fault(self) -> Diagnostic:
-        """Of the latest call."""
-        return self.game.fault(self.scratch[FAULT_SITE.start], self.scratch[FAULT_CULPRIT.start])
+    def fault(self, in_full: bool = False) -> Diagnostic:
+        """Of the latest call. Unless `in_full`, it names its card only if every player may know it."""
+        number, culprit = self.scratch[FAULT_SITE.start], self.scratch[FAULT_CULPRIT.start]
+        site = self.game.plan.sites[number]
+        if not in_full and isinstance(site, sites.Fault) and site.culprit and culprit >= 0:
+            looking = Run(self.game, self.cells, Channel(0))
+            if self.scratch[DARK.start] & HIDDEN or not looking.call(knows_function(site.culprit.name), -1, culprit):
+                culprit = NOTHING
+        return self.game.fault(number, culprit)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from etchdsl.cards.wording import words as spaced
 from etchdsl.compiler import sites
 from etchdsl.diagnostics import Place
 from etchdsl.game.compiled import CompiledGame
@@ -21,6 +22,7 @@ class Wording:
     """The texts of one choice. The labels and refusals go by answer."""
 
     labels: dict[int, Text] = field(default_factory=dict)
+    subjects: dict[int, tuple[int, bool]] = field(default_factory=dict)  # and whether the chooser knows each
     refusals: dict[int, Text] = field(default_factory=dict)
     picked: list[str] = field(default_factory=list)  # the keys of the things taken so far
     prompt: Text | None = None
@@ -39,8 +41,8 @@ class Reader:
         self._holes: list[Hole] = []
         self._in_hole = False
         self._reason: tuple[Phrase, ...] = ()
-        self._offered: list[int] = []
-        self._answers: dict[tuple[int, int], Plain] = {}
+        self._offered: list[Words] = []
+        self._answers: dict[tuple[int, int, int], Plain] = {}
 
     def __call__(self, number: int, words: Words) -> None:
         match site := self.sites[number]:
@@ -63,12 +65,20 @@ class Reader:
                 card = self.naming.plain(words[0], site.carrier) if site.carrier else None
                 self.events.append(Event("acted", site.trait, {"card": card}, site.place))
             case sites.Rolled():
-                value = self.naming.plain(words[0], site.type)
-                self.events.append(Event("rolled", site.name, {"value": value}, site.place))
+                texts = (
+                    () if site.narrated else self._name(f"The roll for {spaced(site.name)}", site, words[0], words[2])
+                )
+                self.events.append(
+                    Event("rolled", site.name, {"value": self.naming.plain(words[0], site.type)}, site.place, texts)
+                )
+            case sites.Revealed():
+                self.events.append(
+                    Event("record", "", {}, site.place, self._name(f"The {spaced(site.name)}", site, *words))
+                )
             case sites.Offered():
-                self._offered.append(words[0])
+                self._offered.append(words)
             case sites.Choice():
-                self._chose(number, site, *words)
+                self._chose(number, site, words)
             case sites.Reason():
                 self._reason = self._for_each_seat(words[0])
             case sites.Over():
@@ -84,6 +94,7 @@ class Reader:
                 self.wording = Wording()
             case sites.Label() if self.text:
                 self.wording.labels[words[0]] = self.text
+                self.wording.subjects[words[0]] = words[1], bool(words[2])
             case sites.Refused() if self.text:
                 self.wording.refusals[words[0]] = self.text
             case sites.Picked():
@@ -107,6 +118,15 @@ class Reader:
             for seat in range(self.players + 1)
         )
 
+    def _name(self, subject: str, site: sites.Rolled | sites.Revealed, cell: int, hearers: int) -> tuple[Phrase, ...]:
+        """Tell what a name holds."""
+        if not hearers:
+            return ()
+        self.text = Text(
+            sites.Text(site.place, (f"{subject} is ", site.place, ".")), [Hole(site.type, [Item(cell, 0, 0)])]
+        )
+        return self._for_each_seat(hearers)
+
     def _record(self, site: sites.Record, hearers: int) -> None:
         holes = self._take(len(site.entries))
         fields = {name: hole.plain(self.naming) for (name, _), hole in zip(site.entries, holes, strict=True)}
@@ -117,21 +137,23 @@ class Reader:
         fields: dict[str, Plain] = {"winners": list(seats_in(winners)), "scores": list(scores[:players])}
         self.events.append(Event("record", "game_over", fields, site.place, self._reason))
 
-    def _chose(self, number: int, site: sites.Choice, answer: int, seat: int, ways: int, dark: int) -> None:
+    def _chose(self, number: int, site: sites.Choice, words: Words) -> None:
+        answer, card, seat, ways, dark, *_ = words
         fields: dict[str, Plain] = {
             "seat": seat + 1,
-            "answer": self._answer(number, site, answer),
-            "offered": [self._answer(number, site, each) for each in self._offered],
+            "answer": self._answer(number, site, answer, card),
+            "offered": [self._answer(number, site, *each) for each in self._offered],
             "forced": ways == 1,
         }
         self._offered = []
         unaware = seats_in(dark) if self.players > 1 else ()
         self.events.append(Event("chose", site.prompt, fields, site.place, dark=tuple(unaware)))
 
-    def _answer(self, number: int, site: sites.Choice, answer: int) -> Plain:
-        if (number, answer) not in self._answers:
+    def _answer(self, number: int, site: sites.Choice, answer: int, card: int) -> Plain:
+        if (number, answer, card) not in self._answers:
             option, subject, carrier = site.unpack(answer)
-            self._answers[number, answer] = {
+            subject = card if option.by_place else subject
+            self._answers[number, answer, card] = {
                 "branch": option.text,
                 "role": option.role,
                 "subject": self.naming.plain(subject, option.subject) if option.subject else None,
@@ -139,7 +161,7 @@ class Reader:
                 "trait": option.trait,
                 "carrier": self.naming.plain(carrier, option.carrier) if option.carrier else None,
             }
-        return self._answers[number, answer]
+        return self._answers[number, answer, card]
 
 
 def seats_in(mask: int) -> Sequence[int]:

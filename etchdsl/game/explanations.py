@@ -8,6 +8,7 @@ from etchdsl.cards.faces import Faces
 from etchdsl.compiler import sites
 from etchdsl.compiler.expressions import function_of
 from etchdsl.compiler.layout import owned_by_player
+from etchdsl.compiler.secrets.masks import HIDDEN
 from etchdsl.diagnostics import Place, UsageFault, printable, suggest
 from etchdsl.game.compiled import Run
 from etchdsl.game.parts import Explanation
@@ -173,8 +174,8 @@ class _Explainer:
         result = run.call(
             function_of(value), *arguments, listener=lambda site, words: notes.append((meanings[site], words))
         )
-        dark = run.scratch[DARK.start] & viewer.eyes
-        if dark or (result != FAULTED and _lies_among_hidden(viewer, result, value.formula.type)):
+        dark = run.scratch[DARK.start] & HIDDEN & viewer.eyes
+        if dark or (result != FAULTED and not viewer.knows(result, value.formula.type)):
             return self._step("value", value.name, "?", value.place)  # even the steps would tell something
         if result != FAULTED:
             return self._tree(viewer, notes)
@@ -208,7 +209,7 @@ class _Explainer:
                     tested, stack[-1].trying = stack[-1].trying or [], None
                     step = self._step("change", site.trait, text(words[0], site.type), site.place, *tested)
                 case sites.Settled():
-                    step = self._settled(site.name)
+                    step = self._settled(site.name)._replace(result=text(words[0], site.type))
                 case sites.FigureRead():
                     label = f"{self.naming.text(words[0], site.card)}.{site.field}"
                     figure = self.naming.text(words[1], site.type)
@@ -220,9 +221,3 @@ class _Explainer:
             if step:
                 (stack[-1].steps if stack[-1].trying is None else stack[-1].trying).append(step)
         return stack[0].steps[0]
-
-
-def _lies_among_hidden(viewer: Viewer, card: int, type: Type) -> bool:
-    """Or is hidden itself. Which card of a hand comes first would tell something of the others."""
-    spot = viewer.spot_of(card, type)
-    return not viewer.knows(card, type) or bool(spot and spot.zone.shape == "zone" and spot.known != spot.cards)

@@ -7,9 +7,10 @@ from etchdsl.game import questions
 from etchdsl.game.compiled import Run
 from etchdsl.game.events import TELLING, Reader, Wording
 from etchdsl.game.parts import Event, Question
+from etchdsl.game.phrases import Span
 from etchdsl.game.state import State
+from etchdsl.game.texts import eyes
 from etchdsl.game.views import Viewer
-from etchdsl.language.types import Base
 from etchdsl.machine.backend import Words
 from etchdsl.machine.instructions import NOTHING
 from etchdsl.machine.program import ASKED, PLAYERS, SEAT, STATUS, Channel, Status
@@ -32,7 +33,7 @@ class _Recorder(Reader):
         self.unasked: list[tuple[int, Wording, int]] = []  # of a forced choice: its moment and its answer
         self._glimpses = 0
         self._described = self.wording  # a menu is listed again once it is answered, without its labels
-        regions = [region for stock in self.layout.stocks.values() for region in (stock.where, stock.seen)]
+        regions = [region for stock in self.layout.stocks.values() for region in stock.columns]
         self._cards = [slice(region.start, region.start + region.size) for region in regions]
 
     def position(self) -> list[int]:
@@ -45,7 +46,7 @@ class _Recorder(Reader):
         if isinstance(site, sites.Prompt):
             self._described = self.wording
         elif isinstance(site, sites.Choice):
-            self.moments.append(self._choice(number, site, words[0]))
+            self.moments.append(self._choice(number, site, words))
         elif len(self.events) > heard and not isinstance(site, sites.Acted):
             self.moments.append(Moment(self.position(), self.events[-1]))
         elif isinstance(site, sites.Line) and self._glimpses < _MOST_GLIMPSES:
@@ -54,35 +55,30 @@ class _Recorder(Reader):
                 self._glimpses += 1
                 self.moments.append(Moment(list(self.cells)))
 
-    def _choice(self, number: int, site: sites.Choice, answer: int) -> Moment:
+    def _choice(self, number: int, site: sites.Choice, words: Words) -> Moment:
         cells, event = list(self.cells), self.events[-1]
+        answer, *_, hearers, covered = words
         cells[ASKED.start], cells[STATUS.start] = number, Status.ASKING.value
         if event.fields["forced"] and event.dark:
             self.unasked.append((len(self.moments), self._described, answer))
-        words = tuple(
-            self._in_words(answer, seat) if self._is_public(site, answer, event, seat) else ""
+        told = tuple(
+            "" if eyes(seat) & ~hearers else self._in_words(site, answer, seat, bool(covered & eyes(seat)))
             for seat in range(self.players + 1)
         )
-        return Moment(cells, event, None, words, site.unpack(answer)[0].bare)
+        return Moment(cells, event, None, told, site.unpack(answer)[0].bare)
 
-    def _is_public(self, site: sites.Choice, answer: int, event: Event, seat: int) -> bool:
-        """Not if it could tell of a hidden card, or if a hidden counter might take the answer."""
-        layout = self.layout
-        if seat in event.dark or (event.dark and not seat) or self.cells[layout.secret.start] or layout.shown_to:
-            return False
-        option, subject, carrier = site.unpack(answer)
-        for type, card in ((None if option.named else option.subject, subject), (option.carrier, carrier)):
-            if type and type.base is Base.CARD and (stock := layout.stocks.get(type.name)):
-                spot = self.cells[stock.where.start + card]
-                if spot >= 0 and stock.spots[spot][0].visibility != "visible":
-                    return False
-        return True
-
-    def _in_words(self, answer: int, seat: int) -> str:
-        assert self._described.prompt
-        prompt = self._described.prompt.words(self.naming, seat).rstrip(":. ")
-        label = self._described.labels[answer].words(self.naming, seat).removesuffix(".")
-        return f'Player {self.cells[SEAT.start] + 1} answers "{prompt}" with {label}.'
+    def _in_words(self, site: sites.Choice, answer: int, seat: int, covered: bool) -> str:
+        wording, (option, place, _) = self._described, site.unpack(answer)
+        assert wording.prompt
+        label = wording.labels[answer].words(self.naming, seat)
+        if covered and len(site.options) == 1:
+            return ""
+        if covered:
+            label = wording.labels[answer].without(option, Span("a hidden card", "hidden"))
+        elif option.by_place and not wording.labels[answer].names_its_card(option, seat):
+            label = wording.labels[answer].without(option, questions.hidden_at(place))
+        prompt = wording.prompt.words(self.naming, seat).rstrip(":. ")
+        return f'Player {self.cells[SEAT.start] + 1} answers "{prompt}" with {label.removesuffix(".")}.'
 
 
 def retrace(state: State, answer: str | None) -> list[Moment]:

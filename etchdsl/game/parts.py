@@ -35,14 +35,23 @@ class CardView(NamedTuple):
     printed: Face
     changed: dict[str, Plain]  # the fields that traits have changed, as they are now
     counters: list[CounterView]
+    face_down: bool = False
+
+
+class Back(NamedTuple):
+    """What a seat sees of a card that it does not know."""
+
+    figures: dict[str, Plain]  # those that were revealed
+    counters: list[CounterView]
 
 
 class ZoneView(NamedTuple):
     name: str
     owner: str | int | None  # a seat, a member of a kind, a card's key, or None for the table
     shape: str  # zone, pile (top first) or line
-    visibility: str  # as declared: visible, owner, top or hidden
+    visibility: str  # as declared: visible, owner, others, team, top or hidden
     cards: list[CardView | None]  # None for a card that the seat does not know
+    backs: list[Back]  # one for each None, in the same order
 
 
 class View(NamedTuple):
@@ -77,7 +86,7 @@ class Question(NamedTuple):
     prompt: Phrase
     choices: list[Choice]
     refusals: list[Refusal]
-    secret: bool  # asked in an `each player in secret` block
+    secret: bool  # asked `in secret`
     place: Place
     picked: list[str]  # the keys of what a choice of several things has taken so far
     numbered: dict[str, int]  # by key, the copies that the prompt and the labels tell apart as #1, #2
@@ -94,7 +103,7 @@ class Event(NamedTuple):
                                     branch (its text as written), role (the name the rules give it), subject, is_card,
                                     and the trait and carrier that offer it
     acted    the trait          card
-    rolled   the roll's name    value
+    rolled   the roll's name    value. It has a text if it is open and the rules do not tell it
 
     The fields hold hidden cards too. Show people only `text(seat)`.
     """

@@ -55,7 +55,7 @@ class _Asker:
             prompt=phrase(prompt, f" ({self.wording.progress})") if self.wording.progress else prompt,
             choices=_told_apart(choices),
             refusals=refusals,
-            secret=bool(self.viewer.cells[self.viewer.game.plan.layout.secret.start]),
+            secret=self.site.secret or bool(self.viewer.cells[self.viewer.game.plan.layout.secret.start]),
             place=self.site.place,
             picked=self.wording.picked,
             numbered={self.pieces[type][card].key: number for (type, card), number in self.numbers.items()},
@@ -63,15 +63,20 @@ class _Asker:
 
     def _things(self, answer: int) -> dict[int, tuple[int, Type]]:
         """What an answer is about, and the card that offers it."""
-        option, subject, carrier = self.site.unpack(answer)
-        things = {_SUBJECT: (subject, option.subject), _CARRIER: (carrier, option.carrier)}
+        (option, _, carrier), (subject, known) = self.site.unpack(answer), self.wording.subjects[answer]
+        things = {_SUBJECT: (subject, option.subject if known else None), _CARRIER: (carrier, option.carrier)}
         return {role: (cell, type) for role, (cell, type) in things.items() if type}
 
     def _is_known(self, answer: int) -> bool:
-        option, subject, _ = self.site.unpack(answer)
-        return not option.subject or option.named or self.viewer.knows(subject, option.subject)
+        named = self.site.unpack(answer)[0].named
+        things = self._things(answer).items()
+        return all(self.viewer.knows(*thing) for role, thing in things if not (named and role == _SUBJECT))
 
     def _choice(self, answer: int) -> Choice:
+        option, place, _ = self.site.unpack(answer)
+        if not self.wording.subjects[answer][1]:
+            label = self.wording.labels[answer].without(option, hidden_at(place))
+            return Choice(_key(option, {_SUBJECT: f"hidden {place + 1}"}), label, str(place + 1), None, answer)
         things = self._things(answer)
         keys = {role: self.naming.key(*thing) for role, thing in things.items()}
         cards = (self.viewer.card(cell, type) for cell, type in things.values() if type.base is Base.CARD)
@@ -80,7 +85,7 @@ class _Asker:
             for role, (cell, type) in things.items():
                 if number := self.numbers.get((type.name, cell)):
                     label = phrase(label, Span(f" #{number}", "copy", keys[role]))
-        key = _key(self.site.unpack(answer)[0], keys)
+        key = _key(option, keys)
         return Choice(key, label, next(iter(keys.values()), None), next(cards, None), answer)
 
     def _copy_numbers(self, choices: list[Choice]) -> CopyNumbers:
@@ -116,6 +121,10 @@ class _Asker:
             for place, other in enumerate(spot.known)
             if pieces[other].card is pieces[card].card
         ]
+
+
+def hidden_at(place: int) -> Span:
+    return Span(f"hidden card {place + 1}", "hidden")
 
 
 def _key(option: sites.Option, keys: dict[int, str]) -> str:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Sequence
 
 from etchdsl.compiler import sites
+from etchdsl.compiler.secrets.guess import GUESS, WONDERING
 from etchdsl.diagnostics import Diagnostic, Faults, Place, UsageFault
 from etchdsl.game import answers, explanations, previews, questions
 from etchdsl.game.compiled import CompiledGame, Run
 from etchdsl.game.events import TELLING, Reader, seats_in
 from etchdsl.game.parts import Choice, Event, Explanation, Preview, Question, Result, View
+from etchdsl.game.past import Stretch, write_diary
 from etchdsl.game.views import Viewer
 from etchdsl.machine.backend import Words
 from etchdsl.machine.instructions import FAULTED, NOTHING
@@ -29,11 +32,21 @@ from etchdsl.machine.program import (
 
 
 class PlayFault(Faults):
-    """The rules could not go on. `events` holds what happened in the step before they stopped."""
+    """The rules could not go on. Its diagnostics are fit for any player, and `in_full` names hidden cards too.
 
-    def __init__(self, diagnostics: list[Diagnostic], events: list[Event] | None = None) -> None:
+    `events` holds what happened in the step before the rules stopped.
+    """
+
+    def __init__(
+        self, diagnostics: list[Diagnostic], in_full: Diagnostic | None = None, events: Sequence[Event] = ()
+    ) -> None:
         super().__init__(diagnostics)
-        self.events = events or []
+        self.in_full, self.events = in_full or diagnostics[0], list(events)
+
+
+def play_fault(run: Run, events: Sequence[Event] = ()) -> PlayFault:
+    in_full = run.fault(in_full=True)
+    return PlayFault([run.fault()], in_full, events)
 
 
 class State:
@@ -46,6 +59,8 @@ class State:
         self.surprised: list[int] = []  # the seats that saw something new in the latest step
         self.question: Question | None = None
         self.halt: int | None = None  # see `moments.halted`
+        self._earlier: tuple[Stretch, ...] = ()
+        self._guesser: int | None = None
         self._step(NOTHING)
 
     @property
@@ -100,10 +115,21 @@ class State:
 
     def guess(self, seat: int, seed: int) -> State:
         """A position that the seat cannot tell from this one. Its history starts here."""
+        if not 1 <= seat <= self.players:
+            raise UsageFault(f"there is no seat {seat}")
         run = Run(self.game, self.cells, Channel(0))
-        if run.call("guess", seat - 1, seed % 2**62) == FAULTED:
-            raise PlayFault([run.fault()])
-        return State(self.game, list(run.cells))
+        if self.game.program.to_guess & Channel.DIARY and run.call(WONDERING) >> seat - 1 & 1:
+            write_diary(self.game.program, self.game.backend, run.scratch, self.past)
+        if run.call(GUESS, seat - 1, seed % 2**62, 1) == FAULTED:
+            raise play_fault(run)
+        guessed = State(self.game, list(run.cells))
+        guessed._earlier, guessed._guesser = self.past, seat - 1
+        return guessed
+
+    @property
+    def past(self) -> tuple[Stretch, ...]:
+        """All the play that has led here, through any guesses."""
+        return (*self._earlier, Stretch(self.opening, tuple(each.answer for each in self.history), self._guesser))
 
     def _settlings(self) -> dict[str, list[int]]:
         """The position just before each value was last settled, found by playing the game again."""
@@ -129,7 +155,7 @@ class State:
         reader.reached = self.reached
         status = run.call("run", answer, listener=reader)
         if status == FAULTED:
-            raise PlayFault([run.fault()], reader.events)
+            raise play_fault(run, reader.events)
         self.cells, self.events, self.question = list(run.cells), reader.events, None
         self.surprised = list(seats_in(run.scratch[SURPRISE.start] & (1 << self.players) - 1))
         if status == Status.ASKING:

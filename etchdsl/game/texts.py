@@ -78,3 +78,16 @@ class Text(NamedTuple):
             else:
                 spans += next(holes).words(naming, seat, numbers).spans
         return with_plurals(spans)
+
+    def without(self, option: sites.Option, subject: Span) -> Phrase:
+        """An answer's label for a seat that does not know its card, nor anything that goes with it."""
+        parts = zip(self.site.parts, option.key, strict=True)
+        hole: dict[str | int, Span] = {0: subject}
+        return with_plurals(
+            Span(printable(part)) if isinstance(part, str) else hole.get(role, Span("?", "hidden"))
+            for part, role in parts
+        )
+
+    def names_its_card(self, option: sites.Option, seat: int) -> bool:
+        roles = [role for part, role in zip(self.site.parts, option.key, strict=True) if not isinstance(part, str)]
+        return all(hole.known(seat) for hole, role in zip(self.holes, roles, strict=True) if role == 0)

@@ -7,10 +7,11 @@ from typing import NamedTuple, TypeAlias
 from etchdsl.cards.model import traits_on
 from etchdsl.cards.wording import trait_text
 from etchdsl.compiler import sites, views
+from etchdsl.compiler.secrets.masks import HIDDEN
 from etchdsl.diagnostics import printable
 from etchdsl.game.compiled import CompiledGame, Run
 from etchdsl.game.events import Reader
-from etchdsl.game.parts import CardView, CounterView, Plain, View, ZoneView
+from etchdsl.game.parts import Back, CardView, CounterView, Plain, View, ZoneView
 from etchdsl.game.phrases import Phrase
 from etchdsl.game.texts import eyes
 from etchdsl.language import checked
@@ -37,6 +38,7 @@ class Viewer:
         self.game, self.cells, self.seat, self.eyes = game, cells, seat, eyes(seat)
         self.naming = game.naming
         self._run = Run(game, cells, Channel.TEXT | Channel.SECRETS)
+        self._run.call(views.VEIL, self.eyes)
 
     def call(self, function: str, *arguments: int, listener: Listener | None = None) -> int:
         """Call a function that changes nothing, with this seat acting."""
@@ -67,16 +69,19 @@ class Viewer:
     @cached_property
     def spots(self) -> list[Spot]:
         spots: list[Spot] = []
+        turned: dict[tuple[int, int], int] = {}
         for site, words in self._notes(views.ZONES):
             if isinstance(site, sites.Zone):
                 spots.append(Spot(site, words[0], [], []))
             else:
                 spots[-1].cards.append(words[0])
+                turned[len(spots) - 1, words[0]] = words[2]
                 if words[1]:
                     spots[-1].known.append(words[0])
-        for spot in spots:
+        for number, spot in enumerate(spots):
             if spot.zone.shape == "zone":  # the gaps in its order would hint at the hidden cards
-                spot.cards[:] = dict.fromkeys([*spot.known, *spot.cards])
+                known = set(spot.known)
+                spot.cards.sort(key=lambda card: (turned[number, card], card not in known))  # noqa: B023
         return spots
 
     @cached_property
@@ -100,18 +105,31 @@ class Viewer:
     def _zone(self, spot: Spot) -> ZoneView:
         zone, known = spot.zone, set(spot.known)
         cards = [self.card(card, zone.type) if card in known else None for card in spot.cards]
-        return ZoneView(zone.name, self.owner(zone.owner, spot.owner), zone.shape, zone.visibility, cards)
+        backs = [self._back(card, zone.type) for card in spot.cards if card not in known]
+        if zone.shape == "zone" and zone.visibility != "visible":
+            backs.sort(key=repr)
+        return ZoneView(zone.name, self.owner(zone.owner, spot.owner), zone.shape, zone.visibility, cards, backs)
+
+    def _back(self, card: int, type: Type) -> Back:
+        back, layout = Back({}, []), self.game.plan.layout
+        if layout.stocks[type.name].told or layout.card_counters(type.name):
+            for site, words in self._notes(views.back_function(type.name), card):
+                if isinstance(site, sites.Figure):
+                    back.figures[site.field] = self.naming.plain(words[0], site.type)
+                elif isinstance(site, sites.Counter):
+                    back.counters.append(self._counter(site, *words))
+        return back
 
     def card(self, card: int, type: Type) -> CardView:
         """A card that the seat can name but not see is given as printed."""
         piece = self.game.plan.tables.pieces[type.name][card]
-        level = next(iter(piece.card.faces))
+        level, face_down = next(iter(piece.card.faces)), False
         changed: dict[str, Plain] = {}
         counters = []
         for site, words in self._notes(views.card_function(type.name), card):
             match site:
                 case sites.Face():
-                    level = words[0]
+                    level, face_down = None if level is None else words[0], bool(words[1])
                 case sites.Changed():
                     figure = self.naming.plain(words[0], site.type)
                     if figure != piece.card.faces[level][site.field]:
@@ -119,7 +137,7 @@ class Viewer:
                 case sites.Counter():
                     counters.append(self._counter(site, *words))
         id, printed = piece.card.id, piece.card.faces[level]
-        return CardView(piece.key, id, self.naming.titles[id], type.name, level, printed, changed, counters)
+        return CardView(piece.key, id, self.naming.titles[id], type.name, level, printed, changed, counters, face_down)
 
     # Counters and `show` lines
 
@@ -130,8 +148,11 @@ class Viewer:
         return [self._counter(site, *words) for site, words in notes if isinstance(site, sites.Counter)]
 
     def counter(self, counter: checked.Counter, owner: int) -> CounterView:
+        """Its owner is named, so nothing shows of one on a hidden card."""
         ((site, words),) = self._notes(views.counter_function(counter), owner)
         assert isinstance(site, sites.Counter)
+        if counter.owner and not self.knows(owner, counter.owner):
+            return self._counter(site, owner, NOTHING, hidden=1, hidden_card=0)
         return self._counter(site, *words)
 
     def _counter(self, site: sites.Counter, owner: int, cell: int, hidden: int, hidden_card: int) -> CounterView:
@@ -145,7 +166,7 @@ class Viewer:
         """What one `show` line gives: nothing while a part is missing. None if the seat cannot tell."""
         thing, reader = self.game.rules.shows[number].thing, Reader(self.game)
         applies = self.call(f"show {number}", listener=reader)
-        if self._run.scratch[DARK.start] & self.eyes:
+        if self._run.scratch[DARK.start] & HIDDEN & self.eyes:
             return None
         if applies != 1 or not reader.text:
             return []

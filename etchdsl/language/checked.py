@@ -29,7 +29,7 @@ class Holding:
     name: str
     type: Type
     owner: Type | None  # None for the table
-    visibility: str  # visible, owner, top, hidden
+    visibility: str  # visible, owner, others, team, top or hidden
     place: Place
 
 
@@ -216,6 +216,13 @@ class Put(Statement):
     zone: Held
     under: bool
     if_able: bool
+    facing: str = ""  # up or down; otherwise the cards lie as their new place has them
+
+
+@node
+class Turn(Statement):
+    cards: list[Expr]
+    facing: str  # up or down
 
 
 @node
@@ -233,14 +240,16 @@ class Shuffle(Statement):
 
 @node
 class Reveal(Statement):
-    things: list[Expr]
-    viewer: Expr | None
+    things: list[Expr]  # cards, hidden counters, names, or figures of cards
+    viewer: Expr | None  # a player, or a list of them
 
 
 @node
 class Roll(Statement):
     variable: Variable
     source: Expr
+    secret: bool = False  # only the acting player sees it
+    blind: bool = False  # nobody does
 
 
 @node
@@ -341,6 +350,7 @@ class Branch:
     label: str | None
     requirements: list[Require]
     body: Block
+    blind: bool = False  # its cards are chosen without looking at them
 
 
 @node
@@ -348,6 +358,7 @@ class Menu(Statement):
     prompt: Text
     label: str | None
     branches: list[Branch]
+    secret: bool = False
 
 
 @node
@@ -440,6 +451,7 @@ class Rules:
     title: str = ""
     seats: range = range(1, 2)
     together: bool = False
+    teams: int = 0  # how many. Seats join them in turn, and they are the members of the kind Team
     has_secret: bool = False  # an `each player in secret` block
     rings: list[str] = field(default_factory=list)
     holdings: list[Holding] = field(default_factory=list)
@@ -453,6 +465,8 @@ class Rules:
     offers: dict[str, list[Offer]] = field(default_factory=dict)
     permits: dict[str, list[Permit]] = field(default_factory=dict)
     shuffles: list[Shuffle] = field(default_factory=list)
+    turned: set[str] = field(default_factory=set)  # the card types that are turned up or down
+    revealed: list[Field] = field(default_factory=list)  # the figures that are shown on their own
     phase_forces: list[Force] = field(default_factory=list)
     standing_forces: list[Value] = field(default_factory=list)
     shows: list[Show] = field(default_factory=list)

@@ -82,7 +82,7 @@ class Items(Expr):
 
 
 class Unary(Expr):
-    operator: str  # not, -, printed, exists
+    operator: str  # not, -, printed, exists, face up
     operand: Expr
 
 
@@ -166,6 +166,12 @@ class Put(Statement):
     under: bool
     zone: Expr
     if_able: bool
+    facing: str = ""
+
+
+class Turn(Statement):
+    cards: list[Expr]
+    facing: str  # up or down
 
 
 class Pass(Statement):
@@ -185,6 +191,8 @@ class Reveal(Statement):
 class Roll(Statement):
     name: Name
     source: Expr
+    secret: bool | None
+    blind: bool | None
 
 
 class Invoke(Statement):
@@ -286,6 +294,8 @@ class Pick(Statement):
     decline: Text | None
     label: Name | None
     requirements: list[Require]
+    secret: bool
+    blind: bool
 
 
 class Branch(Node):
@@ -298,6 +308,7 @@ class Branch(Node):
 
 class Menu(Statement):
     prompt: Text
+    secret: bool | None
     label: Name | None
     branches: list[Branch]
 
@@ -318,7 +329,7 @@ class Field(Node):
     default: Expr | None = None
     least: Expr | None = None
     most: Expr | None = None
-    visibility: str = ""  # or visible, owner, top, hidden
+    visibility: str = ""  # or visible, owner, team, others, top, hidden
     help: Text | None = None
 
 
@@ -338,6 +349,7 @@ class Kind(Node):
     extend: bool
     ring: bool
     members: list[Name]
+    teams: bool = False
 
 
 class Group(Node):

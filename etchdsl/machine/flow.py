@@ -43,13 +43,9 @@ def muted(block: Block, channels: int) -> Block:
 
 
 def callees(function: Function) -> list[str]:
-    names = (
-        extra[1] if op is Op.ASIDE else extra
-        for block in function.blocks
-        for op, _, _, extra in block
-        if op in (Op.CALL, Op.TRY, Op.ASIDE)
-    )
-    return list(dict.fromkeys(names))
+    """But for asides."""
+    calls = (Op.CALL, Op.TRY)
+    return list(dict.fromkeys(extra for block in function.blocks for op, _, _, extra in block if op in calls))
 
 
 def reached_functions(functions: Mapping[str, Function], entries: Iterable[str]) -> list[str]:

@@ -131,11 +131,21 @@ class Instruction(NamedTuple):
     extra: Any = None
 
 
-class Tag(NamedTuple):
-    """Marks a register or a cell that refers to cards, so that a guess can swap them."""
+class Reach(IntEnum):
+    """Which references to cards follow when a guess swaps the cards. Each takes in those before it."""
 
-    card_type: str
+    SECRET = 0  # a card that some seat knows only by its place
+    SECRET_LIST = 1
+    KNOWN = 2  # a card that everyone knew when it was kept
+
+
+class Tag(NamedTuple):
+    """Marks a register or a cell that a guess may have to change."""
+
+    card_type: str  # empty if it holds no card
     is_mask: bool = False  # one bit a card, rather than one card's number
+    reach: Reach = Reach.SECRET
+    slot: int = -1  # of the mask that says who is in the dark about it
 
 
 class Function:

@@ -37,7 +37,7 @@ class _Cells:
 
 
 def _cleared(tag: Tag | None) -> int:
-    return NOTHING if tag and not tag.is_mask else 0
+    return NOTHING if tag and tag.card_type and not tag.is_mask else 0
 
 
 def make_resumable(program: Program) -> None:

@@ -4,8 +4,10 @@ Seats count from 0 here. The functions are:
 
     run(answer)        Play on to the next choice, horizon or end, and give the Status. The answer is one of MENU's.
                        NOTHING starts a fresh game, passes a horizon, or fills MENU again at a choice.
-    guess(seat, seed)  Turn the state into one that the seat cannot tell from it, with a new SEED. The result depends
-                       only on what the seat knows and on the seed given.
+    guess(seat, seed, thorough)
+                       Turn the state into one that the seat cannot tell from it, with a new SEED. The result depends
+                       only on what the seat knows and on the seed given. Gives 0 if it is a rough guess, in which
+                       the secrets that the rules keep may not fit the cards. Unless `thorough`, that is so for any.
     aim(seat)          The rules' `bots aim for` line. It exists if `Program.has_aim`.
 """
 
@@ -20,6 +22,7 @@ class Status(IntEnum):
     ASKING = 1
     HORIZON = 2
     OVER = 3
+    PASSING = 4  # a place that a replay can start from. `run` never stops there
 
 
 class Channel(IntFlag):
@@ -31,6 +34,7 @@ class Channel(IntFlag):
     READS = 8  # each figure read and each step of a value
     LINES = 16  # each statement reached
     SECRETS = 32  # no notes, but the masks that say who is in the dark. TEXT needs them
+    DIARY = 64  # no notes, but what each seat is shown, for `guess` to play again. It needs SECRETS
 
 
 def _state(start: int, size: int = 1) -> Region:
@@ -62,10 +66,11 @@ DICE = _scratch(6)  # the stream for those answers: DICE += 1, then answer (low 
 BLIND = _scratch(7)  # 1 skips the grouping of unseen cards; such a state cannot be guessed at afterwards
 STOP_AT_HORIZON = _scratch(8)  # 1 makes run give Status.HORIZON at the end of a phase that the bots' hint names
 SURPRISE = _scratch(9)  # gains a seat's bit when it sees a card new to it, a hidden counter or a roll; never cleared
-DARK = _scratch(10)  # with SECRETS, the seats that could not have made the latest reads
+DARK = _scratch(10)  # with SECRETS, its low bits are the seats that could not have made the latest reads
 UNFORESEEN = _scratch(11)  # the same for all reads since the last answer, but for those in texts
-MENU_SIZE = _scratch(12)
-MENU = _scratch(13, limits.MENU)  # the answers, which are never NOTHING; their order follows from what the seat knows
+UNASKED = _scratch(12)  # with DIARY every choice pauses. This is then the place of its answer, or -1
+MENU_SIZE = _scratch(13)
+MENU = _scratch(14, limits.MENU)  # the answers, which are never NOTHING; their order follows from what the seat knows
 SCRATCH_START = MENU.start + MENU.size
 
 
@@ -77,8 +82,11 @@ class Program:
         self.opening: list[int] = [0] * STATE_START  # a fresh state, before its seed and options are set
         self.table: list[int] = []
         self.scratch_cells = SCRATCH_START
-        self.card_cells: list[tuple[Region, Tag]] = []  # the state cells that refer to cards
+        self.card_cells: list[tuple[Region, Tag]] = []  # the state cells that a guess may change
         self.fixed_cells = 0
+        self.position_cells = 0  # the rest of the state says who is in the dark about what
+        self.to_play = Channel(0)  # those that must be on, with BLIND off, because the rules depend on them
+        self.to_guess = Channel(0)  # and those that must have been on all game, before a `guess`
         self.scores = _state(0, 0)  # one a seat, once the game is over
         self.phases: list[str] = []
         self.has_aim = False

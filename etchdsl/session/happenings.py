@@ -37,7 +37,7 @@ def happenings(game: CompiledGame, moments: Sequence[Moment], seat: int) -> list
     start, seen = Viewer(game, moments[0].cells, seat), list[_Sighting]()
     for (was, now), moment in zip(_steps(game, moments, seat), moments[1:], strict=True):
         seen += _sightings(was, now)
-        said = open_choice(moment, seat) or _roll(game, moment)
+        said = open_choice(moment, seat) or _roll(moment, seat)
         if said or moment is moments[-1] or (moment.event and moment.event.kind in ("began", "ended")):
             lines += [*_moves(now, seen), *_sizes(start, now, seen), *_counters(start, now), said]
             start, seen = now, []
@@ -86,7 +86,9 @@ def _sightings(was: Viewer, now: Viewer) -> list[_Sighting]:
     found = []
     for number, (before, after) in enumerate(zip(was.spots, now.spots, strict=True)):
         for card in sorted(set(after.known) - set(before.known)):
-            found.append(_Sighting(number, card, card not in before.cards, not was.knows(card, after.zone.type)))
+            new = not was.knows(card, after.zone.type)
+            # A card that turns up in a place which has not grown may have lain there all along.
+            found.append(_Sighting(number, card, not new or len(after.cards) > len(before.cards), new))
     return found
 
 
@@ -141,8 +143,5 @@ def _counter(viewer: Viewer, old: CounterView, new: CounterView) -> str:
     return f"{_capital(_owned(viewer, new.owner, name))}: {change}."
 
 
-def _roll(game: CompiledGame, moment: Moment) -> str:
-    event, layout = moment.event, game.plan.layout
-    if not event or event.kind != "rolled" or layout.shown_to or moment.cells[layout.secret.start]:
-        return ""
-    return f"The roll for {words(event.name)} is {value}." if isinstance(value := event.fields["value"], int) else ""
+def _roll(moment: Moment, seat: int) -> str:
+    return moment.event.text(seat) if moment.event and moment.event.kind == "rolled" else ""

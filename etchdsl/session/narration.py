@@ -32,7 +32,7 @@ def news(history: History, seat: int, since: Mark) -> list[Phrase]:
     passed_over = not told and any(open_choice(moment, seat) for moment in moments)
     if not narrates or (passed_over and saw_cards(game, moments, seat)):
         seen = happenings(game, played[:1] + played, seat) if played else []
-        return [*map(phrase, seen), *told]
+        return [*map(phrase, seen), *(words for words in told if words not in seen)]
     earlier = history.texts(seat, since, recent)
     later = _texts_and_moves(game, moments, len(moments) - len(played), seat)
     return [*earlier, *map(phrase, later)]
@@ -48,17 +48,15 @@ def _texts_and_moves(game: Game, moments: list[Moment], start: int, seat: int) -
         return card_moves(game, stretch, seat) if stretch and not relevance(game).names_cards else []
 
     lines: list[str] = []
-    untold: list[str] = []
     for at, moment in enumerate(moments):
         if moment.words:
-            lines += untold
             if moment.words[seat]:  # a split at any other choice would tell of it
                 lines += moves(at)
-            untold = [words] if moment.bare and (words := open_choice(moment, seat)) else []
+            if moment.bare and (words := open_choice(moment, seat)):
+                lines.append(words)
         elif moment.event and (words := moment.event.text(seat)):
             lines += [*moves(at), words]
-            untold = []
-    return lines + untold + moves(len(moments))
+    return lines + moves(len(moments))
 
 
 def private_news(history: History, seat: int, since: Mark) -> list[Phrase]:

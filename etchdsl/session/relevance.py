@@ -31,7 +31,7 @@ def relevance(game: CompiledGame) -> Relevance:
     texts = [node.text for node in nodes if isinstance(node, checked.Record) and node.text]
     calls = [node for node in nodes if isinstance(node, checked.Apply)]
     sized = [call.arguments[0] for call in calls if call.operator == "count"]
-    owned = any(holding.visibility == "owner" for holding in rules.holdings)
+    owned = any(holding.visibility in ("owner", "team", "others") for holding in rules.holdings)
     return Relevance(
         heaps=_heaps(rules, nodes),
         top_only=_top_only(rules, nodes),
@@ -46,6 +46,10 @@ def relevance(game: CompiledGame) -> Relevance:
 def _makes_secret(node: Part) -> bool:
     if isinstance(node, checked.Turns):
         return node.secret is not None
+    if isinstance(node, checked.Menu | checked.Roll):
+        return node.secret
+    if isinstance(node, checked.Record):
+        return node.hearer is not None
     return isinstance(node, checked.Reveal) and node.viewer is not None
 
 

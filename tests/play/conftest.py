@@ -47,7 +47,7 @@ phase turn:
     choose unit from hand "Send which unit?":
         require unit.power < 7 or count(arena) > 0 "The strongest may not go first."
     put unit in arena
-    roll luck from 1 to 6
+    roll luck from 1 to 6 without looking
     increase points by might(unit) + luck
     record sent(player, unit, luck) "{player} sends {unit}, with might {might(unit)}."
 

@@ -57,7 +57,7 @@ def test_a_pipe_that_never_answers_is_given_up_on(duel, play):
 
 def test_numbers_answer_for_themselves(duel, play, edit):
     asking = 'choose luck from 2 to 4 "How lucky?" or "Not at all"\n    say "Luck is {luck otherwise 0}."'
-    edit(duel, "roll luck from 1 to 6", asking)()
+    edit(duel, "roll luck from 1 to 6 without looking", asking)()
     edit(duel, "+ luck", "")()
     output = play(BOTH, "ant", "1", "2", "bee", "a")
     assert "There is no answer 1" in output

@@ -84,7 +84,7 @@ class SearchKernel:
             space.rollouts.clear(b)
         b.store(self._last, 0, seed)
         b.store(self._last, 1, b.load(CHOICES))
-        space.save(b, self.race.real)
+        self.race.save_real(b)
         best = b.result(Op.TRY, (seat, seed, to_the_end), "search: search")
         for cell, value in zip(_DRIVING, driving, strict=True):
             b.store(cell, 0, value)
@@ -93,5 +93,5 @@ class SearchKernel:
             if space.program.has_aim:
                 b.call("aim", b.load(SEAT))
             b.emit(Op.CHECK, -1, (0, 1, 1, 0), MACHINE_SITE)
-        space.restore(b, self.race.real)
+        self.race.restore_real(b)
         b.give(best)

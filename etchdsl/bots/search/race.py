@@ -4,10 +4,11 @@ from etchdsl.bots.search.plans import MOST_PLANS, Shortlist
 from etchdsl.bots.search.workspace import LOWEST, Workspace
 from etchdsl.bots.search.worth import points
 from etchdsl.machine.builder import Builder
-from etchdsl.machine.instructions import Operand, Reg
-from etchdsl.machine.program import CHOICES
+from etchdsl.machine.instructions import Operand, Reg, Region, Space
+from etchdsl.machine.program import CHOICES, QUEUE_USED
 
 MOST_GUESSES = 1024  # in one heat; each plan's worth on each is kept
+_MOST_ROUGH = 3  # a replay that fails takes long, and the next would most likely fail too
 _GUESS_STEPS = 8  # about what a guess costs
 _GAP_BITS = 16  # gaps are scaled down to this, so that their squares can be added up
 _ROUNDS = 4  # by the end of the budget, the field has been halved so many times
@@ -16,14 +17,16 @@ _ENOUGH_GUESSES = 32  # to have met the rare outcomes of a gamble
 
 
 class Race:
-    """Adds `race(seat, seed, to_the_end)`, which gives the best plan. It starts from `real` and a shortlist.
+    """Adds `race(seat, seed, to_the_end)`, which gives the best plan. It starts from the real state and a shortlist.
 
     It stops once the plans that are left agree on their first answer, unless `to_the_end`.
     """
 
     def __init__(self, space: Workspace, plans: Shortlist) -> None:
         self.space, self.plans, scratch = space, plans, space.program.scratch
-        self.real, self._guessed = space.shelf(), space.shelf()
+        self._state = Region(Space.STATE, 0, len(space.program.opening))
+        self._real, self._guessed = scratch(self._state.size), space.shelf()
+        self._rough = scratch()  # how many guesses have come out rough in this search
         self.samples = scratch(MOST_PLANS * MOST_GUESSES)  # for each plan, its worth on each guess
         self.guesses = scratch()
         self._field = scratch(MOST_PLANS)  # the plans still in the race, best first
@@ -37,11 +40,26 @@ class Race:
             with space.function(name, parameters) as b:
                 write(b)
 
+    def save_real(self, b: Builder) -> None:
+        self._copy_real(b, self._real, self._state)
+
+    def restore_real(self, b: Builder) -> None:
+        self._copy_real(b, self._state, self._real)
+
+    def _copy_real(self, b: Builder, to: Region, source: Region) -> None:
+        """The position, and the masks beyond it, which only a guess reads."""
+        program = self.space.program
+        b.copy(to, 0, source, 0, b.load(source, QUEUE_USED.start) + program.fixed_cells)
+        if program.to_guess:
+            b.copy(to, program.position_cells, source, program.position_cells, to.size - program.position_cells)
+
     def _guess(self, b: Builder) -> None:
         """The only reader of the real position. Even the count of choices goes, as it tells who had no choice."""
         seat, seed, number = b.parameters
-        self.space.restore(b, self.real)
-        b.call("guess", seat, b.hash(seed, number))
+        self.restore_real(b)
+        rough = b.select(number < 0, 0, b.load(self._rough))
+        fits = b.call("guess", seat, b.hash(seed, number), rough < _MOST_ROUGH)
+        b.store(self._rough, 0, rough + 1 - fits)
         b.store(CHOICES, 0, 0)
         b.store(self.space.first_points, 0, LOWEST)
         self.space.spend(b, _GUESS_STEPS)

@@ -30,7 +30,7 @@ _FOLD = 19  # a few cells are folded into one by shifting, which is quicker than
 class Workspace:
     def __init__(self, program: Program, secret: Region) -> None:
         self.program, self.secret = program, secret
-        self.state = Region(Space.STATE, 0, len(program.opening))
+        self.state = Region(Space.STATE, 0, program.position_cells)
         self.depth = max(2, min(_DEEPEST, _STACK_CELLS // self.state.size))
         self.budget = program.scratch(len(Budget._fields))
         self.spent = program.scratch()  # in steps

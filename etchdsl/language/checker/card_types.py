@@ -57,6 +57,10 @@ def _members(world: World, source: syntax.Kind) -> None:
     members = world.find(world.schema.kinds, source.name, "kind")
     if members is None:
         return
+    if source.teams:
+        world.rules.teams = len(source.members)
+    elif kind == "Team" and world.rules.teams:
+        world.rules.teams += len(source.members)
     if source.ring:
         world.rules.rings.append(kind)
     for member in source.members:

@@ -19,6 +19,8 @@ def declare(main: str, declarations: list[syntax.Node], report: Report) -> World
     _title(world, [d for d in declarations if isinstance(d, syntax.Title)])
     for declaration in declarations:
         match declaration:
+            case syntax.Kind(teams=True):
+                _teams(world, declaration)
             case syntax.Holdings():
                 _holdings(world, declaration)
             case syntax.Option():
@@ -56,6 +58,21 @@ def _title(world: World, titles: list[syntax.Title]) -> None:
     else:
         message = f"a game is for 1 to {limits.SEATS} players"
         world.error(title, message, "Write the smaller number first.")
+
+
+def _teams(world: World, source: syntax.Kind) -> None:
+    """The value `team` is the acting player's."""
+    place, rules = source.place, world.rules
+    if not 2 <= rules.teams <= rules.seats[0] or rules.together:
+        message = "teams need at least two sides, with a player for each"
+        world.error(
+            source, message, "Name two teams or more, and seat enough players in the `game` line, without `together`."
+        )
+    team = checked.Value("team", place)
+    team.formula = checked.Apply(place, world.types["Team"], "team", [checked.Apply(place, types.PLAYER, "player", [])])
+    if world.enter(world.names, syntax.Name(place, "team"), team):
+        rules.values["team"] = team
+        world.bodies.append(team)
 
 
 def _parameters(world: World, fields: list[syntax.Field], lists: bool = True) -> list[checked.Variable]:
@@ -125,9 +142,14 @@ def _holding(world: World, field: syntax.Field, owner: Type | None) -> checked.H
         holding = _counter(world, field, type, owner)
     if holding.visibility == "top" and field.type.form != "pile":
         world.error(field, "only a pile has a top card", f"Write `{name}: pile of ...`.")
-    has_a_player = owner and owner.base in (Base.PLAYER, Base.CARD, Base.UNKNOWN)
-    if holding.visibility == "owner" and not has_a_player:
+    of_a_team = owner and owner.name == "Team" and world.rules.teams
+    has_a_player = of_a_team or (owner and owner.base in (Base.PLAYER, Base.CARD, Base.UNKNOWN))
+    if holding.visibility == "team" and not world.rules.teams:
+        world.error(field, "this game has no teams", "Name them at the margin: teams: north_south, east_west")
+    elif holding.visibility in ("owner", "team", "others") and not has_a_player:
         world.error(field, f"no player owns `{name}`", "Declare it under `each Player has:`.")
+    elif holding.visibility == "owner" and of_a_team:
+        holding.visibility = "team"
     world.rules.holdings.append(holding)
     return holding
 

@@ -225,6 +225,12 @@ def _unary(scope: Scope, source: syntax.Unary) -> checked.Expr:
                 hint = f"To ask if there are any, write `count({words}) > 0`."
                 return scope.world.error(source, message, hint)
             return checked.Apply(place, FLAG, "exists", [thing])
+        case "face up", _:
+            card = expression(scope, source.operand)
+            if card.type.many or card.type.base not in (Base.CARD, Base.UNKNOWN):
+                message = f"`{scope.world.quote(card)}` is {card.type}, and only a card lies face up or down"
+                return scope.world.error(source, message, "For several, write `CARDS where it is face up`.")
+            return checked.Apply(place, FLAG, "face up", [fit(scope.world, card, card.type.item)])
         case "-", syntax.Number(number=size):
             return checked.Const(place, NUMBER, -size)
         case "-", _:

@@ -8,6 +8,7 @@ from etchdsl.language.checker.expressions import (
 )
 from etchdsl.language.checker.mismatches import fit
 from etchdsl.language.checker.scope import Scope
+from etchdsl.language.effects import is_player
 from etchdsl.language.types import PLAYER, Base, Presence
 
 
@@ -44,9 +45,25 @@ def put(scope: Scope, source: syntax.Put) -> checked.Block:
     if source.under and _shape(zone) != "pile":
         message = f"`{zone.holding.name}` is not a pile"
         scope.world.error(source.zone, message, "Write `in` in place of `under`.")
-    if zone.holding.visibility in ("visible", "top"):
+    visibility = zone.holding.visibility
+    if visibility in ("visible", "top", "others") or source.facing == "up":
         scope.seen_by_all(source)
-    return [checked.Put(source.place, cards, zone, source.under, source.if_able)]
+    # To say how the cards of a place lie anyway is no reason to keep track of it.
+    facing = "" if (visibility, source.facing) in (("hidden", "down"), ("visible", "up")) else source.facing
+    if facing:
+        scope.world.rules.turned.add(card_type.name)
+    return [checked.Put(source.place, cards, zone, source.under, source.if_able, facing)]
+
+
+def turn(scope: Scope, source: syntax.Turn) -> checked.Statement:
+    cards = []
+    for thing in (expression(scope, each) for each in source.cards):
+        if thing.type.base not in (Base.CARD, Base.UNKNOWN):
+            scope.world.error(thing, f"{thing.type} cannot be turned over", "Name a card, or a list of cards.")
+        cards.append(thing if thing.type.many else fit(scope.world, thing, thing.type.item))
+        scope.world.rules.turned.add(thing.type.name)
+    scope.seen_by_all(source)
+    return checked.Turn(source.place, cards, source.facing)
 
 
 def _shape(zone: checked.Held) -> str:
@@ -76,17 +93,36 @@ def shuffle(scope: Scope, source: syntax.Shuffle) -> checked.Block:
 def reveal(scope: Scope, source: syntax.Reveal) -> checked.Statement:
     things = [expression(scope, thing) for thing in source.things]
     for thing in things:
-        if thing.type.base not in (Base.CARD, Base.UNKNOWN) and not isinstance(thing, checked.Held):
-            message = f"{thing.type} cannot be revealed"
-            scope.world.error(thing, message, "Reveal cards, a zone or a hidden counter.")
+        if thing.type.base in (Base.CARD, Base.UNKNOWN) or isinstance(thing, checked.Held):
+            continue
+        if isinstance(thing, checked.Figure) and _is_plain_figure(thing):
+            if thing.field not in scope.world.rules.revealed:
+                scope.world.rules.revealed.append(thing.field)
+        elif not isinstance(thing, checked.Local) or thing.type.many:
+            hint = "Reveal cards, a hidden counter, or one figure of a card. For a formula, first name it with `let`."
+            scope.world.error(thing, f"`{scope.world.quote(thing)}` cannot be revealed", hint)
     if not source.viewer:
         scope.seen_by_all(source)
     return checked.Reveal(source.place, things, addressee(scope, source, source.viewer))
 
 
+def _is_plain_figure(figure: checked.Figure) -> bool:
+    field = figure.field
+    return figure.base.type.base is Base.CARD and not (
+        field.levelled or field.type.many or field.type.base is Base.GROUP
+    )
+
+
+def players(scope: Scope, source: syntax.Expr) -> checked.Expr:
+    """A player or a team, or a list of either."""
+    who = expression(scope, source, PLAYER)
+    one = who.type.item if who.type.name == "Team" and scope.world.rules.teams else PLAYER
+    return fit(scope.world, who, one.listed if who.type.many else one)
+
+
 def addressee(scope: Scope, at: syntax.Node, source: syntax.Expr | None) -> checked.Expr | None:
-    """The player after `to`. A secret block can address no one but the acting player."""
-    player = expect(scope, source, PLAYER) if source else None
-    if player and not (isinstance(player, checked.Apply) and player.operator == "player"):
+    """Those after `to`. A secret block can address no one but the acting player."""
+    who = players(scope, source) if source else None
+    if who and not is_player(who):
         scope.seen_by_all(at)
-    return player
+    return who

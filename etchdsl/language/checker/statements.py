@@ -13,7 +13,6 @@ from etchdsl.language.checker.expressions import (
     several,
     text,
 )
-from etchdsl.language.checker.mismatches import fit
 from etchdsl.language.checker.presence import shown_present
 from etchdsl.language.checker.scope import Scope, World
 from etchdsl.language.types import FLAG, NUMBER, PLAYER, Base, Presence, Type
@@ -55,13 +54,16 @@ def _statement(scope: Scope, source: syntax.Statement) -> checked.Block:
             return moves.put(scope, source)
         case syntax.Pass():
             return moves.pass_on(scope, source)
+        case syntax.Turn():
+            return [moves.turn(scope, source)]
         case syntax.Shuffle():
             return moves.shuffle(scope, source)
         case syntax.Reveal():
             return [moves.reveal(scope, source)]
         case syntax.Roll():
             items = several(scope, source.source, source.name)
-            return [checked.Roll(place, scope.bind(source.name, items.type.item), items)]
+            variable = scope.bind(source.name, items.type.item)
+            return [checked.Roll(place, variable, items, bool(source.secret), bool(source.blind))]
         case syntax.Invoke(verb="announce"):
             return _announce(scope, source)
         case syntax.Invoke():
@@ -179,11 +181,9 @@ def _force(scope: Scope, source: syntax.Expr) -> checked.Statement:
 
 
 def _ending(scope: Scope, source: syntax.Ending) -> checked.Statement:
-    winners = expression(scope, source.winners, PLAYER) if source.winners else None
+    winners = moves.players(scope, source.winners) if source.winners else None
     if isinstance(winners, checked.Over) and winners.operator in ("highest", "lowest"):
         winners = _with_equals(winners)
-    if winners:
-        winners = fit(scope.world, winners, PLAYER.listed if winners.type.many else PLAYER)
     rules = scope.world.rules
     if not winners and source.verb != "tie" and rules.seats[-1] > 1 and not rules.together:
         who = "player" if source.verb == "win" else "every Player where it is not player"
@@ -286,7 +286,7 @@ def _menu(scope: Scope, source: syntax.Menu) -> checked.Statement:
         scope.body.menus.setdefault(label, source.place)
     prompt = text(scope, source.prompt)
     branches = [branch(scope, answer) for answer in source.branches]
-    return checked.Menu(source.place, prompt, label, branches)
+    return checked.Menu(source.place, prompt, label, branches, bool(source.secret))
 
 
 def _pick(scope: Scope, source: syntax.Pick) -> checked.Statement:
@@ -300,14 +300,19 @@ def _pick(scope: Scope, source: syntax.Pick) -> checked.Statement:
     amount = expect(scope, source.amount, NUMBER) if source.amount else None
     hole = syntax.Text(name.place, [name], f"{{{name.text}}}")
     each_one = syntax.Branch(place, hole, source.each, source.label, source.requirements, [])
-    branches = [branch(scope, each_one, may_name=not amount)]
+    branches = [branch(scope, each_one, may_name=not amount and not source.blind)]
+    if source.blind and (chosen := branches[0].variable) and chosen.type.base is not Base.UNKNOWN:
+        branches[0].blind = True
+        if chosen.type.base is not Base.CARD or chosen.named:
+            message = "only cards that lie somewhere can be chosen without looking"
+            scope.world.error(source.each, message, "Name a zone, a pile or a line. To leave it to chance, use `roll`.")
     if source.decline and amount and not source.up_to:
         message = "this choice takes an exact number"
         scope.world.error(source.decline, message, "To let it stop early, write `up to`.")
     if source.decline or source.up_to:
         decline = source.decline or syntax.Text(place, ["Done"], "Done")
         branches.append(branch(scope, syntax.Branch(decline.place, decline, None, None, [], [])))
-    menu = checked.Menu(place, text(scope, source.prompt), None, branches)
+    menu = checked.Menu(place, text(scope, source.prompt), None, branches, source.secret)
     one = branches[0].variable
     assert one
     type = one.type

@@ -75,11 +75,11 @@ def _if(place: Place, condition: s.Expr, then: s.Block, otherwise: s.If | s.Bloc
 
 def _pick(place: Place, amount: Any, name: s.Name, source: s.Expr, *rest: Any) -> s.Pick:
     up_to, count = amount or (False, None)
-    prompt, decline, label, *requirements = rest
+    secret, blind, prompt, decline, label, *requirements = rest
     end = source.place if source.place.line == name.place.line else name.place
     length = end.column + end.length - name.place.column
     each = s.Each(name.place._replace(length=length), name, source)
-    return s.Pick(place, count, bool(up_to), each, prompt, decline, label, requirements)
+    return s.Pick(place, count, bool(up_to), each, prompt, decline, label, requirements, bool(secret), bool(blind))
 
 
 def _require(place: Place, condition: s.Expr, *rest: Any) -> s.Require:
@@ -109,6 +109,15 @@ def _is(place: Place, left: s.Expr, negated: s.Name | None, within: s.Name | Non
     return s.Binary(place, f"{operator} in" if within else operator, left, right)
 
 
+def _lies(place: Place, card: s.Expr, negated: s.Name | None, facing: str) -> s.Unary:
+    face_up = s.Unary(place, "face up", card)
+    return face_up if (facing == "up") != bool(negated) else s.Unary(place, "not", face_up)
+
+
+def _put(place: Place, cards: Any, word: s.Name, zone: s.Expr, facing: str | None, if_able: bool | None) -> s.Put:
+    return s.Put(place, cards, word.text == "under", zone, bool(if_able), facing or "")
+
+
 def _permit(place: Place, label: s.Name, arguments: Any, condition: Any, reason: s.Text | None = None) -> s.Permit:
     """`forbid` has a reason, and `allow` has none."""
     return s.Permit(place, label, arguments or [], condition, reason)
@@ -124,10 +133,11 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("start", "fields", "parameters", "carriers", "floor", "block", "cards"), _all),
     **dict.fromkeys(("things", "entries", "amount", "branches", "exprs", "names"), _all),
     **dict.fromkeys(("hole", "text", "do", "brackets"), _only),
-    **dict.fromkeys(("ring", "if_able", "up_to"), lambda at: True),
+    **dict.fromkeys(("ring", "if_able", "up_to", "in_secret", "unseen"), lambda at: True),
     # Declarations
     "game": _title,
     "kind": lambda at, extend, name, ring, members: s.Kind(at, name, bool(extend), bool(ring), members),
+    "teams": lambda at, members: s.Kind(at, s.Name(at, "Team"), False, False, members, teams=True),
     "card": _card,
     "levels": lambda at, first, last, fields: s.Levels(at, first.number, last.number, fields),
     "copies_from": lambda at, column: s.Copies(at, _spelling(column), None),
@@ -138,7 +148,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "many_type": lambda at, form, name: s.TypeName(at, form.text, name),
     "bound": lambda at, side, bound: (at, side.text, bound),
     "visible": lambda at: (at, "seen", "visible"),
-    "owner_visible": lambda at: (at, "seen", "owner"),
+    "visible_to": lambda at, viewers: (at, "seen", viewers.text),
     "top_visible": lambda at: (at, "seen", "top"),
     "hidden": lambda at: (at, "seen", "hidden"),
     "value": _value,
@@ -157,7 +167,8 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "occasion": lambda at, name, arguments, edge: s.Occasion(at, name, arguments or [], _word(edge)),
     # Statements
     "set_to": lambda at, target, amount: s.Change(at, "set", target, amount),
-    "put": lambda at, cards, word, zone, if_able: s.Put(at, cards, word.text == "under", zone, bool(if_able)),
+    "put": _put,
+    "facing": lambda at, side: side.text,
     "play": _play,
     "invocation": lambda at, name, arguments: s.Invoke(at, "", name, arguments or []),
     "leave": lambda at, word: s.Leave(at, word.text),
@@ -189,5 +200,6 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "binary": lambda at, left, operator, right: s.Binary(at, operator.text, left, right),
     "prefix": lambda at, operator, operand: s.Unary(at, operator.text, operand),
     "is": _is,
+    "lies": _lies,
     "exists": lambda at, operand: s.Unary(at, "exists", operand),
 }

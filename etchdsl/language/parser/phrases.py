@@ -41,7 +41,7 @@ def describe(kinds: set[str]) -> str:
     elif "NAME" in kinds and {"list", "optional"} <= words:
         return "a type, such as `number`, `text` or `list of Color`"
     elif "*" in words:
-        words -= _OPERATORS | {"if"}
+        words -= _OPERATORS | {"if"} | ({"in", "without"} if "without" in words else set())
         if not words and not things:
             things = ["more of the formula"]
     elif "." in words:

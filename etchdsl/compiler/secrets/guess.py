@@ -1,0 +1,95 @@
+"""Lower `guess`: a position that a seat cannot tell from this one, and that owes nothing to its secrets.
+
+Mostly a seat has nothing to wonder about but which cards lie where, and a fresh deal will do.
+Where the rules have kept or done something hidden, the game is played again. Should that find
+nothing in time, the guess is a rough one: a fresh deal, with each secret made up on its own.
+"""
+
+from etchdsl.compiler.layout import UNSETTLED
+from etchdsl.compiler.plan import Plan
+from etchdsl.compiler.routines import routine
+from etchdsl.compiler.secrets import deals, masks, replay
+from etchdsl.compiler.secrets.diary import GIVEN_UP, Diaries
+from etchdsl.language.checked import Counter
+from etchdsl.language.types import Base
+from etchdsl.machine.builder import Builder
+from etchdsl.machine.instructions import NOTHING, Operand, Reach, Reg
+from etchdsl.machine.program import PLAYERS, QUEUE_USED, STATUS, Status
+
+GUESS, LAID_OUT, TAKE_OVER = "guess", "laid out", "take over"
+WONDERING = masks.wondering.__name__
+
+
+def write(plan: Plan) -> None:
+    b = Builder(GUESS, 3)
+    seat, seed, thorough = b.parameters
+    if plan.secrecy.needs_replay:
+        with b.when(b.call(masks.wondering(plan)) >> seat & 1):
+            with b.count(0, plan.samples.size) as (slot, _):
+                b.store(plan.samples, slot, 0)
+            worth_trying = thorough & b.eq(b.load(STATUS), Status.ASKING.value)
+            with b.when(worth_trying), b.when(b.call(replay.search(plan), seat, seed)):
+                b.give(1)
+            b.call(deals.deal_afresh(plan), seat, seed, Reach.SECRET_LIST.value)
+            b.call(_make_up(plan), seat, seed)
+            b.give(0)
+        _write_laid_out(plan)
+        _write_take_over(plan)
+    b.call(deals.deal_afresh(plan), seat, seed, Reach.SECRET.value)
+    plan.program.add(b.finish(1))
+
+
+def _write_laid_out(plan: Plan) -> None:
+    """What an example gives was never dealt, so a replay deals it here."""
+    b, diaries = Builder(LAID_OUT), Diaries.of(plan)
+    b.call(replay.restart(plan))
+    with b.when(guesser := b.load(diaries.guesser)):
+        seed = b.hash(b.load(diaries.seed), 1)
+        b.call(deals.deal_afresh(plan), guesser - 1, seed, Reach.SECRET.value)
+        b.call(_make_up(plan), guesser - 1, seed)
+    plan.program.add(b.finish())
+
+
+def _write_take_over(plan: Plan) -> None:
+    """The game goes on from a guess, which only the diary of the seat that guessed still fits."""
+    b = Builder(TAKE_OVER, 1)
+    with b.count(0, plan.layout.seats) as (seat, _), b.when(b.ne(seat, b.parameters[0])):
+        b.store(Diaries.of(plan).lengths, seat, GIVEN_UP)
+    plan.program.add(b.finish())
+
+
+@routine(2)
+def _make_up(plan: Plan, b: Builder, seat: Reg, seed: Reg) -> None:
+    """Each secret becomes what it was in the last replay, or else any value that it could hold."""
+    layout = plan.layout
+
+    def is_unknown(word: Operand) -> Operand:
+        return b.call(masks.doubters(plan), word) >> seat & 1
+
+    for counter in layout.shown_to:
+        cells = layout.counters[counter]
+        with (
+            b.count(0, cells.size) as (owner, _),
+            b.when(is_unknown(b.load(layout.slots, owner + layout.slot(counter)))),
+        ):
+            b.store(cells, owner, _any_value(plan, b, counter, b.hash(seed, -2 - cells.start - owner)))
+    for cells, tag in plan.program.card_cells:
+        if tag.slot >= 0:
+            with b.when(is_unknown(b.load(layout.slots, tag.slot))), b.count(0, cells.size) as (index, _):
+                cell = b.load(cells, index)
+                with b.when(b.ne(cell, UNSETTLED) & (b.ne(cell, NOTHING) | int(cells.size == 1))):
+                    b.store(cells, index, b.load(plan.samples, tag.slot))
+    with b.count(0, b.load(QUEUE_USED)) as (index, _), b.when(is_unknown(b.load(layout.queue_words, index))):
+        b.store(layout.queue, index, 0)
+
+
+def _any_value(plan: Plan, b: Builder, counter: Counter, dice: Reg) -> Operand:
+    low, high = counter.least or 0, counter.most or 0
+    match counter.type.base:
+        case Base.FLAG:
+            return dice & 1
+        case Base.PLAYER:
+            return dice % b.load(PLAYERS)
+        case Base.KIND:
+            return dice % plan.tables.size(counter.type)
+    return dice % (high - low + 1) + low

@@ -1,0 +1,310 @@
+"""Find a game that would have shown a seat just what its diary holds.
+
+A try deals the seat's anchor afresh and plays on from it. The answers and rolls that the seat
+heard are given again, and the others are made up. Where another card turns up than the one that
+it saw, the two are swapped in the deal that they came from, and the try starts over. Any other
+difference calls for new genes, and once those seem hopeless, for small changes to the best so far.
+
+A replay reads nothing but the anchor and the diary, so it cannot carry a secret over.
+"""
+
+from etchdsl.compiler import sites
+from etchdsl.compiler.layout import Stock
+from etchdsl.compiler.plan import Plan
+from etchdsl.compiler.routines import routine
+from etchdsl.compiler.secrets import deals, diary, masks
+from etchdsl.compiler.secrets.diary import DECISIONS, GIVEN_UP, KIND_BITS, ROOM, SWAPS, Diaries, Kind, tag
+from etchdsl.machine.builder import Builder
+from etchdsl.machine.instructions import CHANNELS, NOTHING, Op, Operand, Reach, Reg, Region, Space
+from etchdsl.machine.program import (
+    ASKED,
+    AUTO,
+    BLIND,
+    CHOICES,
+    MENU,
+    MENU_SIZE,
+    PLAYERS,
+    SEAT,
+    STOP_AT_HORIZON,
+    Channel,
+    Status,
+)
+
+_WORK = 60_000  # for one guess, counted in entries met. It takes a few milliseconds
+_TRY_WORK, _ANSWER_WORK = 20, 4
+_FRESH_SHARE = 3  # for this part of the work, new genes keep the guess free of any bias
+_STUBBORN = 8  # swaps in a row that may fail to get further
+_ROLLS = 40  # so many times more are allowed to a roll
+_LOOK_AHEAD = 16  # entries, for cards that were seen together
+
+
+def _state(plan: Plan) -> Region:
+    return Region(Space.STATE, 0, len(plan.program.opening))
+
+
+def _anchors(plan: Plan) -> Region:
+    return plan.scratch("anchors", _state(plan).size * plan.layout.seats)
+
+
+def _about_choice(plan: Plan, b: Builder) -> tuple[Reg, Reg, Reg]:
+    """Of the one that is asked: its topic, its options, and the answers to each subject."""
+
+    def table() -> Region:
+        cells = [0] * 3 * len(plan.sites)
+        for number, site in enumerate(plan.sites):
+            if isinstance(site, sites.Choice):
+                options = len(site.options)
+                cells[3 * number : 3 * number + 3] = (
+                    diary.topic(site.prompt),
+                    options,
+                    options * site.uses * site.carriers,
+                )
+        return plan.program.constants(cells)
+
+    choices, start = plan.once("choices", table), b.load(ASKED) * 3
+    return b.load(choices, start), b.load(choices, start + 1), b.load(choices, start + 2)
+
+
+# While the game is played
+
+
+@routine(1)
+def anchor(plan: Plan, b: Builder, seats: Reg) -> None:
+    diaries, state = Diaries.of(plan), _state(plan)
+    with b.when(b.eq(b.load(diaries.guesser), 0)), b.bits(seats & masks.everyone(b)) as (seat, _):
+        b.copy(_anchors(plan), seat * state.size, state, 0, state.size)
+        b.store(diaries.lengths, seat, 0)
+
+
+@routine(1)
+def checkpoint(plan: Plan, b: Builder, newly_asked: Reg) -> None:
+    """At a pause, when all that the rules keep lies in the state."""
+    with b.when(newly_asked):
+        question = b.variable(b.hash(b.call(diary.digest(plan), b.load(SEAT)), _about_choice(plan, b)[0]))
+        with b.count(0, b.load(MENU_SIZE)) as (index, _):
+            question.set(b.hash(question, b.load(MENU, index)))
+        b.call(diary.hear(plan), 1 << b.load(SEAT), tag(Kind.VIEW), question)
+    with b.when(b.eq(b.load(Diaries.of(plan).guesser), 0)):
+        b.call(anchor(plan), ~b.call(masks.wondering(plan)))
+
+
+@routine(0)
+def align(plan: Plan, b: Builder) -> Operand:
+    """In a replay, make each card that was seen the very copy that it was. Gives whether any changed."""
+    diaries, changed = Diaries.of(plan), b.variable(0)
+    with b.when(b.load(diaries.guesser)):
+        for stock in (stock for stock in plan.layout.stocks.values() if stock.has_copies):
+            (moved, becomes), count = deals.swap_space(plan), b.variable(0)
+            with b.count(0, stock.size) as (card, _):
+                b.store(becomes, card, new := b.load(diaries.becomes, card + stock.first_card))
+                b.store(diaries.becomes, card + stock.first_card, card)
+                b.store(moved, count, card)
+                count.set(count + b.ne(new, card))
+            with b.when(count):
+                b.call(deals.swap(plan, stock), count, Reach.KNOWN.value)
+                _follow_copies(plan, b, stock, count)
+                changed.set(1)
+    return changed
+
+
+def _follow_copies(plan: Plan, b: Builder, stock: Stock, count: Reg) -> None:
+    diaries, (moved, becomes) = Diaries.of(plan), deals.swap_space(plan)
+    spare = plan.scratch("places", moved.size)
+    for column in (diaries.dealt, diaries.dealt_as):
+        b.copy(spare, 0, column, stock.first_card, stock.size)
+        with b.count(0, count) as (index, _):
+            card = b.load(moved, index)
+            b.store(column, b.load(becomes, card) + stock.first_card, b.load(spare, card))
+
+
+# Guessing
+
+
+@routine(2)
+def search(plan: Plan, b: Builder, seat: Reg, seed: Reg) -> Operand:
+    """Gives 1 with the state at the end of a game that fits. After 0 the state is as it was."""
+    diaries, state = Diaries.of(plan), _state(plan)
+    length = b.load(diaries.lengths, seat)
+    with b.when(b.eq(length, GIVEN_UP)):
+        b.give(0)
+    real, driving = plan.scratch("real", state.size), Region(Space.SCRATCH, 0, MENU.start + MENU.size)
+    kept, in_use = plan.scratch("driving", driving.size), b.load(MENU_SIZE) + MENU.start
+    b.copy(real, 0, state, 0, state.size)
+    b.copy(kept, 0, driving, 0, in_use)
+    with b.when(b.ne(b.load(SEAT), seat)):  # the diary does not end with the present table
+        b.store(diaries.tags, seat * ROOM + length, tag(Kind.LAST_VIEW))
+        b.store(diaries.values, seat * ROOM + length, b.call(diary.digest(plan), seat))
+        b.store(diaries.lengths, seat, length + 1)
+    for cell in (AUTO, BLIND, STOP_AT_HORIZON):
+        b.store(cell, 0, 0)
+    b.store(CHANNELS, 0, (Channel.SECRETS | Channel.DIARY).value)
+    b.store(diaries.guesser, 0, seat + 1)
+    found = b.call(_evolve(plan), seat, seed)
+    b.store(diaries.guesser, 0, 0)
+    b.store(diaries.lengths, seat, length)
+    b.copy(driving, 0, kept, 0, in_use)
+    b.store(CHOICES, 0, b.load(real, CHOICES.start))
+    with b.when(b.eq(found, 0)):
+        b.copy(state, 0, real, 0, state.size)
+    return found
+
+
+@routine(2)
+def _evolve(plan: Plan, b: Builder, seat: Reg, seed: Reg) -> Operand:
+    diaries, work = Diaries.of(plan), plan.scratch("work", 1)
+    best_genes = plan.scratch("best genes", diaries.genes.size)
+    dice, best, reached, stuck = b.variable(seed), b.variable(-1), b.variable(-1), b.variable(0)
+    b.store(work, 0, 0)
+    b.call(_new_genes(plan), dice)
+    with b.loop() as tries:
+        with b.when(b.call(_try(plan), seat)):
+            b.give(1)
+        b.store(work, 0, spent := b.load(work) + b.load(diaries.cursor) + _TRY_WORK)
+        b.jump_if(spent > _WORK, tries.done)
+        dice.set(b.hash(dice, 0))
+        cursor = b.load(diaries.cursor)
+        stuck.set(b.select(cursor > reached, 0, stuck + 1))
+        reached.set(b.max(reached, cursor))
+        with b.when(stuck < _STUBBORN * _ROLLS):
+            steered = b.call(_steer(plan), dice, stuck)
+            b.jump_if(b.eq(steered, 2) | b.ne(steered, 0) & (stuck < _STUBBORN), tries.again)
+        reached.set(-1)
+        with b.when(cursor >= best):
+            best.set(cursor)
+            b.copy(best_genes, 0, diaries.genes, 0, best_genes.size)
+        with b.when((spent * _FRESH_SHARE < _WORK) | (b.load(best_genes, 1) + 2 >= SWAPS)):
+            b.call(_new_genes(plan), dice)
+            b.jump(tries.again)
+        b.copy(diaries.genes, 0, best_genes, 0, best_genes.size)
+        b.call(_mutate(plan), dice)
+        with b.when(dice >> 50 & 1):
+            b.call(_mutate(plan), b.hash(dice, 1))
+    return 0
+
+
+@routine(1)
+def _new_genes(plan: Plan, b: Builder, dice: Reg) -> None:
+    diaries = Diaries.of(plan)
+    b.store(diaries.seed, 0, b.hash(dice, 2))
+    b.store(diaries.swap_count, 0, 0)
+    b.copy(diaries.salts, 0, plan.program.constants([0] * DECISIONS), 0, DECISIONS)
+
+
+@routine(1)
+def _try(plan: Plan, b: Builder, seat: Reg) -> Operand:
+    diaries, state, work = Diaries.of(plan), _state(plan), plan.scratch("work", 1)
+    b.copy(state, 0, _anchors(plan), seat * state.size, state.size)
+    for cell in (diaries.cursor, diaries.differs, diaries.decisions, diaries.deals):
+        b.store(cell, 0, 0)
+    for stock in plan.layout.stocks.values():
+        with b.count(stock.first_card, stock.first_card + stock.size) as (card, _):
+            b.store(plan.scratch("looked", diaries.dealt.size), card, 0)
+            b.store(diaries.dealt, card, 0)
+            b.store(diaries.dealt_as, card, card)
+            b.store(diaries.becomes, card, card - stock.first_card)
+    b.call(deals.deal_afresh(plan), seat, b.load(diaries.seed), Reach.SECRET.value)
+    answer = b.variable(NOTHING)
+    with b.loop() as loop:
+        status = b.result(Op.TRY, (answer,), "run")
+        b.jump_if(b.ne(status, Status.ASKING.value) | b.load(diaries.differs), loop.done)
+        b.store(work, 0, spent := b.load(work) + _ANSWER_WORK)
+        expected, value = diaries.next_entry(b)
+        with b.when(b.eq(expected, tag(Kind.LAST_VIEW))), b.when(b.eq(b.call(diary.digest(plan), seat), value)):
+            b.give(1)
+        with b.when(expected < 0):
+            b.give(b.eq(b.load(SEAT), seat))
+        b.jump_if(spent > _WORK, loop.done)
+        answer.set(b.call(_answer(plan)))
+    return 0
+
+
+@routine(0)
+def _answer(plan: Plan, b: Builder) -> Operand:
+    """The one that the guesser heard, or else a made-up one that fits what it heard next."""
+    diaries, (topic, options, span) = Diaries.of(plan), _about_choice(plan, b)
+    about = topic + b.load(SEAT)
+    expected, value = diaries.next_entry(b)
+    heard_branch = b.eq(expected, tag(Kind.BRANCH, about))
+    with b.when(b.eq(expected, tag(Kind.ANSWER, about))), b.count(0, b.load(MENU_SIZE)) as (index, loop):
+        b.jump_if(b.ne(b.load(MENU, index), value), loop.again)
+        b.give(value)
+    dice, chosen, best = b.call(diary.dice(plan)), b.variable(b.load(MENU)), b.variable(-1)
+    following, card = diaries.next_entry(b, heard_branch)
+    # A card that is seen straight after a choice is most likely the one that was chosen.
+    led = b.eq(following & (1 << KIND_BITS) - 1, Kind.CARD.value) & b.ne(dice >> 40 & 15, 0)
+    with b.count(0, b.load(MENU_SIZE)) as (index, loop):
+        answer = b.load(MENU, index)
+        b.jump_if(heard_branch & b.ne(answer % options, value), loop.again)
+        with b.when(led & b.eq(answer // span, card)):
+            b.give(answer)
+        with b.when((luck := b.hash(dice, answer)) > best):
+            best.set(luck)
+            chosen.set(answer)
+    return chosen
+
+
+def _add_swap(plan: Plan, b: Builder, one: Operand, other: Operand) -> None:
+    """In the latest deal that both cards can have been in."""
+    diaries = Diaries.of(plan)
+    with b.when((count := b.load(diaries.swap_count)) < SWAPS):
+        deal = b.max(b.min(b.load(diaries.dealt, one), b.load(diaries.dealt, other)), 0)
+        for side, cell in enumerate((deal, b.load(diaries.dealt_as, one), b.load(diaries.dealt_as, other))):
+            b.store(diaries.swaps, count * 3 + side, cell)
+        b.store(diaries.swap_count, 0, count + 1)
+
+
+def _salt(plan: Plan, b: Builder, decision: Operand, dice: Operand) -> None:
+    b.store(Diaries.of(plan).salts, decision % DECISIONS, dice)
+
+
+@routine(2)
+def _steer(plan: Plan, b: Builder, dice: Reg, stuck: Reg) -> Operand:
+    """If the wrong card turned up, change what led to it. Gives 0 if not, and 2 if many tries may be needed."""
+    diaries = Diaries.of(plan)
+    expected, wanted = diaries.next_entry(b)
+    is_card = b.eq(expected & (1 << KIND_BITS) - 1, Kind.CARD.value)
+    with b.when(b.eq(b.load(diaries.differs) & is_card & (b.load(diaries.got) >= 0), 0)):
+        b.give(0)
+    first_card = expected >> KIND_BITS
+    got = b.load(diaries.got) + first_card
+    with b.when((deal := b.load(diaries.dealt, got)) < 0):  # it was rolled, which only luck can mend
+        _salt(plan, b, -1 - deal, dice)
+        b.give(2)
+    with b.when(stuck):
+        with b.when(b.ne(b.load(diaries.decisions), 0) & dice >> 41):
+            _salt(plan, b, b.load(diaries.decisions) - 1, dice)
+            b.give(1)
+        # Perhaps the card is there, and what is missing is one that was seen with it.
+        with b.count(1, _LOOK_AHEAD) as (ahead, loop):
+            later, card = diaries.next_entry(b, ahead)
+            b.jump_if(b.ne(later, expected), loop.done)
+            wanted.set(b.select(b.hash(dice, ahead) % (ahead + 1), wanted, card))
+    _add_swap(plan, b, got, wanted + first_card)
+    return 1
+
+
+@routine(1)
+def _mutate(plan: Plan, b: Builder, dice: Reg) -> None:
+    """Make one hidden decision again, or swap a hidden card that the rules have looked at."""
+    diaries, chosen, candidates = Diaries.of(plan), b.variable(-1), b.variable(0)
+    with b.count(0, diaries.dealt.size) as (card, _), b.when(b.load(plan.scratch("looked", diaries.dealt.size), card)):
+        candidates.set(candidates + 1)
+        chosen.set(b.select(b.hash(dice, card) % candidates, chosen, card))
+    decisions = b.load(diaries.decisions)
+    with b.when(b.ne(decisions, 0) & ((chosen < 0) | dice >> 42)):
+        back = b.select(dice >> 43 & 1, b.min(decisions, 3), decisions)  # the latest are the likeliest
+        _salt(plan, b, decisions - 1 - dice % back, dice)
+        b.give()
+    for stock in (stock for stock in plan.layout.stocks.values() if stock.size):
+        with b.when((chosen >= stock.first_card) & (chosen < stock.first_card + stock.size)):
+            _add_swap(plan, b, chosen, dice % stock.size + stock.first_card)
+
+
+@routine(0)
+def restart(plan: Plan, b: Builder) -> None:
+    """Once an example has laid out its position, nothing that came before counts as shown."""
+    diaries = Diaries.of(plan)
+    for cell in (diaries.cursor, diaries.differs):
+        b.store(cell, 0, 0)
+    with b.when(b.eq(b.load(diaries.guesser), 0)), b.count(0, b.load(PLAYERS)) as (seat, _):
+        b.store(diaries.lengths, seat, 0)

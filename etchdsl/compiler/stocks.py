@@ -1,0 +1,94 @@
+"""Instructions that walk, find and sort the cards of a stock."""
+
+from collections.abc import Callable
+
+from etchdsl.compiler.layout import PILE, ZONE, Stock
+from etchdsl.compiler.plan import Plan
+from etchdsl.compiler.routines import routine
+from etchdsl.compiler.tables import WORD_SHIFT
+from etchdsl.machine.builder import Builder
+from etchdsl.machine.instructions import Operand, Reg, Region
+
+CARD_BITS = 15  # a sort key ends in its card's number
+
+
+def each_card(b: Builder, stock: Stock, spot: Operand, visit: Callable[[Operand], None]) -> None:
+    """Visit the cards at a spot, from the top or the front."""
+    start, shape = b.load(stock.offsets, spot), b.load(stock.shapes, spot)
+    with b.block() as end:
+        with b.when(b.eq(shape, ZONE)):
+            with b.count(0, stock.words) as (word, _), b.bits(b.load(stock.all, start + word)) as (bit, _):
+                visit((word << WORD_SHIFT) + bit)
+            b.jump(end)
+        length = b.load(stock.all, start)
+        with b.count(0, length) as (index, _):
+            visit(b.load(stock.all, start + b.select(b.eq(shape, PILE), length - index, index + 1)))
+
+
+def at_spot(b: Builder, stock: Stock, column: Region, card: Operand, outside: Operand = 0) -> Reg:
+    """What a table by spot says of the place where a card lies."""
+    found = b.variable(outside)
+    with b.when((spot := b.load(stock.where, card)) >= 0):
+        found.set(b.load(column, spot))
+    return found
+
+
+def flip_bit(b: Builder, stock: Stock, start: Operand, card: Operand) -> None:
+    """Put a card in a zone, or take it out."""
+    word, bit = (start, card) if stock.words == 1 else (start + (card >> WORD_SHIFT), card & (1 << WORD_SHIFT) - 1)
+    b.store(stock.all, word, b.load(stock.all, word) ^ 1 << bit)
+
+
+def find(b: Builder, stock: Stock, start: Operand, card: Operand) -> Reg:
+    """The cell of a card in a pile or a line."""
+    index = b.variable(start + b.load(stock.all, start))
+    with b.loop() as loop:
+        b.jump_if(b.eq(b.load(stock.all, index), card), loop.done)
+        index.set(index - 1)
+    return index
+
+
+def sorting_space(plan: Plan) -> tuple[Region, Region]:
+    """Where `sort` finds its keys, and where it leaves them."""
+    size = max(stock.size for stock in plan.layout.stocks.values())
+    return plan.scratch("keys", size), plan.scratch("sorted", size)
+
+
+def sort_key(scrambled: Operand, card: Operand) -> Operand:
+    return scrambled >> CARD_BITS << CARD_BITS | card
+
+
+def card_of(key: Operand) -> Operand:
+    return key & (1 << CARD_BITS) - 1
+
+
+@routine(1)
+def sort(plan: Plan, b: Builder, count: Reg) -> None:
+    """The keys are hashes, so dealing them into buckets leaves them almost in order."""
+    keys, result = sorting_space(plan)
+    starts = plan.scratch("buckets", keys.size + 1)
+
+    def bucket(key: Reg) -> Operand:
+        return (key >> 32) * count >> 30
+
+    with b.count(0, count + 1) as (index, _):
+        b.store(starts, index, 0)
+    with b.count(0, count) as (index, _):
+        after = bucket(b.load(keys, index)) + 1
+        b.store(starts, after, b.load(starts, after) + 1)
+    total = b.variable(0)
+    with b.count(0, count) as (index, _):
+        total.set(total + b.load(starts, index))
+        b.store(starts, index, total)
+    with b.count(0, count) as (index, _):
+        own = bucket(key := b.load(keys, index))
+        b.store(result, place := b.load(starts, own), key)
+        b.store(starts, own, place + 1)
+    with b.count(1, count) as (index, _):
+        key, place = b.load(result, index), b.variable(index)
+        with b.loop() as loop:
+            b.jump_unless(place, loop.done)
+            b.jump_unless(key < (before := b.load(result, place - 1)), loop.done)
+            b.store(result, place, before)
+            place.set(place - 1)
+        b.store(result, place, key)

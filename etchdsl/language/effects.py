@@ -1,0 +1,89 @@
+"""What a stretch of the rules may do, through the blocks that it calls too."""
+
+from collections.abc import Iterator
+
+from etchdsl.language import checked
+from etchdsl.language.walk import Part, walk
+
+
+class Effects:
+    def __init__(self, rules: checked.Rules) -> None:
+        self.rules = rules
+        self._of_body: dict[tuple[checked.Body, bool], frozenset[checked.Statement]] = {}
+
+    def statements(self, *roots: object, phases: bool = True) -> set[checked.Statement]:
+        """The statements that may run. Without `phases`, it stops at phases and reactions."""
+        found: set[checked.Statement] = set()
+        for part in walk(*roots):
+            if isinstance(part, checked.Statement):
+                found.add(part)
+                for body in self._called(part, phases):
+                    found |= self._in_body(body, phases)
+        return found
+
+    def _in_body(self, body: checked.Body, phases: bool) -> frozenset[checked.Statement]:
+        if (body, phases) not in self._of_body:
+            self._of_body[body, phases] = frozenset(self.statements(steps_of(body), phases=phases))
+        return self._of_body[body, phases]
+
+    def _called(self, statement: checked.Statement, phases: bool) -> Iterator[checked.Body]:
+        rules = self.rules
+        plays = isinstance(statement, checked.Invoke) and statement.routine.is_phase
+        if isinstance(statement, checked.Invoke) and (phases or not plays):
+            yield statement.routine
+        if isinstance(statement, checked.Menu):
+            yield from rules.offers.get(statement.label or "", [])
+        if phases and (plays or isinstance(statement, checked.Resolve)):
+            yield from [*rules.reactions, *rules.waiting]
+
+    def hidden_counters(self, *roots: object, phases: bool = True) -> list[checked.Counter]:
+        """Those that may be set, in the order of their declarations."""
+        changed: set[object] = set()
+        for statement in self.statements(*roots, phases=phases):
+            if isinstance(statement, checked.Assign) and isinstance(statement.target, checked.Held):
+                changed.add(statement.target.holding)
+            elif isinstance(statement, checked.Reset):
+                changed.update(statement.counters)
+        counters = (each for each in self.rules.holdings if isinstance(each, checked.Counter))
+        return [counter for counter in counters if counter in changed and counter.visibility != "visible"]
+
+
+def steps_of(body: checked.Body) -> checked.Block:
+    return body.branch.body if isinstance(body, checked.Offer) else body.statements
+
+
+def bodies_of(rules: checked.Rules) -> list[checked.Body]:
+    """All that hold statements."""
+    offers = [offer for listed in rules.offers.values() for offer in listed]
+    return [*rules.routines.values(), *rules.reactions, *rules.waiting, *offers, *rules.examples]
+
+
+def variables_in(*roots: object) -> set[checked.Variable]:
+    found: set[checked.Variable] = set()
+    for part in walk(*roots):
+        if isinstance(part, checked.Local):
+            found.add(part.variable)
+        elif isinstance(part, checked.NextTime):
+            found.update(part.taken)
+    return found
+
+
+def last_use(block: checked.Block) -> dict[checked.Variable, int]:
+    """For each name, the place in the block of the last statement that uses it."""
+    return {variable: number for number, step in enumerate(block) for variable in variables_in(step)}
+
+
+def with_values(*roots: object) -> Iterator[Part]:
+    """A walk that also steps into the formula of each value that is used, once."""
+    waiting, followed = list(roots), set()
+    while waiting:
+        for part in walk(waiting.pop()):
+            yield part
+            if isinstance(part, checked.Use) and part.value not in followed:
+                followed.add(part.value)
+                waiting.append(part.value.formula)
+
+
+def is_player(expr: checked.Expr | None) -> bool:
+    """Whether it is just `player`."""
+    return isinstance(expr, checked.Apply) and expr.operator == "player"

@@ -1,0 +1,162 @@
+"""Which choices and rolls the players get to hear of, and who tells them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from etchdsl.language import checked
+from etchdsl.language.effects import Effects, bodies_of, is_player, steps_of, variables_in, with_values
+from etchdsl.language.walk import children, walk
+
+# The names that texts tell of, each with whether that is before anyone chooses again.
+Told: TypeAlias = dict[checked.Variable, bool]
+_ACTING = (checked.Invoke, checked.Turns, checked.AsPlayer)  # in which another player may be asked
+
+
+class Publicity:
+    def __init__(self, rules: checked.Rules, effects: Effects) -> None:
+        self.rules, self.effects = rules, effects
+        self.parts = list(walk([steps_of(body) for body in bodies_of(rules)]))
+        played = walk([steps_of(body) for body in bodies_of(rules) if not isinstance(body, checked.Example)])
+        self._prompts = Counter(part.prompt.raw for part in played if isinstance(part, checked.Menu))
+        blocks = [part.body for part in self.parts if isinstance(part, checked.Turns) and part.secret]
+        self.in_secret = effects.statements(blocks)  # what may run in `each player in secret`
+        self.secret_zones = self._secret_zones()
+        self.shared_in_secret = {  # a player's own place that another may fill there
+            put.zone.holding for put in self.in_secret if isinstance(put, checked.Put) and not is_player(put.zone.owner)
+        }
+        self.feeding = self._feeding()  # the names that help to decide a hidden counter
+        self.narrated: set[checked.Variable | checked.Expr] = set()  # what a text tells of straight away
+        self._texts_of: dict[checked.Branch, set[str]] = {}
+        self._told_at_start: dict[checked.Body, Told] = {}
+        for body in bodies_of(rules):
+            self._told_by(body)
+
+    def is_quiet(self, step: checked.Menu | checked.Roll) -> bool:
+        """What decides a hidden counter is not announced, though the rules' own texts may tell it."""
+        if isinstance(step, checked.Roll):
+            return step.variable in self.feeding
+        decides = len(step.branches) > 1 and self.effects.hidden_counters(step, phases=False)
+        return bool(decides) or any(branch.variable in self.feeding for branch in step.branches)
+
+    def is_recognisable(self, menu: checked.Menu) -> bool:
+        """Whether hearing its prompt shows where play has got to."""
+        return self._prompts[menu.prompt.raw] == 1
+
+    def is_narrated(self, branch: checked.Branch, among: list[checked.Branch]) -> bool:
+        """Whether the rules' own texts let a listener tell that this was the answer."""
+        if branch.variable and branch.variable not in self.narrated:
+            return False
+        if branch.variable and not branch.body:
+            return True
+        # Silence tells as much as a text, if it is the only answer that is followed by silence.
+        others = (other for other in among if other is not branch and (other.body or not other.variable))
+        return all(self._texts(other) != self._texts(branch) for other in others)
+
+    def _texts(self, branch: checked.Branch) -> set[str]:
+        if branch not in self._texts_of:
+            texts = map(_text_for_all, self.effects.statements(branch.body))
+            self._texts_of[branch] = {text.raw for text in texts if text}
+        return self._texts_of[branch]
+
+    def _secret_zones(self) -> set[checked.Holding]:
+        """The places whose cards may come and go in secret."""
+        moved = {put.zone.type.name for put in self.in_secret if isinstance(put, checked.Put)}
+        parts = list(with_values(list(self.in_secret)))
+        counted = {part.arguments[0] for part in parts if isinstance(part, checked.Apply) and part.operator == "count"}
+        named = {part.holding for part in parts if isinstance(part, checked.Held) and part not in counted}
+        zones = (zone for zone in self.rules.holdings if isinstance(zone, checked.Zone) and zone.type.name in moved)
+        # A card that was named before the block may leave any hand.
+        return {
+            zone for zone in zones if zone.visibility == "owner" or (zone in named and zone.visibility != "visible")
+        }
+
+    def _feeding(self) -> set[checked.Variable]:
+        if all(each.visibility == "visible" for each in self.rules.holdings if isinstance(each, checked.Counter)):
+            return set()
+        flows = [flow for part in self.parts for flow in self._flows(part)]
+        reached: set[checked.Variable | None] = {None}
+        size = 0
+        while size != (size := len(reached)):
+            for sources, target in flows:
+                if target in reached:
+                    reached |= sources
+        return {variable for variable in reached if variable}
+
+    def _flows(self, part: object) -> Iterator[tuple[set[checked.Variable], checked.Variable | None]]:
+        """Some names, and a name that they help to decide. None stands for any hidden counter."""
+        match part:
+            case checked.Assign(target=checked.Local(variable=variable)) | checked.Let(variable=variable):
+                yield variables_in(part), variable
+            case checked.Assign() if self.effects.hidden_counters(part):
+                yield variables_in(part), None
+            case checked.Pick(menu=checked.Menu(branches=[checked.Branch(variable=checked.Variable() as chosen), *_])):
+                yield {chosen}, part.result
+            case checked.Invoke():
+                for argument, parameter in zip(part.arguments, part.routine.parameters, strict=True):
+                    yield variables_in(argument), parameter
+            case checked.If() | checked.Repeat() | checked.ForEach():
+                deciding = variables_in([child for child in children(part) if isinstance(child, checked.Expr)])
+                if isinstance(part, checked.ForEach):
+                    yield deciding, part.variable
+                if self.effects.hidden_counters(part, phases=False):
+                    yield deciding, None
+                for inner in walk(part):
+                    if isinstance(inner, checked.Assign) and isinstance(inner.target, checked.Local):
+                        yield deciding, inner.target.variable
+
+    def _told_by(self, body: checked.Body) -> Told:
+        if body not in self._told_at_start:
+            told = self._told_at_start[body] = self._told(steps_of(body), {})
+            if isinstance(body, checked.Offer) and body.branch.variable and body.branch.variable in told:
+                self.narrated.add(body.branch.variable)
+        return self._told_at_start[body]
+
+    def _told(self, block: checked.Block, after: Told) -> Told:
+        """From the start of a block until another player is asked. A card that moves counts as told of."""
+        told = dict(after)
+        for step in reversed(block):
+            if isinstance(step, _ACTING) and any(isinstance(s, checked.Menu) for s in self.effects.statements(step)):
+                told = {}
+            match step:
+                case checked.Roll() if told.get(step.variable):
+                    self.narrated.add(step.variable)
+                case checked.Pick(menu=checked.Menu(branches=[checked.Branch(variable=chosen), *_])):
+                    self.narrated.update([chosen] if chosen and step.result in told else [])
+                    told = dict.fromkeys(told, False)
+                case checked.Menu():
+                    for branch in step.branches:
+                        if branch.variable in self._told(branch.body, told) and branch.variable:
+                            self.narrated.add(branch.variable)
+                    told = dict.fromkeys(told, False)
+                case checked.If():
+                    then, otherwise = self._told(step.then, told), self._told(step.otherwise, told)
+                    either, asked = then | otherwise, variables_in(step.condition)
+                    told = {name: either[name] for name in either if name in asked}
+                    told |= {name: then[name] and otherwise[name] for name in then if name in otherwise}
+                case checked.Repeat() | checked.ForEach() | checked.Turns() | checked.AsPlayer():
+                    told = self._told(step.body, told)
+                    if isinstance(step, checked.ForEach) and step.variable in told:
+                        told |= dict.fromkeys(variables_in(step.source), told[step.variable])
+                case checked.Invoke():
+                    inside = self._told_by(step.routine)
+                    for argument, name in zip(step.arguments, step.routine.parameters, strict=True):
+                        told |= dict.fromkeys(variables_in(argument), inside[name]) if name in inside else {}
+                case checked.Assign(amount=checked.Local(variable=name), target=target):
+                    if is_player(target) or (isinstance(target, checked.Local) and target.variable in told):
+                        told[name] = True
+                case checked.Reveal():
+                    names = [thing for thing in step.things if isinstance(thing, checked.Local)]
+                    self.narrated.update(name for name in names if told.get(name.variable))
+                    told |= {name.variable: True for name in names if not step.viewer}
+                case checked.Put() | checked.Turn():
+                    told |= {card.variable: True for card in step.cards if isinstance(card, checked.Local)}
+                case _:
+                    told |= dict.fromkeys(variables_in(_text_for_all(step)), True)
+        return told
+
+
+def _text_for_all(step: checked.Statement) -> checked.Text | None:
+    if isinstance(step, checked.Record) and step.hearer is None:
+        return step.text
+    return step.reason if isinstance(step, checked.Ending) else None
