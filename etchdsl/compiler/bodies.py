@@ -17,7 +17,7 @@ from etchdsl.compiler.traits import carried_by
 from etchdsl.diagnostics import Place
 from etchdsl.language import checked
 from etchdsl.machine.builder import Builder
-from etchdsl.machine.instructions import NOTHING, Function, Op
+from etchdsl.machine.instructions import NOTHING, Function, Op, Operand
 from etchdsl.machine.program import (
     ASKED,
     DRAWN,
@@ -138,7 +138,7 @@ def _routine(plan: Plan, routine: checked.Routine, name: str) -> Function:
         during = plan.layout.during[routine]
         b.store(during, 0, b.load(PHASE) + 2)
         b.store(PHASE, 0, plan.program.phases.index(routine.name))
-        code.note(Channel.CHOICES | Channel.TEXT, sites.Began(routine.place, routine.name))
+        code.note(Channel.CHOICES | Channel.TEXT, sites.Began(routine.place, routine.name), _unaware(code))
         _boundary(code, routine, "begins")
     with code.scope():
         if is_told_at_end:
@@ -147,7 +147,7 @@ def _routine(plan: Plan, routine: checked.Routine, name: str) -> Function:
         if routine.is_phase:
             _boundary(code, routine, "ends")
     if routine.is_phase:
-        code.note(Channel.CHOICES | Channel.TEXT, sites.Ended(routine.place, routine.name))
+        code.note(Channel.CHOICES | Channel.TEXT, sites.Ended(routine.place, routine.name), _unaware(code))
         b.store(PHASE, 0, b.load(during) - 2)
         b.store(during, 0, 0)
     _wind_up(code)
@@ -156,6 +156,15 @@ def _routine(plan: Plan, routine: checked.Routine, name: str) -> Function:
             b.store(STATUS, 0, Status.HORIZON.value)
             b.result(Op.PAUSE, ())
     return b.finish()
+
+
+def _unaware(code: Statements) -> Operand:
+    """The seats that cannot tell that play has come here."""
+    b, seats = code.b, code.b.variable(0)
+    with code.if_listening(Channel.TEXT), code.if_listening(Channel.SECRETS):
+        in_secret = b.select(b.load(code.layout.secret), masks.others(b), 0)
+        seats.set(in_secret | b.call(masks.lost(code.plan), 0))
+    return seats
 
 
 def _boundary(code: Statements, phase: checked.Routine, edge: str) -> None:

@@ -60,7 +60,8 @@ class Doubts:
         self.is_wrong.set(self.is_wrong | b.eq(answer, self.given))
         with b.when(b.eq(answer, self.to_explain)), code.if_listening(channels_for_telling(code)):
             tell(code, reason or checked.Text(self.place, _NO_REASON, [_NO_REASON]), self.hearers)
-            code.note(Channel.TEXT, sites.Record(reason.place if reason else self.place, "", (), True), self.hearers)
+            site = sites.Record(reason.place if reason else self.place, "", (), True, refusal=True)
+            code.note(Channel.TEXT, site, self.hearers)
         with b.when(masks.unknown(b.load(DARK)) >> b.load(SEAT) & self._in_sight) as known:
             with b.count(0, b.load(self.tried.length)) as (index, _):
                 b.jump_if(b.eq(b.load(self.tried.items, index), answer), known)

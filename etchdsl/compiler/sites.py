@@ -61,14 +61,19 @@ class Record(NamedTuple):
     name: str  # empty for `say`
     entries: tuple[tuple[str, Type], ...]
     has_text: bool
+    refusal: bool = False  # it says why the answer just given is not allowed
 
 
 class Began(NamedTuple):
+    """(dark)"""
+
     place: Place
     phase: str
 
 
 class Ended(NamedTuple):
+    """(dark)"""
+
     place: Place
     phase: str
 
@@ -199,7 +204,7 @@ class Zone(NamedTuple):
 
 
 class Card(NamedTuple):
-    """(card, whether the seat knows it, its number among the face-down cards)"""
+    """(card, whether the seat knows it, its number among the face-down cards or below 0 if face up)"""
 
 
 class Counter(NamedTuple):
@@ -212,7 +217,7 @@ class Counter(NamedTuple):
 
 
 class Face(NamedTuple):
-    """(level, whether it lies face down)"""
+    """(level, above 0 if it was turned face down and below 0 if face up)"""
 
 
 class Figure(NamedTuple):

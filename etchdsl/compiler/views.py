@@ -93,7 +93,7 @@ def _zones(plan: Plan, name: str) -> Function:
     def tell(stock: Stock, spot: Operand, card: Operand) -> None:
         # Behind the veil, a place may still list a card that the seat has since taken from it.
         known = _knows(code, card, stock.zones[0].type) & b.eq(b.load(stock.where, card), spot)
-        code.note(Channel.TEXT, sites.Card(), card, known, b.max(b.load(stock.facing, card), 0) if stock.facing else 0)
+        code.note(Channel.TEXT, sites.Card(), card, known, b.load(stock.facing, card) if stock.facing else 0)
 
     for stock in plan.layout.stocks.values():
         for zone in stock.zones:
@@ -131,7 +131,7 @@ def _card(plan: Plan, type: Type, name: str) -> Function:
     with b.when(_knows(code, card, type)):
         stock = plan.layout.stocks.get(type.name)
         level = code.level(card, type) if plan.tables.levels(type.name) else 0
-        code.note(Channel.TEXT, sites.Face(), level, b.load(stock.facing, card) > 0 if stock and stock.facing else 0)
+        code.note(Channel.TEXT, sites.Face(), level, b.load(stock.facing, card) if stock and stock.facing else 0)
         for field, value in plan.rules.changed_fields.items():
             if value.parameters[0].type.name == type.name and field.type.base is not Base.GROUP:
                 b.store(DARK, 0, 0)

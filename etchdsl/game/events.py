@@ -60,7 +60,7 @@ class Reader:
                 self._record(site, *words)
             case sites.Began() | sites.Ended():
                 kind = "began" if isinstance(site, sites.Began) else "ended"
-                self.events.append(Event(kind, site.phase, {}, site.place))
+                self.events.append(Event(kind, site.phase, {}, site.place, dark=tuple(seats_in(words[0]))))
             case sites.Acted() if not self._in_hole:  # a trait does not act by being told of
                 card = self.naming.plain(words[0], site.carrier) if site.carrier else None
                 self.events.append(Event("acted", site.trait, {"card": card}, site.place))

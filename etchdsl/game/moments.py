@@ -24,6 +24,7 @@ class Moment(NamedTuple):
     question: Question | None = None  # of a forced choice that rests on a secret
     words: tuple[str, ...] = ()  # of a choice, for an onlooker and each seat; "" for those not told
     bare: bool = False  # of a choice: no text of the rules tells of it
+    refusal: bool = False  # of a text: it says why the answer just given is not allowed
 
 
 class _Recorder(Reader):
@@ -34,7 +35,10 @@ class _Recorder(Reader):
         self._glimpses = 0
         self._described = self.wording  # a menu is listed again once it is answered, without its labels
         regions = [region for stock in self.layout.stocks.values() for region in stock.columns]
-        self._cards = [slice(region.start, region.start + region.size) for region in regions]
+        regions += self.layout.shown_to.values()
+        if run.game.rules.has_secret:
+            regions += [SEAT, self.layout.secret]
+        self._watched = [slice(region.start, region.start + region.size) for region in regions]
 
     def position(self) -> list[int]:
         last, now = self.moments[-1].cells, list(self.cells)
@@ -47,11 +51,13 @@ class _Recorder(Reader):
             self._described = self.wording
         elif isinstance(site, sites.Choice):
             self.moments.append(self._choice(number, site, words))
+        elif isinstance(site, sites.Record) and site.refusal:
+            self.moments.append(Moment(self.position(), self.events[-1], refusal=True))
         elif len(self.events) > heard and not isinstance(site, sites.Acted):
             self.moments.append(Moment(self.position(), self.events[-1]))
         elif isinstance(site, sites.Line) and self._glimpses < _MOST_GLIMPSES:
             last = self.moments[-1].cells
-            if any(last[part] != list(self.cells[part]) for part in self._cards):
+            if any(last[part] != list(self.cells[part]) for part in self._watched):
                 self._glimpses += 1
                 self.moments.append(Moment(list(self.cells)))
 

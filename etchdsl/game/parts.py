@@ -36,6 +36,8 @@ class CardView(NamedTuple):
     changed: dict[str, Plain]  # the fields that traits have changed, as they are now
     counters: list[CounterView]
     face_down: bool = False
+    face_up: bool = False  # it was turned so, and all see it wherever it lies
+    told: tuple[str, ...] = ()  # the fields that were revealed of it one by one
 
 
 class Back(NamedTuple):
@@ -63,6 +65,7 @@ class View(NamedTuple):
     rings: dict[str, list[str]]  # each kind declared `in a ring`, with its members
     shown: list[tuple[str, Phrase | CardView]]  # the `show` lines that apply: their wording, and the thing
     in_force: list[tuple[str, str]]  # traits in force for a phase, and variants: the name and the text
+    teams: dict[str, list[int]]  # each with its seats
 
 
 class Choice(NamedTuple):
@@ -113,7 +116,8 @@ class Event(NamedTuple):
     fields: dict[str, Plain]
     place: Place
     texts: tuple[Phrase, ...] = ()  # for an onlooker, then for each seat; empty if there is nothing to tell
-    dark: tuple[int, ...] = ()  # of a choice: the seats that could not have listed its answers. Batches leave it empty
+    # The seats that could not have listed a choice's answers, or cannot tell that a phase began or ended.
+    dark: tuple[int, ...] = ()  # batches leave it empty
 
     def text(self, seat: int) -> Phrase:
         return self.texts[seat] if self.texts else Phrase()

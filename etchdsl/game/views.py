@@ -18,7 +18,7 @@ from etchdsl.language import checked
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.backend import Listener, Words
 from etchdsl.machine.instructions import NOTHING
-from etchdsl.machine.program import DARK, PHASE, SEAT, Channel
+from etchdsl.machine.program import DARK, PHASE, PLAYERS, SEAT, Channel
 
 Shown: TypeAlias = list[tuple[str, Phrase | CardView]]
 Notes: TypeAlias = list[tuple[sites.Site, Words]]
@@ -31,6 +31,7 @@ class Spot(NamedTuple):
     owner: int
     cards: list[int]  # hidden ones too, from the top or the front
     known: list[int]
+    facing: dict[int, int]  # above 0 for a card that was turned face down, and below 0 for face up
 
 
 class Viewer:
@@ -62,26 +63,31 @@ class Viewer:
             rings={kind: rules.schema.kinds[kind] for kind in rules.rings},
             shown=[each for number in range(len(rules.shows)) for each in self.show(number) or []],
             in_force=self._in_force(),
+            teams=self._teams(),
         )
+
+    def _teams(self) -> dict[str, list[int]]:
+        rules, seats = self.game.rules, range(1, self.cells[PLAYERS.start] + 1)
+        names = rules.schema.kinds["Team"] if rules.teams else []
+        return {name: list(seats[number :: rules.teams]) for number, name in enumerate(names)}
 
     # Cards
 
     @cached_property
     def spots(self) -> list[Spot]:
         spots: list[Spot] = []
-        turned: dict[tuple[int, int], int] = {}
         for site, words in self._notes(views.ZONES):
             if isinstance(site, sites.Zone):
-                spots.append(Spot(site, words[0], [], []))
+                spots.append(Spot(site, words[0], [], [], {}))
             else:
                 spots[-1].cards.append(words[0])
-                turned[len(spots) - 1, words[0]] = words[2]
+                spots[-1].facing[words[0]] = words[2]
                 if words[1]:
                     spots[-1].known.append(words[0])
-        for number, spot in enumerate(spots):
+        for spot in spots:
             if spot.zone.shape == "zone":  # the gaps in its order would hint at the hidden cards
                 known = set(spot.known)
-                spot.cards.sort(key=lambda card: (turned[number, card], card not in known))  # noqa: B023
+                spot.cards.sort(key=lambda card: (max(spot.facing[card], 0), card not in known))  # noqa: B023
         return spots
 
     @cached_property
@@ -105,12 +111,12 @@ class Viewer:
     def _zone(self, spot: Spot) -> ZoneView:
         zone, known = spot.zone, set(spot.known)
         cards = [self.card(card, zone.type) if card in known else None for card in spot.cards]
-        backs = [self._back(card, zone.type) for card in spot.cards if card not in known]
+        backs = [self.back(card, zone.type) for card in spot.cards if card not in known]
         if zone.shape == "zone" and zone.visibility != "visible":
             backs.sort(key=repr)
         return ZoneView(zone.name, self.owner(zone.owner, spot.owner), zone.shape, zone.visibility, cards, backs)
 
-    def _back(self, card: int, type: Type) -> Back:
+    def back(self, card: int, type: Type) -> Back:
         back, layout = Back({}, []), self.game.plan.layout
         if layout.stocks[type.name].told or layout.card_counters(type.name):
             for site, words in self._notes(views.back_function(type.name), card):
@@ -123,13 +129,13 @@ class Viewer:
     def card(self, card: int, type: Type) -> CardView:
         """A card that the seat can name but not see is given as printed."""
         piece = self.game.plan.tables.pieces[type.name][card]
-        level, face_down = next(iter(piece.card.faces)), False
+        level, facing = next(iter(piece.card.faces)), 0
         changed: dict[str, Plain] = {}
         counters = []
         for site, words in self._notes(views.card_function(type.name), card):
             match site:
                 case sites.Face():
-                    level, face_down = None if level is None else words[0], bool(words[1])
+                    level, facing = None if level is None else words[0], words[1]
                 case sites.Changed():
                     figure = self.naming.plain(words[0], site.type)
                     if figure != piece.card.faces[level][site.field]:
@@ -137,7 +143,10 @@ class Viewer:
                 case sites.Counter():
                     counters.append(self._counter(site, *words))
         id, printed = piece.card.id, piece.card.faces[level]
-        return CardView(piece.key, id, self.naming.titles[id], type.name, level, printed, changed, counters, face_down)
+        view = CardView(piece.key, id, self.naming.titles[id], type.name, level, printed, changed, counters)
+        stock = self.game.plan.layout.stocks.get(type.name)
+        told = self.back(card, type).figures if stock and stock.told and self.knows(card, type) else {}
+        return view._replace(face_down=facing > 0, face_up=facing < 0, told=tuple(told))
 
     # Counters and `show` lines
 
