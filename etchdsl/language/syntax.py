@@ -127,6 +127,10 @@ class Every(Expr):
     name: Name
 
 
+class New(Expr):
+    design: Name
+
+
 class During(Expr):
     phase: Name
 
@@ -167,6 +171,11 @@ class Put(Statement):
     zone: Expr
     if_able: bool
     facing: str = ""
+    as_it_is: bool = False
+
+
+class Remove(Statement):
+    cards: list[Expr]
 
 
 class Turn(Statement):
@@ -201,6 +210,7 @@ class Invoke(Statement):
     verb: str  # play, announce, or "" for a procedure
     name: Name
     arguments: list[Expr]
+    now: bool = False
 
 
 class Leave(Statement):
@@ -225,10 +235,15 @@ class Resolve(Statement):
     pass
 
 
+class Carrier(Node):
+    family: Name | None
+    cards: Expr
+
+
 class Force(Statement):
     """A statement, or a declaration."""
 
-    carriers: list[Expr]
+    carriers: list[Carrier]
 
 
 class Settle(Statement):
@@ -272,12 +287,36 @@ class AsPlayer(Statement):
 class Occasion(Node):
     name: Name
     arguments: list[Name]
-    edge: str  # begins, ends, or "" for a moment
+    edge: str  # begins, ends, instead, or "" for a moment
+
+
+class Awaited(Node):
+    yours: Name | None
+    occasion: Occasion
+    condition: Expr | None
 
 
 class NextTime(Statement):
-    occasion: Occasion
+    awaited: Awaited
     body: Block
+
+
+class Lasting(Statement):
+    """Clauses that hold until a moment, while something is so, or for good."""
+
+    until: Awaited | None
+    condition: Expr | None
+    clauses: list[Node]
+
+
+class Grant(Statement):
+    """Changes which traits a card has. A statement, or a clause, which may have a condition."""
+
+    verb: str  # give, take, make
+    card: Name
+    trait: Name | None = None  # `take all traits` has none
+    arguments: list[Expr] | None = None  # the trait's, or for `make` the card that is copied
+    condition: Expr | None = None
 
 
 class Require(Node):
@@ -331,6 +370,7 @@ class Field(Node):
     most: Expr | None = None
     visibility: str = ""  # or visible, owner, team, others, top, hidden
     help: Text | None = None
+    stays: bool = False
 
 
 class Title(Node):
@@ -391,6 +431,25 @@ class Value(Node):
     formula: Expr
 
 
+class Addition(Node):
+    """Steps before or after those of a phase or a `to` block."""
+
+    side: Name
+    name: Name
+    body: Block
+
+
+class Order(Node):
+    traits: list[Name]
+
+
+class Ability(Node):
+    """A trait that is written for one card."""
+
+    card: Name | Text
+    clauses: list[Node]
+
+
 class Routine(Node):
     name: Name
     word: str  # phase, to
@@ -417,6 +476,7 @@ class Offer(Node):
 
 class Reaction(Node):
     occasion: Occasion
+    once: Name | None
     condition: Expr | None
     body: Block
 
@@ -426,7 +486,7 @@ class Trait(Node):
     word: str  # trait, variant, rule
     parameters: list[Field]
     family: Name | None
-    clauses: list[Text | Field | Change | Permit | Offer | Reaction]
+    clauses: list[Node]
 
 
 class Show(Node):

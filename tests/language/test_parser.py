@@ -120,7 +120,7 @@ def test_blocks_are_not_taken_for_lines_that_go_on():
     (value,) = declarations("value v:\n    -1 if a\n    -2 if b\n    otherwise 0")
     assert shape(value.formula) == ("Conditional", "a", ("-", 1), ("Conditional", "b", ("-", 2), 0))
     (routine,) = declarations("to p:\n    if a:\n        if b: c\n\n  # aside\n    else: d")
-    assert shape(routine.body[0].otherwise) == [("Invoke", "", "d", [])]
+    assert shape(routine.body[0].otherwise) == [("Invoke", "", "d", [], False)]
 
 
 @pytest.mark.parametrize("word", KEYWORDS)

@@ -77,7 +77,7 @@ def _loose_line(world: World, source: syntax.Node) -> None:
         case syntax.Force():
             for carrier in source.carriers:
                 force = checked.Value("in force", carrier.place)
-                force.formula = statements.carriers(scope_of(world, force), carrier)
+                force.formula = statements.carriers(scope_of(world, force), carrier.cards)
                 rules.standing_forces.append(force)
                 world.bodies.append(force)
         case syntax.Show():

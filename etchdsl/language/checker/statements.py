@@ -79,7 +79,7 @@ def _statement(scope: Scope, source: syntax.Statement) -> checked.Block:
             body.resolves, body.pauses = body.resolves or place, True
             return [checked.Resolve(place)]
         case syntax.Force():
-            return [_force(scope, carrier) for carrier in source.carriers]
+            return [_force(scope, carrier.cards) for carrier in source.carriers]
         case syntax.Settle():
             return [settle for name in source.names for settle in assignments.settle(scope, name)]
         case syntax.Ending():
@@ -235,7 +235,7 @@ def _next_time(scope: Scope, source: syntax.NextTime) -> checked.Statement:
     reaction = checked.Reaction("next time", source.place)
     inner = _apart(scope, reaction)
     inner.used, inner.present = {}, frozenset()
-    patterns.occasion(inner, source.occasion, reaction)
+    patterns.occasion(inner, source.awaited.occasion, reaction)
     reaction.statements = block(inner, source.body)
     taken = [variable for variable in inner.used if inner.is_outside(variable)]
     if reaction.own is not None or any(variable.type.many for variable in taken):

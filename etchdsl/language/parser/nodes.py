@@ -44,7 +44,7 @@ def _field(place: Place, name: s.Name, type: s.TypeName, default: s.Expr | None,
     *qualifiers, help = rest
     said = {qualifier: value for _, qualifier, value in qualifiers}
     least, most, seen = said.get("least"), said.get("most"), said.get("seen", "")
-    return s.Field(place, name, type, default, least, most, seen, help)
+    return s.Field(place, name, type, default, least, most, seen, help, "stays" in said)
 
 
 def _value(place: Place, name: s.Name, parameters: list[s.Field] | None, *cases: Any) -> s.Value:
@@ -114,8 +114,19 @@ def _lies(place: Place, card: s.Expr, negated: s.Name | None, facing: str) -> s.
     return face_up if (facing == "up") != bool(negated) else s.Unary(place, "not", face_up)
 
 
-def _put(place: Place, cards: Any, word: s.Name, zone: s.Expr, facing: str | None, if_able: bool | None) -> s.Put:
-    return s.Put(place, cards, word.text == "under", zone, bool(if_able), facing or "")
+def _put(place: Place, cards: Any, word: s.Name, zone: s.Expr, facing: str | None, *manner: bool | None) -> s.Put:
+    as_it_is, if_able = map(bool, manner)
+    return s.Put(place, cards, word.text == "under", zone, if_able, facing or "", as_it_is)
+
+
+def _instead(place: Place, name: s.Name, arguments: Any, once: Any, condition: Any, body: Any = None) -> s.Reaction:
+    """`prevent` has nothing happen instead."""
+    return s.Reaction(place, s.Occasion(name.place, name, arguments or [], "instead"), once, condition, body or [])
+
+
+def _grant(place: Place, grant: s.Grant, condition: s.Expr | None) -> s.Grant:
+    grant.condition = condition
+    return grant
 
 
 def _permit(place: Place, label: s.Name, arguments: Any, condition: Any, reason: s.Text | None = None) -> s.Permit:
@@ -131,9 +142,9 @@ def _branch(place: Place, text: s.Text, each: Any, label: Any, *lines: s.Node) -
 # number, a text, a card's name, or else a Name. A missing [part] arrives as None.
 BUILDERS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("start", "fields", "parameters", "carriers", "floor", "block", "cards"), _all),
-    **dict.fromkeys(("things", "entries", "amount", "branches", "exprs", "names"), _all),
+    **dict.fromkeys(("things", "entries", "amount", "branches", "exprs", "names", "effects"), _all),
     **dict.fromkeys(("hole", "text", "do", "brackets"), _only),
-    **dict.fromkeys(("ring", "if_able", "up_to", "in_secret", "unseen"), lambda at: True),
+    **dict.fromkeys(("ring", "if_able", "up_to", "in_secret", "unseen", "as_it_is"), lambda at: True),
     # Declarations
     "game": _title,
     "kind": lambda at, extend, name, ring, members: s.Kind(at, name, bool(extend), bool(ring), members),
@@ -151,6 +162,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "visible_to": lambda at, viewers: (at, "seen", viewers.text),
     "top_visible": lambda at: (at, "seen", "top"),
     "hidden": lambda at: (at, "seen", "hidden"),
+    "stays": lambda at: (at, "stays", True),
     "value": _value,
     "case": lambda at, then, condition: (at, then, condition),
     "routine": lambda at, word, name, parameters, body: s.Routine(at, name, word.text, parameters or [], body),
@@ -160,10 +172,17 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     # Traits
     "trait": lambda at, name, takes, family, *clauses: s.Trait(at, name, "trait", takes or [], family, list(clauses)),
     "standing_rule": lambda at, word, name, *clauses: s.Trait(at, name, word.text, [], None, list(clauses)),
+    "ability": lambda at, card, *clauses: s.Ability(at, card, list(clauses)),
     "change_set": lambda at, target, amount, condition: s.Change(at, "set", target, amount, condition=condition),
     "adjust": _change,
     "change_limit": lambda at, target, side, to, when: s.Change(at, f"at {side.text}", target, to, condition=when),
     "permit": _permit,
+    "instead": _instead,
+    "prevent": _instead,
+    "grant": _grant,
+    "give": lambda at, trait, card: s.Grant(at, "give", card, trait.name, trait.arguments),
+    "take": lambda at, *names: s.Grant(at, "take", names[-1], *names[:-1]),
+    "make": lambda at, card, model: s.Grant(at, "make", card, None, [model]),
     "occasion": lambda at, name, arguments, edge: s.Occasion(at, name, arguments or [], _word(edge)),
     # Statements
     "set_to": lambda at, target, amount: s.Change(at, "set", target, amount),
@@ -175,7 +194,10 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "record": lambda at, name, entries, text: s.Record(at, name, entries or [], text, None),
     "entry": lambda at, name, value: s.Entry(at, name, value or s.Name(name.place, name.text)),
     "say": lambda at, text, hearer: s.Record(at, None, [], text, hearer),
-    "announce": lambda at, moment: s.Invoke(at, "announce", moment.name, moment.arguments),
+    "announce": lambda at, moment, now: s.Invoke(at, "announce", moment.name, moment.arguments, bool(now)),
+    "until": lambda at, awaited, clauses: s.Lasting(at, awaited, None, clauses),
+    "while_so": lambda at, condition, clauses: s.Lasting(at, None, condition, clauses),
+    "for_good": lambda at, clauses: s.Lasting(at, None, None, clauses),
     "win": lambda at, verb, winners, reason: s.Ending(at, verb.text, winners, reason),
     "ending": lambda at, verb, reason: s.Ending(at, verb.text, None, reason),
     "if": _if,

@@ -21,8 +21,8 @@ _MARKS = {"{": INDENT, "}": DEDENT, ";": NEWLINE}
 _STEPS = ("steps", "menu", "requirements")
 _WITHIN = {
     **dict.fromkeys(("card", "extend", "change", "group", "the", "each"), ("card",)),
-    **dict.fromkeys(("trait", "variant", "rule"), ("trait", *_STEPS)),
-    **dict.fromkeys(("phase", "to"), _STEPS),
+    **dict.fromkeys(("trait", "variant", "rule", "ability"), ("trait", *_STEPS)),
+    **dict.fromkeys(("phase", "to", "before", "after"), _STEPS),
     "value": ("value",),
     "example": ("example", *_STEPS),
 }
