@@ -119,6 +119,9 @@ class Event(NamedTuple):
     # The seats that could not have listed a choice's answers, or cannot tell that a phase began or ended.
     dark: tuple[int, ...] = ()  # batches leave it empty
 
+    def is_dark_for(self, seat: int) -> bool:
+        return seat in self.dark if seat else bool(self.dark)
+
     def text(self, seat: int) -> Phrase:
         return self.texts[seat] if self.texts else Phrase()
 

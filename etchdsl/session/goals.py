@@ -42,7 +42,8 @@ class Goal:
         signs = self._signs_in(state)
         in_sight = {key for _, key in self._signs}  # if one of these goes to a heap, it is leaving
         appeared = any(where != "heap" or key not in in_sight for where, key in signs - self._signs)
-        happened = any((event.kind, event.name) == self._event for event in state.events)
+        noticed = (event for event in state.events if not event.is_dark_for(self._seat))
+        happened = any((event.kind, event.name) == self._event for event in noticed)
         self.reached = self.reached or appeared or happened
         self._signs = signs
 
@@ -55,9 +56,9 @@ class Goal:
         on_show = [(label, card) for label, card in view.shown if isinstance(card, CardView)]
         seen: list[tuple[object, CardView]] = list(on_show)
         for zone in view.zones:
-            if zone.visibility == "hidden":
-                continue
             lying = zone.cards[:1] if zone.visibility == "top" else zone.cards
+            if zone.visibility == "hidden":
+                lying = [card for card in lying if card and card.face_up]
             heap = zone.name in relevant.heaps and zone.visibility != "top"
             seen += [("heap" if heap else (zone.name, zone.owner), card) for card in lying if card]
         for where, card in seen:

@@ -241,6 +241,11 @@ class History:
             stops += [h for h in self._halts(steps) if h < present and h not in self.hurried]
         return sorted(stops)
 
+    def last_answer(self, seat: int) -> Mark:
+        """Where the table last waited for a seat's own choice."""
+        own = (Mark(number) for number, step in enumerate(self.steps) if step.asked and step.seat == seat)
+        return max(own, default=START)
+
     def undo(self, times: int) -> bool:
         """Go back to where the table last waited. True if that unsees something."""
         stops = self.stops()

@@ -24,7 +24,7 @@ def look_up(session: Session, name: str) -> View | Trait | list[ZoneView | Desig
         return view
     if menu and (choice := menu.keys.get(wanted)):
         if choice.card is None:
-            raise UsageFault(f"Answer {wanted} is not about a card.")
+            raise UsageFault(f"Answer {wanted} is not about a card that you know.")
         return [Design(choice.card.id, choice.card)]
     shown = [(label, card) for label, card in view.shown if isinstance(card, CardView)]
     in_sight = [card for _, card in shown]

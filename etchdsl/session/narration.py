@@ -1,14 +1,15 @@
 """What a seat is told: of the play since it last looked, and of the result."""
 
-from itertools import dropwhile
+from itertools import groupby
 from typing import NamedTuple
 
-from etchdsl.game import Game
-from etchdsl.game.moments import Moment
+from etchdsl.cards.wording import words
 from etchdsl.game.phrases import Phrase, phrase
-from etchdsl.session.happenings import card_moves, confidences, happenings, open_choice, saw_cards
+from etchdsl.machine.program import SEAT
+from etchdsl.session.happenings import Account, confidences, open_choice
 from etchdsl.session.history import START, History, Mark
 from etchdsl.session.relevance import relevance
+from etchdsl.session.sightings import Sighting
 
 _MOST_RETRACED = 100  # choices; what lies further back is told only by the rules' own texts
 
@@ -16,54 +17,81 @@ _MOST_RETRACED = 100  # choices; what lies further back is told only by the rule
 class Verdict(NamedTuple):
     words: str
     won: bool  # by the one who reads it
-    scores: list[int]  # empty if the rules keep none
+    scores: dict[str, int]  # of each player or team; empty if the rules keep none
 
 
 def news(history: History, seat: int, since: Mark) -> list[Phrase]:
-    """The rules' narration. Where they have none, a plain account of what the seat saw."""
-    game, told = history.game, history.texts(seat, since)
-    narrates, recent = relevance(game).narrates, _recent(history, since)
-    if narrates and history.state.players == 1:
-        return told
-    moments = history.moments(recent)
-    played = moments
-    if recent == START:  # setting up is no news
-        played = list(dropwhile(lambda moment: not moment.words, moments))
-    passed_over = not told and any(open_choice(moment, seat) for moment in moments)
-    if not narrates or (passed_over and saw_cards(game, moments, seat)):
-        seen = happenings(game, played[:1] + played, seat) if played else []
-        return [*map(phrase, seen), *(words for words in told if words not in seen)]
-    earlier = history.texts(seat, since, recent)
-    later = _texts_and_moves(game, moments, len(moments) - len(played), seat)
-    return [*earlier, *map(phrase, later)]
+    """The rules' narration, and what the seat saw that it leaves out."""
+    relevant, recent = relevance(history.game), _recent(history, since)
+    moments, earlier = history.moments(recent), history.texts(seat, since, recent)
+    account, start = Account(history.game, moments, seat), 0
+    if recent == START:  # of setting up, only what the table will not show is news
+        start = next((at for at, moment in enumerate(moments) if moment.words), len(moments) - 1)
+    passed_over = not history.texts(seat, since) and any(open_choice(moment, seat) for moment in moments)
+    if not relevant.narrates or (passed_over and any(account.seen)):
+        lines = _with_texts(account, start + 1, start + 1, every_choice=True) + account.in_full(start + 1)
+    else:
+        with_moves = history.state.players > 1 and not relevant.names_cards
+        lines = _with_texts(account, len(moments), start if with_moves else len(moments))
+    return [*earlier, *map(phrase, lines)]
 
 
-def _texts_and_moves(game: Game, moments: list[Moment], start: int, seat: int) -> list[str]:
-    """The rules' texts, the choices that none tells of and, if none speaks of a card, the moves."""
-
-    def moves(until: int) -> list[str]:
-        """Since the last choice or text."""
-        nonlocal start
-        stretch, start = moments[start : until + 1], max(start, until)
-        return card_moves(game, stretch, seat) if stretch and not relevance(game).names_cards else []
-
+def _with_texts(account: Account, stop: int, start: int, every_choice: bool = False) -> list[str]:
+    """The rules' texts, and the choices that none tells of. After `start`, every move is told too."""
+    moments, seat, told = account.moments, account.seat, start
     lines: list[str] = []
-    for at, moment in enumerate(moments):
-        if moment.words:
-            if moment.words[seat]:  # a split at any other choice would tell of it
-                lines += moves(at)
-            if moment.bare and (words := open_choice(moment, seat)):
-                lines.append(words)
-        elif moment.event and (words := moment.event.text(seat)):
-            lines += [*moves(at), words]
-    return lines + moves(len(moments))
+    cards: list[Sighting] = []
+    for at, moment in enumerate(moments[:stop]):
+        overlooked, said = account.overlooked(at, with_cards=at <= start)
+        cards += overlooked
+        if text := account.text(at):
+            said.append(text)
+        text = open_choice(moment, seat)
+        if text and (every_choice or moment.bare or moments[at + 1].refusal):
+            said.append(text)
+        # A split at a choice that the seat does not hear of would tell of it.
+        if said or (moment.words and moment.words[seat]) or at == stop - 1:
+            lines += account.moves(cards)
+            if at > told:
+                lines += account.card_moves(told, at)
+            lines += said
+            cards, told = [], max(told, at)
+    return lines
 
 
 def private_news(history: History, seat: int, since: Mark) -> list[Phrase]:
     """What the seat has learnt that an onlooker has not."""
     told = [e.text(seat) for e in history.events(since) if e.text(seat) not in ("", e.text(0))]
-    seen = confidences(history.game, history.moments(_recent(history, since)), seat)
+    moments = history.moments(_recent(history, since))
+    seen = confidences(Account(history.game, moments, seat), Account(history.game, moments, 0))
     return [*map(phrase, seen), *told]
+
+
+def missed(history: History, seat: int, since: Mark, until: Mark) -> list[Phrase]:
+    """What only this seat was told between two marks, unless it is of cards that it still sees."""
+
+    def told(reader: int, mark: Mark) -> list[str]:
+        moments = history.moments(_recent(history, mark))
+        return _with_texts(Account(history.game, moments, reader), len(moments), len(moments))
+
+    if since >= until:
+        return []
+    in_sight = {card.id for zone in history.now.view(seat).zones for card in zone.cards if card}
+    elsewhere, found = {*told(0, since), *told(seat, until)}, []
+    for line in map(phrase, told(seat, since)):
+        cards = {span.key.partition("~")[0] for span in line.spans if span.key}
+        if line not in elsewhere and not (cards and cards <= in_sight):
+            found.append(line)
+    return found
+
+
+def secret_turns(history: History, since: Mark) -> list[int]:
+    """The seats whose part of `each player in secret` has begun since a mark, and is over."""
+    secret = history.game.plan.layout.secret.start
+    moments = history.moments(_recent(history, since)) if history.game.rules.has_secret else []
+    acting = (moment.cells[SEAT.start] + 1 if moment.cells[secret] else 0 for moment in moments)
+    turns = [seat for seat, _ in groupby(acting)]
+    return [seat for seat in turns[1:-1] if seat]
 
 
 def _recent(history: History, since: Mark) -> Mark:
@@ -76,19 +104,31 @@ def verdict(history: History, seat: int) -> Verdict:
     assert result
     ended = any(event.name == "game_over" for event in state.events)
     if history.setup.example is not None and not result.winners and not ended:
-        return Verdict(result.reason, False, [])
+        return Verdict(result.reason, False, {})
     you = seat if len(history.watched) == 1 else 0
     names = ["you" if winner == you else f"Player {winner}" for winner in result.winners]
     everyone = "You all" if state.players > 1 else "You"
+    teams = state.view(0).teams
+    winning = [words(team) for team, seats in teams.items() if seats[0] in result.winners]
     if result.drawn:
-        words = "It is a draw."
+        said = "It is a draw."
     elif not names:
-        words = f"{everyone} lose."
+        said = f"{everyone} lose."
     elif len(names) == state.players or names == ["you"]:
-        words = "You win!" if names == ["you"] else f"{everyone} win!"
+        said = "You win!" if names == ["you"] else f"{everyone} win!"
+    elif len(winning) == 1:
+        said = f"Team {winning[0]} wins: {_and(names)}."
     elif len(names) == 1:
-        words = f"{names[0]} wins."
+        said = f"{names[0]} wins."
     else:
-        words = f"{', '.join(names[:-1])} and {names[-1]} share the win."
-    scores = result.scores if "score" in history.game.rules.values else []
-    return Verdict(words[0].upper() + words[1:], you in result.winners, scores)
+        said = f"{_and(names)} share the win."
+    scores = {f"Player {number}": score for number, score in enumerate(result.scores, 1)}
+    if teams:
+        scores = {words(team): result.scores[seats[0] - 1] for team, seats in teams.items()}
+    kept = "score" in history.game.rules.values
+    return Verdict(said[0].upper() + said[1:], you in result.winners, scores if kept else {})
+
+
+def _and(names: list[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last

@@ -9,8 +9,9 @@ from etchdsl.game.compiled import CompiledGame
 from etchdsl.language import checked
 from etchdsl.language.schema import Field
 from etchdsl.language.types import Base
-from etchdsl.language.walk import Part, walk_rules
+from etchdsl.language.walk import Part, walk, walk_rules
 
+HELD = ("owner", "team", "others")  # the visibilities of a hand
 _ENDS = ("first", "last", "top")
 
 
@@ -19,7 +20,9 @@ class Relevance(NamedTuple):
     top_only: set[Field]  # the figures that the rules read only from the top card of a pile
     spelt: set[Field]  # the figures that the cards' names already tell
     counted: set[str]  # the zones whose size the rules ask for
+    recorded: set[str]  # the counters that a record with a text speaks of
     secrets: bool  # whether one player can know something that another does not
+    turns_cards: bool  # whether any card is laid face up or face down
     narrates: bool  # whether the rules have any text for what happens
     names_cards: bool  # whether such a text speaks of any card
 
@@ -28,16 +31,21 @@ class Relevance(NamedTuple):
 def relevance(game: CompiledGame) -> Relevance:
     rules = game.rules
     nodes = list(walk_rules(rules))
-    texts = [node.text for node in nodes if isinstance(node, checked.Record) and node.text]
+    records = [node for node in nodes if isinstance(node, checked.Record) and node.text]
+    texts = [record.text for record in records if record.text]
     calls = [node for node in nodes if isinstance(node, checked.Apply)]
     sized = [call.arguments[0] for call in calls if call.operator == "count"]
-    owned = any(holding.visibility in ("owner", "team", "others") for holding in rules.holdings)
+    menus = (node for node in nodes if isinstance(node, checked.Menu))
+    quiet = any(map(game.plan.secrecy.publicity.is_quiet, menus))
+    owned = any(holding.visibility in HELD for holding in rules.holdings)
     return Relevance(
         heaps=_heaps(rules, nodes),
         top_only=_top_only(rules, nodes),
         spelt=_spelt(game),
         counted={part.holding.name for part in sized if isinstance(part, checked.Held)},
-        secrets=owned or any(map(_makes_secret, nodes)),
+        recorded={part.holding.name for part in walk(records) if isinstance(part, checked.Held)},
+        secrets=owned or quiet or any(map(_makes_secret, nodes)),
+        turns_cards=any(stock.facing for stock in game.plan.layout.stocks.values()),
         narrates=bool(texts),
         names_cards=any(_names_card(part) for text in texts for part in text.parts),
     )
@@ -62,7 +70,7 @@ def _heaps(rules: checked.Rules, nodes: list[Part]) -> set[str]:
     zones = [holding for holding in rules.holdings if isinstance(holding, checked.Zone)]
     moved = {id(part) for node in nodes for part in _only_moved(node)}
     studied = {n.holding for n in nodes if isinstance(n, checked.Held) and id(n) not in moved}
-    lasting = [z for z in zones if z in studied or z.shape == "line" or z.visibility == "owner"]
+    lasting = [z for z in zones if z in studied or z.shape == "line" or z.visibility in HELD]
     return {zone.name for zone in zones} - {zone.name for zone in lasting}
 
 

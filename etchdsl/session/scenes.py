@@ -80,10 +80,15 @@ def _with_sequels(scene: Scene, siblings: list[Scene], unfinished: list[Scene]) 
 
 
 def _can_start(game: CompiledGame, scene: Scene) -> bool:
-    """No `given` line can say that something is settled, in force for a phase, or waiting to react."""
+    """No `given` line can say that something is settled, in force for a phase, or waiting to react.
+
+    Nor that a card is turned, or has a figure revealed.
+    """
     layout, cells = game.plan.layout, scene.start
+    marks = [each for stock in layout.stocks.values() for each in (stock.facing, *stock.told.values()) if each]
     return not (
         game.rules.routines[scene.phases[0]].parameters
+        or any(any(cells[each.start : each.start + each.size]) for each in marks)
         or cells[QUEUE_USED.start]
         or cells[layout.secret.start]
         or any(cells[region.start] != UNSETTLED for region in layout.settled.values())

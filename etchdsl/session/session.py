@@ -25,6 +25,7 @@ class HandOver(NamedTuple):
     learnt: list[Phrase]  # only for the seat that leaves
     coming: int
     news: list[Phrase]  # for everyone
+    unasked: list[int]  # these take the screen first, or all would know that they had no secret choice
 
 
 class Session:
@@ -82,21 +83,27 @@ class Session:
     def hand_over(self) -> HandOver | None:
         """Whether the screen must be covered before the viewer catches up."""
         history, leaving, coming = self.history, self._last_viewer, self.viewer
-        if not history.discreet or leaving == coming:
+        if not history.discreet:
+            return None
+        unasked = [seat for seat in narration.secret_turns(history, self._heard) if seat in history.people]
+        if leaving == coming and not unasked:
             return None
         learnt = narration.private_news(history, leaving, self._heard) if leaving else []
-        return HandOver(leaving, learnt, coming, narration.news(history, 0, self._heard))
+        return HandOver(leaving, learnt, coming, narration.news(history, 0, self._heard), unasked)
 
     def catch_up(self) -> list[Phrase]:
         """What has happened since the viewer last looked."""
         history, seat, since = self.history, self.viewer, self._heard
+        own_since, missed = self._heard_by.get(seat, history.last_answer(seat)), []
         if history.discreet:
-            since = self._heard_by.get(seat, START if self._heard_by else since)
+            since = own_since if seat or self._heard_by else since
+        elif self.has_secrets and seat:  # the open news has been told, under another seat's view
+            missed = narration.missed(history, seat, own_since, since)
         self._heard = self._heard_by[seat] = history.mark
         self._last_viewer, self.caught_up = seat, True
         before_fault = history.fault.events if history.fault else []
         last_words = [words for event in before_fault if (words := event.text(seat))]
-        return narration.news(history, seat, since) + last_words
+        return missed + narration.news(history, seat, since) + last_words
 
     def take_notices(self) -> list[str]:
         notices, self.notices = self.notices, []

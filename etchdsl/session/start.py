@@ -99,6 +99,8 @@ def resume(path: Path | None, request: Request, shared_screen: bool = False) -> 
     session.notices.append(f"{title}, resumed after {history.how_many(history.steps)}.")
     if history.unfit and not history.fault:
         session.notices.append(misfit(history, session.viewer))
+        if not request.game and not request.changes:
+            session.notices.append("Etch has corrected how it plays these rules, or the save was edited.")
         session.notices.append("The save stays as it is. If you play on, this game gets a new one.")
     if request.save:
         session.save()
@@ -125,9 +127,6 @@ def _restored(save: Save, path: Path, request: Request, game: Game | None) -> Hi
     mark = Mark(made) if save.halted_at is None else Mark(made, save.halted_at)
     history.replay(save.choices, save.undone, mark)
     history.peeks, history.hurried = save.undos_past_a_reveal, set(save.halts_passed_by_auto)
-    if history.unfit and as_saved and not history.fault:
-        number = len(history.steps) + 1
-        raise damaged(path, f"choice {number} does not fit the rules that it was saved with")
     return history
 
 

@@ -9,10 +9,20 @@ from rich.text import Text
 from etchdsl.cards.model import traits_on
 from etchdsl.cards.wording import words
 from etchdsl.game.parts import CardView, CounterView, Question, View, ZoneView
+from etchdsl.session.relevance import HELD
 from etchdsl.terminal import cards, lettering, rings
 from etchdsl.terminal.fitting import Part, part_of
 from etchdsl.terminal.lettering import ACCENT, DOT, FRAME, MARK, QUIET, STRONG, Lines, headed, labelled, text
-from etchdsl.terminal.pictures import HIDDEN, Painter, Picture, counter_name, stacked, worth_showing
+from etchdsl.terminal.pictures import (
+    HIDDEN,
+    Painter,
+    Picture,
+    arranged,
+    back_marks,
+    counter_name,
+    stacked,
+    worth_showing,
+)
 
 Owner = str | int | None
 _FEW = 4
@@ -69,16 +79,22 @@ class Board:
             else:
                 self.counters[owner].append(counter)
 
-    def _marked(self, card: CardView | None, on_top: bool = False) -> Picture:
-        picture = self.painter.picture(card, on_top)
+    def _marked(self, picture: Picture) -> Picture:
         return picture._replace(marks=self.roles.get(picture.key, []) + picture.marks)
 
-    def _picture(self, card: CardView | None) -> Picture:
-        picture = self._marked(card)
-        number = self.numbered.get(picture.key)
-        return picture if number is None else picture._replace(numbers=(number,))
+    def _pictures(self, zone: ZoneView) -> list[Picture]:
+        return [
+            picture._replace(numbers=(self.numbered[picture.key],)) if picture.key in self.numbered else picture
+            for picture in map(self._marked, self.painter.lying(zone))
+        ]
 
     def _laid_out(self, zone: ZoneView) -> bool:
+        if zone.visibility == "visible":
+            is_turned = zone.shape != "pile" and bool(zone.backs)
+        else:
+            is_turned = any(card and card.face_up for card in zone.cards)
+        if is_turned or any(map(back_marks, zone.backs)):
+            return len(zone.cards) - len(zone.backs) <= _MOST_DRAWN
         if not any(zone.cards) or len(zone.cards) > _MOST_DRAWN:
             return False
         if zone.shape == "pile" and zone.visibility in ("top", "hidden"):
@@ -111,19 +127,22 @@ class Board:
     def _facing(self, upper: int, lower: int) -> list[Part]:
         """Two players' lines of one name are drawn as one file between them, not with their owners."""
         theirs, ours = (
-            {zone.name: zone for zone in self.zones[seat] if zone.shape == "line" and self._laid_out(zone)}
-            for seat in (upper, lower)
+            {zone.name: zone for zone in self.zones[seat] if self._is_a_front(zone)} for seat in (upper, lower)
         )
         shared = [name for name in theirs if name in ours]
         for seat in (upper, lower):
             self.zones[seat] = [zone for zone in self.zones[seat] if zone.name not in shared]
         return [self._file(theirs[name], ours[name]) for name in shared]
 
+    def _is_a_front(self, zone: ZoneView) -> bool:
+        is_open = zone.visibility != "others" and not self.painter.relevance.turns_cards
+        return zone.shape == "line" and is_open and self._laid_out(zone)
+
     def _file(self, *zones: ZoneView) -> Part:
         name, width = words(zones[0].name), self.width
         sides, dense, named = [], [], []
         for zone in zones:
-            pictures = self._in_order(zone)
+            pictures = arranged(zone, self._pictures(zone))
             self.drawn += pictures
             self.held += [picture for picture in pictures if picture.key in self.focus]
             sides.append([each._replace(prefix=f"P{zone.owner} {each.prefix}") for each in pictures])
@@ -137,10 +156,6 @@ class Board:
             (50, dense[0] + dense[1] if all(dense) else None),
             (78, named),
         )
-
-    def _in_order(self, zone: ZoneView) -> list[Picture]:
-        places = enumerate(map(self._picture, zone.cards), 1)
-        return [picture._replace(prefix=f"{_ordinal(place)} ") for place, picture in places]
 
     def _seat(self, seat: int) -> list[Part]:
         """A single zone that takes only a few words joins the player's own line."""
@@ -156,9 +171,9 @@ class Board:
     def _player(self, seat: int) -> Text:
         who, own = self.seats[seat - 1], seat == self.view.seat
         name = text(f"Player {seat}", ACCENT if own else STRONG)
-        if who != "human":
-            return name + text(f" ({who})", QUIET)
-        return name + text(" (you)", QUIET) if own else name
+        notes = [who] if who != "human" else ["you"] if own else []
+        notes += [f"team {words(team)}" for team, seats in self.view.teams.items() if seat in seats]
+        return name + text(f" ({', '.join(notes)})", QUIET) if notes else name
 
     def _heading(self, members: list[str]) -> Part:
         alike: dict[tuple[str, str], list[str]] = defaultdict(list)  # members with the same flags go together
@@ -202,9 +217,9 @@ class Board:
         on_show = {card.key for _, card in self.shown}
         unshown = [card for card in zone.cards if card and card.key not in on_show]
         if zone.visibility == "top" and zone.cards[0] in unshown:
-            return text(", top ", QUIET) + self.painter.picture(zone.cards[0]).title()
+            return text(", top ", QUIET) + self.painter.lying(zone._replace(cards=zone.cards[:1]))[0].title()
         if naming and zone.visibility == "visible" and unshown and len(zone.cards) <= _MOST_DRAWN:
-            names = cards.at_a_glance([self._picture(card) for card in zone.cards], _FEW)
+            names = cards.at_a_glance(self._pictures(zone), _FEW)
             if 0 < names.cell_len <= _GLANCE:
                 return text(" (", QUIET) + names + text(")", QUIET)
         return Text()
@@ -215,9 +230,9 @@ class Board:
             names, zones = [], self.zones.pop(member, [])
             for zone in zones:
                 if self._laid_out(zone) or (zone.visibility == "visible" and len(zone.cards) <= _FEW):
-                    names += cards.names(stacked([self._picture(card) for card in zone.cards]))
+                    names += cards.names(stacked(self._pictures(zone)))
                 elif zone.visibility == "top":
-                    names += cards.names([self._picture(zone.cards[0])])
+                    names += cards.names(self._pictures(zone)[:1])
             counts = [*map(_size, zones), *self._summary(member)]
             standing = text(" ".join(self.standing[member]), MARK)
             places.append(rings.Place(words(member), names, counts, standing))
@@ -231,7 +246,7 @@ class Board:
     def _shown(self) -> Part:
         piles = [zone for zone in self.view.zones if zone.visibility == "top"]
         tops = {top.key for pile in piles for top in pile.cards[:1] if top}
-        full = [(label, self._marked(card, card.key in tops)) for label, card in self.shown]
+        full = [(label, self._marked(self.painter.picture(card, card.key in tops))) for label, card in self.shown]
         brief, width = [(label, self.painter.essence(picture)) for label, picture in full], self.width
         lines = [line for label, picture in brief for line in cards.in_words(picture, width, label)]
         return part_of(
@@ -254,13 +269,13 @@ class Board:
 
     def _zone(self, zone: ZoneView, owner: Owner) -> Part:
         ordered, width = zone.shape != "zone", self.width
-        pictures = self._in_order(zone) if ordered else stacked([self._picture(card) for card in zone.cards])
+        pictures = arranged(zone, self._pictures(zone))
         name = f"{words(owner)} {words(zone.name)}" if isinstance(owner, str) else words(zone.name)
         heading = text(f"  {name}" if isinstance(owner, int) else name, QUIET)
         if owner is None and len(self.seats) > 1:  # or it would pass for a zone of the player above it
             heading = text("Table ", STRONG) + heading
         in_focus, own = self._in_focus(zone.cards), owner in (None, self.view.seat)
-        if in_focus or (zone.visibility == "owner" and zone.owner == self.view.seat):
+        if in_focus or (zone.visibility in HELD and zone.owner == self.view.seat):
             self.held += pictures
         weight = 30 if in_focus else 20 if own else 10
         by_name = cards.named(heading, pictures, width, ordered)
@@ -298,9 +313,3 @@ class Board:
 
 def _size(zone: ZoneView) -> Text:
     return labelled(words(zone.name), str(len(zone.cards)))
-
-
-def _ordinal(place: int) -> str:
-    if 11 <= place % 100 <= 13:
-        return f"{place}th"
-    return f"{place}" + {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")

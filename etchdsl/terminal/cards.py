@@ -227,12 +227,14 @@ def names(pictures: Sequence[Picture], ordered: bool = False) -> list[Text]:
     folding = not ordered and _foldable(pictures)
     families: dict[str, list[str]] = {}
     whole = []
+    by_place = not all(each.key for each in pictures)  # a hidden card has nothing else to go by
     for each in pictures:
         if folding and each.family and not each.marks:
             kind, rest = each.family
             families.setdefault(kind, []).append(rest + each.tally().lstrip())
         else:
-            whole.append(text(" ").join(lettering.present(each._replace(prefix="").title(), each.aside())))
+            title = (each if by_place else each._replace(prefix="")).title()
+            whole.append(text(" ").join(lettering.present(title, each.aside())))
     folded = [tinted(f"{kind}: ") + text(" ".join(rests), STRONG) for kind, rests in families.items()]
     return folded + whole
 

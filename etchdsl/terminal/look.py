@@ -9,7 +9,7 @@ from etchdsl.session.lookup import Design, look_up
 from etchdsl.session.session import Session
 from etchdsl.terminal import cards
 from etchdsl.terminal.lettering import DOT, QUIET, STRONG, Lines, headed, labelled, text, tinted, wrap
-from etchdsl.terminal.pictures import Painter, Picture, counter_name, stacked
+from etchdsl.terminal.pictures import Painter, Picture, arranged, back_marks, counter_name, stacked
 from etchdsl.terminal.reasons import where
 
 _ORDERS = {"pile": ", from the top", "line": ", from the front"}
@@ -59,14 +59,20 @@ def _owned(owner: str | int | None, name: str, players: int) -> str:
 
 
 def _pictures(painter: Painter, zone: ZoneView) -> list[Picture]:
-    return stacked([painter.picture(card, on_top=True) for card in zone.cards])
+    pictures = painter.lying(zone, on_top=True)
+    return arranged(zone, pictures) if zone.backs and _has_faces(zone) else stacked(pictures)
+
+
+def _has_faces(zone: ZoneView) -> bool:
+    """Whether there is more to see of it than its size."""
+    return any(zone.cards) or any(map(back_marks, zone.backs))
 
 
 def _zone(painter: Painter, zone: ZoneView, players: int, width: int) -> Lines:
-    order = _ORDERS.get(zone.shape, "") if any(zone.cards) else ""
+    order = _ORDERS.get(zone.shape, "") if _has_faces(zone) else ""
     heading = text(_owned(zone.owner, zone.name, players), STRONG)
     size = text(f": {counted(len(zone.cards), 'card')}{order}")
-    if not any(zone.cards):
+    if not _has_faces(zone):
         return [heading + size + (", face down" if zone.cards else "")]
     pictures = _pictures(painter, zone)
     if not any(picture.slots for picture in pictures):
@@ -79,6 +85,9 @@ def _zone(painter: Painter, zone: ZoneView, players: int, width: int) -> Lines:
 def _everything(painter: Painter, view: View, players: int, width: int) -> Lines:
     phases = [text(words(phase)) for phase in view.phases]
     lines = headed(text("phases", STRONG), phases, width, text(" › ", QUIET))
+    for team, seats in view.teams.items():
+        members = [text(f"Player {seat}") for seat in seats]
+        lines += headed(text(f"team {words(team)}", STRONG), members, width, DOT)
     for zone in view.zones:
         if zone.cards:
             heading = text(_owned(zone.owner, zone.name, players), STRONG) + f" ({len(zone.cards)})"

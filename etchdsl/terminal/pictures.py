@@ -10,12 +10,14 @@ from etchdsl.cards.faces import Faces, Slot, Trait
 from etchdsl.cards.model import Face, TraitUse
 from etchdsl.cards.wording import figure_text, words
 from etchdsl.game import Game
-from etchdsl.game.parts import CardView, CounterView
+from etchdsl.game.parts import Back, CardView, CounterView, ZoneView
 from etchdsl.language.schema import Field
 from etchdsl.language.types import Base
-from etchdsl.session.relevance import relevance
+from etchdsl.session.happenings import ordinal
+from etchdsl.session.relevance import HELD, relevance
 from etchdsl.terminal.lettering import MARK, QUIET, STRONG, text, tinted
 
+_LONGEST_ROW = 6  # in a longer one, blank backs that lie together are drawn as one
 _PROSE = 30  # if a field's text is longer on any card, it is told under the cards
 _NUMERALS = {
     "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8",
@@ -82,18 +84,28 @@ class Painter:
         return Picture(card_id, name, card.name, level, fields, slots, _traits(slots), [])
 
     def whole(self, card: CardView) -> Picture:
-        marks = [
-            counter_name(counter) + ("" if counter.type == "flag" else f" {counter.text}")
-            for counter in card.counters
-            if worth_showing(counter)
-        ]
+        marks = ["face down"] if card.face_down else []
         printed = self.printed(card.id, card.level, cast(Face, card.changed))
-        return printed._replace(key=card.key, marks=marks)
+        return printed._replace(key=card.key, marks=marks + _counter_marks(card.counters))
 
-    def picture(self, card: CardView | None, on_top: bool = False) -> Picture:
+    def lying(self, zone: ZoneView, on_top: bool = False) -> list[Picture]:
+        """One for each card. Those that the seat does not know show their backs."""
+        backs, pictures = iter(zone.backs), []
+        name = "hidden" if zone.visibility in HELD else HIDDEN.name
+        for card in zone.cards:
+            if card is None:
+                pictures.append(HIDDEN._replace(name=name, short_name=name, marks=back_marks(next(backs))))
+                continue
+            picture, marks = self.picture(card, on_top), []
+            if card.face_up and zone.visibility != "visible":
+                marks.append("face up")
+            elif card.told and (card.face_down or zone.visibility != "visible"):
+                marks += [f"{words(field)} told" for field in card.told]
+            pictures.append(picture._replace(marks=picture.marks + marks))
+        return pictures
+
+    def picture(self, card: CardView, on_top: bool = False) -> Picture:
         """Only the figures that matter where the card lies."""
-        if card is None:
-            return HIDDEN
         whole, spelt = self.whole(card), self.relevance.spelt
         unwanted = spelt if on_top else spelt | self.relevance.top_only
         wanted = [slot for slot in whole.slots if whole.fields[slot.field] not in unwanted]
@@ -142,6 +154,36 @@ def stacked(pictures: Sequence[Picture]) -> list[Picture]:
         numbers = tuple(number for copy in copies for number in copy.numbers)
         stacks.append(copies[0]._replace(copies=len(copies), numbers=numbers))
     return stacks
+
+
+def arranged(zone: ZoneView, pictures: Sequence[Picture]) -> list[Picture]:
+    """With the places by which a menu knows the cards. A hand has none."""
+    if zone.shape == "zone":
+        known = [picture for picture in pictures if picture.key]
+        if zone.visibility != "visible" or len(known) == len(pictures):
+            return stacked(pictures)
+    found = []
+    blank = len(pictures) > _LONGEST_ROW
+    places = enumerate(pictures, 1)
+    for _, together in groupby(places, lambda at: 0 if blank and not at[1].key and not at[1].marks else at[0]):
+        (first, picture), *others = together
+        last = f"-{ordinal(others[-1][0])}" if others else ""
+        found.append(picture._replace(prefix=f"{ordinal(first)}{last} "))
+    return found
+
+
+def back_marks(back: Back) -> list[str]:
+    """Its counters show only once they have changed, or every deck would be laid out."""
+    figures = [f"{words(field)} {figure_text(figure)}" for field, figure in cast(Face, back.figures).items()]
+    return figures + _counter_marks([counter for counter in back.counters if not counter.at_start])
+
+
+def _counter_marks(counters: Sequence[CounterView]) -> list[str]:
+    return [
+        counter_name(counter) + ("" if counter.type == "flag" else f" {counter.text}")
+        for counter in counters
+        if worth_showing(counter)
+    ]
 
 
 def worth_showing(counter: CounterView) -> bool:

@@ -148,9 +148,9 @@ class Table:
 
     def _result(self, seat: int) -> Lines:
         words, won, scores = verdict(self.session.history, seat)
-        tally = [f"Player {number}: {score}" for number, score in enumerate(scores, 1)]
-        if len(set(scores)) == 1:
-            tally = [f"Score: {scores[0]}"]
+        tally = [f"{who}: {score}" for who, score in scores.items()]
+        if len(set(scores.values())) == 1:
+            tally = [f"Score: {max(scores.values())}"]
         elif scores:
             tally[0] = f"Scores  {tally[0]}"
         pieces = [text(words, MARK if won else ACCENT), *map(text, tally)]
@@ -163,12 +163,17 @@ class Table:
             screen.write([Text(), heading, *screen.wrapped(change.learnt)])
             self._wait("Enter hides this.")
         screen.wipe()
-        if change.coming:
-            news = screen.wrapped(change.news[-(screen.height // 2) :])
-            request = text(f"Pass the keyboard to Player {change.coming}.", ACCENT)
-            screen.write([*news, Text(), request])
-            self._wait("Press Enter when no one else is looking.")
+        for seat in change.unasked:
+            self._pass_to(seat, [])
+            self._wait("You have no choice to make this time. Enter hides this.")
             screen.wipe()
+        if change.coming:
+            self._pass_to(change.coming, screen.wrapped(change.news[-(screen.height // 2) :]))
+
+    def _pass_to(self, seat: int, news: Lines) -> None:
+        self.screen.write([*news, Text(), text(f"Pass the keyboard to Player {seat}.", ACCENT)])
+        self._wait("Press Enter when no one else is looking.")
+        self.screen.wipe()
 
     def _wait(self, words: str) -> None:
         if self.screen.wait(words).lower() in ("quit", "exit", "q"):

@@ -95,13 +95,22 @@ def changed(**entries):
         (lambda: changed(options={"speed": 3}), "damaged: the game in it does not load"),
         (lambda: changed(files={}), "damaged: the game in it does not load"),
         (lambda: changed(files={"duel.rules": "!"}), "damaged: one of the game's files"),
-        (lambda: changed(choices=[{"seat": 1, "by": "human", "answer": "e", "asked": True}]), "choice 1 does not fit"),
     ],
 )
 def test_a_damaged_or_newer_save_is_refused_and_left_alone(play, data, message):
     Path("s").write_bytes(data())
     assert message in play("--resume s", "1", status=1)
     assert Path("s").read_bytes() == data()
+
+
+def test_a_save_stops_at_a_choice_that_no_longer_fits_and_stays_whole(play, data_folder):
+    answers = [(1, "ant"), (2, "gnu"), (1, "cat")]
+    data = changed(choices=[{"seat": seat, "by": "human", "answer": each, "asked": True} for seat, each in answers])
+    Path("s").write_bytes(data)
+    told = " ".join(play("--resume s", "bee").split())
+    assert 'after 1 of its 3 choices, where the next no longer fits: "gnu" is no answer' in told
+    assert "Player 2 sends Bee" in told
+    assert Path("s").read_bytes() == data and len(list(data_folder.iterdir())) == 1
 
 
 def test_save_never_writes_over_another_file(duel, play):
