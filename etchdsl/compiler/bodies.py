@@ -162,8 +162,7 @@ def _unaware(code: Statements) -> Operand:
     """The seats that cannot tell that play has come here."""
     b, seats = code.b, code.b.variable(0)
     with code.if_listening(Channel.TEXT), code.if_listening(Channel.SECRETS):
-        in_secret = b.select(b.load(code.layout.secret), masks.others(b), 0)
-        seats.set(in_secret | b.call(masks.lost(code.plan), 0))
+        seats.set(b.call(masks.lost(code.plan), 0))
     return seats
 
 

@@ -131,7 +131,7 @@ class Reader:
         holes = self._take(len(site.entries))
         fields = {name: hole.plain(self.naming) for (name, _), hole in zip(site.entries, holes, strict=True)}
         texts = self._for_each_seat(hearers) if site.has_text else ()
-        self.events.append(Event("record", site.name, fields, site.place, texts))
+        self.events.append(Event("record", site.name, fields, site.place, texts, refusal=site.refusal))
 
     def _over(self, site: sites.Over, players: int, winners: int, *scores: int) -> None:
         fields: dict[str, Plain] = {"winners": list(seats_in(winners)), "scores": list(scores[:players])}

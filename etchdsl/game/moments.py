@@ -24,7 +24,6 @@ class Moment(NamedTuple):
     question: Question | None = None  # of a forced choice that rests on a secret
     words: tuple[str, ...] = ()  # of a choice, for an onlooker and each seat; "" for those not told
     bare: bool = False  # of a choice: no text of the rules tells of it
-    refusal: bool = False  # of a text: it says why the answer just given is not allowed
 
 
 class _Recorder(Reader):
@@ -51,8 +50,6 @@ class _Recorder(Reader):
             self._described = self.wording
         elif isinstance(site, sites.Choice):
             self.moments.append(self._choice(number, site, words))
-        elif isinstance(site, sites.Record) and site.refusal:
-            self.moments.append(Moment(self.position(), self.events[-1], refusal=True))
         elif len(self.events) > heard and not isinstance(site, sites.Acted):
             self.moments.append(Moment(self.position(), self.events[-1]))
         elif isinstance(site, sites.Line) and self._glimpses < _MOST_GLIMPSES:

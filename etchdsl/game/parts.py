@@ -118,6 +118,7 @@ class Event(NamedTuple):
     texts: tuple[Phrase, ...] = ()  # for an onlooker, then for each seat; empty if there is nothing to tell
     # The seats that could not have listed a choice's answers, or cannot tell that a phase began or ended.
     dark: tuple[int, ...] = ()  # batches leave it empty
+    refusal: bool = False  # of a record: it says why the answer just given is not allowed
 
     def is_dark_for(self, seat: int) -> bool:
         return seat in self.dark if seat else bool(self.dark)

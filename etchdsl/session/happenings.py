@@ -44,9 +44,13 @@ class Account:
 
     def text(self, at: int) -> str:
         """What the rules say at a moment."""
-        moment = self.moments[at]
-        said = moment.event.text(self.seat) if moment.event else ""
-        return phrase("Refused: ", said) if said and moment.refusal else said
+        event = self.moments[at].event
+        said = event.text(self.seat) if event else ""
+        return phrase("Refused: ", said) if said and self.is_refusal(at) else said
+
+    def is_refusal(self, at: int) -> bool:
+        event = self.moments[at].event
+        return event is not None and event.refusal
 
     def in_full(self, start: int) -> list[str]:
         """The cards that moved or turned up, the others' open choices, and what else changed."""

@@ -34,6 +34,7 @@ class Step(NamedTuple):
     by: str  # "human" or a bot
     answer: str  # the choice's key
     asked: bool  # the table stood here and waited, so `undo` comes back here
+    refused: bool = False  # the rules gave their reason, and asked again
 
 
 class Peek(NamedTuple):
@@ -202,9 +203,9 @@ class History:
         as_before = self.ahead and self.ahead[0].answer == step.answer
         self.ahead = [step, *self.ahead[1:]] if as_before else [step]
         self.unfit = 0
-        self._forward()
+        self._forward(afresh=True)
 
-    def _forward(self) -> bool:
+    def _forward(self, afresh: bool = False) -> bool:
         step, question, self.fault = self.ahead[0], self.state.question, None
         choice = next((choice for choice in self.state.choices if choice.key == step.answer), None)
         if question is None or choice is None or question.seat != step.seat:
@@ -215,8 +216,11 @@ class History:
         except PlayFault as fault:
             self.fault = fault
             return False
+        refused = any(event.refusal for event in state.events)
+        if refused and not step.refused and not afresh:  # it may have been meant for another question
+            return False
         self.state = state
-        self.steps.append(self.ahead.pop(0))
+        self.steps.append(self.ahead.pop(0)._replace(refused=refused))
         self._told.append(_worth_telling(state.events))
         self._surprised.append(state.surprised)
         if len(self.steps) % _CHECKPOINT == 0:

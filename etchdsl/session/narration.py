@@ -47,7 +47,7 @@ def _with_texts(account: Account, stop: int, start: int, every_choice: bool = Fa
         if text := account.text(at):
             said.append(text)
         text = open_choice(moment, seat)
-        if text and (every_choice or moment.bare or moments[at + 1].refusal):
+        if text and (every_choice or moment.bare or account.is_refusal(at + 1)):
             said.append(text)
         # A split at a choice that the seat does not hear of would tell of it.
         if said or (moment.words and moment.words[seat]) or at == stop - 1:

@@ -75,6 +75,8 @@ def misfit(history: History, viewer: int) -> str:
         reason = f"Player {step.seat} can no longer give the same answer"
     elif refusal := next((r for r in question.refusals if r.choice.key == step.answer), None):
         reason = f'"{refusal.choice.label}" is now refused. {refusal.reason.removesuffix(".")}'
+    elif any(choice.key == step.answer for choice in question.choices):
+        reason = f'"{question.prompt}" was not asked then, or took other answers'
     else:
         reason = f'"{step.answer}" is no answer to "{question.prompt}"'
     made = history.tally(history.steps)

@@ -75,14 +75,18 @@ def encode(history: History, origin: str, with_fault: bool = False) -> bytes:
         "main": bundle.main,
         "library": bundle.library,
         "halted_at": history.mark.choice if history.halted else None,
-        "choices": [step._asdict() for step in history.steps + history.ahead[:pending]],
-        "undone": [step._asdict() for step in history.ahead[pending:]],
+        "choices": [_entry(step) for step in history.steps + history.ahead[:pending]],
+        "undone": [_entry(step) for step in history.ahead[pending:]],
         "undos_past_a_reveal": [peek._asdict() for peek in history.peeks],
         "halts_passed_by_auto": [mark._asdict() for mark in sorted(history.hurried)],
         "files": {name: _kept(data) for name, data in bundle.files.items()},
     }
     text = json.dumps(entries, ensure_ascii=False, indent=2) + "\n"
     return text.encode("utf-8", "backslashreplace")
+
+
+def _entry(step: Step) -> dict[str, object]:
+    return {key: value for key, value in step._asdict().items() if key != "refused" or value}
 
 
 def _kept(data: bytes) -> list[str] | str:
