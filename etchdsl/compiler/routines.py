@@ -21,7 +21,8 @@ def routine(parameters: int) -> Callable[[Callable[..., Operand | None]], Callab
                 result = write(plan, b, *subjects, *b.parameters)
                 return b.finish(0 if result is None else result)
 
-            return plan.want(" ".join([write.__name__, *map(_word, subjects)]), function)
+            module = write.__module__.rpartition(".")[2]  # two modules may use one name
+            return plan.want(" ".join([f"{module}.{write.__name__}", *map(_word, subjects)]), function)
 
         return want
 

@@ -17,7 +17,6 @@ from etchdsl.machine.instructions import NOTHING, Operand, Reach, Reg
 from etchdsl.machine.program import PLAYERS, QUEUE_USED, STATUS, Status
 
 GUESS, LAID_OUT, TAKE_OVER = "guess", "laid out", "take over"
-WONDERING = masks.wondering.__name__
 
 
 def write(plan: Plan) -> None:
