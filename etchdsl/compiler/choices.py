@@ -48,10 +48,8 @@ class Asking(Listing):
             doubts.given.set(NOTHING)
             self._ask_once(doubts.given)
             b.jump_unless(doubts.is_wrong, loop.done)
-            b.store(doubts.tried.items, length := b.load(doubts.tried.length), doubts.given)
-            b.store(doubts.tried.length, 0, length + 1)
-            doubts.to_explain.set(doubts.given)
-        self.code.clear(doubts.tried)
+            doubts.ask_again()
+        doubts.end()
         return doubts.given
 
     def pick(self) -> Operand:
@@ -98,13 +96,16 @@ class Asking(Listing):
             b.store(STATUS, 0, Status.ASKING.value)
             answer.set(b.result(Op.PAUSE, ()))
             b.jump_if(b.eq(answer, NOTHING) | b.listening(Channel.CHOICES.value) | needs_listing, loop.again)
+            if code.secrecy.needs_replay:
+                with code.if_listening(Channel.DIARY):  # it may not have been asked, which matters if play is lost
+                    b.jump_if(b.call(masks.lost(plan), 0), loop.again)
             with code.if_listening(Channel.SECRETS):
-                self._publish(answer)
+                self._publish(answer, 0)
             b.jump(told)
         hearers, unlisted = b.variable(-1), b.variable(0)
         with code.if_listening(Channel.SECRETS):
             unlisted.set(masks.unknown(b.load(DARK)))
-            hearers.set(self._publish(answer))
+            hearers.set(self._publish(answer, b.eq(open_ways, 1)))
             if self.doubts:
                 self.doubts.hearers.set(hearers)
                 b.store(UNFORESEEN, 0, b.load(UNFORESEEN) | unlisted)
@@ -132,7 +133,7 @@ class Asking(Listing):
             return self.size
         return self.b.select(self.size <= self.picking.amount - self.b.load(self.picking.taken.length), 1, self.size)
 
-    def _publish(self, answer: Reg) -> Operand:
+    def _publish(self, answer: Reg, forced: Operand) -> Operand:
         """Work out who hears of the answer, and give them."""
         code, b, plan, entries = self.code, self.b, self.code.plan, self.coding.entries
         covered, unheard = b.variable(0), b.variable(0)
@@ -149,7 +150,7 @@ class Asking(Listing):
         b.store(self._covered, 0, covered)
         publicity = code.secrecy.publicity
         traits = self.menu.secret, publicity.is_quiet(self.menu), publicity.is_recognisable(self.menu)
-        hearers = b.call(hearing.answered(plan), *map(int, traits), unheard)
+        hearers = b.call(hearing.answered(plan), *map(int, traits), unheard, forced)
         if code.secrecy.needs_replay:
             about = b.load(SEAT) + diary.topic(self.menu.prompt.raw)
             b.aside(

@@ -27,8 +27,21 @@ class Doubts:
         self.is_wrong = self.b.variable(0)
         self.to_explain = self.b.variable(NOTHING)  # the answer that was just found wrong
         self.hearers = self.b.variable(0)  # of that answer
+        self._slot = code.layout.slot((menu, "refused"))
         self._candidates = code.plan.scratch("candidates", limits.MENU)
         self._count, self._dark, self._in_sight = (self.b.variable() for _ in range(3))
+
+    def ask_again(self) -> None:
+        """The answer was wrong for a hidden reason, which a guess must keep true."""
+        b, length = self.b, self.b.load(self.tried.length)
+        b.store(self.tried.items, length, self.given)
+        b.store(self.tried.length, 0, length + 1)
+        self.to_explain.set(self.given)
+        self.code.track(masks.keep_from_all, self._slot)
+
+    def end(self) -> None:
+        self.code.clear(self.tried)
+        self.code.track(masks.forget, self._slot, 1)
 
     def begin(self) -> None:
         for register in (self.is_wrong, self._count, self._dark):

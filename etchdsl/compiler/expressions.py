@@ -374,7 +374,10 @@ class Expressions(Lists):
         result = b.variable(0 if operator == "sum" else NOTHING)
         upward = operator in ("max", "highest")
         best = b.variable(-HIGHEST if upward else HIGHEST)
-        with self.each(expr.source) as (item, loop), self.binding(expr.variable, item):
+        items = self.each(expr.source)
+        if operator in ("highest", "lowest") and self.is_unordered(expr.source, for_the_player=True):  # for ties
+            items = self.each_kept(self.arranged(expr.source, 1 << b.load(SEAT)), expr.source)
+        with items as (item, loop), self.binding(expr.variable, item):
             measure = self.get(expr.item)
             if operator == "sum":
                 result.set(result + measure)

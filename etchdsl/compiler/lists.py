@@ -429,15 +429,19 @@ class Lists(Tracking, ABC):
         self.arrange(buffer, cards, seats, unviewed)
         return buffer
 
-    def arrange(self, buffer: Buffer, cards: Expr, seats: Operand, unviewed: bool = False, salt: Operand = 0) -> None:
+    def arrange(
+        self, buffer: Buffer, cards: Expr, seats: Operand, unviewed: bool = False, salt: Operand = 0
+    ) -> Operand:
         """Into an order that tells these seats nothing. See `knowledge.arrange`."""
+        mixed: Operand = 0
         if stock := self.layout.stocks.get(cards.type.name):
             self.plan.program.to_play = Channel.SECRETS
             b, keys, length = self.b, sorting_space(self.plan)[0], self.b.load(buffer.length)
             self.check(length, 0, keys.size, cards.place, TOO_REPEATED)
             b.copy(keys, 0, buffer.items, 0, length)
-            b.call(knowledge.arrange(self.plan, stock), length, seats, int(unviewed), salt)
+            mixed = b.call(knowledge.arrange(self.plan, stock), length, seats, int(unviewed), salt)
             b.copy(buffer.items, 0, keys, 0, length)
+        return mixed
 
     # Arguments
 

@@ -35,8 +35,8 @@ def put(code: Expressions, statement: checked.Put, mix: bool, unwatched: int) ->
     stock = code.layout.stocks[statement.zone.type.name]
     in_secret = statement in code.secrecy.publicity.in_secret
 
-    def move(cards: Expr, card: Operand, packet: bool = False) -> None:
-        singly = int(not cards.type.many or not (isinstance(cards, Held) or _is_spare(cards)))
+    def move(cards: Expr, card: Operand, packet: bool = False, mixed: Operand = 0) -> None:
+        singly = mixed | int(not cards.type.many or not (isinstance(cards, Held) or _is_spare(cards)))
         _check_unseen(code, statement, card, owner)
         if code.hideable(cards.type):
             if code.secrecy.needs_replay and (in_secret or unwatched >= 0 or not is_found_by_place(cards)):
@@ -62,16 +62,22 @@ def put(code: Expressions, statement: checked.Put, mix: bool, unwatched: int) ->
             if isinstance(cards, Apply) and cards.operator == "top" and not statement.if_able:
                 code.check(code.get(cards.arguments[1]), -HIGHEST, code.count(cards.arguments[0]), cards.place, SHORT)
             with code.as_a_whole(cards):
-                kept = (
-                    code.arranged(cards, code.layout.everyone) if mix and code.is_unordered(cards) else code.hold(cards)
-                )
+                kept, mixed = _in_order(code, cards, mix)
             with code.each_kept(kept, cards) as (card, _):
-                move(cards, card, zones.shows_tops(stock))
+                move(cards, card, zones.shows_tops(stock), mixed)
             if zones.shows_tops(stock):
                 b.call(zones.show_tops(code.plan, stock))
             code.refresh(cards)
     if in_secret:
         code.track(masks.act_in_secret)
+
+
+def _in_order(code: Expressions, cards: Expr, mix: bool) -> tuple[Mask | Buffer, Operand]:
+    """And whether they were mixed. Those who knew some of them cannot then say where each has gone."""
+    if not (mix and code.is_unordered(cards)):
+        return code.hold(cards), 0
+    code.fill(kept := code.buffer(code.room(cards)), cards)
+    return kept, code.arrange(kept, cards, code.layout.everyone)
 
 
 def _is_spare(cards: Expr) -> bool:

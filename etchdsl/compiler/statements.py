@@ -141,8 +141,9 @@ class Statements(Blocks):
         else:
             self.bind(variable, self.maybe(value), value)
 
-    def _snapshot(self, items: Expr, variable: Variable, slot: int, mixed: bool = False) -> Mask | Buffer:
-        """The list as it is now, for a name that holds it or goes through it."""
+    def _snapshot(self, items: Expr, variable: Variable, slot: int, eyes: Operand | None = None) -> Mask | Buffer:
+        """The list as it is now, for a name that holds it or goes through it. It is mixed for any `eyes`."""
+        mixed = eyes is not None
         tag = self.layout.tag(items.type, variable, self.is_mask(items) and not mixed, slot)
         kept: Mask | Buffer
         if self.is_mask(items) and not mixed:
@@ -151,8 +152,8 @@ class Statements(Blocks):
             kept = self.buffer(self.room(items), self.pauses, tag)
             self.fill(kept, items)
             self.tidying.append(partial(self.clear, kept))
-            if mixed:
-                self.arrange(kept, items, self.layout.everyone)
+            if eyes is not None:
+                self.arrange(kept, items, eyes)
         self.remember_list(slot, kept, items)
         return kept
 
@@ -220,6 +221,7 @@ class Statements(Blocks):
             b.store(layout.shown_to[counter], owner, 0)
             self.track(masks.keep_counter, owner, value, about=(counter,))
         elif self.plan.has_slots(counter):  # everyone sees which card it points at, as far as they know the card
+            self.locate(value, assign.amount)
             self.track(masks.point, owner + layout.slot(counter), value, about=(layout.stocks[counter.type.name],))
 
     def _slot_until_end(self, thing: object) -> int:
@@ -328,6 +330,9 @@ class Statements(Blocks):
         )
         puts = (part for part in walk(loop.body) if isinstance(part, checked.Put) and variable in variables_in(part))
         mixed = self.is_unordered(source) and any(map(self._keeps_an_order, puts))
+        eyes: Operand = self.layout.everyone  # those to whom the order must tell nothing
+        if not mixed and self.is_unordered(source, True) and self.secrecy.effects.shows_order(loop):
+            mixed, eyes = True, 1 << self.b.load(SEAT)
         slot = self.layout.slot((loop, "list"), self.pauses) if is_secret else -1
         with self.deciding(loop), self.scope():
             if steady and not is_secret:
@@ -336,7 +341,7 @@ class Statements(Blocks):
                 kept, slot = self.hold(source), self.slot_of(source)
                 walking = self.each_kept(kept, source, self.layout.tag(source.type, variable, True, slot))
             else:
-                kept = self._snapshot(source, variable, slot, mixed)
+                kept = self._snapshot(source, variable, slot, eyes if mixed else None)
                 walking = self.each_kept(
                     kept, source, None if variable.named else self.layout.tag(source.type, variable, True, slot)
                 )

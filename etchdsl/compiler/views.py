@@ -9,6 +9,8 @@
     view card TYPE(eyes, card)    Its Face, each Changed figure and each Counter.
     view back TYPE(eyes, card)    Of a hidden card that is known by its place: each Figure and Counter.
     view knows TYPE(eyes, card)   Gives whether the seat knows the card.
+    view kept(eyes, slot)         Gives whether it knows what the rules keep there.
+    view lost(eyes)               Gives whether it does not know how play came here.
 """
 
 from functools import partial
@@ -22,10 +24,12 @@ from etchdsl.compiler.secrets import knowledge, masks
 from etchdsl.compiler.stocks import each_card
 from etchdsl.language.checked import Counter
 from etchdsl.language.types import Base, Type
+from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import FAULTED, Function, Op, Operand
 from etchdsl.machine.program import DARK, Channel
 
 VEIL, ZONES, COUNTERS = "view veil", "view zones", "view counters"
+KEPT, LOST = "view kept", "view lost"
 
 
 def card_function(card_type: str) -> str:
@@ -48,6 +52,8 @@ def write_all(plan: Plan) -> None:
     plan.want(VEIL, partial(_veil, plan))
     for stock in plan.layout.stocks.values():
         plan.want(back_function(stock.name), partial(_back, plan, stock))
+    plan.want(KEPT, partial(_kept, plan))
+    plan.want(LOST, partial(_lost, plan))
     plan.want(ZONES, partial(_zones, plan))
     plan.want(COUNTERS, partial(_counters, plan))
     for card_type in plan.tables.pieces:
@@ -63,6 +69,18 @@ def _veil(plan: Plan, name: str) -> Function:
     if plan.rules.has_secret:
         code.b.call(knowledge.veil(plan), code.b.parameters[0])
     return code.b.finish()
+
+
+def _kept(plan: Plan, name: str) -> Function:
+    b = Builder(name, 2)
+    eyes, slot = b.parameters
+    word = b.call(masks.lapsed(plan), b.load(plan.layout.slots, slot))
+    return b.finish(b.eq(word & masks.HIDDEN & eyes, 0))
+
+
+def _lost(plan: Plan, name: str) -> Function:
+    b = Builder(name, 1)
+    return b.finish(b.ne(b.call(masks.lost(plan), 0) & b.parameters[0], 0))
 
 
 def _back(plan: Plan, stock: Stock, name: str) -> Function:

@@ -185,8 +185,17 @@ class _Explainer:
         raise UsageFault(f"`{value.name}` cannot be worked out now: {fault.message} ({fault.place})")
 
     def _settled(self, name: str) -> Explanation:
-        then = Viewer(self.game, self.settlings()[name], self.viewer.seat)
-        return self._value(then, self.game.rules.values[name])._replace(kind="settled")
+        value, cells = self.game.rules.values[name], self.settlings().get(name)
+        if cells is None:  # it was settled before a guess, whose history starts afresh
+            return self._step("settled", name, "?", value.place)
+        return self._value(Viewer(self.game, cells, self.viewer.seat), value)._replace(kind="settled")
+
+    def _figure_read(self, viewer: Viewer, site: sites.FigureRead, card: int, cell: int) -> Explanation:
+        name, place = self.naming.text(card, site.card), self._place(card, site.card)
+        revealed = [field for field in self.game.rules.revealed if field.name == site.field]
+        if revealed and not viewer.knows(card, site.card):  # the figure may be all that the seat knows of it
+            name, place = "a hidden card", revealed[0].place
+        return self._step("figure", f"{name}.{site.field}", self.naming.text(cell, site.type), place)
 
     def _tree(self, viewer: Viewer, notes: Notes) -> Explanation:
         def text(cell: int, type: Type) -> str:
@@ -211,9 +220,7 @@ class _Explainer:
                 case sites.Settled():
                     step = self._settled(site.name)._replace(result=text(words[0], site.type))
                 case sites.FigureRead():
-                    label = f"{self.naming.text(words[0], site.card)}.{site.field}"
-                    figure = self.naming.text(words[1], site.type)
-                    step = self._step("figure", label, figure, self._place(words[0], site.card))
+                    step = self._figure_read(viewer, site, *words)
                 case sites.CounterRead():
                     label = f"{text(words[0], site.owner)}.{site.name}" if site.owner else site.name
                     step = self._step("counter", label, text(words[1], site.type), site.place)

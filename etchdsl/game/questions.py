@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from etchdsl.compiler import sites
-from etchdsl.diagnostics import printable
+from etchdsl.compiler import sites, views
+from etchdsl.diagnostics import Place, printable
 from etchdsl.game.events import Wording
 from etchdsl.game.parts import Choice, Question, Refusal
 from etchdsl.game.phrases import Span, phrase
@@ -44,8 +44,9 @@ class _Asker:
         self.numbers = self._copy_numbers(choices)
         if self.numbers:
             choices = [self._choice(answer) for answer in answers]
+        disguise = self._disguise()
         refusals = [
-            Refusal(self._choice(answer), reason.words(self.naming, self.seat), reason.site.place)
+            Refusal(self._choice(answer), reason.words(self.naming, self.seat), disguise or reason.site.place)
             for answer, reason in self.wording.refusals.items()
             if answer not in answers and answer in self.wording.labels and self._is_known(answer)
         ]
@@ -56,10 +57,18 @@ class _Asker:
             choices=_told_apart(choices),
             refusals=refusals,
             secret=self.site.secret or bool(self.viewer.cells[self.viewer.game.plan.layout.secret.start]),
-            place=self.site.place,
+            place=disguise or self.site.place,
             picked=self.wording.picked,
             numbered={self.pieces[type][card].key: number for (type, card), number in self.numbers.items()},
         )
+
+    def _disguise(self) -> Place | None:
+        """The first of several choices that are worded alike, if the seat cannot tell which this is."""
+        if not self.viewer.call(views.LOST, self.viewer.eyes):
+            return None
+        choices = (site for site in self.viewer.game.plan.sites if isinstance(site, sites.Choice))
+        places = {site.place for site in choices if site.prompt == self.site.prompt}
+        return min(places) if len(places) > 1 else None
 
     def _things(self, answer: int) -> dict[int, tuple[int, Type]]:
         """What an answer is about, and the card that offers it."""

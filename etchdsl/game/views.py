@@ -200,6 +200,10 @@ class Viewer:
             phase = self.cells[during[phase].start] - 2
         return phases
 
+    def _is_told_of(self, thing: object) -> bool:
+        plan = self.game.plan
+        return not plan.secrecy.is_secret(thing) or bool(self.call(views.KEPT, self.eyes, plan.layout.slot(thing)))
+
     def _in_force(self) -> list[tuple[str, str]]:
         rules, layout, cells = self.game.rules, self.game.plan.layout, self.cells
         variants = (
@@ -208,7 +212,7 @@ class Viewer:
         found = [(variant.name, variant.text) for variant in variants]
         for force, (card_cell, face_cell) in layout.forces.items():
             card, type = cells[card_cell.start], force.carrier.type
-            if card != NOTHING and self.knows(card, type):
+            if card != NOTHING and self.knows(card, type) and self._is_told_of(force):
                 faces = list(self.game.plan.tables.pieces[type.name][card].card.faces.values())
                 uses = traits_on(faces[cells[face_cell.start] % len(faces)])
                 found += [(use.name, printable(trait_text(rules.schema, use))) for use in uses]

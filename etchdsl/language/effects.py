@@ -36,6 +36,11 @@ class Effects:
         if phases and (plays or isinstance(statement, checked.Resolve)):
             yield from [*rules.reactions, *rules.waiting]
 
+    def shows_order(self, loop: checked.ForEach) -> bool:
+        """Whether a loop may ask or end before it has gone through its whole list."""
+        leaves = any(isinstance(part, checked.Leave) for part in walk(loop.body))
+        return leaves or any(isinstance(step, checked.Menu) for step in self.statements(loop.body))
+
     def hidden_counters(self, *roots: object, phases: bool = True) -> list[checked.Counter]:
         """Those that may be set, in the order of their declarations."""
         changed: set[object] = set()

@@ -379,6 +379,7 @@ class Secrecy:
             inner = dict(names)
             if self._is_doubtful(branch, names):
                 self.doubtful.add(branch)
+                self.needs_replay = True  # a guess must fit the refusals that were heard
             if branch.variable:
                 inner[branch.variable] = self._raise(branch.variable, max(outcome, self._chosen(branch, names)))
             if branch in menu.branches:

@@ -190,6 +190,16 @@ def _fit_figures(plan: Plan, b: Builder, stock: Stock, seat: Reg, count: Reg, se
         b.jump_unless(mended, rounds.done)
 
 
+def _swap_forces(plan: Plan, b: Builder, stock: Stock, reach: Reg) -> None:
+    """A card in force is kept with its face, which must follow it."""
+    becomes, tags = swap_space(plan)[1], dict(plan.program.card_cells)
+    faces = len(plan.tables.levels(stock.name) or [0])
+    for card_cell, face_cell in plan.layout.forces.values():
+        if (tag := tags.get(card_cell)) and tag.card_type == stock.name:
+            with b.when((reach >= tag.reach.value) & ((card := b.load(card_cell)) >= 0)):
+                b.store(face_cell, 0, b.load(face_cell) + (b.load(becomes, card) - card) * faces)
+
+
 @routine(2)
 def swap(plan: Plan, b: Builder, stock: Stock, count: Reg, reach: Reg) -> None:
     """Each card takes over all that belonged to the place of the one that becomes it."""
@@ -223,6 +233,7 @@ def swap(plan: Plan, b: Builder, stock: Stock, count: Reg, reach: Reg) -> None:
             card = b.load(moved, index)
             b.store(region, b.load(becomes, card) + start, b.load(spare, card))
     flip_zone_bits()
+    _swap_forces(plan, b, stock, reach)
     _each_reference(plan, b, stock, reach, lambda region, index, card: b.store(region, index, b.load(becomes, card)))
     _each_mask(plan, b, stock, reach, relist)
     if plan.secrecy.needs_replay:

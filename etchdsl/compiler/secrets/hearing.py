@@ -17,16 +17,20 @@ def _all_but(b: Builder, seats: Operand) -> Operand:
     return b.select(seats, masks.everyone(b) & ~seats, -1)
 
 
-@routine(4)
-def answered(plan: Plan, b: Builder, secret: Reg, quiet: Reg, recognisable: Reg, unheard: Reg) -> Operand:
-    """Gives the hearers. The `unheard` seats cannot see the card that offered the answer."""
+@routine(5)
+def answered(plan: Plan, b: Builder, secret: Reg, quiet: Reg, recognisable: Reg, unheard: Reg, forced: Reg) -> Operand:
+    """Gives the hearers. The `unheard` seats cannot see the card that offered the answer.
+
+    A `forced` choice is not asked, so it does not show even its chooser that play has come here.
+    """
     others, secretly = masks.others(b), secret | b.load(plan.layout.secret)
     deaf = b.select(secretly | quiet, others, unheard & others)
-    lost = b.call(masks.lost(plan), b.select(recognisable, masks.everyone(b) & ~deaf, 0))
+    learning = b.select(forced, others, masks.everyone(b)) & ~deaf
+    lost = b.call(masks.lost(plan), b.select(recognisable, learning, 0))
     b.store(DARK, 0, b.select(secretly, masks.both(others), masks.unannounced(deaf) | unheard & others))
     b.store(UNFORESEEN, 0, lost)
     b.call(masks.act_in_secret(plan))
-    return _all_but(b, (deaf | lost) & others)
+    return _all_but(b, deaf | b.select(forced, lost, lost & others))
 
 
 @routine(2)

@@ -155,11 +155,12 @@ def forget(plan: Plan, b: Builder, stock: Stock) -> None:
 
 
 @routine(4)
-def arrange(plan: Plan, b: Builder, stock: Stock, count: Reg, seats: Reg, unviewed: Reg, salt: Reg) -> None:
+def arrange(plan: Plan, b: Builder, stock: Stock, count: Reg, seats: Reg, unviewed: Reg, salt: Reg) -> Operand:
     """Put the cards in the sorting space into an order that tells these seats nothing of them.
 
     Cards in a zone are listed as in the card file. If a seat does not know them all, or they lie
     where nobody looks and `unviewed` is set, they are mixed. Face-down cards go last, as turned.
+    Gives whether they were mixed.
     """
     keys, result = sorting_space(plan)
     card_keys, originals = plan.tables.shuffle_keys(stock.name), plan.tables.originals(stock.name)
@@ -183,6 +184,7 @@ def arrange(plan: Plan, b: Builder, stock: Stock, count: Reg, seats: Reg, unview
     b.call(sort(plan), count)
     with b.count(0, count) as (index, _):
         b.store(keys, index, card_of(b.load(result, index)))
+    return mixed
 
 
 @routine(0)

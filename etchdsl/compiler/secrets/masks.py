@@ -276,6 +276,11 @@ def keep(plan: Plan, b: Builder, slot: Reg, value: Reg) -> None:
     _store(plan, b, slot, b.load(DARK), value)
 
 
+@routine(1)
+def keep_from_all(plan: Plan, b: Builder, slot: Reg) -> None:
+    b.store(plan.layout.slots, slot, both(everyone(b)))
+
+
 @routine(3)
 def keep_card(plan: Plan, b: Builder, stock: Stock, slot: Reg, card: Reg, named: Reg) -> None:
     """A card that is `named` is known by who it is, and any other by its place."""
@@ -292,10 +297,13 @@ def keep_card(plan: Plan, b: Builder, stock: Stock, slot: Reg, card: Reg, named:
 
 @routine(2)
 def point(plan: Plan, b: Builder, stock: Stock, slot: Reg, card: Reg) -> None:
-    """For a visible counter. It keeps no secret but where its card has gone."""
+    """For a visible counter. It keeps no secret but where its card lies, as far as DARK says so."""
     b.store(plan.layout.slots, slot, 0)
     with b.when(card >= 0):
-        b.store(plan.layout.slots, slot, IS_CARD | _about(stock, card, _origin_of(plan, b, stock, card)))
+        origin = b.variable(_origin_of(plan, b, stock, card))
+        with b.when(unknown(b.load(DARK)) & b.call(unseen(plan, stock), card)):
+            origin.set(fresh_origin(plan, b))
+        b.store(plan.layout.slots, slot, IS_CARD | _about(stock, card, origin))
 
 
 @routine(2)
@@ -358,8 +366,11 @@ def act_in_secret(plan: Plan, b: Builder) -> None:
 
 @routine(1)
 def end_secret(plan: Plan, b: Builder, within_another: Reg) -> None:
+    """What the others did now shows, so a preview ends here."""
+    slot = plan.layout.slot(plan.layout.secret)
     with b.when(b.eq(within_another, 0)):
-        b.store(plan.layout.slots, plan.layout.slot(plan.layout.secret), 0)
+        b.store(UNFORESEEN, 0, b.load(UNFORESEEN) | unknown(b.load(plan.layout.slots, slot)))
+        b.store(plan.layout.slots, slot, 0)
 
 
 @routine(2)
