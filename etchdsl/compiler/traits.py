@@ -58,19 +58,19 @@ def wherever_in_force(code: Expressions, trait: Trait, clause: Clause) -> None:
         return
 
     for force, (card_cell, face_cell) in code.layout.forces.items():
-        if force.carrier.type.name == this.type.name:
+        if code.rules.covers(force, trait):
             if code.secrecy.is_secret(force):
                 code.track(masks.recall, code.layout.slot(force))
             with b.when((face := b.load(face_cell)) >= 0):
                 if_carried(code, trait, b.load(card_cell), clause, face)
     for standing in code.rules.standing_forces:
         cards = standing.formula
-        if cards.type.name == this.type.name and cards.type.many:
+        if code.rules.covers(standing, trait) and cards.type.many:
             carriers = code.sieve(code.tables.carriers(this.type.name, trait.name), this.type, 0)
             with code.each(cards, (carriers,)) as (card, _):
                 code.peek_at_item(card, cards)
                 if_carried(code, trait, card, clause)
-        elif cards.type.name == this.type.name:
+        elif code.rules.covers(standing, trait):
             with b.block() as absent:
                 code.peek(single := code.get(cards, absent), cards)
                 if_carried(code, trait, single, clause)

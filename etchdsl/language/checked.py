@@ -4,6 +4,7 @@ The lowering reads nothing else.
 """
 
 from dataclasses import field
+from enum import IntEnum
 
 from etchdsl.diagnostics import Place
 from etchdsl.language.schema import Field, Schema
@@ -45,6 +46,7 @@ class Counter(Holding):
     most: int | None = None
     is_option: bool = False
     help: str = ""
+    stays: bool = False  # on a card that moves
 
 
 class Body:
@@ -58,11 +60,13 @@ class Body:
         self.statements: list[Statement] = []
         self.needs: dict[Body, Place] = {}
         self.reads: dict[Field, Place] = {}
+        self.asks: dict[Trait, Place] = {}  # the traits that it looks for on cards
         self.menus: dict[str, Place] = {}  # named choices, in which traits may offer branches
         self.pauses = False
         self.resolves: Place | None = None  # where it lets reactions run
         self.public: Place | None = None  # where it does something that every player sees
         self.secrets: dict[Counter, None] = {}  # the counters that it sets and not everyone sees
+        self.depth = 0  # above 0, it is a copy that runs inside the one before; see `checker.nesting`
 
 
 class Value(Body):
@@ -73,13 +77,20 @@ class Value(Body):
         self.settled = False
 
 
+class StandingForce(Value):
+    family = ""  # or all of them
+
+
 class Routine(Body):
     is_phase = False
 
 
 @node
 class Trait:
-    """A trait has a carrier, `this`. A variant has an option instead, and a rule has neither."""
+    """A trait has a carrier, `this`. A variant has an option instead, and a rule has neither.
+
+    The clauses of an `until` or `while` block are a trait too, with the names that it takes along as parameters.
+    """
 
     name: str
     place: Place
@@ -88,6 +99,7 @@ class Trait:
     this: Variable | None = None
     option: Counter | None = None
     counters: dict[str, Counter] = field(default_factory=dict)
+    lasting: "Reaction | None" = None
 
 
 # Expressions
@@ -163,6 +175,7 @@ class Over(Expr):
 class Has(Expr):
     card: Expr
     trait: Trait
+    figure: int | None = None  # gives this one of the trait's figures instead
 
 
 @node
@@ -217,6 +230,12 @@ class Put(Statement):
     under: bool
     if_able: bool
     facing: str = ""  # up or down; otherwise the cards lie as their new place has them
+    as_it_is: bool = False  # they stay the same cards
+
+
+@node
+class Remove(Statement):
+    cards: list[Expr]
 
 
 @node
@@ -278,6 +297,14 @@ class Announce(Statement):
     types: list[Type]
 
 
+@node
+class AnnounceNow(Announce):
+    """`reactions` gives the body that runs for each one that may hear it, or None where nesting goes too deep."""
+
+    reactions: "dict[Reaction, Reaction | None]" = field(default_factory=dict)
+    replaced: Block = field(default_factory=list)  # if given, only the first reaction runs, and then this
+
+
 class Resolve(Statement):
     pass
 
@@ -285,6 +312,7 @@ class Resolve(Statement):
 @node
 class Force(Statement):
     carrier: Expr
+    family: str = ""  # or all of them
 
 
 @node
@@ -371,12 +399,22 @@ class Pick(Statement):
 
 
 class Reaction(Body):
-    """A `when` clause, or a `next time` block, whose last parameters are the names that it takes along."""
+    """A `when` or `instead` clause, or a block that waits: its last parameters are the names that it takes along.
 
-    moment: str  # a moment's name, or a phase's name and " begins" or " ends"
+    A `next time` block runs at its moment. An `until` block has no statements, and ends then.
+    """
+
+    moment = ""  # a moment's name, or a name and " begins", " ends" or " instead"
     trait: Trait | None = None
     condition: Expr | None = None
     own: int | None = None  # the argument that is written `this`
+    waits = False
+    brought = 0  # how many of the parameters its moment brings
+    yours = False  # it waits for a moment of the player who left it
+    once = False  # it ends the lasting effect that it belongs to
+    effect: Trait | None = None  # what lasts while it waits
+    so_long_as: Expr | None = None
+    subjects: frozenset[Variable] = frozenset()  # the cards without which the effect is pointless
 
 
 @node
@@ -388,6 +426,14 @@ class NextTime(Statement):
 # Clauses of traits
 
 
+class Basis(IntEnum):
+    """Which traits a card counts as having. Those that change this cannot wait for the result."""
+
+    PRINTED = 0
+    COPIED = 1
+    CHANGED = 2
+
+
 @node
 class Change:
     trait: Trait
@@ -395,6 +441,28 @@ class Change:
     # The clause's own names for the value's parameters; `this` must match the carrier.
     parameters: list[Variable]
     condition: Expr | None
+    basis: Basis = Basis.CHANGED
+
+
+@node
+class Grants:
+    """The values that say which traits the cards of one type have now. Each takes a card."""
+
+    step: Value | None = None  # the card that it copies, which may copy another
+    model: Value | None = None  # the last of those
+    keeps: dict[str, Value] = field(default_factory=dict)  # by trait; "" is for the rest
+    given: dict[tuple[str, tuple[int, ...]], Value] = field(default_factory=dict)  # how often, by trait and figures
+
+    def deciding(self, trait: str, basis: Basis = Basis.CHANGED) -> list[Value]:
+        values = [self.model if basis >= Basis.COPIED else None]
+        if basis is Basis.CHANGED:
+            values.append(self.keeps.get(trait) or self.keeps.get(""))
+            values += [value for (name, _), value in self.given.items() if name == trait]
+        return [value for value in values if value]
+
+    @property
+    def values(self) -> list[Value]:
+        return [*filter(None, [self.step, self.model]), *self.keeps.values(), *self.given.values()]
 
 
 @node
@@ -461,14 +529,18 @@ class Rules:
     routines: dict[str, Routine] = field(default_factory=dict)
     traits: dict[str, Trait] = field(default_factory=dict)
     reactions: list[Reaction] = field(default_factory=list)
-    waiting: list[Reaction] = field(default_factory=list)  # the `next time` blocks
+    waiting: list[Reaction] = field(default_factory=list)  # the `next time`, `until` and `while` blocks
+    nested: list[Routine | Reaction] = field(default_factory=list)
+    grants: dict[str, Grants] = field(default_factory=dict)  # by card type
+    follows: dict[str, list[str]] = field(default_factory=dict)  # by trait, those that `in order` puts before it
+    first_owned: set[str] = field(default_factory=set)  # the card types whose `first_owner` is asked for
     offers: dict[str, list[Offer]] = field(default_factory=dict)
     permits: dict[str, list[Permit]] = field(default_factory=dict)
     shuffles: list[Shuffle] = field(default_factory=list)
     turned: set[str] = field(default_factory=set)  # the card types that are turned up or down
     revealed: list[Field] = field(default_factory=list)  # the figures that are shown on their own
     phase_forces: list[Force] = field(default_factory=list)
-    standing_forces: list[Value] = field(default_factory=list)
+    standing_forces: list[StandingForce] = field(default_factory=list)
     shows: list[Show] = field(default_factory=list)
     best: str = ""  # highest or lowest, if the score decides who wins
     horizon: list[Routine] = field(default_factory=list)
@@ -477,3 +549,21 @@ class Rules:
     texts: dict[str, int] = field(default_factory=dict)
     # The most items in a `[...]`, by their type.
     longest: dict[str, int] = field(default_factory=dict)
+
+    def covers(self, force: Force | StandingForce, trait: Trait) -> bool:
+        cards = force.carrier if isinstance(force, Force) else force.formula
+        if not trait.this or cards.type.name != trait.this.type.name:
+            return False
+        form = self.schema.traits.get(trait.name)
+        return not force.family or (form is not None and form.family == force.family)
+
+    def deciding(self, trait: Trait, basis: Basis = Basis.CHANGED) -> list[Value]:
+        """The values that decide whether a card has a trait."""
+        grants = self.grants.get(trait.this.type.name) if trait.this else None
+        return grants.deciding(trait.name, basis) if grants else []
+
+    @property
+    def all_values(self) -> list[Value]:
+        """With those that stand in for cards' figures and traits."""
+        granting = [value for grants in self.grants.values() for value in grants.values]
+        return [*self.values.values(), *self.changed_fields.values(), *granting]

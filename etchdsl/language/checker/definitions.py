@@ -76,8 +76,8 @@ def _loose_line(world: World, source: syntax.Node) -> None:
     match source:
         case syntax.Force():
             for carrier in source.carriers:
-                force = checked.Value("in force", carrier.place)
-                force.formula = statements.carriers(scope_of(world, force), carrier.cards)
+                force = checked.StandingForce("in force", carrier.cards.place)
+                force.formula, force.family = statements.carriers(scope_of(world, force), carrier)
                 rules.standing_forces.append(force)
                 world.bodies.append(force)
         case syntax.Show():

@@ -79,7 +79,7 @@ def _statement(scope: Scope, source: syntax.Statement) -> checked.Block:
             body.resolves, body.pauses = body.resolves or place, True
             return [checked.Resolve(place)]
         case syntax.Force():
-            return [_force(scope, carrier.cards) for carrier in source.carriers]
+            return [_force(scope, carrier) for carrier in source.carriers]
         case syntax.Settle():
             return [settle for name in source.names for settle in assignments.settle(scope, name)]
         case syntax.Ending():
@@ -163,15 +163,21 @@ def _record(scope: Scope, source: syntax.Record) -> checked.Statement:
     return checked.Record(source.place, source.name.text if source.name else "", entries, told, hearer)
 
 
-def carriers(scope: Scope, source: syntax.Expr) -> checked.Expr:
-    cards = expression(scope, source)
-    if cards.type.base in (Base.CARD, Base.UNKNOWN):
-        return cards
-    return scope.world.error(source, f"{cards.type} has no traits", "Name a card or a zone.")
+def carriers(scope: Scope, source: syntax.Carrier) -> tuple[checked.Expr, str]:
+    """The cards, and the family of their traits that is meant."""
+    world, cards = scope.world, expression(scope, source.cards)
+    if cards.type.base not in (Base.CARD, Base.UNKNOWN):
+        return world.error(cards, f"{cards.type} has no traits", "Name a card or a zone."), ""
+    if source.family and cards.type.base is Base.CARD:
+        types = [field.type for field in world.fields_of(cards.type).values()]
+        families = {type.name: type for type in types if type.base is Base.TRAIT}
+        world.find(families, source.family, f"family of traits on {cards.type}")
+    return cards, source.family.text if source.family else ""
 
 
-def _force(scope: Scope, source: syntax.Expr) -> checked.Statement:
-    force = checked.Force(source.place, carriers(scope, source))
+def _force(scope: Scope, carrier: syntax.Carrier) -> checked.Statement:
+    source = carrier.cards
+    force = checked.Force(source.place, *carriers(scope, carrier))
     if force.carrier.type.many:
         hint = "For all the cards of a zone, write the `in force:` line at the left margin, outside any phase."
         scope.world.error(source, "in a phase, `in force` takes one card at a time", hint)
