@@ -136,6 +136,40 @@ def test_a_keyword_can_be_a_name_or_is_said_to_be_reserved(word):
         assert shape(put) == ("Put", [word], False, word, False, "", False)
 
 
+NAMED_ALL_OVER = """
+moment W(W: W)
+to W(W: W):
+    W(W)
+    W
+    put 2 W in W
+    put (W) W, W under W
+    put top W of W in W if able
+    reveal W to W
+    announce W
+    repeat W * 2 times: play W
+    for each W in W to W: reduce W by W, not below W
+    if W has W or W is face up: turn W face down
+    choose W W from W without looking "?" as W
+    next time W: say "{W}" to W
+    next time W ends if W to -1: pass W to W
+    in force: traits of W, traits of W.W
+trait W: W
+    W: W = W, at least W
+    when W(W) if W: set W to W
+    when W begins: win for W "!"
+"""
+
+
+@pytest.mark.parametrize(
+    "word",
+    """a ability after all before copy give instead make new now on once order prevent remove
+    stays take traits until while your""".split(),  # noqa: SIM905
+)
+def test_the_words_of_effects_read_as_any_other_name(word):
+    plain = repr(shape(declarations(NAMED_ALL_OVER.replace("W", "xyz"))))
+    assert repr(shape(declarations(NAMED_ALL_OVER.replace("W", word)))) == plain.replace("xyz", word)
+
+
 def test_sound_declarations_survive_a_broken_one():
     nodes = parse("game.rules", "value a = 1\nvalue b = +\nvalue c = 3", Report())
     assert [node.name.text for node in nodes] == ["a", "c"]

@@ -12,6 +12,8 @@ from etchdsl.language.parser.lexer import Token
 RESERVED = frozenset(
     {"and", "or", "not", "if", "else", "is", "in", "for", "otherwise", "where", "with", "exists", "printed"}
 )
+# The line would also read with the first word as a keyword, and the second as the name that it takes.
+_NAME_BEFORE = {("new", "to"), ("your", "begins"), ("your", "ends")}
 # In one line. Each copies the parser's stack, which can be as deep as the line is long.
 _MOST_FORKS = 500
 
@@ -91,15 +93,18 @@ def _reading(tokens: list[Token], at: int, reserved: frozenset[str]) -> tuple[st
     """The terminal to try first for a token, and whether to try a name after it."""
     token = tokens[at]
     keyword = spellings().get(token.text) if token.kind == "NAME" else None
-    if not keyword:
+    if not keyword or (token.text, _text_at(tokens, at + 1)) in _NAME_BEFORE:
         return token.kind, False
     return keyword, token.text not in reserved or _names_a_field(tokens, at)
 
 
 def _names_a_field(tokens: list[Token], at: int) -> bool:
-    before = tokens[at - 1].text if at else ""
-    after = tokens[at + 1].text if at + 1 < len(tokens) else ""
+    before, after = _text_at(tokens, at - 1), _text_at(tokens, at + 1)
     return before == "." or (before in ("", "(", ",") and after == ":")
+
+
+def _text_at(tokens: list[Token], at: int) -> str:
+    return tokens[at].text if 0 <= at < len(tokens) else ""
 
 
 def _copy(parser: InteractiveParser) -> InteractiveParser:

@@ -1,6 +1,7 @@
 """Read a file declaration by declaration, and carry on after a mistake."""
 
 from collections.abc import Iterator
+from itertools import islice, takewhile
 
 from etchdsl import limits
 from etchdsl.diagnostics import Place
@@ -11,7 +12,7 @@ from etchdsl.language.parser.cursor import RESERVED, Cursor
 from etchdsl.language.parser.errors import Effort, Explainer, Mistake, reserved_word
 from etchdsl.language.parser.lexer import DEDENT, END, INDENT, Token, ending, scan
 from etchdsl.language.parser.lines import Line, logical_lines, odd_spaces, physical_lines, tabs
-from etchdsl.language.parser.settings import cursor_in, setting_for, setting_of, settings_within
+from etchdsl.language.parser.settings import cursor_in, may_be_a_clause, setting_for, setting_of, settings_within
 
 # A procedure with one of these names could not be told from the step that starts with it.
 _STEP_WORDS = {"stop", "finish", "shuffle", "reveal"}
@@ -80,6 +81,8 @@ class Parser:
             result = placed.read(tokens)
             if not isinstance(result, Cursor):
                 self._misfit(tokens, placed)
+                return index
+            if self._holds_steps(lines, index):
                 return index
             cursor = result
         closing = [ending(tokens, DEDENT)] * (len(indents) - 1) + [ending(tokens, END)]
@@ -196,7 +199,21 @@ class Parser:
                 return at
             if home is None:
                 self._explain(tokens, within)
+            else:
+                self._holds_steps(lines, at)
         return len(lines)
+
+    def _holds_steps(self, lines: list[Line], at: int) -> bool:
+        """Reports a `while` or `until` that is written as a loop, with steps in place of effects."""
+        indent, heading = lines[at]
+        word = heading[0].text
+        if word not in ("while", "until") or heading[-1].text != ":":
+            return False
+        block = list(takewhile(lambda line: line.indent > indent, islice(lines, at + 1, None)))
+        if all(may_be_a_clause(line.ended()) for line in block if line.indent == block[0].indent):
+            return False
+        self._error(heading[0].place(self.file), *phrases.not_a_loop(word))
+        return True
 
     def _within_limits(self, tokens: list[Token]) -> bool:
         if len(tokens) > limits.LINE_WORDS + 1:

@@ -6,7 +6,7 @@ from etchdsl.language.parser.lexer import END, NEWLINE, Token
 SPLIT_THE_FILE = "Split it, and bring the parts together with `use`."
 
 _OPERATORS = {"+", "-", "*", "/", ".", "(", "to", "otherwise", "and", "or", "is", "has", "exists", "where", "with"}
-_OPENERS = {"(", "[", "-", "not", "printed", "top", "every", "during"}
+_OPENERS = {"(", "[", "-", "not", "printed", "top", "every", "new", "during"}
 _PLAIN = {
     "NAME": "a name",
     "NUMBER": "a number",
@@ -24,6 +24,11 @@ def forms() -> dict[str, str]:
 def about(setting: str) -> dict[str, str]:
     """What a setting's `line` is called, its `form`, and its `home`."""
     return dict(advice("forms")["settings"][setting])
+
+
+def not_a_loop(word: str) -> tuple[str, str]:
+    """The message and hint for steps under `while` or `until`."""
+    return f"`{word}` makes an effect last, and cannot hold steps", advice("forms")["loops"][word]
 
 
 def spelt(kinds: set[str]) -> list[str]:

@@ -19,6 +19,10 @@ _OPENINGS = {
 }
 _MARKS = {"{": INDENT, "}": DEDENT, ";": NEWLINE}
 _STEPS = ("steps", "menu", "requirements")
+_CLAUSE_WORDS = (
+    *("set", "increase", "reduce", "multiply", "divide", "limit", "forbid", "allow", "offer"),
+    *("when", "instead", "prevent", "give", "take", "make"),
+)
 _WITHIN = {
     **dict.fromkeys(("card", "extend", "change", "group", "the", "each"), ("card",)),
     **dict.fromkeys(("trait", "variant", "rule", "ability"), ("trait", *_STEPS)),
@@ -43,6 +47,13 @@ def setting_for(tokens: list[Token]) -> str | None:
         if isinstance(cursor_in(setting).read(tokens), Cursor):
             return setting
     return None
+
+
+def may_be_a_clause(tokens: list[Token]) -> bool:
+    """Whether a line reads as a part of a trait, or starts like one and is no step."""
+    if isinstance(cursor_in("trait").read(tokens), Cursor):
+        return True
+    return setting_for(tokens) != "steps" and nearest(tokens[0].text, _CLAUSE_WORDS) is not None
 
 
 def setting_of(cursor: Cursor) -> str:
