@@ -81,7 +81,8 @@ class _Recorder(Reader):
         elif option.by_place and not wording.labels[answer].names_its_card(option, seat):
             label = wording.labels[answer].without(option, questions.hidden_at(place))
         prompt = wording.prompt.words(self.naming, seat).rstrip(":. ")
-        return f'Player {self.cells[SEAT.start] + 1} answers "{prompt}" with {label.removesuffix(".")}.'
+        stop = "" if label.endswith((".", "!", "?")) else "."
+        return f'Player {self.cells[SEAT.start] + 1} answers "{prompt}" with {label}{stop}'
 
 
 def retrace(state: State, answer: str | None) -> list[Moment]:

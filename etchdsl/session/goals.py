@@ -1,5 +1,7 @@
 """Tell when something that `auto` waits for has come up."""
 
+from collections import Counter
+
 from etchdsl.cards.model import traits_on
 from etchdsl.cards.wording import words
 from etchdsl.diagnostics import UsageFault, suggest
@@ -7,7 +9,7 @@ from etchdsl.game import State
 from etchdsl.game.parts import CardView
 from etchdsl.session.relevance import relevance
 
-_Sign = tuple[object, str]  # where something is seen, and a card's key or a trait's name
+_Sign = tuple[object, str]  # where something is seen, and a card's id or a trait's name
 
 
 class Goal:
@@ -40,19 +42,19 @@ class Goal:
     def watch(self, state: State) -> None:
         """To be called after each choice."""
         signs = self._signs_in(state)
-        in_sight = {key for _, key in self._signs}  # if one of these goes to a heap, it is leaving
-        appeared = any(where != "heap" or key not in in_sight for where, key in signs - self._signs)
+        # A card that was in sight and goes to a heap is leaving.
+        appeared = signs.total() > self._signs.total() or any(where != "heap" for where, _ in signs - self._signs)
         noticed = (event for event in state.events if not event.is_dark_for(self._seat))
         happened = any((event.kind, event.name) == self._event for event in noticed)
         self.reached = self.reached or appeared or happened
         self._signs = signs
 
-    def _signs_in(self, state: State) -> set[_Sign]:
+    def _signs_in(self, state: State) -> Counter[_Sign]:
         """Each way in which the seat can see the card or the trait."""
         if not self._things:
-            return set()
+            return Counter()
         view, relevant = state.view(self._seat), relevance(state.game)
-        signs: set[_Sign] = {("in force", name) for name, _ in view.in_force if name in self._things}
+        signs = Counter[_Sign]({("in force", name) for name, _ in view.in_force if name in self._things})
         on_show = [(label, card) for label, card in view.shown if isinstance(card, CardView)]
         seen: list[tuple[object, CardView]] = list(on_show)
         for zone in view.zones:
@@ -67,5 +69,5 @@ class Goal:
             face = {name: card.printed[name] for name in fields if fields[name] not in idle}
             carried = {use.name for use in traits_on(face)}
             if self._things & {card.id, *carried}:
-                signs.add((where, card.key))
+                signs[where, card.id] += 1  # which copy it is must not count
         return signs

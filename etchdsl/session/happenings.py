@@ -94,14 +94,14 @@ class Account:
         around = self._between_choices(at)
         said = " ".join(filter(None, map(self.text, around)))
         is_silent = not said and bool(self.moments[around.start].words)  # after a choice
-        cards = []
+        cards, stop = [], self._next_look(at)
         for each in self.seen[at] if with_cards else []:
             if _mentions(said, each.name):
                 continue
             is_top = self.end.spots[each.spot].zone.visibility == "top"
             came = each.how == "moved" or (each.how == "seen" and is_top)
-            last, when = self._last_seen(each, at)
-            if not came or ((each.new or (is_silent and when == at)) and self._is_lost(last, when)):
+            last, when = self._last_seen(each, at, stop)
+            if not came or ((each.new or (is_silent and when == at)) and self._is_lost(last, when, stop)):
                 cards.append(each)
         lines = []
         for revealed, line in revelations:
@@ -126,24 +126,33 @@ class Account:
         first = max((n for n in heard if n < at), default=0)
         return range(first, min((n for n in heard if n >= at), default=len(self.moments)))
 
-    def _last_seen(self, card: Sighting, at: int) -> tuple[Sighting, int]:
-        for later in range(at + 1, len(self.seen)):
+    def _next_look(self, at: int) -> int:
+        """When the seat next has the table before it: at the end, or where a bot answered for it."""
+        for later, (_, event, *_) in enumerate(self.moments[at:], at):
+            is_own = event and event.kind == "chose" and event.fields["seat"] == self.seat
+            if event and is_own and not event.fields["forced"]:
+                return later
+        return len(self.moments) - 1
+
+    def _last_seen(self, card: Sighting, at: int, stop: int) -> tuple[Sighting, int]:
+        for later in range(at + 1, stop + 1):
             for each in self.seen[later]:
                 in_sight = self.end.spots[card.spot].zone.visibility == "visible"
                 if each.name == card.name and (in_sight or not each.new):
                     card, at = each, later
         return card, at
 
-    def _is_lost(self, card: Sighting, at: int) -> bool:
+    def _is_lost(self, card: Sighting, at: int, stop: int) -> bool:
         """Whether the table does not show where it has gone."""
-        spot = self.end.spots[card.spot]
-        if card.name not in names(self.end, spot):
+        end = self.viewers[stop]
+        spot = end.spots[card.spot]
+        if card.name not in names(end, spot):
             # It is no news that a card was shuffled into the only place that hides any.
             spots = self.viewers[at].spots
             others = (each for each in spots if each.zone.type == spot.zone.type and each is not spots[card.spot])
             return any(len(each.known) < len(each.cards) for each in others)
         if spot.zone.visibility == "top":
-            return card.name not in names(self.end, spot._replace(known=spot.known[:1]))
+            return card.name not in names(end, spot._replace(known=spot.known[:1]))
         return spot.zone.visibility == "hidden"
 
     def moves(self, seen: Iterable[Sighting]) -> Iterator[str]:

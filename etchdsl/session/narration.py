@@ -1,9 +1,9 @@
 """What a seat is told: of the play since it last looked, and of the result."""
 
-from itertools import groupby
 from typing import NamedTuple
 
 from etchdsl.cards.wording import words
+from etchdsl.game.moments import Moment
 from etchdsl.game.phrases import Phrase, phrase
 from etchdsl.machine.program import SEAT
 from etchdsl.session.happenings import Account, confidences, open_choice
@@ -14,6 +14,13 @@ from etchdsl.session.sightings import Sighting
 _MOST_RETRACED = 100  # choices; what lies further back is told only by the rules' own texts
 
 
+class Pass(NamedTuple):
+    """The screen goes to a seat. Seat 0 stands for everyone."""
+
+    seat: int
+    news: list[Phrase]  # for everyone
+
+
 class Verdict(NamedTuple):
     words: str
     won: bool  # by the one who reads it
@@ -22,18 +29,25 @@ class Verdict(NamedTuple):
 
 def news(history: History, seat: int, since: Mark) -> list[Phrase]:
     """The rules' narration, and what the seat saw that it leaves out."""
-    relevant, recent = relevance(history.game), _recent(history, since)
-    moments, earlier = history.moments(recent), history.texts(seat, since, recent)
-    account, start = Account(history.game, moments, seat), 0
-    if recent == START:  # of setting up, only what the table will not show is news
-        start = next((at for at, moment in enumerate(moments) if moment.words), len(moments) - 1)
-    passed_over = not history.texts(seat, since) and any(open_choice(moment, seat) for moment in moments)
+    recent = _recent(history, since)
+    earlier = history.texts(seat, since, recent)
+    return earlier + _news(history, history.moments(recent), seat, recent == START)
+
+
+def _news(history: History, moments: list[Moment], seat: int, from_start: bool) -> list[Phrase]:
+    relevant, account = relevance(history.game), Account(history.game, moments, seat)
+    start, stop = 0, len(moments)
+    if from_start:  # of setting up, only what the table will not show is news
+        start = next((at for at, moment in enumerate(moments) if moment.words), stop - 1)
+    is_silent = not any(map(account.text, range(stop)))
+    passed_over = is_silent and any(open_choice(moment, seat) for moment in moments)
     if not relevant.narrates or (passed_over and any(account.seen)):
-        lines = _with_texts(account, start + 1, start + 1, every_choice=True) + account.in_full(start + 1)
+        lines = _with_texts(account, start + 1, start + 1, every_choice=True)
+        lines += account.in_full(start + 1)
     else:
         with_moves = history.state.players > 1 and not relevant.names_cards
-        lines = _with_texts(account, len(moments), start if with_moves else len(moments))
-    return [*earlier, *map(phrase, lines)]
+        lines = _with_texts(account, stop, start if with_moves else stop)
+    return list(map(phrase, lines))
 
 
 def _with_texts(account: Account, stop: int, start: int, every_choice: bool = False) -> list[str]:
@@ -85,13 +99,22 @@ def missed(history: History, seat: int, since: Mark, until: Mark) -> list[Phrase
     return found
 
 
-def secret_turns(history: History, since: Mark) -> list[int]:
-    """The seats whose part of `each player in secret` has begun since a mark, and is over."""
-    secret = history.game.plan.layout.secret.start
-    moments = history.moments(_recent(history, since)) if history.game.rules.has_secret else []
-    acting = (moment.cells[SEAT.start] + 1 if moment.cells[secret] else 0 for moment in moments)
-    turns = [seat for seat, _ in groupby(acting)]
-    return [seat for seat in turns[1:-1] if seat]
+def passes(history: History, since: Mark, coming: int) -> list[Pass]:
+    """To each person who was asked nothing in their part of `each player in secret`, and then to the seat.
+
+    The others must not be able to tell the two kinds of pass apart.
+    """
+    recent, secret = _recent(history, since), history.game.plan.layout.secret.start
+    moments = history.moments(recent)
+    acting = [moment.cells[SEAT.start] + 1 if moment.cells[secret] else 0 for moment in moments]
+    turns = [at for at in range(1, len(acting)) if acting[at] != acting[at - 1]]
+    stops = [(acting[at], at) for at in turns[:-1] if acting[at] in history.people]
+    found, start = [], 0
+    for seat, stop in [*stops, (coming, len(moments) - 1)]:
+        stretch = [Moment(moments[start].cells), *moments[start + 1 : stop + 1]]
+        found.append(Pass(seat, _news(history, stretch, 0, recent == START and not start)))
+        start = stop
+    return found
 
 
 def _recent(history: History, since: Mark) -> Mark:

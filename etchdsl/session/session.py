@@ -14,6 +14,7 @@ from etchdsl.session.hints import Hint, ranked
 from etchdsl.session.history import HUMAN, START, History, Mark
 from etchdsl.session.keep import Kept, add_example
 from etchdsl.session.menu import Menu
+from etchdsl.session.narration import Pass
 from etchdsl.session.relevance import relevance
 from etchdsl.session.saves import SaveFile
 
@@ -25,7 +26,7 @@ class HandOver(NamedTuple):
     learnt: list[Phrase]  # only for the seat that leaves
     coming: int
     news: list[Phrase]  # for everyone
-    unasked: list[int]  # these take the screen first, or all would know that they had no secret choice
+    unasked: list[Pass]  # these take the screen first, or all would know that they had no secret choice
 
 
 class Session:
@@ -85,18 +86,18 @@ class Session:
         history, leaving, coming = self.history, self._last_viewer, self.viewer
         if not history.discreet:
             return None
-        unasked = [seat for seat in narration.secret_turns(history, self._heard) if seat in history.people]
+        *unasked, last = narration.passes(history, self._heard, coming)
         if leaving == coming and not unasked:
             return None
         learnt = narration.private_news(history, leaving, self._heard) if leaving else []
-        return HandOver(leaving, learnt, coming, narration.news(history, 0, self._heard), unasked)
+        return HandOver(leaving, learnt, coming, last.news, unasked)
 
     def catch_up(self) -> list[Phrase]:
         """What has happened since the viewer last looked."""
         history, seat, since = self.history, self.viewer, self._heard
         own_since, missed = self._heard_by.get(seat, history.last_answer(seat)), []
         if history.discreet:
-            since = own_since if seat or self._heard_by else since
+            since = own_since if seat else min(self._heard_by.values(), default=since)
         elif self.has_secrets and seat:  # the open news has been told, under another seat's view
             missed = narration.missed(history, seat, own_since, since)
         self._heard = self._heard_by[seat] = history.mark

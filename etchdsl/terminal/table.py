@@ -6,6 +6,7 @@ from rich.text import Text
 
 from etchdsl.diagnostics import Faults, UsageFault
 from etchdsl.game.parts import Choice
+from etchdsl.game.phrases import Phrase
 from etchdsl.session import saves
 from etchdsl.session.narration import verdict
 from etchdsl.session.session import HandOver, Session
@@ -163,15 +164,16 @@ class Table:
             screen.write([Text(), heading, *screen.wrapped(change.learnt)])
             self._wait("Enter hides this.")
         screen.wipe()
-        for seat in change.unasked:
-            self._pass_to(seat, [])
+        for seat, news in change.unasked:
+            self._pass_to(seat, news)
             self._wait("You have no choice to make this time. Enter hides this.")
             screen.wipe()
         if change.coming:
-            self._pass_to(change.coming, screen.wrapped(change.news[-(screen.height // 2) :]))
+            self._pass_to(change.coming, change.news)
 
-    def _pass_to(self, seat: int, news: Lines) -> None:
-        self.screen.write([*news, Text(), text(f"Pass the keyboard to Player {seat}.", ACCENT)])
+    def _pass_to(self, seat: int, news: list[Phrase]) -> None:
+        latest = self.screen.wrapped(news[-(self.screen.height // 2) :])
+        self.screen.write([*latest, Text(), text(f"Pass the keyboard to Player {seat}.", ACCENT)])
         self._wait("Press Enter when no one else is looking.")
         self.screen.wipe()
 

@@ -11,6 +11,8 @@ from etchdsl import shipped
 from etchdsl.commands import main
 from etchdsl.machine import interpreter
 from etchdsl.session import saves, start
+from etchdsl.terminal import screen
+from etchdsl.terminal import start as terminal
 
 RULES = """\
 game "Duel" for 2 players
@@ -115,8 +117,6 @@ def load():
 @pytest.fixture
 def play(monkeypatch, load):
     """Run `etch play`. An answer that is a function is called when its turn comes, as an edit between two answers."""
-    from etchdsl.terminal import screen
-
     monkeypatch.setattr(screen, "_ascii_only", lambda: False)
     monkeypatch.setattr(start, "load", load)
     ask = screen.Screen.ask
@@ -149,3 +149,32 @@ def edit():
         return apply
 
     return editing
+
+
+@pytest.fixture
+def keyboard(play, monkeypatch):
+    """Play as at a terminal. Gives what stood on the screen between one wipe and the next."""
+
+    class Terminal(screen.Screen):
+        typed = iter(())
+
+        def __init__(self):
+            super().__init__()
+            self.interactive = True
+
+        def ask(self, *_):
+            return next(self.typed, "quit")
+
+        def wait(self, words):
+            self.say(words)
+            return ""
+
+        def wipe(self):
+            self.say("<wiped>")
+
+    def run(words, *answers):
+        Terminal.typed = iter(answers)
+        return [" ".join(page.split()) for page in play(words).split("<wiped>")]
+
+    monkeypatch.setattr(terminal, "Screen", Terminal)
+    return run

@@ -7,7 +7,6 @@ import pytest
 import etchdsl
 from etchdsl.session import narration, save_format
 from etchdsl.session.history import START, History, Setup
-from etchdsl.terminal import screen, start
 
 RULES = """\
 game "Follow" for 3 players
@@ -52,35 +51,6 @@ def follow(tmp_path):
     (tmp_path / "units.yaml").write_text(UNITS, encoding="utf-8")
     (tmp_path / "follow.rules").write_text(RULES, encoding="utf-8")
     return tmp_path / "follow.rules"
-
-
-@pytest.fixture
-def keyboard(play, monkeypatch):
-    """Play as at a terminal. Gives what stood on the screen between one wipe and the next."""
-
-    class Terminal(screen.Screen):
-        typed = iter(())
-
-        def __init__(self):
-            super().__init__()
-            self.interactive = True
-
-        def ask(self, *_):
-            return next(self.typed, "quit")
-
-        def wait(self, words):
-            self.say(words)
-            return ""
-
-        def wipe(self):
-            self.say("<wiped>")
-
-    def run(words, *answers):
-        Terminal.typed = iter(answers)
-        return [" ".join(page.split()) for page in play(words).split("<wiped>")]
-
-    monkeypatch.setattr(start, "Screen", Terminal)
-    return run
 
 
 def for_others(pages):

@@ -1,0 +1,4 @@
+- {id: fox, color: red, rank: 1}
+- {id: owl, color: blue, rank: 2}
+- {id: stag, color: red, rank: 3}
+- {id: wolf, color: blue, rank: 4}
