@@ -9,7 +9,7 @@ from etchdsl.cards.model import TraitUse
 from etchdsl.cards.nodes import Faulty, Items, Keys, Node, Numbered, Text, is_blank
 from etchdsl.cards.parsed import Blank, Group, Listed, Parsed, Positions, Value
 from etchdsl.cards.text import fold, quote
-from etchdsl.cards.validation import Fields, Models, Owner
+from etchdsl.cards.validation import Fields, Models, Owner, is_required
 from etchdsl.diagnostics import Place, nearest
 from etchdsl.language.schema import Schema
 from etchdsl.language.types import Base, Type
@@ -211,7 +211,10 @@ class Converter:
                 break
             taken = 1
             if field.type.name in self.words:
-                taken = self._phrase(words[at : at + 8], field.type) or 1
+                # `wolf 2` is a card and a number, even if another card is called wolf_2.
+                needed = sum(map(is_required, list(fields.values())[position:]))
+                ahead = words[at : at + 8 + needed]
+                taken = self._phrase(ahead[: len(ahead) - needed], field.type) or self._phrase(ahead, field.type) or 1
             end = words[at + taken - 1].end()
             wordy = field.type.many or field.type.base in (Base.TEXT, Base.TRAIT, Base.GROUP)
             if wordy and position == len(fields):

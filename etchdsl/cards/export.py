@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from etchdsl.cards import writing
+from etchdsl.cards.abilities import without_abilities
 from etchdsl.cards.json_schema import as_json_schema
 from etchdsl.cards.model import CardSet
 from etchdsl.cards.reading import read_cards
@@ -49,6 +50,7 @@ def export_cards(
 
 def export_files(schema: Schema, cards: CardSet, format: str) -> tuple[dict[str, bytes], list[Exported]]:
     """The content of each file by name. Raises UsageFault if the format cannot hold these cards exactly."""
+    schema, cards = without_abilities(schema, cards)
     files: dict[str, bytes] = {}
     tabs: dict[str, list[list[writing.Cell]]] = {}
     listing: list[Exported] = []

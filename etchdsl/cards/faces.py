@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from etchdsl.cards.looks import Look, looks
 from etchdsl.cards.model import Card, CardSet, Figure, TraitUse, traits_on
-from etchdsl.cards.wording import figure_text, titles, trait_text, words
+from etchdsl.cards.wording import figure_text, titles, trait_text, trait_title, words
+from etchdsl.diagnostics import printable
 from etchdsl.language.schema import Field, Schema
 from etchdsl.language.types import Base, Type
 
@@ -25,6 +26,7 @@ class Trait(NamedTuple):
     use: TraitUse
     title: str
     text: str
+    is_own: bool = False  # it is written for this card alone, so on the card it needs no title
 
 
 Sort: TypeAlias = Literal[
@@ -91,6 +93,7 @@ class Faces:
         self._looks = {kind: looks(members) for kind, members in schema.kinds.items()}
         self.cards = {card.id: card for listed in cards.by_type.values() for card in listed}
         self.titles = titles([card for card in self.cards.values() if card.copies])
+        self._names = {id: printable(card.name) for id, card in self.cards.items()} | self.titles
 
     def panel(self, card: Card, level: int | None, changed: Mapping[str, Figure] | None = None) -> Panel:
         """`changed` has the figures that play has altered, as they are now."""
@@ -111,7 +114,9 @@ class Faces:
         return _text(self._tokens(figure, type)) or "nothing"
 
     def trait(self, use: TraitUse) -> Trait:
-        return Trait(use, words(figure_text(use)), trait_text(self._schema, use))
+        schema, names = self._schema, self._names
+        is_own = bool(schema.traits[use.name].card)
+        return Trait(use, trait_title(schema, use, names), trait_text(schema, use, names), is_own)
 
     def trait_in_general(self, name: str, uses: Sequence[TraitUse] = ()) -> Trait:
         """A figure on which the uses do not agree is X, Y or Z if a number, and else goes by name."""

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from etchdsl.cards.model import Card, Figure, TraitUse
 from etchdsl.diagnostics import printable
 from etchdsl.language.schema import Schema
+from etchdsl.language.types import Base
 
 _COUNTED = re.compile(r"\b(\d+)((?: [^\W\d]+){1,4})\(s\)")
 
@@ -53,10 +54,22 @@ def figure_text(figure: Figure) -> str:
     return printable(str(figure))
 
 
-def trait_text(schema: Schema, use: TraitUse) -> str:
+def trait_title(schema: Schema, use: TraitUse, titles: Mapping[str, str]) -> str:
+    """`titles` has what each card is called."""
+    if card := schema.traits[use.name].card:
+        return f"{titles.get(card, words(card))}'s ability"
+    return " ".join([words(use.name), *_arguments(schema, use, titles).values()])
+
+
+def trait_text(schema: Schema, use: TraitUse, titles: Mapping[str, str]) -> str:
     """A trait's text, with a card's figures filled in. It is not yet safe for a terminal."""
-    form = schema.traits[use.name]
-    text = form.text
-    for parameter, argument in zip(form.parameters, use.arguments, strict=True):
-        text = text.replace(f"{{{parameter.name}}}", words(figure_text(argument)))
-    return agreeing(text)
+    arguments = _arguments(schema, use, titles)
+    return agreeing(re.sub(r"\{(\w+)\}", lambda hole: arguments.get(hole[1], hole[0]), schema.traits[use.name].text))
+
+
+def _arguments(schema: Schema, use: TraitUse, titles: Mapping[str, str]) -> dict[str, str]:
+    found = {}
+    for parameter, argument in zip(schema.traits[use.name].parameters, use.arguments, strict=True):
+        is_card = parameter.type.base is Base.CARD and argument in titles
+        found[parameter.name] = titles[str(argument)] if is_card else words(figure_text(argument))
+    return found

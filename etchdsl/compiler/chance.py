@@ -28,7 +28,7 @@ def shuffle(code: Expressions, body: checked.Body, held: checked.Held) -> None:
     assert zone
     stock = code.layout.stocks[zone.type.name]
     code.tick(held.place, 1 + stock.size // 4)
-    key = f"{body.name}/{zone.owner.name if zone.owner else ''}.{zone.name}"
+    key = f"{body.chance_name}/{zone.owner.name if zone.owner else ''}.{zone.name}"
     seed = _chance(code, key, code.layout.owners(zone), owner)
     code.b.call(zones.shuffle(code.plan, stock), owner + stock.first_spot[zone], seed)
 
@@ -43,7 +43,7 @@ def roll(code: Expressions, body: checked.Body, step: checked.Roll) -> Operand:
     else:
         count = code.count(source)
     code.check(count, 1, HIGHEST, source.place, NOTHING_TO_ROLL)
-    offset = b.variable(_chance(code, f"{body.name}/{variable.name}", 1, 0) % count)
+    offset = b.variable(_chance(code, f"{body.chance_name}/{variable.name}", 1, 0) % count)
     if any(example.rolls for example in code.rules.examples):
         place = b.load(code.layout.forced_roll)
         with b.when(b.ne(forced := b.load(code.tables.rolls, place), NOTHING)):

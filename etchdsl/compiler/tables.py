@@ -161,14 +161,14 @@ class Tables:
 
     def carriers(self, card_type: str, trait: str) -> Region:
         """The set of the cards that have a trait on some face; then one of all the cards."""
-        if ("carriers", trait) not in self._regions:
+        if ("carriers", card_type, trait) not in self._regions:
             uses, faces = self.uses[card_type], len(self.levels(card_type) or [0])
             member_of = [NOTHING] * len(self.pieces[card_type])
             for face, span in enumerate(self._face_uses[card_type]):
                 if any(uses[use].name == trait for use in span):
                     member_of[face // faces] = 0
-            self._region(("carriers", trait), _sets(1, member_of))
-        return self._regions["carriers", trait]
+            self._region(("carriers", card_type, trait), _sets(1, member_of))
+        return self._regions["carriers", card_type, trait]
 
     def names(self, card_type: str) -> Region:
         texts = self.texts
@@ -207,7 +207,7 @@ class Tables:
     def trait_argument(self, card_type: str, trait: str, position: int) -> Region:
         """By use."""
         type = self.schema.traits[trait].parameters[position].type
-        return self._regions.get((trait, position)) or self._region(
-            (trait, position),
+        return self._regions.get((card_type, trait, position)) or self._region(
+            (card_type, trait, position),
             [self.encode(use.arguments[position], type) if use.name == trait else 0 for use in self.uses[card_type]],
         )

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from etchdsl import shipped
+from etchdsl.cards.abilities import add_abilities
 from etchdsl.cards.model import CardSet, traits_on
 from etchdsl.cards.reading import read_cards
 from etchdsl.compiler import lower
@@ -71,14 +72,15 @@ def _checked(
 ) -> Checked:
     world = declare(sources.main, declarations, report)
     cards = read_cards(world.schema, sources, report, changes)
+    add_abilities(world.schema, cards)
     ids: dict[str, CardIds] = {}
     for type, listed in cards.by_type.items():
         first = 0
         for card in listed:
             ids[card.id] = CardIds(type, first, card.copies)
             first += card.copies
-    faces = (face for listed in cards.by_type.values() for card in listed for face in card.faces.values())
-    rules = define(world, ids, {use.name for face in faces for use in traits_on(face)})
+    faces = ((card, face) for listed in cards.by_type.values() for card in listed for face in card.faces.values())
+    rules = define(world, ids, {(use.name, card.type) for card, face in faces for use in traits_on(face)})
     if build and not report.failed:
         try:
             lower(rules, cards)

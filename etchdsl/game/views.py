@@ -215,5 +215,5 @@ class Viewer:
             if card != NOTHING and self.knows(card, type) and self._is_told_of(force):
                 faces = list(self.game.plan.tables.pieces[type.name][card].card.faces.values())
                 uses = traits_on(faces[cells[face_cell.start] % len(faces)])
-                found += [(use.name, printable(trait_text(rules.schema, use))) for use in uses]
+                found += [(use.name, printable(trait_text(rules.schema, use, self.game.naming.titles))) for use in uses]
         return found

@@ -57,6 +57,7 @@ class Body:
 
     def __init__(self, name: str, place: Place, parameters: list[Variable] | None = None) -> None:
         self.name, self.place, self.parameters = name, place, parameters or []
+        self.chance_name = name  # its shuffles and rolls depend on this
         self.statements: list[Statement] = []
         self.needs: dict[Body, Place] = {}
         self.reads: dict[Field, Place] = {}
@@ -83,6 +84,7 @@ class StandingForce(Value):
 
 class Routine(Body):
     is_phase = False
+    is_part = False  # of another, which has steps added before or after its own
 
 
 @node

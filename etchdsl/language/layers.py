@@ -77,7 +77,8 @@ def _find_repeats(declarations: list[syntax.Node], report: Report) -> None:
     for later in declarations:
         keys: list[object] = []
         if isinstance(later, syntax.Holdings):
-            keys = [(later.owner and later.owner.text, field.name.text) for field in later.fields]
+            owner = later.owner and later.owner.text
+            keys = [(owner, field.name.text) for field in later.fields if not field.if_used]
         elif isinstance(later, syntax.Card | syntax.Kind | syntax.Group) and not _extends(later):
             keys = [_identity(later)]
         repeated = [firsts[key] for key in keys if key in firsts]
@@ -115,7 +116,7 @@ def _replaced(declarations: list[syntax.Node], report: Report) -> list[syntax.No
     positions: dict[tuple[type, str], int] = {}
     for declaration in declarations:
         if not isinstance(declaration, syntax.Replace):
-            positions.setdefault(_identity(declaration), len(kept))
+            positions[_identity(declaration)] = len(kept)
             kept.append(declaration)
         elif (identity := _identity(declaration.declaration)) in positions:
             kept[positions[identity]] = declaration.declaration

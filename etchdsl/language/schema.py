@@ -2,7 +2,9 @@
 
 from etchdsl.diagnostics import Place
 from etchdsl.language.syntax import node
-from etchdsl.language.types import Type
+from etchdsl.language.types import Presence, Type
+
+OWN_FAMILY = "own"  # of the abilities that are written for single cards
 
 
 @node
@@ -19,15 +21,23 @@ class Field:
     least: int | None = None
     most: int | None = None
     default: int | bool | str | None = None  # a kind's member is its name
+    optional_in: str = ""  # the file whose `change card` made it optional
+
+    def type_in(self, file: str) -> Type:
+        """The other files were written for a figure that is always there, so they may count on it."""
+        if self.optional_in not in ("", file):
+            return self.type.being(Presence.USUAL)
+        return self.type
 
 
 @node
 class TraitForm:
     name: str
     family: str
-    parameters: list[Field]  # numbers, flags and kinds
+    parameters: list[Field]  # numbers, flags, kinds and cards
     text: str  # may hold {parameter}
     place: Place
+    card: str = ""  # the id of the one card that it is written for
 
 
 @node

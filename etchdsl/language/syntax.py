@@ -1,5 +1,6 @@
 """The syntax tree, as the parser builds it: names are not yet resolved."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeVar, dataclass_transform
 
@@ -24,6 +25,18 @@ class Node:
 
     def __init_subclass__(cls) -> None:
         node(cls)
+
+
+def walk(*roots: object) -> Iterator[Node]:
+    """The nodes among the roots, which may be lists, and all the nodes inside them."""
+    waiting = list(roots)
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, Node):
+            yield part
+            waiting += vars(part).values()
+        elif isinstance(part, list):
+            waiting += part
 
 
 # Expressions
@@ -371,6 +384,7 @@ class Field(Node):
     visibility: str = ""  # or visible, owner, team, others, top, hidden
     help: Text | None = None
     stays: bool = False
+    if_used: bool = False
 
 
 class Title(Node):
@@ -446,8 +460,12 @@ class Order(Node):
 class Ability(Node):
     """A trait that is written for one card."""
 
-    card: Name | Text
+    card: Name
     clauses: list[Node]
+
+    @property
+    def name(self) -> Name:
+        return Name(self.card.place, f"ability of {self.card.text}")
 
 
 class Routine(Node):

@@ -175,7 +175,8 @@ class Typesetter:
             title, text = sentence_case(trait.title), trait.text
             if text.casefold().startswith(f"{title.casefold()}:"):
                 title, text = text[: len(title)], text[len(title) + 1 :]
-            pieces += spaced(self.words(f"{title}:" if text else title, bold), bold.size / 3)
+            if not (trait.is_own and text):
+                pieces += spaced(self.words(f"{title}:" if text else title, bold), bold.size / 3)
             paragraphs.append(flow(pieces + self.words(text, self.body), self.width))
             pieces = []
         return self._under_label(slot, paragraphs)

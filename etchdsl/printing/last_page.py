@@ -27,7 +27,8 @@ class Definition(NamedTuple):
 
 def definitions(game: Game) -> Iterator[Definition]:
     """The traits, family by family, and then the options."""
-    faces, forms = Faces(game.schema, game.cards), game.schema.traits.values()
+    faces = Faces(game.schema, game.cards)
+    forms = [form for form in game.schema.traits.values() if not form.card]
     families = [form.family for form in forms]
     for form in sorted(forms, key=lambda form: families.index(form.family)):
         trait = faces.trait_in_general(form.name)

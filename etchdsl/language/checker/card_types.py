@@ -1,14 +1,15 @@
 """Declare kinds, groups, card types and families of traits: the schema that card files must fit."""
 
 from etchdsl import limits
-from etchdsl.diagnostics import nearest, suggest
+from etchdsl.diagnostics import Place, nearest, suggest
 from etchdsl.language import syntax, types
 from etchdsl.language.checker.scope import World
-from etchdsl.language.schema import CardSource, CardType, Field, TraitForm
+from etchdsl.language.schema import OWN_FAMILY, CardSource, CardType, Field, TraitForm
 from etchdsl.language.types import Base, Presence, Type
 from etchdsl.sources import Sources
 
 _EXTEND = "Rename one of them. To add to one in a used file, start the line with `extend`."
+_WORDS = (Base.NUMBER, Base.FLAG, Base.KIND, Base.CARD, Base.UNKNOWN)
 
 
 def declare_types(world: World) -> None:
@@ -27,10 +28,15 @@ def declare_types(world: World) -> None:
         match declaration:
             case syntax.Group() if declaration.name.text in world.schema.groups:
                 _group(world, declaration)
-            case syntax.Card():
+            case syntax.Card(mode="" | "extend"):
                 _card(world, declaration)
             case syntax.Trait(family=syntax.Name() as family):
                 _trait_form(world, declaration, family.text)
+            case syntax.Ability():
+                _ability_form(world, declaration)
+    for declaration in world.declarations:
+        if isinstance(declaration, syntax.Card) and declaration.mode == "change":
+            _card(world, declaration)
     for card_type in world.schema.card_types.values():
         if not card_type.sources:
             hint = f'Name their file: card {card_type.name} from "cards.yaml":'
@@ -103,12 +109,17 @@ def _field(world: World, source: syntax.Field, levelled: bool = False) -> Field:
     least = literal_number(world, source.least, type)
     most = literal_number(world, source.most, type)
     default = _default(world, source.default, type) if source.default else None
-    if isinstance(default, int):
-        too_low = least is not None and default < least
-        too_high = most is not None and default > most
+    field = Field(source.name.text, type, source.name.place, levelled, least, most, default)
+    _check_default(world, source, field)
+    return field
+
+
+def _check_default(world: World, source: syntax.Field, field: Field, *notes: tuple[Place, str]) -> None:
+    if isinstance(field.default, int):
+        too_low = field.least is not None and field.default < field.least
+        too_high = field.most is not None and field.default > field.most
         if too_low or too_high:
-            world.error(source, "the default is outside the bounds", "Change one of them.")
-    return Field(source.name.text, type, source.name.place, levelled, least, most, default)
+            world.error(source, "the default is outside the bounds", "Change one of them.", *notes)
 
 
 def _default(world: World, source: syntax.Expr, type: Type) -> int | bool | str | None:
@@ -157,10 +168,11 @@ def _card(world: World, source: syntax.Card) -> None:
         file = Sources.beside(source.place.file, source.path.raw)
         tab = source.tab.raw if source.tab else None
         card_type.sources.append(CardSource(file, tab, source.mode == "change", source.path.place))
+    take_field = _change_field if source.mode == "change" else _card_field
     for line in source.lines:
         match line:
             case syntax.Field():
-                _card_field(world, card_type, line, False)
+                take_field(world, card_type, line, False)
             case syntax.Levels():
                 levels = range(line.first, line.last + 1)
                 if not 1 <= len(levels) <= limits.LEVELS:
@@ -172,7 +184,7 @@ def _card(world: World, source: syntax.Card) -> None:
                     world.error(line, message, "Use the same levels each time.")
                 card_type.levels = card_type.levels or levels
                 for field in line.fields:
-                    _card_field(world, card_type, field, True)
+                    take_field(world, card_type, field, True)
             case syntax.Copies(each=int(each)):
                 if not 1 <= each <= limits.COPIES:
                     message = f"a card has 1 to {limits.COPIES:,} copies"
@@ -190,36 +202,63 @@ def _card_field(world: World, card_type: CardType, source: syntax.Field, levelle
         world.enter(card_type.fields, source.name, _field(world, source, levelled))
 
 
+def _change_field(world: World, card_type: CardType, source: syntax.Field, levelled: bool) -> None:
+    """The earlier default stays unless there is a new one, since cards that exist may rest on it."""
+    hint = f"To add a field, write it under `extend card {card_type.name}:`."
+    earlier = world.find(card_type.fields, source.name, f"field of {card_type.name}", hint)
+    field = _field(world, source, levelled)
+    if earlier is None or Base.UNKNOWN in (earlier.type.base, field.type.base):
+        return
+    old, new = earlier.type, field.type
+    note = earlier.place, "it is declared here"
+    if old.item != new.item or (old.many != new.many and old.base is not Base.TRAIT):
+        message = f"`{field.name}` is {old}, and cannot become {new}"
+        hint = "Change only its bounds, its default or whether it is optional. For another type, add a field."
+        world.error(source.type, message, hint, note)
+        return
+    if field.default is None:
+        field.default = earlier.default
+        _check_default(world, source, field, note)
+    if new.optional:
+        field.optional_in = earlier.optional_in if old.optional else source.place.file
+    field.levelled |= earlier.levelled
+    card_type.fields[field.name] = field
+
+
 def _trait_form(world: World, source: syntax.Trait, family: str) -> None:
     parameters: dict[str, Field] = {}
     for line in source.parameters:
         field = _field(world, line)
-        if line.type.form or field.type.base not in (Base.NUMBER, Base.FLAG, Base.KIND, Base.UNKNOWN):
+        if line.type.form or field.type.base not in _WORDS:
             message = "a card cannot write this after the trait's name"
-            hint = "Use a number, a flag or a kind."
+            hint = "Use a number, a flag, a kind or a card."
             field.type = world.error(line.type, message, hint).type
         world.reserved(line.name)
         world.enter(parameters, line.name, field)
-    text = " ".join(clause.raw for clause in source.clauses if isinstance(clause, syntax.Text))
-    form = TraitForm(source.name.text, family, list(parameters.values()), text, source.name.place)
+    form = TraitForm(source.name.text, family, list(parameters.values()), printed_text(source), source.name.place)
     world.schema.traits.setdefault(form.name, form)
 
 
-def carrier_of(world: World, family: syntax.Name) -> Type:
-    """The card type that has a field for this family of traits."""
+def _ability_form(world: World, source: syntax.Ability) -> None:
+    form = TraitForm(source.name.text, OWN_FAMILY, [], printed_text(source), source.card.place, source.card.text)
+    world.schema.traits.setdefault(form.name, form)
+
+
+def printed_text(source: syntax.Trait | syntax.Ability) -> str:
+    return " ".join(clause.raw for clause in source.clauses if isinstance(clause, syntax.Text))
+
+
+def carriers_of(world: World, family: syntax.Name) -> list[Type]:
+    """The card types that have a field for this family of traits. After a fault, one unknown type."""
     fields = [(name, field) for name, card in world.schema.card_types.items() for field in card.fields.values()]
     carriers = list(dict.fromkeys(name for name, field in fields if field.type.name == family.text))
-    if len(carriers) == 1:
-        return world.types[carriers[0]]
     if carriers:
-        message = f"both {' and '.join(carriers[:2])} carry `{family.text}` traits"
-        hint = "Give each card type a family of its own."
-        return world.error(family, message, hint).type
+        return [world.types[name] for name in carriers]
     if any(field.type.base is Base.UNKNOWN for _, field in fields):
-        return types.UNKNOWN  # the family is probably misspelt there, which is already reported
+        return [types.UNKNOWN]  # the family is probably misspelt there, which is already reported
     families = [field.type.name for _, field in fields if field.type.base is Base.TRAIT]
     if meant := nearest(family.text, families):  # the cards that have these traits are not at fault
         for form in world.schema.traits.values():
             form.family = meant if form.family == family.text else form.family
     hint = suggest(family.text, families, f"Give a card type a field for them: `abilities: list of {family.text}`.")
-    return world.error(family, f"no card has a field for `{family.text}` traits", hint).type
+    return [world.error(family, f"no card has a field for `{family.text}` traits", hint).type]

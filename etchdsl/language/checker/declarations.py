@@ -3,7 +3,7 @@
 from etchdsl import limits
 from etchdsl.diagnostics import Report, nearest
 from etchdsl.language import checked, syntax, types
-from etchdsl.language.checker import card_types
+from etchdsl.language.checker import additions, card_types, if_used
 from etchdsl.language.checker.card_types import literal_number, resolve_type
 from etchdsl.language.checker.scope import World
 from etchdsl.language.types import Base, Presence, Type
@@ -14,9 +14,12 @@ _PLAIN = (Base.NUMBER, Base.FLAG, Base.TEXT, Base.KIND, Base.CARD, Base.PLAYER, 
 
 
 def declare(main: str, declarations: list[syntax.Node], report: Report) -> World:
+    declarations, offered = if_used.set_aside(declarations)
     world = World(main, declarations, report)
+    world.offered = offered
     card_types.declare_types(world)
     _title(world, [d for d in declarations if isinstance(d, syntax.Title)])
+    added = additions.by_routine(world)
     for declaration in declarations:
         match declaration:
             case syntax.Kind(teams=True):
@@ -26,20 +29,35 @@ def declare(main: str, declarations: list[syntax.Node], report: Report) -> World
             case syntax.Option():
                 _option(world, declaration.field)
             case syntax.Value():
-                name, parameters = declaration.name, _parameters(world, declaration.parameters)
-                _value(world, name, checked.Value(name.text, name.place, parameters), declaration)
+                _named_value(world, declaration)
             case syntax.Score():
                 world.rules.best = declaration.best
                 name = syntax.Name(declaration.place, "score")
                 _value(world, name, checked.Value("score", declaration.place), declaration)
             case syntax.Routine():
-                _routine(world, declaration)
+                _routine(world, declaration, added.pop(declaration.name.text, []))
             case syntax.Moment():
                 parameters = _parameters(world, declaration.parameters, lists=False)
                 world.enter(world.moments, declaration.name, parameters)
             case syntax.Trait():
                 _trait(world, declaration)
+            case syntax.Ability():
+                _ability(world, declaration)
     return world
+
+
+def declare_with_cards(world: World) -> None:
+    """What cannot be declared until the cards are known."""
+    for source, trait in list(world.sources):
+        if isinstance(source, syntax.Trait) and isinstance(trait, checked.Trait) and source.word == "ability":
+            id = syntax.Name(trait.place, world.schema.traits[trait.name].card)
+            card = world.find(world.cards, id, "card", "Use a card's id.")
+            _equip(world, source, trait, world.types[card.type] if card else types.UNKNOWN)
+    for declaration in if_used.take_up(world, world.offered):
+        if isinstance(declaration, syntax.Holdings):
+            _holdings(world, declaration)
+        else:
+            _named_value(world, declaration)
 
 
 def _title(world: World, titles: list[syntax.Title]) -> None:
@@ -89,17 +107,33 @@ def _parameters(world: World, fields: list[syntax.Field], lists: bool = True) ->
     return list(variables.values())
 
 
+def _named_value(world: World, source: syntax.Value) -> None:
+    name, parameters = source.name, _parameters(world, source.parameters)
+    _value(world, name, checked.Value(name.text, name.place, parameters), source)
+
+
 def _value(world: World, name: syntax.Name, value: checked.Value, source: syntax.Node) -> None:
     if not world.reserved(name) and world.enter(world.names, name, value, _REPLACE):
         world.rules.values[value.name] = value
         world.sources.append((source, value))
 
 
-def _routine(world: World, source: syntax.Routine) -> None:
+def _routine(world: World, source: syntax.Routine, added: list[syntax.Addition]) -> None:
+    source, parts = additions.split(source, added) if added else (source, [])
+    whole = _enter_routine(world, source)
+    for part in parts:
+        routine = _enter_routine(world, part)
+        routine.is_part = True
+        if routine.name == additions.own_steps(whole.name):  # so that a seed keeps its deals
+            routine.chance_name = whole.name
+
+
+def _enter_routine(world: World, source: syntax.Routine) -> checked.Routine:
     routine = checked.Routine(source.name.text, source.name.place, _parameters(world, source.parameters))
     routine.is_phase = source.word == "phase"
     world.enter(world.rules.routines, source.name, routine, _REPLACE)
     world.sources.append((source, routine))
+    return routine
 
 
 def _holdings(world: World, source: syntax.Holdings) -> None:
@@ -127,6 +161,9 @@ def _holdings(world: World, source: syntax.Holdings) -> None:
 def _holding(world: World, field: syntax.Field, owner: Type | None) -> checked.Holding:
     type, name = resolve_type(world, field.type), field.name.text
     holding: checked.Holding
+    if field.if_used and (field.default or type.base not in (Base.NUMBER, Base.FLAG, Base.UNKNOWN)):
+        message = "only a counter that starts at 0 or false can be left out"
+        world.error(field, message, "Take out `if used`.")
     if field.type.form in ("zone", "pile", "line"):
         if type.base not in (Base.CARD, Base.UNKNOWN):
             message = f"a {field.type.form} holds cards"
@@ -197,24 +234,51 @@ def _add_option(world: World, name: syntax.Name, counter: checked.Counter) -> No
 
 
 def _trait(world: World, source: syntax.Trait) -> None:
+    """A trait of a shared family is declared once for each card type, since `this` has another type in each."""
     name = source.name
-    texts = [clause.raw for clause in source.clauses if isinstance(clause, syntax.Text)]
-    form = world.schema.traits.get(name.text)
-    parameters = [checked.Variable(p.name, p.type) for p in form.parameters] if form else []
-    trait = checked.Trait(name.text, name.place, " ".join(texts), parameters)
+    trait = _new_trait(world, source)
     if not world.enter(world.rules.traits, name, trait, _REPLACE):
         return
-    if source.family:
-        trait.this = checked.Variable("this", card_types.carrier_of(world, source.family))
     if source.word == "variant":
         trait.option = checked.Counter(name.text, types.FLAG, None, "visible", name.place, 0, help=trait.text)
         _add_option(world, name, trait.option)
+    first, *others = card_types.carriers_of(world, source.family) if source.family else [None]
+    _equip(world, source, trait, first)
+    world.sources.append((source, trait))
+    for carrier in filter(None, others):
+        again = world.rules.traits[f"{name.text} of {carrier.name}"] = _new_trait(world, source)
+        _equip(world, source, again, carrier)
+        world.sources.append((source, again))
+
+
+def _ability(world: World, ability: syntax.Ability) -> None:
+    """It takes its place among the traits now, and gets its card type from `declare_with_cards`."""
+    source = syntax.Trait(ability.place, ability.name, "ability", [], None, ability.clauses)
+    trait = _new_trait(world, source)
+    hint = "Put all that the card does in one block. To take the place of one in a used file, start with `replace`."
+    if world.enter(world.rules.traits, source.name, trait, hint):
+        world.sources.append((source, trait))
+
+
+def _new_trait(world: World, source: syntax.Trait) -> checked.Trait:
+    form = world.schema.traits.get(source.name.text)
+    parameters = []
+    for field in form.parameters if form else []:
+        names_a_card = field.type.base is Base.CARD
+        type = field.type.being(Presence.USUAL) if names_a_card else field.type  # it may have no copies
+        parameters.append(checked.Variable(field.name, type, any_copy=names_a_card))
+    return checked.Trait(source.name.text, source.name.place, card_types.printed_text(source), parameters)
+
+
+def _equip(world: World, source: syntax.Trait, trait: checked.Trait, carrier: Type | None) -> None:
+    """Give a trait its `this` and its counters."""
+    if carrier:
+        trait.this = checked.Variable("this", carrier)
     for clause in source.clauses:
         if isinstance(clause, syntax.Field):
-            holding = _holding(world, clause, trait.this.type if trait.this else None)
+            holding = _holding(world, clause, carrier)
             if isinstance(holding, checked.Counter):
                 world.enter(trait.counters, clause.name, holding)
             else:
                 message = "a trait keeps only counters"
                 world.error(clause, message, "Declare the zone under `the table has:`.")
-    world.sources.append((source, trait))

@@ -4,7 +4,7 @@ from functools import partial
 
 from etchdsl.diagnostics import Suggestion, nearest
 from etchdsl.language import checked, syntax, types
-from etchdsl.language.checker import graph, names, statements, traits
+from etchdsl.language.checker import declarations, graph, names, statements, traits
 from etchdsl.language.checker.examples import check_example
 from etchdsl.language.checker.expressions import expect, expression, text
 from etchdsl.language.checker.presence import shown_present
@@ -14,8 +14,11 @@ from etchdsl.language.checker.unfolding import check_unfolding
 from etchdsl.language.types import FLAG, NUMBER, Base
 
 
-def define(world: World, cards: dict[str, CardIds], traits_carried: set[str]) -> checked.Rules:
+def define(world: World, cards: dict[str, CardIds], carried: set[tuple[str, str]]) -> checked.Rules:
+    """`carried` has each trait that the cards have, by its name and their type."""
     world.cards = cards
+    declarations.declare_with_cards(world)
+    _leave_out_spare_versions(world, carried)
     _values(world)
     for source, thing in world.sources:
         if isinstance(source, syntax.Field) and isinstance(thing, checked.Counter):
@@ -37,9 +40,25 @@ def define(world: World, cards: dict[str, CardIds], traits_carried: set[str]) ->
         traits.check_force(world)
     blame_declarations(world)
     if not world.report.failed:  # a fault often hides a use
-        _warn_of_unused(world, traits_carried)
+        _warn_of_unused(world, {name for name, _ in carried})
         check_unfolding(world.rules, world.report)
     return world.rules
+
+
+def _leave_out_spare_versions(world: World, carried: set[tuple[str, str]]) -> None:
+    """A trait of a shared family need only make sense for the card types that can come to have it."""
+    names = {name for name, _ in carried}
+    grants = (node for node in syntax.walk(world.declarations) if isinstance(node, syntax.Grant))
+    given = {grant.trait.text for grant in grants if grant.verb == "give" and grant.trait}
+
+    def is_spare(trait: object) -> bool:
+        if not isinstance(trait, checked.Trait) or not trait.this or trait.name in given:
+            return False
+        if trait.name in names:
+            return trait.this.type.base is Base.CARD and (trait.name, trait.this.type.name) not in carried
+        return trait is not world.rules.traits[trait.name]
+
+    world.sources = [(source, thing) for source, thing in world.sources if not is_spare(thing)]
 
 
 def _values(world: World) -> None:
@@ -135,7 +154,7 @@ def _warn_of_unused(world: World, traits_carried: set[str]) -> None:
             warn(field.place, message, "Use it in a rule, or take it out.")
     played = set(graph.reached([rules.routines["game"], *rules.reactions, *rules.waiting]))
     for routine in rules.routines.values():
-        if routine not in played and routine.place.file == rules.place.file:
+        if routine not in played and not routine.is_part and routine.place.file == rules.place.file:
             if routine.is_phase:
                 warn(
                     routine.place,

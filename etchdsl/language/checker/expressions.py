@@ -346,10 +346,13 @@ def _has(scope: Scope, source: syntax.Has) -> checked.Expr:
     if trait and not trait.this:
         message = f"no card carries `{trait.name}`"
         return world.error(source.trait, message, "A variant is a flag: write its name alone.")
-    carrier = trait.this.type.being(Presence.OPTIONAL) if trait and trait.this else types.UNKNOWN
-    card = expect(scope, source.card, carrier)
-    if not trait:
+    if not trait or not trait.this:
+        expect(scope, source.card, types.UNKNOWN)
         return checked.Const(source.place, FLAG, 0)
+    card = expression(scope, source.card, trait.this.type)
+    trait = world.trait_for(trait, card.type)
+    assert trait.this
+    card = fit(world, card, trait.this.type.being(Presence.OPTIONAL))
     return checked.Has(source.place, FLAG, card, trait)
 
 

@@ -85,7 +85,7 @@ def _unknown(scope: Scope, source: syntax.Name, wanted: Type | None) -> checked.
         hint = "Ask it of a player: `won`, or `seat(2).won`."
     counters = scope.trait.counters if scope.trait else {}
     known = [*likely, *scope.variables, *counters, *world.names, *BUILT_IN_NAMES]
-    known += [*world.members, *world.cards, *world.types]
+    known += [*world.offered, *world.members, *world.cards, *world.types]
     return world.error(source, f"`{name}` is not a name in these rules", suggest(name, known, hint))
 
 
@@ -157,7 +157,7 @@ def resolve_dot(scope: Scope, source: syntax.Dot, base: checked.Expr) -> checked
             return world.error(source, message, f"Ask `{world.quote(base)} has ...`.")
         world.fields_read.add(field)
         scope.body.reads.setdefault(field, place)
-        type = field.type
+        type = field.type_in(place.file)
         if type.base is Base.CARD:  # the card that it names may have no copies
             type = type.being(max(type.presence, Presence.USUAL))
         return checked.Figure(place, within(type), base, field, False)

@@ -51,6 +51,8 @@ class World:
         self.records: dict[str, dict[str, Type]] = {
             "game_over": {"winners": types.PLAYER.listed, "scores": types.NUMBER.listed}
         }
+        # Those that count only if they are used, by name.
+        self.offered: dict[str, syntax.Holdings | syntax.Value] = {}
         self.examples: dict[str, checked.Example] = {}
         self.bodies: list[checked.Body] = []
         self.fields_read: set[Field] = set()
@@ -102,6 +104,10 @@ class World:
         if type.name in self.schema.card_types:
             return self.schema.card_types[type.name].fields
         return self.schema.groups.get(type.name, {})
+
+    def trait_for(self, trait: checked.Trait, card: Type) -> checked.Trait:
+        """Of a trait whose family several card types share, the version for this one."""
+        return self.rules.traits.get(f"{trait.name} of {card.name}", trait)
 
     def member(self, name: str, kind: Type) -> int | None:
         return self.members.get(name, {}).get(kind.name)

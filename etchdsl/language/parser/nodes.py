@@ -44,7 +44,7 @@ def _field(place: Place, name: s.Name, type: s.TypeName, default: s.Expr | None,
     *qualifiers, help = rest
     said = {qualifier: value for _, qualifier, value in qualifiers}
     least, most, seen = said.get("least"), said.get("most"), said.get("seen", "")
-    return s.Field(place, name, type, default, least, most, seen, help, "stays" in said)
+    return s.Field(place, name, type, default, least, most, seen, help, "stays" in said, "if used" in said)
 
 
 def _value(place: Place, name: s.Name, parameters: list[s.Field] | None, *cases: Any) -> s.Value:
@@ -124,6 +124,11 @@ def _instead(place: Place, name: s.Name, arguments: Any, once: Any, condition: A
     return s.Reaction(place, s.Occasion(name.place, name, arguments or [], "instead"), once, condition, body or [])
 
 
+def _ability(place: Place, card: s.Name | s.Text, *clauses: s.Node) -> s.Ability:
+    name = s.Name(card.place, card.raw) if isinstance(card, s.Text) else card
+    return s.Ability(place, name, list(clauses))
+
+
 def _grant(place: Place, grant: s.Grant, condition: s.Expr | None) -> s.Grant:
     grant.condition = condition
     return grant
@@ -163,6 +168,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "top_visible": lambda at: (at, "seen", "top"),
     "hidden": lambda at: (at, "seen", "hidden"),
     "stays": lambda at: (at, "stays", True),
+    "if_used": lambda at: (at, "if used", True),
     "value": _value,
     "case": lambda at, then, condition: (at, then, condition),
     "routine": lambda at, word, name, parameters, body: s.Routine(at, name, word.text, parameters or [], body),
@@ -172,7 +178,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     # Traits
     "trait": lambda at, name, takes, family, *clauses: s.Trait(at, name, "trait", takes or [], family, list(clauses)),
     "standing_rule": lambda at, word, name, *clauses: s.Trait(at, name, word.text, [], None, list(clauses)),
-    "ability": lambda at, card, *clauses: s.Ability(at, card, list(clauses)),
+    "ability": _ability,
     "change_set": lambda at, target, amount, condition: s.Change(at, "set", target, amount, condition=condition),
     "adjust": _change,
     "change_limit": lambda at, target, side, to, when: s.Change(at, f"at {side.text}", target, to, condition=when),
