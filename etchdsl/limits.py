@@ -71,8 +71,12 @@ CARD_FAULTS = 100  # in one run; the rest are counted
 MENU = 30_000
 # Reactions that wait to run. Their queue is part of the position, which has a fixed size.
 WAITING = 200
-# Loop turns and calls between two choices. An endless loop must end in a message.
-STEPS = 200_000
+# Loop turns and calls between two choices. A stranger's game must not keep Etch busy for ever.
+STEPS = 20_000_000
+# Turns, and steps, of one `repeat` without a count or one chain of reactions, between two choices.
+# An endless loop must end in a message that names it, before STEPS stops some line inside it.
+LOOP_TURNS = 200_000
+LOOP_STEPS = STEPS // 2
 # Choices in one game. Rules that never end it must not hang a simulation.
 CHOICES = 20_000
 

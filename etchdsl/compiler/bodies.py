@@ -3,7 +3,7 @@
 from functools import partial
 
 from etchdsl import limits
-from etchdsl.compiler import reactions, sites
+from etchdsl.compiler import guard, reactions, sites
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import queued
@@ -35,7 +35,7 @@ NO_RESULT = Fault(
     "the phase `game` ended, and nothing says who won",
     "End it with `win`, `lose` or `tie`, or add a line such as: score points, highest wins",
 )
-REACTION_COST = 20  # in steps, so that an endless chain of them stops as soon as an endless loop
+REACTION_COST = 20  # in steps: about what it takes to queue one and to find it again
 
 
 def write_all(plan: Plan) -> None:
@@ -133,7 +133,7 @@ def _routine(plan: Plan, routine: checked.Routine, name: str) -> Function:
     code.receive(routine.parameters, routine)
     is_told_at_end = reactions.is_heard(plan, f"{routine.name} ends")
     if routine.needs:
-        code.tick(routine.place)
+        code.tick(routine.place, guard.cost_of(routine.statements))
     if routine.is_phase:
         during = plan.layout.during[routine]
         b.store(during, 0, b.load(PHASE) + 2)

@@ -1,7 +1,7 @@
 """Lower `choose`: list the answers, then take the only one, pick one at random, or pause to ask."""
 
 from etchdsl import limits
-from etchdsl.compiler import sites
+from etchdsl.compiler import guard, sites
 from etchdsl.compiler.answers import site_of
 from etchdsl.compiler.code import HIGHEST, Fault
 from etchdsl.compiler.expressions import Expressions
@@ -18,7 +18,6 @@ from etchdsl.machine.program import (
     CHOICES,
     DARK,
     DICE,
-    FUEL,
     MENU,
     MENU_SIZE,
     SEAT,
@@ -131,7 +130,8 @@ class Asking(Listing):
         """1 if all that is left must be taken, so that there is nothing to ask."""
         if not self.picking or not self.picking.exact:
             return self.size
-        return self.b.select(self.size <= self.picking.amount - self.b.load(self.picking.taken.length), 1, self.size)
+        left = self.size if self.repeats is None else self.size + self.repeats
+        return self.b.select(left <= self.picking.amount - self.b.load(self.picking.taken.length), 1, self.size)
 
     def _publish(self, answer: Reg, forced: Operand) -> Operand:
         """Work out who hears of the answer, and give them."""
@@ -166,7 +166,7 @@ def decide(plan: Plan, b: Builder, ways: Reg) -> Operand:
         b.give(0)
     with b.when(b.eq(b.load(AUTO) >> b.load(SEAT) & 1, 0)):
         b.give(-1)
-    b.store(FUEL, 0, limits.STEPS)
+    guard.refuel(plan, b)
     b.store(CHOICES, 0, b.load(CHOICES) + 1)
     b.store(DICE, 0, dice := b.load(DICE) + 1)
     return (b.hash(dice, 0) & 2**32 - 1) * ways >> 32

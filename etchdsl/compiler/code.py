@@ -26,9 +26,9 @@ class Fault(NamedTuple):
     hint: str
 
 
-ENDLESS = Fault(
-    f"this has gone on for {limits.STEPS:,} steps without a choice, so it may never end",
-    "Make sure that each time round changes something that ends it.",
+TOO_MUCH = Fault(
+    f"the rules ask for too much work: here they pass the limit of {limits.STEPS:,} steps without a choice",
+    "Look at the loops and lists around this line, and make them shorter. Keep a result with `let` or `settle`.",
 )
 
 
@@ -106,7 +106,7 @@ class Code:
     def tick(self, place: Place, cost: int = 1) -> None:
         fuel = self.b.load(FUEL) - cost
         self.b.store(FUEL, 0, fuel)
-        self.check(fuel, 0, HIGHEST, place, ENDLESS)
+        self.check(fuel, 0, HIGHEST, place, TOO_MUCH)
 
     def call(self, name: str, *arguments: Operand) -> Reg:
         if self.escape is None:

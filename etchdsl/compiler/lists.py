@@ -93,6 +93,19 @@ class Lists(Tracking, ABC):
             return max(self.tables.size(type), *on_cards, self.rules.longest.get(type.name, 0), 8)
         return OPEN_LENGTH
 
+    def may_repeat(self, expr: Expr) -> bool:
+        """Whether an item can stand in a list more than once."""
+        match expr:
+            case Over():
+                return self.may_repeat(expr.source)
+            case Use():
+                return self.may_repeat(expr.value.formula)
+            case Local() if expr.variable in self.sources:
+                return self.may_repeat(self.sources[expr.variable])
+            case Held() | Apply(operator="every" | "to" | "top" | "one_of_each"):
+                return False
+        return True
+
     # Masks
 
     def is_mask(self, expr: Expr) -> bool:

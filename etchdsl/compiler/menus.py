@@ -46,6 +46,9 @@ class Listing:
         self.coding = coding_of(code.plan, menu)
         self.size = code.b.variable()
         entries = self.coding.entries
+        items = entries[0].branch.source
+        # In a pick of several: how many items are left out of the menu because an equal one is in it.
+        self.repeats = code.b.variable() if picking and items and code.may_repeat(items) else None
         is_doubtful = any(entry.branch in code.secrecy.doubtful for entry in entries)
         self.doubts = Doubts(code, menu, sum(map(self._room, range(len(entries))))) if is_doubtful else None
         # Where cards may be face down, an answer's subject is a place in one of these lists.
@@ -79,6 +82,8 @@ class Listing:
             self.size.set(self.b.result(Op.COUNT_BITS, (bits,)))
             return bits
         self.size.set(0)
+        if self.repeats is not None:
+            self.repeats.set(0)
         for entry, places in self.places.items():
             self._lay_out(self.coding.entries[entry].branch, places)
         if self.doubts:
@@ -155,13 +160,30 @@ class Listing:
                 yield 0, 0, end
             return
         by_place = self.places.get(entry)
+        met = code.buffer(code.room(source)) if self.repeats is not None else None
+        if met:
+            b.store(met.length, 0, 0)
         with b.count(0, b.load(by_place.length)) if by_place else code.each(source) as (subject, loop):
             item = b.load(by_place.items, subject) if by_place else subject
-            if self.picking:
+            if self.picking and met:
+                self._skip_repeats(self.picking.taken, met, source, item, loop.again)
+            elif self.picking:
                 with code.each_kept(self.picking.taken, source) as (taken, _):
                     b.jump_if(b.eq(taken, item), loop.again)
             with code.binding(variable, item):
                 yield item, subject, loop.again
+
+    def _skip_repeats(self, taken: Buffer, met: Buffer, source: Expr, item: Operand, skip: int) -> None:
+        """Of equal items, only the first that is not yet taken is an answer."""
+        code, b, ahead = self.code, self.b, self.b.variable(0)
+        for kept, sign in ((met, 1), (taken, -1)):
+            with code.each_kept(kept, source) as (other, _):
+                ahead.set(ahead + b.eq(other, item) * sign)
+        code.push(met, length := b.variable(b.load(met.length)), item, source)
+        b.store(met.length, 0, length)
+        assert self.repeats is not None
+        self.repeats.set(self.repeats + (ahead > 0))
+        b.jump_if(ahead, skip)
 
     def _list_entry(self, entry: int, card: Operand, use: Operand) -> None:
         code, b, branch = self.code, self.b, self.coding.entries[entry].branch

@@ -3,6 +3,7 @@
 from functools import partial
 
 from etchdsl import limits
+from etchdsl.compiler import guard
 from etchdsl.compiler.code import Fault
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import QUEUE_ARGUMENTS, QUEUE_OWNER, QUEUE_REACTION, QUEUE_WAITING, queued
@@ -174,6 +175,7 @@ def _write_resolve(plan: Plan, name: str) -> Function:
     code = Expressions(plan, name, pauses=True)
     b, queue, stride = code.b, plan.layout.queue, plan.layout.queue_stride
     acting, entry = b.load(SEAT), b.variable(0)
+    watch = guard.Watch(code, guard.ENDLESS_CHAIN)
     with b.loop() as loop:
         used = b.load(QUEUE_USED)
         b.jump_unless(entry < used, loop.done)
@@ -189,6 +191,8 @@ def _write_resolve(plan: Plan, name: str) -> Function:
         with b.block() as ran:
             for number, reaction in enumerate(plan.layout.reactions):
                 with b.when(b.eq(cells[QUEUE_REACTION], number)):
+                    if guard.may_set_off_others(reaction):
+                        watch.turn(reaction.place)
                     _hand_over_masks(code, reaction, entry)
                     b.call(function_of(plan, reaction), *cells[QUEUE_ARGUMENTS:][: len(queued(reaction))])
                     b.jump(ran)

@@ -1,11 +1,11 @@
 """Lower `run`, through which a host or a search plays on."""
 
-from etchdsl import limits
+from etchdsl.compiler import guard
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import replay
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import NOTHING, Operand
-from etchdsl.machine.program import ANSWER, CHOICES, FUEL, MENU, STATUS, UNASKED, Channel, Status
+from etchdsl.machine.program import ANSWER, CHOICES, MENU, STATUS, UNASKED, Channel, Status
 
 
 def write(plan: Plan) -> None:
@@ -15,7 +15,7 @@ def write(plan: Plan) -> None:
     with b.when(b.ne(status, Status.OVER.value)):
         asking = b.eq(status, Status.ASKING.value)
         b.store(ANSWER, 0, answer)
-        b.store(FUEL, 0, limits.STEPS)
+        guard.refuel(plan, b)
         b.store(CHOICES, 0, b.load(CHOICES) + (asking & b.ne(answer, NOTHING)))
         if plan.secrecy.needs_replay:
             b.aside(Channel.DIARY.value, replay.anchor(plan), b.select(b.eq(status, Status.FRESH.value), -1, 0))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from etchdsl import limits
-from etchdsl.compiler import chance, moves, reactions, sites
+from etchdsl.compiler import chance, guard, moves, reactions, sites
 from etchdsl.compiler.blocks import Blocks
 from etchdsl.compiler.choices import Asking
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault, Mask
@@ -311,6 +311,7 @@ class Statements(Blocks):
         with self.deciding(repeat):
             left = self.tagged(self.get(repeat.times), self.tag_for_decision(repeat)) if repeat.times else None
             self.decided(repeat)
+            watch = None if repeat.times else guard.Watch(self, guard.ENDLESS_LOOP)
             with b.loop() as loop, self.exit(loop.done, repeat):
                 if left is not None:
                     b.jump_unless(left > 0, loop.done)
@@ -320,7 +321,9 @@ class Statements(Blocks):
                     holds = self.get(repeat.condition)
                     self.decided(repeat, going_on=True)
                     b.jump_unless(holds, loop.done)
-                self.tick(repeat.place)
+                if watch:
+                    watch.turn(repeat.place)
+                self.tick(repeat.place, guard.cost_of(repeat.body))
                 self.block(repeat.body)
 
     def _for_each(self, loop: checked.ForEach) -> None:
@@ -351,6 +354,8 @@ class Statements(Blocks):
                 self.decided(loop)  # how many cards lie in a place is no secret
             with walking as (item, labels), self.exit(labels.done, loop):
                 self.bind_item(variable, item, slot)
+                if (cost := guard.cost_of(loop.body)) > 1:
+                    self.tick(loop.place, cost)
                 self.block(loop.body, [variable])
 
     def _turns(self, turns: checked.Turns) -> None:
@@ -362,7 +367,7 @@ class Statements(Blocks):
                 self._begin_secret(turns.secret)
             with b.count(0, self.players()) as (_, loop):
                 b.store(SEAT, 0, seat)
-                self.tick(turns.place)
+                self.tick(turns.place, guard.cost_of(turns.body))
                 if turns.secret:  # `finish` ends only one player's part
                     exits, self.exits = self.exits, []
                     self.run(turns.body, part=turns.secret)

@@ -19,14 +19,14 @@ CASES = {
     "nothing says who won": "phase game:  # here\n    put a in deck\n",
     "past its bounds": "the table has:\n    n: number, at least 0\nphase game:\n    reduce n by 1  # here\n",
     "`a.owner` is missing": "phase game:\n    put b in a.owner.hand  # here\n",
-    "steps without a choice": (
+    "set off again and again": (
         "moment ping\nrule echo:\n    when ping:  # here\n        announce ping\nphase game:\n    announce ping\n"
     ),
     "reactions are waiting": (
         "moment ping\nrule echo:\n    when ping:  # here\n        announce ping\n        announce ping\n"
         "phase game:\n    announce ping\n"
     ),
-    "steps without a choice, so": (
+    "too much work": (
         "value slow = sum(sum(sum(0 for each c in 1 to 999) for each b in 1 to 999) for each a in 1 to 999)  # here\n"
         "phase game:\n    let n = slow\n"
     ),

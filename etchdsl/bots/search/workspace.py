@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from etchdsl import limits
 from etchdsl.bots.catalog import Budget
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import FAULTED, Op, Operand, Reg, Region, Space
 from etchdsl.machine.program import (
+    FUEL,
     MENU,
     MENU_SIZE,
     POSITION_START,
@@ -22,6 +24,7 @@ STUCK = Status.FRESH.value  # the status that a search gives to a position after
 LOWEST = -(2**61)  # below the worth of any position
 _DEEPEST = 40  # answers in one plan
 _STACK_CELLS = 1_000_000  # a game with a huge position gets shorter plans instead of more memory
+_FUEL_BITS = 8  # as a power of two: the loop turns that take about as long as a search's step
 _LANES, _STRIDE = 4, 16
 _MULTIPLIER = 0x5851F42D4C957F2D  # Knuth's, for MMIX
 _FOLD = 19  # a few cells are folded into one by shifting, which is quicker than a multiplication for each
@@ -88,6 +91,8 @@ class Workspace:
             self.spend(b, 1)
             with b.when(b.eq(b.result(Op.TRY, (b.parameters[0],), "run"), FAULTED)):
                 b.store(STATUS, 0, STUCK)
+                # Or a search would sit through the same endless loop thousands of times.
+                self.spend(b, limits.STEPS - b.load(FUEL) >> _FUEL_BITS)
 
     def _write_fingerprint(self) -> None:
         """A hash of the position. Several sums run side by side, so that no multiplication waits for another."""
