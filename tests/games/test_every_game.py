@@ -97,20 +97,6 @@ def test_the_answers_in_a_menu_have_distinct_names(name):
             assert len({c.key for c in state.choices}) == len({c.label for c in state.choices}) == len(state.choices)
 
 
-def test_positions_that_a_seat_cannot_tell_apart_look_the_same_to_it(name):
-    differed = 0
-    for number, state in enumerate(some_positions(name, 6)):
-        seat = state.question.seat
-        other = state.guess(seat, number)
-        differed += other.view(None) != state.view(None)
-        assert other.view(seat) == state.view(seat)
-        assert other.question == state.question
-        assert other.guess(seat, 1).cells == state.guess(seat, 1).cells
-        for choice in state.choices[:3]:
-            assert other.preview(choice) == state.preview(choice)
-    assert differed
-
-
 def test_native_code_drives_a_state_as_the_interpreter_does(name):
     options, states = random_games(name)[1]
     native = etchdsl.load(name, examples=True, engine="native").start(7, options, 1)

@@ -1,0 +1,334 @@
+"""Small games about one secret each, with the best chance that a fair player has in them."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from small_games import load_rules
+
+HEAD = """
+game "Known" for {players}
+kind Color: red, blue
+card Card from "cards.yaml":
+    copies from quantity
+    rank: number
+    color: Color
+the table has:
+    deck: pile of Card
+    bag: zone of Card
+    shelf: line of Card
+    row: line of Card, visible
+each Player has:
+    hand: zone of Card, visible to owner
+value on_top = (top of deck).rank
+to mix:
+    put every Card in deck
+    shuffle deck
+to judge(right: flag):
+    if right: win for seat(1) "Right."
+    {otherwise} "Wrong."
+"""
+FOUR = """
+- {id: ash, rank: 1, color: red, quantity: 1}
+- {id: birch, rank: 2, color: red, quantity: 1}
+- {id: cedar, rank: 3, color: blue, quantity: 1}
+- {id: dogwood, rank: 4, color: blue, quantity: 1}
+"""
+TWINS = """
+- {id: ash, rank: 1, color: red, quantity: 2}
+- {id: birch, rank: 2, color: red, quantity: 1}
+"""
+
+
+class Known(NamedTuple):
+    chance: str  # that seat 1 wins by its best play, when any other seat plays at random
+    rules: str
+    players: int = 1
+    cards: str = FOUR
+
+    @property
+    def odds(self):
+        return float(Fraction(self.chance))
+
+    def load(self, folder, **how):
+        alone = self.players == 1
+        players = "1 player" if alone else f"{self.players} players"
+        head = HEAD.format(players=players, otherwise="lose" if alone else "win for seat(2)")
+        return load_rules(folder, self.rules, head, self.cards, **how)
+
+
+# A player learns nothing in these, though the rules know the answer.
+UNTOLD = {
+    "let": Known("1/4", """
+phase game:
+    mix
+    let secret = on_top
+    choose n from 1 to 4 "Which rank?"
+    judge(n is secret)
+"""),
+    "settle": Known("1/4", """
+phase game:
+    mix
+    settle on_top
+    shuffle deck
+    choose n from 1 to 4 "Which rank?"
+    judge(n is on_top)
+"""),
+    "argument": Known("1/4", """
+phase game:
+    mix
+    play riddle(on_top)
+phase riddle(secret: number):
+    choose n from 1 to 4 "Which rank?"
+    judge(n is secret)
+"""),
+    "branch": Known("1/2", """
+phase game:
+    mix
+    if on_top > 2:
+        choose n from 1 to 2 "Low or high?"
+        judge(n is 2)
+    choose n from 1 to 2 "Low or high?"
+    judge(n is 1)
+"""),
+    "round of a loop": Known("1/4", """
+phase game:
+    mix
+    for each rank in 1 to 4:
+        if on_top is rank:
+            choose n from 1 to 4 "Which rank?"
+            judge(n is rank)
+"""),
+    "waiting reaction": Known("1/4", """
+the table has:
+    said: number
+phase game:
+    mix
+    let secret = on_top
+    next time verdict begins: judge(said is secret)
+    choose n from 1 to 4 "Which rank?"
+    set said to n
+    play verdict
+phase verdict:
+    say "Let us see."
+"""),
+    "covered die": Known("1/4", """
+phase game:
+    roll die from 1 to 4 without looking
+    choose n from 1 to 4 "What is under the cup?"
+    judge(n is die)
+"""),
+    # The card is in their hand half the time, and the preview must not say when.
+    "preview": Known("1/2", """
+show "They hold {count(seat(2).hand)}."
+phase game:
+    mix
+    put top 2 of deck in seat(2).hand
+    choose named from every Card "Which card goes?"
+    put named in bag
+    choose n from 1 to 2 "Ready?"
+    judge(count(seat(2).hand) is 1)
+""", 2),
+    "sizes in secret": Known("1/2", """
+each Player has:
+    sleeve: zone of Card, visible to owner
+phase game:
+    mix
+    each player in turn: put top of deck in hand
+    as seat(2):
+        each player in secret:
+            choose "Hide your card?":
+                "Yes": put hand in sleeve
+                "No"
+    judge(count(sleeve) is count(seat(2).sleeve))
+""", 2),
+    # They show an Ash, draw the other Ash or the Birch, and lay down an Ash.
+    "which copy": Known("1/2", """
+phase game:
+    mix
+    as seat(2):
+        put first(deck where it is ash) in hand
+        reveal hand
+        shuffle deck
+        put top of deck in hand
+        choose card from hand where it is ash "Lay which?"
+        put card in row
+    choose n from 1 to 2 "Which rank is left?"
+    judge(first(seat(2).hand).rank is n)
+""", 2, TWINS),
+    "item of a bag": Known("1/4", """
+phase game:
+    put every Card in bag
+    choose n from 1 to 4 "Which one?"
+    judge(item(bag, n) is dogwood)
+"""),
+    "a bag laid in a line": Known("1/4", """
+phase game:
+    mix
+    put deck in bag
+    put bag in shelf
+    choose n from 1 to 4 "Which one?"
+    judge(item(shelf, n) is dogwood)
+"""),
+    # Ash is known to be among the two, but not to be the first or the second.
+    "a known card in a mixed hand": Known("1/2", """
+phase game:
+    mix
+    put ash in seat(2).hand
+    reveal seat(2).hand
+    put top of deck in seat(2).hand
+    put seat(2).hand in shelf
+    choose n from 1 to 2 "Where is Ash?"
+    judge(item(shelf, n) is ash)
+""", 2),
+    "blind pick": Known("1/4", """
+phase game:
+    put every Card in seat(2).hand
+    choose card from seat(2).hand without looking "Take which?"
+    judge(card is dogwood)
+""", 2),
+    "tie in a bag": Known("1/4", """
+phase game:
+    mix
+    put deck in bag
+    choose n from 1 to 4 "Which rank?"
+    judge((bag with highest it.rank * 0).rank is n)
+"""),
+    "loop over a bag": Known("1/4", """
+phase game:
+    mix
+    put deck in bag
+    for each card in bag:
+        choose n from 1 to 4 "Which rank?"
+        judge(card.rank is n)
+"""),
+    # A wrong answer is refused, so it is the first that counts.
+    "menu": Known("1/2", """
+phase game:
+    mix
+    put top 2 of deck in seat(2).hand
+    choose hunch from 1 to 4 "Which do they hold?"
+    choose n from 1 to 4 "Ask for which?":
+        require any(card.rank is n for each card in seat(2).hand) "They have none."
+    judge(any(card.rank is hunch for each card in seat(2).hand))
+""", 2),
+    "face-down trait": Known("1/2", """
+value power = 0
+rule plain:
+    increase power by 1 if on_top > 2
+phase game:
+    mix
+    choose n from 0 to 1 "How much power?"
+    judge(n is power)
+"""),
+    "tokens face down": Known("1/3", """
+each Card has:
+    tokens: number
+show "The second has {item(shelf, 2).tokens}."
+phase game:
+    mix
+    put top 3 of deck in shelf
+    choose n from 1 to 3 "Mark which?"
+    increase item(shelf, n).tokens by 1
+    choose pause from 1 to 2 "Ready?"
+    judge((shelf with highest it.rank).tokens is 1)
+"""),
+}  # fmt: skip
+
+# A player is told something in these, and gains by it.
+TOLD = {
+    "open roll": Known("1", """
+phase game:
+    roll die from 1 to 4
+    choose n from 1 to 4 "What was it?"
+    judge(n is die)
+"""),
+    # Asking about 2 or 3 leaves one rank, or two on one side and one on the other: three of the four.
+    "higher or lower": Known("3/4", """
+phase game:
+    mix
+    let secret = on_top
+    if secret is 2: say "It is 2."
+    else if secret < 2: say "Lower than 2."
+    else: say "Higher than 2."
+    choose n from 1 to 4 "Which rank?"
+    judge(n is secret)
+"""),
+    "revealed after it was kept": Known("1", """
+phase game:
+    mix
+    let secret = on_top
+    choose pause from 1 to 2 "Ready?"
+    reveal top of deck
+    shuffle deck
+    choose n from 1 to 4 "Which rank was it?"
+    judge(n is secret)
+"""),
+    "three doors": Known("2/3", """
+phase game:
+    roll prize from 1 to 3 without looking
+    choose door from 1 to 3 "Which door?"
+    roll opened from 1 to 3 where it is not prize and it is not door
+    reveal opened
+    choose final from 1 to 3 where it is not opened "Stay or switch?"
+    judge(final is prize)
+"""),
+    "revealed color": Known("1/2", """
+phase game:
+    mix
+    reveal (top of deck).color
+    choose n from 1 to 4 "Which rank?"
+    judge(n is on_top)
+"""),
+    "a color, then a shuffle": Known("1/2", """
+phase game:
+    mix
+    let secret = on_top
+    choose pause from 1 to 2 "Ready?"
+    reveal (top of deck).color
+    shuffle deck
+    choose n from 1 to 4 "Which rank was it?"
+    judge(n is secret)
+"""),
+    "a counter, then reset": Known("1", """
+the table has:
+    dial: number, at least 0, at most 4, hidden
+phase game:
+    mix
+    let secret = on_top
+    choose pause from 1 to 2 "Ready?"
+    set dial to secret
+    reveal dial
+    reset dial
+    choose n from 1 to 4 "Which rank?"
+    judge(n is secret)
+"""),
+    "the other cards": Known("1/2", """
+phase game:
+    mix
+    let secret = on_top
+    put top of deck in bag
+    put top 2 of deck in row
+    choose n from 1 to 4 "Which rank?"
+    judge(n is secret)
+"""),
+    "a counter that moved": Known("1/2", """
+the table has:
+    bell: number
+phase game:
+    mix
+    let secret = on_top
+    if secret > 2: increase bell by 1
+    choose n from 1 to 4 "Which rank?"
+    judge(n is secret)
+"""),
+    "a whisper": Known("1", """
+phase game:
+    as seat(2):
+        choose secret from 1 to 4 in secret "Think of one."
+        say "It is {secret}, you may as well know." to seat(2)
+        reveal secret to seat(1)
+        as seat(1):
+            choose n from 1 to 4 "Which is it?"
+            judge(n is secret)
+""", 2),
+}  # fmt: skip

@@ -1,0 +1,39 @@
+"""Games whose odds are worked out by hand: a bot uses what it was told, and nothing else."""
+
+import math
+
+import pytest
+
+from etchdsl.bots.batches import job_for, play
+from etchdsl.machine.backend import Effort
+from tests.secrets import leaks
+from tests.secrets.known_games import TOLD, UNTOLD
+
+KNOWN = UNTOLD | TOLD
+NAMING_ALL = ("preview", "which copy", "item of a bag", "blind pick")  # seat 1 knows of every card
+GAMES = 300 * leaks.EFFORT
+
+
+@pytest.mark.parametrize("name", KNOWN)
+def test_a_bot_wins_as_often_as_a_fair_player_can(name, tmp_path):
+    known = KNOWN[name]
+    seats = ["quick"] + ["random"] * (known.players - 1)
+    batch = play(job_for(known.load(tmp_path), bots=seats)._replace(effort=Effort.HASTY), 0, GAMES)
+    assert not batch.faults
+    share = sum(winners & 1 for winners in batch.winners) / GAMES
+    assert abs(share - known.odds) <= 3.5 * math.sqrt(known.odds * (1 - known.odds) / GAMES)
+
+
+@pytest.mark.parametrize("name", KNOWN)
+def test_positions_that_look_alike_are_treated_alike(name, tmp_path):
+    game = KNOWN[name].load(tmp_path)
+    stops = leaks.stops_of_deals(game, 12 * leaks.EFFORT)
+    with_bots = name in ("let", "branch", "menu") or leaks.EFFORT > 1
+    assert leaks.assert_look_alikes_agree(stops, with_bots)
+    leaks.assert_guesses_fit(stops[:6])
+
+
+@pytest.mark.parametrize("name", [name for name in UNTOLD if name not in NAMING_ALL])
+def test_a_change_to_an_unseen_card_changes_nothing(name, tmp_path):
+    game = UNTOLD[name].load(tmp_path)
+    assert leaks.assert_unseen_change_is_not_shown(game, "dogwood", "rank=1", range(4), 1)
