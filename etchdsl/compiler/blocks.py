@@ -10,7 +10,7 @@ from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import masks
 from etchdsl.language import checked
 from etchdsl.language.checked import Expr, Variable
-from etchdsl.language.secrecy import LEVELS, QUEUE
+from etchdsl.language.secrecy import LEVELS, QUEUE, SKIPPED
 from etchdsl.language.walk import walk
 from etchdsl.machine.instructions import Operand, Reach, Tag
 from etchdsl.machine.program import SEAT
@@ -131,6 +131,8 @@ class Blocks(Expressions):
             return
         (way, going_on), outer = self._slots(step), self.unwatched
         changed = self._slots_changed(inside or step)
+        if self.secrecy.may_skip_a_choice(step, inside or step):
+            changed.append(self.layout.slot(SKIPPED))
         counters = self.secrecy.effects.hidden_counters(inside or step)
 
         def wind_up() -> None:

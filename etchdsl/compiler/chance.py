@@ -4,7 +4,7 @@ from etchdsl.compiler import sites, zones
 from etchdsl.compiler.code import HIGHEST, Fault
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.lists import zone_of
-from etchdsl.compiler.secrets import diary, hearing, knowledge
+from etchdsl.compiler.secrets import diary, hearing, knowledge, masks
 from etchdsl.compiler.tables import name_key
 from etchdsl.compiler.texts import hear
 from etchdsl.language import checked
@@ -51,7 +51,9 @@ def roll(code: Expressions, body: checked.Body, step: checked.Roll) -> Operand:
             code.check(offset, 0, count - 1, source.place, NOT_GIVEN)
             b.store(code.layout.forced_roll, 0, place + 1)
     stock, hearers = code.hideable(source.type), b.variable(0)
+    surprised = b.variable(code.layout.everyone)
     with code.if_listening(Channel.SECRETS):
+        surprised.set(surprised & ~b.call(masks.lost(code.plan), 0))
         quiet = code.secrecy.publicity.is_quiet(step)
         hearers.set(b.call(hearing.rolled(code.plan), int(step.secret), int(step.blind), int(quiet)))
         if stock:  # a card is told of by being seen
@@ -60,7 +62,7 @@ def roll(code: Expressions, body: checked.Body, step: checked.Roll) -> Operand:
         with code.if_listening(Channel.DIARY):
             offset.set(b.call(diary.roll(code.plan), offset, count, hearers))
     result = code.nth(source, offset + 1) if low is None else low + offset
-    b.store(SURPRISE, 0, code.layout.everyone)
+    b.store(SURPRISE, 0, b.load(SURPRISE) | surprised)
     if stock:
         code.track(hearing.rolled_card, result, int(names_cards(source)), about=(stock,))
         if code.secrecy.needs_replay:

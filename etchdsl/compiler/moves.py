@@ -161,6 +161,7 @@ def _show_counter(code: Expressions, counter: Counter, owner: Operand, viewers: 
     known = before | 1 << owner if counter.visibility == "owner" and owned_by_player(counter) else before
     b.store(SURPRISE, 0, b.load(SURPRISE) | viewers & ~known)
     code.track(masks.disclose, owner + code.layout.slot(counter), viewers)
+    hear(code, viewers & ~known, b.load(code.layout.counters[counter], owner))
 
 
 def _show_figure(code: Expressions, figure: Figure, card: Operand, viewers: Operand) -> None:
@@ -169,6 +170,7 @@ def _show_figure(code: Expressions, figure: Figure, card: Operand, viewers: Oper
         before = b.load(told := stock.told[figure.field], card)
         b.store(told, card, before | viewers)
         b.store(SURPRISE, 0, b.load(SURPRISE) | viewers & ~before & ~b.load(stock.seen, card))
+        hear(code, viewers & ~before, b.load(code.tables.column(figure.field), card))
 
 
 def _show_name(code: Expressions, name: Local, viewers: Operand) -> None:

@@ -14,6 +14,7 @@ from etchdsl.language.types import Base
 from etchdsl.language.walk import Part, children, walk
 
 QUEUE = "queue"  # which reactions are waiting
+SKIPPED = "skipped"  # whether play has passed by a choice, so that the next may not be what it seems
 LEVELS = "levels"  # of cards that not everyone knows
 
 
@@ -96,6 +97,13 @@ class Secrecy:
     def is_secret(self, thing: object) -> bool:
         """Of a name, a counter, a settled value, or the way that a statement or a body goes."""
         return self._levels.get(thing, Level.PUBLIC) > Level.PUBLIC
+
+    def may_skip_a_choice(self, step: object, inside: object) -> bool:
+        """Whether a player may be asked there or not, for a reason that they do not know."""
+        steps = self.effects.statements(inside)
+        hands_over = any(isinstance(each, checked.Turns | checked.AsPlayer) for each in steps)
+        asks = any(isinstance(each, checked.Menu) and each is not step for each in steps)
+        return asks and (hands_over or self._level(step) is Level.DARK)
 
     def in_plain_sight(self, zone: checked.Holding) -> bool:
         alone = zone.visibility in ("owner", "team") and self._own is Level.PUBLIC

@@ -8,6 +8,7 @@ from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import masks
 from etchdsl.compiler.stocks import at_spot
+from etchdsl.language.secrecy import SKIPPED
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Operand, Reg
 from etchdsl.machine.program import DARK, SEAT, UNFORESEEN
@@ -26,9 +27,11 @@ def answered(plan: Plan, b: Builder, secret: Reg, quiet: Reg, recognisable: Reg,
     others, secretly = masks.others(b), secret | b.load(plan.layout.secret)
     deaf = b.select(secretly | quiet, others, unheard & others)
     learning = b.select(forced, others, masks.everyone(b)) & ~deaf
-    lost = b.call(masks.lost(plan), b.select(recognisable, learning, 0))
+    learning = b.select(recognisable, learning, 0)
+    lost = b.call(masks.lost(plan), learning)
+    b.call(masks.disclose(plan), skipped := plan.layout.slot(SKIPPED), learning & ~lost)
     b.store(DARK, 0, b.select(secretly, masks.both(others), masks.unannounced(deaf) | unheard & others))
-    b.store(UNFORESEEN, 0, lost)
+    b.store(UNFORESEEN, 0, lost | masks.unknown(b.load(plan.layout.slots, skipped)))
     b.call(masks.act_in_secret(plan))
     return _all_but(b, deaf | b.select(forced, lost, lost & others))
 
