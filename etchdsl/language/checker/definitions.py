@@ -7,6 +7,7 @@ from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import declarations, graph, names, statements, traits
 from etchdsl.language.checker.examples import check_example
 from etchdsl.language.checker.expressions import expect, expression, text
+from etchdsl.language.checker.idle import warn_of_idle
 from etchdsl.language.checker.presence import shown_present
 from etchdsl.language.checker.scope import CardIds, World, scope_of
 from etchdsl.language.checker.spelling import blame_declarations
@@ -41,6 +42,7 @@ def define(world: World, cards: dict[str, CardIds], carried: set[tuple[str, str]
     blame_declarations(world)
     if not world.report.failed:  # a fault often hides a use
         _warn_of_unused(world, {name for name, _ in carried})
+        warn_of_idle(world.rules, world.report)
         check_unfolding(world.rules, world.report)
     return world.rules
 

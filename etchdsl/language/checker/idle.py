@@ -1,0 +1,203 @@
+"""Warn of a clause that can never act where it stands.
+
+A warning must be sure, so whatever a reaction or an offered answer does is taken to be possible at any time.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from etchdsl.diagnostics import Place, Report
+from etchdsl.language import checked
+from etchdsl.language.checker import graph
+from etchdsl.language.walk import walk
+
+# The ways out of a block, other than the end of the game
+ONWARD, STOP, FINISH = "onward", "stop", "finish"
+
+
+class Stretch(NamedTuple):
+    """What can come up in some part of the game."""
+
+    moments: set[str]
+    labels: set[str]  # of choices and answers
+    bodies: set[checked.Body]
+
+
+class Clause(NamedTuple):
+    """It needs its trait to be in force when its subject comes up."""
+
+    trait: checked.Trait
+    place: Place
+    subject: checked.Value | str
+    words: str  # for the subject's coming up
+
+
+def warn_of_idle(rules: checked.Rules, report: Report) -> None:
+    play = _Play(rules)
+    whole = play.stretch([checked.Invoke(rules.place, rules.routines["game"], [])])
+    for reaction in [*rules.reactions, *rules.waiting]:
+        if reaction.moment not in whole.moments and (reason := _why_never(reaction.moment, whole)):
+            report.warning(reaction.place, f"this waits in vain: {reason[0]}", reason[1])
+    for clause in _clauses(rules):
+        trait = clause.trait
+        if not trait.this or trait.lasting or not _comes_up(clause, whole):
+            continue
+        if any(rules.covers(force, trait) for force in rules.standing_forces):
+            continue
+        forces = [force for force in rules.phase_forces if rules.covers(force, trait)]
+        if not any(_comes_up(clause, play.while_in_force(force)) for force in forces):
+            message = f"this can never act: `{trait.name}` is never in force when {clause.words}"
+            hint = "Put these traits in force before that, or at the margin: `in force: traits of ...`."
+            notes = [(force.place, "it comes into force here, until the phase ends") for force in forces[:1]]
+            report.warning(clause.place, message, hint, *notes)
+
+
+def _why_never(moment: str, whole: Stretch) -> tuple[str, str] | None:
+    name, _, edge = moment.partition(" ")
+    if edge == "ends" and f"{name} begins" in whole.moments:
+        hint = f"Nothing happens once the game is over. Act earlier, as with `when {name} begins:`."
+        return f"the phase `{name}` never ends before the game does", hint
+    if edge in ("begins", "ends"):
+        return f"the phase `{name}` is never played", f"Write `play {name}` in another phase."
+    if edge:
+        return f"nothing ever does `{name}`", "Use it in a phase, or take this out."
+    if name:
+        return f"`{name}` is never announced", f"Write `announce {name}` where it happens."
+    return None
+
+
+def _clauses(rules: checked.Rules) -> Iterator[Clause]:
+    for value in [*rules.values.values(), *rules.changed_fields.values()]:
+        for change in value.changes:
+            yield Clause(change.trait, change.assign.place, value, f"`{value.name}` is worked out")
+    for reaction in rules.reactions:
+        if reaction.trait and reaction.own is None:
+            name, _, edge = reaction.moment.partition(" ")
+            words = f"`{name}` {edge if edge in ('begins', 'ends') else 'happens'}"
+            yield Clause(reaction.trait, reaction.place, reaction.moment, words)
+    for label, offers in rules.offers.items():
+        for offer in offers:
+            yield Clause(offer.trait, offer.place, label, f"`{label}` is asked")
+    for label, permits in rules.permits.items():
+        for permit in permits:
+            if permit.subject is not permit.trait.this:
+                yield Clause(permit.trait, permit.place, label, f"`{label}` is asked")
+
+
+def _comes_up(clause: Clause, stretch: Stretch) -> bool:
+    return any(clause.subject in things for things in stretch)
+
+
+class _Play:
+    def __init__(self, rules: checked.Rules) -> None:
+        self.rules = rules
+        self._ways: dict[checked.Routine, set[str]] = {}
+        self._stretches: dict[checked.Force, Stretch] = {}
+        self._replaceable = {reaction.moment for reaction in rules.reactions}
+        reactions = [*rules.reactions, *rules.waiting]
+        self._any_time = [
+            [[reaction.condition, reaction.so_long_as, reaction.statements] for reaction in reactions],
+            [offer.branch for offers in rules.offers.values() for offer in offers],
+            list(rules.permits.values()),
+        ]
+
+    def stretch(self, steps: checked.Block) -> Stretch:
+        rules = self.rules
+        found = Stretch(set(), set(), set())
+        values: list[checked.Body] = [*rules.standing_forces]
+        values += [value for grants in rules.grants.values() for value in grants.values]
+        values += [value for value in rules.values.values() if value.name == "score"]
+        waiting: list[object] = [steps, self._any_time]
+        while waiting:
+            for part in walk(waiting.pop()):
+                match part:
+                    case checked.Invoke(routine=routine) if routine not in found.bodies:
+                        found.bodies.add(routine)
+                        found.moments.update(self._moments_of(routine))
+                        waiting.append(routine.statements)
+                    case checked.Announce():
+                        found.moments.update([part.moment, f"{part.moment} instead"])
+                    case checked.Menu(label=str(label)) | checked.Branch(label=str(label)):
+                        found.labels.add(label)
+                    case checked.Use() | checked.Settle():
+                        values.append(part.value)
+                    case checked.Figure(field=field) if field in rules.changed_fields:
+                        values.append(rules.changed_fields[field])
+        found.bodies.update(graph.reached(list(set(values))))
+        return found
+
+    def _moments_of(self, routine: checked.Routine) -> Iterator[str]:
+        yield f"{routine.name} instead"
+        if routine.is_phase:
+            yield f"{routine.name} begins"
+            if self._ways_out(routine):
+                yield f"{routine.name} ends"
+
+    def while_in_force(self, force: checked.Force) -> Stretch:
+        """From the step that leads to it, to the end of each phase that has such a step."""
+        if force not in self._stretches:
+            phases = [routine for routine in self.rules.routines.values() if routine.is_phase]
+            anywhere = self._leads_to(force, self._any_time)
+            steps: checked.Block = [checked.Invoke(force.place, phase, []) for phase in phases if anywhere]
+            ends = set()
+            for phase in phases:
+                if rest := self._from(force, phase.statements):
+                    steps += rest
+                    ends.add(f"{phase.name} ends")
+            self._stretches[force] = self.stretch(steps)
+            self._stretches[force].moments.update(ends)
+        return self._stretches[force]
+
+    def _from(self, force: checked.Force, steps: checked.Block) -> checked.Block:
+        return next((steps[at:] for at, step in enumerate(steps) if self._leads_to(force, step)), [])
+
+    def _leads_to(self, force: checked.Force, root: object) -> bool:
+        """Within the same phase."""
+        waiting, seen = [root], set()
+        while waiting:
+            for part in walk(waiting.pop()):
+                if part is force:
+                    return True
+                if isinstance(part, checked.Invoke) and not part.routine.is_phase and part.routine not in seen:
+                    seen.add(part.routine)
+                    waiting.append(part.routine.statements)
+        return False
+
+    def _ways_out(self, routine: checked.Routine) -> set[str]:
+        """There are none if it always ends the game."""
+        if routine not in self._ways:
+            self._ways[routine] = {ONWARD}
+            if f"{routine.name} instead" not in self._replaceable and not self._block(routine.statements):
+                self._ways[routine] = set()
+        return self._ways[routine]
+
+    def _block(self, steps: checked.Block) -> set[str]:
+        ways: set[str] = set()
+        for step in steps:
+            ways_on = self._step(step)
+            ways |= ways_on - {ONWARD}
+            if ONWARD not in ways_on:
+                return ways
+        return ways | {ONWARD}
+
+    def _step(self, step: checked.Statement) -> set[str]:
+        match step:
+            case checked.Ending():
+                return set()
+            case checked.Leave():
+                return {FINISH if step.whole else STOP}
+            case checked.Invoke():
+                return self._ways_out(step.routine)
+            case checked.If():
+                return self._block(step.then) | self._block(step.otherwise)
+            case checked.AsPlayer():
+                return self._block(step.body)
+            case checked.Menu() if step.label not in self.rules.offers:
+                return {way for branch in step.branches for way in self._block(branch.body)}
+            case checked.Repeat(times=None, condition=None):
+                inner = self._block(step.body)
+                return {ONWARD if way == STOP else way for way in inner - {ONWARD}}
+            case checked.Repeat() | checked.ForEach() | checked.Turns():
+                return {ONWARD} | self._block(step.body) - {STOP}
+        inside = walk(step)
+        return {ONWARD} | {FINISH if part.whole else STOP for part in inside if isinstance(part, checked.Leave)}
