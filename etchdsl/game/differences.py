@@ -157,7 +157,7 @@ def _declarations(game: Game) -> dict[_Key, _Declaration]:
             heading = heading[1:]
         words[0], name = (0, heading), _name(node, heading)
         turns[name] += 1
-        key = _Key(name, turns[name], isinstance(node, syntax.Trait))
+        key = _Key(name, turns[name], isinstance(node, syntax.Trait | syntax.Ability))
         written = [_written(line, report.lines[node.place.file]) for line in lines]
         found[key] = _Declaration(node.place, words, written)
     return found
@@ -179,6 +179,8 @@ def _name(node: syntax.Node, heading: tuple[str, ...]) -> str:
             return " ".join(heading)
         case syntax.Title() | syntax.Score():
             return heading[0]
+        case syntax.Ability():
+            return node.name.text
         case syntax.Holdings() | syntax.Horizon() | syntax.Aim():
             return " ".join(heading[:3])
     return " ".join(heading[: 3 if heading[0] in ("extend", "change") else 2])

@@ -90,6 +90,22 @@ def test_an_abilitys_text_shows_at_the_table(tmp_path):
     assert "Owl's ability: Gain 3 gold as it arrives." in result.output
 
 
+def test_one_cards_own_ability_can_be_in_force_without_its_other_traits(tmp_path):
+    rules = """
+extend card Unit:
+    gift: optional Gift
+in force: own traits of hand
+trait loud: Gift
+    increase strength by 1
+ability of owl:
+    increase strength by 10
+example "held":
+    given hand is owl
+    expect strength is 10
+"""
+    holds(load_rules(tmp_path, rules, HEAD, CARDS.replace("power: 1", "power: 1, gift: loud")))
+
+
 def test_an_ability_needs_one_card_and_a_card_one_block(tmp_path):
     block = "ability of {}:\n    increase strength by this.power\n"
     assert faults(tmp_path, block.format("olw"), HEAD, CARDS) == [

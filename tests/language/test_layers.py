@@ -7,6 +7,7 @@ from small_games import load_rules
 
 from etchdsl.diagnostics import Faults
 from etchdsl.examples import run_example
+from etchdsl.playtest.report import inventory
 
 BASE = """
 game "Base" for 1 player
@@ -194,6 +195,11 @@ def test_two_card_types_share_a_family(expand):
     game = expand(SHARED + textwrap.dedent(example), RELICS)
     holds(game)
     assert game.report.diagnostics == []
+
+
+def test_a_report_counts_a_shared_trait_once(expand):
+    traits = inventory.inventory(expand(SHARED, RELICS)).traits
+    assert list(traits) == ["strong", "cheap", "ancient"]
 
 
 def test_a_shared_trait_must_fit_each_type_that_has_it(expand):

@@ -98,18 +98,20 @@ def _traits(game: Game, parts: list[Part]) -> Iterator[tuple[str, Trait]]:
         for face in card.faces.values():
             for use in model.traits_on(face):
                 carriers[use.name][card.id] = None
-    tested = {part.trait for part in parts if isinstance(part, checked.Has)}
+    tested = {part.trait.name for part in parts if isinstance(part, checked.Has)}
     acting = {reaction.trait for reaction in [*rules.reactions, *rules.waiting]}
     acting |= {offer.trait for offers in rules.offers.values() for offer in offers}
     acting |= {part.trait for part in parts if isinstance(part, checked.Change | checked.Permit)}
-    for name, trait in rules.traits.items():
+    acts = {trait.name for trait in acting if trait}
+    # A trait of a shared family has a version for each card type, and counts once.
+    for name, trait in {trait.name: trait for trait in rules.traits.values()}.items():
         word = "trait" if trait.this else "variant" if trait.option else "rule"
-        yield name, Trait(word, trait.place, list(carriers[name]), trait in acting, trait in tested)
+        yield name, Trait(word, trait.place, list(carriers[name]), name in acts, name in tested)
 
 
 def _cases(game: Game, parts: list[Part]) -> Iterator[Case]:
     owners: dict[Place, str | None] = {each.place: None for each in game.rules.routines.values()}
-    owners |= {trait.place: name for name, trait in game.rules.traits.items()}
+    owners |= {trait.place: trait.name for trait in game.rules.traits.values()}
     starts = sorted(owners)
     told_elsewhere = checked.Ending | checked.Menu | checked.Pick
     for part in parts:

@@ -54,8 +54,9 @@ def _strengths(rules: checked.Rules) -> set[Field]:
     everything = list(walk_rules(rules))
     parameters = {
         variable: field
-        for name, form in rules.schema.traits.items()
-        for variable, field in zip(rules.traits[name].parameters, form.parameters, strict=True)
+        for trait in rules.traits.values()
+        if (form := rules.schema.traits.get(trait.name))
+        for variable, field in zip(trait.parameters, form.parameters, strict=True)
     }
     kept = {node.variable: node.value for node in everything if isinstance(node, checked.Let)}
 
