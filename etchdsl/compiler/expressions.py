@@ -109,6 +109,12 @@ class Expressions(Lists):
                 self.track(masks.seek, value, self.slot_of(thing), spot, about=(stock,))
             b.branch(b.eq(b.load(stock.where, value), spot), yes, no)
             return
+        if isinstance(items, Held) and isinstance(every := items.holding, checked.Zone):
+            stock = self.layout.stocks[every.type.name]
+            self.locate(value, thing)
+            owner = b.load(stock.where, value) - stock.first_spot[every]
+            b.branch((owner >= 0) & (owner < self.layout.owners(every)), yes, no)
+            return
         if self.hideable(thing.type):
             self.peek(value, thing)
             if not names_cards(items):

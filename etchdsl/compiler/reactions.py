@@ -145,8 +145,8 @@ def _collect(code: Expressions, reaction: checked.Reaction, card: Operand, _: Op
 
 def resolve(code: Expressions) -> None:
     if code.layout.reactions:
-        if code.secrecy.is_secret(QUEUE):  # a preview must end here, whether or not any is waiting
-            code.track(masks.recall, code.layout.slot(QUEUE))
+        if code.secrecy.is_secret(QUEUE):  # whether or not any is waiting
+            code.track(masks.end_preview, code.layout.slot(QUEUE))
         with code.b.when(code.b.load(QUEUE_USED)):
             code.call(code.plan.want("resolve", partial(_write_resolve, code.plan)))
         if code.secrecy.is_secret(QUEUE):

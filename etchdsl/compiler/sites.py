@@ -265,6 +265,10 @@ class Applied(NamedTuple):
     type: Type
 
 
+class Brink(NamedTuple):
+    """Some seats cannot foresee what comes next."""
+
+
 class Settling(NamedTuple):
     name: str
 
@@ -298,7 +302,7 @@ _Texts: TypeAlias = Opened | Item | Filled | Text
 _Events: TypeAlias = Record | Began | Ended | Acted | Rolled | Revealed | Reason | Over | Line
 _Choices: TypeAlias = Choice | Listing | Label | Refused | Picked | Prompt | Offered
 _Views: TypeAlias = Zone | Card | Counter | Face | Figure | Changed
-_Steps: TypeAlias = Value | Result | Trying | Applied | Settling | Settled | FigureRead | CounterRead
+_Steps: TypeAlias = Value | Result | Trying | Applied | Settling | Brink | Settled | FigureRead | CounterRead
 Site: TypeAlias = _Stop | _Texts | _Events | _Choices | _Views | _Steps
 
 

@@ -59,6 +59,8 @@ class Statements(Blocks):
                 self.track(masks.begin)
                 if given := self._statement(statement):
                     held += self.holding_secrets([given])
+                for name in self.secrecy.disclosed.get(statement, []):
+                    self.track(masks.disclose, self.slots[name], -1)
                 if len(self.names) * len(self.b.function.blocks) > limits.CARRIED:
                     message = f"`{self.body.name}` is too long to keep {len(self.names):,} names at once"
                     raise Faults([Diagnostic(statement.place, message, "Split it into shorter phases.")])
@@ -385,8 +387,8 @@ class Statements(Blocks):
         within_another = b.load(secret)
 
         def end() -> None:
-            b.store(secret, 0, within_another)
             self.track(masks.end_secret, within_another)
+            b.store(secret, 0, within_another)
 
         self.track(knowledge.remember_table)
         b.aside(Channel.DIARY.value, diary.show_table(self.plan))

@@ -14,6 +14,8 @@ from etchdsl.machine.backend import Words
 from etchdsl.machine.instructions import FAULTED
 from etchdsl.machine.program import PLAYERS, SEAT, SURPRISE, UNFORESEEN, Channel
 
+_RESTING = (sites.Line, sites.Brink, sites.Listing, sites.Ended, sites.Over)  # no statement is half done
+
 
 class _Unknown(Exception):
     """Play has come to something that the seat cannot foresee."""
@@ -37,7 +39,7 @@ class _Foresight(Reader):
             raise _Unknown
         super().__call__(number, words)
         self._answered |= isinstance(site, sites.Choice)
-        if isinstance(site, sites.Line | sites.Listing | sites.Ended | sites.Over) and not self._phase_over:
+        if isinstance(site, _RESTING) and not self._phase_over:
             self.position, self._phase_over = list(self.run.cells), isinstance(site, sites.Ended)
         if isinstance(site, sites.Listing) and self.run.cells[SEAT.start] + 1 != self.seat:
             raise _Unknown

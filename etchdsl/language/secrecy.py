@@ -5,7 +5,7 @@ needed, so that the rest of a game runs at full speed. Too high a level only cos
 """
 
 from enum import IntEnum
-from typing import TypeAlias
+from typing import TypeAlias, TypeGuard
 
 from etchdsl.language import checked
 from etchdsl.language.effects import Effects, bodies_of, is_player, last_use, steps_of, variables_in
@@ -41,6 +41,7 @@ class Secrecy:
         self.publicity = Publicity(rules, self.effects)
         self.lasting: set[checked.Variable] = set()  # the names that may hold a secret at a choice
         self.doubtful: set[checked.Branch] = set()  # the chooser may not know what they allow
+        self.disclosed: dict[checked.Statement, list[checked.Variable]] = {}  # the names that it gives away
         self.needs_replay = False  # a secret may be kept in some other form than a card's place
         self._reactions = [*rules.reactions, *rules.waiting]
         self._own = Level.OWN if rules.seats[-1] > 1 else Level.PUBLIC
@@ -236,7 +237,7 @@ class Secrecy:
         self, block: checked.Block, names: Names, way: Level, later: set[checked.Variable], exits: list[object]
     ) -> None:
         """`way` is the level of how play came here. `later` holds the names that are used after the block."""
-        last_uses = last_use(block)
+        last_uses, sources = last_use(block), dict[checked.Variable, set[checked.Variable]]()
         for number, step in enumerate(block):
             names = {variable: level for variable, level in names.items() if level}
             after = {variable for variable in names if variable in later or last_uses.get(variable, 0) > number}
@@ -244,6 +245,23 @@ class Secrecy:
                 self._pause(names, way, after | variables_in(step))
             if not _is_shown_at_once(block[number : number + 2]):
                 self._statement(step, names, way, after, exits)
+            self._disclose(step, names, way, sources)
+
+    def _disclose(
+        self, step: checked.Statement, names: Names, way: Level, sources: dict[checked.Variable, set[checked.Variable]]
+    ) -> None:
+        """A name is no secret once all the names that it came from are shown, or a counter in sight has moved by it."""
+        targets = [part.target for part in walk(step) if isinstance(part, checked.Assign)] if sources else []
+        changed = {target.variable for target in targets if isinstance(target, checked.Local)}
+        for name in [name for name in sources if changed & {name, *sources[name]}]:
+            del sources[name]
+        if _is_a_figure(step) and any(map(names.get, variables_in(step.value))) and not self._of(step.value, {}):
+            sources[step.variable] = variables_in(step.value)
+        self.disclosed[step], counted = [], [] if way else _counted_in_sight(step)
+        for name in [*counted, *sources]:
+            if names.get(name) and (name in counted or not any(map(names.get, sources[name]))):
+                names[name] = Level.PUBLIC
+                self.disclosed[step].append(name)
 
     def _pause(self, names: Names, way: Level, live: set[checked.Variable]) -> None:
         held = {variable for variable in live if names.get(variable, Level.PUBLIC) > Level.PUBLIC}
@@ -349,6 +367,7 @@ class Secrecy:
         elif isinstance(step, checked.AsPlayer):
             self._block(step.body, inner, way, later, exits)
         elif isinstance(step, checked.Repeat | checked.ForEach | checked.Turns):
+            self._take_up_changes(step, inner)  # from the time before
             own: list[object] = [*exits, step]
             if isinstance(step, checked.Turns) and step.secret:
                 own, way = [step.secret], max(way, self._level(step.secret))
@@ -426,6 +445,21 @@ class Secrecy:
 def _hand_over(names: Names) -> None:
     """Another player may act from here on."""
     names.update({variable: _for_another(level) for variable, level in names.items()})
+
+
+def _is_a_figure(step: checked.Statement) -> TypeGuard[checked.Let]:
+    return isinstance(step, checked.Let) and step.variable.type.base is not Base.CARD
+
+
+def _counted_in_sight(step: checked.Statement) -> list[checked.Variable]:
+    """The name, if any, that everyone can read off a counter."""
+    match step:
+        case checked.Assign(target=checked.Held(holding=counter), amount=checked.Local(variable=name)):
+            exact = step.verb in ("set", "increase", "reduce") and not (step.floor or step.ceiling)
+            on_a_card = counter.owner is not None and counter.owner.base is Base.CARD
+            if exact and counter.visibility == "visible" and not on_a_card and name.type.base is not Base.CARD:
+                return [name]
+    return []
 
 
 def _is_shown_at_once(steps: checked.Block) -> bool:

@@ -98,6 +98,17 @@ phase game:
             choose n from 1 to 4 "Which rank?"
             judge(n is rank)
 """),
+    "changed in a loop": Known("1/4", """
+phase game:
+    mix
+    let secret = 0
+    reveal secret
+    for each round in 1 to 2:
+        choose n from 1 to 4 "Which rank?"
+        if round is 2: judge(n is secret)
+        shuffle deck
+        set secret to on_top
+"""),
     "waiting reaction": Known("1/4", """
 the table has:
     said: number

@@ -13,6 +13,7 @@ agree the word is `valid`, and a seat that comes to see the witness is no longer
 """
 
 from etchdsl import limits
+from etchdsl.compiler import sites
 from etchdsl.compiler.layout import Stock, owned_by_player
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
@@ -21,7 +22,7 @@ from etchdsl.language.checked import Counter
 from etchdsl.language.schema import Field
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Operand, Reg
-from etchdsl.machine.program import DARK, PLAYERS, QUEUE_USED, SEAT, UNFORESEEN
+from etchdsl.machine.program import DARK, PLAYERS, QUEUE_USED, SEAT, UNFORESEEN, Channel
 
 HIDDEN = (1 << limits.SEATS) - 1
 SEATS = (1 << 2 * limits.SEATS) - 1
@@ -365,11 +366,18 @@ def act_in_secret(plan: Plan, b: Builder) -> None:
 
 
 @routine(1)
+def end_preview(plan: Plan, b: Builder, slot: Reg) -> None:
+    """For those who are in the dark about a slot."""
+    with b.when(seats := unknown(b.call(lapsed(plan), b.load(plan.layout.slots, slot)))):
+        b.note(Channel.LINES.value, plan.site(sites.Brink()))
+        b.store(UNFORESEEN, 0, b.load(UNFORESEEN) | seats)
+
+
+@routine(1)
 def end_secret(plan: Plan, b: Builder, within_another: Reg) -> None:
-    """What the others did now shows, so a preview ends here."""
     slot = plan.layout.slot(plan.layout.secret)
     with b.when(b.eq(within_another, 0)):
-        b.store(UNFORESEEN, 0, b.load(UNFORESEEN) | unknown(b.load(plan.layout.slots, slot)))
+        b.call(end_preview(plan), slot)  # what the others did now shows
         b.store(plan.layout.slots, slot, 0)
 
 
