@@ -4,6 +4,7 @@ from etchdsl import limits
 from etchdsl.compiler import guard, sites
 from etchdsl.compiler.answers import site_of
 from etchdsl.compiler.code import HIGHEST, Fault
+from etchdsl.compiler.doubts import Doubts
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.menus import Listing, Picking
 from etchdsl.compiler.plan import Plan
@@ -40,9 +41,14 @@ class Asking(Listing):
         self._covered = code.plan.scratch("covered", 1)  # the seats that cannot see which card the answer is about
 
     def ask(self) -> Reg:
-        b, doubts = self.b, self.doubts
-        if not doubts:
-            return self._ask_once(b.variable(NOTHING))
+        b = self.b
+        answer = self._ask_until_right(self.doubts) if self.doubts else self._ask_once(b.variable(NOTHING))
+        if self.blind_picks:
+            b.store(self.blind_picks, 0, b.load(self.blind_picks) + 1)
+        return answer
+
+    def _ask_until_right(self, doubts: Doubts) -> Reg:
+        b = self.b
         with b.loop() as loop:
             doubts.given.set(NOTHING)
             self._ask_once(doubts.given)
@@ -90,6 +96,9 @@ class Asking(Listing):
                 b.call(list_bits(plan), bits)
             if code.secrecy.needs_replay:
                 b.store(UNASKED, 0, place_in_menu)
+            if code.secrecy.needs_replay and self.places:
+                with code.if_listening(Channel.DIARY), b.count(0, self.size) as (index, _):
+                    b.store(diary.menu_cards(plan), index, self.card_at_place(b.load(MENU, index)))
             b.store(MENU_SIZE, 0, self.size)
             b.store(ASKED, 0, site)
             b.store(STATUS, 0, Status.ASKING.value)
@@ -152,11 +161,20 @@ class Asking(Listing):
         traits = self.menu.secret, publicity.is_quiet(self.menu), publicity.is_recognisable(self.menu)
         hearers = b.call(hearing.answered(plan), *map(int, traits), unheard, forced)
         if code.secrecy.needs_replay:
-            about = b.load(SEAT) + diary.topic(self.menu.prompt.raw)
-            b.aside(
-                Channel.DIARY.value, diary.answer(plan), hearers, covered & masks.others(b), about, answer, len(entries)
-            )
+            with code.if_listening(Channel.DIARY):
+                self._write_down(answer, hearers, covered)
         return hearers
+
+    def _write_down(self, answer: Reg, hearers: Operand, covered: Operand) -> None:
+        """The place of a blind pick from a hand tells nothing, but the hand's owner sees the card."""
+        b, plan, entries = self.b, self.code.plan, self.coding.entries
+        about, is_blind = b.load(SEAT) + diary.topic(self.menu.prompt.raw), covered >> b.load(SEAT) & 1
+        b.call(diary.answer(plan), hearers, b.select(is_blind, -1, covered), about, answer, len(entries))
+        for entry in self.places:
+            branch = entries[entry].branch
+            if branch.blind and branch.variable and (stock := self.code.hideable(branch.variable.type)):
+                with b.when(is_blind & b.eq(answer % len(entries), entry)):
+                    b.call(diary.sight(plan, stock), self.subject(entry, answer), hearers & ~covered)
 
 
 @routine(1)

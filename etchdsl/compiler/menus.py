@@ -20,7 +20,7 @@ from etchdsl.language.effects import is_player
 from etchdsl.language.secrecy import unfiltered
 from etchdsl.language.types import Base
 from etchdsl.machine.instructions import NOTHING, Op, Operand, Reg
-from etchdsl.machine.program import CHOICES, DARK, MENU, SEAT, Channel
+from etchdsl.machine.program import DARK, MENU, SEAT, Channel
 
 UNSEEN = Fault(
     "the player would choose among cards that they cannot see",
@@ -51,6 +51,9 @@ class Listing:
         self.repeats = code.b.variable() if picking and items and code.may_repeat(items) else None
         is_doubtful = any(entry.branch in code.secrecy.doubtful for entry in entries)
         self.doubts = Doubts(code, menu, sum(map(self._room, range(len(entries))))) if is_doubtful else None
+        # They are counted, so that a hand is held out in a new order each time.
+        is_blind = any(entry.branch.blind for entry in entries)
+        self.blind_picks = code.layout.tally("blind picks", 1) if is_blind else None
         # Where cards may be face down, an answer's subject is a place in one of these lists.
         self.places = {
             number: code.buffer(code.room(branch.source))
@@ -98,8 +101,7 @@ class Listing:
         cards = unfiltered(branch.source)[0]
         with self.code.as_a_whole(cards):
             self.code.fill(places, cards)
-        # A hand that is held out is in a new order each time.
-        salt = 0 if not branch.blind else 1 if self.picking or self.doubts else self.b.load(CHOICES) + 1
+        salt = self.b.load(self.blind_picks) + 1 if self.blind_picks and branch.blind else 0
         self.code.arrange(places, cards, 1 << self.b.load(SEAT), salt=salt)
 
     def _each_entry(self, write: Callable[[int, Operand, Operand], None]) -> None:

@@ -17,7 +17,7 @@ from etchdsl.language.checked import Counter
 from etchdsl.language.types import Base
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Operand, Reg, Region
-from etchdsl.machine.program import PHASE, PLAYERS, SEAT
+from etchdsl.machine.program import MENU, PHASE, PLAYERS, SEAT
 
 ROOM = 8192  # entries in one seat's diary. A longer one is given up
 GIVEN_UP = -1  # as a diary's length
@@ -45,6 +45,11 @@ def tag(kind: Kind, about: Operand = 0) -> Operand:
 def topic(prompt: str) -> int:
     """Choices that are worded alike cannot be told apart by a player."""
     return name_key(prompt) >> 8
+
+
+def menu_cards(plan: Plan) -> Region:
+    """Beside MENU, the card of each answer that goes by place."""
+    return plan.scratch("menu cards", MENU.size)
 
 
 class Diaries:

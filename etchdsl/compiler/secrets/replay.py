@@ -8,6 +8,8 @@ difference calls for new genes, and once those seem hopeless, for small changes 
 A replay reads nothing but the anchor and the diary, so it cannot carry a secret over.
 """
 
+from collections.abc import Callable
+
 from etchdsl.compiler import sites
 from etchdsl.compiler.layout import Stock
 from etchdsl.compiler.plan import Plan
@@ -46,23 +48,27 @@ def _anchors(plan: Plan) -> Region:
     return plan.scratch("anchors", _state(plan).size * plan.layout.seats)
 
 
-def _about_choice(plan: Plan, b: Builder) -> tuple[Reg, Reg, Reg]:
-    """Of the one that is asked: its topic, its options, and the answers to each subject."""
+def _of_choice(plan: Plan, b: Builder, figure: Callable[[sites.Choice], int]) -> Reg:
+    """Of the one that is asked."""
 
     def table() -> Region:
-        cells = [0] * 3 * len(plan.sites)
-        for number, site in enumerate(plan.sites):
-            if isinstance(site, sites.Choice):
-                options = len(site.options)
-                cells[3 * number : 3 * number + 3] = (
-                    diary.topic(site.prompt),
-                    options,
-                    options * site.uses * site.carriers,
-                )
-        return plan.program.constants(cells)
+        return plan.program.constants([figure(site) if isinstance(site, sites.Choice) else 0 for site in plan.sites])
 
-    choices, start = plan.once("choices", table), b.load(ASKED) * 3
-    return b.load(choices, start), b.load(choices, start + 1), b.load(choices, start + 2)
+    return b.load(plan.once(figure, table), b.load(ASKED))
+
+
+def _topic(choice: sites.Choice) -> int:
+    return diary.topic(choice.prompt)
+
+
+def _options(choice: sites.Choice) -> int:
+    return len(choice.options)
+
+
+def _span(choice: sites.Choice) -> int:
+    """How many answers there are to each subject, or 0 if they go by place."""
+    by_place = any(option.by_place for option in choice.options)
+    return 0 if by_place else len(choice.options) * choice.uses * choice.carriers
 
 
 # While the game is played
@@ -80,7 +86,7 @@ def anchor(plan: Plan, b: Builder, seats: Reg) -> None:
 def checkpoint(plan: Plan, b: Builder, newly_asked: Reg) -> None:
     """At a pause, when all that the rules keep lies in the state."""
     with b.when(newly_asked):
-        question = b.variable(b.hash(b.call(diary.digest(plan), b.load(SEAT)), _about_choice(plan, b)[0]))
+        question = b.variable(b.hash(b.call(diary.digest(plan), b.load(SEAT)), _of_choice(plan, b, _topic)))
         with b.count(0, b.load(MENU_SIZE)) as (index, _):
             question.set(b.hash(question, b.load(MENU, index)))
         b.call(diary.hear(plan), 1 << b.load(SEAT), tag(Kind.VIEW), question)
@@ -221,7 +227,8 @@ def _try(plan: Plan, b: Builder, seat: Reg) -> Operand:
 @routine(0)
 def _answer(plan: Plan, b: Builder) -> Operand:
     """The one that the guesser heard, or else a made-up one that fits what it heard next."""
-    diaries, (topic, options, span) = Diaries.of(plan), _about_choice(plan, b)
+    diaries = Diaries.of(plan)
+    topic, options, span = (_of_choice(plan, b, figure) for figure in (_topic, _options, _span))
     about = topic + b.load(SEAT)
     expected, value = diaries.next_entry(b)
     heard_branch = b.eq(expected, tag(Kind.BRANCH, about))
@@ -235,9 +242,17 @@ def _answer(plan: Plan, b: Builder) -> Operand:
     with b.count(0, b.load(MENU_SIZE)) as (index, loop):
         answer = b.load(MENU, index)
         b.jump_if(heard_branch & b.ne(answer % options, value), loop.again)
-        with b.when(led & b.eq(answer // span, card)):
-            b.give(answer)
-        with b.when((luck := b.hash(dice, answer)) > best):
+        luck = b.variable(b.hash(dice, answer) >> 1)
+        with b.when(led):
+            subject = b.select(span, answer // b.max(span, 1), b.load(diary.menu_cards(plan), index))
+            with b.when(b.eq(subject, card)):
+                b.give(answer)
+            # Failing that, one from the same deal can be swapped for it without undoing what was seen.
+            first = following >> KIND_BITS
+            with b.when((subject >= 0) & (subject + first < diaries.dealt.size)):
+                same_deal = b.eq(b.load(diaries.dealt, subject + first), b.load(diaries.dealt, card + first))
+                luck.set(luck + (same_deal << 61))
+        with b.when(luck > best):
             best.set(luck)
             chosen.set(answer)
     return chosen
