@@ -251,6 +251,8 @@ class Expressions(Lists):
                     return b.load(self.tables.names(type.name), card), False
                 self._read_level()
                 return self.level(card, type), False
+            case "seats":
+                return self.seats(given[0]), False
             case "won":
                 return b.load(WINNERS) >> self.get(given[0], absent) & 1, False
             case "player":

@@ -197,7 +197,8 @@ class Layout:
             secret = self.secrecy.is_secret(keeper)
             slot = self.slot(keeper) if secret and not isinstance(keeper, checked.Counter) else -1
         if not secret or not self.secrecy.needs_replay:
-            return Tag(card_type, is_mask, Reach.KNOWN) if card_type else None
+            is_name = isinstance(keeper, checked.Variable | checked.Counter | checked.Value) and keeper.any_copy
+            return Tag(card_type, is_mask, Reach.KNOWN) if card_type and not is_name else None
         if type.many:  # its cards are swapped, and anything else in it is made up
             return Tag(card_type, is_mask, Reach.SECRET_LIST, -1 if card_type else slot)
         return Tag(card_type, is_mask, Reach.SECRET, slot)

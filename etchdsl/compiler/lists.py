@@ -284,6 +284,11 @@ class Lists(Tracking, ABC):
             assert isinstance(pile, Held)
             with self._walking(expr, 0), self._each_held(pile, self.get(count)) as step:
                 yield step
+        elif isinstance(expr, Apply) and expr.operator == "spare":  # only `new` comes here, and takes the first
+            with self.each(expr.arguments[0]) as (card, loop):
+                if stock := self.layout.stocks.get(expr.type.name):
+                    b.jump_unless(b.load(stock.where, card) < 0, loop.again)
+                yield card, loop
         elif isinstance(expr, Apply) and expr.operator == "every":
             with self._walking(expr, self.room(expr)), b.count(0, self.population(expr.type)) as step:
                 yield step

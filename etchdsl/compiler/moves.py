@@ -148,7 +148,7 @@ def reveal(code: Expressions, statement: checked.Reveal) -> None:
                     _show_counter(code, counter, code.owner(thing, absent), viewers)
                 case Figure(base=card) if thing.field in code.rules.revealed:
                     _show_figure(code, thing, code.get(card, absent), viewers)
-                case Local() if thing.type.base is not Base.CARD:
+                case Local() if thing.type.base is not Base.CARD or thing.variable.any_copy:
                     _show_name(code, thing, viewers)
                 case _ if thing.type.base is Base.CARD:
                     _show_cards(code, thing, viewers, absent)

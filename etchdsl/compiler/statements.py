@@ -283,7 +283,8 @@ class Statements(Blocks):
     def _ending(self, ending: checked.Ending) -> None:
         b, winners = self.b, self.b.variable(0)
         if ending.winners:
-            winners.set(self.with_teams(self.seats(ending.winners, sure=True)))
+            equals = self.get(ending.equals) if ending.equals else 0
+            winners.set(self.with_teams(self.seats(ending.winners, sure=True) | equals))
         elif ending.verb == "win":
             winners.set((1 << self.players()) - 1)
         b.store(WINNERS, 0, winners)

@@ -38,7 +38,13 @@ class Tracking(Code):
             case Local():
                 return self.slots.get(expr.variable) == -1 or (expr.variable.named and expr.variable not in self.slots)
             case Held(holding=checked.Counter() as counter):
-                return not self.secrecy.is_secret(counter)
+                return counter.any_copy or not self.secrecy.is_secret(counter)
+            case Use():
+                return expr.value.any_copy
+            case Apply(operator="first" | "last" | "item", arguments=[Figure(), *_]):
+                return True
+            case Apply(operator="if" | "otherwise"):
+                return all(map(self.is_named, expr.arguments[-2:]))
         return isinstance(expr, Const | Figure)
 
     def peek(self, card: Operand, expr: Expr) -> None:

@@ -1,13 +1,13 @@
 """Find a game, and check its rules and cards."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from etchdsl import shipped
 from etchdsl.cards.abilities import add_abilities
-from etchdsl.cards.model import CardSet, traits_on
+from etchdsl.cards.model import CardSet, Face, traits_on
 from etchdsl.cards.reading import read_cards
 from etchdsl.compiler import lower
 from etchdsl.diagnostics import Faults, Report, UsageFault, suggest
@@ -15,7 +15,9 @@ from etchdsl.game.recursion import room_to_recurse
 from etchdsl.language.checked import Rules
 from etchdsl.language.checker import CardIds, TooManyFaults, declare, define
 from etchdsl.language.layers import gather
+from etchdsl.language.schema import Field, Schema
 from etchdsl.language.syntax import Node
+from etchdsl.language.types import Base
 from etchdsl.sources import Bundle, Sources
 
 Findable: TypeAlias = str | Path | Bundle | Sources
@@ -80,6 +82,9 @@ def _checked(
             ids[card.id] = CardIds(type, first, card.copies)
             first += card.copies
     faces = ((card, face) for listed in cards.by_type.values() for card in listed for face in card.faces.values())
+    for type, listed in cards.by_type.items():
+        for face in (face for card in listed for face in card.faces.values()):
+            world.naming_fields.update(_naming(world.schema, world.schema.card_types[type].fields, face, ids))
     rules = define(world, ids, {(use.name, card.type) for card, face in faces for use in traits_on(face)})
     if build and not report.failed:
         try:
@@ -88,3 +93,14 @@ def _checked(
             for fault in faults.diagnostics:
                 report.error(fault.place, fault.message, fault.hint)
     return Checked(report, rules, cards)
+
+
+def _naming(schema: Schema, fields: dict[str, Field], face: Face, ids: dict[str, CardIds]) -> Iterator[Field]:
+    """The fields in which a face names a card that has copies."""
+    for name, field in fields.items():
+        figure = face.get(name)
+        for item in figure if isinstance(figure, list) else [figure]:
+            if isinstance(item, dict):
+                yield from _naming(schema, schema.groups.get(field.type.name, {}), item, ids)
+            elif field.type.base is Base.CARD and isinstance(item, str) and item in ids and ids[item].copies > 1:
+                yield field

@@ -47,6 +47,7 @@ class Counter(Holding):
     is_option: bool = False
     help: str = ""
     stays: bool = False  # on a card that moves
+    any_copy: bool = False  # it holds the names of cards
 
 
 class Body:
@@ -76,6 +77,7 @@ class Value(Body):
         self.formula: Expr
         self.changes: list[Change] = []
         self.settled = False
+        self.any_copy = False  # it gives the name of a card
 
 
 class StandingForce(Value):
@@ -327,6 +329,7 @@ class Ending(Statement):
     verb: str
     winners: Expr | None
     reason: Text
+    equals: Expr | None = None  # a bit for each seat that shares the win; see `checker.endings`
 
 
 @node

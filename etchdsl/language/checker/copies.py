@@ -3,6 +3,7 @@
 from enum import IntEnum
 from weakref import WeakKeyDictionary
 
+from etchdsl.diagnostics import Place
 from etchdsl.language import checked
 from etchdsl.language.checker.scope import Scope
 from etchdsl.language.types import FLAG, Base
@@ -70,6 +71,9 @@ def names_cards(items: checked.Expr) -> bool:
 
 
 def is_design(expr: checked.Expr) -> bool:
+    """Whether it plainly stands for any copy. `card_names` finds the rest."""
+    if isinstance(expr, checked.Has) and expr.figure is not None:
+        return expr.trait.parameters[expr.figure].any_copy
     return isinstance(expr, checked.Design) or (isinstance(expr, checked.Local) and expr.variable.any_copy)
 
 
@@ -80,29 +84,35 @@ def all_copies(design: checked.Expr) -> checked.Expr:
     return checked.Over(place, every.type, "where", variable, every, test)
 
 
+def some_copy_in(place: Place, card: checked.Expr, items: checked.Expr, is_name: bool = True) -> checked.Expr:
+    """Whether a list holds a card of this name or, if it is a list of names, the name of this card."""
+    variable = checked.Variable("it", items.type.item, named=names_cards(items))
+    item = checked.Local(card.place, variable.type, variable)
+    test = checked.Apply(place, FLAG, "copy of", [item, card] if is_name else [card, item])
+    return checked.Over(place, FLAG, "any", variable, items, test)
+
+
 def to_name(scope: Scope, items: checked.Expr) -> checked.Expr | None:
     """If choosing from this list is naming a card that has copies: the list with one of each design."""
-    if items.type.base is not Base.CARD or search_of(items) is not Search.BY_NAME:
+    if items.type.base is not Base.CARD:
+        return None
+    if search_of(items) is not Search.BY_NAME:
+        listed = items.arguments if isinstance(items, checked.Apply) and items.operator == "items" else []
+        for card in listed:  # the player would be offered every copy of a name
+            single(scope, card)
         return None
     if not any(card.copies > 1 for card in scope.world.cards.values() if card.type == items.type.name):
         return None
-    listed = isinstance(items, checked.Apply) and items.operator == "one_of_each"
-    return items if listed else checked.Apply(items.place, items.type, "one_of_each", [items])
+    is_sifted = isinstance(items, checked.Apply) and items.operator == "one_of_each"
+    return items if is_sifted else checked.Apply(items.place, items.type, "one_of_each", [items])
 
 
 def single(scope: Scope, expr: checked.Expr) -> checked.Expr:
-    """Where it matters which copy is meant, the rules must say. An example means the first."""
-    if not is_design(expr) or (scope.in_example and isinstance(expr, checked.Design)):
-        return expr
-    words, type = scope.world.quote(expr), expr.type.name
-    cause = f"`{words}` names a card and not one of its copies"
-    if isinstance(expr, checked.Design):
-        cause = f"there are {expr.copies} copies of `{words}`"
-    hint = (
-        f"For one that lies in a zone, write `first(ZONE where it is {words})`. "
-        f"For all of them, write `every {type} where it is {words}`. For a new one: put 1 {words} in ..."
-    )
-    return scope.world.error(expr, f"{cause}, so this does not say which", hint)
+    """Note a place where it may matter which copy is meant, for `card_names`. An example means the first."""
+    is_card = expr.type.base is Base.CARD and not expr.type.many
+    if is_card and not (scope.in_example and isinstance(expr, checked.Design)):
+        scope.world.single_cards.add(expr)
+    return expr
 
 
 def holds_first_copies(items: checked.Expr) -> bool:

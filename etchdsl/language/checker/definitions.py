@@ -4,9 +4,11 @@ from functools import partial
 
 from etchdsl.diagnostics import Suggestion, nearest
 from etchdsl.language import checked, syntax, types
-from etchdsl.language.checker import declarations, graph, names, statements, traits
+from etchdsl.language.checker import declarations, endings, graph, names, statements, traits
+from etchdsl.language.checker.card_names import follow_names
 from etchdsl.language.checker.examples import check_example
 from etchdsl.language.checker.expressions import expect, expression, text
+from etchdsl.language.checker.flows import Flows
 from etchdsl.language.checker.idle import warn_of_idle
 from etchdsl.language.checker.presence import shown_present
 from etchdsl.language.checker.scope import CardIds, World, scope_of
@@ -35,6 +37,9 @@ def define(world: World, cards: dict[str, CardIds], carried: set[tuple[str, str]
     for source, thing in world.sources:
         if isinstance(source, syntax.Trait) and isinstance(thing, checked.Trait):
             traits.check_labels(world, source, thing)
+    flows = Flows(world)
+    follow_names(flows)
+    endings.share_wins(flows)
     graph.follow(world)
     _main_phase(world)
     if not world.report.failed:

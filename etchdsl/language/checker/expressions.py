@@ -12,6 +12,7 @@ from etchdsl.language.checker.copies import (
     names_cards,
     refuse_first_copy,
     single,
+    some_copy_in,
 )
 from etchdsl.language.checker.mismatches import fit
 from etchdsl.language.checker.presence import ANYTHING, identity, shown_present
@@ -168,11 +169,10 @@ def _expression(scope: Scope, source: syntax.Expr, wanted: Type | None) -> check
             hint = f"Write `top {world.quote(source.count)} of PILE`, or let a player `choose` them first."
             return world.error(source, "this does not say which cards", hint)
         case syntax.Spare():
-            design, count = any_copy(scope, source.design, wanted), expect(scope, source.count, NUMBER)
-            if not (isinstance(design, checked.Const) or is_design(design)):
-                message = "a number in `put` goes before a card's id"
-                return world.error(source.design, message, "Or write `top 3 of deck`.")
-            return checked.Apply(place, design.type.listed, "spare", [all_copies(design), count])
+            return _spare(scope, source, expect(scope, source.count, NUMBER), wanted)
+        case syntax.New():
+            cards = _spare(scope, source, checked.Const(place, NUMBER, 1), wanted)
+            return checked.Apply(place, cards.type.item.being(Presence.USUAL), "first", [cards])
         case syntax.Unary():
             return _unary(scope, source)
         case syntax.Binary():
@@ -196,6 +196,21 @@ def _expression(scope: Scope, source: syntax.Expr, wanted: Type | None) -> check
             phase = names.find_phase(world, source.phase)
             return checked.During(place, FLAG, phase) if phase else checked.Const(place, FLAG, 0)
     raise AssertionError(f"no check for {source.__class__.__name__}")
+
+
+def _spare(scope: Scope, source: syntax.Spare | syntax.New, count: checked.Expr, wanted: Type | None) -> checked.Expr:
+    """So many copies of a card, from outside the game."""
+    design = any_copy(scope, source.design, wanted)
+    if design.type.base is Base.UNKNOWN:
+        return design
+    if design.type.base is not Base.CARD or design.type.many:
+        if isinstance(source, syntax.New):
+            return scope.world.error(source.design, "`new` goes before a card's id", "Write it as `new wolf`.")
+        message = "a number in `put` goes before a card's id"
+        return scope.world.error(source.design, message, "Or write `top 3 of deck`.")
+    scope.world.brought_in.append(design)
+    copies = all_copies(fit(scope.world, design, design.type.item))
+    return checked.Apply(source.place, design.type.listed, "spare", [copies, count])
 
 
 def _items(scope: Scope, source: syntax.Items, wanted: Type | None) -> checked.Expr:
@@ -326,9 +341,7 @@ def _membership(scope: Scope, source: syntax.Binary) -> checked.Expr:
         items = several(scope, source.right, test=source)
         item = _subject(scope, source.left, items.type)
     if is_design(item):
-        variable = checked.Variable("it", item.type, named=names_cards(items))
-        test = _same(source, checked.Local(item.place, item.type, variable), item)
-        return checked.Over(source.place, FLAG, "any", variable, items, test)
+        return some_copy_in(source.place, item, items)
     if not names_cards(items) or not isinstance(source.right, syntax.Items):
         refuse_first_copy(scope, item)
     return checked.Apply(source.place, FLAG, "is in", [item, items])

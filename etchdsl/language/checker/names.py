@@ -143,6 +143,13 @@ def resolve_dot(scope: Scope, source: syntax.Dot, base: checked.Expr) -> checked
 
     if owner.base is Base.UNKNOWN:
         return checked.Const(place, types.UNKNOWN, 0)
+    if isinstance(base, checked.Has) and base.figure is not None and _is_bare_trait(source.base, base.trait):
+        figures = [parameter.name for parameter in base.trait.parameters]
+        if name in figures:
+            return _trait_figure(scope, source, base.card, base.trait, figures.index(name))
+        if owner.base is not Base.CARD and name not in world.owned.get(owner.name, {}):
+            hint = suggest(name, figures, f"It has {', '.join(figures)}.")
+            return world.error(source.name, f"the trait has no figure called `{name}`", hint)
     if owner.many:
         hint = f"Take them one by one: sum(one.{name} for each one in {world.quote(base)})"
         if name in ("count", "size", "length") and name not in world.fields_of(owner):
@@ -176,9 +183,28 @@ def resolve_dot(scope: Scope, source: syntax.Dot, base: checked.Expr) -> checked
             hint = "Give the value a parameter for the player instead."
             return world.error(source, message, hint)
         return checked.Use(place, within(use.type), world.rules.values[name], [], base)
+    trait = world.trait_for(world.rules.traits[name], owner) if name in world.rules.traits else None
+    if trait and trait.this and trait.this.type.name == owner.name:
+        if trait.parameters:
+            return _trait_figure(scope, source, base, trait, 0)
+        message = f"the trait `{name}` has no figure to read"
+        return world.error(source.name, message, f"Ask `{world.quote(base)} has {name}`.")
     plain_values = [value.name for value in values.values() if not value.parameters]
     hint = suggest(name, [*fields, *holdings, *extras, *plain_values])
     return world.error(source.name, f"{owner} has no `{name}`", hint)
+
+
+def _is_bare_trait(source: syntax.Expr, trait: checked.Trait) -> bool:
+    """`card.summon`, and not yet `card.summon.kind`."""
+    return isinstance(source, syntax.Dot) and source.name.text == trait.name.partition(" ")[0]
+
+
+def _trait_figure(scope: Scope, at: syntax.Node, card: checked.Expr, trait: checked.Trait, figure: int) -> checked.Expr:
+    """A number is summed over the card's uses of the trait. Anything else is that of the first use."""
+    type = trait.parameters[figure].type
+    presence = max(card.type.presence, Presence.SURE if type.base is Base.NUMBER else Presence.USUAL)
+    scope.body.asks.setdefault(trait, at.place)
+    return checked.Has(at.place, type.being(presence), card, trait, figure)
 
 
 def _extras(world: World, owner: Type) -> dict[str, Type]:

@@ -55,6 +55,11 @@ class World:
         self.offered: dict[str, syntax.Holdings | syntax.Value] = {}
         self.examples: dict[str, checked.Example] = {}
         self.bodies: list[checked.Body] = []
+        # For `card_names`: the cards that are asked for singly, the names of those that are brought
+        # in from outside the game, and the fields in which some card names one that has copies.
+        self.single_cards: set[checked.Expr] = set()
+        self.brought_in: list[checked.Expr] = []
+        self.naming_fields: set[Field] = set()
         self.fields_read: set[Field] = set()
         self.unchecked: dict[checked.Value, Callable[[], None]] = {}
         self.checking: list[checked.Value] = []
