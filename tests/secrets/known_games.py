@@ -40,7 +40,7 @@ TWINS = """
 
 
 class Known(NamedTuple):
-    chance: str  # that seat 1 wins by its best play, when any other seat plays at random
+    chance: str  # that seat 1 wins when all play their best
     rules: str
     players: int = 1
     cards: str = FOUR
@@ -145,12 +145,11 @@ each Player has:
 phase game:
     mix
     each player in turn: put top of deck in hand
-    as seat(2):
-        each player in secret:
-            choose "Hide your card?":
-                "Yes": put hand in sleeve
-                "No"
-    judge(count(sleeve) is count(seat(2).sleeve))
+    each player in secret:
+        choose "Hide your card?":
+            "Yes": put hand in sleeve
+            "No"
+    judge(count(sleeve) is not count(seat(2).sleeve))
 """, 2),
     # They show an Ash, draw the other Ash or the Birch, and lay down an Ash.
     "which copy": Known("1/2", """
@@ -222,7 +221,7 @@ phase game:
         require any(card.rank is n for each card in seat(2).hand) "They have none."
     judge(any(card.rank is hunch for each card in seat(2).hand))
 """, 2),
-    "face-down trait": Known("1/2", """
+    "a changed value": Known("1/2", """
 value power = 0
 rule plain:
     increase power by 1 if on_top > 2

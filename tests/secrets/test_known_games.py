@@ -14,14 +14,27 @@ NAMING_ALL = ("preview", "which copy", "item of a bag", "blind pick")  # seat 1 
 GAMES = 300 * leaks.EFFORT
 
 
+def assert_near(wins, games, odds):
+    assert abs(wins / games - odds) <= 3.5 * math.sqrt(odds * (1 - odds) / games)
+
+
 @pytest.mark.parametrize("name", KNOWN)
 def test_a_bot_wins_as_often_as_a_fair_player_can(name, tmp_path):
     known = KNOWN[name]
-    seats = ["quick"] + ["random"] * (known.players - 1)
-    batch = play(job_for(known.load(tmp_path), bots=seats)._replace(effort=Effort.HASTY), 0, GAMES)
+    batch = play(job_for(known.load(tmp_path), bots=["quick"])._replace(effort=Effort.HASTY), 0, GAMES)
     assert not batch.faults
-    share = sum(winners & 1 for winners in batch.winners) / GAMES
-    assert abs(share - known.odds) <= 3.5 * math.sqrt(known.odds * (1 - known.odds) / GAMES)
+    assert_near(sum(winners & 1 for winners in batch.winners), GAMES, known.odds)
+
+
+@pytest.mark.parametrize("name", [name for name in UNTOLD if "bag" in name or name == "blind pick"])
+def test_no_habit_beats_the_odds(name, tmp_path):
+    """A person could learn an order that no bot looks for."""
+    game, deals = UNTOLD[name].load(tmp_path), range(60 * leaks.EFFORT)
+    for habit in (0, -1):
+        states = [game.start(deal) for deal in deals]
+        for state in states:
+            state.choose(state.choices[habit])
+        assert_near(sum(1 in state.result.winners for state in states), len(deals), UNTOLD[name].odds)
 
 
 @pytest.mark.parametrize("name", KNOWN)

@@ -11,6 +11,7 @@ from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import deals, masks, replay
 from etchdsl.compiler.secrets.diary import GIVEN_UP, Diaries
 from etchdsl.language.checked import Counter
+from etchdsl.language.secrecy import QUEUE
 from etchdsl.language.types import Base
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import NOTHING, Operand, Reach, Reg
@@ -24,10 +25,9 @@ def write(plan: Plan) -> None:
     seat, seed, thorough = b.parameters
     if plan.secrecy.needs_replay:
         with b.when(b.call(masks.wondering(plan)) >> seat & 1):
-            with b.count(0, plan.samples.size) as (slot, _):
-                b.store(plan.samples, slot, 0)
-            worth_trying = thorough & b.eq(b.load(STATUS), Status.ASKING.value)
-            with b.when(worth_trying), b.when(b.call(replay.search(plan), seat, seed)):
+            replay.clear_samples(plan, b)
+            is_asking = b.eq(b.load(STATUS), Status.ASKING.value)
+            with b.when(is_asking), b.when(b.call(replay.search(plan), seat, seed, thorough)):
                 b.give(1)
             b.call(deals.deal_afresh(plan), seat, seed, Reach.SECRET_LIST.value)
             b.call(_make_up(plan), seat, seed)
@@ -45,6 +45,7 @@ def _write_laid_out(plan: Plan) -> None:
     with b.when(guesser := b.load(diaries.guesser)):
         seed = b.hash(b.load(diaries.seed), 1)
         b.call(deals.deal_afresh(plan), guesser - 1, seed, Reach.SECRET.value)
+        replay.clear_samples(plan, b)
         b.call(_make_up(plan), guesser - 1, seed)
     plan.program.add(b.finish())
 
@@ -59,27 +60,35 @@ def _write_take_over(plan: Plan) -> None:
 
 @routine(2)
 def _make_up(plan: Plan, b: Builder, seat: Reg, seed: Reg) -> None:
-    """Each secret becomes what it was in the last replay, or else any value that it could hold."""
+    """Each secret becomes what it was in the best replay, or else any value that it could hold."""
     layout = plan.layout
 
     def is_unknown(word: Operand) -> Operand:
         return b.call(masks.doubters(plan), word) >> seat & 1
 
+    def sample(slot: Operand, otherwise: Operand) -> Operand:
+        kept = b.load(plan.samples, slot)
+        return b.select(b.eq(kept, UNSETTLED), otherwise, kept)
+
     for counter in layout.shown_to:
         cells = layout.counters[counter]
-        with (
-            b.count(0, cells.size) as (owner, _),
-            b.when(is_unknown(b.load(layout.slots, owner + layout.slot(counter)))),
-        ):
-            b.store(cells, owner, _any_value(plan, b, counter, b.hash(seed, -2 - cells.start - owner)))
+        with b.count(0, cells.size) as (owner, _):
+            slot = owner + layout.slot(counter)
+            with b.when(is_unknown(b.load(layout.slots, slot))):
+                made_up = _any_value(plan, b, counter, b.hash(seed, -2 - cells.start - owner))
+                b.store(cells, owner, sample(slot, made_up))
     for cells, tag in plan.program.card_cells:
         if tag.slot >= 0:
             with b.when(is_unknown(b.load(layout.slots, tag.slot))), b.count(0, cells.size) as (index, _):
                 cell = b.load(cells, index)
                 with b.when(b.ne(cell, UNSETTLED) & (b.ne(cell, NOTHING) | int(cells.size == 1))):
-                    b.store(cells, index, b.load(plan.samples, tag.slot))
+                    b.store(cells, index, sample(tag.slot, 0))
     with b.count(0, b.load(QUEUE_USED)) as (index, _), b.when(is_unknown(b.load(layout.queue_words, index))):
         b.store(layout.queue, index, 0)
+    for waiting in (QUEUE, *((QUEUE, reaction.moment) for reaction in plan.rules.waiting)):
+        if plan.secrecy.is_secret(waiting):  # even that a reaction waits would tell something
+            with b.when(is_unknown(b.load(layout.slots, layout.slot(waiting)))):
+                b.store(QUEUE_USED, 0, 0)
 
 
 def _any_value(plan: Plan, b: Builder, counter: Counter, dice: Reg) -> Operand:

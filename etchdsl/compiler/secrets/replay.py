@@ -11,7 +11,7 @@ A replay reads nothing but the anchor and the diary, so it cannot carry a secret
 from collections.abc import Callable
 
 from etchdsl.compiler import sites
-from etchdsl.compiler.layout import Stock
+from etchdsl.compiler.layout import UNSETTLED, Stock
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import deals, diary, masks
@@ -33,6 +33,7 @@ from etchdsl.machine.program import (
 )
 
 _WORK = 60_000  # for one guess, counted in entries met. It takes a few milliseconds
+_HASTY_WORK = 600  # enough to settle the secrets of the opening, such as who has which role
 _TRY_WORK, _ANSWER_WORK = 20, 4
 _FRESH_SHARE = 3  # for this part of the work, new genes keep the guess free of any bias
 _STUBBORN = 8  # swaps in a row that may fail to get further
@@ -46,6 +47,15 @@ def _state(plan: Plan) -> Region:
 
 def _anchors(plan: Plan) -> Region:
     return plan.scratch("anchors", _state(plan).size * plan.layout.seats)
+
+
+def _allowed(plan: Plan) -> Region:
+    """The work that is left for this guess."""
+    return plan.scratch("work", 1)
+
+
+def _best_genes(plan: Plan) -> Region:
+    return plan.scratch("best genes", Diaries.of(plan).genes.size)
 
 
 def _of_choice(plan: Plan, b: Builder, figure: Callable[[sites.Choice], int]) -> Reg:
@@ -126,9 +136,12 @@ def _follow_copies(plan: Plan, b: Builder, stock: Stock, count: Reg) -> None:
 # Guessing
 
 
-@routine(2)
-def search(plan: Plan, b: Builder, seat: Reg, seed: Reg) -> Operand:
-    """Gives 1 with the state at the end of a game that fits. After 0 the state is as it was."""
+@routine(3)
+def search(plan: Plan, b: Builder, seat: Reg, seed: Reg, thorough: Reg) -> Operand:
+    """Gives 1 with the state at the end of a game that fits.
+
+    After 0 the state is as it was, and the samples are those of the game that fitted longest.
+    """
     diaries, state = Diaries.of(plan), _state(plan)
     length = b.load(diaries.lengths, seat)
     with b.when(b.eq(length, GIVEN_UP)):
@@ -145,7 +158,10 @@ def search(plan: Plan, b: Builder, seat: Reg, seed: Reg) -> Operand:
         b.store(cell, 0, 0)
     b.store(CHANNELS, 0, (Channel.SECRETS | Channel.DIARY).value)
     b.store(diaries.guesser, 0, seat + 1)
+    b.store(_allowed(plan), 0, b.select(thorough, _WORK, _HASTY_WORK))
     found = b.call(_evolve(plan), seat, seed)
+    with b.when(b.eq(found, 0)):
+        b.call(_take_samples(plan), seat)
     b.store(diaries.guesser, 0, 0)
     b.store(diaries.lengths, seat, length)
     b.copy(driving, 0, kept, 0, in_use)
@@ -157,28 +173,27 @@ def search(plan: Plan, b: Builder, seat: Reg, seed: Reg) -> Operand:
 
 @routine(2)
 def _evolve(plan: Plan, b: Builder, seat: Reg, seed: Reg) -> Operand:
-    diaries, work = Diaries.of(plan), plan.scratch("work", 1)
-    best_genes = plan.scratch("best genes", diaries.genes.size)
+    diaries, work, best_genes = Diaries.of(plan), _allowed(plan), _best_genes(plan)
     dice, best, reached, stuck = b.variable(seed), b.variable(-1), b.variable(-1), b.variable(0)
-    b.store(work, 0, 0)
+    whole = b.load(work)
     b.call(_new_genes(plan), dice)
     with b.loop() as tries:
         with b.when(b.call(_try(plan), seat)):
             b.give(1)
-        b.store(work, 0, spent := b.load(work) + b.load(diaries.cursor) + _TRY_WORK)
-        b.jump_if(spent > _WORK, tries.done)
-        dice.set(b.hash(dice, 0))
         cursor = b.load(diaries.cursor)
+        with b.when(cursor >= best):
+            best.set(cursor)
+            b.copy(best_genes, 0, diaries.genes, 0, best_genes.size)
+        b.store(work, 0, left := b.load(work) - cursor - _TRY_WORK)
+        b.jump_if(left < 0, tries.done)
+        dice.set(b.hash(dice, 0))
         stuck.set(b.select(cursor > reached, 0, stuck + 1))
         reached.set(b.max(reached, cursor))
         with b.when(stuck < _STUBBORN * _ROLLS):
             steered = b.call(_steer(plan), dice, stuck)
             b.jump_if(b.eq(steered, 2) | b.ne(steered, 0) & (stuck < _STUBBORN), tries.again)
         reached.set(-1)
-        with b.when(cursor >= best):
-            best.set(cursor)
-            b.copy(best_genes, 0, diaries.genes, 0, best_genes.size)
-        with b.when((spent * _FRESH_SHARE < _WORK) | (b.load(best_genes, 1) + 2 >= SWAPS)):
+        with b.when(((whole - left) * _FRESH_SHARE < whole) | (b.load(best_genes, 1) + 2 >= SWAPS)):
             b.call(_new_genes(plan), dice)
             b.jump(tries.again)
         b.copy(diaries.genes, 0, best_genes, 0, best_genes.size)
@@ -186,6 +201,22 @@ def _evolve(plan: Plan, b: Builder, seat: Reg, seed: Reg) -> Operand:
         with b.when(dice >> 50 & 1):
             b.call(_mutate(plan), b.hash(dice, 1))
     return 0
+
+
+def clear_samples(plan: Plan, b: Builder) -> None:
+    with b.count(0, plan.samples.size) as (slot, _):
+        b.store(plan.samples, slot, UNSETTLED)
+
+
+@routine(1)
+def _take_samples(plan: Plan, b: Builder, seat: Reg) -> None:
+    layout, genes = plan.layout, Diaries.of(plan).genes
+    b.copy(genes, 0, _best_genes(plan), 0, genes.size)
+    b.call(_try(plan), seat)
+    for counter in layout.shown_to:
+        with b.count(0, layout.owners(counter)) as (owner, _):
+            slot, value = owner + layout.slot(counter), b.load(layout.counters[counter], owner)
+            b.store(plan.samples, slot, b.select(b.load(layout.slots, slot), value, UNSETTLED))
 
 
 @routine(1)
@@ -198,7 +229,7 @@ def _new_genes(plan: Plan, b: Builder, dice: Reg) -> None:
 
 @routine(1)
 def _try(plan: Plan, b: Builder, seat: Reg) -> Operand:
-    diaries, state, work = Diaries.of(plan), _state(plan), plan.scratch("work", 1)
+    diaries, state, work = Diaries.of(plan), _state(plan), _allowed(plan)
     b.copy(state, 0, _anchors(plan), seat * state.size, state.size)
     for cell in (diaries.cursor, diaries.differs, diaries.decisions, diaries.deals):
         b.store(cell, 0, 0)
@@ -213,13 +244,13 @@ def _try(plan: Plan, b: Builder, seat: Reg) -> Operand:
     with b.loop() as loop:
         status = b.result(Op.TRY, (answer,), "run")
         b.jump_if(b.ne(status, Status.ASKING.value) | b.load(diaries.differs), loop.done)
-        b.store(work, 0, spent := b.load(work) + _ANSWER_WORK)
+        b.store(work, 0, b.load(work) - _ANSWER_WORK)
         expected, value = diaries.next_entry(b)
         with b.when(b.eq(expected, tag(Kind.LAST_VIEW))), b.when(b.eq(b.call(diary.digest(plan), seat), value)):
             b.give(1)
         with b.when(expected < 0):
             b.give(b.eq(b.load(SEAT), seat))
-        b.jump_if(spent > _WORK, loop.done)
+        b.jump_if(b.load(diaries.decisions) > ROOM, loop.done)  # unheard choices might go on for ever
         answer.set(b.call(_answer(plan)))
     return 0
 
