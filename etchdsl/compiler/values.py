@@ -47,6 +47,8 @@ def _write(plan: Plan, value: checked.Value, name: str) -> Function:
         used: (b.variable(), b.variable()) for used, count in Counter(_uses(value.formula)).items() if count > 1
     }
     result = b.variable(code.maybe(value.formula))
+    if value.changes:  # what is read in the search for traits in force explains nothing
+        code.note(Channel.READS, sites.Trying())
     for change in sorted(value.changes, key=lambda change: _STAGES[change.assign.verb]):
         wherever_in_force(code, change.trait, partial(_change, code, value, change, result))
     is_figure = value in plan.rules.changed_fields.values()
@@ -85,5 +87,6 @@ def _change(
             b.jump_if(b.eq(result, NOTHING), end)
             result.set(code.changed(result, assign))
     code.note(Channel.READS, sites.Applied(assign.place, change.trait.name, value.formula.type), result)
+    code.note(Channel.READS, sites.Trying())
     code.note(Channel.LINES, sites.Line(assign.place))
     acted(code, change.trait, card)

@@ -3,7 +3,8 @@
 A warning must be sure, so whatever a reaction or an offered answer does is taken to be possible at any time.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from etchdsl.diagnostics import Place, Report
@@ -34,7 +35,7 @@ class Clause(NamedTuple):
 
 def warn_of_idle(rules: checked.Rules, report: Report) -> None:
     play = _Play(rules)
-    whole = play.stretch([checked.Invoke(rules.place, rules.routines["game"], [])])
+    whole = play.whole
     for reaction in [*rules.reactions, *rules.waiting]:
         if reaction.moment not in whole.moments and (reason := _why_never(reaction.moment, whole)):
             report.warning(reaction.place, f"this waits in vain: {reason[0]}", reason[1])
@@ -45,7 +46,8 @@ def warn_of_idle(rules: checked.Rules, report: Report) -> None:
         if any(rules.covers(force, trait) for force in rules.standing_forces):
             continue
         forces = [force for force in rules.phase_forces if rules.covers(force, trait)]
-        if not any(_comes_up(clause, play.while_in_force(force)) for force in forces):
+        stretches = (stretch for force in forces for stretch in play.while_in_force[force])
+        if not any(_comes_up(clause, stretch) for stretch in stretches):
             message = f"this can never act: `{trait.name}` is never in force when {clause.words}"
             hint = "Put these traits in force before that, or at the margin: `in force: traits of ...`."
             notes = [(force.place, "it comes into force here, until the phase ends") for force in forces[:1]]
@@ -88,26 +90,43 @@ def _comes_up(clause: Clause, stretch: Stretch) -> bool:
     return any(clause.subject in things for things in stretch)
 
 
+def _forces_in(parts: object, seen: set[checked.Routine]) -> Iterator[checked.Force]:
+    """With those in the `to` blocks that the parts do, but for the blocks already seen."""
+    for part in walk(parts):
+        if isinstance(part, checked.Force):
+            yield part
+        elif isinstance(part, checked.Invoke) and not part.routine.is_phase and part.routine not in seen:
+            seen.add(part.routine)
+            yield from _forces_in(part.routine.statements, seen)
+
+
 class _Play:
     def __init__(self, rules: checked.Rules) -> None:
         self.rules = rules
         self._ways: dict[checked.Routine, set[str]] = {}
-        self._stretches: dict[checked.Force, Stretch] = {}
         self._replaceable = {reaction.moment for reaction in rules.reactions}
         reactions = [*rules.reactions, *rules.waiting]
-        self._any_time = [
+        parts = [
             [[reaction.condition, reaction.so_long_as, reaction.statements] for reaction in reactions],
             [offer.branch for offers in rules.offers.values() for offer in offers],
             list(rules.permits.values()),
         ]
-
-    def stretch(self, steps: checked.Block) -> Stretch:
-        rules = self.rules
-        found = Stretch(set(), set(), set())
         values: list[checked.Body] = [*rules.standing_forces]
         values += [value for grants in rules.grants.values() for value in grants.values]
         values += [value for value in rules.values.values() if value.name == "score"]
-        waiting: list[object] = [steps, self._any_time]
+        game = checked.Invoke(rules.place, rules.routines["game"], [])
+        self.whole, any_time = self.stretch([game, parts], values), self.stretch(parts, values)
+        self.while_in_force = defaultdict[checked.Force, list[Stretch]](lambda: [any_time])
+        for force in _forces_in(parts, set()):
+            self.while_in_force[force].append(self.whole)
+        for routine in rules.routines.values():
+            if routine.is_phase:
+                self._follow_forces(routine)
+
+    def stretch(self, parts: object, also: Sequence[checked.Body] = ()) -> Stretch:
+        rules, values = self.rules, list(also)
+        found = Stretch(set(), set(), set())
+        waiting = [parts]
         while waiting:
             for part in walk(waiting.pop()):
                 match part:
@@ -133,35 +152,15 @@ class _Play:
             if self._ways_out(routine):
                 yield f"{routine.name} ends"
 
-    def while_in_force(self, force: checked.Force) -> Stretch:
-        """From the step that leads to it, to the end of each phase that has such a step."""
-        if force not in self._stretches:
-            phases = [routine for routine in self.rules.routines.values() if routine.is_phase]
-            anywhere = self._leads_to(force, self._any_time)
-            steps: checked.Block = [checked.Invoke(force.place, phase, []) for phase in phases if anywhere]
-            ends = set()
-            for phase in phases:
-                if rest := self._from(force, phase.statements):
-                    steps += rest
-                    ends.add(f"{phase.name} ends")
-            self._stretches[force] = self.stretch(steps)
-            self._stretches[force].moments.update(ends)
-        return self._stretches[force]
-
-    def _from(self, force: checked.Force, steps: checked.Block) -> checked.Block:
-        return next((steps[at:] for at, step in enumerate(steps) if self._leads_to(force, step)), [])
-
-    def _leads_to(self, force: checked.Force, root: object) -> bool:
-        """Within the same phase."""
-        waiting, seen = [root], set()
-        while waiting:
-            for part in walk(waiting.pop()):
-                if part is force:
-                    return True
-                if isinstance(part, checked.Invoke) and not part.routine.is_phase and part.routine not in seen:
-                    seen.add(part.routine)
-                    waiting.append(part.routine.statements)
-        return False
+    def _follow_forces(self, phase: checked.Routine) -> None:
+        """A trait is in force from the step that leads to its `in force` line, to the end of the phase."""
+        seen: set[checked.Routine] = set()
+        for at, step in enumerate(phase.statements):
+            if forces := list(_forces_in(step, seen)):
+                rest = self.stretch(phase.statements[at:])
+                rest.moments.add(f"{phase.name} ends")
+                for force in forces:
+                    self.while_in_force[force].append(rest)
 
     def _ways_out(self, routine: checked.Routine) -> set[str]:
         """There are none if it always ends the game."""
