@@ -15,6 +15,17 @@ the table has:
 each Player has:
     hand: zone of Card, visible to owner
 """
+DEAL = """
+phase game:
+    put every Card in deck
+    shuffle deck
+    each player in turn:
+        put top 2 of deck in hand
+"""
+WAIT = """
+    choose n from 1 to 2 "Wait?"
+    win "Over."
+"""
 
 
 def load_rules(folder, rules, head=HEAD, cards=CARDS, **how):

@@ -6,10 +6,12 @@ from etchdsl.compiler.answers import site_of
 from etchdsl.compiler.code import HIGHEST, Fault
 from etchdsl.compiler.doubts import Doubts
 from etchdsl.compiler.expressions import Expressions
-from etchdsl.compiler.menus import Listing, Picking
+from etchdsl.compiler.labels import describe
+from etchdsl.compiler.menus import Listing
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import diary, hearing, masks
+from etchdsl.compiler.subjects import Picking
 from etchdsl.language import checked
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import NOTHING, Op, Operand, Reg
@@ -38,7 +40,7 @@ class Asking(Listing):
 
     def __init__(self, code: Expressions, menu: checked.Menu, picking: Picking | None = None) -> None:
         super().__init__(code, menu, picking)
-        self._covered = code.plan.scratch("covered", 1)  # the seats that cannot see which card the answer is about
+        self._covered = hearing.latest_covered(code.plan)
 
     def ask(self) -> Reg:
         b = self.b
@@ -67,7 +69,8 @@ class Asking(Listing):
 
     def cover_subject(self) -> None:
         """Add to DARK the seats that do not know what the answer is about."""
-        if any(branch.variable and self.code.hideable(branch.variable.type) for branch, _ in self.coding.entries):
+        subjects = (branch.variable for branch in self.branches if branch.variable)
+        if any(self.code.hideable(subject.type) for subject in subjects):
             self.code.track(hearing.cover)
 
     def _ask_once(self, answer: Reg) -> Reg:
@@ -85,31 +88,48 @@ class Asking(Listing):
             code.check(self.size, 1, HIGHEST, place, NO_ANSWER)
             place_in_menu = b.call(decide(plan), open_ways)
             # Whoever follows every line also hears the words of a choice that is not asked.
-            with code.if_listening(Channel.TEXT), b.when((place_in_menu < 0) | b.listening(Channel.LINES.value)):
-                self.describe()
+            with code.if_listening(Channel.TEXT), b.block() as silent:
+                b.jump_unless((place_in_menu < 0) | b.listening(Channel.LINES.value), silent)
+                describe(self)
             with b.when(place_in_menu >= 0) as pausing:
                 if code.secrecy.needs_replay:
                     b.jump_if(b.listening(Channel.DIARY.value), pausing)
-                answer.set(b.load(MENU, place_in_menu) if bits is None else b.call(nth_bit(plan), bits, place_in_menu))
+                if bits is None:
+                    answer.set(b.load(MENU, place_in_menu))
+                else:
+                    answer.set(b.call(nth_bit(plan), bits, place_in_menu))
                 b.jump(loop.again if needs_listing else loop.done)
-            if bits is not None:
-                b.call(list_bits(plan), bits)
+            answer.set(self._pause(site, bits, place_in_menu))
+            wants_menu = b.eq(answer, NOTHING) | b.listening(Channel.CHOICES.value)
+            b.jump_if(wants_menu | needs_listing, loop.again)
             if code.secrecy.needs_replay:
-                b.store(UNASKED, 0, place_in_menu)
-            if code.secrecy.needs_replay and self.places:
-                with code.if_listening(Channel.DIARY), b.count(0, self.size) as (index, _):
-                    b.store(diary.menu_cards(plan), index, self.card_at_place(b.load(MENU, index)))
-            b.store(MENU_SIZE, 0, self.size)
-            b.store(ASKED, 0, site)
-            b.store(STATUS, 0, Status.ASKING.value)
-            answer.set(b.result(Op.PAUSE, ()))
-            b.jump_if(b.eq(answer, NOTHING) | b.listening(Channel.CHOICES.value) | needs_listing, loop.again)
-            if code.secrecy.needs_replay:
-                with code.if_listening(Channel.DIARY):  # it may not have been asked, which matters if play is lost
+                # It may have been forced, which matters to those who do not know how play came here.
+                with code.if_listening(Channel.DIARY):
                     b.jump_if(b.call(masks.lost(plan), 0), loop.again)
             with code.if_listening(Channel.SECRETS):
                 self._publish(answer, 0)
             b.jump(told)
+        self._report(site, bits, answer, open_ways)
+        b.place(told)
+        return answer
+
+    def _pause(self, site: int, bits: Operand | None, unasked: Operand) -> Reg:
+        code, b = self.code, self.b
+        if bits is not None:
+            b.call(list_bits(code.plan), bits)
+        if code.secrecy.needs_replay:
+            b.store(UNASKED, 0, unasked)
+        if code.secrecy.needs_replay and self.places:
+            with code.if_listening(Channel.DIARY), b.count(0, self.size) as (index, _):
+                b.store(diary.menu_cards(code.plan), index, self.card_at_place(b.load(MENU, index)))
+        b.store(MENU_SIZE, 0, self.size)
+        b.store(ASKED, 0, site)
+        b.store(STATUS, 0, Status.ASKING.value)
+        return b.result(Op.PAUSE, ())
+
+    def _report(self, site: int, bits: Operand | None, answer: Reg, open_ways: Operand) -> None:
+        """Of an answer whose menu has just been listed."""
+        code, b, plan = self.code, self.b, self.code.plan
         hearers, unlisted = b.variable(-1), b.variable(0)
         with code.if_listening(Channel.SECRETS):
             unlisted.set(masks.unknown(b.load(DARK)))
@@ -121,26 +141,18 @@ class Asking(Listing):
             if bits is not None:
                 b.call(list_bits(plan), bits)
             with b.count(0, self.size) as (index, _):
-                code.note(Channel.CHOICES, sites.Offered(), offered := b.load(MENU, index), self.card_at_place(offered))
-            words = (
-                answer,
-                self.card_at_place(answer),
-                b.load(SEAT),
-                open_ways,
-                unlisted,
-                hearers,
-                b.load(self._covered),
-            )
-            b.note(Channel.CHOICES.value, site, *words)
-        b.place(told)
-        return answer
+                offered = b.load(MENU, index)
+                code.note(Channel.CHOICES, sites.Offered(), offered, self.card_at_place(offered))
+            given = answer, self.card_at_place(answer), b.load(SEAT), open_ways
+            b.note(Channel.CHOICES.value, site, *given, unlisted, hearers, b.load(self._covered))
 
     def _open_ways(self) -> Operand:
         """1 if all that is left must be taken, so that there is nothing to ask."""
         if not self.picking or not self.picking.exact:
             return self.size
         left = self.size if self.repeats is None else self.size + self.repeats
-        return self.b.select(left <= self.picking.amount - self.b.load(self.picking.taken.length), 1, self.size)
+        wanted = self.picking.amount - self.b.load(self.picking.taken.length)
+        return self.b.select(left <= wanted, 1, self.size)
 
     def _publish(self, answer: Reg, forced: Operand) -> Operand:
         """Work out who hears of the answer, and give them."""
@@ -150,10 +162,9 @@ class Asking(Listing):
             subject, carrier = branch.variable, offer.trait.this if offer else None
             with b.when(b.eq(answer % len(entries), entry)):
                 if subject and not subject.named and (stock := code.hideable(subject.type)):
-                    covered.set(
-                        b.call(hearing.covered(plan, stock), self.subject(entry, answer), int(entry in self.places))
-                    )
-                    covered.set(covered & (-1 if branch.blind else masks.others(b)))
+                    card, by_place = self.subject(entry, answer), int(entry in self.places)
+                    seats = b.call(hearing.covered(plan, stock), card, by_place)
+                    covered.set(seats & (-1 if branch.blind else masks.others(b)))
                 if carrier and (stock := code.hideable(carrier.type)):
                     unheard.set(b.call(hearing.covered(plan, stock), self.coding.carrier(answer)[0], 0))
         b.store(self._covered, 0, covered)

@@ -10,9 +10,9 @@ from etchdsl.compiler.choices import Asking
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault, Mask
 from etchdsl.compiler.expressions import function_of
 from etchdsl.compiler.layout import UNSETTLED, start_of
-from etchdsl.compiler.menus import Picking
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import diary, hearing, knowledge, masks
+from etchdsl.compiler.subjects import Picking
 from etchdsl.compiler.texts import channels_for_telling, fill, tell
 from etchdsl.compiler.traits import acted
 from etchdsl.diagnostics import Diagnostic, Faults

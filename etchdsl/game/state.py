@@ -6,8 +6,8 @@ import copy
 from collections.abc import Sequence
 
 from etchdsl.compiler import sites
+from etchdsl.compiler.secrets import wondering
 from etchdsl.compiler.secrets.guess import GUESS
-from etchdsl.compiler.secrets.masks import wondering
 from etchdsl.diagnostics import Diagnostic, Faults, Place, UsageFault
 from etchdsl.game import answers, explanations, previews, questions
 from etchdsl.game.compiled import CompiledGame, Run
@@ -119,7 +119,7 @@ class State:
         if not 1 <= seat <= self.players:
             raise UsageFault(f"there is no seat {seat}")
         run = Run(self.game, self.cells, Channel(0))
-        if self.game.program.to_guess & Channel.DIARY and run.call(wondering(self.game.plan)) >> seat - 1 & 1:
+        if self.game.program.to_guess & Channel.DIARY and run.call(wondering.who(self.game.plan)) >> seat - 1 & 1:
             write_diary(self.game.program, self.game.backend, run.scratch, self.past)
         if run.call(GUESS, seat - 1, seed % 2**62, 1) == FAULTED:
             raise play_fault(run)

@@ -1,21 +1,9 @@
 """What a seat knows, and that guesses keep to it."""
 
 import pytest
-from small_games import cards_in, load_rules
+from small_games import DEAL, WAIT, cards_in, load_rules
 
 import etchdsl
-
-DEAL = """
-phase game:
-    put every Card in deck
-    shuffle deck
-    each player in turn:
-        put top 2 of deck in hand
-"""
-WAIT = """
-    choose n from 1 to 2 "Wait?"
-    win "Over."
-"""
 
 
 def test_a_seat_sees_its_own_hand_and_only_the_size_of_the_other(tmp_path):

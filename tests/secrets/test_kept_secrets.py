@@ -3,23 +3,11 @@
 import random
 
 import pytest
-from small_games import HEAD, cards_in, load_rules
+from small_games import DEAL, HEAD, WAIT, cards_in, load_rules
 
 import etchdsl
 
-DEAL = """
-the table has:
-    pot: number
-phase game:
-    put every Card in deck
-    shuffle deck
-    each player in turn:
-        put top 2 of deck in hand
-"""
-WAIT = """
-    choose n from 1 to 2 "Wait?"
-    win "Over."
-"""
+POT = "the table has:\n    pot: number\n"
 GIFTED = HEAD.replace("rank: number", "rank: number\n    gifts: list of Gift")
 GIFTED_CARDS = "- {id: a, rank: 1, gifts: [lucky]}\n" + "".join(f"- {{id: {id}, rank: 2}}\n" for id in "bcdef")
 LUCKY = """
@@ -56,7 +44,7 @@ def test_a_figure_from_two_cards_is_told_once_both_are_played(tmp_path):
 @pytest.mark.parametrize(("limit", "is_told"), [("", True), (", not above 1", False)])
 def test_a_figure_is_told_once_it_can_be_read_off_a_counter(tmp_path, limit, is_told):
     rules = f'    let gain = (top of deck).rank\n    increase pot by gain{limit}\n    say "{{gain}}"'
-    state = load_rules(tmp_path, DEAL + rules + WAIT).start(1)
+    state = load_rules(tmp_path, POT + DEAL + rules + WAIT).start(1)
     assert told(state, 2) == [str(ranks(state, "deck")[0]) if is_told else "?"]
 
 
@@ -177,7 +165,7 @@ def test_a_roll_in_a_hidden_branch_surprises_nobody(tmp_path):
 
 
 def test_a_fault_names_no_hidden_card_to_a_player(tmp_path):
-    rules = "value share(card: Card) = 1 / (card.rank * 0)\n" + DEAL + "    set pot to share(top of deck)" + WAIT
+    rules = "value share(card: Card) = 1 / (card.rank * 0)\n" + POT + DEAL + "    set pot to share(top of deck)" + WAIT
     with pytest.raises(etchdsl.PlayFault) as caught:
         load_rules(tmp_path, rules).start(1)
     assert "the card is" in caught.value.in_full.message

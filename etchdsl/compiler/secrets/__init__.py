@@ -2,6 +2,8 @@
 
 knowledge   which cards each seat knows, and which it cannot tell apart
 masks       who is in the dark about each thing that the rules work out or keep
+hearing     who hears of a choice or a roll
+wondering   for whom a position holds more secrets than which card lies where
 diary       what each seat has been shown since it last had nothing to wonder about
 deals       dealing a seat's unknown cards afresh
 replay      playing the diary again, until the game looks the same to that seat

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from etchdsl.compiler.layout import QUEUE_ARGUMENTS, QUEUE_REACTION, Stock, queued
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
-from etchdsl.compiler.secrets import masks
+from etchdsl.compiler.secrets import masks, wondering
 from etchdsl.compiler.secrets.diary import Diaries
 from etchdsl.compiler.stocks import card_of, flip_bit, sort, sort_key, sorting_space
 from etchdsl.machine.builder import Builder
@@ -30,7 +30,7 @@ def swap_space(plan: Plan) -> tuple[Region, Region]:
 def deal_afresh(plan: Plan, b: Builder, seat: Reg, seed: Reg, reach: Reg) -> None:
     b.store(SEED, 0, b.hash(seed, -1))
     if plan.secrecy.needs_replay:
-        b.call(masks.tidy(plan), seat)
+        b.call(wondering.tidy(plan), seat)
     b.store(plan.layout.forced_roll, 0, 0)  # nobody at the table knows an example's next rolls
     for number, stock in enumerate(plan.layout.stocks.values()):
         b.call(redeal(plan, stock), seat, b.hash(seed, number), reach)

@@ -8,7 +8,7 @@ nothing in time, the guess is a rough one: a fresh deal, with each secret made u
 from etchdsl.compiler.layout import UNSETTLED
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
-from etchdsl.compiler.secrets import deals, masks, replay
+from etchdsl.compiler.secrets import deals, replay, wondering
 from etchdsl.compiler.secrets.diary import GIVEN_UP, Diaries
 from etchdsl.language.checked import Counter
 from etchdsl.language.secrecy import QUEUE
@@ -24,7 +24,7 @@ def write(plan: Plan) -> None:
     b = Builder(GUESS, 3)
     seat, seed, thorough = b.parameters
     if plan.secrecy.needs_replay:
-        with b.when(b.call(masks.wondering(plan)) >> seat & 1):
+        with b.when(b.call(wondering.who(plan)) >> seat & 1):
             replay.clear_samples(plan, b)
             is_asking = b.eq(b.load(STATUS), Status.ASKING.value)
             with b.when(is_asking), b.when(b.call(replay.search(plan), seat, seed, thorough)):
@@ -64,7 +64,7 @@ def _make_up(plan: Plan, b: Builder, seat: Reg, seed: Reg) -> None:
     layout = plan.layout
 
     def is_unknown(word: Operand) -> Operand:
-        return b.call(masks.doubters(plan), word) >> seat & 1
+        return b.call(wondering.doubters(plan), word) >> seat & 1
 
     def sample(slot: Operand, otherwise: Operand) -> Operand:
         kept = b.load(plan.samples, slot)

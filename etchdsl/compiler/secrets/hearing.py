@@ -10,7 +10,7 @@ from etchdsl.compiler.secrets import masks
 from etchdsl.compiler.stocks import at_spot
 from etchdsl.language.secrecy import SKIPPED
 from etchdsl.machine.builder import Builder
-from etchdsl.machine.instructions import Operand, Reg
+from etchdsl.machine.instructions import Operand, Reg, Region
 from etchdsl.machine.program import DARK, SEAT, UNFORESEEN
 
 
@@ -26,8 +26,7 @@ def answered(plan: Plan, b: Builder, secret: Reg, quiet: Reg, recognisable: Reg,
     """
     others, secretly = masks.others(b), secret | b.load(plan.layout.secret)
     deaf = b.select(secretly | quiet, others, unheard & others)
-    learning = b.select(forced, others, masks.everyone(b)) & ~deaf
-    learning = b.select(recognisable, learning, 0)
+    learning = b.select(recognisable, b.select(forced, others, masks.everyone(b)) & ~deaf, 0)
     lost = b.call(masks.lost(plan), learning)
     b.call(masks.disclose(plan), skipped := plan.layout.slot(SKIPPED), learning & ~lost)
     b.store(DARK, 0, b.select(secretly, masks.both(others), masks.unannounced(deaf) | unheard & others))
@@ -45,10 +44,14 @@ def covered(plan: Plan, b: Builder, stock: Stock, card: Reg, by_place: Reg) -> O
     return (unaware | b.select(by_place, 0, b.call(masks.unseen(plan, stock), card))) & masks.everyone(b)
 
 
+def latest_covered(plan: Plan) -> Region:
+    """The seats that could not see the card of the latest answer."""
+    return plan.scratch("covered", 1)
+
+
 @routine(0)
 def cover(plan: Plan, b: Builder) -> None:
-    """Add to DARK the seats that could not see the card of the latest answer."""
-    b.store(DARK, 0, b.load(DARK) | masks.both(b.load(plan.scratch("covered", 1))))
+    b.store(DARK, 0, b.load(DARK) | masks.both(b.load(latest_covered(plan))))
 
 
 @routine(3)

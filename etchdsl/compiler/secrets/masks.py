@@ -21,7 +21,7 @@ from etchdsl.compiler.stocks import at_spot, each_card
 from etchdsl.language.checked import Counter
 from etchdsl.language.schema import Field
 from etchdsl.machine.builder import Builder
-from etchdsl.machine.instructions import Operand, Reg
+from etchdsl.machine.instructions import Operand, Reg, Region
 from etchdsl.machine.program import DARK, PLAYERS, QUEUE_USED, SEAT, UNFORESEEN, Channel
 
 HIDDEN = (1 << limits.SEATS) - 1
@@ -162,9 +162,14 @@ def darken(plan: Plan, b: Builder, word: Reg) -> None:
     b.store(UNFORESEEN, 0, b.load(UNFORESEEN) | unknown(word))
 
 
+def looked_at(plan: Plan) -> Region:
+    """By card, 1 if the rules have read it while it was hidden. A replay tries swapping those."""
+    return plan.scratch("looked", plan.layout.origins.size)
+
+
 def _darken_by(plan: Plan, b: Builder, stock: Stock, card: Reg, seats: Operand) -> None:
     with b.when(seats):
-        b.store(plan.scratch("looked", plan.layout.origins.size), card + stock.first_card, 1)
+        b.store(looked_at(plan), card + stock.first_card, 1)
         b.call(darken(plan), both(seats) | _about(stock, card, _origin_of(plan, b, stock, card)))
 
 
@@ -197,8 +202,7 @@ def unsure(plan: Plan, b: Builder, stock: Stock, spot: Reg) -> Operand:
 def look_through(plan: Plan, b: Builder, stock: Stock, spot: Reg) -> None:
     """At all the cards of a spot. In a zone, even their order would tell something of them."""
     with b.when(seats := b.call(unsure(plan, stock), spot)):
-        looked = plan.scratch("looked", plan.layout.origins.size)
-        each_card(b, stock, spot, lambda card: b.store(looked, card + stock.first_card, 1))
+        each_card(b, stock, spot, lambda card: b.store(looked_at(plan), card + stock.first_card, 1))
         b.call(darken(plan), both(seats))
 
 
@@ -470,32 +474,7 @@ def close_up(plan: Plan, b: Builder, entry: Reg) -> None:
     b.copy(words, entry, words, entry + plan.layout.queue_stride, b.load(QUEUE_USED) - entry)
 
 
-# What is left to wonder about
-
-
-@routine(1)
-def doubters(plan: Plan, b: Builder, word: Reg) -> Operand:
-    """The seats for whom dealing the cards afresh would not replace the thing."""
-    with b.when(b.ne(word & IS_CARD, 0) & (witness(word) >= 0)):
-        for stock in plan.layout.stocks.values():
-            with b.when((card := witness(word) - stock.first_card) < stock.size):
-                seats = b.call(unseen(plan, stock), card)
-                with b.when(b.call(valid(plan), word)):
-                    b.give(seats & at_spot(b, stock, stock.unaware, card))
-                b.give(seats | unknown(word))
-    return unknown(b.call(lapsed(plan), word))
-
-
-@routine(0)
-def wondering(plan: Plan, b: Builder) -> Operand:
-    """The seats from whom the position keeps a secret in some other form than a card's place."""
-    layout, seats = plan.layout, b.variable(0)
-    with b.count(0, b.load(layout.lasting_slots)) as (index, loop):
-        b.jump_unless(word := b.load(layout.slots, b.load(layout.lasting_slots, index + 1)), loop.again)
-        seats.set(seats | b.call(doubters(plan), word))
-    with b.count(0, b.load(QUEUE_USED)) as (cell, _):
-        seats.set(seats | b.call(doubters(plan), b.load(layout.queue_words, cell)))
-    return seats
+# The way that play has taken
 
 
 @routine(1)
@@ -512,18 +491,3 @@ def lost(plan: Plan, b: Builder, hearers: Reg) -> Operand:
         b.call(disclose(plan), slot := b.load(layout.going_on_slots, index + 1), hearers)
         seats.set(seats | b.call(lapsed(plan), b.load(layout.slots, slot)))
     return unknown(seats)
-
-
-@routine(1)
-def tidy(plan: Plan, b: Builder, seat: Reg) -> None:
-    """Before a guess, clear what no longer matters, since it would tell of the real cards."""
-    layout, kept = plan.layout, plan.scratch("lasting words", plan.layout.slots.size)
-    b.copy(kept, 0, layout.slots, 0, kept.size)
-    b.call(forget(plan), 0, kept.size)
-    with b.count(0, b.load(layout.lasting_slots)) as (index, _):
-        b.store(layout.slots, slot := b.load(layout.lasting_slots, index + 1), b.load(kept, slot))
-    for stock in layout.stocks.values():
-        with b.count(0, stock.size) as (card, _):
-            in_a_hand = at_spot(b, stock, stock.unaware, card, -1) & ~b.load(stock.seen, card)
-            with b.when(in_a_hand >> seat & 1):
-                b.store(layout.origins, card + stock.first_card, -1)

@@ -14,7 +14,7 @@ from etchdsl.compiler import sites
 from etchdsl.compiler.layout import UNSETTLED, Stock
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
-from etchdsl.compiler.secrets import deals, diary, masks
+from etchdsl.compiler.secrets import deals, diary, masks, wondering
 from etchdsl.compiler.secrets.diary import DECISIONS, GIVEN_UP, KIND_BITS, ROOM, SWAPS, Diaries, Kind, tag
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import CHANNELS, NOTHING, Op, Operand, Reach, Reg, Region, Space
@@ -101,7 +101,7 @@ def checkpoint(plan: Plan, b: Builder, newly_asked: Reg) -> None:
             question.set(b.hash(question, b.load(MENU, index)))
         b.call(diary.hear(plan), 1 << b.load(SEAT), tag(Kind.VIEW), question)
     with b.when(b.eq(b.load(Diaries.of(plan).guesser), 0)):
-        b.call(anchor(plan), ~b.call(masks.wondering(plan)))
+        b.call(anchor(plan), ~b.call(wondering.who(plan)))
 
 
 @routine(0)
@@ -235,7 +235,7 @@ def _try(plan: Plan, b: Builder, seat: Reg) -> Operand:
         b.store(cell, 0, 0)
     for stock in plan.layout.stocks.values():
         with b.count(stock.first_card, stock.first_card + stock.size) as (card, _):
-            b.store(plan.scratch("looked", diaries.dealt.size), card, 0)
+            b.store(masks.looked_at(plan), card, 0)
             b.store(diaries.dealt, card, 0)
             b.store(diaries.dealt_as, card, card)
             b.store(diaries.becomes, card, card - stock.first_card)
@@ -333,7 +333,7 @@ def _steer(plan: Plan, b: Builder, dice: Reg, stuck: Reg) -> Operand:
 def _mutate(plan: Plan, b: Builder, dice: Reg) -> None:
     """Make one hidden decision again, or swap a hidden card that the rules have looked at."""
     diaries, chosen, candidates = Diaries.of(plan), b.variable(-1), b.variable(0)
-    with b.count(0, diaries.dealt.size) as (card, _), b.when(b.load(plan.scratch("looked", diaries.dealt.size), card)):
+    with b.count(0, diaries.dealt.size) as (card, _), b.when(b.load(masks.looked_at(plan), card)):
         candidates.set(candidates + 1)
         chosen.set(b.select(b.hash(dice, card) % candidates, chosen, card))
     decisions = b.load(diaries.decisions)
