@@ -49,9 +49,11 @@ def command(game: str, games: int, log: Path | None, force: bool, **given: Any) 
     with open_workers(flags.jobs, flags.cluster) as workers, ExitStack() as outputs:
         file = outputs.enter_context(files.writing(log)) if log else None
         with stop_requests(save=outputs.close) as stop, progress(games) as advance:
-            simulation = simulate(workers, job, games, 0, file, advance, stop.is_set)
+            simulation = simulate(workers, job, games, 0, file, advance, stop.is_set, may_give_up=True)
     totals = simulation.totals
     shared.echo_faults(totals.faults, game)
+    if simulation.wanted < games:
+        click.echo(f"Etch gave up after {simulation.wanted} games, as none of them came to an end.", err=True)
     if flags.as_json:
         shared.echo_json(simulation_text.summary(simulation, game))
     else:

@@ -6,7 +6,7 @@ that it is stopped before the fuel runs out somewhere inside it.
 """
 
 from etchdsl import limits
-from etchdsl.compiler.code import HIGHEST, Code, Fault
+from etchdsl.compiler.code import HIGHEST, TOO_MUCH, Code, Fault
 from etchdsl.compiler.plan import Plan
 from etchdsl.diagnostics import Place
 from etchdsl.language import checked
@@ -24,6 +24,7 @@ ENDLESS_CHAIN = Fault(
     "this reaction is set off again and again, so it may never end",
     "Look for reactions that set each other off, and give one of them an `if` that ends the chain.",
 )
+RUNAWAYS = {fault.message for fault in (ENDLESS_LOOP, ENDLESS_CHAIN, TOO_MUCH)}
 _UNWATCHED = 10_000  # steps after a choice. Ordinary play takes fewer, and pays nothing for the watch
 _FEWEST_TURNS = 10  # before a loop is blamed for the work that is done inside it
 _TOLD_COST = 40

@@ -7,10 +7,13 @@ from contextlib import closing
 from functools import partial
 from typing import Any, BinaryIO, NamedTuple
 
-from etchdsl.bots.batches import RECORDS, Batch, Job
+from etchdsl.bots.batches import RECORDS, Batch, Job, play
+from etchdsl.compiler.guard import RUNAWAYS
 from etchdsl.playtest.progress import Advance
 from etchdsl.playtest.totals import Totals
 from etchdsl.playtest.workers import Workers
+
+_ENOUGH = 10  # games without an end, to give up on the rest
 
 
 class Simulation(NamedTuple):
@@ -31,6 +34,7 @@ def simulate(
     log: BinaryIO | None = None,
     advance: Advance | None = None,
     stopping: Callable[[], bool] = lambda: False,
+    may_give_up: bool = False,
 ) -> Simulation:
     """Play so many games, or until `stopping` says so. The log gets a line of JSON a record."""
     job = job._replace(channels=RECORDS if log else 0)
@@ -38,6 +42,8 @@ def simulate(
     totals, start = Totals(job), time.perf_counter()
     with closing(workers.play(job, games, partial(_digest, job), first, advance)) as results:
         for part, lines in results:
+            if may_give_up and not totals.games and games > _ENOUGH and _runs_away(job, part, first):
+                return simulate(workers, job, _ENOUGH, first, log, advance, stopping)
             totals.add(part)
             if log:
                 log.write(lines)
@@ -45,6 +51,14 @@ def simulate(
             if stopping():
                 break
         return Simulation(totals, games, time.perf_counter() - start)
+
+
+def _runs_away(job: Job, opening: Totals, first: int) -> bool:
+    """Whether the first games all have to be stopped. Each takes as long as thousands that end."""
+    if not any(fault.diagnostic.message in RUNAWAYS for fault in opening.faults):
+        return False
+    faults = play(job._replace(channels=0), first, _ENOUGH).faults.values()
+    return sum(fault.message in RUNAWAYS for fault in faults) == _ENOUGH
 
 
 def _digest(job: Job, batch: Batch) -> tuple[Totals, bytes]:

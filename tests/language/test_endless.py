@@ -1,9 +1,11 @@
 """Long games end, and endless ones are stopped at the line that ends in `# here`."""
 
 import pytest
+from click.testing import CliRunner
 from small_games import load_rules
 
 import etchdsl
+from etchdsl.commands import main
 
 HEAD = """
 game "Long" for 1 player
@@ -139,3 +141,11 @@ def test_an_endless_loop_is_named(tmp_path, case):
 @pytest.mark.parametrize("case", HUGE)
 def test_huge_work_is_not_called_endless(tmp_path, case):
     assert "too much work" in fault_of(tmp_path, HUGE[case]).message
+
+
+def test_a_simulation_gives_up_when_no_game_ends(tmp_path):
+    load_rules(tmp_path, ENDLESS["around a loop that ends"], HEAD)
+    result = CliRunner().invoke(main, ["simulate", str(tmp_path / "small.rules"), "--bot", "random", "--games", "5000"])
+    assert result.exit_code == 1
+    assert result.output.count("may never end") == 1
+    assert "gave up after 10 games" in result.output
