@@ -69,7 +69,9 @@ CARD_FAULTS = 100  # in one run; the rest are counted
 
 # Answers to one choice, and items in one list. The machine sets their room aside in advance.
 MENU = 30_000
-# Reactions that wait to run. Their queue is part of the position, which has a fixed size.
+# Effects that happen at once, each inside the last. The rules in such a circle are compiled once for each.
+AT_ONCE = 16
+# Reactions that wait to run, and effects that last. Their queue is part of the position, which has a fixed size.
 WAITING = 200
 # Loop turns and calls between two choices. A stranger's game must not keep Etch busy for ever.
 STEPS = 20_000_000

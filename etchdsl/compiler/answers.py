@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from etchdsl import limits
 from etchdsl.compiler import sites
 from etchdsl.compiler.plan import Plan
 from etchdsl.diagnostics import Diagnostic, Faults
@@ -47,6 +48,7 @@ def coding_of(plan: Plan, menu: checked.Menu) -> Coding:
     carriers = [offer.trait.this.type for offer in offers if offer.trait.this]
     cards = max([1, *map(plan.tables.size, carriers)])
     uses = max([1, *(len(plan.tables.uses[type.name]) for type in carriers)])
+    uses = max(uses, limits.WAITING) if any(offer.trait.lasting for offer in offers) else uses
     if cards * uses * len(entries) > 2**31:
         raise Faults([Diagnostic(menu.place, "too many cards offer answers to this choice", "Use fewer cards.")])
     return Coding(menu, entries, cards, uses)

@@ -26,7 +26,6 @@ class Blocks(Expressions):
     def __init__(self, plan: Plan, name: str, body: checked.Body, parameters: int) -> None:
         super().__init__(plan, name, parameters, body.pauses)
         self.body = body
-        self.at_end: list[Callable[[], None]] = []  # what lasts until the body ends
         self.tidying: list[Callable[[], None]] = []  # what the open blocks must do when they are left
         self.exits: list[Exit] = []  # the body's end, then each loop's
         self.shuffles: list[checked.Shuffle] = []  # in the open blocks
@@ -63,6 +62,8 @@ class Blocks(Expressions):
         """The player who acts now acts again afterwards."""
         with self.scope():
             self.tidying.append(partial(self.b.store, SEAT, 0, self.b.load(SEAT)))
+            if cell := self.layout.handed_over:
+                self.tidying.append(partial(self.b.store, cell, 0, self.b.load(cell)))
             yield
 
     # Names
@@ -165,12 +166,11 @@ class Blocks(Expressions):
         for part in walk(inside):
             if isinstance(part, checked.Assign) and self.slot_of(part.target) >= 0:
                 slots.append(self.slot_of(part.target))
-            elif isinstance(part, checked.Settle | checked.Force):
-                things[part.value if isinstance(part, checked.Settle) else part] = None
+        slots += self.layout.slots_held(self.secrecy.effects.statements(inside, phases=False))
         for step in sorted(self.secrecy.effects.statements(inside), key=lambda step: step.place):
             match step:
                 case checked.Announce():
-                    things[QUEUE] = None
+                    things |= {QUEUE: None, (QUEUE, step.moment): None}
                 case checked.NextTime():
                     things[QUEUE, step.reaction.moment] = None
                 case checked.Assign(target=checked.Apply(operator="level")):

@@ -3,10 +3,9 @@
 from functools import partial
 
 from etchdsl import limits
-from etchdsl.compiler import guard, reactions, sites
+from etchdsl.compiler import guard, holds, reactions, resolving, sites
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault
 from etchdsl.compiler.expressions import Expressions
-from etchdsl.compiler.layout import queued
 from etchdsl.compiler.lists import singles
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import knowledge, masks
@@ -16,6 +15,7 @@ from etchdsl.compiler.texts import tell
 from etchdsl.compiler.traits import carried_by
 from etchdsl.diagnostics import Place
 from etchdsl.language import checked
+from etchdsl.language.timing import kept_by
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import NOTHING, Function, Op, Operand
 from etchdsl.machine.program import (
@@ -44,10 +44,11 @@ def write_all(plan: Plan) -> None:
     program.lowest_wins = rules.best == "lowest"
     for name, write in (("start", _start), ("end", _end)):
         plan.want(name, partial(write, plan))
-    for routine in rules.routines.values():
-        plan.want(routine_function(routine), partial(_routine, plan, routine))
-    for reaction in plan.layout.reactions:
-        plan.want(reactions.function_of(plan, reaction), partial(_reaction, plan, reaction))
+    for body in [*rules.routines.values(), *plan.layout.reactions, *rules.nested]:
+        if isinstance(body, checked.Routine):
+            plan.want(routine_function(body), partial(_routine, plan, body))
+        elif isinstance(body, checked.Reaction) and not body.effect:
+            plan.want(resolving.function_of(plan, body), partial(_reaction, plan, body))
     for offer in (offer for offers in rules.offers.values() for offer in offers):
         plan.want(offer_function(plan, offer), partial(_offer, plan, offer))
     if rules.aim:
@@ -150,6 +151,7 @@ def _routine(plan: Plan, routine: checked.Routine, name: str) -> Function:
         code.note(Channel.CHOICES | Channel.TEXT, sites.Ended(routine.place, routine.name), _unaware(code))
         b.store(PHASE, 0, b.load(during) - 2)
         b.store(during, 0, 0)
+        holds.end_phase(code, routine)
     _wind_up(code)
     if routine in plan.rules.horizon:
         with b.when(b.load(STOP_AT_HORIZON)):
@@ -171,22 +173,20 @@ def _boundary(code: Statements, phase: checked.Routine, edge: str) -> None:
         singles = [parameter for parameter in phase.parameters if not parameter.type.many]
         given: list[checked.Expr] = [checked.Local(phase.place, each.type, each) for each in singles]
         reactions.announce(code, f"{phase.name} {edge}", given, [each.type for each in singles])
-    reactions.resolve(code)
+    resolving.resolve(code)
 
 
 def _wind_up(code: Statements) -> None:
-    for undo in code.at_end:
-        undo()
     for kept in code.names.values():
         if isinstance(kept, Buffer):
             code.clear(kept)
 
 
 def _reaction(plan: Plan, reaction: checked.Reaction, name: str) -> Function:
-    code = Statements(plan, name, reaction, len(queued(reaction)))
-    code.receive(queued(reaction), reaction)
+    code = Statements(plan, name, reaction, len(kept_by(reaction)))
+    code.receive(kept_by(reaction), reaction)
     code.tick(reaction.place, REACTION_COST)
-    code.run(reaction.statements, queued(reaction))
+    code.run(reaction.statements, kept_by(reaction))
     _wind_up(code)
     return code.b.finish()
 

@@ -46,6 +46,10 @@ class Buffer(NamedTuple):
 Binding = Operand | Mask | Buffer
 
 
+def function_of(value: Value) -> str:
+    return f"value {value.name}"
+
+
 class Code:
     def __init__(self, plan: Plan, name: str, parameters: int = 0, pauses: bool = False) -> None:
         self.plan, self.rules, self.tables, self.layout = plan, plan.rules, plan.tables, plan.layout
@@ -57,6 +61,7 @@ class Code:
         self.slots: dict[Variable, int] = {}
         self.sources: dict[Variable, Expr] = {}  # of the lists that `let` names
         self.counted_openly: set[Variable] = set()  # lists of which everyone knows the length
+        self.marks: dict[Variable, Operand] = {}  # of the cards that an open entry of the queue took along
         self.whole_place: Expr | None = None  # see `Tracking.as_a_whole`
         self.escape: int | None = None  # in a text, a fault jumps here, so that telling never stops a game
         self.depth = 0  # of loops

@@ -1,13 +1,14 @@
 """Lower single values and conditions."""
 
-from functools import reduce
+from functools import partial, reduce
 from operator import or_
 
 from etchdsl import limits
 from etchdsl.compiler import sites, zones
-from etchdsl.compiler.code import HIGHEST, Buffer, Fault
+from etchdsl.compiler.code import HIGHEST, Buffer, Fault, function_of
 from etchdsl.compiler.lists import Lists, zone_of
 from etchdsl.compiler.secrets import masks
+from etchdsl.compiler.uses import each_use
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Const, Counter, Expr, Figure, Held, Local, Over, Use
 from etchdsl.language.checker.copies import names_cards
@@ -31,10 +32,6 @@ OVERFLOW = Fault(
 BY_ZERO = Fault("`WORDS` divides by zero", "First ask whether the divisor is 0.")
 _CONDITIONS = {"and", "or", "not", "exists", "is", "is in", "copy of"}
 _ARITHMETIC = {"+": Op.ADD, "-": Op.SUB, "*": Op.MUL, "/": Op.DIV, "remainder": Op.MOD}
-
-
-def function_of(value: checked.Value) -> str:
-    return f"value {value.name}"
 
 
 class Expressions(Lists):
@@ -78,6 +75,8 @@ class Expressions(Lists):
                 self.get(thing, no)
                 b.jump(yes)
             case Apply(operator="is", arguments=[left, right]):
+                self.skip_if_moved(left, no)
+                self.skip_if_moved(right, no)
                 first, second = self.get(left, no), self.maybe(right)
                 if (stock := self.hideable(left.type)) and not (self.is_named(left) and self.is_named(right)):
                     self.track(masks.compare, first, second, about=(stock,))
@@ -87,16 +86,18 @@ class Expressions(Lists):
                 self.peek(card, thing)
                 b.branch(b.eq(b.load(originals, card), b.load(originals, self.get(design, no))), yes, no)
             case Apply(operator="is in", arguments=[thing, items]):
+                self.skip_if_moved(thing, no)
                 self._contains(thing, items, yes, no)
             case Over(operator="any" | "all" as operator):
                 with self.each(condition.source) as (item, loop), self.binding(condition.variable, item):
                     self.branch(condition.item, *((yes, loop.again) if operator == "any" else (loop.again, no)))
                 b.jump(no if operator == "any" else yes)
-            case checked.Has():
+            case checked.Has(figure=None):
                 card, type = self.get(condition.card, no), condition.card.type
                 self.peek(card, condition.card)
-                chain = self.tables.chain(type.name, frozenset([condition.trait.name]))
-                b.branch(b.load(chain.first, self.face(card, type)) >= 0, yes, no)
+                with each_use(self, type, card, frozenset([condition.trait.name])):
+                    b.jump(yes)
+                b.jump(no)
             case _:
                 b.branch(self.get(condition), yes, no)
 
@@ -139,7 +140,10 @@ class Expressions(Lists):
                 return self.scalar(expr.variable), _doubtful(expr.variable.type)
             case Held(holding=Counter() as counter):
                 owner = self.owner(expr, absent)
-                value = b.load(self.layout.counters[counter], owner)
+                present = partial(b.load, self.layout.counters[counter], owner)
+                value = self.as_last_seen(owner, counter.owner, counter, present) if counter.owner else present()
+                if counter.stays and expr.owner:
+                    self.peek(owner, expr.owner)
                 if expr.owner:
                     self.locate(owner, expr.owner)
                 if counter in self.layout.shown_to or (expr.owner and self.hideable(expr.owner.type)):
@@ -151,6 +155,8 @@ class Expressions(Lists):
                 return self.get_figure(expr, absent), _doubtful(expr.field.type) or expr.type.base is Base.CARD
             case Use():
                 return self._use(expr, absent), _doubtful(expr.value.formula.type)
+            case checked.Has(figure=int(position)):
+                return self._trait_figure(expr, position, absent), expr.type.base is not Base.NUMBER
             case checked.During():
                 return b.ne(b.load(self.layout.during[expr.phase]), 0), False
             case Apply() if expr.operator not in _CONDITIONS:
@@ -168,13 +174,26 @@ class Expressions(Lists):
         self.peek_at_figure(base, expr)
         if not expr.printed and expr.field in self.rules.changed_fields:
             self.peek(base, expr.base)
-            return self.call(function_of(self.rules.changed_fields[expr.field]), base)
+            present = partial(self.call, function_of(self.rules.changed_fields[expr.field]), base)
+            return self.as_last_seen(base, type, expr.field, present)
         value = self.b.load(self.tables.column(expr.field), self.face(base, type) if expr.field.levelled else base)
         if expr.field.levelled:
             self._read_level()
         if type.base is Base.CARD and not expr.field.type.many:
             self.note(Channel.READS, sites.FigureRead(type.item, expr.field.name, expr.field.type), base, value)
         return value
+
+    def _trait_figure(self, expr: checked.Has, position: int, absent: int | None) -> Operand:
+        """Numbers add up over the trait's uses on the card. Of anything else, the first counts."""
+        b, card, type = self.b, self.get(expr.card, absent), expr.card.type
+        self.peek(card, expr.card)
+        adds_up = expr.type.base is Base.NUMBER
+        result = b.variable(0 if adds_up else NOTHING)
+        with b.block() as found, each_use(self, type, card, frozenset([expr.trait.name])) as (use, _):
+            figure = b.load(self.tables.trait_argument(type.name, expr.trait.name, position), use)
+            result.set(self.arithmetic("+", result, figure, expr) if adds_up else figure)
+            b.jump_unless(int(adds_up), found)
+        return result
 
     def _read_level(self) -> None:
         if self.secrecy.is_secret(LEVELS):
@@ -238,7 +257,18 @@ class Expressions(Lists):
                 return self._neighbour(expr, self.get(given[0], absent)), _doubtful(expr.type)
             case "owner":
                 self.locate(card := self.get(given[0], absent), given[0])
-                return self.owner_of(card, given[0].type), True
+                return self.last_owner(card, given[0].type), True
+            case "first_owner":
+                self.peek(card := self.get(given[0], absent), given[0])
+                stock = self.layout.stocks.get(given[0].type.name)
+                return b.load(stock.first_owners, card) if stock and stock.first_owners else NOTHING, True
+            case "in the end":  # of a chain of copies, which may be a circle
+                assert isinstance(step := given[0], Use)
+                model = b.variable(self.get(step.arguments[0]))
+                with b.count(0, limits.AT_ONCE) as (_, loop):
+                    b.jump_if(b.eq(following := self.call(function_of(step.value), model), model), loop.done)
+                    model.set(following)
+                return model, False
             case "face up":
                 stock, card = self.layout.stocks.get(given[0].type.name), self.get(given[0], absent)
                 return self.call(zones.is_face_up(self.plan, stock), card) if stock else 0, False

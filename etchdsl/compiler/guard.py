@@ -10,7 +10,7 @@ from etchdsl.compiler.code import HIGHEST, TOO_MUCH, Code, Fault
 from etchdsl.compiler.plan import Plan
 from etchdsl.diagnostics import Place
 from etchdsl.language import checked
-from etchdsl.language.checker.graph import reached
+from etchdsl.language.effects import reached
 from etchdsl.language.walk import walk
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Region

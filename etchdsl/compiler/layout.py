@@ -1,20 +1,65 @@
 """Where everything lies in the state."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from etchdsl import limits
 from etchdsl.compiler.tables import Tables, words_for
 from etchdsl.diagnostics import Diagnostic, Faults
 from etchdsl.language import checked
 from etchdsl.language.secrecy import Secrecy
+from etchdsl.language.timing import Fact, is_one_card, kept_by
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.instructions import NOTHING, Reach, Region, Space, Tag
 from etchdsl.machine.program import PHASE, Program
 
 UNSETTLED = NOTHING - 1
-QUEUE_WAITING, QUEUE_REACTION, QUEUE_OWNER, QUEUE_ARGUMENTS = range(4)  # the cells of a waiting reaction
 ZONE, PILE, LINE = range(3)  # in `Stock.shapes`
+
+# In `Past.flags`. The first two hold for the reaction that is running.
+MOVED = 1  # it has let go of the card
+AS_IT_WAS = 2
+JUST_LEFT = 4  # the card has left play since reactions last ran
+FROZEN = 8  # its last figures are already taken
+IN_THE_BLOW = 16  # it is one of a loop's cards, which are announced and moved as if at once
+WAS_IN_FORCE = 32  # and upward, by `in force` line: as that loop began
+_MARKED = 30  # an entry's MARKS has room for so many names
+
+
+class Cell:
+    """The cells of an entry in the queue."""
+
+    STATE, REACTION, OWNER = range(3)
+    SOURCE = 3  # the use of the trait, or the serial number of the lasting effect
+    MARKS = 4
+    NAMES = 5  # and onward
+
+
+class Settled(NamedTuple):
+    """A value has a cell for each phase that may settle it, from the innermost, and in that for each seat."""
+
+    cells: Region
+    phases: list[checked.Routine | None]
+    seats: int  # 1 if it is the same for all
+
+
+class Forced(NamedTuple):
+    """The cards that one `in force` line holds, with the face that each showed and the phase that was in progress."""
+
+    cards: Region
+    faces: Region
+    phases: Region
+
+
+class Past(NamedTuple):
+    """What is kept of one type's cards as they move. See `departures`."""
+
+    flags: Region  # by card
+    raised: Region  # all the flags that some card may have
+    last: dict[Fact, Region]  # by card
+    in_play: Region  # by spot
+    together: Region | None  # how many blows are in progress
 
 
 def owned_by_player(holding: checked.Holding) -> bool:
@@ -42,7 +87,8 @@ class Stock:
         fields = rules.schema.card_types[name].fields.values()
         # For a figure that is revealed on its own: the seats that know it of each card.
         self.told = {field: layout.cells(self.size) for field in fields if field in rules.revealed}
-        self.columns = [self.where, self.seen, *filter(None, [self.facing]), *self.told.values()]
+        self.first_owners = layout.cells(self.size, NOTHING) if name in rules.first_owned else None
+        self.columns = [self.where, self.seen, *filter(None, [self.facing, self.first_owners]), *self.told.values()]
         self.spots: list[tuple[checked.Zone, int]] = []
         self.first_spot: dict[checked.Zone, int] = {}
         self.regions: dict[checked.Zone, Region] = {}
@@ -98,21 +144,18 @@ class Layout:
             self.counters[counter] = self.cells(self.owners(counter), start_of(counter), tag)
             if counter.visibility != "visible":
                 self.shown_to[counter] = self.cells(self.owners(counter))
+        self.pasts = {name: self._past(self.stocks[name]) for name in secrecy.timing.remembered if name in self.stocks}
         self.table = Region(Space.STATE, table_start, len(program.opening) - table_start)  # cards and counters
-        self.settled = {
-            value: self.cells(1, UNSETTLED, self.tag(value.formula.type, value))
-            for value in rules.values.values()
-            if value.settled
-        }
+        self.announcing = self.cells(1 if self.pasts else 0)  # JUST_LEFT, while a moment is announced
+        self.handed_over = self.cells() if secrecy.timing.hands_over else None  # the reaction has set `player`
+        self.settled = {value: self._settled(value) for value in rules.values.values() if value.settled}
         # A phase in progress holds the number of the phase around it, plus 2.
         self.during = {routine: self.cells() for routine in rules.routines.values() if routine.is_phase}
         program.phases = [routine.name for routine in self.during]
-        self.forces = {
-            force: (self.cells(1, NOTHING, self.tag(force.carrier.type, force)), self.cells(1, NOTHING))  # card, face
-            for force in rules.phase_forces
-        }
+        self.forces = {force: self._forced(force) for force in rules.phase_forces}
         self.reactions = [*rules.reactions, *rules.waiting]
-        self.queue_stride = QUEUE_ARGUMENTS + max((len(queued(reaction)) for reaction in self.reactions), default=0)
+        self.reaction_numbers = {reaction: number for number, reaction in enumerate(self.reactions)}
+        self.queue_stride = Cell.NAMES + max((len(kept_by(reaction)) for reaction in self.reactions), default=0)
         self.queue = Region(Space.STATE, 0, self.queue_stride * limits.WAITING if self.reactions else 0)
         self._tallies: dict[str, Region] = {}
         self.teams = program.constants([self.team(number) for number in range(rules.teams)])
@@ -132,6 +175,54 @@ class Layout:
                 self.faces[name] = self.cells(len(pieces))
                 self.program.opening[self.faces[name].start :] = range(0, len(pieces) * len(levels), len(levels))
 
+    def _past(self, stock: Stock) -> Past:
+        timing, last = self.secrecy.timing, {}
+        for fact in timing.remembered[stock.name]:
+            named = "" if isinstance(fact, str) else fact.type.name
+            tag = Tag(named, False, Reach.KNOWN) if named in self.stocks and isinstance(fact, checked.Counter) else None
+            last[fact] = self.cells(stock.size, NOTHING, tag)
+        in_play = self.program.constants([zone in timing.in_play for zone, _ in stock.spots])
+        has_blows = any(loop.variable.type.name == stock.name for loop in timing.together)
+        past = Past(self.cells(stock.size), self.cells(), last, in_play, self.cells() if has_blows else None)
+        stock.columns += [past.flags, *last.values()]
+        return past
+
+    def _settled(self, value: checked.Value) -> Settled:
+        timing = self.secrecy.timing
+        phases = [
+            phase
+            for phase, steps in timing.holding.items()
+            if any(isinstance(step, checked.Settle) and step.value is value for step in steps)
+        ] or [None]
+        seats = self.seats if self.seats > 1 and timing.is_personal(value) else 1
+        size, start = len(phases) * seats, len(self.program.opening)
+        if self.secrecy.is_secret(value):
+            self.slot(value, size=size)
+        tag = self.tag(value.formula.type, value)
+        for cell in range(size):
+            self.cells(1, UNSETTLED, tag._replace(slot=tag.slot + cell) if tag and tag.slot >= 0 else tag)
+        return Settled(Region(Space.STATE, start, size), phases, seats)
+
+    def _forced(self, force: checked.Force) -> Forced:
+        """A line that stands in a phase, outside any loop, holds one card at most."""
+        phases = (routine.statements for routine in self.rules.routines.values() if routine.is_phase)
+        size = (
+            1 if any(_stands_once(force, block) for block in phases) else max(1, self.tables.size(force.carrier.type))
+        )
+        cards = self.cells(size, NOTHING, self.tag(force.carrier.type, force))
+        return Forced(cards, self.cells(size, NOTHING), self.cells(size, NOTHING))
+
+    def slots_held(self, steps: Iterable[checked.Statement]) -> list[int]:
+        """Of what the `settle` and `in force` lines among these keep."""
+        slots: set[int] = set()
+        for step in steps:
+            if isinstance(step, checked.Settle) and self.secrecy.is_secret(step.value):
+                first = self.slot(step.value)
+                slots.update(range(first, first + self.settled[step.value].cells.size))
+            elif isinstance(step, checked.Force) and self.secrecy.is_secret(step):
+                slots.add(self.slot(step))
+        return sorted(slots)
+
     def _place_masks(self) -> None:
         """What `secrets.masks` keeps. It is no part of the position, and `close` puts it after the queue."""
         self.clock = Region(Space.STATE, 0)
@@ -148,11 +239,11 @@ class Layout:
             raise Faults([Diagnostic(self.rules.place, message, "Use fewer cards, piles or lines.")])
         return self.program.state(size, initial, tag)
 
-    def slot(self, thing: object, lasting: bool = True, among: Region | None = None) -> int:
+    def slot(self, thing: object, lasting: bool = True, among: Region | None = None, size: int = 1) -> int:
         """The place of a thing's mask, or of the first of a counter's. A `lasting` one may outlive a choice."""
         if thing not in self._slots:
             first = self._slots[thing] = self.slots.size
-            self.slots.size += self.owners(thing) if isinstance(thing, checked.Counter) else 1
+            self.slots.size += self.owners(thing) if isinstance(thing, checked.Counter) else size
             for listed in filter(None, [self.lasting_slots if lasting else None, among]):
                 self._slot_lists[listed] += range(first, self.slots.size)
         return self._slots[thing]
@@ -227,9 +318,12 @@ def start_of(counter: checked.Counter) -> int:
     return NOTHING if counter.start is None else counter.start
 
 
-def queued(reaction: checked.Reaction) -> list[checked.Variable]:
-    """What a waiting reaction keeps: its arguments, and for a `when` clause its card and the trait's figures."""
-    trait = reaction.trait
-    if trait is None or trait.this is None or reaction.name == "next time":
-        return reaction.parameters
-    return [*reaction.parameters, trait.this, *trait.parameters]
+def _stands_once(step: checked.Statement, block: checked.Block) -> bool:
+    branches = (side for each in block if isinstance(each, checked.If) for side in (each.then, each.otherwise))
+    return step in block or any(_stands_once(step, side) for side in branches)
+
+
+def marked_cards(layout: Layout, reaction: checked.Reaction) -> list[tuple[int, checked.Variable]]:
+    """The names that an entry keeps for cards whose moves are followed, each with its position."""
+    names = enumerate(kept_by(reaction)[:_MARKED])
+    return [(position, name) for position, name in names if is_one_card(name) and name.type.name in layout.pasts]

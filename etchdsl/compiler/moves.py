@@ -1,6 +1,6 @@
 """Lower the statements that move, turn and show cards, and those that leave things to chance."""
 
-from etchdsl.compiler import sites, zones
+from etchdsl.compiler import departures, sites, zones
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault, Mask
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import Stock, owned_by_player
@@ -11,7 +11,7 @@ from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Counter, Expr, Figure, Held, Local
 from etchdsl.language.secrecy import is_found_by_place
 from etchdsl.language.types import Base
-from etchdsl.machine.instructions import Operand
+from etchdsl.machine.instructions import NOTHING, Operand
 from etchdsl.machine.program import BLIND, SEAT, SURPRISE, Channel
 
 SHORT = Fault("the pile is too short for `WORDS`", "To take as many as there are, end the line with `if able`.")
@@ -33,6 +33,8 @@ def put(code: Expressions, statement: checked.Put, mix: bool, unwatched: int) ->
     """With `mix`, cards from a hand lose its order. `unwatched` is the slot of a secret that decides it, or -1."""
     b, owner = code.b, code.b.variable(code.owner(statement.zone))
     stock = code.layout.stocks[statement.zone.type.name]
+    zone = zone_of(statement.zone)
+    assert zone
     in_secret = statement in code.secrecy.publicity.in_secret
 
     def move(cards: Expr, card: Operand, packet: bool = False, mixed: Operand = 0) -> None:
@@ -42,13 +44,18 @@ def put(code: Expressions, statement: checked.Put, mix: bool, unwatched: int) ->
             if code.secrecy.needs_replay and (in_secret or unwatched >= 0 or not is_found_by_place(cards)):
                 code.track(knowledge.muddle, card, singly, unwatched, about=(stock,))
             code.track(masks.handle, card, code.slot_of(cards), about=(stock,))
-        function = zones.put(code.plan, statement.zone.holding, statement.under, packet, statement.facing)
+        function = zones.put(
+            code.plan, statement.zone.holding, statement.under, packet, statement.facing, statement.as_it_is
+        )
+        if not statement.as_it_is:
+            departures.leave(code, cards.type, card, owner + stock.first_spot[zone])
         b.call(function, card, owner, singly)
 
     for cards in statement.cards:
         code.track(masks.begin)
         if not cards.type.many:
             with b.block() as absent:
+                code.skip_if_let_go(cards, absent)
                 code.locate(card := code.get(cards, absent if statement.if_able else None), cards)
                 move(cards, card)
         elif isinstance(cards, Apply) and _is_spare(cards):
@@ -63,6 +70,8 @@ def put(code: Expressions, statement: checked.Put, mix: bool, unwatched: int) ->
                 code.check(code.get(cards.arguments[1]), -HIGHEST, code.count(cards.arguments[0]), cards.place, SHORT)
             with code.as_a_whole(cards):
                 kept, mixed = _in_order(code, cards, mix)
+            if not statement.as_it_is:
+                departures.freeze(code, cards, kept)
             with code.each_kept(kept, cards) as (card, _):
                 move(cards, card, zones.shows_tops(stock), mixed)
             if zones.shows_tops(stock):
@@ -114,9 +123,31 @@ def pass_on(code: Expressions, statement: checked.Pass) -> None:
             b.store(receivers, length, receiver)
             length.set(length + 1)
     b.store(SEAT, 0, acting)
-    function = zones.put(code.plan, zone, zone.shape == "pile", zone.visibility == "top", "kept")  # tops stay tops
+    function = zones.put(
+        code.plan, zone, zone.shape == "pile", zone.visibility == "top", "kept", False
+    )  # tops stay tops
     with b.count(0, length) as (index, _):
-        b.call(function, b.load(cards, index), b.load(receivers, index), 0)
+        card, receiver = b.load(cards, index), b.load(receivers, index)
+        departures.leave(code, type, card, receiver + code.layout.stocks[type.name].first_spot[zone])
+        b.call(function, card, receiver, 0)
+
+
+def remove(code: Expressions, statement: checked.Remove) -> None:
+    for cards in statement.cards:
+        code.track(masks.begin)
+        if not (stock := code.layout.stocks.get(cards.type.name)):
+            continue
+        with code.b.block() as let_go:
+            code.skip_if_let_go(cards, let_go)
+            with code.as_a_whole(cards):
+                kept = code.hold(cards) if cards.type.many else code.list_of_one(code.get(cards))
+            departures.freeze(code, cards, kept)
+            with code.each_kept(kept, cards) as (card, _):
+                if code.hideable(cards.type):
+                    code.track(masks.handle, card, code.slot_of(cards), about=(stock,))
+                departures.leave(code, cards.type, card, NOTHING)
+                code.b.call(zones.remove(code.plan, stock), card)
+            code.refresh(cards)
 
 
 def turn(code: Expressions, statement: checked.Turn) -> None:
@@ -134,8 +165,10 @@ def turn(code: Expressions, statement: checked.Turn) -> None:
                 code.b.call(function, card)
             code.refresh(cards)
         else:
-            code.track(masks.handle, card := code.get(cards), code.slot_of(cards), about=(stock,))
-            code.b.call(function, card)
+            with code.b.block() as let_go:
+                code.skip_if_let_go(cards, let_go)
+                code.track(masks.handle, card := code.get(cards), code.slot_of(cards), about=(stock,))
+                code.b.call(function, card)
 
 
 def reveal(code: Expressions, statement: checked.Reveal) -> None:

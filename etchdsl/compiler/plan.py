@@ -21,6 +21,7 @@ class Plan:
     def __init__(self, rules: Rules, cards: CardSet) -> None:
         self.rules, self.program = rules, Program()
         self.tables, self.secrecy = Tables(self.program, rules, cards), Secrecy(rules)
+        self.timing = self.secrecy.timing
         self.layout = Layout(self.program, rules, self.tables, self.secrecy)
         self.samples = Region(Space.SCRATCH, 0, 0)  # by slot, the last thing kept. `close` places it
         self.sites: list[Site] = []
@@ -28,6 +29,7 @@ class Plan:
         self._asked: set[str] = set()
         self._wanted: list[tuple[str, Callable[[str], Function]]] = []
         self._made: dict[object, Any] = {}
+        self._numbers: dict[object, int] = {}
         self._registers = 0
 
     def site(self, site: Site) -> int:
@@ -59,6 +61,10 @@ class Plan:
             self._made[key] = make()
         made: T = self._made[key]
         return made
+
+    def number_of(self, thing: object) -> int:
+        """One of its own, for the name of a function."""
+        return self._numbers.setdefault(thing, len(self._numbers))
 
     def scratch(self, key: object, size: int) -> Region:
         return self.once(key, lambda: self.program.scratch(size))

@@ -1,56 +1,22 @@
-"""Announce moments, and run the reactions that wait in the queue."""
+"""Announce moments: put the reactions that hear one in the queue, in the order in which they act."""
 
 from functools import partial
 
 from etchdsl import limits
-from etchdsl.compiler import guard
-from etchdsl.compiler.code import Fault
+from etchdsl.compiler import queue
 from etchdsl.compiler.expressions import Expressions
-from etchdsl.compiler.layout import QUEUE_ARGUMENTS, QUEUE_OWNER, QUEUE_REACTION, QUEUE_WAITING, queued
+from etchdsl.compiler.layout import JUST_LEFT, ZONE, Cell
 from etchdsl.compiler.plan import Plan
-from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import masks
-from etchdsl.compiler.traits import acted, carried_by, each_use, wherever_in_force
+from etchdsl.compiler.stocks import CARD_BITS, at_spot
+from etchdsl.compiler.traits import acted, carried_by, owner_of_effect, wherever_in_force
+from etchdsl.compiler.uses import each_use
 from etchdsl.language import checked
 from etchdsl.language.secrecy import QUEUE
+from etchdsl.language.timing import kept_by
 from etchdsl.language.types import Type
-from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Function, Operand
 from etchdsl.machine.program import QUEUE_USED, SEAT
-
-CROWDED = Fault(
-    f"more than {limits.WAITING} reactions are waiting",
-    "Look for reactions that set each other off, or let them run sooner with `resolve reactions`.",
-)
-
-
-def function_of(plan: Plan, reaction: checked.Reaction) -> str:
-    return f"reaction {plan.layout.reactions.index(reaction)}"
-
-
-def _moment_number(plan: Plan, moment: str) -> int:
-    return 1 + [reaction.moment for reaction in plan.rules.waiting].index(moment)
-
-
-def enqueue(code: Expressions, reaction: checked.Reaction, owner: Operand, later: bool = False) -> None:
-    """One that is for `later` waits until its moment is announced, which also brings the first of its arguments."""
-    b, layout = code.b, code.layout
-    used = b.load(QUEUE_USED)
-    code.check(used, 0, layout.queue.size - 1, reaction.place, CROWDED)
-    cells: list[Operand] = [0] * layout.queue_stride
-    cells[QUEUE_WAITING] = _moment_number(code.plan, reaction.moment) if later else 0
-    cells[QUEUE_REACTION], cells[QUEUE_OWNER] = layout.reactions.index(reaction), owner
-    for offset, variable in enumerate(queued(reaction), QUEUE_ARGUMENTS):
-        cells[offset] = code.scalar(variable) if variable in code.names else -1
-    for offset, cell in enumerate(cells):
-        b.store(layout.queue, used + offset, cell)
-    b.store(QUEUE_USED, 0, used + layout.queue_stride)
-    if code.secrecy.needs_replay:
-        slots = [-1] * layout.queue_stride
-        for offset, variable in enumerate(queued(reaction), QUEUE_ARGUMENTS):
-            slots[offset] = code.slots.get(variable, -1)
-        for offset, slot in enumerate(slots):
-            code.track(masks.stash, used + offset, slot)
 
 
 def _slot(plan: Plan, thing: object) -> int:
@@ -62,148 +28,157 @@ def is_heard(plan: Plan, moment: str) -> bool:
     return any(reaction.moment == moment for reaction in plan.layout.reactions)
 
 
-def announce(code: Expressions, moment: str, given: list[checked.Expr], types: list[Type]) -> None:
+def announce(
+    code: Expressions, moment: str, given: list[checked.Expr], types: list[Type], state: int = queue.READY
+) -> None:
+    """The reactions get this `state`. Afterwards, DARK holds who does not know which they are."""
     arguments = []
-    for position, (expr, type) in enumerate(zip(given, types, strict=True)):
+    with code.b.block() as let_go:
+        for position, (expr, type) in enumerate(zip(given, types, strict=True)):
+            code.track(masks.begin)
+            code.skip_if_let_go(expr, let_go)
+            arguments.append(code.pass_as(expr, type))
+            code.remember(_slot(code.plan, (moment, position)), arguments[-1], type, expr)
+        if is_heard(code.plan, moment):
+            write = partial(_Announcement.write, code.plan, moment, len(arguments))
+            code.call(code.plan.want(f"announce {moment}", write), state, *arguments)
+            if state == queue.READY and code.secrecy.is_secret(QUEUE):
+                code.track(masks.add_to, code.layout.slot(QUEUE))
+
+
+class _Announcement(Expressions):
+    def __init__(self, plan: Plan, moment: str, parameters: int, name: str) -> None:
+        super().__init__(plan, name, parameters + 1)
+        self.moment, (self.state, *self.given) = moment, self.b.parameters
+        self.start = self.b.load(QUEUE_USED)
+        self.tiers: dict[str, int] = {}  # by trait: how many must act before it, one after another
+        for trait, earlier in plan.rules.follows.items():
+            self.tiers[trait] = max((self.tiers[each] + 1 for each in earlier), default=0)
+
+    @classmethod
+    def write(cls, plan: Plan, moment: str, parameters: int, name: str) -> Function:
+        code = cls(plan, moment, parameters, name)
+        b, layout = code.b, plan.layout
         code.track(masks.begin)
-        arguments.append(code.pass_as(expr, type))
-        code.remember(_slot(code.plan, (moment, position)), arguments[-1], type, expr)
-    if is_heard(code.plan, moment):
-        write = partial(_write_announcement, code.plan, moment, len(arguments))
-        code.call(code.plan.want(f"announce {moment}", write), *arguments)
+        if layout.pasts:
+            b.store(layout.announcing, 0, JUST_LEFT)
+        waiting = [reaction for reaction in plan.rules.waiting if reaction.moment == moment]
+        # What lasts until a phase begins is not there to hear it begin. Otherwise it hears its own end.
+        early = [each for each in waiting if not each.effect or moment.endswith(" begins")]
+        code.wake(early)
+        hearing = [reaction for reaction in plan.rules.reactions if reaction.moment == moment]
+        for position in range(parameters):
+            if own := [reaction for reaction in hearing if reaction.own == position]:
+                code.collect_own(own, code.given[position], _slot(plan, (moment, position)))
+        for reaction in hearing:
+            if reaction.own is None and reaction.trait:
+                wherever_in_force(code, reaction.trait, partial(code.collect, reaction), to_hear=True)
+        code.wake([each for each in waiting if each not in early])
+        if waiting and plan.secrecy.is_secret((QUEUE, moment)):
+            if any(each.yours or each.condition for each in waiting):
+                code.track(masks.add_to, layout.slot((QUEUE, moment)))
+            else:
+                code.track(masks.forget, layout.slot((QUEUE, moment)), 1)
+        if layout.pasts:
+            b.store(layout.announcing, 0, 0)
+        if any(each.effect for each in waiting) or any(each.once for each in hearing):
+            b.call(queue.drop(plan), queue.SPENT, 0)
+        return b.finish()
 
+    def _name_arguments(self, reaction: checked.Reaction) -> None:
+        for position, (parameter, argument) in enumerate(zip(reaction.parameters, self.given, strict=False)):
+            self.names[parameter], self.slots[parameter] = argument, _slot(self.plan, (self.moment, position))
 
-def _write_announcement(plan: Plan, moment: str, parameters: int, name: str) -> Function:
-    code = Expressions(plan, name, parameters)
-    b, layout = code.b, plan.layout
-    code.track(masks.begin)
-    if plan.secrecy.is_secret((QUEUE, moment)):
-        code.track(masks.recall, layout.slot((QUEUE, moment)))
-        code.track(masks.forget, layout.slot((QUEUE, moment)), 1)
-    if any(reaction.moment == moment for reaction in plan.rules.waiting):
-        with b.count(0, b.load(QUEUE_USED), layout.queue_stride) as (entry, loop):
-            b.jump_if(b.ne(b.load(layout.queue, entry + QUEUE_WAITING), _moment_number(plan, moment)), loop.again)
-            b.store(layout.queue, entry + QUEUE_WAITING, 0)
-            for offset, argument in enumerate(b.parameters, QUEUE_ARGUMENTS):
-                b.store(layout.queue, entry + offset, argument)
-                if (slot := _slot(plan, (moment, offset - QUEUE_ARGUMENTS))) >= 0:
-                    code.track(masks.stash, entry + offset, slot)
-    hearing = [reaction for reaction in plan.rules.reactions if reaction.moment == moment]
-    for position in range(parameters):
-        if own := [reaction for reaction in hearing if reaction.own == position]:
-            _collect_own(code, own, b.parameters[position], _slot(plan, (moment, position)))
-    for reaction in hearing:
-        if reaction.own is None and reaction.trait:
-            wherever_in_force(code, reaction.trait, partial(_collect, code, reaction))
-    if plan.secrecy.is_secret(QUEUE):
-        code.track(masks.add_to, layout.slot(QUEUE))
-    return b.finish()
+    def wake(self, waiting: list[checked.Reaction]) -> None:
+        """Ready the `next time` blocks whose moment this is, and end the effects that last until it."""
+        if not waiting:
+            return
+        b, cells = self.b, self.layout.queue
+        queue.recall_waiting(self, self.moment)
+        with queue.each_entry(b, self.plan) as (entry, _):
+            for reaction in waiting:
+                with queue.if_waiting(self, reaction, entry) as end:
+                    self._name_arguments(reaction)
+                    if reaction.yours:
+                        b.jump_if(b.ne(b.load(cells, entry + Cell.OWNER), b.load(SEAT)), end)
+                    if reaction.condition:
+                        self.unless(reaction.condition, end)
+                    b.store(cells, entry + Cell.STATE, queue.SPENT if reaction.effect else self.state)
+                    b.store(cells, entry + Cell.MARKS, queue.marks(self, reaction, reaction.parameters))
+                    for position, argument in enumerate(self.given):
+                        b.store(cells, entry + Cell.NAMES + position, argument)
+                        if (slot := _slot(self.plan, (self.moment, position))) >= 0:
+                            self.track(masks.stash, entry + Cell.NAMES + position, slot)
 
+    def collect_own(self, reactions: list[checked.Reaction], card: Operand, slot: int) -> None:
+        """A card hears a moment that names it wherever it lies, in the order in which it lists its traits."""
+        b = self.b
+        pairs = [(reaction, reaction.trait) for reaction in reactions if reaction.trait]
+        this = pairs[0][1].this
+        assert this
+        if slot >= 0:
+            self.track(masks.recall, slot)
+        traits, numbers = frozenset(trait.name for _, trait in pairs), self.tables.trait_numbers(this.type.name)
+        with b.when(card >= 0), each_use(self, this.type, card, traits) as (use, _):
+            number = b.load(numbers, use)
+            for reaction, trait in pairs:
+                with (
+                    b.when(b.eq(number, self.tables.trait_number(trait.name))) as end,
+                    carried_by(self, trait, card, use, slot),
+                ):
+                    self.collect(reaction, card, use, end)
 
-def _collect_own(code: Expressions, reactions: list[checked.Reaction], card: Operand, slot: int) -> None:
-    """A card hears a moment that names it wherever it lies, in the order in which it lists its traits."""
-    b = code.b
-    pairs = [(reaction, reaction.trait) for reaction in reactions if reaction.trait]
-    this = pairs[0][1].this
-    assert this
-    if slot >= 0:
-        code.track(masks.recall, slot)
-    traits, numbers = frozenset(trait.name for _, trait in pairs), code.tables.trait_numbers(this.type.name)
-    with b.when(card >= 0), each_use(code, this.type, code.face(card, this.type), traits) as (use, _):
-        number = b.load(numbers, use)
-        for reaction, trait in pairs:
-            with (
-                b.when(b.eq(number, list(code.rules.traits).index(trait.name))) as end,
-                carried_by(code, trait, card, use, slot),
-            ):
-                _collect(code, reaction, card, use, end)
-
-
-def _collect(code: Expressions, reaction: checked.Reaction, card: Operand, _: Operand, end: int) -> None:
-    b, trait = code.b, reaction.trait
-    assert trait
-    with code.binding(None, 0):
-        code.names.update(zip(reaction.parameters, b.parameters, strict=True))
-        for position, parameter in enumerate(reaction.parameters):
-            code.slots[parameter] = _slot(code.plan, (reaction.moment, position))
-        if reaction.condition:
-            code.unless(reaction.condition, end)
+    def collect(self, reaction: checked.Reaction, card: Operand, use: Operand, end: int) -> None:
+        b, trait, cells = self.b, reaction.trait, self.layout.queue
+        assert trait
         owner: Operand = b.load(SEAT)
-        if trait.this:
-            holder = code.owner_of(card, trait.this.type)
-            owner = b.select(holder >= 0, holder, owner)
-            if (
-                code.slots[trait.this] < 0
-                and code.secrecy.is_secret(trait.this)
-                and (stock := code.hideable(trait.this.type))
-            ):
-                code.slots[trait.this] = code.layout.slot((reaction, "carrier"), lasting=False)
-                code.track(masks.keep_card, code.slots[trait.this], card, 0, about=(stock,))
-        enqueue(code, reaction, owner)
-    acted(code, trait, card)
+        source = use
+        if trait.lasting:
+            owner, source = owner_of_effect(self, use), b.load(cells, use * self.layout.queue_stride + Cell.SOURCE)
+        with self.binding(None, 0):
+            self._name_arguments(reaction)
+            if reaction.replaces:
+                self._skip_if_running(reaction, card, source, end)
+            if reaction.condition:
+                self.unless(reaction.condition, end)
+            if trait.this:
+                holder = self.last_owner(card, trait.this.type)
+                owner = b.select(holder >= 0, holder, owner)
+                stock = self.hideable(trait.this.type)
+                if stock and self.slots[trait.this] < 0 and self.secrecy.is_secret(trait.this):
+                    self.slots[trait.this] = self.layout.slot((reaction, "carrier"), lasting=False)
+                    self.track(masks.keep_card, self.slots[trait.this], card, 0, about=(stock,))
+            queue.add(self, reaction, kept_by(reaction), self.state, owner, source)
+        b.call(queue.sink(self.plan), self.start, self._rank(reaction, trait, card, owner))
+        if reaction.once and not reaction.replaces:
+            b.store(cells, use * self.layout.queue_stride + Cell.STATE, queue.SPENT)
+            if trait.lasting and self.secrecy.is_secret(key := (QUEUE, trait.lasting.moment)):
+                self.track(masks.add_to, self.layout.slot(key))
+        if not reaction.replaces:  # of those, only one will run
+            acted(self, trait, card)
 
+    def _skip_if_running(self, reaction: checked.Reaction, card: Operand, source: Operand, end: int) -> None:
+        """An `instead` does not replace what it does itself."""
+        b, cells = self.b, self.layout.queue
+        with queue.each_entry(b, self.plan) as (entry, other):
+            wanted = {Cell.STATE: queue.RUNNING, Cell.REACTION: self.layout.reaction_numbers[reaction]}
+            pairs: list[tuple[int, Operand]] = [*wanted.items(), (Cell.SOURCE, source)]
+            if reaction.trait and reaction.trait.this:
+                pairs.append((Cell.NAMES + len(reaction.parameters), card))
+            for offset, value in pairs:
+                b.jump_if(b.ne(b.load(cells, entry + offset), value), other)
+            b.jump(end)
 
-def resolve(code: Expressions) -> None:
-    if code.layout.reactions:
-        if code.secrecy.is_secret(QUEUE):  # whether or not any is waiting
-            code.track(masks.end_preview, code.layout.slot(QUEUE))
-        with code.b.when(code.b.load(QUEUE_USED)):
-            code.call(code.plan.want("resolve", partial(_write_resolve, code.plan)))
-        if code.secrecy.is_secret(QUEUE):
-            code.track(_after_resolving)
-
-
-def _resolving(plan: Plan) -> int:
-    """The slot of who does not know which reactions run."""
-    return plan.layout.slot((QUEUE, "resolving"), True, plan.layout.branch_slots)
-
-
-@routine(0)
-def _after_resolving(plan: Plan, b: Builder) -> None:
-    """Whether or not any ran, all that they may have changed is as dark as the queue was."""
-    layout, steps = plan.layout, [reaction.statements for reaction in plan.layout.reactions]
-    b.call(masks.taint(plan), _resolving(plan), layout.slot(QUEUE))
-    for counter in plan.secrecy.effects.hidden_counters(steps):
-        b.call(masks.taint_counter(plan, counter), _resolving(plan), 1)
-    for moment in dict.fromkeys(reaction.moment for reaction in plan.rules.waiting):
-        if plan.secrecy.is_secret((QUEUE, moment)):
-            b.call(masks.taint(plan), layout.slot((QUEUE, moment)), _resolving(plan))
-    b.call(masks.end_decision(plan), _resolving(plan), layout.slot(QUEUE))
-
-
-def _write_resolve(plan: Plan, name: str) -> Function:
-    code = Expressions(plan, name, pauses=True)
-    b, queue, stride = code.b, plan.layout.queue, plan.layout.queue_stride
-    acting, entry = b.load(SEAT), b.variable(0)
-    watch = guard.Watch(code, guard.ENDLESS_CHAIN)
-    with b.loop() as loop:
-        used = b.load(QUEUE_USED)
-        b.jump_unless(entry < used, loop.done)
-        with b.when(b.load(queue, entry + QUEUE_WAITING)):
-            entry.set(entry + stride)
-            b.jump(loop.again)
-        cells = [b.load(queue, entry + offset) for offset in range(stride)]
-        b.copy(queue, entry, queue, entry + stride, used - entry - stride)
-        b.store(QUEUE_USED, 0, used - stride)
-        b.store(SEAT, 0, cells[QUEUE_OWNER])
-        if plan.secrecy.is_secret(QUEUE):
-            code.track(masks.taint, _resolving(plan), plan.layout.slot(QUEUE))
-        with b.block() as ran:
-            for number, reaction in enumerate(plan.layout.reactions):
-                with b.when(b.eq(cells[QUEUE_REACTION], number)):
-                    if guard.may_set_off_others(reaction):
-                        watch.turn(reaction.place)
-                    _hand_over_masks(code, reaction, entry)
-                    b.call(function_of(plan, reaction), *cells[QUEUE_ARGUMENTS:][: len(queued(reaction))])
-                    b.jump(ran)
-        entry.set(0)
-    b.store(SEAT, 0, acting)
-    return b.finish()
-
-
-def _hand_over_masks(code: Expressions, reaction: checked.Reaction, entry: Operand) -> None:
-    if code.secrecy.needs_replay:
-        for offset, variable in enumerate(queued(reaction), QUEUE_ARGUMENTS):
-            if (slot := code.slot_for(variable, reaction)) >= 0:
-                code.track(masks.unstash, slot, entry + offset)
-        code.track(masks.close_up, entry)
+    def _rank(self, reaction: checked.Reaction, trait: checked.Trait, card: Operand, owner: Operand) -> Operand:
+        """By `in order`; named cards first; round the table; as the rules have them; as their cards lie."""
+        b, tier = self.b, self.tiers.get(trait.name, 0)
+        seats = 0 if reaction.own is not None else 1 + (owner - b.load(SEAT)) % self.players()
+        rank = (seats + tier * (limits.SEATS + 1)) * len(self.layout.reactions)
+        if reaction.own is not None:
+            return rank << CARD_BITS
+        rank = rank + self.layout.reaction_numbers[reaction] << CARD_BITS
+        if not trait.this:
+            return rank
+        stock = self.layout.stocks.get(trait.this.type.name)
+        has_no_place = b.eq(at_spot(b, stock, stock.shapes, card, ZONE), ZONE) if stock else 1
+        return rank + b.select(has_no_place, b.load(self.tables.by_id(trait.this.type.name), card), 0)

@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from etchdsl import limits
-from etchdsl.compiler import chance, guard, moves, reactions, sites
+from etchdsl.compiler import chance, departures, guard, holds, moves, queue, reactions, resolving, sites
 from etchdsl.compiler.blocks import Blocks
 from etchdsl.compiler.choices import Asking
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault, Mask
-from etchdsl.compiler.expressions import function_of
-from etchdsl.compiler.layout import UNSETTLED, start_of
+from etchdsl.compiler.layout import AS_IT_WAS, JUST_LEFT, start_of
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import diary, hearing, knowledge, masks
 from etchdsl.compiler.subjects import Picking
@@ -22,14 +21,23 @@ from etchdsl.language.effects import last_use, variables_in
 from etchdsl.language.secrecy import LEVELS
 from etchdsl.language.walk import walk
 from etchdsl.machine.instructions import NOTHING, Op, Operand, Reg, Region
-from etchdsl.machine.program import ASKED, DRAWN, SEAT, STATUS, WINNERS, Channel, Status
+from etchdsl.machine.program import ASKED, BLIND, DRAWN, SEAT, STATUS, WINNERS, Channel, Status
 
 NO_LEVEL = Fault("the card has no such level", "First ask what its level is.")
+UNKNOWN_CARD = Fault(
+    "a counter that stays is written on its card, so everyone must know which card this is", "First `reveal` the card."
+)
 OUT_OF_BOUNDS = Fault("this takes the counter past its bounds", "Add `, not below ...` or `, not above ...`.")
 
 
 def routine_function(routine: checked.Routine) -> str:
-    return f"do {routine.name}"
+    return f"do {routine.name} {routine.depth}" if routine.depth else f"do {routine.name}"
+
+
+def _card_of(target: Expr) -> Expr | None:
+    if isinstance(target, Apply) and target.arguments:
+        return target.arguments[0]
+    return target.owner if isinstance(target, Held) else None
 
 
 def offer_function(plan: Plan, offer: checked.Offer) -> str:
@@ -84,12 +92,16 @@ class Statements(Blocks):
             case checked.Menu():
                 self._menu(statement)
             case checked.Assign():
-                self._assign(statement)
+                with b.block() as let_go:
+                    self.skip_if_let_go(_card_of(statement.target), let_go)
+                    self._assign(statement)
             case checked.Reset():
                 for counter in statement.counters:
                     self._reset(counter)
             case checked.Put():
                 moves.put(self, statement, self._keeps_an_order(statement), self.unwatched)
+            case checked.Remove():
+                moves.remove(self, statement)
             case checked.Pass():
                 moves.pass_on(self, statement)
             case checked.Turn():
@@ -104,16 +116,18 @@ class Statements(Blocks):
                 self.leave(statement.whole)
             case checked.Record():
                 self._record(statement)
+            case checked.AnnounceNow():
+                self._at_once(statement)
             case checked.Announce():
                 reactions.announce(self, statement.moment, statement.arguments, statement.types)
             case checked.Resolve():
-                reactions.resolve(self)
+                resolving.resolve(self)
             case checked.NextTime():
-                reactions.enqueue(self, statement.reaction, b.load(SEAT), later=True)
+                queue.leave_for_later(self, statement)
             case checked.Force():
-                self._force(statement)
+                holds.force(self, statement)
             case checked.Settle():
-                self._settle(statement)
+                holds.settle(self, statement)
             case checked.Ending():
                 self._ending(statement)
             case checked.If():
@@ -203,6 +217,8 @@ class Statements(Blocks):
                     self.track(masks.add_to, self.layout.slot(LEVELS))
             case _:
                 b.store(SEAT, 0, self.get(assign.amount))
+                if self.layout.handed_over and not (isinstance(self.body, checked.Routine) and self.body.is_phase):
+                    b.store(self.layout.handed_over, 0, 1)
 
     def _counter_so_far(self, counter: Counter, owner: Operand) -> Operand:
         """A hidden counter that only public steps have changed is no secret from those who followed them."""
@@ -219,6 +235,12 @@ class Statements(Blocks):
             with b.when(b.ne(value, NOTHING)):
                 self.check(value, low, HIGHEST if counter.most is None else counter.most, assign.place, OUT_OF_BOUNDS)
         b.store(layout.counters[counter], owner, value)
+        if counter.owner and (past := layout.pasts.get(counter.owner.name)) and counter in past.last:
+            with b.when(b.load(past.flags, owner) & (AS_IT_WAS | JUST_LEFT)):  # a reaction reads what it has set
+                b.store(past.last[counter], owner, value)
+        if counter.stays and counter.owner and (stock := self.hideable(counter.owner)):
+            with b.when(b.eq(b.load(BLIND), 0)):
+                self.check(masks.everyone(b) & ~b.load(stock.seen, owner), 0, 0, assign.place, UNKNOWN_CARD)
         if counter in layout.shown_to:
             b.store(layout.shown_to[counter], owner, 0)
             self.track(masks.keep_counter, owner, value, about=(counter,))
@@ -226,44 +248,16 @@ class Statements(Blocks):
             self.locate(value, assign.amount)
             self.track(masks.point, owner + layout.slot(counter), value, about=(layout.stocks[counter.type.name],))
 
-    def _slot_until_end(self, thing: object) -> int:
-        if not self.secrecy.is_secret(thing):
-            return -1
-        self.at_end.append(partial(self.track, masks.forget, self.layout.slot(thing), 1))
-        return self.layout.slot(thing)
-
-    def _settle(self, settle: checked.Settle) -> None:
-        value = settle.value
-        unsettle = partial(self.b.store, self.layout.settled[value], 0, UNSETTLED)
-        unsettle()
-        self.note(Channel.LINES, sites.Settling(value.name))
-        self.b.store(self.layout.settled[value], 0, result := self.call(function_of(value)))
-        self.remember(self._slot_until_end(value), result, value.formula.type)
-        self.at_end.append(unsettle)
-
-    def _force(self, force: checked.Force) -> None:
-        b, type = self.b, force.carrier.type
-        card_cell, face_cell = self.layout.forces[force]
-        traits = [trait for trait in self.rules.traits.values() if trait.this and trait.this.type.name == type.name]
-
-        def lift() -> None:
-            with b.when((card := b.load(card_cell)) >= 0):
-                for counter in (counter for trait in traits for counter in trait.counters.values()):
-                    b.store(self.layout.counters[counter], card, start_of(counter))
-                b.store(card_cell, 0, NOTHING)
-                b.store(face_cell, 0, NOTHING)
-
-        lift()
-        with b.block() as absent:
-            b.store(card_cell, 0, card := self.get(force.carrier, absent))
-            b.store(face_cell, 0, self.face(card, type))
-        if (slot := self._slot_until_end(force)) >= 0:
-            self.remember(slot, b.load(card_cell), type, force.carrier)
-        self.at_end.append(lift)
-
     def _keeps_an_order(self, put: checked.Put) -> bool:
         shuffled = any(each.zone.holding is put.zone.holding and each.place > put.place for each in self.shuffles)
         return moves.keeps_an_order(put) and not shuffled
+
+    def _at_once(self, step: checked.AnnounceNow) -> None:
+        with self.deciding(step):
+            reactions.announce(self, step.moment, step.arguments, step.types, resolving.state_for(self.plan, step))
+            self.decided(step)
+            with self.b.when(resolving.run_now(self, step)):
+                self.block(step.replaced)
 
     # Telling and ending
 
@@ -341,7 +335,8 @@ class Statements(Blocks):
             mixed, eyes = True, 1 << self.b.load(SEAT)
         slot = self.layout.slot((loop, "list"), self.pauses) if is_secret else -1
         with self.deciding(loop), self.scope():
-            if steady and not is_secret:
+            is_blow = loop in self.plan.timing.together and variable.type.name in self.layout.pasts
+            if steady and not is_secret and not is_blow:
                 walking = self.each(source)
             elif isinstance(source, Local) and not mixed:
                 kept, slot = self.hold(source), self.slot_of(source)
@@ -355,6 +350,9 @@ class Statements(Blocks):
                     self.tidying.append(partial(self.track, masks.forget, slot, 1))
             if not isinstance(source, Held) or source.holding in self.secrecy.publicity.secret_zones:
                 self.decided(loop)  # how many cards lie in a place is no secret
+            if is_blow:
+                departures.begin_blow(self, loop, kept)
+                self.tidying.append(partial(departures.end_blow, self, loop))
             with walking as (item, labels), self.exit(labels.done, loop):
                 self.bind_item(variable, item, slot)
                 if (cost := guard.cost_of(loop.body)) > 1:

@@ -9,7 +9,7 @@ from etchdsl.compiler.answers import coding_of
 from etchdsl.compiler.code import Buffer, Fault
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.secrets import hearing
-from etchdsl.compiler.traits import wherever_in_force
+from etchdsl.compiler.traits import owner_of_effect, wherever_in_force
 from etchdsl.language import checked
 from etchdsl.language.checked import Expr
 from etchdsl.language.effects import is_player
@@ -81,6 +81,8 @@ class Subjects:
             if trait.this:  # a card in a player's zone offers only to that player
                 owner = code.owner_of(card, trait.this.type)
                 b.jump_if((owner >= 0) & b.ne(owner, b.load(SEAT)), end)
+            if trait.lasting:
+                b.jump_if(b.ne(owner_of_effect(code, use), b.load(SEAT)), end)
             write(number, card if trait.this else 0, use)
 
         for number, (_, offer) in enumerate(self.coding.entries):

@@ -1,6 +1,7 @@
 """The read-only table of card figures. A change of figures changes this table, and not the instructions."""
 
 import zlib
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from etchdsl.cards.model import Card, CardSet, Face, Figure, TraitUse, traits_on
@@ -68,14 +69,19 @@ class Tables:
         self.numbers = {piece.key: n for pieces in self.pieces.values() for n, piece in enumerate(pieces)}
         self.groups: dict[str, list[Face]] = {name: [] for name in self.schema.groups}
         self.uses: dict[str, list[TraitUse]] = {name: [] for name in self.pieces}
+        self.given: dict[str, dict[tuple[str, tuple[int, ...]], int]] = {}  # the uses that no card prints
         self.longest: dict[Field, int] = {}
         self._cells: dict[Field, list[int]] = {}
         self._lists = [0]  # each list is its length, then its items
         self._face_uses: dict[str, list[range]] = {}
         self._regions: dict[object, Region] = {}
+        self._trait_numbers = {trait.name: number for number, trait in enumerate(rules.traits.values())}
         self._members = {kind: {name: n for n, name in enumerate(names)} for kind, names in self.schema.kinds.items()}
         for name in self.pieces:
             self._encode_type(name)
+        for name, grants in rules.grants.items():
+            self.given[name] = {key: use for use, key in enumerate(grants.given, len(self.uses[name]))}
+            self.uses[name] += [TraitUse(*key) for key in grants.given]
         self.lists = program.constants(self._lists)
         rolls, self.first_roll = [NOTHING], {}
         for example in rules.examples:  # the rolls that each example gives, closed by NOTHING
@@ -185,24 +191,40 @@ class Tables:
     def shuffle_keys(self, card_type: str) -> Region:
         return self.program.constants([mix(name_key(card.id), copy) for card, copy in self.pieces[card_type]])
 
-    def chain(self, card_type: str, traits: frozenset[str]) -> Chain:
-        if (card_type, traits, 0) not in self._regions:
+    def by_id(self, card_type: str) -> Region:
+        """By card: its place in the order of the ids, which owes nothing to the card file."""
+        if ("by id", card_type) not in self._regions:
+            keys = [(piece.card.id, piece.copy) for piece in self.pieces[card_type]]
+            places = {key: place for place, key in enumerate(sorted(keys))}
+            self._region(("by id", card_type), [places[key] for key in keys])
+        return self._regions["by id", card_type]
+
+    def chain(self, card_type: str, traits: frozenset[str], with_given: bool = False) -> Chain:
+        """The uses that may be given follow those of every face."""
+        key = card_type, traits, with_given
+        if (key, 0) not in self._regions:
             uses = self.uses[card_type]
-            first, following = [], [NOTHING] * len(uses)
-            for span in self._face_uses[card_type]:
-                head = NOTHING
+            following = [NOTHING] * len(uses)
+
+            def link(span: Sequence[int], head: int) -> int:
                 for use in reversed(span):
                     if uses[use].name in traits:
                         following[use], head = head, use
-                first.append(head)
-            self._region((card_type, traits, 0), first)
-            self._region((card_type, traits, 1), following)
-        return Chain(self._regions[card_type, traits, 0], self._regions[card_type, traits, 1])
+                return head
+
+            tail = link(list(self.given[card_type].values()), NOTHING) if with_given else NOTHING
+            self._region((key, 0), [link(span, tail) for span in self._face_uses[card_type]])
+            self._region((key, 1), following)
+        return Chain(self._regions[key, 0], self._regions[key, 1])
+
+    def trait_number(self, trait: str) -> int:
+        return self._trait_numbers[trait]
 
     def trait_numbers(self, card_type: str) -> Region:
-        """By use: the trait's place among the rules' traits."""
-        order = {name: number for number, name in enumerate(self.rules.traits)}
-        return self.program.constants([order[use.name] for use in self.uses[card_type]])
+        """By use."""
+        return self._regions.get(("traits", card_type)) or self._region(
+            ("traits", card_type), [self.trait_number(use.name) for use in self.uses[card_type]]
+        )
 
     def trait_argument(self, card_type: str, trait: str, position: int) -> Region:
         """By use."""

@@ -6,8 +6,9 @@ They are all asides on the channel SECRETS, so a game that nobody watches never 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from etchdsl.compiler.code import Buffer, Code, Mask
+from etchdsl.compiler.code import Buffer, Mask
 from etchdsl.compiler.layout import Stock
+from etchdsl.compiler.looking import Looking
 from etchdsl.compiler.secrets import masks
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Const, Expr, Figure, Held, Local, Over, Use, Variable
@@ -17,7 +18,7 @@ from etchdsl.machine.instructions import Operand, Reg
 from etchdsl.machine.program import Channel
 
 
-class Tracking(Code):
+class Tracking(Looking):
     def track(self, write: Callable[..., str], *arguments: Operand, about: tuple[object, ...] = ()) -> None:
         """Call one of the routines that work out who is in the dark."""
         if self.secrecy.hides:

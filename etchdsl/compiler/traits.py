@@ -3,32 +3,29 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from etchdsl.compiler import sites
+from etchdsl.compiler import queue, sites
 from etchdsl.compiler.expressions import Expressions
+from etchdsl.compiler.layout import WAS_IN_FORCE, Cell
 from etchdsl.compiler.secrets import masks
-from etchdsl.language.checked import Trait
+from etchdsl.compiler.tables import WORD_SHIFT, words_for
+from etchdsl.compiler.uses import each_use
+from etchdsl.language.checked import Basis, Expr, Trait
 from etchdsl.language.types import Type
 from etchdsl.machine.instructions import NOTHING, Operand
 from etchdsl.machine.program import Channel
 
 # Writes what the trait does. It gets the card, the number of the trait's use on it, and a label to jump to when done.
+# A lasting effect has no card, and its use is its place in the queue.
 Clause = Callable[[Operand, Operand, int], None]
-
-
-@contextmanager
-def each_use(code: Expressions, type: Type, face: Operand, traits: frozenset[str]) -> Iterator[tuple[Operand, int]]:
-    b, chain = code.b, code.tables.chain(type.name, traits)
-    use = b.variable(b.load(chain.first, face))
-    with b.loop() as loop:
-        b.jump_if(use < 0, loop.done)
-        with b.block() as onward:
-            yield use, onward
-        use.set(b.load(chain.next, use))
 
 
 @contextmanager
 def carried_by(code: Expressions, trait: Trait, card: Operand, use: Operand, slot: int = -1) -> Iterator[None]:
     """Inside, `this` and the trait's own figures have their meaning. `slot` is that of `this`."""
+    if trait.lasting:
+        with queue.opened(code, trait.lasting, use * code.layout.queue_stride):
+            yield
+        return
     with code.binding(None, 0):
         if trait.this:
             for position, parameter in enumerate(trait.parameters):
@@ -39,42 +36,120 @@ def carried_by(code: Expressions, trait: Trait, card: Operand, use: Operand, slo
         yield
 
 
-def if_carried(code: Expressions, trait: Trait, card: Operand, clause: Clause, face: Operand | None = None) -> None:
+def if_carried(
+    code: Expressions,
+    trait: Trait,
+    card: Operand,
+    clause: Clause,
+    basis: Basis = Basis.CHANGED,
+    face: Operand | None = None,
+) -> None:
     """Write the clause for each use of the trait on a card's face, by default the one that it shows now."""
     assert trait.this
-    face = code.face(card, trait.this.type) if face is None else face
     with (
-        each_use(code, trait.this.type, face, frozenset([trait.name])) as (use, onward),
+        each_use(code, trait.this.type, card, frozenset([trait.name]), basis, face) as (use, onward),
         carried_by(code, trait, card, use),
     ):
         clause(card, use, onward)
 
 
-def wherever_in_force(code: Expressions, trait: Trait, clause: Clause) -> None:
-    b, this = code.b, trait.this
+def while_lasting(code: Expressions, clauses: list[tuple[Trait, Clause]]) -> None:
+    """Write the clauses of lasting effects, to run from the oldest effect on."""
+    for moment in dict.fromkeys(effect.lasting.moment for effect, _ in clauses if effect.lasting):
+        queue.recall_waiting(code, moment)
+    with queue.each_entry(code.b, code.plan) as (entry, _):
+        for effect, clause in clauses:
+            assert effect.lasting
+            with queue.if_waiting(code, effect.lasting, entry) as end:
+                if effect.lasting.so_long_as:
+                    code.unless(effect.lasting.so_long_as, end)
+                clause(NOTHING, entry // code.layout.queue_stride, end)
+
+
+def owner_of_effect(code: Expressions, use: Operand) -> Operand:
+    return code.b.load(code.layout.queue, use * code.layout.queue_stride + Cell.OWNER)
+
+
+def wherever_in_force(
+    code: Expressions, trait: Trait, clause: Clause, basis: Basis = Basis.CHANGED, to_hear: bool = False
+) -> None:
+    """A card counts once, however many lines put it in force. `to_hear` adds those that are leaving together."""
+    b, rules, this = code.b, code.rules, trait.this
+    if trait.lasting:
+        while_lasting(code, [(trait, clause)])
+        return
     if this is None:
         with b.when(b.load(code.layout.counters[trait.option]) if trait.option else 1) as end:
             clause(NOTHING, 0, end)
         return
+    forces = [force for force in code.layout.forces if rules.covers(force, trait)]
+    standing = {
+        number: force.formula for number, force in enumerate(rules.standing_forces) if rules.covers(force, trait)
+    }
+    past = code.layout.pasts.get(this.type.name)
+    leaving = past if to_hear and standing and past and past.together else None
+    may_repeat = any(cards.type.many and code.may_repeat(cards) for cards in standing.values())
+    is_new = _first_meetings(code, this.type) if len(forces) + len(standing) > 1 or may_repeat or leaving else None
 
-    for force, (card_cell, face_cell) in code.layout.forces.items():
-        if code.rules.covers(force, trait):
-            if code.secrecy.is_secret(force):
-                code.track(masks.recall, code.layout.slot(force))
-            with b.when((face := b.load(face_cell)) >= 0):
-                if_carried(code, trait, b.load(card_cell), clause, face)
-    for standing in code.rules.standing_forces:
-        cards = standing.formula
-        if code.rules.covers(standing, trait) and cards.type.many:
-            carriers = code.sieve(code.tables.carriers(this.type.name, trait.name), this.type, 0)
-            with code.each(cards, (carriers,)) as (card, _):
-                code.peek_at_item(card, cards)
-                if_carried(code, trait, card, clause)
-        elif code.rules.covers(standing, trait):
-            with b.block() as absent:
-                code.peek(single := code.get(cards, absent), cards)
-                if_carried(code, trait, single, clause)
+    def visit(card: Operand, face: Operand | None = None) -> None:
+        with b.when(is_new(card) if is_new else 1):
+            if_carried(code, trait, card, clause, basis, face)
+
+    for force in forces:
+        held = code.layout.forces[force]
+        if code.secrecy.is_secret(force):
+            code.track(masks.recall, code.layout.slot(force))
+        with b.count(0, held.cards.size) as (index, loop):
+            b.jump_if((face := b.load(held.faces, index)) < 0, loop.done)
+            visit(b.load(held.cards, index), face)
+    for cards in standing.values():
+        with each_in_force(code, cards, trait) as card:
+            visit(card)
+    if leaving and leaving.together:
+        bits = sum(WAS_IN_FORCE << number for number in standing)
+        with b.when(b.load(leaving.together)), b.count(0, leaving.flags.size) as (card, loop):
+            b.jump_unless(b.load(leaving.flags, card) & bits, loop.again)
+            visit(card)
+
+
+@contextmanager
+def each_in_force(code: Expressions, cards: Expr, trait: Trait | None = None) -> Iterator[Operand]:
+    """The cards of an `in force` line at the margin. With a trait, it may skip those that cannot have it."""
+    if not cards.type.many:
+        with code.b.block() as absent:
+            code.peek(single := code.get(cards, absent), cards)
+            yield single
+        return
+    sieves, grants = [], code.rules.grants.get(cards.type.name)
+    if trait and not (grants and (grants.model or any(name == trait.name for name, _ in grants.given))):
+        sieves.append(code.sieve(code.tables.carriers(cards.type.name, trait.name), cards.type, 0))
+    with code.each(cards, tuple(sieves)) as (card, _):
+        code.peek_at_item(card, cards)
+        yield card
+
+
+def _first_meetings(code: Expressions, type: Type) -> Callable[[Operand], Operand]:
+    """A test that holds the first time that it is given each card."""
+    b, words = code.b, words_for(code.tables.size(type))
+    if words == 1:
+        met = b.variable(0)
+    else:
+        cells = code.plan.program.scratch(words)
+        with b.count(0, words) as (word, _):
+            b.store(cells, word, 0)
+
+    def is_new(card: Operand) -> Operand:
+        before = b.variable(met) if words == 1 else b.load(cells, card >> WORD_SHIFT)
+        after = before | 1 << (card & 63)
+        if words == 1:
+            met.set(after)
+        else:
+            b.store(cells, card >> WORD_SHIFT, after)
+        return b.ne(before, after)
+
+    return is_new
 
 
 def acted(code: Expressions, trait: Trait, card: Operand) -> None:
-    code.note(Channel.CHOICES, sites.Acted(trait.place, trait.name, trait.this.type if trait.this else None), card)
+    if not trait.lasting:  # whatever began it has acted already
+        code.note(Channel.CHOICES, sites.Acted(trait.place, trait.name, trait.this.type if trait.this else None), card)

@@ -3,41 +3,40 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import groupby
 
-from etchdsl.compiler import sites
-from etchdsl.compiler.expressions import Expressions, function_of
-from etchdsl.compiler.layout import UNSETTLED
+from etchdsl.compiler import holds, sites
+from etchdsl.compiler.code import function_of
+from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.lists import singles
 from etchdsl.compiler.plan import Plan
-from etchdsl.compiler.secrets import masks
-from etchdsl.compiler.traits import acted, wherever_in_force
+from etchdsl.compiler.traits import acted, wherever_in_force, while_lasting
 from etchdsl.language import checked
 from etchdsl.language.walk import Part, children
 from etchdsl.machine.instructions import NOTHING, Function, Operand, Reg
 from etchdsl.machine.program import Channel
 
-_STAGES = {"set": 0, "increase": 1, "reduce": 1, "multiply": 2, "divide": 2, "at least": 3, "at most": 3}
+_STAGES = ("set", "increase", "reduce", "multiply", "divide", "at least", "at most")
 
 
 def write_all(plan: Plan) -> None:
-    for value in [*plan.rules.values.values(), *plan.rules.changed_fields.values()]:
-        if not value.formula.type.many:
-            plan.want(function_of(value), partial(_write, plan, value))
+    for value in plan.rules.all_values:
+        if not value.formula.type.many or value in plan.rules.changed_fields.values():
+            plan.want(holds.afresh(value), partial(_write, plan, value))
+        if value.settled:
+            plan.want(function_of(value), partial(_write_settled, plan, value))
+
+
+def _write_settled(plan: Plan, value: checked.Value, name: str) -> Function:
+    code = Expressions(plan, name)
+    holds.give_if_settled(code, value)
+    return code.b.finish(code.call(holds.afresh(value)))
 
 
 def _write(plan: Plan, value: checked.Value, name: str) -> Function:
     code = Expressions(plan, name, singles(value.parameters))
     b = code.b
     code.receive(value.parameters, value)
-    if value.settled:
-        settled = b.load(plan.layout.settled[value])
-        if plan.secrecy.is_secret(value):
-            code.track(
-                masks.recall_place if code.hideable(value.formula.type) else masks.recall, plan.layout.slot(value)
-            )
-        with b.when(b.ne(settled, UNSETTLED)):
-            code.note(Channel.READS, sites.Settled(value.name, value.formula.type), settled)
-            b.give(settled)
     if value.needs:
         code.tick(value.place)
     types = tuple(parameter.type for parameter in value.parameters if not parameter.type.many)
@@ -49,11 +48,31 @@ def _write(plan: Plan, value: checked.Value, name: str) -> Function:
     result = b.variable(code.maybe(value.formula))
     if value.changes:  # what is read in the search for traits in force explains nothing
         code.note(Channel.READS, sites.Trying())
-    for change in sorted(value.changes, key=lambda change: _STAGES[change.assign.verb]):
-        wherever_in_force(code, change.trait, partial(_change, code, value, change, result))
+    for (_, is_lasting), changes in groupby(_in_order(plan.rules, value.changes), key=_stage):
+        clauses = {change: partial(_change, code, value, change, result) for change in changes}
+        if is_lasting:
+            while_lasting(code, [(change.trait, clause) for change, clause in clauses.items()])
+        for change, clause in () if is_lasting else clauses.items():
+            wherever_in_force(code, change.trait, clause, change.basis)
     is_figure = value in plan.rules.changed_fields.values()
     code.note(Channel.READS, sites.Result(value.place, value.formula.type, is_figure), result)
     return b.finish(result)
+
+
+def _stage(change: checked.Change) -> tuple[int, bool]:
+    """Lasting effects close each stage. Traits are given and taken in the same one, so that the later prevails."""
+    is_taking = change.basis is checked.Basis.COPIED
+    return _STAGES.index("increase" if is_taking else change.assign.verb), change.trait.lasting is not None
+
+
+def _in_order(rules: checked.Rules, changes: list[checked.Change]) -> list[checked.Change]:
+    """A trait that `in order` puts after others waits for their last change."""
+    ordered = sorted(changes, key=lambda change: (_stage(change), change.basis is checked.Basis.COPIED))
+    for trait, earlier in rules.follows.items():
+        last = max((at for at, change in enumerate(ordered) if change.trait.name in earlier), default=0)
+        early = [change for change in ordered[:last] if change.trait.name == trait]
+        ordered = [*(change for change in ordered[: last + 1] if change not in early), *early, *ordered[last + 1 :]]
+    return ordered
 
 
 def _uses(part: Part) -> Iterator[checked.Value]:

@@ -16,8 +16,7 @@
 from functools import partial
 
 from etchdsl.compiler import sites
-from etchdsl.compiler.code import Code
-from etchdsl.compiler.expressions import function_of
+from etchdsl.compiler.code import Code, function_of
 from etchdsl.compiler.layout import Stock, start_of
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import knowledge, masks
@@ -91,7 +90,7 @@ def _back(plan: Plan, stock: Stock, name: str) -> Function:
     for field, told in stock.told.items():
         with b.when(b.eq(masks.everyone(b) & ~b.load(told, card) & eyes, 0)):
             code.note(Channel.TEXT, sites.Figure(field.name, field.type), b.load(plan.tables.column(field), card))
-    for counter in plan.layout.card_counters(stock.name):
+    for counter in (counter for counter in plan.layout.card_counters(stock.name) if not counter.stays):
         b.call(counter_function(counter), eyes, card)
     return b.finish()
 
@@ -153,7 +152,7 @@ def _card(plan: Plan, type: Type, name: str) -> Function:
         level = code.level(card, type) if plan.tables.levels(type.name) else 0
         code.note(Channel.TEXT, sites.Face(), level, b.load(stock.facing, card) if stock and stock.facing else 0)
         for field, value in plan.rules.changed_fields.items():
-            if value.parameters[0].type.name == type.name and field.type.base is not Base.GROUP:
+            if value.parameters[0].type.name == type.name and field.type.base is not Base.GROUP and not field.type.many:
                 b.store(DARK, 0, 0)
                 figure = b.result(Op.TRY, (card,), function_of(value))
                 with b.when(b.ne(figure, FAULTED) & b.eq(b.load(DARK) & masks.HIDDEN & eyes, 0)):

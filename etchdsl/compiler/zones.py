@@ -1,6 +1,6 @@
 """The routines that move, turn and shuffle cards. Each gives its function's name."""
 
-from etchdsl.compiler.layout import PILE, ZONE, Stock, start_of
+from etchdsl.compiler.layout import PILE, ZONE, Stock, owned_by_player, start_of
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import diary, knowledge, masks
@@ -12,9 +12,9 @@ from etchdsl.machine.instructions import NOTHING, Operand, Reg
 from etchdsl.machine.program import BLIND, Channel
 
 
-def clear_counters(plan: Plan, b: Builder, stock: Stock, card: Operand) -> None:
+def clear_counters(plan: Plan, b: Builder, stock: Stock, card: Operand, all_of_them: bool = False) -> None:
     layout = plan.layout
-    for counter in layout.card_counters(stock.name):
+    for counter in (each for each in layout.card_counters(stock.name) if all_of_them or not each.stays):
         b.store(layout.counters[counter], card, start_of(counter))
         if counter in layout.shown_to:
             b.store(layout.shown_to[counter], card, 0)
@@ -59,12 +59,22 @@ def take(plan: Plan, b: Builder, stock: Stock, packet: bool, card: Reg, spot: Re
 
 @routine(3)
 def put(
-    plan: Plan, b: Builder, zone: Zone, under: bool, packet: bool, facing: str, card: Reg, owner: Reg, singly: Reg
+    plan: Plan,
+    b: Builder,
+    zone: Zone,
+    under: bool,
+    packet: bool,
+    facing: str,
+    same: bool,
+    card: Reg,
+    owner: Reg,
+    singly: Reg,
 ) -> None:
     """`singly` is 0 when a whole zone moves, so that nobody is left to wonder which card went.
 
     The cards of a `packet` move together, so none shows on top of a pile on the way. `show_tops`
-    must follow. `facing` is up, down, kept, or empty for the way of the place.
+    must follow. `facing` is up, down, kept, or empty for the way of the place. A card that stays the
+    `same` keeps its counters.
     """
     stock, everyone = plan.layout.stocks[zone.type.name], plan.layout.everyone
     index = owner if zone.owner else 0
@@ -82,7 +92,10 @@ def put(
     with b.when(source >= 0):
         _leave(plan, b, stock, card, source, viewers, singly)
         b.call(take(plan, stock, packet), card, source)
-    if plan.layout.card_counters(stock.name):
+    if stock.first_owners and owned_by_player(zone):
+        with b.when(b.load(stock.first_owners, card) < 0):
+            b.store(stock.first_owners, card, owner)
+    if plan.layout.card_counters(stock.name) and not same:
         with b.when(b.ne(source, spot)):
             clear_counters(plan, b, stock, card)
     b.store(stock.where, card, spot)
@@ -102,7 +115,22 @@ def put(
         see(plan, b, stock, card, viewers)
 
 
-def _leave(plan: Plan, b: Builder, stock: Stock, card: Reg, spot: Reg, viewers: Operand, singly: Reg) -> None:
+@routine(1)
+def remove(plan: Plan, b: Builder, stock: Stock, card: Reg) -> None:
+    """Everyone knows the cards outside the game, so it is shown as it goes."""
+    with b.when((source := b.load(stock.where, card)) >= 0):
+        _leave(plan, b, stock, card, source, plan.layout.everyone, 1)
+        b.call(take(plan, stock, False), card, source)
+        b.store(stock.where, card, NOTHING)
+        clear_counters(plan, b, stock, card, all_of_them=True)
+        if stock.facing:
+            b.store(stock.facing, card, 0)
+        if stock.first_owners:
+            b.store(stock.first_owners, card, NOTHING)
+        see(plan, b, stock, card, plan.layout.everyone)
+
+
+def _leave(plan: Plan, b: Builder, stock: Stock, card: Reg, spot: Reg, viewers: Operand, singly: Operand) -> None:
     """What those who cannot see into a hand make of a card that leaves it."""
     in_sight = isinstance(viewers, int) and viewers == plan.layout.everyone
     may_confuse = stock.has_copies or bool(stock.told)

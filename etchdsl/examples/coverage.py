@@ -7,7 +7,7 @@ from etchdsl.compiler import sites
 from etchdsl.diagnostics import Place
 from etchdsl.game import Game
 from etchdsl.language.checked import Body, Example, Trait
-from etchdsl.language.checker import graph
+from etchdsl.language.effects import reached
 
 
 def unreached(game: Game, reached: set[Place]) -> list[tuple[Place, str]]:
@@ -27,7 +27,7 @@ def _reachable(game: Game) -> Iterator[tuple[Place, str]]:
     played: list[Body] = [*rules.routines.values(), *rules.reactions, *rules.waiting]
     played += [value for value in rules.values.values() if value.name == "score"]
     # Not the values that only `show` lines or the bots use.
-    values = {value.place for value in set(rules.values.values()) & set(graph.reached(played))}
+    values = {value.place for value in set(rules.values.values()) & set(reached(played))}
     for site in game.plan.sites:
         if isinstance(site, sites.Line) or (isinstance(site, sites.Value) and site.place in values):
             owner = owners[bisect_right(owners, site.place, key=lambda owner: owner.place) - 1]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from etchdsl.cards.faces import Faces
 from etchdsl.compiler import sites
-from etchdsl.compiler.expressions import function_of
+from etchdsl.compiler.code import function_of
 from etchdsl.compiler.layout import owned_by_player
 from etchdsl.compiler.secrets.masks import HIDDEN
 from etchdsl.diagnostics import Place, UsageFault, printable, suggest

@@ -210,10 +210,12 @@ class Viewer:
             trait for trait in rules.traits.values() if trait.option and cells[layout.counters[trait.option].start]
         )
         found = [(variant.name, variant.text) for variant in variants]
-        for force, (card_cell, face_cell) in layout.forces.items():
-            card, type = cells[card_cell.start], force.carrier.type
+        places = [(force, held, index) for force, held in layout.forces.items() for index in range(held.cards.size)]
+        for force, held, index in places:
+            card, type = cells[held.cards.start + index], force.carrier.type
             if card != NOTHING and self.knows(card, type) and self._is_told_of(force):
                 faces = list(self.game.plan.tables.pieces[type.name][card].card.faces.values())
-                uses = traits_on(faces[cells[face_cell.start] % len(faces)])
+                uses = traits_on(faces[cells[held.faces.start + index] % len(faces)])
+                uses = [use for use in uses if force.family in ("", rules.schema.traits[use.name].family)]
                 found += [(use.name, printable(trait_text(rules.schema, use, self.game.naming.titles))) for use in uses]
         return found

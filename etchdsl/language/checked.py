@@ -421,6 +421,10 @@ class Reaction(Body):
     so_long_as: Expr | None = None
     subjects: frozenset[Variable] = frozenset()  # the cards without which the effect is pointless
 
+    @property
+    def replaces(self) -> bool:
+        return self.moment.endswith(" instead")
+
 
 @node
 class NextTime(Statement):

@@ -31,6 +31,8 @@ class Effects:
         plays = isinstance(statement, checked.Invoke) and statement.routine.is_phase
         if isinstance(statement, checked.Invoke) and (phases or not plays):
             yield statement.routine
+        if isinstance(statement, checked.AnnounceNow):
+            yield from filter(None, statement.reactions.values())
         if isinstance(statement, checked.Menu):
             yield from rules.offers.get(statement.label or "", [])
         if phases and (plays or isinstance(statement, checked.Resolve)):
@@ -60,7 +62,16 @@ def steps_of(body: checked.Body) -> checked.Block:
 def bodies_of(rules: checked.Rules) -> list[checked.Body]:
     """All that hold statements."""
     offers = [offer for listed in rules.offers.values() for offer in listed]
-    return [*rules.routines.values(), *rules.reactions, *rules.waiting, *offers, *rules.examples]
+    return [*rules.routines.values(), *rules.reactions, *rules.waiting, *rules.nested, *offers, *rules.examples]
+
+
+def reached(start: list[checked.Body]) -> Iterator[checked.Body]:
+    """These bodies, and all that they need."""
+    seen, waiting = set(start), list(start)
+    while waiting:
+        yield (body := waiting.pop())
+        waiting += [other for other in body.needs if other not in seen]
+        seen.update(body.needs)
 
 
 def variables_in(*roots: object) -> set[checked.Variable]:

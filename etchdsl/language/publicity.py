@@ -10,7 +10,7 @@ from etchdsl.language.walk import children, walk
 
 # The names that texts tell of, each with whether that is before anyone chooses again.
 Told: TypeAlias = dict[checked.Variable, bool]
-_ACTING = (checked.Invoke, checked.Turns, checked.AsPlayer)  # in which another player may be asked
+_ACTING = (checked.Invoke, checked.Turns, checked.AsPlayer, checked.AnnounceNow)  # in which another player may be asked
 
 
 class Publicity:
@@ -149,7 +149,7 @@ class Publicity:
                     names = [thing for thing in step.things if isinstance(thing, checked.Local)]
                     self.narrated.update(name for name in names if told.get(name.variable))
                     told |= {name.variable: True for name in names if not step.viewer}
-                case checked.Put() | checked.Turn():
+                case checked.Put() | checked.Turn() | checked.Remove():
                     told |= {card.variable: True for card in step.cards if isinstance(card, checked.Local)}
                 case _:
                     told |= dict.fromkeys(variables_in(_text_for_all(step)), True)

@@ -10,12 +10,15 @@ from typing import TypeAlias, TypeGuard
 from etchdsl.language import checked
 from etchdsl.language.effects import Effects, bodies_of, is_player, last_use, steps_of, variables_in
 from etchdsl.language.publicity import Publicity
+from etchdsl.language.schema import Field
+from etchdsl.language.timing import Timing
 from etchdsl.language.types import Base
 from etchdsl.language.walk import Part, children, walk
 
 QUEUE = "queue"  # which reactions are waiting
 SKIPPED = "skipped"  # whether play has passed by a choice, so that the next may not be what it seems
 LEVELS = "levels"  # of cards that not everyone knows
+PAST = "past"  # what is remembered of cards that have left
 
 
 _PAUSING = (checked.Menu, checked.Resolve)
@@ -38,12 +41,13 @@ def _for_another(level: Level) -> Level:
 class Secrecy:
     def __init__(self, rules: checked.Rules) -> None:
         self.rules, self.effects = rules, Effects(rules)
-        self.publicity = Publicity(rules, self.effects)
+        self.publicity, self.timing = Publicity(rules, self.effects), Timing(rules, self.effects)
         self.lasting: set[checked.Variable] = set()  # the names that may hold a secret at a choice
         self.doubtful: set[checked.Branch] = set()  # the chooser may not know what they allow
         self.disclosed: dict[checked.Statement, list[checked.Variable]] = {}  # the names that it gives away
         self.needs_replay = False  # a secret may be kept in some other form than a card's place
         self._reactions = [*rules.reactions, *rules.waiting]
+        self._in_phases = set(walk([each.statements for each in rules.routines.values() if each.is_phase]))
         self._own = Level.OWN if rules.seats[-1] > 1 else Level.PUBLIC
         zones = [holding for holding in rules.holdings if isinstance(holding, checked.Zone)]
         self.hideable = {zone.type.name for zone in zones if not self.in_plain_sight(zone)}
@@ -69,6 +73,11 @@ class Secrecy:
             self._values: dict[checked.Value, Level] = {}
             for body in bodies_of(self.rules):
                 self._body(body)
+            for fact in (fact for facts in self.timing.remembered.values() for fact in facts):
+                if isinstance(fact, Field):
+                    self._keep(PAST, self._value(self.rules.changed_fields[fact]))
+                elif isinstance(fact, checked.Counter) and fact.visibility != "visible":
+                    self._keep(PAST, Level.DARK)
 
     def _hides(self, step: checked.Statement) -> bool:
         """Whether a secret may begin here that lasts until a choice."""
@@ -160,7 +169,9 @@ class Secrecy:
                 level = self._value(part.value)
                 return _for_another(level) if part.player else level
             case checked.Figure() if not part.printed and part.field in self.rules.changed_fields:
-                return self._value(self.rules.changed_fields[part.field])
+                return max(self._value(self.rules.changed_fields[part.field]), self._level(PAST))
+            case checked.Has():
+                return max(map(self._value, self.rules.deciding(part.trait)), default=Level.PUBLIC)
             case checked.Apply(operator="owner" | "position" | "after" | "before" | "face up"):
                 return self._whereabouts(part.arguments[0], Level.ADRIFT)
             case checked.Apply(operator="level"):
@@ -189,12 +200,14 @@ class Secrecy:
 
     def _in_force(self, trait: checked.Trait | None) -> Level:
         """Of whether a trait is in force, and on which card."""
+        if trait and (lasting := trait.lasting):
+            return max(map(self._level, [(QUEUE, lasting.moment), *trait.parameters]))
         if not trait or not trait.this:
             return Level.PUBLIC
         type = trait.this.type.name
         levels = [self._level(force) for force in self.rules.phase_forces if force.carrier.type.name == type]
         levels += [self._value(force) for force in self.rules.standing_forces if force.formula.type.name == type]
-        return max(levels, default=Level.PUBLIC)
+        return max([*levels, *map(self._value, self.rules.deciding(trait))], default=Level.PUBLIC)
 
     # Statements
 
@@ -206,14 +219,16 @@ class Secrecy:
             if isinstance(body, checked.Reaction) and body.own is not None:
                 carrier = self._level((body.moment, body.own))
             names.setdefault(body.trait.this, self._raise(body.trait.this, carrier))
+        if isinstance(body, checked.Reaction | checked.Offer) and body.trait and body.trait.lasting:
+            names |= {parameter: self._level(parameter) for parameter in body.trait.parameters}
         if isinstance(body, checked.Reaction):
-            for position, parameter in enumerate(body.parameters):
+            for position, parameter in enumerate(body.parameters[: body.brought]):
                 names[parameter] = self._raise(parameter, self._level((body.moment, position)))
-            hearing = Level.PUBLIC if body.own is not None or body in self.rules.waiting else self._in_force(body.trait)
+            hearing = Level.PUBLIC if body.own is not None or body.waits else self._in_force(body.trait)
+            if body.trait and not body.waits:
+                hearing = max([hearing, *map(self._value, self.rules.deciding(body.trait))])
             own = Level.PUBLIC if body.own is None else self._level((body.moment, body.own))
-            self._keep(QUEUE, max(hearing, own, self._of(body.condition, names)))
-            if self.is_secret(QUEUE):
-                self._note_effects(self.effects.statements(body.statements))
+            self._hear(body, max(hearing, own, self._of(body.condition, names), self._of(body.so_long_as, names)))
         if isinstance(body, checked.Offer) and body.branch.variable:
             names[body.branch.variable] = self._level(body.branch.variable)
         if isinstance(body, checked.Routine) and body.is_phase:
@@ -227,6 +242,33 @@ class Secrecy:
         if isinstance(body, checked.Routine) and body.is_phase and self._reactions:  # they may ask at its start
             self._pause(names, way, set(names) if ends else variables_in(body.statements))
         self._block(steps_of(body), names, way, set(names) if ends else set(), [body])
+
+    def _hear(self, reaction: checked.Reaction, level: Level) -> None:
+        """`level` is of whether it hears its moment."""
+        if reaction.waits:
+            self._keep((QUEUE, reaction.moment), level)
+        elif reaction.once and reaction.trait and reaction.trait.lasting:
+            self._keep(
+                (QUEUE, reaction.trait.lasting.moment), max(level, self._level((QUEUE, "who hears", reaction.moment)))
+            )
+        if not reaction.effect:
+            self._keep((QUEUE, "who hears", reaction.moment), max(level, self._level((QUEUE, reaction.moment))))
+        if not reaction.effect and not reaction.replaces:
+            self._keep(QUEUE, level)
+            if self.is_secret(QUEUE):
+                self._note_effects(self.effects.statements(reaction.statements))
+
+    def _at_once(
+        self, step: checked.AnnounceNow, names: Names, way: Level, later: set[checked.Variable], exits: list[object]
+    ) -> None:
+        way = max(way, self._raise(step, self._level((QUEUE, "who hears", step.moment))))
+        if self.is_secret(step):
+            self._note_effects(self.effects.statements(step))
+        if any(reaction.pauses for reaction in step.reactions):
+            self._pause(names, way, later)
+        if self.timing.hands_over:
+            _hand_over(names)
+        self._block(step.replaced, names, way, later, exits)
 
     def _announce(self, moment: str, levels: list[Level]) -> None:
         if any(reaction.moment == moment for reaction in self._reactions):
@@ -292,11 +334,15 @@ class Secrecy:
                     _hand_over(names)
             case checked.Resolve():
                 self._pause(names, way, later)
+                if self.timing.hands_over:
+                    _hand_over(names)
             case checked.Announce():
                 self._announce(step.moment, [self._of(argument, names) for argument in step.arguments])
+                if isinstance(step, checked.AnnounceNow):
+                    self._at_once(step, names, way, later, exits)
             case checked.NextTime():
-                for variable in step.taken:
-                    self._keep(variable, names.get(variable, Level.PUBLIC))
+                for variable, kept in zip(step.taken, step.reaction.parameters[step.reaction.brought :], strict=True):
+                    self._keep(kept, names.get(variable, Level.PUBLIC))
             case checked.Settle():
                 self._keep(step.value, max(way, self._value(step.value)))
             case checked.Force():
@@ -384,6 +430,10 @@ class Secrecy:
         for each in inside:
             if isinstance(each, checked.NextTime):
                 self._keep((QUEUE, each.reaction.moment), Level.DARK)
+            if isinstance(each, checked.Announce) and any(w.moment == each.moment for w in self.rules.waiting):
+                self._keep((QUEUE, each.moment), Level.DARK)
+            if isinstance(each, checked.Settle | checked.Force) and each not in self._in_phases:
+                self._keep(each.value if isinstance(each, checked.Settle) else each, Level.DARK)
             if isinstance(each, checked.Announce | checked.NextTime) and self._reactions:
                 self._keep(QUEUE, Level.DARK)
 

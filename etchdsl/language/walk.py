@@ -41,9 +41,9 @@ def walk_rules(rules: checked.Rules) -> Iterator[Part]:
     bodies = [*rules.routines.values(), *rules.reactions, *rules.waiting]
     return walk(
         [value.formula for value in values],
-        [value.changes for value in [*values, *rules.changed_fields.values()]],
+        [value.changes for value in rules.all_values],
         [body.statements for body in bodies],
-        [reaction.condition for reaction in rules.reactions],
+        [[reaction.condition, reaction.so_long_as] for reaction in [*rules.reactions, *rules.waiting]],
         [offer.branch for offers in rules.offers.values() for offer in offers],
         list(rules.permits.values()),
         rules.shows,

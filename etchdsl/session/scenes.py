@@ -91,6 +91,10 @@ def _can_start(game: CompiledGame, scene: Scene) -> bool:
         or any(any(cells[each.start : each.start + each.size]) for each in marks)
         or cells[QUEUE_USED.start]
         or cells[layout.secret.start]
-        or any(cells[region.start] != UNSETTLED for region in layout.settled.values())
-        or any(cells[card.start] != NOTHING for card, _ in layout.forces.values())
+        or any(
+            cells[each.cells.start + at] != UNSETTLED
+            for each in layout.settled.values()
+            for at in range(each.cells.size)
+        )
+        or any(cells[held.cards.start] != NOTHING for held in layout.forces.values())
     )

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from etchdsl.compiler import sites
-from etchdsl.compiler.expressions import function_of
+from etchdsl.compiler.code import function_of
 from etchdsl.compiler.layout import start_of
 from etchdsl.game.compiled import CompiledGame
 from etchdsl.game.events import Reader

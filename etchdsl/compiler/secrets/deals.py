@@ -7,12 +7,13 @@ same deal.
 
 from collections.abc import Callable
 
-from etchdsl.compiler.layout import QUEUE_ARGUMENTS, QUEUE_REACTION, Stock, queued
+from etchdsl.compiler.layout import Cell, Stock
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import masks, wondering
 from etchdsl.compiler.secrets.diary import Diaries
 from etchdsl.compiler.stocks import card_of, flip_bit, sort, sort_key, sorting_space
+from etchdsl.language.timing import kept_by
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Operand, Reach, Reg, Region
 from etchdsl.machine.program import QUEUE_USED, SEED, Channel
@@ -81,10 +82,10 @@ def _each_reference(
     queue = plan.layout.queue
     with b.count(0, b.load(QUEUE_USED), plan.layout.queue_stride) as (entry, _):
         for number, reaction in enumerate(plan.layout.reactions):
-            for offset, variable in enumerate(queued(reaction), QUEUE_ARGUMENTS):
+            for offset, variable in enumerate(kept_by(reaction), Cell.NAMES):
                 if variable.type.name == stock.name:
                     least = Reach.SECRET if plan.secrecy.is_secret(variable) else Reach.KNOWN
-                    with b.when(b.eq(b.load(queue, entry + QUEUE_REACTION), number) & (reach >= least.value)):
+                    with b.when(b.eq(b.load(queue, entry + Cell.REACTION), number) & (reach >= least.value)):
                         cell(queue, entry + offset)
 
 
@@ -194,10 +195,11 @@ def _swap_forces(plan: Plan, b: Builder, stock: Stock, reach: Reg) -> None:
     """A card in force is kept with its face, which must follow it."""
     becomes, tags = swap_space(plan)[1], dict(plan.program.card_cells)
     faces = len(plan.tables.levels(stock.name) or [0])
-    for card_cell, face_cell in plan.layout.forces.values():
-        if (tag := tags.get(card_cell)) and tag.card_type == stock.name:
-            with b.when((reach >= tag.reach.value) & ((card := b.load(card_cell)) >= 0)):
-                b.store(face_cell, 0, b.load(face_cell) + (b.load(becomes, card) - card) * faces)
+    for held in plan.layout.forces.values():
+        if (tag := tags.get(held.cards)) and tag.card_type == stock.name:
+            with b.when(reach >= tag.reach.value), b.count(0, held.cards.size) as (index, loop):
+                b.jump_if((card := b.load(held.cards, index)) < 0, loop.done)
+                b.store(held.faces, index, b.load(held.faces, index) + (b.load(becomes, card) - card) * faces)
 
 
 @routine(2)
@@ -219,7 +221,7 @@ def swap(plan: Plan, b: Builder, stock: Stock, count: Reg, reach: Reg) -> None:
             bits.set(bits | 1 << b.load(becomes, card))
         b.store(region, 0, bits)
 
-    counters = layout.card_counters(stock.name)
+    counters = [counter for counter in layout.card_counters(stock.name) if not counter.stays]
     columns = [(region, 0) for region in (*stock.columns, *(layout.counters[c] for c in counters))]
     columns += [(layout.shown_to[counter], 0) for counter in counters if counter in layout.shown_to]
     columns += [(stock.labels, seat * stock.size) for seat in range(layout.seats)]

@@ -467,13 +467,6 @@ def unstash(plan: Plan, b: Builder, slot: Reg, cell: Reg) -> None:
     b.store(plan.layout.slots, slot, b.load(plan.layout.queue_words, cell))
 
 
-@routine(1)
-def close_up(plan: Plan, b: Builder, entry: Reg) -> None:
-    """After an entry has left the queue."""
-    words = plan.layout.queue_words
-    b.copy(words, entry, words, entry + plan.layout.queue_stride, b.load(QUEUE_USED) - entry)
-
-
 # The way that play has taken
 
 

@@ -199,7 +199,9 @@ def _counter(world: World, field: syntax.Field, type: Type, owner: Type | None) 
     counter = checked.Counter(field.name.text, type, owner, field.visibility or "visible", field.name.place)
     counter.least = literal_number(world, field.least, type)
     counter.most = literal_number(world, field.most, type)
-    counter.help = field.help.raw if field.help else ""
+    counter.help, counter.stays = field.help.raw if field.help else "", field.stays
+    if field.stays and (not owner or owner.base not in (Base.CARD, Base.UNKNOWN) or counter.visibility != "visible"):
+        world.error(field, "only a card's visible counter can stay as it moves", "Leave out `stays`.")
     if not field.default and not type.optional:
         if type.base in (Base.NUMBER, Base.FLAG):
             counter.start = counter.least or 0

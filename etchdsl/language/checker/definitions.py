@@ -4,7 +4,7 @@ from functools import partial
 
 from etchdsl.diagnostics import Suggestion, nearest
 from etchdsl.language import checked, syntax, types
-from etchdsl.language.checker import declarations, endings, graph, names, statements, traits
+from etchdsl.language.checker import declarations, endings, grants, graph, names, statements, traits
 from etchdsl.language.checker.card_names import follow_names
 from etchdsl.language.checker.examples import check_example
 from etchdsl.language.checker.expressions import expect, expression, text
@@ -14,6 +14,7 @@ from etchdsl.language.checker.presence import shown_present
 from etchdsl.language.checker.scope import CardIds, World, scope_of
 from etchdsl.language.checker.spelling import blame_declarations
 from etchdsl.language.checker.unfolding import check_unfolding
+from etchdsl.language.effects import reached
 from etchdsl.language.types import FLAG, NUMBER, Base
 
 
@@ -34,19 +35,22 @@ def define(world: World, cards: dict[str, CardIds], carried: set[tuple[str, str]
             traits.check_clauses(world, source, thing)
     for declaration in world.declarations:
         _loose_line(world, declaration)
+    traits.check_lasting(world)
     for source, thing in world.sources:
         if isinstance(source, syntax.Trait) and isinstance(thing, checked.Trait):
             traits.check_labels(world, source, thing)
     flows = Flows(world)
     follow_names(flows)
     endings.share_wins(flows)
+    grants.finish(world)
     graph.follow(world)
     _main_phase(world)
     if not world.report.failed:
         traits.check_force(world)
     blame_declarations(world)
     if not world.report.failed:  # a fault often hides a use
-        _warn_of_unused(world, {name for name, _ in carried})
+        given = [key for each in world.rules.grants.values() for key in each.given]
+        _warn_of_unused(world, {name for name, _ in [*carried, *given]})
         warn_of_idle(world.rules, world.report)
         check_unfolding(world.rules, world.report)
     return world.rules
@@ -106,6 +110,8 @@ def _loose_line(world: World, source: syntax.Node) -> None:
                 force.formula, force.family = statements.carriers(scope_of(world, force), carrier)
                 rules.standing_forces.append(force)
                 world.bodies.append(force)
+        case syntax.Order():
+            traits.check_order(world, source)
         case syntax.Show():
             scope = scope_of(world, checked.Body("show", source.place))
             condition = expect(scope, source.condition, FLAG) if source.condition else None
@@ -159,7 +165,7 @@ def _warn_of_unused(world: World, traits_carried: set[str]) -> None:
         if field not in world.fields_read and field.type.base not in (Base.TRAIT, types.TEXT.base) and not shared:
             message = f"no rule reads the field `{field.name}`"
             warn(field.place, message, "Use it in a rule, or take it out.")
-    played = set(graph.reached([rules.routines["game"], *rules.reactions, *rules.waiting]))
+    played = set(reached([rules.routines["game"], *rules.reactions, *rules.waiting]))
     for routine in rules.routines.values():
         if routine not in played and not routine.is_part and routine.place.file == rules.place.file:
             if routine.is_phase:

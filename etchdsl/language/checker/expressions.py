@@ -366,6 +366,7 @@ def _has(scope: Scope, source: syntax.Has) -> checked.Expr:
     trait = world.trait_for(trait, card.type)
     assert trait.this
     card = fit(world, card, trait.this.type.being(Presence.OPTIONAL))
+    scope.body.asks.setdefault(trait, source.place)
     return checked.Has(source.place, FLAG, card, trait)
 
 

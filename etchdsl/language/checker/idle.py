@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from etchdsl.diagnostics import Place, Report
 from etchdsl.language import checked
-from etchdsl.language.checker import graph
+from etchdsl.language.effects import reached
 from etchdsl.language.walk import walk
 
 # The ways out of a block, other than the end of the game
@@ -142,7 +142,7 @@ class _Play:
                         values.append(part.value)
                     case checked.Figure(field=field) if field in rules.changed_fields:
                         values.append(rules.changed_fields[field])
-        found.bodies.update(graph.reached(list(set(values))))
+        found.bodies.update(reached(list(set(values))))
         return found
 
     def _moments_of(self, routine: checked.Routine) -> Iterator[str]:

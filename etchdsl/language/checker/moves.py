@@ -52,16 +52,26 @@ def put(scope: Scope, source: syntax.Put) -> checked.Block:
     facing = "" if (visibility, source.facing) in (("hidden", "down"), ("visible", "up")) else source.facing
     if facing:
         scope.world.rules.turned.add(card_type.name)
-    return [checked.Put(source.place, cards, zone, source.under, source.if_able, facing)]
+    return [checked.Put(source.place, cards, zone, source.under, source.if_able, facing, source.as_it_is)]
+
+
+def remove(scope: Scope, source: syntax.Remove) -> checked.Statement:
+    scope.seen_by_all(source)
+    return checked.Remove(source.place, _cards(scope, source.cards, "removed from the game"))
+
+
+def _cards(scope: Scope, sources: list[syntax.Expr], what: str) -> list[checked.Expr]:
+    cards = []
+    for thing in (expression(scope, each) for each in sources):
+        if thing.type.base not in (Base.CARD, Base.UNKNOWN):
+            scope.world.error(thing, f"{thing.type} cannot be {what}", "Name a card, or a list of cards.")
+        cards.append(thing if thing.type.many else fit(scope.world, thing, thing.type.item))
+    return cards
 
 
 def turn(scope: Scope, source: syntax.Turn) -> checked.Statement:
-    cards = []
-    for thing in (expression(scope, each) for each in source.cards):
-        if thing.type.base not in (Base.CARD, Base.UNKNOWN):
-            scope.world.error(thing, f"{thing.type} cannot be turned over", "Name a card, or a list of cards.")
-        cards.append(thing if thing.type.many else fit(scope.world, thing, thing.type.item))
-        scope.world.rules.turned.add(thing.type.name)
+    cards = _cards(scope, source.cards, "turned over")
+    scope.world.rules.turned.update(each.type.name for each in cards)
     scope.seen_by_all(source)
     return checked.Turn(source.place, cards, source.facing)
 

@@ -174,6 +174,7 @@ def resolve_dot(scope: Scope, source: syntax.Dot, base: checked.Expr) -> checked
         return checked.Held(place, within(holding.type), holding, base)
     extras = _extras(world, owner)
     if name in extras:
+        world.rules.first_owned.update([owner.name] if name == "first_owner" else [])
         return checked.Apply(place, within(extras[name]), name, [base])
     values = world.rules.values if owner.base is Base.PLAYER else {}
     if name in values and not values[name].parameters:
@@ -212,7 +213,7 @@ def _extras(world: World, owner: Type) -> dict[str, Type]:
         return {"won": types.FLAG}
     if owner.base is not Base.CARD:
         return {}
-    extras = {"name": types.TEXT, "owner": types.PLAYER.being(Presence.USUAL)}
+    extras = {"name": types.TEXT, **dict.fromkeys(("owner", "first_owner"), types.PLAYER.being(Presence.USUAL))}
     return extras | {"level": types.NUMBER} if world.schema.card_types[owner.name].levels else extras
 
 

@@ -1,18 +1,23 @@
 """Check the moment that a clause waits for, and the names that it gives in brackets."""
 
-from etchdsl.diagnostics import Suggestion
+from etchdsl.diagnostics import Suggestion, nearest
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import names
+from etchdsl.language.checker.copies import is_design
+from etchdsl.language.checker.expressions import expect
 from etchdsl.language.checker.mismatches import fit
-from etchdsl.language.checker.scope import Scope
-from etchdsl.language.types import Base
+from etchdsl.language.checker.presence import shown_present
+from etchdsl.language.checker.scope import Scope, World
+from etchdsl.language.types import FLAG, Base, Presence, Type
 
 
 def occasion(scope: Scope, source: syntax.Occasion, reaction: checked.Reaction) -> None:
     """Set a reaction's moment, and name the moment's arguments in its scope."""
     world, name = scope.world, source.name.text
     reaction.moment = f"{name} {source.edge}".strip()
-    if source.edge:
+    if source.edge == "instead":
+        declared = _replaceable(world, source.name)
+    elif source.edge:
         phase = names.find_phase(world, source.name)
         declared = [p for p in phase.parameters if not p.type.many] if phase else None
     elif name in world.rules.routines and name not in world.moments:
@@ -22,9 +27,40 @@ def occasion(scope: Scope, source: syntax.Occasion, reaction: checked.Reaction) 
     else:
         declared = world.find(world.moments, source.name, "moment", f"Declare it: moment {name}")
     reaction.parameters = pattern(scope, source, name, declared, source.arguments)
+    reaction.brought = len(reaction.parameters)
     for position, parameter in enumerate(reaction.parameters):
         if scope.trait and parameter is scope.trait.this:
             reaction.own = position
+
+
+def awaited(scope: Scope, source: syntax.Awaited, reaction: checked.Reaction) -> Scope:
+    reaction.waits, reaction.yours, scope.singled_out = True, bool(source.yours), []
+    occasion(scope, source.occasion, reaction)
+    scope, reaction.condition = guarded(scope, source.condition)
+    return scope
+
+
+def _replaceable(world: World, name: syntax.Name) -> list[checked.Variable] | None:
+    steps = {routine.name: routine for routine in world.rules.routines.values() if not routine.is_phase}
+    if name.text not in steps and name.text in {*world.rules.routines, *world.moments, *world.rules.values}:
+        hint = "Put the steps that may be replaced in a `to` block, and name that. A value is changed with `set`."
+        world.error(name, f"`{name.text}` is not a `to` block", hint)
+        return None
+    routine = world.find(steps, name, "`to` block", f"Put the steps that may be replaced under `to {name.text}:`.")
+    return [each for each in routine.parameters if not each.type.many] if routine else None
+
+
+def guarded(scope: Scope, source: syntax.Expr | None) -> tuple[Scope, checked.Expr | None]:
+    """The scope in which a clause's condition holds, and all of that condition."""
+    condition = expect(scope, source, FLAG) if source else None
+    return scope.inner(shown_present(condition)), all_of(*scope.singled_out, condition)
+
+
+def all_of(*conditions: checked.Expr | None) -> checked.Expr | None:
+    whole: checked.Expr | None = None
+    for each in filter(None, conditions):
+        whole = checked.Apply(each.place, FLAG, "and", [whole, each]) if whole else each
+    return whole
 
 
 def pattern(
@@ -32,7 +68,8 @@ def pattern(
 ) -> list[checked.Variable]:
     """A clause's own names for some parameters.
 
-    It may leave them all out, and `this` means the trait's card.
+    It may leave them all out, and `this` means the trait's card. In a lasting effect, each name
+    that it took along stands for its own thing too.
     """
     if declared is not None and not given:
         return [checked.Variable(parameter.name, parameter.type) for parameter in declared]
@@ -42,6 +79,13 @@ def pattern(
     variables = []
     for position, word in enumerate(given):
         type = declared[position].type if declared else types.UNKNOWN
+        known, effect = scope.variables.get(word.text), scope.trait if scope.trait and scope.trait.lasting else None
+        waits = isinstance(scope.body, checked.Reaction) and scope.body.waits
+        if known and (known in effect.parameters if effect else waits and word.text == "this"):
+            variables.append(_single_out(scope, word, known, type))
+            continue
+        if effect and (meant := nearest(word.text, scope.world.names_around[effect])):
+            scope.world.error(word, f"`{word.text}` would stand for anything here", Suggestion(word.text, meant))
         if word.text == "this" and (this := scope.variables.get("this")):
             fit(scope.world, checked.Local(word.place, this.type, this), type)
             variables.append(this)
@@ -55,6 +99,15 @@ def pattern(
             scope.world.error(word, message, Suggestion(word.text, "this"))
         variables.append(scope.bind(word, type))
     return variables
+
+
+def _single_out(scope: Scope, word: syntax.Name, known: checked.Variable, type: Type) -> checked.Variable:
+    place, variable = word.place, checked.Variable(word.text, type)
+    scope.used[known] = None
+    meant = fit(scope.world, checked.Local(place, known.type, known), type.being(Presence.OPTIONAL))
+    operator = "copy of" if is_design(meant) else "is"
+    scope.singled_out.append(checked.Apply(place, FLAG, operator, [checked.Local(place, type, variable), meant]))
+    return variable
 
 
 def _nearly_this(word: str) -> bool:

@@ -60,6 +60,8 @@ class World:
         self.single_cards: set[checked.Expr] = set()
         self.brought_in: list[checked.Expr] = []
         self.naming_fields: set[Field] = set()
+        self.lasting: list[tuple[syntax.Lasting, checked.Trait]] = []  # their clauses are checked last
+        self.names_around: dict[checked.Trait, list[str]] = {}  # where each of those stands
         self.fields_read: set[Field] = set()
         self.unchecked: dict[checked.Value, Callable[[], None]] = {}
         self.checking: list[checked.Value] = []
@@ -137,6 +139,7 @@ class Scope:
     # From before a secret or `next time` block.
     outside: Mapping[str, checked.Variable] = field(default_factory=dict)
     used: dict[checked.Variable, None] = field(default_factory=dict)
+    singled_out: list[checked.Expr] = field(default_factory=list)  # what a clause's brackets ask, as conditions
 
     def inner(self, present: Iterable[Hashable] = ()) -> "Scope":
         variables = ChainMap({}, *filter(None, self.variables.maps))

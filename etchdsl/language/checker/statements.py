@@ -2,7 +2,7 @@
 
 from etchdsl.diagnostics import suggest
 from etchdsl.language import checked, syntax
-from etchdsl.language.checker import assignments, endings, idioms, moves, names, patterns
+from etchdsl.language.checker import assignments, endings, idioms, lasting, moves, names, patterns
 from etchdsl.language.checker.copies import to_name
 from etchdsl.language.checker.expressions import (
     any_copy,
@@ -101,6 +101,12 @@ def _statement(scope: Scope, source: syntax.Statement) -> checked.Block:
             return [checked.AsPlayer(place, player, block(scope, source.body))]
         case syntax.NextTime():
             return [_next_time(scope, source)]
+        case syntax.Lasting():
+            return lasting.lasting(scope, source)
+        case syntax.Grant():
+            return lasting.grant(scope, source)
+        case syntax.Remove():
+            return [moves.remove(scope, source)]
         case syntax.Pick():
             return [_pick(scope, source)]
         case syntax.Menu():
@@ -115,7 +121,8 @@ def _announce(scope: Scope, source: syntax.Invoke) -> checked.Block:
         return []
     scope.seen_by_all(source)
     given = arguments(scope, source, name, parameters, source.arguments)
-    return [checked.Announce(source.place, name, given, [parameter.type for parameter in parameters])]
+    kind = checked.AnnounceNow if source.now else checked.Announce
+    return [kind(source.place, name, given, [parameter.type for parameter in parameters])]
 
 
 def _invoke(scope: Scope, source: syntax.Invoke) -> checked.Block:
@@ -218,12 +225,11 @@ def _next_time(scope: Scope, source: syntax.NextTime) -> checked.Statement:
     reaction = checked.Reaction("next time", source.place)
     inner = _apart(scope, reaction)
     inner.used, inner.present = {}, frozenset()
-    patterns.occasion(inner, source.awaited.occasion, reaction)
-    reaction.statements = block(inner, source.body)
+    reaction.statements = block(patterns.awaited(inner, source.awaited, reaction), source.body)
     taken = [variable for variable in inner.used if inner.is_outside(variable)]
-    if reaction.own is not None or any(variable.type.many for variable in taken):
-        hint = "Use `if` to ask which card it is, and keep several cards in a zone."
-        scope.world.error(source, "`next time` cannot wait for `this`, or take a list along", hint)
+    if any(variable.type.many for variable in taken):
+        hint = "Put the block under a `for each`, or keep several cards in a zone."
+        scope.world.error(source, "`next time` cannot take a list along", hint)
     scope.used.update(dict.fromkeys(taken))
     reaction.parameters, reaction.trait = [*reaction.parameters, *taken], scope.trait
     scope.world.rules.waiting.append(reaction)

@@ -1,15 +1,21 @@
 """Check the clauses of traits, variants and standing rules."""
 
+from graphlib import CycleError, TopologicalSorter
+
 from etchdsl.diagnostics import suggest
 from etchdsl.language import checked, syntax, types
-from etchdsl.language.checker import assignments, names, patterns, statements
-from etchdsl.language.checker.expressions import expect, text
-from etchdsl.language.checker.presence import shown_present
+from etchdsl.language.checker import assignments, grants, lasting, names, patterns, statements
+from etchdsl.language.checker.expressions import text
 from etchdsl.language.checker.scope import Scope, World, scope_of
 from etchdsl.language.types import FLAG, Base
 
+_AT_A_MOMENT = "Change a counter at some moment, under a `when` line."
+_ONLY_VALUES = (
+    "What lasts is a change to a `value` or a card's figure, not to a counter. A loop is `repeat while ...:`."
+)
 
-def check_clauses(world: World, source: syntax.Trait, trait: checked.Trait) -> None:
+
+def check_clauses(world: World, source: syntax.Trait | syntax.Lasting, trait: checked.Trait) -> None:
     """All but `forbid` and `allow`, which wait until every named choice is known."""
     for clause in source.clauses:
         match clause:
@@ -17,6 +23,8 @@ def check_clauses(world: World, source: syntax.Trait, trait: checked.Trait) -> N
                 _printed_text(world, clause, trait)
             case syntax.Change():
                 _change(world, clause, trait)
+            case syntax.Grant():
+                grants.check(world, clause, trait)
             case syntax.Reaction():
                 _reaction(world, clause, trait)
             case syntax.Offer():
@@ -24,13 +32,39 @@ def check_clauses(world: World, source: syntax.Trait, trait: checked.Trait) -> N
                     _offer(world, clause.label.text, branch, trait)
 
 
-def check_labels(world: World, source: syntax.Trait, trait: checked.Trait) -> None:
+def check_labels(world: World, source: syntax.Trait | syntax.Lasting, trait: checked.Trait) -> None:
     for clause in source.clauses:
         if isinstance(clause, syntax.Permit):
             _permit(world, clause, trait)
         elif isinstance(clause, syntax.Offer):
             hint = f'Name a choice that has branches: choose "..." as {clause.label.text}:'
             world.find(dict.fromkeys(sorted(world.menu_labels)), clause.label, "choice with branches", hint)
+
+
+def check_lasting(world: World) -> None:
+    """One may hold another, which joins the list on the way."""
+    for source, effect in world.lasting:
+        check_clauses(world, source, effect)
+    for source, effect in world.lasting:
+        check_labels(world, source, effect)
+        assert effect.lasting
+        cards = [each for each in effect.parameters if each.type.base is Base.CARD and not each.any_copy]
+        subjects = [{word.text for word in lasting.subjects(clause)} for clause in source.clauses]
+        effect.lasting.subjects = frozenset(each for each in cards if all(each.name in named for named in subjects))
+
+
+def check_order(world: World, source: syntax.Order) -> None:
+    follows, traits = world.rules.follows, {trait.name: trait for trait in world.rules.traits.values()}
+    listed = [name.text for name in source.traits if world.find(traits, name, "trait")]
+    if len(source.traits) < 2:
+        world.error(source, "an order needs two traits or more", "Name the first to act first: in order: double, soak")
+    for number, name in enumerate(listed):
+        follows.setdefault(name, []).extend(listed[:number])
+    try:
+        world.rules.follows = {name: follows[name] for name in TopologicalSorter(follows).static_order()}
+    except CycleError as fault:
+        world.error(source, f"`{fault.args[1][0]}` would have to act before itself", "Make the orders agree.")
+        follows.clear()
 
 
 def _printed_text(world: World, source: syntax.Text, trait: checked.Trait) -> None:
@@ -42,14 +76,9 @@ def _printed_text(world: World, source: syntax.Text, trait: checked.Trait) -> No
             world.error(part, message, hint)
 
 
-def _guarded(scope: Scope, source: syntax.Expr | None) -> tuple[Scope, checked.Expr | None]:
-    condition = expect(scope, source, FLAG) if source else None
-    return scope.inner(shown_present(condition)), condition
-
-
 def _change(world: World, source: syntax.Change, trait: checked.Trait) -> None:
-    value, given = _changed_value(world, source.target, trait)
     scope = scope_of(world, checked.Body(trait.name, source.place), trait)
+    value, given = _changed_value(world, _of_a_player(scope, source.target), trait)
     scope.body = value or scope.body
     declared = value.parameters if value else None
     parameters = patterns.pattern(scope, source.target, scope.body.name, declared, given)
@@ -57,10 +86,21 @@ def _change(world: World, source: syntax.Change, trait: checked.Trait) -> None:
     if type.many or type.base is Base.NOTHING:
         hint = "Change a flag that the list's `where` asks about."
         type = world.error(source.target, f"a trait cannot change {type}", hint).type
-    scope, condition = _guarded(scope, source.condition)
+    scope, condition = patterns.guarded(scope, source.condition)
     assign = assignments.assignment(scope, source, checked.Const(source.target.place, type, None))
     if value:
         value.changes.append(checked.Change(trait, assign, parameters, condition))
+
+
+def _of_a_player(scope: Scope, target: syntax.Expr) -> syntax.Expr:
+    """`you.speed` is the value `speed`, where it is asked of that player."""
+    match target:
+        case syntax.Dot(base=syntax.Name(text=word) as base, name=name) if name.text in scope.world.names:
+            if (variable := scope.variables.get(word)) and variable.type.base is Base.PLAYER:
+                sides = [names.acting_player(base), checked.Local(base.place, variable.type, variable)]
+                scope.singled_out.append(checked.Apply(target.place, FLAG, "is", sides))
+                return name
+    return target
 
 
 def _changed_value(
@@ -79,7 +119,7 @@ def _changed_value(
             return None, []
     if name.text in trait.counters or isinstance(world.names.get(name.text), checked.Holding):
         message = f"`{name.text}` is not a value"
-        world.error(name, message, "Change a counter at some moment, under a `when` line.")
+        world.error(name, message, _ONLY_VALUES if trait.lasting else _AT_A_MOMENT)
         return None, given
     return world.find(world.rules.values, name, "value"), given
 
@@ -91,7 +131,8 @@ def _changed_field(world: World, target: syntax.Dot, card: syntax.Name, trait: c
     named = [owner for owner in owners if owner.lower() == card.text.lower()]
     if trait.this and trait.this.type.name in owners and (len(owners) > 1 or card.text == "this"):
         owners = [trait.this.type.name]
-    if len(owners := named or owners) != 1:
+    taken = [each.type.name for each in trait.parameters if each.name == card.text and each.type.name in owners]
+    if len(owners := taken or named or owners) != 1:
         if owners and trait.this and trait.this.type.base is Base.UNKNOWN:
             return None  # the trait's family is at fault, and would have settled it
         if owners:
@@ -99,31 +140,43 @@ def _changed_field(world: World, target: syntax.Dot, card: syntax.Name, trait: c
             world.error(target, f"both {owners[0]} and {owners[1]} have `{name}`", hint)
         else:
             fields = {field: None for card_type in card_types.values() for field in card_type.fields}
-            world.find(fields, target.name, "card figure", "Change a counter at some moment, under a `when` line.")
+            world.find(fields, target.name, "card figure", _ONLY_VALUES if trait.lasting else _AT_A_MOMENT)
         return None
     field = card_types[owners[0]].fields[name]
     if field.type.base is Base.TRAIT:
-        message = "a trait cannot change which traits a card has"
-        world.error(target, message, "Change what those traits change.")
+        hint = "Write `give TRAIT to CARD`, `take TRAIT from CARD` or `make CARD a copy of OTHER`."
+        world.error(target, "a card's traits are not changed like a figure", hint)
         return None
-    if field not in world.rules.changed_fields:
-        variable = checked.Variable("card", world.types[owners[0]])
-        value = checked.Value(f"{owners[0]}.{name}", field.place, [variable])
-        world.rules.changed_fields[field] = value
-        base = checked.Local(field.place, variable.type, variable)
-        value.formula = checked.Figure(field.place, field.type, base, field, True)
-        world.bodies.append(value)
-    return world.rules.changed_fields[field]
+    return grants.figure_value(world, owners[0], field)
 
 
 def _reaction(world: World, source: syntax.Reaction, trait: checked.Trait) -> None:
     reaction = checked.Reaction(trait.name, source.place)
     scope = scope_of(world, reaction, trait)
     patterns.occasion(scope, source.occasion, reaction)
-    scope, reaction.condition = _guarded(scope, source.condition)
+    scope, reaction.condition = patterns.guarded(scope, source.condition)
     reaction.trait, reaction.statements = trait, statements.block(scope, source.body)
+    if source.once and trait.lasting:
+        reaction.once = True
+    elif source.once:
+        _only_once(world, reaction, trait)
     world.rules.reactions.append(reaction)
     world.bodies.append(reaction)
+
+
+def _only_once(world: World, reaction: checked.Reaction, trait: checked.Trait) -> None:
+    """It gets a flag of its own. The block asks again, as the reaction may be waiting twice."""
+    place, this = reaction.place, trait.this
+    name = f"{trait.name}_used"
+    while name in trait.counters:
+        name += "_too"
+    counter = trait.counters[name] = checked.Counter(name, FLAG, this.type if this else None, "visible", place, 0)
+    world.rules.holdings.append(counter)
+    used = checked.Held(place, FLAG, counter, checked.Local(place, this.type, this) if this else None)
+    reaction.condition = patterns.all_of(checked.Apply(place, FLAG, "not", [used]), reaction.condition)
+    reaction.public = reaction.public or place
+    spend = checked.Assign(place, "set", used, checked.Const(place, FLAG, 1))
+    reaction.statements[:0] = [checked.If(place, used, [checked.Leave(place, True)], []), spend]
 
 
 def _offer(world: World, label: str, source: syntax.Branch, trait: checked.Trait) -> None:
@@ -143,7 +196,7 @@ def _permit(world: World, source: syntax.Permit, trait: checked.Trait) -> None:
     else:
         world.find(world.labels, source.label, "answer", f'Name a branch or a pick in the rules: "..." as {label}')
     subjects = patterns.pattern(scope, source.label, label, declared, source.arguments)
-    scope, condition = _guarded(scope, source.condition)
+    scope, condition = patterns.guarded(scope, source.condition)
     reason = text(scope, source.reason) if source.reason else None
     permit = checked.Permit(source.place, trait, subjects[0] if subjects else None, condition, reason)
     world.rules.permits.setdefault(label, []).append(permit)
@@ -155,9 +208,8 @@ def check_force(world: World) -> None:
     forces = [force.carrier for force in rules.phase_forces]
     forces += [force.formula for force in rules.standing_forces]
     permits = [permit for listed in rules.permits.values() for permit in listed]
-    values = [*rules.values.values(), *rules.changed_fields.values()]
     needing = [
-        *(change.trait for value in values for change in value.changes),
+        *(change.trait for value in rules.all_values for change in value.changes),
         *(offer.trait for offers in rules.offers.values() for offer in offers),
         *(reaction.trait for reaction in rules.reactions if reaction.own is None),
         *(permit.trait for permit in permits if permit.subject is not permit.trait.this),

@@ -1,0 +1,171 @@
+"""What reactions and lasting effects make of a card that moves: they let go of it, and see it as it last was."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from etchdsl.compiler import queue
+from etchdsl.compiler.code import Buffer, Mask, function_of
+from etchdsl.compiler.expressions import Expressions
+from etchdsl.compiler.layout import (
+    AS_IT_WAS,
+    FROZEN,
+    IN_THE_BLOW,
+    JUST_LEFT,
+    MOVED,
+    WAS_IN_FORCE,
+    Cell,
+    Past,
+    marked_cards,
+)
+from etchdsl.compiler.plan import Plan
+from etchdsl.compiler.secrets import masks
+from etchdsl.compiler.stocks import at_spot
+from etchdsl.compiler.traits import each_in_force
+from etchdsl.language import checked
+from etchdsl.language.schema import Field
+from etchdsl.language.secrecy import PAST
+from etchdsl.language.types import Type
+from etchdsl.machine.instructions import Function, Op, Operand, Region
+from etchdsl.machine.program import DARK
+
+
+def leave(code: Expressions, type: Type, card: Operand, destination: Operand) -> None:
+    """A card is about to move to a spot, or to NOTHING."""
+    if type.name in code.layout.pasts:
+        code.b.call(
+            code.plan.want(f"leave {type.name}", partial(_write_leave, code.plan, type.item)), card, destination
+        )
+
+
+def _write_leave(plan: Plan, type: Type, name: str) -> Function:
+    code = Expressions(plan, name, 2)
+    b, layout, (card, destination) = code.b, plan.layout, code.b.parameters
+    stock, past = layout.stocks[type.name], layout.pasts[type.name]
+    spot, flags = b.load(stock.where, card), b.load(past.flags, card)
+    with b.when((spot < 0) | b.eq(spot, destination)):
+        b.store(past.flags, card, flags & ~(FROZEN | JUST_LEFT))
+        b.give()
+    was_in_play, is_in_play = (
+        b.load(past.in_play, spot),
+        (destination >= 0) & b.load(past.in_play, b.max(destination, 0)),
+    )
+    enters_play = is_in_play > was_in_play
+    # Of a card that leaves a hand or a deck, or that comes into play, there is nothing to look back on.
+    is_remembered = b.load(stock.face_up, spot) & b.eq(enters_play, 0)
+    has_just_left = is_remembered & ((was_in_play > is_in_play) | b.ne(flags & IN_THE_BLOW, 0))
+    is_needed = b.variable(has_just_left)
+    with queue.each_entry(b, plan) as (entry, _):
+        positions = b.load(_positions(plan, type), b.load(layout.queue, entry + Cell.REACTION))
+        with b.bits(positions) as (position, other):
+            b.jump_if(b.ne(b.load(layout.queue, entry + Cell.NAMES + position), card), other.again)
+            before = b.load(layout.queue, entry + Cell.MARKS)
+            is_needed.set(is_needed | is_remembered & b.eq(before >> 2 * position & AS_IT_WAS, 0))
+            bits = (b.load(layout.queue, entry + Cell.STATE) > queue.READY) * MOVED | is_remembered * AS_IT_WAS
+            b.store(layout.queue, entry + Cell.MARKS, before | bits << 2 * position)
+    with b.when(is_needed):
+        with b.when(b.eq(flags & FROZEN, 0)):
+            _remember_figures(code, past, card)
+        _remember_the_rest(code, past, card, type)
+    gone = FROZEN | JUST_LEFT | enters_play * AS_IT_WAS
+    b.store(past.flags, card, flags & ~gone)
+    flag(code, type, card, has_just_left * JUST_LEFT)
+    return b.finish()
+
+
+def _positions(plan: Plan, type: Type) -> Region:
+    """By reaction: a bit for each of its names that holds a card of this type."""
+    layout = plan.layout
+    marked = [
+        [at for at, name in marked_cards(layout, each) if name.type.name == type.name] for each in layout.reactions
+    ]
+    return plan.program.constants([sum(1 << position for position in positions) for positions in marked])
+
+
+@contextmanager
+def _aside_from_the_move(code: Expressions) -> Iterator[None]:
+    """What is read here is as dark as it was, whenever it is looked back on."""
+    before = code.b.load(DARK)
+    code.track(masks.begin)
+    yield
+    if code.secrecy.is_secret(PAST):
+        code.track(masks.add_to, code.layout.slot(PAST))
+    code.b.store(DARK, 0, before)
+
+
+def _remember_figures(code: Expressions, past: Past, card: Operand) -> None:
+    """One that cannot be worked out is kept as FAULTED, and worked out afresh if it is asked for."""
+    with _aside_from_the_move(code):
+        for field in (fact for fact in past.last if isinstance(fact, Field)):
+            figure = code.b.result(Op.TRY, (card,), function_of(code.rules.changed_fields[field]))
+            code.b.store(past.last[field], card, figure)
+
+
+def _remember_the_rest(code: Expressions, past: Past, card: Operand, type: Type) -> None:
+    b = code.b
+    with _aside_from_the_move(code):
+        for fact, cells in past.last.items():
+            if isinstance(fact, checked.Counter):
+                if fact in code.layout.shown_to:
+                    code.track(masks.read_counter, card, about=(fact,))
+                b.store(cells, card, b.load(code.layout.counters[fact], card))
+            elif isinstance(fact, str):
+                b.store(cells, card, code.owner_of(card, type))
+
+
+def freeze(code: Expressions, cards: checked.Expr, kept: Mask | Buffer) -> None:
+    """Cards that leave play together each keep the figures that they had while all were there."""
+    b, past = code.b, code.layout.pasts.get(cards.type.name)
+    if past and any(isinstance(fact, Field) for fact in past.last):
+        with code.each_kept(kept, cards) as (card, loop):
+            b.jump_unless(at_spot(b, code.layout.stocks[cards.type.name], past.in_play, card), loop.again)
+            b.jump_if(b.load(past.flags, card) & FROZEN, loop.again)
+            _remember_figures(code, past, card)
+            b.store(past.flags, card, b.load(past.flags, card) | FROZEN)
+
+
+def begin_blow(code: Expressions, loop: checked.ForEach, kept: Mask | Buffer) -> None:
+    """Those of a loop's cards that are in force now will hear all that it announces."""
+    b, type = code.b, loop.variable.type
+    past = code.layout.pasts[type.name]
+    assert past.together
+    b.store(past.together, 0, b.load(past.together) + 1)
+    with code.each_kept(kept, loop.source) as (card, _):
+        b.store(past.flags, card, b.load(past.flags, card) | IN_THE_BLOW)
+    before = b.load(DARK)
+    for number, force in enumerate(code.rules.standing_forces):
+        if force.formula.type.name == type.name:
+            with each_in_force(code, force.formula) as card, b.when((flags := b.load(past.flags, card)) & IN_THE_BLOW):
+                b.store(past.flags, card, flags | WAS_IN_FORCE << number)
+    b.store(DARK, 0, before)
+    assigned = (step.target for step in code.secrecy.effects.statements(loop) if isinstance(step, checked.Assign))
+    owners = (target.owner for target in assigned if isinstance(target, checked.Held))
+    if not any(owner and owner.type.name == type.name for owner in owners):  # or the figures may change on the way
+        freeze(code, loop.source, kept)
+
+
+def end_blow(code: Expressions, loop: checked.ForEach) -> None:
+    b, past = code.b, code.layout.pasts[loop.variable.type.name]
+    assert past.together
+    b.store(past.together, 0, depth := b.load(past.together) - 1)
+    with b.when(b.eq(depth, 0)), b.count(0, past.flags.size) as (card, _):
+        b.store(past.flags, card, b.load(past.flags, card) & (MOVED | AS_IT_WAS | JUST_LEFT))
+
+
+def flag(code: Expressions, type: Type, card: Operand, bits: Operand) -> None:
+    b, past = code.b, code.layout.pasts[type.name]
+    with b.when(bits):
+        b.store(past.flags, card, b.load(past.flags, card) | bits)
+        b.store(past.raised, 0, b.load(past.raised) | bits)
+
+
+def forget(code: Expressions, bits: int) -> None:
+    """Lower these flags on every card. During a blow, its cards have still just left."""
+    b = code.b
+    for past in code.layout.pasts.values():
+        with b.when((raised := b.load(past.raised)) & bits) as end:
+            if past.together and bits == JUST_LEFT:
+                b.jump_if(b.load(past.together), end)
+            b.store(past.raised, 0, raised & ~bits)
+            with b.count(0, past.flags.size) as (card, _):
+                b.store(past.flags, card, b.load(past.flags, card) & ~bits)

@@ -1,0 +1,189 @@
+"""Run the reactions in the queue: those that are ready, or those of a moment that happens at once."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from etchdsl import limits
+from etchdsl.compiler import departures, guard, queue
+from etchdsl.compiler.code import Fault
+from etchdsl.compiler.expressions import Expressions
+from etchdsl.compiler.layout import AS_IT_WAS, JUST_LEFT, MOVED, Cell, marked_cards
+from etchdsl.compiler.plan import Plan
+from etchdsl.compiler.routines import routine
+from etchdsl.compiler.secrets import masks
+from etchdsl.compiler.traits import acted
+from etchdsl.language import checked
+from etchdsl.language.secrecy import QUEUE
+from etchdsl.language.timing import kept_by
+from etchdsl.machine.builder import Builder
+from etchdsl.machine.instructions import Function, Operand, Reg
+from etchdsl.machine.program import QUEUE_USED, SEAT
+
+TOO_DEEP = Fault(
+    f"more than {limits.AT_ONCE} effects are going on, each inside the last",
+    "Look for effects that set each other off at once, and give one of them an `if` that ends the chain.",
+)
+
+
+def function_of(plan: Plan, reaction: checked.Reaction) -> str:
+    return f"reaction {plan.number_of(reaction)}"
+
+
+def state_for(plan: Plan, step: checked.AnnounceNow) -> int:
+    """That of the entries which this statement is about to run."""
+    return queue.RUNNING - 1 - plan.number_of(step)
+
+
+def resolve(code: Expressions) -> None:
+    if not code.layout.reactions:
+        return
+    if code.secrecy.is_secret(QUEUE):  # a preview must end here, whether or not any is waiting
+        code.track(masks.recall, code.layout.slot(QUEUE))
+    with code.b.when(code.b.load(QUEUE_USED)):
+        code.call(code.plan.want("resolve", partial(_write, code.plan, None)))
+    if code.secrecy.is_secret(QUEUE):
+        code.track(_after_resolving)
+    departures.forget(code, JUST_LEFT)
+    queue.sweep(code)
+
+
+def run_now(code: Expressions, step: checked.AnnounceNow) -> Operand:
+    """Gives whether any reaction ran."""
+    ran = code.b.variable(0)
+    if step.reactions:
+        with code.b.when(code.b.load(QUEUE_USED)):
+            name = f"at once {code.plan.number_of(step)}"
+            write = _write_replacing if step.replaced else _write
+            ran.set(code.call(code.plan.want(name, partial(write, code.plan, step))))
+        with code.b.when(ran):
+            departures.forget(code, JUST_LEFT)
+    return ran
+
+
+def _resolving(plan: Plan) -> int:
+    """The slot of who does not know which reactions run."""
+    return plan.layout.slot((QUEUE, "resolving"), True, plan.layout.branch_slots)
+
+
+@routine(0)
+def _after_resolving(plan: Plan, b: Builder) -> None:
+    """Whether or not any ran, all that they may have changed is as dark as the queue was."""
+    layout, steps = plan.layout, [reaction.statements for reaction in plan.layout.reactions]
+    b.call(masks.taint(plan), _resolving(plan), layout.slot(QUEUE))
+    for counter in plan.secrecy.effects.hidden_counters(steps):
+        b.call(masks.taint_counter(plan, counter), _resolving(plan), 1)
+    for moment in dict.fromkeys(reaction.moment for reaction in plan.rules.waiting):
+        if plan.secrecy.is_secret((QUEUE, moment)):
+            b.call(masks.taint(plan), layout.slot((QUEUE, moment)), _resolving(plan))
+    for slot in layout.slots_held(plan.secrecy.effects.statements(steps)):
+        b.call(masks.taint(plan), slot, _resolving(plan))
+    b.call(masks.end_decision(plan), _resolving(plan), layout.slot(QUEUE))
+
+
+def _write(plan: Plan, step: checked.AnnounceNow | None, name: str) -> Function:
+    code = Expressions(plan, name, pauses=True)
+    b, layout = code.b, plan.layout
+    state = state_for(plan, step) if step else queue.READY
+    queued = [each for each in layout.reactions if not each.effect and not each.replaces]
+    bodies = step.reactions if step else {each: each for each in queued}
+    acting, entry, ran = b.variable(b.load(SEAT)), b.variable(0), b.variable(0)
+    handed_over = b.variable(b.load(layout.handed_over) if layout.handed_over else 0)
+    watch = guard.Watch(code, guard.ENDLESS_CHAIN)
+    with b.loop() as loop:
+        b.jump_unless(entry < b.load(QUEUE_USED), loop.done)
+        with b.when(b.ne(b.load(layout.queue, entry + Cell.STATE), state)):
+            entry.set(entry + layout.queue_stride)
+            b.jump(loop.again)
+        b.store(SEAT, 0, b.load(layout.queue, entry + Cell.OWNER))
+        if layout.handed_over:
+            b.store(layout.handed_over, 0, 0)
+        if not step and plan.secrecy.is_secret(QUEUE):
+            code.track(masks.taint, _resolving(plan), layout.slot(QUEUE))
+        _run(code, bodies, entry, None if step else watch)
+        if layout.handed_over:
+            with b.when(b.load(layout.handed_over)):
+                acting.set(b.load(SEAT))
+                handed_over.set(1)
+        entry.set(0)
+        ran.set(int(step is not None))
+    b.store(SEAT, 0, acting)
+    if layout.handed_over:
+        b.store(layout.handed_over, 0, handed_over)
+    return b.finish(ran)
+
+
+def _write_replacing(plan: Plan, step: checked.AnnounceNow, name: str) -> Function:
+    """Only the first runs, as the player who was acting. Meanwhile it stays in the queue."""
+    code, state = Expressions(plan, name, pauses=True), state_for(plan, step)
+    b, cells, first = code.b, plan.layout.queue, code.b.variable(-1)
+    with queue.each_entry(b, plan) as (entry, _), b.when((first < 0) & b.eq(b.load(cells, entry + Cell.STATE), state)):
+        first.set(entry)
+    with b.when(first < 0):
+        b.give(0)
+    b.store(cells, first + Cell.STATE, queue.RUNNING)
+    b.call(queue.drop(plan), state, first)
+    _run(code, step.reactions, first)
+    b.call(_finish_running(plan))
+    return b.finish(1)
+
+
+def _run(
+    code: Expressions,
+    bodies: Mapping[checked.Reaction, checked.Reaction | None],
+    entry: Reg,
+    watch: guard.Watch | None = None,
+) -> None:
+    b, plan, layout = code.b, code.plan, code.layout
+    cells = [b.load(layout.queue, entry + offset) for offset in range(layout.queue_stride)]
+    is_marked = b.ne(cells[Cell.MARKS], 0) if layout.pasts else 0
+    with b.block() as done:
+        for reaction, body in bodies.items():
+            with b.when(b.eq(cells[Cell.REACTION], layout.reaction_numbers[reaction])):
+                if body is None:
+                    code.fail(reaction.place, TOO_DEEP)
+                    continue
+                if watch and guard.may_set_off_others(reaction):
+                    watch.turn(reaction.place)
+                names = cells[Cell.NAMES :][: len(kept_by(body))]
+                _hand_over_masks(code, body, entry)
+                for position, name in marked_cards(layout, reaction):
+                    departures.flag(
+                        code, name.type, names[position], cells[Cell.MARKS] >> 2 * position & (MOVED | AS_IT_WAS)
+                    )
+                if not reaction.replaces:
+                    b.call(queue.remove(plan), entry)
+                elif reaction.once:
+                    b.call(_spend(plan), cells[Cell.SOURCE])
+                if reaction.replaces and reaction.trait:
+                    acted(code, reaction.trait, names[len(body.parameters)] if reaction.trait.this else -1)
+                b.call(function_of(plan, body), *names)
+                b.jump(done)
+    with b.when(is_marked):
+        departures.forget(code, MOVED | AS_IT_WAS)
+
+
+def _hand_over_masks(code: Expressions, reaction: checked.Reaction, entry: Operand) -> None:
+    if code.secrecy.needs_replay:
+        for offset, variable in enumerate(kept_by(reaction), Cell.NAMES):
+            if (slot := code.slot_for(variable, reaction)) >= 0:
+                code.track(masks.unstash, slot, entry + offset)
+
+
+@routine(1)
+def _spend(plan: Plan, b: Builder, serial: Reg) -> None:
+    """End a lasting effect."""
+    cells = plan.layout.queue
+    with queue.each_entry(b, plan) as (entry, other):
+        b.jump_unless(b.load(cells, entry + Cell.STATE) > queue.READY, other)
+        b.jump_if(b.ne(b.load(cells, entry + Cell.SOURCE), serial), other)
+        b.call(queue.remove(plan), entry)
+        b.give()
+
+
+@routine(0)
+def _finish_running(plan: Plan, b: Builder) -> None:
+    """The innermost `instead` is the last in the queue."""
+    last = b.variable(0)
+    with queue.each_entry(b, plan) as (entry, _):
+        last.set(b.select(b.eq(b.load(plan.layout.queue, entry + Cell.STATE), queue.RUNNING), entry, last))
+    b.call(queue.remove(plan), last)

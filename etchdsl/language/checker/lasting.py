@@ -1,0 +1,117 @@
+"""Check `until`, `while` and `from now on`: what such a block takes along, and when it ends.
+
+Its clauses are a trait without a card, and `traits` checks them once the bodies are done.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from etchdsl.language import checked, syntax, types
+from etchdsl.language.checker import grants, names, patterns
+from etchdsl.language.checker.expressions import expect, expression
+from etchdsl.language.checker.scope import Scope, scope_of
+from etchdsl.language.types import FLAG, Base, Presence
+
+
+def grant(scope: Scope, source: syntax.Grant) -> checked.Block:
+    """As a step of its own, it holds from now on."""
+    scope = scope.inner()
+    steps = []
+    if source.card.text not in scope.variables:
+        steps.append(_let(scope, source.card, expression(scope, source.card)))
+    if source.verb == "make" and source.arguments:  # what the other card copies later does not matter
+        model = syntax.Name(source.arguments[0].place, "the card that is copied")
+        steps.append(_let(scope, model, grants.model_of(scope, source.arguments[0])))
+        source = replace(source, arguments=[model])
+    return [*steps, *lasting(scope, syntax.Lasting(source.place, None, None, [source]))]
+
+
+def lasting(scope: Scope, source: syntax.Lasting) -> checked.Block:
+    world, scope = scope.world, scope.inner()
+    steps = [_let(scope, name, value) for name, value in _implied(scope, source)]
+    taken = _taken(scope, source)
+    reaction = checked.Reaction("until", source.place)
+    name = scope.trait.name if scope.trait else scope.body.name
+    effect = checked.Trait(name, source.place, "", [_kept(scope, each) for each in taken], lasting=reaction)
+    effect.counters = scope.trait.counters if scope.trait else {}
+    reaction.effect, reaction.waits = effect, True
+    world.names_around[effect] = list(scope.variables)
+    inner = scope_of(world, reaction, effect)
+    if source.until:
+        patterns.awaited(inner, source.until, reaction)
+    elif source.condition:
+        reaction.so_long_as = expect(inner, source.condition, FLAG)
+    reaction.parameters = [*reaction.parameters, *effect.parameters]
+    world.lasting.append((source, effect))
+    world.rules.waiting.append(reaction)
+    world.bodies.append(reaction)
+    scope.seen_by_all(source)
+    return [*steps, checked.NextTime(source.place, reaction, taken)]
+
+
+def _let(scope: Scope, name: syntax.Name, value: checked.Expr) -> checked.Statement:
+    variable = scope.bind(name, value.type)
+    return checked.Let(name.place, variable, value)
+
+
+def _implied(scope: Scope, source: syntax.Lasting) -> Iterator[tuple[syntax.Name, checked.Expr]]:
+    """`you`, and a card or a player that a clause singles out by a name of the rules, such as `foe`."""
+    world = scope.world
+    heads = {source.until and source.until.occasion, *source.clauses}
+    for node in _nodes(source):
+        if isinstance(node, syntax.Name) and node.text == "you" and "you" not in {*scope.variables, *world.names}:
+            yield node, names.acting_player(node)
+        for word in subjects(node) if node in heads else []:
+            thing = world.names.get(word.text)
+            is_known = word.text in world.cards or (thing and not getattr(thing, "parameters", None))
+            if is_known and word.text not in scope.variables:
+                value = expression(scope, word)
+                if not value.type.many and value.type.base in (Base.CARD, Base.PLAYER, Base.UNKNOWN):
+                    yield word, value
+
+
+def subjects(node: syntax.Node) -> list[syntax.Name]:
+    """The names with which a clause may single things out."""
+    words: Sequence[syntax.Expr] = []
+    match node:
+        case syntax.Grant():
+            words = [node.card]
+        case syntax.Change(target=syntax.Dot() as target):
+            words = [target.base]
+        case syntax.Change(target=syntax.Call() as call):
+            words = call.arguments
+        case syntax.Permit() | syntax.Occasion():
+            words = node.arguments
+        case syntax.Reaction():
+            words = node.occasion.arguments
+    return [word for word in words if isinstance(word, syntax.Name)]
+
+
+def _taken(scope: Scope, source: syntax.Lasting) -> list[checked.Variable]:
+    taken: dict[checked.Variable, None] = {}
+    for word in (node for node in _nodes(source) if isinstance(node, syntax.Name)):
+        is_counter = scope.trait and word.text in scope.trait.counters
+        variable = scope.variables.get(word.text) or (scope.variables.get("this") if is_counter else None)
+        if variable and variable.type.many:
+            hint = f"Put the block under `for each one in {word.text}:`, and write it for that one."
+            scope.world.error(word, "a lasting effect cannot take a list along", hint)
+            scope.variables[word.text] = variable = checked.Variable(word.text, types.UNKNOWN)
+        if variable:
+            taken[variable] = None
+    scope.used.update(taken)
+    return list(taken)
+
+
+def _kept(scope: Scope, variable: checked.Variable) -> checked.Variable:
+    is_there = variable.type.optional and variable in scope.present
+    return replace(variable, assignable=False, type=variable.type.being(Presence.USUAL) if is_there else variable.type)
+
+
+def _nodes(thing: object) -> Iterator[syntax.Node]:
+    """All that lie inside, but for the names after a dot."""
+    if isinstance(thing, syntax.Node):
+        yield thing
+        yield from _nodes(thing.base if isinstance(thing, syntax.Dot) else list(vars(thing).values()))
+    elif isinstance(thing, list):
+        for item in thing:
+            yield from _nodes(item)

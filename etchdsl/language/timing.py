@@ -1,0 +1,169 @@
+"""Find, without playing, what the rules of timing need kept: for how long, for whom, and of which cards."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from etchdsl.language import checked
+from etchdsl.language.effects import Effects, bodies_of, is_player, reached, steps_of, with_values
+from etchdsl.language.schema import Field
+from etchdsl.language.types import Base
+from etchdsl.language.walk import Part, children, walk
+
+OWNER = "owner"
+Fact: TypeAlias = Field | checked.Counter | str  # about a card: a figure, a counter, or OWNER
+
+
+class Timing:
+    def __init__(self, rules: checked.Rules, effects: Effects) -> None:
+        self.rules, self.effects = rules, effects
+        self._reactions = [*rules.reactions, *rules.waiting]
+        self._parts = list(walk([steps_of(body) for body in bodies_of(rules)]))
+        reacting = effects.statements([reaction.statements for reaction in self._reactions])
+        self.hands_over = any(isinstance(step, checked.Assign) and is_player(step.target) for step in reacting)
+        self.holding = self._holding(reacting)
+        named = with_values([force.formula for force in rules.standing_forces])
+        self.in_play = {part.holding for part in named if isinstance(part, checked.Held)}
+        self.together = {part for part in self._parts if isinstance(part, checked.ForEach) and self._is_one_blow(part)}
+        self.remembered = self._remembered()
+        self.loose = self._passed_on({name for each in rules.waiting for name in each.parameters[each.brought :]})
+
+    # How long
+
+    def _holding(self, reacting: set[checked.Statement]) -> dict[checked.Routine | None, list[checked.Statement]]:
+        """For each phase, the `settle` and `in force` lines that may last until it ends.
+
+        A phase comes before any that plays it. The last, None, is an example outside its phases.
+        """
+
+        def holds(steps: set[checked.Statement]) -> list[checked.Statement]:
+            found = (step for step in steps if isinstance(step, checked.Settle | checked.Force))
+            return sorted(found, key=lambda step: step.place)
+
+        phases = [routine for routine in self.rules.routines.values() if routine.is_phase]
+        if not any(isinstance(part, checked.Settle | checked.Force) for part in self._parts):
+            return {}
+        phases.sort(key=lambda phase: sum(1 for _ in reached([phase])))
+        bodies: dict[checked.Routine | None, object] = {phase: phase.statements for phase in phases}
+        bodies[None] = [example.statements for example in self.rules.examples]
+        return {key: holds(self.effects.statements(steps, phases=False) | reacting) for key, steps in bodies.items()}
+
+    def is_personal(self, value: checked.Value) -> bool:
+        """Whether it may differ with the player of whom it is asked."""
+        waiting: list[Part | checked.Value] = [value]
+        seen: set[checked.Value] = set()
+        while waiting:
+            match part := waiting.pop():
+                case checked.Apply(operator="player"):
+                    return True
+                case checked.Value():
+                    waiting += [] if part in seen else [part.formula, *part.changes]
+                    seen.add(part)
+                case checked.Use(player=checked.Expr() as player):
+                    waiting.append(player)
+                case _:
+                    waiting += [*children(part), *self._values_behind(part)]
+        return False
+
+    def _values_behind(self, part: Part) -> list[checked.Value]:
+        rules = self.rules
+        match part:
+            case checked.Use():
+                return [part.value]
+            case checked.Figure() if not part.printed and part.field in rules.changed_fields:
+                return [rules.changed_fields[part.field]]
+            case checked.Has():
+                return rules.deciding(part.trait)
+            case checked.Change():
+                forces = [force for force in rules.standing_forces if rules.covers(force, part.trait)]
+                return [*forces, *rules.deciding(part.trait, part.basis)]
+        return []
+
+    # Cards that move
+
+    def _is_one_blow(self, loop: checked.ForEach) -> bool:
+        """Whether it announces and moves each of its cards, with no choice or phase in between."""
+        if loop.variable.type.base is not Base.CARD or not self._reactions:
+            return False
+        steps = list(self._own_steps(loop.body))
+        if any(isinstance(step, checked.Menu | checked.Resolve) or _plays_a_phase(step) for step in steps):
+            return False
+        names = self._passed_on({loop.variable}, steps)
+
+        def is_about_it(things: list[checked.Expr]) -> bool:
+            return any(isinstance(thing, checked.Local) and thing.variable in names for thing in things)
+
+        moves = any(isinstance(step, checked.Put | checked.Remove) and is_about_it(step.cards) for step in steps)
+        return moves and any(isinstance(step, checked.Announce) and is_about_it(step.arguments) for step in steps)
+
+    def _own_steps(self, block: checked.Block) -> Iterator[Part]:
+        """With those of the `to` blocks that it does."""
+        waiting, seen = [block], set()
+        while waiting:
+            for part in walk(waiting.pop()):
+                yield part
+                if isinstance(part, checked.Invoke) and not part.routine.is_phase and part.routine not in seen:
+                    seen.add(part.routine)
+                    waiting.append(part.routine.statements)
+
+    def _passed_on(self, names: set[checked.Variable], steps: list[Part] | None = None) -> set[checked.Variable]:
+        """These names for cards, and all the names to which they are handed."""
+        links: list[tuple[checked.Expr, checked.Variable]] = []
+        for step in self._parts if steps is None else steps:
+            if isinstance(step, checked.Let):
+                links.append((step.value, step.variable))
+            elif isinstance(step, checked.Invoke):
+                links += zip(step.arguments, step.routine.parameters, strict=True)
+        onward: dict[checked.Variable, list[checked.Variable]] = {}
+        for value, name in links:
+            if isinstance(value, checked.Local):
+                onward.setdefault(value.variable, []).append(name)
+        waiting = [name for name in names if is_one_card(name)]
+        found = set(waiting)
+        while waiting:
+            new = [name for name in onward.get(waiting.pop(), []) if name not in found]
+            found.update(new)
+            waiting += new
+        return found
+
+    def _remembered(self) -> dict[str, list[Fact]]:
+        """For each card type whose moves matter to reactions: what they may ask about a card that has left."""
+        held = {name.type.name for each in self._reactions for name in kept_by(each) if is_one_card(name)}
+        taken = (name for each in self.rules.waiting for name in each.parameters[each.brought :])
+        found: dict[str, dict[Fact, None]] = {name.type.name: {} for name in taken if is_one_card(name)}
+        found |= {loop.variable.type.name: {OWNER: None} for loop in self.together}
+        bodies = sorted(reached(list(self._reactions)), key=lambda body: body.place)
+        for part in walk(*map(_parts_of, bodies)):
+            match part:
+                case checked.Figure(base=card) if not part.printed and part.field in self.rules.changed_fields:
+                    fact: Fact = part.field
+                case checked.Held(holding=checked.Counter() as counter, owner=checked.Expr() as card):
+                    fact = counter
+                case checked.Apply(operator="owner", arguments=[card]):
+                    fact = OWNER
+                case _:
+                    continue
+            if card.type.name in held:
+                found.setdefault(card.type.name, {})[fact] = None
+        return {name: list(facts) for name, facts in found.items()}
+
+
+def _plays_a_phase(step: Part) -> bool:
+    return isinstance(step, checked.Invoke) and step.routine.is_phase
+
+
+def _parts_of(body: checked.Body) -> list[object]:
+    if isinstance(body, checked.Value):
+        return [body.formula, body.changes]
+    return [steps_of(body), body.condition if isinstance(body, checked.Reaction) else None]
+
+
+def is_one_card(name: checked.Variable) -> bool:
+    return name.type.base is Base.CARD and not name.type.many and not name.any_copy
+
+
+def kept_by(reaction: checked.Reaction) -> list[checked.Variable]:
+    """What a reaction keeps while it waits: its arguments, and for a clause its card and the trait's figures."""
+    trait = reaction.trait
+    if trait is None or reaction.waits:
+        return reaction.parameters
+    return [*reaction.parameters, *filter(None, [trait.this]), *trait.parameters]

@@ -1,0 +1,17 @@
+- {id: wolf, attack: 2, quantity: 2}
+- {id: giant, attack: 7, colors: [red, blue], powers: [tithe 1]}
+- {id: rat}
+- {id: bat}
+- {id: bomb, attack: 2, powers: [blast]}
+- {id: flag, powers: [inspire]}
+- {id: widow, powers: [mourn]}
+- {id: forge, powers: [double]}
+- {id: wall, quantity: 3, powers: [soak 2]}
+- {id: phoenix, powers: [ward]}
+- {id: mimic, quantity: 2, powers: [mirror]}
+- {id: lord, powers: [patron]}
+- {id: echo, quantity: 20, powers: [twice]}
+- {id: coin, quantity: 2, powers: [cash 3]}
+- {id: spark, quantity: 2}
+- {id: thief, powers: [grab 1]}
+- {id: robber, powers: [grab 2], vices: [greed]}
