@@ -124,6 +124,16 @@ def freeze(code: Expressions, cards: checked.Expr, kept: Mask | Buffer) -> None:
             b.store(past.flags, card, b.load(past.flags, card) | FROZEN)
 
 
+def set_counter(code: Expressions, counter: checked.Counter, card: Operand, value: Operand) -> None:
+    """A reaction reads what it has set, and figures that were taken early may no longer hold."""
+    b, past = code.b, code.layout.pasts.get(counter.owner.name) if counter.owner else None
+    if past and counter in past.last:
+        with b.when(b.load(past.flags, card) & (AS_IT_WAS | JUST_LEFT)):
+            b.store(past.last[counter], card, value)
+    if past and past.together and counter in code.plan.timing.behind_figures:
+        b.store(past.flags, card, b.load(past.flags, card) & ~FROZEN)
+
+
 def begin_blow(code: Expressions, loop: checked.ForEach, kept: Mask | Buffer) -> None:
     """Those of a loop's cards that are in force now will hear all that it announces."""
     b, type = code.b, loop.variable.type
@@ -138,10 +148,7 @@ def begin_blow(code: Expressions, loop: checked.ForEach, kept: Mask | Buffer) ->
             with each_in_force(code, force.formula) as card, b.when((flags := b.load(past.flags, card)) & IN_THE_BLOW):
                 b.store(past.flags, card, flags | WAS_IN_FORCE << number)
     b.store(DARK, 0, before)
-    assigned = (step.target for step in code.secrecy.effects.statements(loop) if isinstance(step, checked.Assign))
-    owners = (target.owner for target in assigned if isinstance(target, checked.Held))
-    if not any(owner and owner.type.name == type.name for owner in owners):  # or the figures may change on the way
-        freeze(code, loop.source, kept)
+    freeze(code, loop.source, kept)
 
 
 def end_blow(code: Expressions, loop: checked.ForEach) -> None:

@@ -11,7 +11,7 @@ from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.secrets import masks
 from etchdsl.compiler.subjects import Picking, Subjects
 from etchdsl.compiler.texts import tell
-from etchdsl.compiler.traits import acted, if_carried, owner_of_effect, wherever_in_force
+from etchdsl.compiler.traits import acted, if_carried, wherever_in_force
 from etchdsl.language import checked
 from etchdsl.language.checked import Branch, Expr, Require
 from etchdsl.language.types import Base

@@ -8,7 +8,7 @@ from etchdsl.compiler import chance, departures, guard, holds, moves, queue, rea
 from etchdsl.compiler.blocks import Blocks
 from etchdsl.compiler.choices import Asking
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault, Mask
-from etchdsl.compiler.layout import AS_IT_WAS, JUST_LEFT, start_of
+from etchdsl.compiler.layout import start_of
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import diary, hearing, knowledge, masks
 from etchdsl.compiler.subjects import Picking
@@ -235,9 +235,7 @@ class Statements(Blocks):
             with b.when(b.ne(value, NOTHING)):
                 self.check(value, low, HIGHEST if counter.most is None else counter.most, assign.place, OUT_OF_BOUNDS)
         b.store(layout.counters[counter], owner, value)
-        if counter.owner and (past := layout.pasts.get(counter.owner.name)) and counter in past.last:
-            with b.when(b.load(past.flags, owner) & (AS_IT_WAS | JUST_LEFT)):  # a reaction reads what it has set
-                b.store(past.last[counter], owner, value)
+        departures.set_counter(self, counter, owner, value)
         if counter.stays and counter.owner and (stock := self.hideable(counter.owner)):
             with b.when(b.eq(b.load(BLIND), 0)):
                 self.check(masks.everyone(b) & ~b.load(stock.seen, owner), 0, 0, assign.place, UNKNOWN_CARD)

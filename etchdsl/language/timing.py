@@ -25,6 +25,8 @@ class Timing:
         self.in_play = {part.holding for part in named if isinstance(part, checked.Held)}
         self.together = {part for part in self._parts if isinstance(part, checked.ForEach) and self._is_one_blow(part)}
         self.remembered = self._remembered()
+        figures = walk(*map(_parts_of, reached(list(rules.changed_fields.values()))))
+        self.behind_figures = {part.holding for part in figures if isinstance(part, checked.Held)}
         self.loose = self._passed_on({name for each in rules.waiting for name in each.parameters[each.brought :]})
 
     # How long

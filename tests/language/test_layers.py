@@ -211,3 +211,20 @@ def test_a_shared_trait_must_fit_each_type_that_has_it(expand):
 def test_a_fault_in_a_shared_trait_is_told_once(expand):
     rules = "replace trait strong(amount: number): Ability\n    increase might by amuont\n"
     assert len(faults(expand, SHARED + rules, RELICS)) == 1
+
+
+def test_what_a_phase_puts_in_force_lasts_through_its_added_steps(expand):
+    rules = """
+        phase fight:
+            in force: traits of unit_1
+            mark(might)
+        before fight:
+            in force: traits of unit_2
+        after fight:
+            mark(might)
+        example "fight":
+            play fight
+            mark(might)
+            expect trail is 330
+    """
+    holds(expand(rules))

@@ -22,7 +22,7 @@ CASES = {
     "set off again and again": (
         "moment ping\nrule echo:\n    when ping:  # here\n        announce ping\nphase game:\n    announce ping\n"
     ),
-    "reactions are waiting": (
+    "reactions and lasting effects are waiting": (
         "moment ping\nrule echo:\n    when ping:  # here\n        announce ping\n        announce ping\n"
         "phase game:\n    announce ping\n"
     ),

@@ -22,7 +22,7 @@ from etchdsl.language.checked import Counter
 from etchdsl.language.schema import Field
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Operand, Reg, Region
-from etchdsl.machine.program import DARK, PLAYERS, QUEUE_USED, SEAT, UNFORESEEN, Channel
+from etchdsl.machine.program import DARK, PLAYERS, SEAT, UNFORESEEN, Channel
 
 HIDDEN = (1 << limits.SEATS) - 1
 SEATS = (1 << 2 * limits.SEATS) - 1
