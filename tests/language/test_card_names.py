@@ -152,3 +152,8 @@ def test_a_card_that_listens_for_itself_needs_one_copy(tmp_path):
     more = 'trait loud: Power\n    when called(this): say "Here."'
     with pytest.raises(Faults, match="there are 4 copies of `wolf`"):
         told(tmp_path, "announce called(wolf)", more)
+
+
+def test_a_formula_reads_the_figures_of_a_trait(tmp_path):
+    steps = 'say "{owl.burning} {owl.burning.amount} {owl.burning.color} {wolf.burning} {wolf.burning.color exists}"'
+    assert told(tmp_path, steps) == ["5 5 blue 0 no"]
