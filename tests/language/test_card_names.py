@@ -99,6 +99,10 @@ def test_a_guess_at_the_hidden_cards_leaves_a_name_alone(tmp_path):
         assert told_from(state.guess(2, seed)) == ["Wolf 1 yes yes 4"] * 2
 
 
+def test_one_of_each_is_matched_against_a_name(tmp_path):
+    assert told(tmp_path, 'say "{count(one_of_each(hand) where it is favourite)}"') == ["1"]
+
+
 def test_a_real_copy_stays_that_copy(tmp_path):
     assert told(tmp_path, 'say "{holds(wolf~2)} {holds(wolf~3)}"') == ["yes no"]
 

@@ -77,6 +77,18 @@ def test_a_trait_may_name_another_winner(tmp_path):
     assert winners(tmp_path, 'win for leader "!"', "rule rigged:\n    set leader to seat(2)") == [2]
 
 
-def test_a_phase_that_is_heard_passes_the_equals_on(tmp_path):
-    more = 'phase finale(one: Player):\n    win for one "!"\nrule r:\n    when finale(who) begins: say "{who}"'
-    assert winners(tmp_path, "play finale(leader)", more) == [1, 3]
+@pytest.mark.parametrize(
+    ("steps", "clause"),
+    [
+        ("play finale(leader)", 'when finale(who) begins: say "{who}"'),
+        ("play finale(leader)", 'when finale(who) begins: win for who "!"'),
+        ("crown(leader)", 'instead of crown(who): win for who "!"'),
+        ("announce crowned(leader)", 'when crowned(who): win for who "!"'),
+        ("announce crowned(leader) now", "when crowned(who): crown(who)"),
+        ("next time crowned(who): crown(who); announce crowned(leader)", 'when crowned: say "Hail."'),
+        ("let one = leader; from now on:;     when game ends: crown(one)", 'when crowned: say "Hail."'),
+    ],
+)
+def test_reactions_pass_the_equals_on(tmp_path, steps, clause):
+    more = f"moment crowned(one: Player)\nphase finale(one: Player):\n    crown(one)\nrule r:\n    {clause}"
+    assert winners(tmp_path, steps, more) == [1, 3]

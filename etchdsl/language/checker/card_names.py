@@ -7,7 +7,7 @@ calls are checked, so comparisons are mended here, and the uses that need one co
 from collections.abc import Iterator
 
 from etchdsl.language import checked, syntax
-from etchdsl.language.checker.copies import all_copies, is_design, some_copy_in
+from etchdsl.language.checker.copies import all_copies, is_design, refuse_first_copy, some_copy_in
 from etchdsl.language.checker.flows import Flows, Holder, alternatives, holder_of
 from etchdsl.language.types import Base
 from etchdsl.language.walk import Part
@@ -148,6 +148,9 @@ class _Names:
                 continue  # it shows the name, and no card
             if name := self._name_in(expr, or_either=False):
                 self._refuse_name(expr, words, name)
+        for card, other in self.world.compared:
+            if not self._is_only_a_name(other):
+                refuse_first_copy(self.world, card)
         for design in self.world.brought_in:
             if not isinstance(design, checked.Const) and self._copy_in(design):
                 self._refuse_copy(design)

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 from etchdsl.diagnostics import Place
 from etchdsl.language import checked
-from etchdsl.language.checker.scope import Scope
+from etchdsl.language.checker.scope import Scope, World
 from etchdsl.language.types import FLAG, Base
 from etchdsl.language.walk import walk
 
@@ -121,13 +121,13 @@ def holds_first_copies(items: checked.Expr) -> bool:
     return isinstance(items, checked.Apply) and items.operator == "one_of_each"
 
 
-def refuse_first_copy(scope: Scope, side: checked.Expr) -> None:
+def refuse_first_copy(world: World, side: checked.Expr) -> None:
     """A card from `one_of_each` looks like a design, but a comparison would miss its other copies."""
     if isinstance(side, checked.Local) and side.variable.first_copy and not is_design(side):
-        words = scope.world.quote(side)
+        words = world.quote(side)
         hint = (
             f"To match any copy, compare names: `other.name is {words}.name`, or "
             f"`any(other.name is {words}.name for each other in ZONE)`. For this very copy, first name it with `let`."
         )
         message = f"`{words}` comes from `one_of_each`, so this would miss its other copies"
-        scope.world.error(side, message, hint)
+        world.error(side, message, hint)

@@ -70,8 +70,10 @@ def _after_dot(step: checked.Expr, base: checked.Expr) -> checked.Expr:
 
 
 def _sources(expr: checked.Expr) -> Iterator[checked.Expr]:
+    if expr.type.many:
+        return
     inner = [base] if (base := _before_dot(expr)) else alternatives(expr)
-    if not inner and not expr.type.many and not isinstance(expr, checked.Held):
+    if not inner and not isinstance(expr, checked.Held):
         yield expr
     for each in inner:
         yield from _sources(each)
@@ -161,6 +163,7 @@ class _Twins:
         return twin
 
     def _of_variable(self, variable: checked.Variable, route: Route) -> checked.Variable | None:
+        """None in a value's change. Elsewhere, all that may tie comes by a `let`, a call or a moment."""
         twin = checked.Variable(f"the equals of {variable.name}", NUMBER, assignable=True)
         if self.open_values:
             value = self.open_values[-1]
@@ -170,15 +173,9 @@ class _Twins:
             value.parameters.append(twin)
             return twin
         if (variable, _key(route)) not in self.variables:
-            is_let = any(isinstance(part, checked.Let) and part.variable is variable for part in self.parts)
-            if not is_let and not self._routine_of(variable):
-                return None
             self.variables[variable, _key(route)] = twin
             self.pending.append((variable, twin, route))
         return self.variables[variable, _key(route)]
-
-    def _routine_of(self, parameter: checked.Variable) -> checked.Routine | None:
-        return next((each for each in self.world.rules.routines.values() if parameter in each.parameters), None)
 
     def finish(self) -> None:
         """Give each twin what goes with all that its name is given."""
@@ -194,8 +191,13 @@ class _Twins:
                     body.needs.setdefault(part.value, part.place)
 
     def _supply(self, variable: checked.Variable, twin: checked.Variable, route: Route) -> None:
-        if routine := self._routine_of(variable):
-            self._add_parameter(routine, twin)
+        rules = self.world.rules
+        for routine in rules.routines.values():
+            if variable in routine.parameters:
+                self._pass_to_routine(routine, routine.parameters.index(variable), twin, route)
+        for reaction in [*rules.reactions, *rules.waiting]:
+            if variable in reaction.parameters[: reaction.brought]:
+                self._bring_to(reaction, reaction.parameters.index(variable), twin, route)
         for part in self.parts:
             match part:
                 case checked.Let() if part.variable is variable:
@@ -205,18 +207,43 @@ class _Twins:
                     target = checked.Local(part.place, NUMBER, twin)
                     change = checked.Assign(part.place, "set", target, self.equals(part.amount, route))
                     self.before.setdefault(part, []).append(change)
-                case checked.Invoke() if part.routine is routine:
-                    given = part.arguments[part.routine.parameters.index(variable)]
-                    part.arguments = [*part.arguments, self.equals(given, route)]
-                case checked.NextTime() if variable in part.taken and variable in part.reaction.parameters:
-                    part.taken.append(twin)
-                    part.reaction.parameters.append(twin)
+                case checked.NextTime() if variable in part.reaction.parameters[part.reaction.brought :]:
+                    self._take_along(part, variable, twin, route)
 
-    def _add_parameter(self, routine: checked.Routine, twin: checked.Variable) -> None:
+    def _take_along(self, step: checked.NextTime, own: checked.Variable, twin: checked.Variable, route: Route) -> None:
+        """A lasting effect has its own names for what it takes along."""
+        reaction = step.reaction
+        outer = step.taken[reaction.parameters.index(own) - reaction.brought]
+        taken = self._of_variable(outer, route)
+        assert taken
+        step.taken, reaction.parameters = [*step.taken, taken], [*reaction.parameters, twin]
+        if reaction.effect:
+            reaction.effect.parameters.append(twin)
+
+    def _pass_to_routine(self, routine: checked.Routine, at: int, twin: checked.Variable, route: Route) -> None:
         """The reactions to a phase or a `to` block are brought all its single arguments."""
-        rules, singles = self.world.rules, sum(not each.type.many for each in routine.parameters)
         routine.parameters = [*routine.parameters, twin]
-        for reaction in [*rules.reactions, *rules.waiting]:
-            if reaction.moment.startswith(f"{routine.name} "):
-                reaction.parameters.insert(singles, checked.Variable(twin.name, NUMBER))
-                reaction.brought = singles + 1
+        for part in self.parts:
+            if isinstance(part, checked.Invoke) and part.routine is routine:
+                part.arguments = [*part.arguments, self.equals(part.arguments[at], route)]
+        self._bring_one_more(routine.name, is_edge=True)
+
+    def _bring_to(self, reaction: checked.Reaction, at: int, twin: checked.Variable, route: Route) -> None:
+        name, _, edge = reaction.moment.partition(" ")
+        if edge:
+            routine = self.world.rules.routines[name]
+            singles = [place for place, each in enumerate(routine.parameters) if not each.type.many]
+            self._pass_to_routine(routine, singles[at], replace(twin), route)
+        else:
+            for part in self.parts:
+                if isinstance(part, checked.Announce) and part.moment == name:
+                    part.arguments = [*part.arguments, self.equals(part.arguments[at], route)]
+                    part.types = [*part.types, NUMBER]
+            self._bring_one_more(name, is_edge=False)
+        reaction.parameters[reaction.brought - 1] = twin
+
+    def _bring_one_more(self, name: str, is_edge: bool) -> None:
+        for reaction in [*self.world.rules.reactions, *self.world.rules.waiting]:
+            if reaction.moment.startswith(f"{name} ") if is_edge else reaction.moment == name:
+                reaction.parameters.insert(reaction.brought, checked.Variable("equals", NUMBER))
+                reaction.brought += 1

@@ -10,7 +10,6 @@ from etchdsl.language.checker.copies import (
     holds_first_copies,
     is_design,
     names_cards,
-    refuse_first_copy,
     single,
     some_copy_in,
 )
@@ -317,8 +316,7 @@ def _equality(scope: Scope, source: syntax.Binary) -> checked.Expr:
         return scope.world.error(source, "this compares one thing with a list", "Write `is in`.")
     named = any(is_design(side) or isinstance(side, checked.Const) for side in (left, right))
     if source.operator == "is" and not named:
-        refuse_first_copy(scope, left)
-        refuse_first_copy(scope, right)
+        scope.world.compared += [(left, right), (right, left)]
     return _same(source, left, fit(scope.world, right, left.type.being(Presence.OPTIONAL)))
 
 
@@ -343,7 +341,7 @@ def _membership(scope: Scope, source: syntax.Binary) -> checked.Expr:
     if is_design(item):
         return some_copy_in(source.place, item, items)
     if not names_cards(items) or not isinstance(source.right, syntax.Items):
-        refuse_first_copy(scope, item)
+        scope.world.compared.append((item, items))
     return checked.Apply(source.place, FLAG, "is in", [item, items])
 
 

@@ -15,6 +15,10 @@ from etchdsl.language.types import FLAG, Base, Presence
 
 def grant(scope: Scope, source: syntax.Grant) -> checked.Block:
     """As a step of its own, it holds from now on."""
+    if _moves_a_card(scope, source):
+        hint = "To move a card, write `put CARD in ZONE`, as in `put card in other.hand`."
+        scope.world.error(source, f"`{source.verb}` is for a card's traits, and this names no trait", hint)
+        return []
     scope = scope.inner()
     steps = []
     if source.card.text not in scope.variables:
@@ -24,6 +28,13 @@ def grant(scope: Scope, source: syntax.Grant) -> checked.Block:
         steps.append(_let(scope, model, grants.model_of(scope, source.arguments[0])))
         source = replace(source, arguments=[model])
     return [*steps, *lasting(scope, syntax.Lasting(source.place, None, None, [source]))]
+
+
+def _moves_a_card(scope: Scope, source: syntax.Grant) -> bool:
+    """`give card to other`, or `take wolf from deck`."""
+    world, word = scope.world, source.trait.text if source.trait else ""
+    is_a_thing = word in scope.variables or word in world.cards or word in world.names or word in ("card", "cards")
+    return is_a_thing and word not in world.rules.traits
 
 
 def lasting(scope: Scope, source: syntax.Lasting) -> checked.Block:

@@ -59,6 +59,7 @@ class World:
         # in from outside the game, and the fields in which some card names one that has copies.
         self.single_cards: set[checked.Expr] = set()
         self.brought_in: list[checked.Expr] = []
+        self.compared: list[tuple[checked.Expr, checked.Expr]] = []  # a card, and what it is matched against
         self.naming_fields: set[Field] = set()
         self.lasting: list[tuple[syntax.Lasting, checked.Trait]] = []  # their clauses are checked last
         self.names_around: dict[checked.Trait, list[str]] = {}  # where each of those stands

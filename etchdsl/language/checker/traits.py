@@ -117,7 +117,8 @@ def _changed_value(
             hint = "Write a value such as `cost(card)`, or a figure such as `card.cost`, and single it out with `if`."
             world.error(target, "a trait cannot change this", hint)
             return None, []
-    if name.text in trait.counters or isinstance(world.names.get(name.text), checked.Holding):
+    is_kept = trait.lasting and name.text not in world.rules.values and name.text in world.names_around[trait]
+    if is_kept or name.text in trait.counters or isinstance(world.names.get(name.text), checked.Holding):
         message = f"`{name.text}` is not a value"
         world.error(name, message, _ONLY_VALUES if trait.lasting else _AT_A_MOMENT)
         return None, given
