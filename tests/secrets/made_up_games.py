@@ -15,6 +15,8 @@ card Card from "cards.yaml":
     rank: number
     color: Color
     gifts: list of Gift
+    for each level from 1 to 2:
+        might: number = 1
 the table has:
     deck: pile of Card
     vault: line of Card
@@ -28,6 +30,7 @@ the table has:
     memo: number, at least 0, at most 2, hidden
 each Player has:
     hand: zone of Card, visible to {sight}
+    brow: line of Card, visible to others
     stash: zone of Card, visible to owner
     mark: number, at least 0, at most 2, visible to owner
     points: number
@@ -90,19 +93,21 @@ class Writer:
         hand = f"{self.other}.hand"
         found = ["first(vault)", "(top of deck)", f"first({hand})", "first(hand)", "last(bag)"]
         found += ["item(bag, 1)", f"({hand} with highest it.rank)", "first(deck where it.rank > 1)"]
+        found += ["first(seat(1).brow)", "last(row)", f"after(first({hand}))", "first(one_of_each(bag))"]
         found += [f"(b if {self.other}.mark > 0 else e)", "(a if buried > 1 else first(vault))"]
         return self.pick(*found, *scope.cards * 5)
 
     def cards(self, scope):
         hand = f"{self.other}.hand"
         found = [hand, "hand", "bag", "top 2 of deck", f"({hand} where it.rank > 1)"]
-        return self.pick(*found, "(deck where it.color is red)", *scope.lists * 4)
+        return self.pick(*found, "(deck where it.color is red)", "every hand", "row", "[bag, vault]", *scope.lists * 4)
 
     def number(self, scope):
         card = self.card(scope)
         found = [f"({card}.rank otherwise 0)"] * 3 + [f"count({self.cards(scope)} where it.rank > 1)"]
         found += ["theirs", "buried", "power", "memo", "mark", f"{self.other}.mark"]
         found += [f"({card}.charge otherwise 0)", f"count({self.cards(scope)})", "worth(first(vault))"]
+        found += ["first(vault).level", f"(max(top.rank for each top in {self.cards(scope)}) otherwise 0)"]
         found += [f"(position({card}) otherwise 0)", f"({card}.tokens otherwise 0)"]
         return self.pick(*found, *scope.numbers * 6)
 
@@ -127,7 +132,7 @@ class Writer:
         if scope.depth < 3:
             kinds += [self.branch, self.branch, self.loop, self.menu, self.call]
         if scope.depth < 3 and not scope.nested and not scope.together:
-            kinds += [self.announce, self.next_time, self.settle]
+            kinds += [self.someone, self.announce, self.next_time, self.settle]
         if scope.depth < 2 and self.players > 1 and not scope.nested:
             kinds += [self.secret_block, self.turns]
         if scope.leaves:
@@ -169,7 +174,7 @@ class Writer:
             return ["if player is not seat(1):", "    " + line] if self.sealed else [line]
         if self.pick(True, False, False, False, False):
             suspect = f"(player if {self.condition(scope)} else after(player))"
-            return [self.pick(f"set traitor to {suspect}", "reset memo", "reset charge")]
+            return [self.pick(f"set traitor to {suspect}", "reset memo", "reset charge", "set first(vault).level to 2")]
         mark = f"{self.other}.mark" if self.sealed else "mark"
         counter = self.pick("memo", "memo", mark, mark, "first(vault).charge")
         return [f"set {counter} to min(2, {self.pick(1, self.number(scope), self.number(scope))})"]
@@ -258,6 +263,11 @@ class Writer:
         inner = scope._replace(together=True, variables=(), leaves="")
         return ["each player in secret:", *self.block(inner, 3)]
 
+    def someone(self, scope):
+        """The others must not learn who acts."""
+        actor = f"({self.other} if {self.condition(scope)} else seat(players))"
+        return [f"as {actor}:", *self.block(self.depending(scope))]
+
     def turns(self, scope):
         return ["each player in turn:", *self.block(scope._replace(leaves=""))]
 
@@ -269,6 +279,8 @@ class Writer:
             return self.hide(scope) if self.sealed or self.players == 4 else lines
         return self.pick(
             ["put top of deck in row face down if able"],
+            ["put top of deck in seat(1).brow if able"] if self.players < 3 else ["shuffle deck"],
+            [f"as {self.other}:", f'    choose {name} from row "Open {name}?" or "None"', f'    say "{{{name}}}."'],
             [f"put {self.other}.hand under deck"],
             [f"reveal {self.pick('bag', 'vault', 'memo', 'first(vault).rank')} to {self.other}"],
             [f"roll {name} from every Card where it is in vault or it is in bag", f'say "{{{name}}}."'],
@@ -306,6 +318,8 @@ class Writer:
             [f"put top of deck in {moves} if able"],
             [f"turn row face {self.pick('up', 'down')}"],
             ["pass hand to after(player)"],
+            [f"turn {self.pick('hand', 'bag', 'discard')} face {self.pick('up', 'down')}"],
+            [f"put hand in {moves}"],
         )
 
     def take(self, scope):
