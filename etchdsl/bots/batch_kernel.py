@@ -62,14 +62,14 @@ class BatchKernel:
         b = Builder("batch", 3)
         seed, first, count = b.parameters
         faults = b.variable(0)
+        end = program.position_cells
+        masks = Region(Space.STATE, end, len(program.opening) - end)
         b.store(AUTO, 0, ~sum(1 << seat for seat in choosers))
         b.store(BLIND, 0, int(not choosers and not program.to_play))
         with b.count(0, count) as (row, _):
             b.copy(Region(Space.STATE, 0, program.fixed_cells), 0, self.opening, 0, program.fixed_cells)
-            if (program.to_guess if choosers else program.to_play) and (
-                masks := len(program.opening) - program.position_cells
-            ):
-                b.copy(Region(Space.STATE, program.position_cells, masks), 0, program.constants([0] * masks), 0, masks)
+            if masks.size and (program.to_guess if choosers else program.to_play):
+                b.copy(masks, 0, program.constants([0] * masks.size), 0, masks.size)
             b.store(SEED, 0, deal := b.hash(seed, first + row))
             b.store(DICE, 0, b.hash(deal, DICE_STREAM))
             faulted = b.eq(b.result(Op.TRY, (), "whole game"), FAULTED)

@@ -121,10 +121,8 @@ class Runner:
 
     def __init__(self, game: Game, job: Job) -> None:
         searching = any(bot in BUDGETS for bot in job.bots)
-        self.game, self.channels = (
-            game,
-            job.channels | (game.program.to_guess if searching else game.program.to_play).value,
-        )
+        needed = game.program.to_guess if searching else game.program.to_play
+        self.game, self.channels = game, job.channels | needed.value
         self.program = extendable(game.program)
         self.searches = self.program.scratch(2)
         self.kernel = BatchKernel(self.program, choosers(self.program, game, job.bots, self.searches))

@@ -67,7 +67,8 @@ def roll(code: Expressions, body: checked.Body, step: checked.Roll) -> Operand:
         code.track(hearing.rolled_card, result, int(names_cards(source)), about=(stock,))
         if code.secrecy.needs_replay:
             b.aside(Channel.DIARY.value, diary.rolled_card(code.plan, stock), result)
-    if any_stock := code.layout.stocks.get(source.type.name):  # a card from outside the game is drawn face down
+    # A card from outside the game is drawn face down.
+    if any_stock := code.layout.stocks.get(source.type.name):
         with b.when((b.load(any_stock.where, result) < 0) & b.eq(b.load(BLIND), 0)):
             b.call(knowledge.blur(code.plan, any_stock), NOTHING, code.layout.everyone)
     if stock:

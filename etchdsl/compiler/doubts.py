@@ -87,7 +87,8 @@ class Doubts:
     def finish(self) -> Operand:
         """Fill MENU with the answers that are left, and give their number."""
         b, size = self.b, self.b.variable(0)
-        with b.count(0, self._count) as (index, _), b.when(b.ne(answer := b.load(self._candidates, index), NOTHING)):
+        with b.count(0, self._count) as (index, loop):
+            b.jump_if(b.eq(answer := b.load(self._candidates, index), NOTHING), loop.again)
             b.store(MENU, size, answer)
             size.set(size + 1)
         self.set_aside()

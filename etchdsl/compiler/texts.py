@@ -53,7 +53,10 @@ def fill(code: Expressions, expr: Expr, channel: Channel, hearers: Operand | Non
         with b.block() as code.escape:
             if expr.type.many:
                 with code.as_a_whole(expr), code.each(expr) as (cell, _):
-                    item(cell, b.call(masks.unseen(code.plan, stock), cell) if stock and not names_cards(expr) else 0)
+                    if stock and not names_cards(expr):
+                        item(cell, b.call(masks.unseen(code.plan, stock), cell))
+                    else:
+                        item(cell)
             else:
                 item(cell := code.get(expr, end))
                 if stock:

@@ -36,8 +36,10 @@ class Tracking(Looking):
     def is_named(self, expr: Expr) -> bool:
         """Whether everyone knows which card this is, wherever it may lie."""
         match expr:
+            case Local(variable=variable) if variable in self.slots:
+                return self.slots[variable] < 0
             case Local():
-                return self.slots.get(expr.variable) == -1 or (expr.variable.named and expr.variable not in self.slots)
+                return expr.variable.named
             case Held(holding=checked.Counter() as counter):
                 return counter.any_copy or not self.secrecy.is_secret(counter)
             case Use():
@@ -146,9 +148,9 @@ class Tracking(Looking):
     def keep(self, value: Operand, variable: Variable) -> Reg:
         """A register of a name's own, which a guess will keep true."""
         slot = self.slots.get(variable, -1)
-        return self.tagged(
-            value, None if variable.named and slot < 0 else self.layout.tag(variable.type, variable, False, slot)
-        )
+        if variable.named and slot < 0:
+            return self.tagged(value, None)
+        return self.tagged(value, self.layout.tag(variable.type, variable, False, slot))
 
     def remember(self, slot: int, value: Operand, type: Type, source: Expr | None = None, named: bool = False) -> None:
         """Move DARK into a slot. `source` is the expression that has just given the value."""
@@ -162,7 +164,8 @@ class Tracking(Looking):
         else:
             if source and not self.is_named(source):
                 self.locate(value, source)
-            self.track(masks.keep_card, slot, value, int(self.is_named(source) if source else named), about=(stock,))
+            named = self.is_named(source) if source else named
+            self.track(masks.keep_card, slot, value, int(named), about=(stock,))
 
     def remember_list(self, slot: int, kept: Mask | Buffer, source: Expr) -> None:
         stock = self.hideable(source.type)
@@ -182,12 +185,8 @@ class Tracking(Looking):
     def refresh(self, cards: Expr) -> None:
         """After a named list was moved or shown, those who saw it all are no longer in the dark."""
         slot, stock = self.slot_of(cards), self.hideable(cards.type)
-        if (
-            slot >= 0
-            and stock
-            and isinstance(cards, Local)
-            and isinstance(kept := self.names[cards.variable], Mask | Buffer)
-        ):
+        kept = self.names[cards.variable] if isinstance(cards, Local) else None
+        if slot >= 0 and stock and isinstance(kept, Mask | Buffer):
             with self.if_listening(Channel.SECRETS):
-                left = self._still_dark(stock, slot, kept)
-                self.b.store(self.layout.slots, slot, self.b.load(self.layout.slots, slot) & (left | ~masks.SEATS))
+                word, left = self.b.load(self.layout.slots, slot), self._still_dark(stock, slot, kept)
+                self.b.store(self.layout.slots, slot, word & (left | ~masks.SEATS))

@@ -89,7 +89,8 @@ def _back(plan: Plan, stock: Stock, name: str) -> Function:
     b, (eyes, card) = code.b, code.b.parameters
     for field, told in stock.told.items():
         with b.when(b.eq(masks.everyone(b) & ~b.load(told, card) & eyes, 0)):
-            code.note(Channel.TEXT, sites.Figure(field.name, field.type), b.load(plan.tables.column(field), card))
+            figure = b.load(plan.tables.column(field), card)
+            code.note(Channel.TEXT, sites.Figure(field.name, field.type), figure)
     for counter in (counter for counter in plan.layout.card_counters(stock.name) if not counter.stays):
         b.call(counter_function(counter), eyes, card)
     return b.finish()
@@ -150,7 +151,8 @@ def _card(plan: Plan, type: Type, name: str) -> Function:
     with b.when(_knows(code, card, type)):
         stock = plan.layout.stocks.get(type.name)
         level = code.level(card, type) if plan.tables.levels(type.name) else 0
-        code.note(Channel.TEXT, sites.Face(), level, b.load(stock.facing, card) if stock and stock.facing else 0)
+        facing = b.load(stock.facing, card) if stock and stock.facing else 0
+        code.note(Channel.TEXT, sites.Face(), level, facing)
         for field, value in plan.rules.changed_fields.items():
             if value.parameters[0].type.name == type.name and field.type.base is not Base.GROUP and not field.type.many:
                 b.store(DARK, 0, 0)

@@ -102,7 +102,7 @@ class Run:
         number, culprit = self.scratch[FAULT_SITE.start], self.scratch[FAULT_CULPRIT.start]
         site = self.game.plan.sites[number]
         if not in_full and isinstance(site, sites.Fault) and site.culprit and culprit >= 0:
-            looking = Run(self.game, self.cells, Channel(0))
-            if self.scratch[DARK.start] & HIDDEN or not looking.call(knows_function(site.culprit.name), -1, culprit):
+            looking, knows = Run(self.game, self.cells, Channel(0)), knows_function(site.culprit.name)
+            if self.scratch[DARK.start] & HIDDEN or not looking.call(knows, -1, culprit):
                 culprit = NOTHING
         return self.game.fault(number, culprit)

@@ -65,16 +65,10 @@ class Reader:
                 card = self.naming.plain(words[0], site.carrier) if site.carrier else None
                 self.events.append(Event("acted", site.trait, {"card": card}, site.place))
             case sites.Rolled():
-                texts = (
-                    () if site.narrated else self._name(f"The roll for {spaced(site.name)}", site, words[0], words[2])
-                )
-                self.events.append(
-                    Event("rolled", site.name, {"value": self.naming.plain(words[0], site.type)}, site.place, texts)
-                )
+                self._rolled(site, words[0], words[2])
             case sites.Revealed():
-                self.events.append(
-                    Event("record", "", {}, site.place, self._name(f"The {spaced(site.name)}", site, *words))
-                )
+                texts = self._name(f"The {spaced(site.name)}", site, *words)
+                self.events.append(Event("record", "", {}, site.place, texts))
             case sites.Offered():
                 self._offered.append(words)
             case sites.Choice():
@@ -126,6 +120,12 @@ class Reader:
             sites.Text(site.place, (f"{subject} is ", site.place, ".")), [Hole(site.type, [Item(cell, 0, 0)])]
         )
         return self._for_each_seat(hearers)
+
+    def _rolled(self, site: sites.Rolled, cell: int, hearers: int) -> None:
+        subject = f"The roll for {spaced(site.name)}"
+        texts = () if site.narrated else self._name(subject, site, cell, hearers)
+        fields = {"value": self.naming.plain(cell, site.type)}
+        self.events.append(Event("rolled", site.name, fields, site.place, texts))
 
     def _record(self, site: sites.Record, hearers: int) -> None:
         holes = self._take(len(site.entries))

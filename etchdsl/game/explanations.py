@@ -15,7 +15,6 @@ from etchdsl.game.parts import Explanation
 from etchdsl.game.views import Notes, Viewer
 from etchdsl.language import checked
 from etchdsl.language.types import Base, Type
-from etchdsl.machine.backend import Words
 from etchdsl.machine.instructions import FAULTED, NOTHING
 from etchdsl.machine.program import DARK, PLAYERS, SEAT, Channel
 
@@ -109,12 +108,8 @@ class _Explainer:
     def _cards(self, words: str, type: Type) -> list[int]:
         for zone, owner in self._holdings(*_split(words)):
             for spot in self.viewer.spots:
-                if (spot.zone.name, spot.zone.owner, spot.owner, spot.zone.type) == (
-                    zone.name,
-                    zone.owner,
-                    owner,
-                    type.item,
-                ):
+                found = spot.zone.name, spot.zone.owner, spot.owner, spot.zone.type
+                if found == (zone.name, zone.owner, owner, type.item):
                     if zone.visibility != "visible" and spot.zone.shape == "zone":
                         return sorted(spot.cards, key=spot.known.__contains__)  # a hidden card is met first
                     return spot.cards
@@ -163,7 +158,8 @@ class _Explainer:
         acting: int | None = None,
         lists: Mapping[checked.Variable, list[int]] | None = None,
     ) -> Explanation:
-        run, notes = Run(self.game, viewer.cells, Channel.READS | Channel.SECRETS), list[tuple[sites.Site, Words]]()
+        run = Run(self.game, viewer.cells, Channel.READS | Channel.SECRETS)
+        notes: Notes = []
         if acting := acting or viewer.seat:
             run.cells[SEAT.start] = acting - 1
         for parameter, items in (lists or {}).items():

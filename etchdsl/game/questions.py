@@ -107,7 +107,8 @@ class _Asker:
             option = choice.answer % len(self.site.options)
             for role, thing in self._things(choice.answer).items():
                 alike[choice.label, option, role].add(thing)
-        doubtful = {copy for things in alike.values() if len(things) > 1 for t in things for copy in self._copies(*t)}
+        confused = (thing for things in alike.values() if len(things) > 1 for thing in things)
+        doubtful = {copy for thing in confused for copy in self._copies(*thing)}
         for hole in self.prompt.holes:
             for card in hole.known(self.seat):
                 copies = self._copies(card, hole.type)

@@ -119,7 +119,8 @@ class State:
         if not 1 <= seat <= self.players:
             raise UsageFault(f"there is no seat {seat}")
         run = Run(self.game, self.cells, Channel(0))
-        if self.game.program.to_guess & Channel.DIARY and run.call(wondering.who(self.game.plan)) >> seat - 1 & 1:
+        keeps_diary = self.game.program.to_guess & Channel.DIARY
+        if keeps_diary and seat in seats_in(run.call(wondering.who(self.game.plan))):
             write_diary(self.game.program, self.game.backend, run.scratch, self.past)
         if run.call(GUESS, seat - 1, seed % 2**62, 1) == FAULTED:
             raise play_fault(run)
@@ -130,7 +131,8 @@ class State:
     @property
     def past(self) -> tuple[Stretch, ...]:
         """All the play that has led here, through any guesses."""
-        return (*self._earlier, Stretch(self.opening, tuple(each.answer for each in self.history), self._guesser))
+        given = tuple(choice.answer for choice in self.history)
+        return (*self._earlier, Stretch(self.opening, given, self._guesser))
 
     def _settlings(self) -> dict[str, list[int]]:
         """The position just before each value was last settled, found by playing the game again."""

@@ -21,10 +21,10 @@ class Publicity:
         self._prompts = Counter(part.prompt.raw for part in played if isinstance(part, checked.Menu))
         blocks = [part.body for part in self.parts if isinstance(part, checked.Turns) and part.secret]
         self.in_secret = effects.statements(blocks)  # what may run in `each player in secret`
-        self.secret_zones = self._secret_zones()
-        self.shared_in_secret = {  # a player's own place that another may fill there
-            put.zone.holding for put in self.in_secret if isinstance(put, checked.Put) and not is_player(put.zone.owner)
-        }
+        filled = [put.zone for put in self.in_secret if isinstance(put, checked.Put)]
+        self.secret_zones = self._secret_zones({zone.type.name for zone in filled})
+        # A player's own place that another may fill there.
+        self.shared_in_secret = {zone.holding for zone in filled if not is_player(zone.owner)}
         self.feeding = self._feeding()  # the names that help to decide a hidden counter
         self.narrated: set[checked.Variable | checked.Expr] = set()  # what a text tells of straight away
         self._texts_of: dict[checked.Branch, set[str]] = {}
@@ -59,20 +59,20 @@ class Publicity:
             self._texts_of[branch] = {text.raw for text in texts if text}
         return self._texts_of[branch]
 
-    def _secret_zones(self) -> set[checked.Holding]:
+    def _secret_zones(self, moved: set[str]) -> set[checked.Holding]:
         """The places whose cards may come and go in secret."""
-        moved = {put.zone.type.name for put in self.in_secret if isinstance(put, checked.Put)}
         parts = list(with_values(list(self.in_secret)))
-        counted = {part.arguments[0] for part in parts if isinstance(part, checked.Apply) and part.operator == "count"}
+        calls = (part for part in parts if isinstance(part, checked.Apply))
+        counted = {call.arguments[0] for call in calls if call.operator == "count"}
         named = {part.holding for part in parts if isinstance(part, checked.Held) and part not in counted}
-        zones = (zone for zone in self.rules.holdings if isinstance(zone, checked.Zone) and zone.type.name in moved)
+        zones = (zone for zone in self.rules.holdings if isinstance(zone, checked.Zone))
+        hiding = (zone for zone in zones if zone.type.name in moved and zone.visibility != "visible")
         # A card that was named before the block may leave any hand.
-        return {
-            zone for zone in zones if zone.visibility == "owner" or (zone in named and zone.visibility != "visible")
-        }
+        return {zone for zone in hiding if zone.visibility == "owner" or zone in named}
 
     def _feeding(self) -> set[checked.Variable]:
-        if all(each.visibility == "visible" for each in self.rules.holdings if isinstance(each, checked.Counter)):
+        counters = (each for each in self.rules.holdings if isinstance(each, checked.Counter))
+        if all(counter.visibility == "visible" for counter in counters):
             return set()
         flows = [flow for part in self.parts for flow in self._flows(part)]
         reached: set[checked.Variable | None] = {None}
@@ -90,13 +90,14 @@ class Publicity:
                 yield variables_in(part), variable
             case checked.Assign() if self.effects.hidden_counters(part):
                 yield variables_in(part), None
-            case checked.Pick(menu=checked.Menu(branches=[checked.Branch(variable=checked.Variable() as chosen), *_])):
+            case checked.Pick() if chosen := part.menu.branches[0].variable:
                 yield {chosen}, part.result
             case checked.Invoke():
                 for argument, parameter in zip(part.arguments, part.routine.parameters, strict=True):
                     yield variables_in(argument), parameter
             case checked.If() | checked.Repeat() | checked.ForEach():
-                deciding = variables_in([child for child in children(part) if isinstance(child, checked.Expr)])
+                heading = [child for child in children(part) if isinstance(child, checked.Expr)]
+                deciding = variables_in(heading)
                 if isinstance(part, checked.ForEach):
                     yield deciding, part.variable
                 if self.effects.hidden_counters(part, phases=False):
@@ -116,7 +117,8 @@ class Publicity:
         """From the start of a block until another player is asked. A card that moves counts as told of."""
         told = dict(after)
         for step in reversed(block):
-            if isinstance(step, _ACTING) and any(isinstance(s, checked.Menu) for s in self.effects.statements(step)):
+            run = self.effects.statements(step) if isinstance(step, _ACTING) else ()
+            if any(isinstance(each, checked.Menu) for each in run):
                 told = {}
             match step:
                 case checked.Roll() if told.get(step.variable):

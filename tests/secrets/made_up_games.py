@@ -318,7 +318,7 @@ class Writer:
             [f"put top of deck in {moves} if able"],
             [f"turn row face {self.pick('up', 'down')}"],
             ["pass hand to after(player)"],
-            [f"turn {self.pick('hand', 'bag', 'discard')} face {self.pick('up', 'down')}"],
+            [f"turn {self.pick('hand', 'discard')} face {self.pick('up', 'down')}"],
             [f"put hand in {moves}"],
         )
 

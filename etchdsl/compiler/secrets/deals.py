@@ -99,12 +99,14 @@ def _each_mask(plan: Plan, b: Builder, stock: Stock, reach: Reg, visit: Callable
 def _describe_places(plan: Plan, b: Builder, stock: Stock, seat: Reg, reach: Reg, places: Region) -> None:
     """Hash everything about each card's place, and nothing about who it is."""
     layout = plan.layout
-    columns = [layout.shown_to.get(counter, layout.counters[counter]) for counter in layout.card_counters(stock.name)]
+    counters = layout.card_counters(stock.name)
+    columns = [layout.shown_to.get(counter, layout.counters[counter]) for counter in counters]
     with b.count(0, stock.size) as (card, _):
         seen = b.load(stock.seen, card)
         key = b.hash(b.load(stock.where, card), seen)
         for other in range(layout.seats):
-            key = b.hash(key, b.select(seen >> other & 1, -1, b.load(stock.labels, card + other * stock.size)))
+            label = b.load(stock.labels, card + other * stock.size)
+            key = b.hash(key, b.select(seen >> other & 1, -1, label))
         for region in [*columns, *filter(None, [stock.facing])]:
             key = b.hash(key, b.load(region, card))
         for field, told in stock.told.items():
@@ -177,9 +179,10 @@ def _fit_figures(plan: Plan, b: Builder, stock: Stock, seat: Reg, count: Reg, se
             old = b.load(by_place, index)
             b.jump_if(fits(old, b.load(becomes, old)), places.again)
             chosen, candidates = b.variable(old), b.variable(0)
+            label = b.load(stock.labels, row + old)
             with b.count(0, count) as (each, others):
                 other = b.load(by_place, each)
-                b.jump_if(b.ne(b.load(stock.labels, row + other), b.load(stock.labels, row + old)), others.again)
+                b.jump_if(b.ne(b.load(stock.labels, row + other), label), others.again)
                 b.jump_unless(fits(old, b.load(becomes, other)), others.again)
                 candidates.set(candidates + 1)
                 dice.set(b.hash(dice, 0))
@@ -215,6 +218,9 @@ def swap(plan: Plan, b: Builder, stock: Stock, count: Reg, reach: Reg) -> None:
             b.jump_if(b.load(stock.shapes, spot), loop.again)
             flip_bit(b, stock, b.load(stock.offsets, spot), card)
 
+    def redirect(region: Region, index: Operand, card: Reg) -> None:
+        b.store(region, index, b.load(becomes, card))
+
     def relist(region: Region) -> None:
         bits = b.variable(0)
         with b.bits(b.load(region)) as (card, _):
@@ -236,11 +242,12 @@ def swap(plan: Plan, b: Builder, stock: Stock, count: Reg, reach: Reg) -> None:
             b.store(region, b.load(becomes, card) + start, b.load(spare, card))
     flip_zone_bits()
     _swap_forces(plan, b, stock, reach)
-    _each_reference(plan, b, stock, reach, lambda region, index, card: b.store(region, index, b.load(becomes, card)))
+    _each_reference(plan, b, stock, reach, redirect)
     _each_mask(plan, b, stock, reach, relist)
     if plan.secrecy.needs_replay:
         for words, size in ((layout.slots, layout.slots.size), (layout.queue_words, b.load(QUEUE_USED))):
             with b.count(0, size) as (index, _):
                 witness = masks.witness(word := b.load(words, index)) - stock.first_card
                 with b.when((witness >= 0) & (witness < stock.size)):
-                    b.store(words, index, masks.with_witness(word, b.load(becomes, witness) + stock.first_card))
+                    new = b.load(becomes, witness) + stock.first_card
+                    b.store(words, index, masks.with_witness(word, new))

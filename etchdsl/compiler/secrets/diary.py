@@ -11,7 +11,7 @@ from etchdsl.compiler.layout import ZONE, Stock
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import masks
-from etchdsl.compiler.stocks import each_card, find
+from etchdsl.compiler.stocks import at_spot, each_card, find
 from etchdsl.compiler.tables import name_key
 from etchdsl.language.checked import Counter
 from etchdsl.language.types import Base
@@ -60,7 +60,8 @@ class Diaries:
         self.lengths, self.tags, self.values = scratch(seats), scratch(seats * ROOM), scratch(seats * ROOM)
         self.guesser = scratch()  # 0 while they are written, and in a replay the seat's number from 1
         self.cursor = scratch()  # the guesser's entries that have been met
-        self.differs, self.got = scratch(), scratch()  # whether the next one was not, and what came in its place
+        self.differs = scratch()  # whether the next one was not
+        self.got = scratch()  # what came in its place
         # A replay follows from these. Each swap is of two cards, straight after one of the deals.
         self.genes = scratch(2 + DECISIONS + 3 * SWAPS)
         self.seed, self.swap_count = self._gene(0, 1), self._gene(1, 1)
@@ -214,11 +215,11 @@ def _digest_spot(plan: Plan, b: Builder, stock: Stock, spot: Reg, seat: Reg, tot
 @routine(2)
 def _card_seen(plan: Plan, b: Builder, stock: Stock, card: Reg, seat: Reg) -> Operand:
     layout, known = plan.layout, b.load(stock.seen, card) >> seat & 1
-    seen = b.hash(
-        b.select(known, b.load(layout.faces[stock.name], card) if stock.name in layout.faces else card, -1), 0
-    )
-    if stock.facing:
-        seen = b.hash(seen, b.load(stock.facing, card))
+    face = b.load(layout.faces[stock.name], card) if stock.name in layout.faces else card
+    seen = b.hash(b.select(known, face, -1), 0)
+    if stock.facing:  # turning a card that nobody saw does not show
+        facing, in_sight = b.load(stock.facing, card), at_spot(b, stock, stock.viewers, card)
+        seen = b.hash(seen, b.select(in_sight, facing, b.min(facing, 0)))
     for field, told in stock.told.items():
         shown = b.load(told, card) >> seat & ~known & 1
         seen = b.hash(seen, b.select(shown, b.load(plan.tables.column(field), card), -1))

@@ -172,12 +172,14 @@ def arrange(plan: Plan, b: Builder, stock: Stock, count: Reg, seats: Reg, unview
         b.jump_if(b.ne(at_spot(b, stock, stock.shapes, card, -1), ZONE), loop.again)
         viewers = at_spot(b, stock, stock.viewers, card)
         doubt = seats & ~viewers & ~b.load(stock.seen, card)
-        mixed.set(mixed | b.ne(doubt, 0) | unviewed & b.eq(viewers, 0) | b.ne(salt, 0) & b.ne(seats & ~viewers, 0))
+        held_out = b.ne(salt, 0) & b.ne(seats & ~viewers, 0)
+        mixed.set(mixed | b.ne(doubt, 0) | unviewed & b.eq(viewers, 0) | held_out)
     with b.count(0, count) as (index, _):
         card = b.load(keys, index)
         rank = b.variable(index)
         if stock.facing:
-            down = b.select(b.eq(at_spot(b, stock, stock.shapes, card, -1), ZONE), b.load(stock.facing, card), 0)
+            in_a_zone = b.eq(at_spot(b, stock, stock.shapes, card, -1), ZONE)
+            down = b.select(in_a_zone, b.load(stock.facing, card), 0)
             rank.set(b.select(down > 0, count + down, index))
         scrambled = b.hash(seed, b.load(card_keys, card))
         b.store(keys, index, sort_key(b.select(mixed & unlike, scrambled, rank << 16), card))

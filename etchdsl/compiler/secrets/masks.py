@@ -98,7 +98,8 @@ def unshown(plan: Plan, b: Builder, counter: Counter, owner: Reg) -> Operand:
     layout = plan.layout
     stock = layout.stocks.get(counter.owner.name) if counter.owner else None
     of_a_trait = any(counter in trait.counters.values() for trait in plan.rules.traits.values())
-    dark = b.call(unseen(plan, stock), owner) if stock and of_a_trait else 0  # or it would give the trait away
+    # A trait's counter would give the trait away.
+    dark = b.call(unseen(plan, stock), owner) if stock and of_a_trait else 0
     if counter not in layout.shown_to:
         return dark
     viewers = layout.viewers(counter)
@@ -437,11 +438,13 @@ def handle(plan: Plan, b: Builder, stock: Stock, card: Reg, slot: Reg) -> None:
     origins, number = plan.layout.origins, card + stock.first_card
     with b.when(slot >= 0):
         word = b.load(plan.layout.slots, slot)
-        is_list = (witness(word) < 0) & (b.ne(word & IS_CARD, 0) | b.eq(_origin(word), b.load(origins, number)))
-        with b.when(is_list | b.ne(word & IS_CARD, 0) & b.eq(witness(word), number)):
+        is_card, agrees = b.ne(word & IS_CARD, 0), b.eq(_origin(word), b.load(origins, number))
+        is_list = (witness(word) < 0) & (is_card | agrees)
+        with b.when(is_list | is_card & b.eq(witness(word), number)):
             b.store(origins, number, _origin(word))
             b.give()
-    with b.when(b.load(DARK) & SEATS | at_spot(b, stock, stock.unaware, card) & b.call(unseen(plan, stock), card)):
+    from_a_hand = at_spot(b, stock, stock.unaware, card) & b.call(unseen(plan, stock), card)
+    with b.when(b.load(DARK) & SEATS | from_a_hand):
         b.store(origins, number, fresh_origin(plan, b))
 
 

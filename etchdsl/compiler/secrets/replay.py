@@ -62,7 +62,8 @@ def _of_choice(plan: Plan, b: Builder, figure: Callable[[sites.Choice], int]) ->
     """Of the one that is asked."""
 
     def table() -> Region:
-        return plan.program.constants([figure(site) if isinstance(site, sites.Choice) else 0 for site in plan.sites])
+        cells = [figure(site) if isinstance(site, sites.Choice) else 0 for site in plan.sites]
+        return plan.program.constants(cells)
 
     return b.load(plan.once(figure, table), b.load(ASKED))
 
@@ -246,7 +247,8 @@ def _try(plan: Plan, b: Builder, seat: Reg) -> Operand:
         b.jump_if(b.ne(status, Status.ASKING.value) | b.load(diaries.differs), loop.done)
         b.store(work, 0, b.load(work) - _ANSWER_WORK)
         expected, value = diaries.next_entry(b)
-        with b.when(b.eq(expected, tag(Kind.LAST_VIEW))), b.when(b.eq(b.call(diary.digest(plan), seat), value)):
+        with b.when(b.eq(expected, tag(Kind.LAST_VIEW))) as earlier:
+            b.jump_if(b.ne(b.call(diary.digest(plan), seat), value), earlier)
             b.give(1)
         with b.when(expected < 0):
             b.give(b.eq(b.load(SEAT), seat))
@@ -305,7 +307,10 @@ def _salt(plan: Plan, b: Builder, decision: Operand, dice: Operand) -> None:
 
 @routine(2)
 def _steer(plan: Plan, b: Builder, dice: Reg, stuck: Reg) -> Operand:
-    """If the wrong card turned up, change what led to it. Gives 0 if not, and 2 if many tries may be needed."""
+    """If the wrong card turned up, change what led to it.
+
+    Gives 0 if not, and 2 if many tries may be needed.
+    """
     diaries = Diaries.of(plan)
     expected, wanted = diaries.next_entry(b)
     is_card = b.eq(expected & (1 << KIND_BITS) - 1, Kind.CARD.value)
