@@ -169,6 +169,15 @@ class Faces:
         return Slot(name, "number" if numeric else "phrase", items)
 
     def _changed(self, field: Field, printed: Figure, now: Figure) -> Slot:
+        if field.type.base is Base.TRAIT:
+            slot, lost = (
+                self._slot(field, now),
+                [use for use in traits_on({"": printed}) if use not in traits_on({"": now})],
+            )
+            gone = [[Token("change", f"(lost {self.trait(use).title})")] for use in lost]
+            return slot._replace(items=[*slot.items, *gone])
+        if field.type.base is Base.GROUP and now:
+            return self._slot(field, now)
         if field.type.base is Base.NUMBER and isinstance(printed, int) and isinstance(now, int):
             change = f"({now - printed:+})"
         else:

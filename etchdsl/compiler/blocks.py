@@ -171,7 +171,7 @@ class Blocks(Expressions):
             match step:
                 case checked.Announce():
                     things |= {QUEUE: None, (QUEUE, step.moment): None}
-                case checked.NextTime():
+                case checked.NextTime() if not step.reaction.effect:
                     things[QUEUE, step.reaction.moment] = None
                 case checked.Assign(target=checked.Apply(operator="level")):
                     things[LEVELS] = None

@@ -258,6 +258,8 @@ def _compared(condition: checked.Expr) -> list[checked.Expr]:
     match condition:
         case checked.Const():
             return []
+        case checked.Apply(operator="not", arguments=[checked.Apply(operator="face up")]):  # `is face down`
+            return [condition]
         case checked.Apply(operator="not" | "and" | "or"):
             return [thing for part in condition.arguments for thing in _compared(part)]
         case checked.Apply(operator="is" | "is in" | "copy of" | "exists" | "<" | "<=" | ">" | ">="):

@@ -262,6 +262,9 @@ class Expressions(Lists):
                 self.peek(card := self.get(given[0], absent), given[0])
                 stock = self.layout.stocks.get(given[0].type.name)
                 return b.load(stock.first_owners, card) if stock and stock.first_owners else NOTHING, True
+            case "face of":
+                self.peek(card := self.get(given[0], absent), given[0])
+                return card, False
             case "in the end":  # of a chain of copies, which may be a circle
                 assert isinstance(step := given[0], Use)
                 model = b.variable(self.get(step.arguments[0]))

@@ -35,6 +35,7 @@ def put(code: Expressions, statement: checked.Put, mix: bool, unwatched: int) ->
     stock = code.layout.stocks[statement.zone.type.name]
     zone = zone_of(statement.zone)
     assert zone
+    facing = statement.facing or ("kept" if statement.as_it_is and stock.facing else "")
     in_secret = statement in code.secrecy.publicity.in_secret
 
     def move(cards: Expr, card: Operand, packet: bool = False, mixed: Operand = 0) -> None:
@@ -44,9 +45,7 @@ def put(code: Expressions, statement: checked.Put, mix: bool, unwatched: int) ->
             if code.secrecy.needs_replay and (in_secret or unwatched >= 0 or not is_found_by_place(cards)):
                 code.track(knowledge.muddle, card, singly, unwatched, about=(stock,))
             code.track(masks.handle, card, code.slot_of(cards), about=(stock,))
-        function = zones.put(
-            code.plan, statement.zone.holding, statement.under, packet, statement.facing, statement.as_it_is
-        )
+        function = zones.put(code.plan, statement.zone.holding, statement.under, packet, facing, statement.as_it_is)
         if not statement.as_it_is:
             departures.leave(code, cards.type, card, owner + stock.first_spot[zone])
         b.call(function, card, owner, singly)

@@ -1,6 +1,6 @@
 """The queue in the state. Its entries are reactions that wait to run, and effects that last."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
@@ -11,8 +11,9 @@ from etchdsl.compiler.layout import AS_IT_WAS, JUST_LEFT, MOVED, Cell, marked_ca
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import masks
+from etchdsl.compiler.texts import hear
 from etchdsl.language import checked
-from etchdsl.language.secrecy import QUEUE
+from etchdsl.language.secrecy import waiting
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Function, Operand, Reg
 from etchdsl.machine.program import QUEUE_USED, SEAT
@@ -76,6 +77,7 @@ def marks(code: Expressions, reaction: checked.Reaction, names: Sequence[checked
 def leave_for_later(code: Expressions, step: checked.NextTime) -> None:
     b, reaction, serial = code.b, step.reaction, code.b.variable(0)
     if reaction.effect:
+        hear(code, code.layout.everyone, code.layout.reaction_numbers[reaction])
         serial.set(1)
         sweep(code)
         with each_entry(b, code.plan) as (entry, _):
@@ -120,10 +122,16 @@ def opened(code: Expressions, reaction: checked.Reaction, entry: Operand) -> Ite
     code.marks = outer
 
 
-def recall_waiting(code: Expressions, moment: str) -> None:
-    """The result depends on which blocks are waiting for a moment."""
-    if code.secrecy.is_secret((QUEUE, moment)):
-        code.track(masks.recall, code.layout.slot((QUEUE, moment)))
+def recall_waiting(code: Expressions, reactions: Iterable[checked.Reaction]) -> None:
+    """The result depends on which of these blocks are in the queue."""
+    for key in filter(code.secrecy.is_secret, dict.fromkeys(map(waiting, reactions))):
+        code.track(masks.recall, code.layout.slot(key))
+
+
+def darken_waiting(code: Expressions, reaction: checked.Reaction) -> None:
+    """Whether this block is still in the queue depends on what was just read."""
+    if code.secrecy.is_secret(waiting(reaction)):
+        code.track(masks.add_to, code.layout.slot(waiting(reaction)))
 
 
 def sweep(code: Expressions) -> None:
@@ -145,8 +153,7 @@ def _write_sweep(plan: Plan, function: str) -> Function:
                     if reaction.so_long_as:
                         code.track(masks.begin)
                         holds = code.get(reaction.so_long_as)
-                        if code.secrecy.is_secret((QUEUE, reaction.moment)):
-                            code.track(masks.add_to, plan.layout.slot((QUEUE, reaction.moment)))
+                        darken_waiting(code, reaction)
                         b.jump_unless(holds, over)
                     b.jump(end)
                 b.store(queue, entry + Cell.STATE, SPENT)

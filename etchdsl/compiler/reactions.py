@@ -74,11 +74,11 @@ class _Announcement(Expressions):
             if reaction.own is None and reaction.trait:
                 wherever_in_force(code, reaction.trait, partial(code.collect, reaction), to_hear=True)
         code.wake([each for each in waiting if each not in early])
-        if waiting and plan.secrecy.is_secret((QUEUE, moment)):
-            if any(each.yours or each.condition for each in waiting):
-                code.track(masks.add_to, layout.slot((QUEUE, moment)))
-            else:
-                code.track(masks.forget, layout.slot((QUEUE, moment)), 1)
+        choosy = [each for each in waiting if each.yours or each.condition]
+        for reaction in choosy:
+            queue.darken_waiting(code, reaction)
+        if all(each.effect for each in choosy) and plan.secrecy.is_secret((QUEUE, moment)):
+            code.track(masks.forget, layout.slot((QUEUE, moment)), 1)
         if layout.pasts:
             b.store(layout.announcing, 0, 0)
         if any(each.effect for each in waiting) or any(each.once for each in hearing):
@@ -94,7 +94,7 @@ class _Announcement(Expressions):
         if not waiting:
             return
         b, cells = self.b, self.layout.queue
-        queue.recall_waiting(self, self.moment)
+        queue.recall_waiting(self, waiting)
         with queue.each_entry(b, self.plan) as (entry, _):
             for reaction in waiting:
                 with queue.if_waiting(self, reaction, entry) as end:
@@ -152,8 +152,8 @@ class _Announcement(Expressions):
         b.call(queue.sink(self.plan), self.start, self._rank(reaction, trait, card, owner))
         if reaction.once and not reaction.replaces:
             b.store(cells, use * self.layout.queue_stride + Cell.STATE, queue.SPENT)
-            if trait.lasting and self.secrecy.is_secret(key := (QUEUE, trait.lasting.moment)):
-                self.track(masks.add_to, self.layout.slot(key))
+            assert trait.lasting
+            queue.darken_waiting(self, trait.lasting)
         if not reaction.replaces:  # of those, only one will run
             acted(self, trait, card)
 

@@ -234,6 +234,14 @@ class Changed(NamedTuple):
     type: Type
 
 
+class Model(NamedTuple):
+    """(the card whose face it has) The traits that it has now follow, in place of the printed ones."""
+
+
+class Carried(NamedTuple):
+    """(a trait's use)"""
+
+
 # The steps by which a value is worked out
 
 
@@ -301,7 +309,7 @@ _Stop: TypeAlias = Fault | Ending
 _Texts: TypeAlias = Opened | Item | Filled | Text
 _Events: TypeAlias = Record | Began | Ended | Acted | Rolled | Revealed | Reason | Over | Line
 _Choices: TypeAlias = Choice | Listing | Label | Refused | Picked | Prompt | Offered
-_Views: TypeAlias = Zone | Card | Counter | Face | Figure | Changed
+_Views: TypeAlias = Zone | Card | Counter | Face | Figure | Changed | Model | Carried
 _Steps: TypeAlias = Value | Result | Trying | Applied | Settling | Brink | Settled | FigureRead | CounterRead
 Site: TypeAlias = _Stop | _Texts | _Events | _Choices | _Views | _Steps
 

@@ -43,7 +43,8 @@ class Tracking(Looking):
             case Held(holding=checked.Counter() as counter):
                 return counter.any_copy or not self.secrecy.is_secret(counter)
             case Use():
-                return expr.value.any_copy
+                grants = self.rules.grants.get(expr.type.name)  # what a card copies was looked at there
+                return expr.value.any_copy or (grants is not None and expr.value is grants.model)
             case Apply(operator="first" | "last" | "item", arguments=[Figure(), *_]):
                 return True
             case Apply(operator="if" | "otherwise"):

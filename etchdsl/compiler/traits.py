@@ -55,8 +55,7 @@ def if_carried(
 
 def while_lasting(code: Expressions, clauses: list[tuple[Trait, Clause]]) -> None:
     """Write the clauses of lasting effects, to run from the oldest effect on."""
-    for moment in dict.fromkeys(effect.lasting.moment for effect, _ in clauses if effect.lasting):
-        queue.recall_waiting(code, moment)
+    queue.recall_waiting(code, [effect.lasting for effect, _ in clauses if effect.lasting])
     with queue.each_entry(code.b, code.plan) as (entry, _):
         for effect, clause in clauses:
             assert effect.lasting

@@ -6,7 +6,7 @@
     view zones(eyes)              Each Zone with its Cards.
     view counters(eyes)           Each Counter, but for the options and those on cards.
     view counter NAME(eyes, owner)
-    view card TYPE(eyes, card)    Its Face, each Changed figure and each Counter.
+    view card TYPE(eyes, card)    Its Face, each Changed figure, any Model with the traits Carried, and each Counter.
     view back TYPE(eyes, card)    Of a hidden card that is known by its place: each Figure and Counter.
     view knows TYPE(eyes, card)   Gives whether the seat knows the card.
     view kept(eyes, slot)         Gives whether it knows what the rules keep there.
@@ -21,6 +21,7 @@ from etchdsl.compiler.layout import Stock, start_of
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import knowledge, masks
 from etchdsl.compiler.stocks import each_card
+from etchdsl.compiler.uses import each_use
 from etchdsl.language.checked import Counter
 from etchdsl.language.secrecy import SKIPPED
 from etchdsl.language.types import Base, Type
@@ -159,6 +160,25 @@ def _card(plan: Plan, type: Type, name: str) -> Function:
                 figure = b.result(Op.TRY, (card,), function_of(value))
                 with b.when(b.ne(figure, FAULTED) & b.eq(b.load(DARK) & masks.HIDDEN & eyes, 0)):
                     code.note(Channel.TEXT, sites.Changed(field.name, field.type), figure)
+        if type.name in plan.rules.grants:
+            traits = plan.want(f"view traits {type.name}", partial(_traits, plan, type))
+            b.store(DARK, 0, 0)
+            tried = b.result(Op.TRY, (card, 0), traits)
+            with b.when(b.ne(tried, FAULTED) & b.eq(b.load(DARK) & masks.HIDDEN & eyes, 0)):
+                b.call(traits, card, 1)
         for counter in plan.layout.card_counters(type.name):
             b.call(counter_function(counter), eyes, card)
+    return b.finish()
+
+
+def _traits(plan: Plan, type: Type, name: str) -> Function:
+    """It is called once in silence, to see whether the seat may be told."""
+    code = Code(plan, name, 2)
+    b, (card, aloud), model = code.b, code.b.parameters, plan.rules.grants[type.name].model
+    shown = b.call(function_of(model), card) if model else card
+    with b.when(aloud):
+        code.note(Channel.TEXT, sites.Model(), shown)
+    with each_use(code, type, card, frozenset(use.name for use in plan.tables.uses[type.name])) as (use, onward):
+        b.jump_unless(aloud, onward)
+        code.note(Channel.TEXT, sites.Carried(), use)
     return b.finish()

@@ -198,6 +198,7 @@ class _Explainer:
             return self.naming.text(cell, type) if viewer.knows(cell, type) else "a hidden card"
 
         stack = [_Working()]
+        granting = tuple(f"{value.name}(" for grants in self.game.rules.grants.values() for value in grants.values)
         for site, words in notes:
             step = None
             match site:
@@ -208,6 +209,8 @@ class _Explainer:
                     done = stack.pop()
                     step = self._step("value", done.label, text(words[0], site.type), site.place, *done.steps)
                     step = step._replace(changeable=site.is_figure)
+                    if len(stack) > 1 and done.label.startswith(granting) and not _has_a_change(step):
+                        step = None  # that a card is no copy, and has its own traits, goes without saying
                 case sites.Trying():
                     stack[-1].trying = []
                 case sites.Applied():
@@ -224,3 +227,7 @@ class _Explainer:
             if step:
                 (stack[-1].steps if stack[-1].trying is None else stack[-1].trying).append(step)
         return stack[0].steps[0]
+
+
+def _has_a_change(step: Explanation) -> bool:
+    return step.kind == "change" or any(map(_has_a_change, step.steps))

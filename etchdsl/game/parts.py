@@ -38,6 +38,7 @@ class CardView(NamedTuple):
     face_down: bool = False
     face_up: bool = False  # it was turned so, and all see it wherever it lies
     told: tuple[str, ...] = ()  # the fields that were revealed of it one by one
+    copy_of: str = ""  # the name of the card whose face it has now
 
 
 class Back(NamedTuple):
@@ -64,7 +65,7 @@ class View(NamedTuple):
     counters: list[CounterView]
     rings: dict[str, list[str]]  # each kind declared `in a ring`, with its members
     shown: list[tuple[str, Phrase | CardView]]  # the `show` lines that apply: their wording, and the thing
-    in_force: list[tuple[str, str]]  # traits in force for a phase, and variants: the name and the text
+    in_force: list[tuple[str, str]]  # traits in force for a phase, variants and lasting effects: the name and the text
     teams: dict[str, list[int]]  # each with its seats
 
 

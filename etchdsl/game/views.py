@@ -1,12 +1,13 @@
 """Put what the program shows to one seat into plain records."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
-from etchdsl.cards.model import traits_on
+from etchdsl.cards.model import Face, TraitUse, traits_on
 from etchdsl.cards.wording import trait_text
 from etchdsl.compiler import sites, views
+from etchdsl.compiler.layout import MOVED, Cell
 from etchdsl.compiler.secrets.masks import HIDDEN
 from etchdsl.diagnostics import printable
 from etchdsl.game.compiled import CompiledGame, Run
@@ -15,10 +16,11 @@ from etchdsl.game.parts import Back, CardView, CounterView, Plain, View, ZoneVie
 from etchdsl.game.phrases import Phrase
 from etchdsl.game.texts import eyes
 from etchdsl.language import checked
+from etchdsl.language.secrecy import waiting
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.backend import Listener, Words
 from etchdsl.machine.instructions import NOTHING
-from etchdsl.machine.program import DARK, PHASE, PLAYERS, SEAT, Channel
+from etchdsl.machine.program import DARK, PHASE, PLAYERS, QUEUE_USED, SEAT, Channel
 
 Shown: TypeAlias = list[tuple[str, Phrase | CardView]]
 Notes: TypeAlias = list[tuple[sites.Site, Words]]
@@ -62,7 +64,7 @@ class Viewer:
             counters=self.counters,
             rings={kind: rules.schema.kinds[kind] for kind in rules.rings},
             shown=[each for number in range(len(rules.shows)) for each in self.show(number) or []],
-            in_force=self._in_force(),
+            in_force=[*self._in_force(), *self._lasting()],
             teams=self._teams(),
         )
 
@@ -131,7 +133,7 @@ class Viewer:
         piece = self.game.plan.tables.pieces[type.name][card]
         level, facing = next(iter(piece.card.faces)), 0
         changed: dict[str, Plain] = {}
-        counters = []
+        counters, model, uses = [], NOTHING, []
         for site, words in self._notes(views.card_function(type.name), card):
             match site:
                 case sites.Face():
@@ -140,13 +142,48 @@ class Viewer:
                     figure = self.naming.plain(words[0], site.type)
                     if figure != piece.card.faces[level][site.field]:
                         changed[site.field] = figure
+                case sites.Model():
+                    model = words[0]
+                case sites.Carried():
+                    uses.append(self._use(type, words[0]))
                 case sites.Counter():
                     counters.append(self._counter(site, *words))
         id, printed = piece.card.id, piece.card.faces[level]
+        if model != NOTHING:
+            changed |= {
+                name: now for name, now in self._long_figures(type, model, uses, printed) if now != printed[name]
+            }
         view = CardView(piece.key, id, self.naming.titles[id], type.name, level, printed, changed, counters)
         stock = self.game.plan.layout.stocks.get(type.name)
         told = self.back(card, type).figures if stock and stock.told and self.knows(card, type) else {}
+        copies = self.game.plan.tables.pieces[type.name][model].card.id if model not in (NOTHING, card) else ""
+        view = view._replace(copy_of=self.naming.titles.get(copies, ""))
         return view._replace(face_down=facing > 0, face_up=facing < 0, told=tuple(told))
+
+    def _use(self, type: Type, number: int) -> TraitUse:
+        tables = self.game.plan.tables
+        use = tables.uses[type.name][number]
+        if number not in tables.given[type.name].values():
+            return use
+        pairs = zip(use.arguments, self.game.schema.traits[use.name].parameters, strict=True)
+        return TraitUse(use.name, tuple(cast(int, self.naming.plain(int(cell), each.type)) for cell, each in pairs))
+
+    def _long_figures(self, type: Type, model: int, uses: list[TraitUse], printed: Face) -> Iterator[tuple[str, Any]]:
+        """The traits that a card has now, and the lists and groups of the card that it copies."""
+        schema, faces = self.game.schema, self.game.plan.tables.pieces[type.name][model].card.faces
+        has_changed = uses != traits_on(printed)
+        for name, field in schema.card_types[type.name].fields.items():
+            if field.type.base is Base.TRAIT and has_changed:
+                fitting = [use for use in uses if schema.traits[use.name].family == field.type.name]
+                uses = [use for use in uses if use not in fitting]
+                if fitting != traits_on({name: printed[name]}):
+                    yield name, fitting
+            elif (
+                field.type.base is not Base.TRAIT
+                and (field.type.many or field.type.base is Base.GROUP)
+                and not field.levelled
+            ):
+                yield name, next(iter(faces.values()))[name]
 
     # Counters and `show` lines
 
@@ -219,3 +256,24 @@ class Viewer:
                 uses = [use for use in uses if force.family in ("", rules.schema.traits[use.name].family)]
                 found += [(use.name, printable(trait_text(rules.schema, use, self.game.naming.titles))) for use in uses]
         return found
+
+    def _lasting(self) -> Iterator[tuple[str, str]]:
+        """Each in the rules' own words, with what its names stand for."""
+        plan, layout = self.game.plan, self.game.plan.layout
+        for start in range(layout.queue.start, layout.queue.start + self.cells[QUEUE_USED.start], layout.queue_stride):
+            reaction = layout.reactions[self.cells[start + Cell.REACTION]]
+            if not reaction.effect or not reaction.effect.text or plan.secrecy.is_secret(waiting(reaction)):
+                continue
+            meanings, is_over = [], False
+            for position, name in list(enumerate(reaction.parameters))[reaction.brought :]:
+                cell = self.cells[start + Cell.NAMES + position]
+                is_known = not plan.secrecy.is_secret(name) and (name.any_copy or self.knows(cell, name.type))
+                meanings.append(f"{name.name}: {self.naming.text(cell, name.type) if is_known else '?'}")
+                is_over |= (
+                    is_known
+                    and name in reaction.subjects
+                    and bool(self.cells[start + Cell.MARKS] >> 2 * position & MOVED)
+                )
+            if not is_over:
+                words = f"{reaction.effect.text} ({', '.join(meanings)})" if meanings else reaction.effect.text
+                yield "lasting", printable(words)

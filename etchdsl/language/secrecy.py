@@ -201,7 +201,7 @@ class Secrecy:
     def _in_force(self, trait: checked.Trait | None) -> Level:
         """Of whether a trait is in force, and on which card."""
         if trait and (lasting := trait.lasting):
-            return max(map(self._level, [(QUEUE, lasting.moment), *trait.parameters]))
+            return max(map(self._level, [waiting(lasting), *trait.parameters]))
         if not trait or not trait.this:
             return Level.PUBLIC
         type = trait.this.type.name
@@ -246,11 +246,9 @@ class Secrecy:
     def _hear(self, reaction: checked.Reaction, level: Level) -> None:
         """`level` is of whether it hears its moment."""
         if reaction.waits:
-            self._keep((QUEUE, reaction.moment), level)
+            self._keep(waiting(reaction), level)
         elif reaction.once and reaction.trait and reaction.trait.lasting:
-            self._keep(
-                (QUEUE, reaction.trait.lasting.moment), max(level, self._level((QUEUE, "who hears", reaction.moment)))
-            )
+            self._keep(waiting(reaction.trait.lasting), max(level, self._level((QUEUE, "who hears", reaction.moment))))
         if not reaction.effect:
             self._keep((QUEUE, "who hears", reaction.moment), max(level, self._level((QUEUE, reaction.moment))))
         if not reaction.effect and not reaction.replaces:
@@ -377,7 +375,11 @@ class Secrecy:
     def _show(self, step: checked.Put | checked.Reveal | checked.Turn, names: Names) -> None:
         if isinstance(step, checked.Reveal):
             shown = Level.PUBLIC if not step.viewer else self._own if is_player(step.viewer) else Level.DARK
-        elif isinstance(step, checked.Turn) or step.facing:
+        elif (
+            isinstance(step, checked.Turn)
+            or step.facing
+            or (step.as_it_is and step.zone.type.name in self.rules.turned)
+        ):
             shown = Level.PUBLIC if step.facing == "up" else Level.DARK
         else:
             shown = Level.PUBLIC if step.zone.holding.visibility == "visible" else self._sight(step.zone)
@@ -428,9 +430,12 @@ class Secrecy:
     def _note_effects(self, inside: set[checked.Statement]) -> None:
         """Of statements that run, or do not, for a hidden reason."""
         for each in inside:
+            if isinstance(each, checked.NextTime) and each.reaction.effect:
+                self.needs_replay = True  # everyone sees that it lasts, and a guess must fit that
+                continue
             if isinstance(each, checked.NextTime):
                 self._keep((QUEUE, each.reaction.moment), Level.DARK)
-            if isinstance(each, checked.Announce) and any(w.moment == each.moment for w in self.rules.waiting):
+            if isinstance(each, checked.Announce) and (QUEUE, each.moment) in map(waiting, self.rules.waiting):
                 self._keep((QUEUE, each.moment), Level.DARK)
             if isinstance(each, checked.Settle | checked.Force) and each not in self._in_phases:
                 self._keep(each.value if isinstance(each, checked.Settle) else each, Level.DARK)
@@ -490,6 +495,11 @@ class Secrecy:
             if items.type.base is not Base.CARD:
                 levels.append(self._of(items, names))
         return Level.DARK in levels
+
+
+def waiting(reaction: checked.Reaction) -> object:
+    """Stands for whether such a block is in the queue. That an effect has begun is no secret, but its end may be."""
+    return QUEUE, reaction if reaction.effect else reaction.moment
 
 
 def _hand_over(names: Names) -> None:

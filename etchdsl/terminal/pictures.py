@@ -85,6 +85,7 @@ class Painter:
 
     def whole(self, card: CardView) -> Picture:
         marks = ["face down"] if card.face_down else []
+        marks += [f"copy of {card.copy_of}"] if card.copy_of else []
         printed = self.printed(card.id, card.level, cast(Face, card.changed))
         return printed._replace(key=card.key, marks=marks + _counter_marks(card.counters))
 

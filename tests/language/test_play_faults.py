@@ -26,6 +26,14 @@ CASES = {
         "moment ping\nrule echo:\n    when ping:  # here\n        announce ping\n        announce ping\n"
         "phase game:\n    announce ping\n"
     ),
+    "each inside the last": (
+        "moment ping\nrule echo:\n    when ping:  # here\n        announce ping now\n"
+        "phase game:\n    announce ping now\n"
+    ),
+    "everyone must know which card": (
+        "each Card has:\n    scars: number, stays\nphase game:\n    put a, b in deck\n    shuffle deck\n"
+        "    increase (top of deck).scars by 1  # here\n"
+    ),
     "too much work": (
         "value slow = sum(sum(sum(0 for each c in 1 to 999) for each b in 1 to 999) for each a in 1 to 999)  # here\n"
         "phase game:\n    let n = slow\n"

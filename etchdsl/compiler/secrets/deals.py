@@ -83,7 +83,7 @@ def _each_reference(
     with b.count(0, b.load(QUEUE_USED), plan.layout.queue_stride) as (entry, _):
         for number, reaction in enumerate(plan.layout.reactions):
             for offset, variable in enumerate(kept_by(reaction), Cell.NAMES):
-                if variable.type.name == stock.name:
+                if variable.type.name == stock.name and not variable.any_copy:
                     least = Reach.SECRET if plan.secrecy.is_secret(variable) else Reach.KNOWN
                     with b.when(b.eq(b.load(queue, entry + Cell.REACTION), number) & (reach >= least.value)):
                         cell(queue, entry + offset)

@@ -33,10 +33,10 @@ def changeable(scope: Scope, source: syntax.Expr) -> checked.Expr:
     target = expression(scope, source)
     words = world.quote(source)
     match target:
+        case checked.Local(variable=variable) if scope.is_outside(variable):
+            message = f"`{words}` is from outside this block"
+            return world.error(source, message, "Keep the result in a counter.")
         case checked.Local(variable=variable) if variable.assignable:
-            if scope.is_outside(variable):
-                message = f"`{words}` is from outside this block"
-                return world.error(source, message, "Keep the result in a counter.")
             target.type = variable.type
         case checked.Local() if target.type.base is not Base.UNKNOWN and not target.type.many:
             message = f"`{words}` keeps what it was given, so it cannot be changed"

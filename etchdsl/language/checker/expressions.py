@@ -207,7 +207,8 @@ def _spare(scope: Scope, source: syntax.Spare | syntax.New, count: checked.Expr,
             return scope.world.error(source.design, "`new` goes before a card's id", "Write it as `new wolf`.")
         message = "a number in `put` goes before a card's id"
         return scope.world.error(source.design, message, "Or write `top 3 of deck`.")
-    scope.world.brought_in.append(design)
+    if isinstance(source, syntax.Spare):  # `put 2 card in ...` may well mean two of the cards
+        scope.world.brought_in.append(design)
     copies = all_copies(fit(scope.world, design, design.type.item))
     return checked.Apply(source.place, design.type.listed, "spare", [copies, count])
 

@@ -34,7 +34,12 @@ def check(world: World, source: syntax.Grant, trait: checked.Trait) -> None:
     amount: checked.Expr = checked.Const(place, value.formula.type, int(source.verb == "give"))
     if source.verb == "make" and source.arguments:
         model = fit(world, any_copy(scope, source.arguments[0], type), type.being(types.Presence.OPTIONAL))
-        amount = checked.Apply(place, type, "otherwise", [model, checked.Local(place, type, parameters[0])])
+        amount = checked.Apply(
+            place,
+            type,
+            "otherwise",
+            [checked.Apply(place, model.type, "face of", [model]), checked.Local(place, type, parameters[0])],
+        )
     assign = checked.Assign(place, "increase" if source.verb == "give" else "set", value.formula, amount)
     basis = {"make": Basis.PRINTED, "take": Basis.COPIED}.get(source.verb, Basis.CHANGED)
     value.changes.append(checked.Change(trait, assign, parameters, condition, basis))

@@ -26,6 +26,7 @@ def grant(scope: Scope, source: syntax.Grant) -> checked.Block:
     if source.verb == "make" and source.arguments:  # what the other card copies later does not matter
         model = syntax.Name(source.arguments[0].place, "the card that is copied")
         steps.append(_let(scope, model, grants.model_of(scope, source.arguments[0])))
+        scope.variables[model.text].any_copy = True  # only its face matters, wherever it goes
         source = replace(source, arguments=[model])
     return [*steps, *lasting(scope, syntax.Lasting(source.place, None, None, [source]))]
 
@@ -43,7 +44,9 @@ def lasting(scope: Scope, source: syntax.Lasting) -> checked.Block:
     taken = _taken(scope, source)
     reaction = checked.Reaction("until", source.place)
     name = scope.trait.name if scope.trait else scope.body.name
-    effect = checked.Trait(name, source.place, "", [_kept(scope, each) for each in taken], lasting=reaction)
+    effect = checked.Trait(
+        name, source.place, _wording(scope, source), [_kept(scope, each) for each in taken], lasting=reaction
+    )
     effect.counters = scope.trait.counters if scope.trait else {}
     reaction.effect, reaction.waits = effect, True
     world.names_around[effect] = list(scope.variables)
@@ -58,6 +61,14 @@ def lasting(scope: Scope, source: syntax.Lasting) -> checked.Block:
     world.bodies.append(reaction)
     scope.seen_by_all(source)
     return [*steps, checked.NextTime(source.place, reaction, taken)]
+
+
+def _wording(scope: Scope, source: syntax.Lasting) -> str:
+    """For the table. A card shows for itself what it was given for good."""
+    if not source.until and not source.condition and all(isinstance(each, syntax.Grant) for each in source.clauses):
+        return ""
+    own_lines = [each for each in source.clauses if each.place.line != source.place.line]
+    return " ".join([scope.world.quote(source), "; ".join(map(scope.world.quote, own_lines))]).strip()
 
 
 def _let(scope: Scope, name: syntax.Name, value: checked.Expr) -> checked.Statement:

@@ -165,4 +165,5 @@ def scope_of(world: World, body: checked.Body, trait: checked.Trait | None = Non
     """The scope at the start of a body: its parameters, and those of its trait."""
     own = [*trait.parameters, *filter(None, [trait.this])] if trait else []
     variables = ChainMap({variable.name: variable for variable in [*own, *body.parameters]})
-    return Scope(world, body, variables, trait=trait)
+    taken = {each.name: each for each in trait.parameters} if trait and trait.lasting else {}
+    return Scope(world, body, variables, trait=trait, outside=taken)
