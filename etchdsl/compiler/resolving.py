@@ -13,7 +13,7 @@ from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import masks
 from etchdsl.compiler.traits import acted
 from etchdsl.language import checked
-from etchdsl.language.secrecy import QUEUE
+from etchdsl.language.secrecy import LEVELS, QUEUE
 from etchdsl.language.timing import kept_by
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Function, Operand, Reg
@@ -38,7 +38,7 @@ def resolve(code: Expressions) -> None:
     if not code.layout.reactions:
         return
     if code.secrecy.is_secret(QUEUE):  # a preview must end here, whether or not any is waiting
-        code.track(masks.recall, code.layout.slot(QUEUE))
+        code.track(masks.end_preview, code.layout.slot(QUEUE))
     with code.b.when(code.b.load(QUEUE_USED)):
         code.call(code.plan.want("resolve", partial(_write, code.plan, None)))
     if code.secrecy.is_secret(QUEUE):
@@ -77,6 +77,8 @@ def _after_resolving(plan: Plan, b: Builder) -> None:
             b.call(masks.taint(plan), layout.slot((QUEUE, moment)), _resolving(plan))
     for slot in layout.slots_held(plan.secrecy.effects.statements(steps)):
         b.call(masks.taint(plan), slot, _resolving(plan))
+    if plan.secrecy.is_secret(LEVELS):
+        b.call(masks.taint(plan), layout.slot(LEVELS), _resolving(plan))
     b.call(masks.end_decision(plan), _resolving(plan), layout.slot(QUEUE))
 
 
