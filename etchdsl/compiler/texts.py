@@ -69,5 +69,6 @@ def fill(code: Expressions, expr: Expr, channel: Channel, hearers: Operand | Non
     code.note(channel, sites.Filled(), whole, hidden)
     if hearers is not None:
         hear(code, hearers & ~hidden, heard)
+    news = masks.unknown(b.load(DARK)) & ~hidden  # for the seats that learn it from this very text
     b.store(DARK, 0, dark)
-    b.store(UNFORESEEN, 0, unforeseen)
+    b.store(UNFORESEEN, 0, unforeseen | news)

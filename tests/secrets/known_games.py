@@ -122,6 +122,16 @@ phase game:
 phase verdict:
     say "Let us see."
 """),
+    "a die for a hidden counter": Known("1/4", """
+the table has:
+    dial: number, at least 0, at most 4, hidden
+phase game:
+    roll die from 1 to 4
+    set dial to die
+    choose n from 1 to 4 "What is the dial set to?"
+    say "It was {die}."
+    judge(n is dial)
+"""),
     "covered die": Known("1/4", """
 phase game:
     roll die from 1 to 4 without looking

@@ -132,7 +132,16 @@ class Writer:
         if scope.depth < 3:
             kinds += [self.branch, self.branch, self.loop, self.menu, self.call]
         if scope.depth < 3 and not scope.nested and not scope.together:
-            kinds += [self.someone, self.announce, self.next_time, self.settle]
+            kinds += [
+                self.lasting,
+                self.lasting,
+                self.grant,
+                self.replaced,
+                self.someone,
+                self.announce,
+                self.next_time,
+                self.settle,
+            ]
         if scope.depth < 2 and self.players > 1 and not scope.nested:
             kinds += [self.secret_block, self.turns]
         if scope.leaves:
@@ -250,7 +259,7 @@ class Writer:
     def announce(self, scope):
         card = self.name("named")
         lines = self.pick(
-            [f"announce signal({self.number(scope)})"],
+            [f"announce signal({self.number(scope)}){self.pick('', ' now')}"],
             [f"let {card} = {self.card(scope)}", f"if {card} exists: announce touched({card})"],
         )
         return lines + self.pick([], ["resolve reactions"])
@@ -258,6 +267,23 @@ class Writer:
     def next_time(self, scope):
         inner = Scope(scope.numbers, scope.cards, depth=2, unseen=scope.unseen, nested=True)
         return ["next time finale begins:", *self.block(inner)]
+
+    def lasting(self, scope):
+        length = self.pick("from now on", "until finale ends", "while pot is 0")
+        return [f"{length}:", f"    increase power by {self.pick(1, 'theirs', *scope.variables)}"]
+
+    def grant(self, scope):
+        name = self.name("gifted")
+        step = self.pick(f"give lucky to {name}", f"take all traits from {name}")
+        return [f"let {name} = {self.card(scope)}", f"if {name} exists: {step}"]
+
+    def replaced(self, scope):
+        name = self.name("deed")
+        inner = Scope(("amount",), depth=2, unseen=self.sealed, nested=True)
+        clause = f"instead of {name}(amount) if pot is {self.pick(0, 1)}:"
+        self.declared += [f"to {name}(amount: number):", *self.block(inner)]
+        self.declared += [f"rule {name}_replaced:", *indented([clause, *self.block(inner)])]
+        return [f"{name}({self.number(scope)})"]
 
     def secret_block(self, scope):
         inner = scope._replace(together=True, variables=(), leaves="")
