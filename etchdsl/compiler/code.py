@@ -62,6 +62,7 @@ class Code:
         self.sources: dict[Variable, Expr] = {}  # of the lists that `let` names
         self.counted_openly: set[Variable] = set()  # lists of which everyone knows the length
         self.marks: dict[Variable, Operand] = {}  # of the cards that an open entry of the queue took along
+        self.copy_of_use: Operand = 0  # from 0, where a trait was given to a card several times
         self.whole_place: Expr | None = None  # see `Tracking.as_a_whole`
         self.escape: int | None = None  # in a text, a fault jumps here, so that telling never stops a game
         self.depth = 0  # of loops

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from etchdsl.compiler import queue
+from etchdsl.compiler import entries, queue, uses
 from etchdsl.compiler.code import Buffer, Mask, function_of
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import (
@@ -14,20 +14,22 @@ from etchdsl.compiler.layout import (
     JUST_LEFT,
     MOVED,
     WAS_IN_FORCE,
+    ZONE,
     Cell,
     Past,
     marked_cards,
 )
+from etchdsl.compiler.lists import zone_of
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import masks
-from etchdsl.compiler.stocks import at_spot
+from etchdsl.compiler.stocks import CARD_BITS, at_spot
 from etchdsl.compiler.traits import each_in_force
 from etchdsl.language import checked
 from etchdsl.language.schema import Field
-from etchdsl.language.secrecy import PAST
+from etchdsl.language.secrecy import PAST, unfiltered
 from etchdsl.language.types import Type
 from etchdsl.machine.instructions import Function, Op, Operand, Region
-from etchdsl.machine.program import DARK
+from etchdsl.machine.program import DARK, SEAT
 
 
 def leave(code: Expressions, type: Type, card: Operand, destination: Operand) -> None:
@@ -55,22 +57,35 @@ def _write_leave(plan: Plan, type: Type, name: str) -> Function:
     is_remembered = b.load(stock.face_up, spot) & b.eq(enters_play, 0)
     has_just_left = is_remembered & ((was_in_play > is_in_play) | b.ne(flags & IN_THE_BLOW, 0))
     is_needed = b.variable(has_just_left)
-    with queue.each_entry(b, plan) as (entry, _):
-        positions = b.load(_positions(plan, type), b.load(layout.queue, entry + Cell.REACTION))
-        with b.bits(positions) as (position, other):
-            b.jump_if(b.ne(b.load(layout.queue, entry + Cell.NAMES + position), card), other.again)
-            before = b.load(layout.queue, entry + Cell.MARKS)
-            is_needed.set(is_needed | is_remembered & b.eq(before >> 2 * position & AS_IT_WAS, 0))
-            bits = (b.load(layout.queue, entry + Cell.STATE) > queue.READY) * MOVED | is_remembered * AS_IT_WAS
-            b.store(layout.queue, entry + Cell.MARKS, before | bits << 2 * position)
-    with b.when(is_needed):
+    with _each_keeper(code, type, card) as (entry, shift):
+        is_needed.set(
+            is_needed | is_remembered & b.eq(b.load(layout.queue, entry + Cell.MARKS) >> shift & AS_IT_WAS, 0)
+        )
+    with b.when(is_needed):  # while what lasts on the card still does
         with b.when(b.eq(flags & FROZEN, 0)):
-            _remember_figures(code, past, card)
+            _remember_figures(code, past, card, type)
         _remember_the_rest(code, past, card, type)
+    with _each_keeper(code, type, card) as (entry, shift):
+        marks = b.load(layout.queue, entry + Cell.MARKS)
+        own = (b.load(layout.queue, entry + Cell.STATE) > entries.READY) * MOVED | is_remembered * AS_IT_WAS
+        # For an entry that let go of it before, this is another card's leaving.
+        own = b.select(marks >> shift & MOVED & has_just_left, MOVED, marks >> shift & (MOVED | AS_IT_WAS) | own)
+        b.store(layout.queue, entry + Cell.MARKS, marks & ~((MOVED | AS_IT_WAS) << shift) | own << shift)
     gone = FROZEN | JUST_LEFT | enters_play * AS_IT_WAS
-    b.store(past.flags, card, flags & ~gone)
-    flag(code, type, card, has_just_left * JUST_LEFT)
+    b.store(past.flags, card, flags & ~gone | has_just_left * JUST_LEFT)
+    b.store(past.has_left, 0, b.load(past.has_left) | has_just_left)
     return b.finish()
+
+
+@contextmanager
+def _each_keeper(code: Expressions, type: Type, card: Operand) -> Iterator[tuple[Operand, Operand]]:
+    """Each entry of the queue that keeps a card, with the shift of the card's marks there."""
+    b, cells = code.b, code.layout.queue
+    with entries.each_entry(b, code.plan) as (entry, _):
+        positions = b.load(_positions(code.plan, type), b.load(cells, entry + Cell.REACTION))
+        with b.bits(positions) as (position, other):
+            b.jump_if(b.ne(b.load(cells, entry + Cell.NAMES + position), card), other.again)
+            yield entry, 2 * position
 
 
 def _positions(plan: Plan, type: Type) -> Region:
@@ -93,12 +108,20 @@ def _aside_from_the_move(code: Expressions) -> Iterator[None]:
     code.b.store(DARK, 0, before)
 
 
-def _remember_figures(code: Expressions, past: Past, card: Operand) -> None:
+def _remember_figures(code: Expressions, past: Past, card: Operand, type: Type) -> None:
     """One that cannot be worked out is kept as FAULTED, and worked out afresh if it is asked for."""
     with _aside_from_the_move(code):
         for field in (fact for fact in past.last if isinstance(fact, Field)):
             figure = code.b.result(Op.TRY, (card,), function_of(code.rules.changed_fields[field]))
             code.b.store(past.last[field], card, figure)
+        for asked in (fact for fact in past.last if isinstance(fact, tuple)):
+            name = code.plan.want(f"trait {code.plan.number_of(asked)}", partial(_write_trait, code.plan, type, *asked))
+            code.b.store(past.last[asked], card, code.b.result(Op.TRY, (card,), name))
+
+
+def _write_trait(plan: Plan, type: Type, trait: checked.Trait, position: int | None, name: str) -> Function:
+    code = Expressions(plan, name, 1)
+    return code.b.finish(uses.read(code, type, code.b.parameters[0], trait, position))
 
 
 def _remember_the_rest(code: Expressions, past: Past, card: Operand, type: Type) -> None:
@@ -116,11 +139,11 @@ def _remember_the_rest(code: Expressions, past: Past, card: Operand, type: Type)
 def freeze(code: Expressions, cards: checked.Expr, kept: Mask | Buffer) -> None:
     """Cards that leave play together each keep the figures that they had while all were there."""
     b, past = code.b, code.layout.pasts.get(cards.type.name)
-    if past and any(isinstance(fact, Field) for fact in past.last):
+    if past and any(isinstance(fact, Field | tuple) for fact in past.last):
         with code.each_kept(kept, cards) as (card, loop):
             b.jump_unless(at_spot(b, code.layout.stocks[cards.type.name], past.in_play, card), loop.again)
             b.jump_if(b.load(past.flags, card) & FROZEN, loop.again)
-            _remember_figures(code, past, card)
+            _remember_figures(code, past, card, cards.type)
             b.store(past.flags, card, b.load(past.flags, card) | FROZEN)
 
 
@@ -139,6 +162,7 @@ def begin_blow(code: Expressions, loop: checked.ForEach, kept: Mask | Buffer) ->
     b, type = code.b, loop.variable.type
     past = code.layout.pasts[type.name]
     assert past.together
+    queue.after_a_move(code)
     b.store(past.together, 0, b.load(past.together) + 1)
     with code.each_kept(kept, loop.source) as (card, _):
         b.store(past.flags, card, b.load(past.flags, card) | IN_THE_BLOW)
@@ -157,22 +181,47 @@ def end_blow(code: Expressions, loop: checked.ForEach) -> None:
     b.store(past.together, 0, depth := b.load(past.together) - 1)
     with b.when(b.eq(depth, 0)), b.count(0, past.flags.size) as (card, _):
         b.store(past.flags, card, b.load(past.flags, card) & (MOVED | AS_IT_WAS | JUST_LEFT))
+    queue.after_a_move(code)
 
 
-def flag(code: Expressions, type: Type, card: Operand, bits: Operand) -> None:
-    b, past = code.b, code.layout.pasts[type.name]
-    with b.when(bits):
-        b.store(past.flags, card, b.load(past.flags, card) | bits)
-        b.store(past.raised, 0, b.load(past.raised) | bits)
+def has_no_order(code: Expressions, cards: checked.Expr) -> bool:
+    """Whether the order of a list is only that of the seats or of the card file."""
+    source = unfiltered(cards)[0]
+    if isinstance(source, checked.Local) and source.variable in code.sources:
+        return has_no_order(code, code.sources[source.variable])
+    if isinstance(source, checked.Held):
+        zone = zone_of(source)
+        return zone is None or zone.shape == "zone"
+    return isinstance(source, checked.Apply) and source.operator == "every"
 
 
-def forget(code: Expressions, bits: int) -> None:
-    """Lower these flags on every card. During a blow, its cards have still just left."""
+def go_round(code: Expressions, cards: Buffer, type: Type) -> None:
+    """Put cards in the order in which they would react: round the table, and then by their places or ids."""
+    b, stock = code.b, code.layout.stocks[type.name]
+    ranks = code.plan.program.scratch(cards.items.size)
+    with b.count(0, b.load(cards.length)) as (index, _):
+        card, place = b.load(cards.items, index), b.variable(index)
+        owner = code.owner_of(card, type)
+        seats = b.select(owner >= 0, (owner - b.load(SEAT)) % code.players(), 0)
+        has_no_place = b.eq(at_spot(b, stock, stock.shapes, card, ZONE), ZONE)
+        rank = (seats << CARD_BITS) + b.select(has_no_place, b.load(code.tables.by_id(type.name), card), 0)
+        with b.loop() as loop:
+            b.jump_unless(place > 0, loop.done)
+            b.jump_unless(b.load(ranks, place - 1) > rank, loop.done)
+            b.store(ranks, place, b.load(ranks, place - 1))
+            b.store(cards.items, place, b.load(cards.items, place - 1))
+            place.set(place - 1)
+        b.store(ranks, place, rank)
+        b.store(cards.items, place, card)
+
+
+def let_settle(code: Expressions) -> None:
+    """Reactions have run, so no card has just left. During a blow, its cards still have."""
     b = code.b
     for past in code.layout.pasts.values():
-        with b.when((raised := b.load(past.raised)) & bits) as end:
-            if past.together and bits == JUST_LEFT:
+        with b.when(b.load(past.has_left)) as end:
+            if past.together:
                 b.jump_if(b.load(past.together), end)
-            b.store(past.raised, 0, raised & ~bits)
+            b.store(past.has_left, 0, 0)
             with b.count(0, past.flags.size) as (card, _):
-                b.store(past.flags, card, b.load(past.flags, card) & ~bits)
+                b.store(past.flags, card, b.load(past.flags, card) & ~JUST_LEFT)

@@ -4,15 +4,15 @@ from functools import partial, reduce
 from operator import or_
 
 from etchdsl import limits
-from etchdsl.compiler import sites, zones
+from etchdsl.compiler import sites, uses, zones
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault, function_of
 from etchdsl.compiler.lists import Lists, zone_of
 from etchdsl.compiler.secrets import masks
-from etchdsl.compiler.uses import each_use
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Const, Counter, Expr, Figure, Held, Local, Over, Use
 from etchdsl.language.checker.copies import names_cards
 from etchdsl.language.secrecy import LEVELS
+from etchdsl.language.timing import OWNER
 from etchdsl.language.types import Base, Presence, Type
 from etchdsl.machine.instructions import NOTHING, Op, Operand
 from etchdsl.machine.program import ASKED, SEAT, STATUS, WINNERS, Channel, Status
@@ -75,12 +75,13 @@ class Expressions(Lists):
                 self.get(thing, no)
                 b.jump(yes)
             case Apply(operator="is", arguments=[left, right]):
-                self.skip_if_moved(left, no)
-                self.skip_if_moved(right, no)
                 first, second = self.get(left, no), self.maybe(right)
                 if (stock := self.hideable(left.type)) and not (self.is_named(left) and self.is_named(right)):
                     self.track(masks.compare, first, second, about=(stock,))
-                b.branch(b.eq(first, second), yes, no)
+                b.jump_unless(b.eq(first, second), no)
+                self.skip_if_moved(left, no)
+                self.skip_if_moved(right, no)
+                b.jump(yes)
             case Apply(operator="copy of", arguments=[thing, design]):
                 card, originals = self.get(thing, no), self.tables.originals(design.type.name)
                 self.peek(card, thing)
@@ -93,11 +94,7 @@ class Expressions(Lists):
                     self.branch(condition.item, *((yes, loop.again) if operator == "any" else (loop.again, no)))
                 b.jump(no if operator == "any" else yes)
             case checked.Has(figure=None):
-                card, type = self.get(condition.card, no), condition.card.type
-                self.peek(card, condition.card)
-                with each_use(self, type, card, frozenset([condition.trait.name])):
-                    b.jump(yes)
-                b.jump(no)
+                b.branch(self._trait_of(condition, no), yes, no)
             case _:
                 b.branch(self.get(condition), yes, no)
 
@@ -141,7 +138,7 @@ class Expressions(Lists):
             case Held(holding=Counter() as counter):
                 owner = self.owner(expr, absent)
                 present = partial(b.load, self.layout.counters[counter], owner)
-                value = self.as_last_seen(owner, counter.owner, counter, present) if counter.owner else present()
+                value = self.as_last_seen(owner, expr.owner, counter, present) if expr.owner else present()
                 if counter.stays and expr.owner:
                     self.peek(owner, expr.owner)
                 if expr.owner:
@@ -155,8 +152,8 @@ class Expressions(Lists):
                 return self.get_figure(expr, absent), _doubtful(expr.field.type) or expr.type.base is Base.CARD
             case Use():
                 return self._use(expr, absent), _doubtful(expr.value.formula.type)
-            case checked.Has(figure=int(position)):
-                return self._trait_figure(expr, position, absent), expr.type.base is not Base.NUMBER
+            case checked.Has(figure=int()):
+                return self._trait_of(expr, absent), expr.type.base is not Base.NUMBER
             case checked.During():
                 return b.ne(b.load(self.layout.during[expr.phase]), 0), False
             case Apply() if expr.operator not in _CONDITIONS:
@@ -175,7 +172,7 @@ class Expressions(Lists):
         if not expr.printed and expr.field in self.rules.changed_fields:
             self.peek(base, expr.base)
             present = partial(self.call, function_of(self.rules.changed_fields[expr.field]), base)
-            return self.as_last_seen(base, type, expr.field, present)
+            return self.as_last_seen(base, expr.base, expr.field, present)
         value = self.b.load(self.tables.column(expr.field), self.face(base, type) if expr.field.levelled else base)
         if expr.field.levelled:
             self._read_level()
@@ -183,17 +180,10 @@ class Expressions(Lists):
             self.note(Channel.READS, sites.FigureRead(type.item, expr.field.name, expr.field.type), base, value)
         return value
 
-    def _trait_figure(self, expr: checked.Has, position: int, absent: int | None) -> Operand:
-        """Numbers add up over the trait's uses on the card. Of anything else, the first counts."""
-        b, card, type = self.b, self.get(expr.card, absent), expr.card.type
-        self.peek(card, expr.card)
-        adds_up = expr.type.base is Base.NUMBER
-        result = b.variable(0 if adds_up else NOTHING)
-        with b.block() as found, each_use(self, type, card, frozenset([expr.trait.name])) as (use, _):
-            figure = b.load(self.tables.trait_argument(type.name, expr.trait.name, position), use)
-            result.set(self.arithmetic("+", result, figure, expr) if adds_up else figure)
-            b.jump_unless(int(adds_up), found)
-        return result
+    def _trait_of(self, expr: checked.Has, absent: int | None) -> Operand:
+        self.peek(card := self.get(expr.card, absent), expr.card)
+        present = partial(uses.read, self, expr.card.type, card, expr.trait, expr.figure)
+        return self.as_last_seen(card, expr.card, (expr.trait, expr.figure), present)
 
     def _read_level(self) -> None:
         if self.secrecy.is_secret(LEVELS):
@@ -228,7 +218,9 @@ class Expressions(Lists):
                 known.set(self.b.eq(self.b.listening(Channel.READS.value), 0))  # an explanation shows every use
             return memo
         if expr.player is None:
-            return self.call(function_of(expr.value), *self.arguments(expr.value, expr.arguments))
+            return self.call_with(
+                function_of(expr.value), expr.value, expr.arguments, self.arguments(expr.value, expr.arguments)
+            )
         player, acting = self.get(expr.player, absent), self.b.load(SEAT)
         self.b.store(SEAT, 0, player)
         value = self.call(function_of(expr.value))
@@ -257,10 +249,11 @@ class Expressions(Lists):
                 return self._neighbour(expr, self.get(given[0], absent)), _doubtful(expr.type)
             case "owner":
                 self.locate(card := self.get(given[0], absent), given[0])
-                return self.last_owner(card, given[0].type), True
+                return self.as_last_seen(card, given[0], OWNER, partial(self.owner_of, card, given[0].type)), True
             case "first_owner":
-                self.peek(card := self.get(given[0], absent), given[0])
-                stock = self.layout.stocks.get(given[0].type.name)
+                card, stock = self.get(given[0], absent), self.layout.stocks.get(given[0].type.name)
+                if self.hideable(given[0].type):  # it tells where the card has been, even of one that is named
+                    self.track(masks.look, card, about=(stock,))
                 return b.load(stock.first_owners, card) if stock and stock.first_owners else NOTHING, True
             case "face of":
                 self.peek(card := self.get(given[0], absent), given[0])

@@ -56,7 +56,7 @@ class Past(NamedTuple):
     """What is kept of one type's cards as they move. See `departures`."""
 
     flags: Region  # by card
-    raised: Region  # all the flags that some card may have
+    has_left: Region  # 1 if some card may have JUST_LEFT
     last: dict[Fact, Region]  # by card
     in_play: Region  # by spot
     together: Region | None  # how many blows are in progress
@@ -147,6 +147,8 @@ class Layout:
         self.pasts = {name: self._past(self.stocks[name]) for name in secrecy.timing.remembered if name in self.stocks}
         self.table = Region(Space.STATE, table_start, len(program.opening) - table_start)  # cards and counters
         self.announcing = self.cells(1 if self.pasts else 0)  # JUST_LEFT, while a moment is announced
+        # How many of the `instead` clauses that are running began outside the reaction that is.
+        self.set_aside = self.cells(int(any(reaction.replaces for reaction in rules.reactions)))
         self.handed_over = self.cells() if secrecy.timing.hands_over else None  # the reaction has set `player`
         self.settled = {value: self._settled(value) for value in rules.values.values() if value.settled}
         # A phase in progress holds the number of the phase around it, plus 2.
@@ -178,8 +180,8 @@ class Layout:
     def _past(self, stock: Stock) -> Past:
         timing, last = self.secrecy.timing, {}
         for fact in timing.remembered[stock.name]:
-            named = "" if isinstance(fact, str) else fact.type.name
-            tag = Tag(named, False, Reach.KNOWN) if named in self.stocks and isinstance(fact, checked.Counter) else None
+            named = fact.type.name if isinstance(fact, checked.Counter) else ""
+            tag = Tag(named, False, Reach.KNOWN) if named in self.stocks else None
             last[fact] = self.cells(stock.size, NOTHING, tag)
         in_play = self.program.constants([zone in timing.in_play for zone, _ in stock.spots])
         has_blows = any(loop.variable.type.name == stock.name for loop in timing.together)

@@ -1,15 +1,16 @@
 """Read a card that has moved as a reaction or a lasting effect sees it. `departures` keeps what this reads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from etchdsl.compiler.code import Code
 from etchdsl.compiler.layout import AS_IT_WAS, MOVED
 from etchdsl.compiler.secrets import masks
-from etchdsl.language.checked import Expr, Local
+from etchdsl.language.checked import Body, Expr, Local
 from etchdsl.language.secrecy import PAST
 from etchdsl.language.timing import OWNER, Fact
 from etchdsl.language.types import Type
-from etchdsl.machine.instructions import FAULTED, Operand
+from etchdsl.machine.instructions import FAULTED, Operand, Reach, Reg, Tag
 from etchdsl.machine.program import Channel
 
 
@@ -22,7 +23,13 @@ class Looking(Code):
         """The flags for which a card is now seen as it last was."""
         return self.b.load(self.layout.announcing) | AS_IT_WAS
 
-    def as_last_seen(self, card: Operand, type: Type, fact: Fact, present: Callable[[], Operand]) -> Operand:
+    def as_last_seen(self, card: Operand, named: Expr, fact: Fact, present: Callable[[], Operand]) -> Operand:
+        """A card that is found where it lies is seen as it is."""
+        if isinstance(named, Local) and named.variable in self.plan.timing.looking_back:
+            return self._look_back(card, named.type, fact, present)
+        return present()
+
+    def _look_back(self, card: Operand, type: Type, fact: Fact, present: Callable[[], Operand]) -> Operand:
         b, past = self.b, self.layout.pasts.get(type.name)
         if not past or fact not in past.last:
             return present()
@@ -37,7 +44,7 @@ class Looking(Code):
         return result
 
     def last_owner(self, card: Operand, type: Type) -> Operand:
-        return self.as_last_seen(card, type, OWNER, lambda: self.owner_of(card, type))
+        return self._look_back(card, type, OWNER, lambda: self.owner_of(card, type))
 
     def skip_if_let_go(self, card: Expr | None, label: int) -> None:
         """A step of a block that waited does not act on a card that has moved meanwhile."""
@@ -47,4 +54,47 @@ class Looking(Code):
     def skip_if_moved(self, card: Expr, label: int) -> None:
         """To a lasting effect, a card that has moved is no longer the one that it took along."""
         if isinstance(card, Local) and card.variable in self.marks:
-            self.b.jump_if(self.marks[card.variable] & MOVED, label)
+            b, marks = self.b, self.marks[card.variable]
+            if card.type.name in self.secrecy.hideable:  # unless it left in plain sight, it may have moved unseen
+                with b.when(b.eq(marks & AS_IT_WAS, 0) & (self.scalar(card.variable) >= 0)):
+                    look = masks.look(self.plan, self.layout.stocks[card.type.name])
+                    b.aside(Channel.SECRETS.value, look, self.scalar(card.variable))
+            b.jump_if(marks & MOVED, label)
+
+    @contextmanager
+    def seeing(self, cards: list[tuple[Operand, Type, Operand]]) -> Iterator[None]:
+        """Inside, each of these cards has just the given ones of MOVED and AS_IT_WAS."""
+        b, both, pasts = self.b, MOVED | AS_IT_WAS, self.layout.pasts
+
+        def change(card: Operand, type: Type, lowered: int, raised: Operand) -> None:
+            with b.when(card >= 0):
+                b.store(pasts[type.name].flags, card, b.load(pasts[type.name].flags, card) & ~lowered | raised)
+
+        before = [
+            (self.tagged(card, Tag(type.name, False, Reach.KNOWN)), type, self.flags_of(card, type) & both)
+            for card, type, _ in cards
+        ]
+        for card, type, _ in cards:
+            change(card, type, both, 0)
+        for card, type, bits in cards:
+            change(card, type, 0, bits)
+        yield
+        for card, type, bits in before:
+            change(card, type, both, bits)
+
+    def call_with(self, function: str, body: Body, given: list[Expr], singles: list[Operand]) -> Reg:
+        """A parameter that elsewhere gets a card from the past sees this one as its caller does."""
+        timing, cards = self.plan.timing, []
+        pairs = [
+            (parameter, expr) for parameter, expr in zip(body.parameters, given, strict=True) if not parameter.type.many
+        ]
+        for (parameter, expr), card in zip(pairs, singles, strict=True):
+            name = expr.variable if isinstance(expr, Local) else None
+            sets = ((AS_IT_WAS, timing.looking_back), (MOVED, timing.loose))
+            lost = sum(bit for bit, names in sets if parameter in names and name not in names)
+            if lost and parameter.type.name in self.layout.pasts:
+                cards.append((card, parameter.type, self.flags_of(card, parameter.type) & (MOVED | AS_IT_WAS) & ~lost))
+        if self.escape is not None:  # a fault would skip the way back
+            return self.call(function, *singles)
+        with self.seeing(cards):
+            return self.call(function, *singles)

@@ -6,25 +6,22 @@ from functools import partial
 
 from etchdsl import limits
 from etchdsl.compiler.code import Fault
+from etchdsl.compiler.entries import READY, SPENT, drop, each_entry
 from etchdsl.compiler.expressions import Expressions
-from etchdsl.compiler.layout import AS_IT_WAS, JUST_LEFT, MOVED, Cell, marked_cards
+from etchdsl.compiler.layout import AS_IT_WAS, JUST_LEFT, MOVED, Cell, marked_cards, start_of
 from etchdsl.compiler.plan import Plan
-from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import masks
+from etchdsl.compiler.stocks import at_spot
 from etchdsl.compiler.texts import hear
 from etchdsl.language import checked
 from etchdsl.language.secrecy import waiting
-from etchdsl.machine.builder import Builder
-from etchdsl.machine.instructions import Function, Operand, Reg
+from etchdsl.machine.instructions import Function, Operand
 from etchdsl.machine.program import QUEUE_USED, SEAT
 
 CROWDED = Fault(
     f"more than {limits.WAITING} reactions and lasting effects are waiting",
     "Look for reactions that set each other off, or let them run sooner with `resolve reactions`.",
 )
-# In an entry's STATE. Above 0 is the number of the moment that it waits for, and below RUNNING
-# that of the statement which is about to run it at once.
-READY, SPENT, RUNNING = 0, -1, -2
 
 
 def moment_number(plan: Plan, moment: str) -> int:
@@ -82,15 +79,12 @@ def leave_for_later(code: Expressions, step: checked.NextTime) -> None:
         sweep(code)
         with each_entry(b, code.plan) as (entry, _):
             serial.set(b.max(serial, b.load(code.layout.queue, entry + Cell.SOURCE) + 1))
+    for trait, card in reaction.renews:
+        with b.when((carrier := code.scalar(step.taken[card])) >= 0):
+            for counter in trait.counters.values():
+                b.store(code.layout.counters[counter], carrier, start_of(counter))
     names = [*[None] * reaction.brought, *step.taken]
     add(code, reaction, names, moment_number(code.plan, reaction.moment), b.load(SEAT), serial)
-
-
-@contextmanager
-def each_entry(b: Builder, plan: Plan) -> Iterator[tuple[Reg, int]]:
-    """Yields where each starts, and a label that skips it."""
-    with b.count(0, b.load(QUEUE_USED), plan.layout.queue_stride) as (entry, loop):
-        yield entry, loop.again
 
 
 @contextmanager
@@ -117,7 +111,7 @@ def opened(code: Expressions, reaction: checked.Reaction, entry: Operand) -> Ite
                 bits = b.load(layout.queue, entry + Cell.MARKS) >> 2 * position & (MOVED | AS_IT_WAS)
                 # A card that is announced just after it left is still the one that was meant.
                 is_fresh = code.flags_of(code.scalar(name), name.type) & code.looking_back() & JUST_LEFT
-                code.marks[name] = b.select(is_fresh, AS_IT_WAS, bits)
+                code.marks[name] = b.select(b.select(is_fresh, bits & AS_IT_WAS, 0), AS_IT_WAS, bits)
         yield
     code.marks = outer
 
@@ -134,6 +128,17 @@ def darken_waiting(code: Expressions, reaction: checked.Reaction) -> None:
         code.track(masks.add_to, code.layout.slot(waiting(reaction)))
 
 
+def after_a_move(code: Expressions) -> None:
+    """What lasts while something is so does not come back when the card does."""
+    if any(reaction.so_long_as for reaction in code.rules.waiting):
+        sweep(code)
+
+
+def in_a_blow(code: Expressions) -> Operand:
+    depths = [code.b.load(past.together) for past in code.layout.pasts.values() if past.together]
+    return code.b.ne(sum(depths), 0)
+
+
 def sweep(code: Expressions) -> None:
     """Take out the lasting effects that are over."""
     if any(reaction.effect for reaction in code.rules.waiting):
@@ -144,12 +149,14 @@ def sweep(code: Expressions) -> None:
 def _write_sweep(plan: Plan, function: str) -> Function:
     code = Expressions(plan, function)
     b, queue = code.b, plan.layout.queue
+    with b.when(in_a_blow(code)):
+        b.give()
     with each_entry(b, plan) as (entry, _):
         for reaction in (each for each in plan.rules.waiting if each.subjects or each.so_long_as):
             with if_waiting(code, reaction, entry) as end:
                 with b.block() as over:
                     for name in (name for name in reaction.parameters if name in reaction.subjects):
-                        b.jump_if(code.marks.get(name, 0) & MOVED, over)
+                        b.jump_if(_is_gone(code, name), over)
                     if reaction.so_long_as:
                         code.track(masks.begin)
                         holds = code.get(reaction.so_long_as)
@@ -161,36 +168,10 @@ def _write_sweep(plan: Plan, function: str) -> Function:
     return b.finish()
 
 
-@routine(2)
-def drop(plan: Plan, b: Builder, state: Reg, start: Reg) -> None:
-    """Take out the entries in a state, from one on."""
-    stride = plan.layout.queue_stride
-    with b.count(b.load(QUEUE_USED) - stride, start - 1, -stride) as (entry, loop):
-        b.jump_if(b.ne(b.load(plan.layout.queue, entry + Cell.STATE), state), loop.again)
-        b.call(remove(plan), entry)
-
-
-@routine(1)
-def remove(plan: Plan, b: Builder, entry: Reg) -> None:
-    layout, stride = plan.layout, plan.layout.queue_stride
-    b.store(QUEUE_USED, 0, used := b.load(QUEUE_USED) - stride)
-    for cells in [layout.queue, layout.queue_words] if plan.secrecy.needs_replay else [layout.queue]:
-        b.copy(cells, entry, cells, entry + stride, used - entry)
-
-
-@routine(2)
-def sink(plan: Plan, b: Builder, start: Reg, rank: Reg) -> None:
-    """Move the newest entry forward, past those from `start` on that rank after it."""
-    layout, stride, ranks = plan.layout, plan.layout.queue_stride, plan.scratch("ranks", limits.WAITING)
-    entry = b.variable(b.load(QUEUE_USED) - stride)
-    with b.loop() as loop:
-        b.jump_unless(entry > start, loop.done)
-        b.jump_unless((earlier := b.load(ranks, entry // stride - 1)) > rank, loop.done)
-        b.store(ranks, entry // stride, earlier)
-        for cells in [layout.queue, layout.queue_words] if plan.secrecy.needs_replay else [layout.queue]:
-            with b.count(entry, entry + stride) as (cell, _):
-                own, other = b.load(cells, cell), b.load(cells, cell - stride)
-                b.store(cells, cell, other)
-                b.store(cells, cell - stride, own)
-        entry.set(entry - stride)
-    b.store(ranks, entry // stride, rank)
+def _is_gone(code: Expressions, name: checked.Variable) -> Operand:
+    """Everyone saw the card move, and it will not be announced as it was."""
+    if name not in code.marks:
+        return 0
+    b, card, marks, stock = code.b, code.scalar(name), code.marks[name], code.layout.stocks[name.type.name]
+    is_seen = b.ne(marks & AS_IT_WAS, 0) | at_spot(b, stock, stock.face_up, b.max(card, 0), 1)
+    return marks & MOVED & is_seen & b.eq(code.flags_of(card, name.type) & JUST_LEFT, 0)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from etchdsl import limits
-from etchdsl.compiler import queue
+from etchdsl.compiler import entries, queue
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import JUST_LEFT, ZONE, Cell
 from etchdsl.compiler.plan import Plan
@@ -29,7 +29,7 @@ def is_heard(plan: Plan, moment: str) -> bool:
 
 
 def announce(
-    code: Expressions, moment: str, given: list[checked.Expr], types: list[Type], state: int = queue.READY
+    code: Expressions, moment: str, given: list[checked.Expr], types: list[Type], state: int = entries.READY
 ) -> None:
     """The reactions get this `state`. Afterwards, DARK holds who does not know which they are."""
     arguments = []
@@ -42,7 +42,7 @@ def announce(
         if is_heard(code.plan, moment):
             write = partial(_Announcement.write, code.plan, moment, len(arguments))
             code.call(code.plan.want(f"announce {moment}", write), state, *arguments)
-            if state == queue.READY and code.secrecy.is_secret(QUEUE):
+            if state == entries.READY and code.secrecy.is_secret(QUEUE):
                 code.track(masks.add_to, code.layout.slot(QUEUE))
 
 
@@ -72,7 +72,7 @@ class _Announcement(Expressions):
                 code.collect_own(own, code.given[position], _slot(plan, (moment, position)))
         for reaction in hearing:
             if reaction.own is None and reaction.trait:
-                wherever_in_force(code, reaction.trait, partial(code.collect, reaction), to_hear=True)
+                wherever_in_force(code, reaction.trait, partial(code.collect, reaction))
         code.wake([each for each in waiting if each not in early])
         choosy = [each for each in waiting if each.yours or each.condition]
         for reaction in choosy:
@@ -82,7 +82,7 @@ class _Announcement(Expressions):
         if layout.pasts:
             b.store(layout.announcing, 0, 0)
         if any(each.effect for each in waiting) or any(each.once for each in hearing):
-            b.call(queue.drop(plan), queue.SPENT, 0)
+            b.call(entries.drop(plan), entries.SPENT, 0)
         return b.finish()
 
     def _name_arguments(self, reaction: checked.Reaction) -> None:
@@ -95,7 +95,7 @@ class _Announcement(Expressions):
             return
         b, cells = self.b, self.layout.queue
         queue.recall_waiting(self, waiting)
-        with queue.each_entry(b, self.plan) as (entry, _):
+        with entries.each_entry(b, self.plan) as (entry, _):
             for reaction in waiting:
                 with queue.if_waiting(self, reaction, entry) as end:
                     self._name_arguments(reaction)
@@ -103,7 +103,7 @@ class _Announcement(Expressions):
                         b.jump_if(b.ne(b.load(cells, entry + Cell.OWNER), b.load(SEAT)), end)
                     if reaction.condition:
                         self.unless(reaction.condition, end)
-                    b.store(cells, entry + Cell.STATE, queue.SPENT if reaction.effect else self.state)
+                    b.store(cells, entry + Cell.STATE, entries.SPENT if reaction.effect else self.state)
                     b.store(cells, entry + Cell.MARKS, queue.marks(self, reaction, reaction.parameters))
                     for position, argument in enumerate(self.given):
                         b.store(cells, entry + Cell.NAMES + position, argument)
@@ -132,7 +132,7 @@ class _Announcement(Expressions):
         b, trait, cells = self.b, reaction.trait, self.layout.queue
         assert trait
         owner: Operand = b.load(SEAT)
-        source = use
+        source = use + self.copy_of_use * len(self.tables.uses[trait.this.type.name]) if trait.this else use
         if trait.lasting:
             owner, source = owner_of_effect(self, use), b.load(cells, use * self.layout.queue_stride + Cell.SOURCE)
         with self.binding(None, 0):
@@ -149,20 +149,22 @@ class _Announcement(Expressions):
                     self.slots[trait.this] = self.layout.slot((reaction, "carrier"), lasting=False)
                     self.track(masks.keep_card, self.slots[trait.this], card, 0, about=(stock,))
             queue.add(self, reaction, kept_by(reaction), self.state, owner, source)
-        b.call(queue.sink(self.plan), self.start, self._rank(reaction, trait, card, owner))
+        b.call(entries.sink(self.plan), self.start, self._rank(reaction, trait, use if trait.lasting else card, owner))
         if reaction.once and not reaction.replaces:
-            b.store(cells, use * self.layout.queue_stride + Cell.STATE, queue.SPENT)
+            b.store(cells, use * self.layout.queue_stride + Cell.STATE, entries.SPENT)
             assert trait.lasting
             queue.darken_waiting(self, trait.lasting)
         if not reaction.replaces:  # of those, only one will run
             acted(self, trait, card)
 
     def _skip_if_running(self, reaction: checked.Reaction, card: Operand, source: Operand, end: int) -> None:
-        """An `instead` does not replace what it does itself."""
-        b, cells = self.b, self.layout.queue
-        with queue.each_entry(b, self.plan) as (entry, other):
-            wanted = {Cell.STATE: queue.RUNNING, Cell.REACTION: self.layout.reaction_numbers[reaction]}
-            pairs: list[tuple[int, Operand]] = [*wanted.items(), (Cell.SOURCE, source)]
+        """An `instead` does not replace what it does itself. What a reaction does meanwhile is another happening."""
+        b, cells, running = self.b, self.layout.queue, self.b.variable(0)
+        with entries.each_entry(b, self.plan) as (entry, other):
+            b.jump_if(b.ne(b.load(cells, entry + Cell.STATE), entries.RUNNING), other)
+            running.set(running + 1)
+            b.jump_if(running <= b.load(self.layout.set_aside), other)
+            pairs = [(Cell.REACTION, self.layout.reaction_numbers[reaction]), (Cell.SOURCE, source)]
             if reaction.trait and reaction.trait.this:
                 pairs.append((Cell.NAMES + len(reaction.parameters), card))
             for offset, value in pairs:
@@ -173,9 +175,11 @@ class _Announcement(Expressions):
         """By `in order`; named cards first; round the table; as the rules have them; as their cards lie."""
         b, tier = self.b, self.tiers.get(trait.name, 0)
         seats = 0 if reaction.own is not None else 1 + (owner - b.load(SEAT)) % self.players()
-        rank = (seats + tier * (limits.SEATS + 1)) * len(self.layout.reactions)
+        rank = (seats + tier * (limits.SEATS + 1)) * (len(self.layout.reactions) + 1)
         if reaction.own is not None:
             return rank << CARD_BITS
+        if trait.lasting:  # after the traits, from the oldest on; `card` is its place in the queue
+            return (rank + len(self.layout.reactions) << CARD_BITS) + card
         rank = rank + self.layout.reaction_numbers[reaction] << CARD_BITS
         if not trait.this:
             return rank

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from functools import partial
 
 from etchdsl import limits
-from etchdsl.compiler import departures, guard, queue
+from etchdsl.compiler import departures, entries, guard, queue
 from etchdsl.compiler.code import Fault
 from etchdsl.compiler.expressions import Expressions
-from etchdsl.compiler.layout import AS_IT_WAS, JUST_LEFT, MOVED, Cell, marked_cards
+from etchdsl.compiler.layout import AS_IT_WAS, MOVED, Cell, marked_cards
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import masks
@@ -16,7 +16,7 @@ from etchdsl.language import checked
 from etchdsl.language.secrecy import LEVELS, QUEUE
 from etchdsl.language.timing import kept_by
 from etchdsl.machine.builder import Builder
-from etchdsl.machine.instructions import Function, Operand, Reg
+from etchdsl.machine.instructions import Function, Operand, Reg, Region
 from etchdsl.machine.program import QUEUE_USED, SEAT
 
 TOO_DEEP = Fault(
@@ -31,7 +31,7 @@ def function_of(plan: Plan, reaction: checked.Reaction) -> str:
 
 def state_for(plan: Plan, step: checked.AnnounceNow) -> int:
     """That of the entries which this statement is about to run."""
-    return queue.RUNNING - 1 - plan.number_of(step)
+    return entries.RUNNING - 1 - plan.number_of(step)
 
 
 def resolve(code: Expressions) -> None:
@@ -43,7 +43,7 @@ def resolve(code: Expressions) -> None:
         code.call(code.plan.want("resolve", partial(_write, code.plan, None)))
     if code.secrecy.is_secret(QUEUE):
         code.track(_after_resolving)
-    departures.forget(code, JUST_LEFT)
+    departures.let_settle(code)
     queue.sweep(code)
 
 
@@ -54,10 +54,16 @@ def run_now(code: Expressions, step: checked.AnnounceNow) -> Operand:
         with code.b.when(code.b.load(QUEUE_USED)):
             name = f"at once {code.plan.number_of(step)}"
             write = _write_replacing if step.replaced else _write
-            ran.set(code.call(code.plan.want(name, partial(write, code.plan, step))))
+            code.call(code.plan.want(name, partial(write, code.plan, step)))
+            ran.set(code.b.load(_has_run(code.plan)))
         with code.b.when(ran):
-            departures.forget(code, JUST_LEFT)
+            departures.let_settle(code)
     return ran
+
+
+def _has_run(plan: Plan) -> Region:
+    """A function that may pause can give no result of its own."""
+    return plan.scratch("has run", 1)
 
 
 def _resolving(plan: Plan) -> int:
@@ -85,12 +91,13 @@ def _after_resolving(plan: Plan, b: Builder) -> None:
 def _write(plan: Plan, step: checked.AnnounceNow | None, name: str) -> Function:
     code = Expressions(plan, name, pauses=True)
     b, layout = code.b, plan.layout
-    state = state_for(plan, step) if step else queue.READY
+    state = state_for(plan, step) if step else entries.READY
     queued = [each for each in layout.reactions if not each.effect and not each.replaces]
     bodies = step.reactions if step else {each: each for each in queued}
     acting, entry, ran = b.variable(b.load(SEAT)), b.variable(0), b.variable(0)
     handed_over = b.variable(b.load(layout.handed_over) if layout.handed_over else 0)
     watch = guard.Watch(code, guard.ENDLESS_CHAIN)
+    outer = _set_aside(code) if step and layout.set_aside.size else None
     with b.loop() as loop:
         b.jump_unless(entry < b.load(QUEUE_USED), loop.done)
         with b.when(b.ne(b.load(layout.queue, entry + Cell.STATE), state)):
@@ -111,22 +118,40 @@ def _write(plan: Plan, step: checked.AnnounceNow | None, name: str) -> Function:
     b.store(SEAT, 0, acting)
     if layout.handed_over:
         b.store(layout.handed_over, 0, handed_over)
-    return b.finish(ran)
+    if outer is not None:
+        b.store(layout.set_aside, 0, outer)
+    b.store(_has_run(plan), 0, ran)
+    return b.finish()
+
+
+def _set_aside(code: Expressions) -> Operand:
+    """Gives how many were set aside before."""
+    b, layout, running = code.b, code.layout, code.b.variable(0)
+    with entries.each_entry(b, code.plan) as (entry, _):
+        running.set(running + b.eq(b.load(layout.queue, entry + Cell.STATE), entries.RUNNING))
+    before = b.load(layout.set_aside)
+    b.store(layout.set_aside, 0, running)
+    return before
 
 
 def _write_replacing(plan: Plan, step: checked.AnnounceNow, name: str) -> Function:
     """Only the first runs, as the player who was acting. Meanwhile it stays in the queue."""
     code, state = Expressions(plan, name, pauses=True), state_for(plan, step)
     b, cells, first = code.b, plan.layout.queue, code.b.variable(-1)
-    with queue.each_entry(b, plan) as (entry, _), b.when((first < 0) & b.eq(b.load(cells, entry + Cell.STATE), state)):
+    with (
+        entries.each_entry(b, plan) as (entry, _),
+        b.when((first < 0) & b.eq(b.load(cells, entry + Cell.STATE), state)),
+    ):
         first.set(entry)
     with b.when(first < 0):
-        b.give(0)
-    b.store(cells, first + Cell.STATE, queue.RUNNING)
-    b.call(queue.drop(plan), state, first)
+        b.store(_has_run(plan), 0, 0)
+        b.give()
+    b.store(cells, first + Cell.STATE, entries.RUNNING)
+    b.call(entries.drop(plan), state, first)
     _run(code, step.reactions, first)
     b.call(_finish_running(plan))
-    return b.finish(1)
+    b.store(_has_run(plan), 0, 1)
+    return b.finish()
 
 
 def _run(
@@ -137,7 +162,6 @@ def _run(
 ) -> None:
     b, plan, layout = code.b, code.plan, code.layout
     cells = [b.load(layout.queue, entry + offset) for offset in range(layout.queue_stride)]
-    is_marked = b.ne(cells[Cell.MARKS], 0) if layout.pasts else 0
     with b.block() as done:
         for reaction, body in bodies.items():
             with b.when(b.eq(cells[Cell.REACTION], layout.reaction_numbers[reaction])):
@@ -148,20 +172,19 @@ def _run(
                     watch.turn(reaction.place)
                 names = cells[Cell.NAMES :][: len(kept_by(body))]
                 _hand_over_masks(code, body, entry)
-                for position, name in marked_cards(layout, reaction):
-                    departures.flag(
-                        code, name.type, names[position], cells[Cell.MARKS] >> 2 * position & (MOVED | AS_IT_WAS)
-                    )
                 if not reaction.replaces:
-                    b.call(queue.remove(plan), entry)
+                    b.call(entries.remove(plan), entry)
                 elif reaction.once:
                     b.call(_spend(plan), cells[Cell.SOURCE])
                 if reaction.replaces and reaction.trait:
                     acted(code, reaction.trait, names[len(body.parameters)] if reaction.trait.this else -1)
-                b.call(function_of(plan, body), *names)
+                marked = marked_cards(layout, reaction)
+                marks = [cells[Cell.MARKS] >> 2 * position & (MOVED | AS_IT_WAS) for position, _ in marked]
+                with code.seeing(
+                    [(names[at], name.type, bits) for (at, name), bits in zip(marked, marks, strict=True)]
+                ):
+                    b.call(function_of(plan, body), *names)
                 b.jump(done)
-    with b.when(is_marked):
-        departures.forget(code, MOVED | AS_IT_WAS)
 
 
 def _hand_over_masks(code: Expressions, reaction: checked.Reaction, entry: Operand) -> None:
@@ -175,10 +198,10 @@ def _hand_over_masks(code: Expressions, reaction: checked.Reaction, entry: Opera
 def _spend(plan: Plan, b: Builder, serial: Reg) -> None:
     """End a lasting effect."""
     cells = plan.layout.queue
-    with queue.each_entry(b, plan) as (entry, other):
-        b.jump_unless(b.load(cells, entry + Cell.STATE) > queue.READY, other)
+    with entries.each_entry(b, plan) as (entry, other):
+        b.jump_unless(b.load(cells, entry + Cell.STATE) > entries.READY, other)
         b.jump_if(b.ne(b.load(cells, entry + Cell.SOURCE), serial), other)
-        b.call(queue.remove(plan), entry)
+        b.call(entries.remove(plan), entry)
         b.give()
 
 
@@ -186,6 +209,6 @@ def _spend(plan: Plan, b: Builder, serial: Reg) -> None:
 def _finish_running(plan: Plan, b: Builder) -> None:
     """The innermost `instead` is the last in the queue."""
     last = b.variable(0)
-    with queue.each_entry(b, plan) as (entry, _):
-        last.set(b.select(b.eq(b.load(plan.layout.queue, entry + Cell.STATE), queue.RUNNING), entry, last))
-    b.call(queue.remove(plan), last)
+    with entries.each_entry(b, plan) as (entry, _):
+        last.set(b.select(b.eq(b.load(plan.layout.queue, entry + Cell.STATE), entries.RUNNING), entry, last))
+    b.call(entries.remove(plan), last)

@@ -65,10 +65,12 @@ class Statements(Blocks):
                         self.b.store(STATUS, 0, Status.PASSING.value)
                         self.b.result(Op.PAUSE, ())
                 self.track(masks.begin)
-                if given := self._statement(statement):
-                    held += self.holding_secrets([given])
+                if name := self._statement(statement):
+                    held += self.holding_secrets([name])
                 for name in self.secrecy.disclosed.get(statement, []):
                     self.track(masks.disclose, self.slots[name], -1)
+                if isinstance(statement, checked.Put | checked.Remove | checked.Pass):
+                    queue.after_a_move(self)
                 if len(self.names) * len(self.b.function.blocks) > limits.CARRIED:
                     message = f"`{self.body.name}` is too long to keep {len(self.names):,} names at once"
                     raise Faults([Diagnostic(statement.place, message, "Split it into shorter phases.")])
@@ -111,7 +113,8 @@ class Statements(Blocks):
             case checked.Shuffle():
                 chance.shuffle(self, self.body, statement.zone)
             case checked.Invoke():
-                self.call(routine_function(statement.routine), *self.arguments(statement.routine, statement.arguments))
+                routine, given = statement.routine, statement.arguments
+                self.call_with(routine_function(routine), routine, given, self.arguments(routine, given))
             case checked.Leave():
                 self.leave(statement.whole)
             case checked.Record():
@@ -157,9 +160,11 @@ class Statements(Blocks):
         else:
             self.bind(variable, self.maybe(value), value)
 
-    def _snapshot(self, items: Expr, variable: Variable, slot: int, eyes: Operand | None = None) -> Mask | Buffer:
+    def _snapshot(
+        self, items: Expr, variable: Variable, slot: int, eyes: Operand | None = None, goes_round: bool = False
+    ) -> Mask | Buffer:
         """The list as it is now, for a name that holds it or goes through it. It is mixed for any `eyes`."""
-        mixed = eyes is not None
+        mixed = eyes is not None or goes_round
         tag = self.layout.tag(items.type, variable, self.is_mask(items) and not mixed, slot)
         kept: Mask | Buffer
         if self.is_mask(items) and not mixed:
@@ -170,6 +175,8 @@ class Statements(Blocks):
             self.tidying.append(partial(self.clear, kept))
             if eyes is not None:
                 self.arrange(kept, items, eyes)
+            elif goes_round:
+                departures.go_round(self, kept, items.type)
         self.remember_list(slot, kept, items)
         return kept
 
@@ -334,13 +341,14 @@ class Statements(Blocks):
         slot = self.layout.slot((loop, "list"), self.pauses) if is_secret else -1
         with self.deciding(loop), self.scope():
             is_blow = loop in self.plan.timing.together and variable.type.name in self.layout.pasts
+            goes_round = is_blow and not mixed and departures.has_no_order(self, source)
             if steady and not is_secret and not is_blow:
                 walking = self.each(source)
-            elif isinstance(source, Local) and not mixed:
+            elif isinstance(source, Local) and not mixed and not goes_round:
                 kept, slot = self.hold(source), self.slot_of(source)
                 walking = self.each_kept(kept, source, self.layout.tag(source.type, variable, True, slot))
             else:
-                kept = self._snapshot(source, variable, slot, eyes if mixed else None)
+                kept = self._snapshot(source, variable, slot, eyes if mixed else None, goes_round)
                 walking = self.each_kept(
                     kept, source, None if variable.named else self.layout.tag(source.type, variable, True, slot)
                 )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from etchdsl.compiler import queue, sites
+from etchdsl.compiler import entries, queue, sites
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import WAS_IN_FORCE, Cell
 from etchdsl.compiler.secrets import masks
@@ -56,23 +56,30 @@ def if_carried(
 def while_lasting(code: Expressions, clauses: list[tuple[Trait, Clause]]) -> None:
     """Write the clauses of lasting effects, to run from the oldest effect on."""
     queue.recall_waiting(code, [effect.lasting for effect, _ in clauses if effect.lasting])
-    with queue.each_entry(code.b, code.plan) as (entry, _):
+    with entries.each_entry(code.b, code.plan) as (entry, _):
         for effect, clause in clauses:
             assert effect.lasting
             with queue.if_waiting(code, effect.lasting, entry) as end:
                 if effect.lasting.so_long_as:
-                    code.unless(effect.lasting.so_long_as, end)
+                    with code.b.when(code.b.eq(_is_announcing_a_blow(code), 0)):  # then it held at the start
+                        code.unless(effect.lasting.so_long_as, end)
                 clause(NOTHING, entry // code.layout.queue_stride, end)
+
+
+def _is_announcing_a_blow(code: Expressions) -> Operand:
+    return (
+        queue.in_a_blow(code) & code.b.ne(code.b.load(code.layout.announcing), 0)
+        if code.plan.timing.together and code.layout.pasts
+        else 0
+    )
 
 
 def owner_of_effect(code: Expressions, use: Operand) -> Operand:
     return code.b.load(code.layout.queue, use * code.layout.queue_stride + Cell.OWNER)
 
 
-def wherever_in_force(
-    code: Expressions, trait: Trait, clause: Clause, basis: Basis = Basis.CHANGED, to_hear: bool = False
-) -> None:
-    """A card counts once, however many lines put it in force. `to_hear` adds those that are leaving together."""
+def wherever_in_force(code: Expressions, trait: Trait, clause: Clause, basis: Basis = Basis.CHANGED) -> None:
+    """A card counts once, however many lines put it in force. In a blow's announcements, so do those that left."""
     b, rules, this = code.b, code.rules, trait.this
     if trait.lasting:
         while_lasting(code, [(trait, clause)])
@@ -86,7 +93,7 @@ def wherever_in_force(
         number: force.formula for number, force in enumerate(rules.standing_forces) if rules.covers(force, trait)
     }
     past = code.layout.pasts.get(this.type.name)
-    leaving = past if to_hear and standing and past and past.together else None
+    leaving = past if standing and past and past.together else None
     may_repeat = any(cards.type.many and code.may_repeat(cards) for cards in standing.values())
     is_new = _first_meetings(code, this.type) if len(forces) + len(standing) > 1 or may_repeat or leaving else None
 
@@ -106,7 +113,7 @@ def wherever_in_force(
             visit(card)
     if leaving and leaving.together:
         bits = sum(WAS_IN_FORCE << number for number in standing)
-        with b.when(b.load(leaving.together)), b.count(0, leaving.flags.size) as (card, loop):
+        with b.when(_is_announcing_a_blow(code)), b.count(0, leaving.flags.size) as (card, loop):
             b.jump_unless(b.load(leaving.flags, card) & bits, loop.again)
             visit(card)
 

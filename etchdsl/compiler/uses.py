@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from etchdsl import limits
 from etchdsl.compiler.code import Code, function_of
-from etchdsl.language.checked import Basis, Grants
-from etchdsl.language.types import Type
-from etchdsl.machine.instructions import Operand
+from etchdsl.language.checked import Basis, Grants, Trait
+from etchdsl.language.types import Base, Type
+from etchdsl.machine.instructions import NOTHING, Operand
 
 
 @contextmanager
@@ -30,12 +31,26 @@ def each_use(
     with b.loop() as loop:
         b.jump_if(use < 0, loop.done)
         if may_change:
-            with b.count(0, _times(code, type, card, use, traits)) as (_, copies):
+            with b.count(0, _times(code, type, card, use, traits)) as (copy, copies):
+                outer, code.copy_of_use = code.copy_of_use, copy
                 yield use, copies.again
+                code.copy_of_use = outer
         else:
             with b.block() as onward:
                 yield use, onward
         use.set(b.load(chain.next, use))
+
+
+def read(code: Code, type: Type, card: Operand, trait: Trait, position: int | None) -> Operand:
+    """Whether a card has a trait, or else one of its figures. Numbers add up; of anything else, the first counts."""
+    b = code.b
+    adds_up = position is not None and trait.parameters[position].type.base is Base.NUMBER
+    result = b.variable(0 if adds_up or position is None else NOTHING)
+    with b.block() as found, each_use(code, type, card, frozenset([trait.name])) as (use, _):
+        figure = 1 if position is None else b.load(code.tables.trait_argument(type.name, trait.name, position), use)
+        result.set(b.max(b.min(result + figure, limits.NUMBER), -limits.NUMBER) if adds_up else figure)
+        b.jump_unless(int(adds_up), found)
+    return result
 
 
 def _times(code: Code, type: Type, card: Operand, use: Operand, traits: frozenset[str]) -> Operand:

@@ -420,6 +420,7 @@ class Reaction(Body):
     effect: Trait | None = None  # what lasts while it waits
     so_long_as: Expr | None = None
     subjects: frozenset[Variable] = frozenset()  # the cards without which the effect is pointless
+    renews: tuple[tuple[Trait, int], ...] = ()  # each trait that it gives to a card, and which of its names that is
 
     @property
     def replaces(self) -> bool:

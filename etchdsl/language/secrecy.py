@@ -76,6 +76,8 @@ class Secrecy:
             for fact in (fact for facts in self.timing.remembered.values() for fact in facts):
                 if isinstance(fact, Field):
                     self._keep(PAST, self._value(self.rules.changed_fields[fact]))
+                elif isinstance(fact, tuple):
+                    self._keep(PAST, max(map(self._value, self.rules.deciding(fact[0]))))
                 elif isinstance(fact, checked.Counter) and fact.visibility != "visible":
                     self._keep(PAST, Level.DARK)
 
@@ -172,7 +174,7 @@ class Secrecy:
                 return max(self._value(self.rules.changed_fields[part.field]), self._level(PAST))
             case checked.Has():
                 return max(map(self._value, self.rules.deciding(part.trait)), default=Level.PUBLIC)
-            case checked.Apply(operator="owner" | "position" | "after" | "before" | "face up"):
+            case checked.Apply(operator="owner" | "first_owner" | "position" | "after" | "before" | "face up"):
                 return self._whereabouts(part.arguments[0], Level.ADRIFT)
             case checked.Apply(operator="level"):
                 return self._level(LEVELS)

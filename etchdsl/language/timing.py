@@ -7,10 +7,11 @@ from etchdsl.language import checked
 from etchdsl.language.effects import Effects, bodies_of, is_player, reached, steps_of, with_values
 from etchdsl.language.schema import Field
 from etchdsl.language.types import Base
-from etchdsl.language.walk import Part, children, walk
+from etchdsl.language.walk import Part, children, walk, walk_rules
 
 OWNER = "owner"
-Fact: TypeAlias = Field | checked.Counter | str  # about a card: a figure, a counter, or OWNER
+# About a card: a figure, a counter, whether it has a trait or one of that trait's figures, or OWNER.
+Fact: TypeAlias = Field | checked.Counter | tuple[checked.Trait, int | None] | str
 
 
 class Timing:
@@ -27,6 +28,9 @@ class Timing:
         self.remembered = self._remembered()
         figures = walk(*map(_parts_of, reached(list(rules.changed_fields.values()))))
         self.behind_figures = {part.holding for part in figures if isinstance(part, checked.Held)}
+        # The names through which a card is seen as it last was, and those of them that let go of it.
+        carriers = {trait.this for trait in rules.traits.values() if trait.this}
+        self.looking_back = self._passed_on({*carriers, *(name for each in self._reactions for name in kept_by(each))})
         self.loose = self._passed_on({name for each in rules.waiting for name in each.parameters[each.brought :]})
 
     # How long
@@ -110,11 +114,15 @@ class Timing:
     def _passed_on(self, names: set[checked.Variable], steps: list[Part] | None = None) -> set[checked.Variable]:
         """These names for cards, and all the names to which they are handed."""
         links: list[tuple[checked.Expr, checked.Variable]] = []
-        for step in self._parts if steps is None else steps:
+        for step in [*self._parts, *walk_rules(self.rules)] if steps is None else steps:
             if isinstance(step, checked.Let):
                 links.append((step.value, step.variable))
             elif isinstance(step, checked.Invoke):
                 links += zip(step.arguments, step.routine.parameters, strict=True)
+            elif isinstance(step, checked.Use):
+                links += zip(step.arguments, step.value.parameters, strict=True)
+                for change in step.value.changes:
+                    links += zip(step.arguments, change.parameters, strict=False)
         onward: dict[checked.Variable, list[checked.Variable]] = {}
         for value, name in links:
             if isinstance(value, checked.Local):
@@ -140,6 +148,8 @@ class Timing:
                     fact: Fact = part.field
                 case checked.Held(holding=checked.Counter() as counter, owner=checked.Expr() as card):
                     fact = counter
+                case checked.Has(card=card) if self.rules.deciding(part.trait):
+                    fact = part.trait, part.figure
                 case checked.Apply(operator="owner", arguments=[card]):
                     fact = OWNER
                 case _:

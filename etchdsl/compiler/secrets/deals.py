@@ -7,12 +7,13 @@ same deal.
 
 from collections.abc import Callable
 
-from etchdsl.compiler.layout import Cell, Stock
+from etchdsl.compiler.layout import Cell, Stock, start_of
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import masks, wondering
 from etchdsl.compiler.secrets.diary import Diaries
 from etchdsl.compiler.stocks import card_of, flip_bit, sort, sort_key, sorting_space
+from etchdsl.language.checked import Counter
 from etchdsl.language.timing import kept_by
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Operand, Reach, Reg, Region
@@ -60,6 +61,16 @@ def redeal(plan: Plan, b: Builder, stock: Stock, seat: Reg, seed: Reg, reach: Re
     if stock.told:
         _fit_figures(plan, b, stock, seat, count, seed)
     b.call(swap(plan, stock), count, reach)
+    for counter in (
+        each for each in plan.layout.card_counters(stock.name) if each in _of_traits(plan) and not each.stays
+    ):
+        with b.count(0, count) as (index, _):
+            b.store(plan.layout.counters[counter], b.load(by_place, index), start_of(counter))
+
+
+def _of_traits(plan: Plan) -> set[Counter]:
+    """Left on a hidden card's place, one of these would tell which trait was there."""
+    return {counter for trait in plan.rules.traits.values() for counter in trait.counters.values()}
 
 
 def _each_reference(
@@ -99,7 +110,7 @@ def _each_mask(plan: Plan, b: Builder, stock: Stock, reach: Reg, visit: Callable
 def _describe_places(plan: Plan, b: Builder, stock: Stock, seat: Reg, reach: Reg, places: Region) -> None:
     """Hash everything about each card's place, and nothing about who it is."""
     layout = plan.layout
-    counters = layout.card_counters(stock.name)
+    counters = [each for each in layout.card_counters(stock.name) if not each.stays and each not in _of_traits(plan)]
     columns = [layout.shown_to.get(counter, layout.counters[counter]) for counter in counters]
     with b.count(0, stock.size) as (card, _):
         seen = b.load(stock.seen, card)

@@ -5,7 +5,8 @@ Where the rules have kept or done something hidden, the game is played again. Sh
 nothing in time, the guess is a rough one: a fresh deal, with each secret made up on its own.
 """
 
-from etchdsl.compiler.layout import UNSETTLED
+from etchdsl.compiler import entries
+from etchdsl.compiler.layout import UNSETTLED, Cell
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import deals, replay, wondering
@@ -88,7 +89,12 @@ def _make_up(plan: Plan, b: Builder, seat: Reg, seed: Reg) -> None:
     for waiting in (QUEUE, *((QUEUE, reaction.moment) for reaction in plan.rules.waiting)):
         if plan.secrecy.is_secret(waiting):  # even that a reaction waits would tell something
             with b.when(is_unknown(b.load(layout.slots, layout.slot(waiting)))):
-                b.store(QUEUE_USED, 0, 0)
+                lasts = plan.program.constants([each.effect is not None for each in layout.reactions])
+                with entries.each_entry(b, plan) as (entry, other):
+                    b.jump_if(b.load(lasts, b.load(layout.queue, entry + Cell.REACTION)), other)
+                    b.jump_if(b.eq(b.load(layout.queue, entry + Cell.STATE), entries.RUNNING), other)
+                    b.store(layout.queue, entry + Cell.STATE, entries.SPENT)
+                b.call(entries.drop(plan), entries.SPENT, 0)
 
 
 def _any_value(plan: Plan, b: Builder, counter: Counter, dice: Reg) -> Operand:

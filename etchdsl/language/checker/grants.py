@@ -27,6 +27,9 @@ def check(world: World, source: syntax.Grant, trait: checked.Trait) -> None:
         key = about, _figures(scope, source)
         name = " ".join(["is given", about, *map(str, key[1])])
         value = grants.given[key] = grants.given.get(key) or _value(world, name, type, NUMBER, 0)
+        if trait.lasting and (card := scope.variables.get(source.card.text)) in trait.parameters and card:
+            given = world.trait_for(world.rules.traits[about], type)  # it comes with fresh counters
+            trait.lasting.renews += ((given, trait.parameters.index(card)),)
     assert value
     scope.body = value
     parameters = patterns.pattern(scope, source, source.verb, value.parameters, [source.card])
@@ -115,6 +118,8 @@ def model_of(scope: Scope, source: syntax.Expr) -> checked.Expr:
     if isinstance(card, checked.Design):
         return checked.Const(card.place, card.type, card.value)
     card = expect(scope, source, card.type.item)
+    if card.type.base is Base.UNKNOWN:
+        return card
     return names.use_value(scope, source, _model(scope.world, card.type.item), [card])
 
 

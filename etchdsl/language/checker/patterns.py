@@ -84,7 +84,7 @@ def pattern(
         if known and (known in effect.parameters if effect else waits and word.text == "this"):
             variables.append(_single_out(scope, word, known, type))
             continue
-        if effect and (meant := nearest(word.text, scope.world.names_around[effect])):
+        if effect and (meant := _slip_for(word.text, scope.world.names_around[effect])):
             scope.world.error(word, f"`{word.text}` would stand for anything here", Suggestion(word.text, meant))
         if word.text == "this" and (this := scope.variables.get("this")):
             fit(scope.world, checked.Local(word.place, this.type, this), type)
@@ -108,6 +108,11 @@ def _single_out(scope: Scope, word: syntax.Name, known: checked.Variable, type: 
     operator = "copy of" if is_design(meant) else "is"
     scope.singled_out.append(checked.Apply(place, FLAG, operator, [checked.Local(place, type, variable), meant]))
     return variable
+
+
+def _slip_for(word: str, names: list[str]) -> str | None:
+    """Short names, and numbered ones, are near each other on purpose."""
+    return nearest(word, names) if len(word) > 3 and not word[-1].isdigit() else None
 
 
 def _nearly_this(word: str) -> bool:

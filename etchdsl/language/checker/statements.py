@@ -224,7 +224,8 @@ def _turns(scope: Scope, source: syntax.Turns) -> checked.Statement:
 def _next_time(scope: Scope, source: syntax.NextTime) -> checked.Statement:
     reaction = checked.Reaction("next time", source.place)
     inner = _apart(scope, reaction)
-    inner.used, inner.present = {}, frozenset()
+    # Names keep what they held, so one that exists now will then.
+    inner.used, inner.present = {}, frozenset(fact for fact in scope.present if isinstance(fact, checked.Variable))
     reaction.statements = block(patterns.awaited(inner, source.awaited, reaction), source.body)
     taken = [variable for variable in inner.used if inner.is_outside(variable)]
     if any(variable.type.many for variable in taken):

@@ -7,6 +7,7 @@ from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import assignments, grants, lasting, names, patterns, statements
 from etchdsl.language.checker.expressions import text
 from etchdsl.language.checker.scope import Scope, World, scope_of
+from etchdsl.language.effects import with_values
 from etchdsl.language.types import FLAG, Base
 
 _AT_A_MOMENT = "Change a counter at some moment, under a `when` line."
@@ -171,11 +172,16 @@ def _only_once(world: World, reaction: checked.Reaction, trait: checked.Trait) -
     name = f"{trait.name}_used"
     while name in trait.counters:
         name += "_too"
-    counter = trait.counters[name] = checked.Counter(name, FLAG, this.type if this else None, "visible", place, 0)
+    read = (part.holding for part in with_values(reaction.condition) if isinstance(part, checked.Held))
+    seen = "visible" if all(each.visibility == "visible" for each in read) else "hidden"  # or it would tell of them
+    counter = trait.counters[name] = checked.Counter(name, FLAG, this.type if this else None, seen, place, 0)
     world.rules.holdings.append(counter)
     used = checked.Held(place, FLAG, counter, checked.Local(place, this.type, this) if this else None)
     reaction.condition = patterns.all_of(checked.Apply(place, FLAG, "not", [used]), reaction.condition)
-    reaction.public = reaction.public or place
+    if seen == "visible":
+        reaction.public = reaction.public or place
+    else:
+        reaction.secrets[counter] = None
     spend = checked.Assign(place, "set", used, checked.Const(place, FLAG, 1))
     reaction.statements[:0] = [checked.If(place, used, [checked.Leave(place, True)], []), spend]
 

@@ -1,0 +1,58 @@
+"""Walk, remove and reorder the entries of the queue, whatever they hold."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from etchdsl import limits
+from etchdsl.compiler.layout import Cell
+from etchdsl.compiler.plan import Plan
+from etchdsl.compiler.routines import routine
+from etchdsl.machine.builder import Builder
+from etchdsl.machine.instructions import Reg
+from etchdsl.machine.program import QUEUE_USED
+
+# In an entry's STATE. Above 0 is the number of the moment that it waits for, and below RUNNING
+# that of the statement which is about to run it at once.
+READY, SPENT, RUNNING = 0, -1, -2
+
+
+@contextmanager
+def each_entry(b: Builder, plan: Plan) -> Iterator[tuple[Reg, int]]:
+    """Yields where each starts, and a label that skips it."""
+    with b.count(0, b.load(QUEUE_USED), plan.layout.queue_stride) as (entry, loop):
+        yield entry, loop.again
+
+
+@routine(2)
+def drop(plan: Plan, b: Builder, state: Reg, start: Reg) -> None:
+    """Take out the entries in a state, from one on."""
+    stride = plan.layout.queue_stride
+    with b.count(b.load(QUEUE_USED) - stride, start - 1, -stride) as (entry, loop):
+        b.jump_if(b.ne(b.load(plan.layout.queue, entry + Cell.STATE), state), loop.again)
+        b.call(remove(plan), entry)
+
+
+@routine(1)
+def remove(plan: Plan, b: Builder, entry: Reg) -> None:
+    layout, stride = plan.layout, plan.layout.queue_stride
+    b.store(QUEUE_USED, 0, used := b.load(QUEUE_USED) - stride)
+    for cells in [layout.queue, layout.queue_words] if plan.secrecy.needs_replay else [layout.queue]:
+        b.copy(cells, entry, cells, entry + stride, used - entry)
+
+
+@routine(2)
+def sink(plan: Plan, b: Builder, start: Reg, rank: Reg) -> None:
+    """Move the newest entry forward, past those from `start` on that rank after it."""
+    layout, stride, ranks = plan.layout, plan.layout.queue_stride, plan.scratch("ranks", limits.WAITING)
+    entry = b.variable(b.load(QUEUE_USED) - stride)
+    with b.loop() as loop:
+        b.jump_unless(entry > start, loop.done)
+        b.jump_unless((earlier := b.load(ranks, entry // stride - 1)) > rank, loop.done)
+        b.store(ranks, entry // stride, earlier)
+        for cells in [layout.queue, layout.queue_words] if plan.secrecy.needs_replay else [layout.queue]:
+            with b.count(entry, entry + stride) as (cell, _):
+                own, other = b.load(cells, cell), b.load(cells, cell - stride)
+                b.store(cells, cell, other)
+                b.store(cells, cell - stride, own)
+        entry.set(entry - stride)
+    b.store(ranks, entry // stride, rank)
