@@ -1,6 +1,6 @@
 """One function as it is written: its names, its faults and its notes."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple
@@ -63,6 +63,7 @@ class Code:
         self.counted_openly: set[Variable] = set()  # lists of which everyone knows the length
         self.marks: dict[Variable, Operand] = {}  # of the cards that an open entry of the queue took along
         self.copy_of_use: Operand = 0  # from 0, where a trait was given to a card several times
+        self.just_shown: set[Hashable] = set()  # the places that were revealed to all, with nothing done since
         self.whole_place: Expr | None = None  # see `Tracking.as_a_whole`
         self.escape: int | None = None  # in a text, a fault jumps here, so that telling never stops a game
         self.depth = 0  # of loops

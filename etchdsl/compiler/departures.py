@@ -29,15 +29,16 @@ from etchdsl.language.schema import Field
 from etchdsl.language.secrecy import PAST, unfiltered
 from etchdsl.language.types import Type
 from etchdsl.machine.instructions import Function, Op, Operand, Region
-from etchdsl.machine.program import DARK, SEAT
+from etchdsl.machine.program import DARK, QUEUE_USED, SEAT
 
 
 def leave(code: Expressions, type: Type, card: Operand, destination: Operand) -> None:
     """A card is about to move to a spot, or to NOTHING."""
-    if type.name in code.layout.pasts:
-        code.b.call(
-            code.plan.want(f"leave {type.name}", partial(_write_leave, code.plan, type.item)), card, destination
-        )
+    b, past = code.b, code.layout.pasts.get(type.name)
+    if past:
+        is_in_play = at_spot(b, code.layout.stocks[type.name], past.in_play, card)
+        with b.when(b.load(QUEUE_USED) | b.load(past.flags, card) | is_in_play):  # most moves concern nobody
+            b.call(code.plan.want(f"leave {type.name}", partial(_write_leave, code.plan, type.item)), card, destination)
 
 
 def _write_leave(plan: Plan, type: Type, name: str) -> Function:
@@ -164,23 +165,31 @@ def begin_blow(code: Expressions, loop: checked.ForEach, kept: Mask | Buffer) ->
     assert past.together
     queue.after_a_move(code)
     b.store(past.together, 0, b.load(past.together) + 1)
-    with code.each_kept(kept, loop.source) as (card, _):
-        b.store(past.flags, card, b.load(past.flags, card) | IN_THE_BLOW)
-    before = b.load(DARK)
+    with b.when(kept.bits if isinstance(kept, Mask) else b.load(kept.length)):
+        b.store(past.struck, 0, 1)
+        with code.each_kept(kept, loop.source) as (card, _):
+            b.store(past.flags, card, b.load(past.flags, card) | IN_THE_BLOW)
+        _note_in_force(code, type, past)
+        freeze(code, loop.source, kept)
+
+
+def _note_in_force(code: Expressions, type: Type, past: Past) -> None:
+    b, before = code.b, code.b.load(DARK)
     for number, force in enumerate(code.rules.standing_forces):
         if force.formula.type.name == type.name:
             with each_in_force(code, force.formula) as card, b.when((flags := b.load(past.flags, card)) & IN_THE_BLOW):
                 b.store(past.flags, card, flags | WAS_IN_FORCE << number)
     b.store(DARK, 0, before)
-    freeze(code, loop.source, kept)
 
 
 def end_blow(code: Expressions, loop: checked.ForEach) -> None:
     b, past = code.b, code.layout.pasts[loop.variable.type.name]
     assert past.together
     b.store(past.together, 0, depth := b.load(past.together) - 1)
-    with b.when(b.eq(depth, 0)), b.count(0, past.flags.size) as (card, _):
-        b.store(past.flags, card, b.load(past.flags, card) & (MOVED | AS_IT_WAS | JUST_LEFT))
+    with b.when(b.eq(depth, 0) & b.load(past.struck)):
+        b.store(past.struck, 0, 0)
+        with b.count(0, past.flags.size) as (card, _):
+            b.store(past.flags, card, b.load(past.flags, card) & (MOVED | AS_IT_WAS | JUST_LEFT))
     queue.after_a_move(code)
 
 

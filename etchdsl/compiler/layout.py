@@ -60,6 +60,7 @@ class Past(NamedTuple):
     last: dict[Fact, Region]  # by card
     in_play: Region  # by spot
     together: Region | None  # how many blows are in progress
+    struck: Region  # 1 if they have any card
 
 
 def owned_by_player(holding: checked.Holding) -> bool:
@@ -185,7 +186,9 @@ class Layout:
             last[fact] = self.cells(stock.size, NOTHING, tag)
         in_play = self.program.constants([zone in timing.in_play for zone, _ in stock.spots])
         has_blows = any(loop.variable.type.name == stock.name for loop in timing.together)
-        past = Past(self.cells(stock.size), self.cells(), last, in_play, self.cells() if has_blows else None)
+        past = Past(
+            self.cells(stock.size), self.cells(), last, in_play, self.cells() if has_blows else None, self.cells()
+        )
         stock.columns += [past.flags, *last.values()]
         return past
 

@@ -13,6 +13,7 @@ from etchdsl.compiler.tables import INDEXED, WORD_SHIFT, words_for
 from etchdsl.compiler.tracking import Tracking
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Const, Expr, Figure, Held, Local, Over, Use, Variable, Zone
+from etchdsl.language.checker.presence import identity
 from etchdsl.language.effects import is_player
 from etchdsl.language.secrecy import unfiltered
 from etchdsl.language.types import Base, Type
@@ -437,6 +438,8 @@ class Lists(Tracking, ABC):
             case Local() if cards.variable in self.sources:
                 return self.is_unordered(self.sources[cards.variable], for_the_player)
             case Held(holding=Zone(shape="zone") as zone) if not self.secrecy.in_plain_sight(zone):
+                if identity(cards) in self.just_shown:
+                    return False
                 own = zone.visibility in ("owner", "team") and is_player(cards.owner)
                 return not (for_the_player and own) or zone.type.name in self.rules.turned
         return False

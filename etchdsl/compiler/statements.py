@@ -17,6 +17,7 @@ from etchdsl.compiler.traits import acted
 from etchdsl.diagnostics import Diagnostic, Faults
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Counter, Expr, Held, Local, Variable
+from etchdsl.language.checker.presence import identity
 from etchdsl.language.effects import last_use, variables_in
 from etchdsl.language.secrecy import LEVELS
 from etchdsl.language.walk import walk
@@ -65,6 +66,8 @@ class Statements(Blocks):
                         self.b.store(STATUS, 0, Status.PASSING.value)
                         self.b.result(Op.PAUSE, ())
                 self.track(masks.begin)
+                if not isinstance(statement, checked.Let | checked.Record | checked.Ending | checked.Reveal):
+                    self.just_shown = set()
                 if name := self._statement(statement):
                     held += self.holding_secrets([name])
                 for name in self.secrecy.disclosed.get(statement, []):
@@ -74,7 +77,7 @@ class Statements(Blocks):
                 if len(self.names) * len(self.b.function.blocks) > limits.CARRIED:
                     message = f"`{self.body.name}` is too long to keep {len(self.names):,} names at once"
                     raise Faults([Diagnostic(statement.place, message, "Split it into shorter phases.")])
-        self.shuffles = outer
+        self.shuffles, self.just_shown = outer, set()
 
     def _statement(self, statement: checked.Statement) -> Variable | None:
         """Gives the name that it brings in, if any."""
@@ -110,6 +113,7 @@ class Statements(Blocks):
                 moves.turn(self, statement)
             case checked.Reveal():
                 moves.reveal(self, statement)
+                self.just_shown |= set() if statement.viewer else set(map(identity, statement.things))
             case checked.Shuffle():
                 chance.shuffle(self, self.body, statement.zone)
             case checked.Invoke():
