@@ -141,7 +141,7 @@ def in_a_blow(code: Expressions) -> Operand:
 
 def sweep(code: Expressions) -> None:
     """Take out the lasting effects that are over."""
-    if any(reaction.effect for reaction in code.rules.waiting):
+    if any(reaction.subjects or reaction.so_long_as for reaction in code.rules.waiting):
         with code.b.when(code.b.load(QUEUE_USED)):
             code.call(code.plan.want("sweep", partial(_write_sweep, code.plan)))
 

@@ -39,12 +39,11 @@ def resolve(code: Expressions) -> None:
         return
     if code.secrecy.is_secret(QUEUE):  # a preview must end here, whether or not any is waiting
         code.track(masks.end_preview, code.layout.slot(QUEUE))
-    with code.b.when(code.b.load(QUEUE_USED)):
+    has_left = sum(code.b.load(past.has_left) for past in code.layout.pasts.values())
+    with code.b.when(code.b.load(QUEUE_USED) + has_left):
         code.call(code.plan.want("resolve", partial(_write, code.plan, None)))
     if code.secrecy.is_secret(QUEUE):
         code.track(_after_resolving)
-    departures.let_settle(code)
-    queue.sweep(code)
 
 
 def run_now(code: Expressions, step: checked.AnnounceNow) -> Operand:
@@ -120,6 +119,9 @@ def _write(plan: Plan, step: checked.AnnounceNow | None, name: str) -> Function:
         b.store(layout.handed_over, 0, handed_over)
     if outer is not None:
         b.store(layout.set_aside, 0, outer)
+    if not step:
+        departures.let_settle(code)
+        queue.sweep(code)
     b.store(_has_run(plan), 0, ran)
     return b.finish()
 
