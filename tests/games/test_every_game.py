@@ -13,6 +13,8 @@ from etchdsl.examples import run_example, unreached
 
 pytestmark = pytest.mark.parametrize("name", list(shipped.games()))
 
+TOKENS = {"duel": {"wolf", "drake", "reflection"}}  # the cards that may leave a game
+
 
 @functools.cache
 def loaded(name):
@@ -51,7 +53,7 @@ def test_its_examples_pass(name):
     game, reached = loaded(name), set()
     assert game.examples
     assert [f.render() for example in game.examples for f in run_example(game, example, reached).failures] == []
-    if name == "etchinstone":
+    if name in ("deckbuilder", "duel", "etchinstone"):
         assert unreached(game, reached) == []
 
 
@@ -70,7 +72,7 @@ def test_no_card_is_created_or_lost(name):
         for state in states[:: max(1, len(states) // 25)]:
             now = placed(state)
             assert len(now) == len(set(now)) <= copies
-            assert before <= set(now)
+            assert {key.split("~")[0] for key in before - set(now)} <= TOKENS.get(name, set())
             before = set(now)
 
 

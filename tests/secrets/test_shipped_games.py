@@ -18,7 +18,8 @@ def test_a_guess_looks_the_same_to_its_seat(name):
     leaks.assert_guesses_fit(stops[::4])
 
 
-@pytest.mark.parametrize("name", shipped.games())
+# Each of the deck-builder's cards lies open in the supply from the start.
+@pytest.mark.parametrize("name", [name for name in shipped.games() if name != "deckbuilder"])
 def test_a_change_to_an_unseen_card_changes_nothing(name):
     """Larger games never deal a seat the same twice, so the twin is a game with one other card."""
     game, compared = etchdsl.load(name), 0
