@@ -10,7 +10,7 @@ from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import masks
 from etchdsl.language import checked
 from etchdsl.language.checked import Expr, Variable
-from etchdsl.language.secrecy import LEVELS, QUEUE, SKIPPED
+from etchdsl.language.secrecy import LEVELS, QUEUE, SKIPPED, waiting
 from etchdsl.language.walk import walk
 from etchdsl.machine.instructions import Operand, Reach, Tag
 from etchdsl.machine.program import SEAT
@@ -150,7 +150,7 @@ class Blocks(Expressions):
             yield
         self.unwatched = outer
 
-    def decided(self, step: checked.Statement, going_on: bool = False) -> None:
+    def decided(self, step: checked.Statement | checked.Body, going_on: bool = False) -> None:
         """DARK holds who does not know what decides it. It also decides whether a loop around it goes on."""
         if self.secrecy.is_secret(step):
             self.track(masks.add_to, self._slots(step)[going_on])
@@ -171,8 +171,8 @@ class Blocks(Expressions):
             match step:
                 case checked.Announce():
                     things |= {QUEUE: None, (QUEUE, step.moment): None}
-                case checked.NextTime() if not step.reaction.effect:
-                    things[QUEUE, step.reaction.moment] = None
+                case checked.NextTime():
+                    things[waiting(step.reaction)] = None
                 case checked.Assign(target=checked.Apply(operator="level")):
                     things[LEVELS] = None
         slots += [self.layout.slot(thing) for thing in things if self.secrecy.is_secret(thing)]

@@ -29,7 +29,7 @@ from etchdsl.language.schema import Field
 from etchdsl.language.secrecy import PAST, unfiltered
 from etchdsl.language.types import Type
 from etchdsl.machine.instructions import Function, Op, Operand, Region
-from etchdsl.machine.program import DARK, QUEUE_USED, SEAT
+from etchdsl.machine.program import QUEUE_USED, SEAT
 
 
 def leave(code: Expressions, type: Type, card: Operand, destination: Operand) -> None:
@@ -101,12 +101,10 @@ def _positions(plan: Plan, type: Type) -> Region:
 @contextmanager
 def _aside_from_the_move(code: Expressions) -> Iterator[None]:
     """What is read here is as dark as it was, whenever it is looked back on."""
-    before = code.b.load(DARK)
-    code.track(masks.begin)
-    yield
-    if code.secrecy.is_secret(PAST):
-        code.track(masks.add_to, code.layout.slot(PAST))
-    code.b.store(DARK, 0, before)
+    with code.unnoticed():
+        yield
+        if code.secrecy.is_secret(PAST):
+            code.track(masks.add_to, code.layout.slot(PAST))
 
 
 def _remember_figures(code: Expressions, past: Past, card: Operand, type: Type) -> None:
@@ -169,17 +167,17 @@ def begin_blow(code: Expressions, loop: checked.ForEach, kept: Mask | Buffer) ->
         b.store(past.struck, 0, 1)
         with code.each_kept(kept, loop.source) as (card, _):
             b.store(past.flags, card, b.load(past.flags, card) | IN_THE_BLOW)
-        _note_in_force(code, type, past)
+        with code.unnoticed():
+            _note_in_force(code, type, past)
         freeze(code, loop.source, kept)
 
 
 def _note_in_force(code: Expressions, type: Type, past: Past) -> None:
-    b, before = code.b, code.b.load(DARK)
+    b = code.b
     for number, force in enumerate(code.rules.standing_forces):
         if force.formula.type.name == type.name:
             with each_in_force(code, force.formula) as card, b.when((flags := b.load(past.flags, card)) & IN_THE_BLOW):
                 b.store(past.flags, card, flags | WAS_IN_FORCE << number)
-    b.store(DARK, 0, before)
 
 
 def end_blow(code: Expressions, loop: checked.ForEach) -> None:

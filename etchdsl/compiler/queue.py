@@ -74,7 +74,8 @@ def marks(code: Expressions, reaction: checked.Reaction, names: Sequence[checked
 def leave_for_later(code: Expressions, step: checked.NextTime) -> None:
     b, reaction, serial = code.b, step.reaction, code.b.variable(0)
     if reaction.effect:
-        hear(code, code.layout.everyone, code.layout.reaction_numbers[reaction])
+        listed = 0 if code.secrecy.is_secret(waiting(reaction)) else code.layout.everyone
+        hear(code, listed, code.layout.reaction_numbers[reaction])
         serial.set(1)
         sweep(code)
         with each_entry(b, code.plan) as (entry, _):
@@ -142,7 +143,7 @@ def in_a_blow(code: Expressions) -> Operand:
 def sweep(code: Expressions) -> None:
     """Take out the lasting effects that are over."""
     if any(reaction.subjects or reaction.so_long_as for reaction in code.rules.waiting):
-        with code.b.when(code.b.load(QUEUE_USED)):
+        with code.b.when(code.b.load(QUEUE_USED)), code.unnoticed():
             code.call(code.plan.want("sweep", partial(_write_sweep, code.plan)))
 
 

@@ -19,7 +19,7 @@ from etchdsl.machine.program import SEAT
 
 UNSEEN = Fault(
     "the player would choose among cards that they cannot see",
-    "First `reveal` them `to player`. For a blind pick, write `without looking` after the cards.",
+    "First `reveal` them `to player`. For a blind pick, write `choose NAME from CARDS without looking` as a step.",
 )
 
 

@@ -15,7 +15,7 @@ from etchdsl.language.checked import Apply, Const, Expr, Figure, Held, Local, Ov
 from etchdsl.language.checker.copies import names_cards
 from etchdsl.language.types import Type
 from etchdsl.machine.instructions import Operand, Reg
-from etchdsl.machine.program import Channel
+from etchdsl.machine.program import DARK, UNFORESEEN, Channel
 
 
 class Tracking(Looking):
@@ -23,6 +23,15 @@ class Tracking(Looking):
         """Call one of the routines that work out who is in the dark."""
         if self.secrecy.hides:
             self.b.aside(Channel.SECRETS.value, write(self.plan, *about), *arguments)
+
+    @contextmanager
+    def unnoticed(self) -> Iterator[None]:
+        """What is read inside is only kept. It neither darkens the step in progress nor ends a preview."""
+        before = [(cell, self.b.load(cell)) for cell in (DARK, UNFORESEEN)]
+        self.track(masks.begin)
+        yield
+        for cell, word in before:
+            self.b.store(cell, 0, word)
 
     def hideable(self, type: Type) -> Stock | None:
         """The stock of a type whose cards may be unknown to someone."""

@@ -262,18 +262,19 @@ class Viewer:
         plan, layout = self.game.plan, self.game.plan.layout
         for start in range(layout.queue.start, layout.queue.start + self.cells[QUEUE_USED.start], layout.queue_stride):
             reaction = layout.reactions[self.cells[start + Cell.REACTION]]
-            if not reaction.effect or not reaction.effect.text or plan.secrecy.is_secret(waiting(reaction)):
+            if not reaction.effect or plan.secrecy.is_secret(waiting(reaction)):
                 continue
-            meanings, is_over = [], False
+            meanings, is_over, all_known = [], False, True
             for position, name in list(enumerate(reaction.parameters))[reaction.brought :]:
                 cell = self.cells[start + Cell.NAMES + position]
                 is_known = not plan.secrecy.is_secret(name) and (name.any_copy or self.knows(cell, name.type))
                 meanings.append(f"{name.name}: {self.naming.text(cell, name.type) if is_known else '?'}")
+                all_known &= is_known
                 is_over |= (
                     is_known
                     and name in reaction.subjects
                     and bool(self.cells[start + Cell.MARKS] >> 2 * position & MOVED)
                 )
-            if not is_over:
+            if not is_over and not (reaction.shows_on_cards and all_known):
                 words = f"{reaction.effect.text} ({', '.join(meanings)})" if meanings else reaction.effect.text
                 yield "lasting", printable(words)

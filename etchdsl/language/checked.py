@@ -418,6 +418,7 @@ class Reaction(Body):
     yours = False  # it waits for a moment of the player who left it
     once = False  # it ends the lasting effect that it belongs to
     effect: Trait | None = None  # what lasts while it waits
+    shows_on_cards = False  # all that it does is change their traits for good
     so_long_as: Expr | None = None
     subjects: frozenset[Variable] = frozenset()  # the cards without which the effect is pointless
     renews: tuple[tuple[Trait, int], ...] = ()  # each trait that it gives to a card, and which of its names that is

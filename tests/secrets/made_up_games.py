@@ -269,7 +269,7 @@ class Writer:
         return ["next time finale begins:", *self.block(inner)]
 
     def lasting(self, scope):
-        length = self.pick("from now on", "until finale ends", "while pot is 0")
+        length = self.pick("from now on", "until finale ends", "while buried > 1", "while memo is 0")
         return [f"{length}:", f"    increase power by {self.pick(1, 'theirs', *scope.variables)}"]
 
     def grant(self, scope):
@@ -280,7 +280,7 @@ class Writer:
     def replaced(self, scope):
         name = self.name("deed")
         inner = Scope(("amount",), depth=2, unseen=self.sealed, nested=True)
-        clause = f"instead of {name}(amount) if pot is {self.pick(0, 1)}:"
+        clause = f"instead of {name}(amount) if {self.condition(inner)}:"
         self.declared += [f"to {name}(amount: number):", *self.block(inner)]
         self.declared += [f"rule {name}_replaced:", *indented([clause, *self.block(inner)])]
         return [f"{name}({self.number(scope)})"]

@@ -49,6 +49,8 @@ def lasting(scope: Scope, source: syntax.Lasting) -> checked.Block:
     )
     effect.counters = scope.trait.counters if scope.trait else {}
     reaction.effect, reaction.waits = effect, True
+    is_for_good = not source.until and not source.condition
+    reaction.shows_on_cards = is_for_good and all(isinstance(each, syntax.Grant) for each in source.clauses)
     world.names_around[effect] = list(scope.variables)
     inner = scope_of(world, reaction, effect)
     if source.until:
@@ -64,9 +66,7 @@ def lasting(scope: Scope, source: syntax.Lasting) -> checked.Block:
 
 
 def _wording(scope: Scope, source: syntax.Lasting) -> str:
-    """For the table. A card shows for itself what it was given for good."""
-    if not source.until and not source.condition and all(isinstance(each, syntax.Grant) for each in source.clauses):
-        return ""
+    """For the table."""
     own_lines = [each for each in source.clauses if each.place.line != source.place.line]
     return " ".join([scope.world.quote(source), "; ".join(map(scope.world.quote, own_lines))]).strip()
 
