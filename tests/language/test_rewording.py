@@ -1,0 +1,152 @@
+"""Rewording a game changes no odds. The checks are exact: with the same seed and answers, it is the same game."""
+
+import random
+import re
+import shutil
+from dataclasses import fields
+from functools import cache
+from pathlib import Path
+
+import pytest
+from generated_games import Wording, declarations_of, reordered, write_game
+
+import etchdsl
+
+ROOT = Path(__file__).parents[2]
+SHIPPED = sorted(path.stem for path in (ROOT / "rules").glob("*.rules"))
+WAYS = [field.name for field in fields(Wording)]
+SEAT_ENTRIES = {"who", "player", "shooter", "friend", "patient"}  # of records
+# These go through a zone as it is listed: to put unsold items under their deck, and to ask about each attacker.
+FOLLOWS_THE_CARD_FILE = {"dungeon_combat", "eternia"}
+HEADING = re.compile(r"(value|phase|to) (\w+)(\([^)]*\))?")
+
+
+def story(game, deal, turned=0, most=40):
+    """All that happens, with seats counted from the one that is `turned` places after the first."""
+    chance, state, told = random.Random(deal), game.start(seed=deal), []
+
+    def seat(number):
+        return (number - 1 - turned) % state.players + 1 if isinstance(number, int) else number
+
+    def key(choice):
+        label, seats_named = re.subn(r"Player (\d)", lambda found: f"seat {seat(int(found[1]))}", choice.label)
+        return label if seats_named else choice.key
+
+    while True:
+        told += [entries(each, seat) for each in state.events if each.kind == "record" and each.name != "game_over"]
+        told += position(state.view(None), seat)
+        if state.result:
+            scores = sorted((seat(number), score) for number, score in enumerate(state.result.scores, 1))
+            return [*told, sorted(map(seat, state.result.winners)), scores]
+        if len(state.history) == most:
+            return told
+        choices = sorted(state.choices, key=key)
+        told.append((seat(state.question.seat), [key(choice) for choice in choices]))
+        state.choose(chance.choice(choices))
+
+
+def unordered(things):
+    """Neither the cards of a zone nor the traits of a card are listed in an order that must hold."""
+    return sorted((name, sorted(thing) if isinstance(thing, list) else thing) for name, thing in things.items())
+
+
+def entries(record, seat):
+    found = {name: seat(entry) if name in SEAT_ENTRIES else entry for name, entry in record.fields.items()}
+    return record.name, unordered(found)
+
+
+def position(view, seat):
+    def counters(found):
+        return sorted(
+            repr((each.name, seat(each.owner), seat(each.value) if each.type == "Player" else each.value))
+            for each in found
+        )
+
+    zones = []
+    for zone in view.zones:
+        cards = [(card.key, card.level, unordered(card.changed), counters(card.counters)) for card in zone.cards]
+        zones.append(repr((zone.name, seat(zone.owner), sorted(cards) if zone.shape == "zone" else cards)))
+    return [*sorted(zones), counters(view.counters)]
+
+
+def generated_stories(folder, seed, ways):
+    wording = Wording(**dict.fromkeys(ways, True))
+    game = etchdsl.load(write_game(folder / "-".join(["game", *ways]), seed, wording))
+    return [story(game, deal, int(wording.turn_seats)) for deal in range(3)]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_generated_game_plays_the_same_however_it_is_worded(tmp_path, seed):
+    plain = generated_stories(tmp_path, seed, [])
+    reworded = generated_stories(tmp_path, seed, WAYS)
+    # The message is worked out only after a failure, and says which way is to blame.
+    assert reworded == plain, [way for way in WAYS if generated_stories(tmp_path, seed, [way]) != plain]
+
+
+# The shipped games
+
+
+def behind_a_new_name(declaration, word):
+    """The declaration only calls another, which has its formula or its steps."""
+    heading = HEADING.match(declaration)
+    brackets = heading[3] or ""
+    call = f"{heading[2]}_reworded{re.sub(r':[^,)]*', '', brackets)}"
+    calling = f"{heading[0]} = {call}" if word == "value" else f"{heading[0]}: {call}"
+    return f"{calling}\n{word} {heading[2]}_reworded{brackets}{declaration[heading.end() :]}"
+
+
+def name_formulas(rules, chance):
+    found = declarations_of(rules)
+    return "".join(behind_a_new_name(each, "value") if each.startswith("value ") else each for each in found)
+
+
+def move_lines(rules, chance):
+    """Shuffles and rolls stay where they are, since the name of their block is part of their seed."""
+
+    def may_move(declaration):
+        return declaration.startswith(("phase ", "to ")) and not re.search(r"\b(shuffle|roll) ", declaration)
+
+    return "".join(behind_a_new_name(each, "to") if may_move(each) else each for each in declarations_of(rules))
+
+
+def reorder_declarations(rules, chance):
+    return "".join(reordered(declarations_of(rules), chance))
+
+
+def copy_of_shipped(folder, name):
+    for part in ("rules", "cards"):
+        shutil.copytree(ROOT / part, folder / part)
+    return folder / "rules" / f"{name}.rules"
+
+
+@cache
+def shipped_story(name):
+    return story(etchdsl.load(name), 1)
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_shipped_game_plays_the_same_however_its_rules_are_worded(tmp_path, name):
+    path, chance = copy_of_shipped(tmp_path, name), random.Random(1)
+    rules = path.read_text(encoding="utf-8")
+    for reword in (name_formulas, move_lines, reorder_declarations):
+        rules = reword(rules, chance)
+    path.write_text(rules, encoding="utf-8")
+    assert story(etchdsl.load(path), 1) == shipped_story(name)
+
+
+@pytest.mark.parametrize("name", [name for name in SHIPPED if name not in FOLLOWS_THE_CARD_FILE])
+def test_a_shipped_game_plays_the_same_with_its_cards_reordered(tmp_path, name):
+    path = copy_of_shipped(tmp_path, name)
+    for file in (tmp_path / "cards").rglob("*.yaml"):
+        opening, *cards = re.split(r"^(?=- )", file.read_text(encoding="utf-8"), flags=re.MULTILINE)
+        file.write_text("".join([opening, *reversed(cards)]), encoding="utf-8")
+    assert story(etchdsl.load(path), 1) == shipped_story(name)
+
+
+# These deal one deck from the acting player round the table. A pile of one's own is shuffled by its seat's number.
+@pytest.mark.parametrize("name", ["hearts", "ice_etin", "kuhn"])
+def test_a_shipped_game_plays_the_same_from_the_next_seat(tmp_path, name):
+    path = copy_of_shipped(tmp_path, name)
+    rules = path.read_text(encoding="utf-8")
+    path.write_text(rules.replace("phase game:\n", "phase game:\n    set player to after(player)\n"), encoding="utf-8")
+    assert story(etchdsl.load(path), 1, turned=1) == shipped_story(name)
