@@ -14,22 +14,20 @@ from etchdsl.compiler.layout import (
     JUST_LEFT,
     MOVED,
     WAS_IN_FORCE,
-    ZONE,
     Cell,
     Past,
     marked_cards,
 )
-from etchdsl.compiler.lists import zone_of
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import masks
-from etchdsl.compiler.stocks import CARD_BITS, at_spot
+from etchdsl.compiler.stocks import at_spot
 from etchdsl.compiler.traits import each_in_force
 from etchdsl.language import checked
 from etchdsl.language.schema import Field
-from etchdsl.language.secrecy import PAST, unfiltered
+from etchdsl.language.secrecy import PAST
 from etchdsl.language.types import Type
 from etchdsl.machine.instructions import Function, Op, Operand, Region
-from etchdsl.machine.program import QUEUE_USED, SEAT
+from etchdsl.machine.program import QUEUE_USED
 
 
 def leave(code: Expressions, type: Type, card: Operand, destination: Operand) -> None:
@@ -189,37 +187,6 @@ def end_blow(code: Expressions, loop: checked.ForEach) -> None:
         with b.count(0, past.flags.size) as (card, _):
             b.store(past.flags, card, b.load(past.flags, card) & (MOVED | AS_IT_WAS | JUST_LEFT))
     queue.after_a_move(code)
-
-
-def has_no_order(code: Expressions, cards: checked.Expr) -> bool:
-    """Whether the order of a list is only that of the seats or of the card file."""
-    source = unfiltered(cards)[0]
-    if isinstance(source, checked.Local) and source.variable in code.sources:
-        return has_no_order(code, code.sources[source.variable])
-    if isinstance(source, checked.Held):
-        zone = zone_of(source)
-        return zone is None or zone.shape == "zone"
-    return isinstance(source, checked.Apply) and source.operator == "every"
-
-
-def go_round(code: Expressions, cards: Buffer, type: Type) -> None:
-    """Put cards in the order in which they would react: round the table, and then by their places or ids."""
-    b, stock = code.b, code.layout.stocks[type.name]
-    ranks = code.plan.program.scratch(cards.items.size)
-    with b.count(0, b.load(cards.length)) as (index, _):
-        card, place = b.load(cards.items, index), b.variable(index)
-        owner = code.owner_of(card, type)
-        seats = b.select(owner >= 0, (owner - b.load(SEAT)) % code.players(), 0)
-        has_no_place = b.eq(at_spot(b, stock, stock.shapes, card, ZONE), ZONE)
-        rank = (seats << CARD_BITS) + b.select(has_no_place, b.load(code.tables.by_id(type.name), card), 0)
-        with b.loop() as loop:
-            b.jump_unless(place > 0, loop.done)
-            b.jump_unless(b.load(ranks, place - 1) > rank, loop.done)
-            b.store(ranks, place, b.load(ranks, place - 1))
-            b.store(cards.items, place, b.load(cards.items, place - 1))
-            place.set(place - 1)
-        b.store(ranks, place, rank)
-        b.store(cards.items, place, card)
 
 
 def let_settle(code: Expressions) -> None:

@@ -36,9 +36,10 @@ def put(code: Expressions, statement: checked.Put, mix: bool, unwatched: int) ->
     zone = zone_of(statement.zone)
     assert zone
     facing = statement.facing or ("kept" if statement.as_it_is and stock.facing else "")
+    packet = zones.shows_tops(stock) and (len(statement.cards) > 1 or any(each.type.many for each in statement.cards))
     in_secret = statement in code.secrecy.publicity.in_secret
 
-    def move(cards: Expr, card: Operand, packet: bool = False, mixed: Operand = 0) -> None:
+    def move(cards: Expr, card: Operand, mixed: Operand = 0) -> None:
         singly = mixed | int(not cards.type.many or not (isinstance(cards, Held) or _is_spare(cards)))
         _check_unseen(code, statement, card, owner)
         if code.hideable(cards.type):
@@ -72,10 +73,10 @@ def put(code: Expressions, statement: checked.Put, mix: bool, unwatched: int) ->
             if not statement.as_it_is:
                 departures.freeze(code, cards, kept)
             with code.each_kept(kept, cards) as (card, _):
-                move(cards, card, zones.shows_tops(stock), mixed)
-            if zones.shows_tops(stock):
-                b.call(zones.show_tops(code.plan, stock))
+                move(cards, card, mixed)
             code.refresh(cards)
+    if packet:
+        b.call(zones.show_tops(code.plan, stock))
     if in_secret:
         code.track(masks.act_in_secret)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from etchdsl import limits
-from etchdsl.compiler import chance, departures, guard, holds, moves, queue, reactions, resolving, sites
+from etchdsl.compiler import chance, departures, guard, holds, moves, orders, queue, reactions, resolving, sites
 from etchdsl.compiler.blocks import Blocks
 from etchdsl.compiler.choices import Asking
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault, Mask
@@ -180,7 +180,7 @@ class Statements(Blocks):
             if eyes is not None:
                 self.arrange(kept, items, eyes)
             elif goes_round:
-                departures.go_round(self, kept, items.type)
+                orders.sort(self, kept, items.type, goes_round=True)
         self.remember_list(slot, kept, items)
         return kept
 
@@ -347,7 +347,7 @@ class Statements(Blocks):
         slot = self.layout.slot((loop, "list"), self.pauses) if is_secret else -1
         with self.deciding(loop), self.scope():
             is_blow = loop in self.plan.timing.together and variable.type.name in self.layout.pasts
-            goes_round = is_blow and not mixed and departures.has_no_order(self, source)
+            goes_round = is_blow and not mixed and orders.has_no_order(self, source)
             if steady and not is_secret and not is_blow:
                 walking = self.each(source)
             elif isinstance(source, Local) and not mixed and not goes_round:

@@ -80,8 +80,9 @@ class Tables:
         for name in self.pieces:
             self._encode_type(name)
         for name, grants in rules.grants.items():
-            self.given[name] = {key: use for use, key in enumerate(grants.given, len(self.uses[name]))}
-            self.uses[name] += [TraitUse(*key) for key in grants.given]
+            given = sorted(grants.given, key=lambda key: (self.trait_number(key[0]), key[1]))
+            self.given[name] = {key: use for use, key in enumerate(given, len(self.uses[name]))}
+            self.uses[name] += [TraitUse(*key) for key in given]
         self.lists = program.constants(self._lists)
         rolls, self.first_roll = [NOTHING], {}
         for example in rules.examples:  # the rolls that each example gives, closed by NOTHING

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from etchdsl.compiler import entries, queue, sites
+from etchdsl.compiler import entries, orders, queue, sites
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import WAS_IN_FORCE, Cell
 from etchdsl.compiler.secrets import masks
@@ -78,7 +78,9 @@ def owner_of_effect(code: Expressions, use: Operand) -> Operand:
     return code.b.load(code.layout.queue, use * code.layout.queue_stride + Cell.OWNER)
 
 
-def wherever_in_force(code: Expressions, trait: Trait, clause: Clause, basis: Basis = Basis.CHANGED) -> None:
+def wherever_in_force(
+    code: Expressions, trait: Trait, clause: Clause, basis: Basis = Basis.CHANGED, by_id: bool = False
+) -> None:
     """A card counts once, however many lines put it in force. In a blow's announcements, so do those that left."""
     b, rules, this = code.b, code.rules, trait.this
     if trait.lasting:
@@ -109,7 +111,7 @@ def wherever_in_force(code: Expressions, trait: Trait, clause: Clause, basis: Ba
             b.jump_if((face := b.load(held.faces, index)) < 0, loop.done)
             visit(b.load(held.cards, index), face)
     for cards in standing.values():
-        with each_in_force(code, cards, trait) as card:
+        with (_each_by_id if by_id and orders.has_no_order(code, cards) else each_in_force)(code, cards, trait) as card:
             visit(card)
     if leaving and leaving.together:
         bits = sum(WAS_IN_FORCE << number for number in standing)
@@ -132,6 +134,17 @@ def each_in_force(code: Expressions, cards: Expr, trait: Trait | None = None) ->
     with code.each(cards, tuple(sieves)) as (card, _):
         code.peek_at_item(card, cards)
         yield card
+
+
+@contextmanager
+def _each_by_id(code: Expressions, cards: Expr, trait: Trait) -> Iterator[Operand]:
+    found, length = code.buffer(code.room(cards)), code.b.variable(0)
+    with each_in_force(code, cards, trait) as card:
+        code.push(found, length, card, cards)
+    code.b.store(found.length, 0, length)
+    orders.sort(code, found, cards.type, goes_round=False)
+    with code.b.count(0, length) as (index, _):
+        yield code.b.load(found.items, index)
 
 
 def _first_meetings(code: Expressions, type: Type) -> Callable[[Operand], Operand]:

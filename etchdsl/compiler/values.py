@@ -12,6 +12,7 @@ from etchdsl.compiler.lists import singles
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.traits import acted, wherever_in_force, while_lasting
 from etchdsl.language import checked
+from etchdsl.language.effects import variables_in
 from etchdsl.language.walk import Part, children
 from etchdsl.machine.instructions import NOTHING, Function, Operand, Reg
 from etchdsl.machine.program import Channel
@@ -53,7 +54,7 @@ def _write(plan: Plan, value: checked.Value, name: str) -> Function:
         if is_lasting:
             while_lasting(code, [(change.trait, clause) for change, clause in clauses.items()])
         for change, clause in () if is_lasting else clauses.items():
-            wherever_in_force(code, change.trait, clause, change.basis)
+            wherever_in_force(code, change.trait, clause, change.basis, _depends_on_order(change))
     is_figure = value in plan.rules.changed_fields.values()
     code.note(Channel.READS, sites.Result(value.place, value.formula.type, is_figure), result)
     return b.finish(result)
@@ -63,6 +64,15 @@ def _stage(change: checked.Change) -> tuple[int, bool]:
     """Lasting effects close each stage. Traits are given and taken in the same one, so that the later prevails."""
     is_taking = change.basis is checked.Basis.COPIED
     return _STAGES.index("increase" if is_taking else change.assign.verb), change.trait.lasting is not None
+
+
+def _depends_on_order(change: checked.Change) -> bool:
+    """Whether it matters which of two cards with this trait acts first."""
+    assign, trait = change.assign, change.trait
+    deciding = [assign.amount] if assign.verb == "set" else [assign.floor, assign.ceiling]
+    return (
+        not variables_in(deciding).isdisjoint([trait.this, *trait.parameters]) and trait.this not in change.parameters
+    )
 
 
 def _in_order(rules: checked.Rules, changes: list[checked.Change]) -> list[checked.Change]:

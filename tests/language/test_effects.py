@@ -32,6 +32,7 @@ def table(tmp_path, steps):
 use "base.rules"
 the table has:
     deck: pile of Unit
+    heap: pile of Unit, top card visible
 replace phase game:
     put rat, bomb in army
 {textwrap.indent(textwrap.dedent(steps), "    ")}
@@ -90,3 +91,14 @@ def test_a_face_down_card_that_is_taken_as_it_is_stays_hidden(tmp_path):
     """
     zones = table(tmp_path, steps).view(3).zones
     assert [zone.cards for zone in zones if zone.name == "army" and zone.owner == 3] == [[None]]
+
+
+def test_a_card_that_is_covered_in_the_same_move_is_not_shown(tmp_path):
+    steps = """
+        put giant, bat, lord in deck
+        shuffle deck
+        put top of deck in hand
+        put hand, army in heap
+    """
+    heap = next(zone for zone in table(tmp_path, steps).view(2).zones if zone.name == "heap")
+    assert heap.cards[0].id in ("rat", "bomb") and heap.cards[-1] is None

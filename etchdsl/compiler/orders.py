@@ -1,0 +1,44 @@
+"""Take cards in an order that owes nothing to seat numbers or to the card file."""
+
+from etchdsl.compiler.code import Buffer
+from etchdsl.compiler.expressions import Expressions
+from etchdsl.compiler.layout import ZONE
+from etchdsl.compiler.lists import zone_of
+from etchdsl.compiler.stocks import CARD_BITS, at_spot
+from etchdsl.language import checked
+from etchdsl.language.secrecy import unfiltered
+from etchdsl.language.types import Type
+from etchdsl.machine.instructions import Operand
+from etchdsl.machine.program import SEAT
+
+
+def has_no_order(code: Expressions, cards: checked.Expr) -> bool:
+    """Whether the order of a list is only that of the seats or of the card file."""
+    source = unfiltered(cards)[0]
+    if isinstance(source, checked.Local) and source.variable in code.sources:
+        return has_no_order(code, code.sources[source.variable])
+    if isinstance(source, checked.Held):
+        zone = zone_of(source)
+        return zone is None or zone.shape == "zone"
+    return isinstance(source, checked.Apply) and source.operator == "every"
+
+
+def sort(code: Expressions, cards: Buffer, type: Type, goes_round: bool) -> None:
+    """By their ids. If it `goes_round`, as they would react: round the table, and then by their places or ids."""
+    b, stock = code.b, code.layout.stocks.get(type.name)
+    ranks = code.plan.program.scratch(cards.items.size)
+    with b.count(0, b.load(cards.length)) as (index, _):
+        card, place = b.load(cards.items, index), b.variable(index)
+        rank: Operand = b.load(code.tables.by_id(type.name), card)
+        if goes_round and stock:
+            owner = code.owner_of(card, type)
+            seats = b.select(owner >= 0, (owner - b.load(SEAT)) % code.players(), 0)
+            rank = (seats << CARD_BITS) + b.select(b.eq(at_spot(b, stock, stock.shapes, card, ZONE), ZONE), rank, 0)
+        with b.loop() as loop:
+            b.jump_unless(place > 0, loop.done)
+            b.jump_unless(b.load(ranks, place - 1) > rank, loop.done)
+            b.store(ranks, place, b.load(ranks, place - 1))
+            b.store(cards.items, place, b.load(cards.items, place - 1))
+            place.set(place - 1)
+        b.store(ranks, place, rank)
+        b.store(cards.items, place, card)
