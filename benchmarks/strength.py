@@ -1,5 +1,6 @@
 """How well the bots play. It yields the rows of a table, headings first."""
 
+import shutil
 import statistics
 import tempfile
 import time
@@ -79,8 +80,10 @@ def measure(match: Match) -> tuple[str, ...]:
 
 def _without_hints(name: str) -> Game:
     path = shipped.games()[name]
-    rules = path.read_text(encoding="utf-8").replace('from "../', f'from "{path.parent.parent.as_posix()}/')
+    lines = path.read_text(encoding="utf-8").splitlines()
     with tempfile.TemporaryDirectory() as folder:
-        bare = Path(folder, path.name)
-        bare.write_text("\n".join(line for line in rules.splitlines() if not line.startswith("bots ")), "utf-8")
+        shutil.copytree(path.parent.parent / "cards", Path(folder, "cards"))
+        bare = Path(folder, "rules", path.name)
+        bare.parent.mkdir()
+        bare.write_text("\n".join(line for line in lines if not line.startswith("bots ")), "utf-8")
         return load(bare)
