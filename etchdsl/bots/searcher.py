@@ -11,6 +11,7 @@ from etchdsl.bots.catalog import BUDGETS
 from etchdsl.bots.search.kernel import APPRAISE, DECIDE, SearchKernel
 from etchdsl.bots.search.race import MOST_GUESSES
 from etchdsl.bots.search.worth import POINT, WON
+from etchdsl.diagnostics import UsageFault
 from etchdsl.game import past
 from etchdsl.game.compiled import CompiledGame
 from etchdsl.game.parts import Choice
@@ -72,6 +73,10 @@ class Searcher:
         race = self._kernel.race
         with self._busy:
             plan = self._call(APPRAISE, state, bot, seed, choice.answer)
+            if self._scratch[race.stumped.start]:
+                raise UsageFault(
+                    "The bot finds no way that the hidden things could be, so it cannot judge this choice."
+                )
             start = race.samples.start + plan * MOST_GUESSES
             worths = self._scratch[start : start + self._scratch[race.guesses.start]]
         mean = sum(worths) / len(worths)

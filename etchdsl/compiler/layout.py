@@ -253,6 +253,17 @@ class Layout:
                 self._slot_lists[listed] += range(first, self.slots.size)
         return self._slots[thing]
 
+    def list_slots(self) -> list[int]:
+        """Those of the lists that may be kept past a choice, with the rest of a loop's."""
+
+        def is_list(thing: object) -> bool:
+            if isinstance(thing, tuple):
+                return thing[1] == "list" or is_list(thing[1])
+            return isinstance(thing, checked.Variable) and thing.type.many
+
+        lasting = set(self._slot_lists[self.lasting_slots])
+        return [slot for thing, slot in self._slots.items() if slot in lasting and is_list(thing)]
+
     def owners(self, holding: checked.Holding) -> int:
         return self.tables.size(holding.owner) if holding.owner else 1
 

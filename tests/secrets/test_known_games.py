@@ -3,8 +3,11 @@
 import math
 
 import pytest
+from small_games import load_rules
 
+from etchdsl.bots import hint
 from etchdsl.bots.batches import job_for, play
+from etchdsl.diagnostics import UsageFault
 from etchdsl.machine.backend import Effort
 from tests.secrets import leaks
 from tests.secrets.known_games import TOLD, UNTOLD
@@ -50,3 +53,39 @@ def test_positions_that_look_alike_are_treated_alike(name, tmp_path):
 def test_a_change_to_an_unseen_card_changes_nothing(name, tmp_path):
     game = UNTOLD[name].load(tmp_path)
     assert leaks.assert_unseen_change_is_not_shown(game, "dogwood", "rank=1", range(4), 1)
+
+
+# One game in a million fits the pot, so no replay is found.
+BEYOND_REPLAY = """
+the table has:
+    pot: number
+phase game:
+    roll n from 1 to 1000000000 without looking
+    set pot to n / 1000
+"""
+LAST_DIGIT_DECIDES = {
+    "branch": """
+    if remainder(n, 2) is 0:
+        choose x from 1 to 2 "Pick."
+        if x is 1: win "Right."
+    else:
+        choose y from 1 to 2 "Pick."
+        if y is 2: win "Right."
+    lose "Wrong."
+""",
+    "list": """
+    let steps = 1 to 1 + remainder(n, 2)
+    choose x from 1 to 2 "Pick."
+    if x is count(steps): win "Right."
+    lose "Wrong."
+""",
+}
+
+
+@pytest.mark.parametrize("name", LAST_DIGIT_DECIDES)
+def test_a_bot_that_finds_no_fitting_game_learns_nothing(name, tmp_path):
+    game = load_rules(tmp_path, BEYOND_REPLAY + LAST_DIGIT_DECIDES[name], 'game "Digits" for 1 player\n')
+    batch = play(job_for(game, bots=["quick"])._replace(effort=Effort.HASTY), 0, 100)
+    assert_near(sum(batch.winners), 100, 0.5)
+    with pytest.raises(UsageFault, match="cannot judge"):
+        hint(game.start(), 0)

@@ -38,6 +38,8 @@ class SearchKernel:
         with space.function("search", 3) as b:
             seat, seed, to_the_end = b.parameters
             space.call(b, "guess", seat, seed, -1)
+            with b.when(b.load(self.race.stumped)):
+                b.give(0)
             space.call(b, "list plans", seat)
             b.give(space.call(b, "race", seat, seed, to_the_end))
         with space.function("best plan", 3) as b:
@@ -68,9 +70,13 @@ class SearchKernel:
         bot, seed = b.parameters
         dice = b.hash(seed, choices := b.load(CHOICES))
         b.store(self.space.telling, 0, 0)
+        at_random = b.load(MENU, below(b.hash(dice, 0), b.load(MENU_SIZE)))
         with b.when(below(dice, PATIENCE) < choices - PATIENCE):
-            b.give(b.load(MENU, below(b.hash(dice, 0), b.load(MENU_SIZE))))
-        b.give(self.plans.first_answer(b, self.space.call(b, "best plan", bot, seed, 0)))
+            b.give(at_random)
+        best = self.space.call(b, "best plan", bot, seed, 0)
+        with b.when(b.load(self.race.stumped)):
+            b.give(at_random)
+        b.give(self.plans.first_answer(b, best))
 
     def _best_plan(self, b: Builder) -> None:
         space, (bot, seed, to_the_end) = self.space, b.parameters

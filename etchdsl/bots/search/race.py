@@ -3,6 +3,7 @@
 from etchdsl.bots.search.plans import MOST_PLANS, Shortlist
 from etchdsl.bots.search.workspace import LOWEST, Workspace
 from etchdsl.bots.search.worth import points
+from etchdsl.compiler.secrets.guess import TOO_ROUGH
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Operand, Reg, Region, Space
 from etchdsl.machine.program import CHOICES, QUEUE_USED
@@ -27,6 +28,7 @@ class Race:
         self._state = Region(Space.STATE, 0, len(space.program.opening))
         self._real, self._guessed = scratch(self._state.size), space.shelf()
         self._rough = scratch()  # how many guesses have come out rough in this search
+        self.stumped = scratch()  # 1 if no fair guess was found, so that there is nothing to search
         self.samples = scratch(MOST_PLANS * MOST_GUESSES)  # for each plan, its worth on each guess
         self.guesses = scratch()
         self._field = scratch(MOST_PLANS)  # the plans still in the race, best first
@@ -58,8 +60,16 @@ class Race:
         seat, seed, number = b.parameters
         self.restore_real(b)
         rough = b.select(number < 0, 0, b.load(self._rough))
+        is_unfair = b.call(TOO_ROUGH, seat) if TOO_ROUGH in self.space.program.functions else None
         fits = b.call("guess", seat, b.hash(seed, number), rough < _MOST_ROUGH)
         b.store(self._rough, 0, rough + 1 - fits)
+        b.store(self.stumped, 0, 0)
+        if is_unfair is not None:  # in place of such a rough guess, the search's first serves again
+            with b.when(is_unfair > fits):
+                self.restore_real(b)
+                b.store(self.stumped, 0, number < 0)
+                with b.when(number >= 0):
+                    b.call("guess", seat, b.hash(seed, -1), 1)
         b.store(CHOICES, 0, 0)
         b.store(self.space.first_points, 0, LOWEST)
         self.space.spend(b, _GUESS_STEPS)

@@ -19,6 +19,7 @@ from etchdsl.machine.instructions import NOTHING, Operand, Reach, Reg
 from etchdsl.machine.program import PLAYERS, QUEUE_USED, STATUS, Status
 
 GUESS, LAID_OUT, TAKE_OVER = "guess", "laid out", "take over"
+TOO_ROUGH = "too rough"  # (seat) whether a rough guess would keep one of the secrets
 
 
 def write(plan: Plan) -> None:
@@ -33,10 +34,16 @@ def write(plan: Plan) -> None:
             b.call(deals.deal_afresh(plan), seat, seed, Reach.SECRET_LIST.value)
             b.call(_make_up(plan), seat, seed)
             b.give(0)
+        _write_too_rough(plan)
         _write_laid_out(plan)
         _write_take_over(plan)
     b.call(deals.deal_afresh(plan), seat, seed, Reach.SECRET.value)
     plan.program.add(b.finish(1))
+
+
+def _write_too_rough(plan: Plan) -> None:
+    b = Builder(TOO_ROUGH, 1)
+    plan.program.add(b.finish(b.call(wondering.of_the_course(plan)) >> b.parameters[0] & 1))
 
 
 def _write_laid_out(plan: Plan) -> None:

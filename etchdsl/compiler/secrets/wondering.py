@@ -34,6 +34,18 @@ def who(plan: Plan, b: Builder) -> Operand:
     return seats
 
 
+@routine(0)
+def of_the_course(plan: Plan, b: Builder) -> Operand:
+    """The seats that may not know where in the rules play stands, or how long a kept list is.
+
+    Only a replay can make those up. A rough guess leaves them true.
+    """
+    layout, seats = plan.layout, b.variable(b.call(masks.lost(plan), 0))
+    for slot in layout.list_slots():
+        seats.set(seats | b.call(doubters(plan), b.load(layout.slots, slot)))
+    return seats
+
+
 @routine(1)
 def tidy(plan: Plan, b: Builder, seat: Reg) -> None:
     """Before a guess, clear what no longer matters, since it would tell of the real cards."""
