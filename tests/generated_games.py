@@ -134,7 +134,7 @@ FORMS = {
         "increase $.attack by <plain$> if <plain test$>",
         "reduce $.health by <digit> if $.owner is @.owner",
         "multiply $.attack by 2 if <plain test$>",
-        "set $.health to <digit> if <plain test$>",
+        "set $.health to <plain$> if <plain test$>",
         "increase armor(%) by <digit> if % is <holder>",
         "limit might to at most 4 if <plain test>",
         "give spite to $ if $.wounds > 0",
