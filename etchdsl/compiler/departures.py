@@ -24,19 +24,29 @@ from etchdsl.compiler.stocks import at_spot
 from etchdsl.compiler.traits import each_in_force
 from etchdsl.language import checked
 from etchdsl.language.schema import Field
-from etchdsl.language.secrecy import PAST
+from etchdsl.language.secrecy import PAST, unfiltered
 from etchdsl.language.types import Type
 from etchdsl.machine.instructions import Function, Op, Operand, Region
 from etchdsl.machine.program import QUEUE_USED
 
 
-def leave(code: Expressions, type: Type, card: Operand, destination: Operand) -> None:
-    """A card is about to move to a spot, or to NOTHING."""
-    b, past = code.b, code.layout.pasts.get(type.name)
+def leave(code: Expressions, cards: checked.Expr, card: Operand, destination: Operand) -> None:
+    """One of these cards is about to move to a spot, or to NOTHING."""
+    b, type, past = code.b, cards.type, code.layout.pasts.get(cards.type.name)
     if past:
-        is_in_play = at_spot(b, code.layout.stocks[type.name], past.in_play, card)
+        stock = code.layout.stocks[type.name]
+        is_in_play = at_spot(b, stock, past.in_play, card) if _may_be_in_play(code, cards) else 0
         with b.when(b.load(QUEUE_USED) | b.load(past.flags, card) | is_in_play):  # most moves concern nobody
             b.call(code.plan.want(f"leave {type.name}", partial(_write_leave, code.plan, type.item)), card, destination)
+
+
+def _may_be_in_play(code: Expressions, cards: checked.Expr) -> bool:
+    match unfiltered(cards)[0] if cards.type.many else cards:
+        case checked.Apply(operator="first" | "last" | "item" | "top", arguments=[among, *_]):
+            return _may_be_in_play(code, among)
+        case checked.Held(holding=checked.Zone() as zone):
+            return zone in code.plan.timing.in_play
+    return True
 
 
 def _write_leave(plan: Plan, type: Type, name: str) -> Function:

@@ -23,7 +23,8 @@ AS_IT_WAS = 2
 JUST_LEFT = 4  # the card has left play since reactions last ran
 FROZEN = 8  # its last figures are already taken
 IN_THE_BLOW = 16  # it is one of a loop's cards, which are announced and moved as if at once
-WAS_IN_FORCE = 32  # and upward, by `in force` line: as that loop began
+NAMED = 32  # by the moment that is being announced
+WAS_IN_FORCE = 64  # and upward, by `in force` line: as that loop began
 _MARKED = 30  # an entry's MARKS has room for so many names
 
 

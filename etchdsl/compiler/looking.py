@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import reduce
+from operator import or_
 
 from etchdsl.compiler.code import Code
 from etchdsl.compiler.layout import AS_IT_WAS, MOVED
 from etchdsl.compiler.secrets import masks
 from etchdsl.language.checked import Body, Expr, Local
 from etchdsl.language.secrecy import PAST
-from etchdsl.language.timing import OWNER, Fact
+from etchdsl.language.timing import OWNER, Fact, names_behind
 from etchdsl.language.types import Type
 from etchdsl.machine.instructions import FAULTED, Operand, Reach, Reg, Tag
 from etchdsl.machine.program import Channel
@@ -25,7 +27,7 @@ class Looking(Code):
 
     def as_last_seen(self, card: Operand, named: Expr, fact: Fact, present: Callable[[], Operand]) -> Operand:
         """A card that is found where it lies is seen as it is."""
-        if isinstance(named, Local) and named.variable in self.plan.timing.looking_back:
+        if not self.plan.timing.looking_back.isdisjoint(names_behind(named)):
             return self._look_back(card, named.type, fact, present)
         return present()
 
@@ -74,13 +76,16 @@ class Looking(Code):
             (self.tagged(card, Tag(type.name, False, Reach.KNOWN)), type, self.flags_of(card, type) & both)
             for card, type, _ in cards
         ]
-        for card, type, _ in cards:
-            change(card, type, both, 0)
-        for card, type, bits in cards:
-            change(card, type, 0, bits)
+        matters = reduce(or_, (bits for _, _, bits in [*cards, *before]), 0)  # it seldom does
+        with b.when(matters):
+            for card, type, _ in cards:
+                change(card, type, both, 0)
+            for card, type, bits in cards:
+                change(card, type, 0, bits)
         yield
-        for card, type, bits in before:
-            change(card, type, both, bits)
+        with b.when(matters):
+            for card, type, bits in before:
+                change(card, type, both, bits)
 
     def call_with(self, function: str, body: Body, given: list[Expr], singles: list[Operand]) -> Reg:
         """A parameter that elsewhere gets a card from the past sees this one as its caller does."""
@@ -89,9 +94,8 @@ class Looking(Code):
             (parameter, expr) for parameter, expr in zip(body.parameters, given, strict=True) if not parameter.type.many
         ]
         for (parameter, expr), card in zip(pairs, singles, strict=True):
-            name = expr.variable if isinstance(expr, Local) else None
             sets = ((AS_IT_WAS, timing.looking_back), (MOVED, timing.loose))
-            lost = sum(bit for bit, names in sets if parameter in names and name not in names)
+            lost = sum(bit for bit, names in sets if parameter in names and names.isdisjoint(names_behind(expr)))
             if lost and parameter.type.name in self.layout.pasts:
                 cards.append((card, parameter.type, self.flags_of(card, parameter.type) & (MOVED | AS_IT_WAS) & ~lost))
         if self.escape is not None:  # a fault would skip the way back

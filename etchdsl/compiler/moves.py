@@ -48,7 +48,7 @@ def put(code: Expressions, statement: checked.Put, mix: bool, unwatched: int) ->
             code.track(masks.handle, card, code.slot_of(cards), about=(stock,))
         function = zones.put(code.plan, statement.zone.holding, statement.under, packet, facing, statement.as_it_is)
         if not statement.as_it_is:
-            departures.leave(code, cards.type, card, owner + stock.first_spot[zone])
+            departures.leave(code, cards, card, owner + stock.first_spot[zone])
         b.call(function, card, owner, singly)
 
     for cards in statement.cards:
@@ -128,7 +128,7 @@ def pass_on(code: Expressions, statement: checked.Pass) -> None:
     )  # tops stay tops
     with b.count(0, length) as (index, _):
         card, receiver = b.load(cards, index), b.load(receivers, index)
-        departures.leave(code, type, card, receiver + code.layout.stocks[type.name].first_spot[zone])
+        departures.leave(code, statement.zone, card, receiver + code.layout.stocks[type.name].first_spot[zone])
         b.call(function, card, receiver, 0)
 
 
@@ -145,7 +145,7 @@ def remove(code: Expressions, statement: checked.Remove) -> None:
             with code.each_kept(kept, cards) as (card, _):
                 if code.hideable(cards.type):
                     code.track(masks.handle, card, code.slot_of(cards), about=(stock,))
-                departures.leave(code, cards.type, card, NOTHING)
+                departures.leave(code, cards, card, NOTHING)
                 code.b.call(zones.remove(code.plan, stock), card)
             code.refresh(cards)
 

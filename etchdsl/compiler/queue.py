@@ -8,13 +8,14 @@ from etchdsl import limits
 from etchdsl.compiler.code import Fault
 from etchdsl.compiler.entries import READY, SPENT, drop, each_entry
 from etchdsl.compiler.expressions import Expressions
-from etchdsl.compiler.layout import AS_IT_WAS, JUST_LEFT, MOVED, Cell, marked_cards, start_of
+from etchdsl.compiler.layout import AS_IT_WAS, IN_THE_BLOW, JUST_LEFT, MOVED, NAMED, Cell, marked_cards, start_of
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import masks
 from etchdsl.compiler.stocks import at_spot
 from etchdsl.compiler.texts import hear
 from etchdsl.language import checked
 from etchdsl.language.secrecy import waiting
+from etchdsl.language.types import Base
 from etchdsl.machine.instructions import Function, Operand
 from etchdsl.machine.program import QUEUE_USED, SEAT
 
@@ -76,6 +77,11 @@ def leave_for_later(code: Expressions, step: checked.NextTime) -> None:
     if reaction.effect:
         listed = 0 if code.secrecy.is_secret(waiting(reaction)) else code.layout.everyone
         hear(code, listed, code.layout.reaction_numbers[reaction])
+        for name in (name for name in step.taken if code.slots.get(name, -1) < 0):
+            kept = code.scalar(name)
+            if name.type.base is Base.CARD:  # nobody is told which copy
+                kept = b.select(kept >= 0, b.load(code.tables.originals(name.type.name), b.max(kept, 0)), kept)
+            hear(code, listed, kept)
         serial.set(1)
         sweep(code)
         with each_entry(b, code.plan) as (entry, _):
@@ -111,7 +117,8 @@ def opened(code: Expressions, reaction: checked.Reaction, entry: Operand) -> Ite
             if position >= reaction.brought:
                 bits = b.load(layout.queue, entry + Cell.MARKS) >> 2 * position & (MOVED | AS_IT_WAS)
                 # A card that is announced just after it left is still the one that was meant.
-                is_fresh = code.flags_of(code.scalar(name), name.type) & code.looking_back() & JUST_LEFT
+                flags = code.flags_of(code.scalar(name), name.type)
+                is_fresh = b.select(flags & (NAMED | IN_THE_BLOW), flags & code.looking_back() & JUST_LEFT, 0)
                 code.marks[name] = b.select(b.select(is_fresh, bits & AS_IT_WAS, 0), AS_IT_WAS, bits)
         yield
     code.marks = outer

@@ -5,7 +5,7 @@ from functools import partial
 from etchdsl import limits
 from etchdsl.compiler import entries, queue
 from etchdsl.compiler.expressions import Expressions
-from etchdsl.compiler.layout import JUST_LEFT, ZONE, Cell
+from etchdsl.compiler.layout import JUST_LEFT, NAMED, ZONE, Cell
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import masks
 from etchdsl.compiler.stocks import CARD_BITS, at_spot
@@ -41,9 +41,18 @@ def announce(
             code.remember(_slot(code.plan, (moment, position)), arguments[-1], type, expr)
         if is_heard(code.plan, moment):
             write = partial(_Announcement.write, code.plan, moment, len(arguments))
+            _flag_named(code, arguments, types, NAMED)
             code.call(code.plan.want(f"announce {moment}", write), state, *arguments)
+            _flag_named(code, arguments, types, 0)
             if state == entries.READY and code.secrecy.is_secret(QUEUE):
                 code.track(masks.add_to, code.layout.slot(QUEUE))
+
+
+def _flag_named(code: Expressions, arguments: list[Operand], types: list[Type], flag: int) -> None:
+    for card, type in zip(arguments, types, strict=True):
+        if code.rules.waiting and (past := code.layout.pasts.get(type.name)):
+            with code.b.when(card >= 0):
+                code.b.store(past.flags, card, code.b.load(past.flags, card) & ~NAMED | flag)
 
 
 class _Announcement(Expressions):

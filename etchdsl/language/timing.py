@@ -29,7 +29,8 @@ class Timing:
         figures = walk(*map(_parts_of, reached(list(rules.changed_fields.values()))))
         self.behind_figures = {part.holding for part in figures if isinstance(part, checked.Held)}
         # The names through which a card is seen as it last was, and those of them that let go of it.
-        carriers = {trait.this for trait in rules.traits.values() if trait.this}
+        changing = (change.trait for value in rules.all_values for change in value.changes)
+        carriers = {trait.this for trait in changing if trait.this and self.together}
         self.looking_back = self._passed_on({*carriers, *(name for each in self._reactions for name in kept_by(each))})
         self.loose = self._passed_on({name for each in rules.waiting for name in each.parameters[each.brought :]})
 
@@ -117,6 +118,8 @@ class Timing:
         for step in [*self._parts, *walk_rules(self.rules)] if steps is None else steps:
             if isinstance(step, checked.Let):
                 links.append((step.value, step.variable))
+            elif isinstance(step, checked.Over | checked.ForEach):
+                links.append((step.source, step.variable))
             elif isinstance(step, checked.Invoke):
                 links += zip(step.arguments, step.routine.parameters, strict=True)
             elif isinstance(step, checked.Use):
@@ -125,8 +128,8 @@ class Timing:
                     links += zip(step.arguments, change.parameters, strict=False)
         onward: dict[checked.Variable, list[checked.Variable]] = {}
         for value, name in links:
-            if isinstance(value, checked.Local):
-                onward.setdefault(value.variable, []).append(name)
+            for earlier in names_behind(value):
+                onward.setdefault(earlier, []).append(name)
         waiting = [name for name in names if is_one_card(name)]
         found = set(waiting)
         while waiting:
@@ -167,6 +170,22 @@ def _parts_of(body: checked.Body) -> list[object]:
     if isinstance(body, checked.Value):
         return [body.formula, body.changes]
     return [steps_of(body), body.condition if isinstance(body, checked.Reaction) else None]
+
+
+def names_behind(cards: checked.Expr) -> list[checked.Variable]:
+    """The names whose cards a formula may give, as opposed to those that it finds where they lie."""
+    match cards:
+        case checked.Local():
+            return [cards.variable]
+        case checked.Apply(operator="if" | "otherwise" | "items" | "first" | "last") if cards.type.base is Base.CARD:
+            return [name for each in cards.arguments for name in names_behind(each)]
+        case checked.Over():
+            return names_behind(cards.source)
+        case checked.Use() if cards.type.base is Base.CARD and cards.arguments:
+            own = names_behind(cards.value.formula)
+            given = zip(cards.value.parameters, cards.arguments, strict=True)
+            return [name for parameter, each in given if parameter in own for name in names_behind(each)]
+    return []
 
 
 def is_one_card(name: checked.Variable) -> bool:

@@ -102,3 +102,21 @@ def test_a_card_that_is_covered_in_the_same_move_is_not_shown(tmp_path):
     """
     heap = next(zone for zone in table(tmp_path, steps).view(2).zones if zone.name == "heap")
     assert heap.cards[0].id in ("rat", "bomb") and heap.cards[-1] is None
+
+
+def test_a_guess_keeps_a_lasting_effect_on_its_card(tmp_path):
+    steps = """
+        put giant, bat, lord in deck
+        shuffle deck
+        put top of deck in hand
+        let kept = sum(printed unit.attack for each unit in hand)
+        if kept > 0:
+            choose target from army "Which?"
+            from now on: increase target.attack by 5
+        choose pause from 1 to 2 "Wait?"
+        increase gold by kept
+    """
+    state = table(tmp_path, steps)
+    state.choose("rat")
+    for seed in range(10):
+        assert changes(state.guess(2, seed), 2) == {"rat": {"attack": 6}, "bomb": {}}
