@@ -116,6 +116,12 @@ def reorder_declarations(rules, chance):
     return "".join(reordered(declarations_of(rules), chance))
 
 
+def reverse_cards(folder):
+    for file in folder.rglob("*.yaml"):
+        opening, *cards = re.split(r"^(?=- )", file.read_text(encoding="utf-8"), flags=re.MULTILINE)
+        file.write_text("".join([opening, *reversed(cards)]), encoding="utf-8")
+
+
 def copy_of_shipped(folder, name):
     for part in ("rules", "cards"):
         shutil.copytree(ROOT / part, folder / part)
@@ -128,21 +134,14 @@ def shipped_story(name):
 
 
 @pytest.mark.parametrize("name", SHIPPED)
-def test_a_shipped_game_plays_the_same_however_its_rules_are_worded(tmp_path, name):
+def test_a_shipped_game_plays_the_same_however_it_is_worded(tmp_path, name):
     path, chance = copy_of_shipped(tmp_path, name), random.Random(1)
     rules = path.read_text(encoding="utf-8")
     for reword in (name_formulas, move_lines, reorder_declarations):
         rules = reword(rules, chance)
     path.write_text(rules, encoding="utf-8")
-    assert story(etchdsl.load(path), 1) == shipped_story(name)
-
-
-@pytest.mark.parametrize("name", [name for name in SHIPPED if name not in FOLLOWS_THE_CARD_FILE])
-def test_a_shipped_game_plays_the_same_with_its_cards_reordered(tmp_path, name):
-    path = copy_of_shipped(tmp_path, name)
-    for file in (tmp_path / "cards").rglob("*.yaml"):
-        opening, *cards = re.split(r"^(?=- )", file.read_text(encoding="utf-8"), flags=re.MULTILINE)
-        file.write_text("".join([opening, *reversed(cards)]), encoding="utf-8")
+    if name not in FOLLOWS_THE_CARD_FILE:
+        reverse_cards(tmp_path / "cards")
     assert story(etchdsl.load(path), 1) == shipped_story(name)
 
 
