@@ -89,15 +89,15 @@ def last_use(block: checked.Block) -> dict[checked.Variable, int]:
     return {variable: number for number, step in enumerate(block) for variable in variables_in(step)}
 
 
-def with_values(*roots: object) -> Iterator[Part]:
-    """A walk that also steps into the formula of each value that is used, once."""
+def with_values(*roots: object, changes: bool = False) -> Iterator[Part]:
+    """A walk that also steps into the formula of each value that is used, once, and perhaps its `changes`."""
     waiting, followed = list(roots), set()
     while waiting:
         for part in walk(waiting.pop()):
             yield part
             if isinstance(part, checked.Use) and part.value not in followed:
                 followed.add(part.value)
-                waiting.append(part.value.formula)
+                waiting += [part.value.formula, part.value.changes if changes else []]
 
 
 def is_player(expr: checked.Expr | None) -> bool:

@@ -55,8 +55,11 @@ def check_lasting(world: World) -> None:
 
 
 def check_order(world: World, source: syntax.Order) -> None:
-    follows, traits = world.rules.follows, {trait.name: trait for trait in world.rules.traits.values()}
-    listed = [name.text for name in source.traits if world.find(traits, name, "trait")]
+    """A card's id stands for its own ability."""
+    follows, declared = world.rules.follows, [trait.name for trait in world.rules.traits.values()]
+    traits = {name.removeprefix("ability of "): name for name in declared}
+    traits |= {name: name for name in declared if " " not in name}
+    listed = [found for name in source.traits if (found := world.find(traits, name, "trait"))]
     if len(source.traits) < 2:
         world.error(source, "an order needs two traits or more", "Name the first to act first: in order: double, soak")
     for number, name in enumerate(listed):

@@ -10,9 +10,10 @@ from collections.abc import Callable, Hashable, Iterator
 from etchdsl.cards.model import Card, Figure, TraitUse
 from etchdsl.game.game import Game
 from etchdsl.language import checked
+from etchdsl.language.effects import with_values
 from etchdsl.language.schema import Field
 from etchdsl.language.types import Base
-from etchdsl.language.walk import Part, walk, walk_rules
+from etchdsl.language.walk import walk_rules
 from etchdsl.playtest.report.inventory import cards_in_play
 
 Cut = Callable[[Hashable, Field, int], int]  # from what sort of number it is, its field and its value
@@ -81,22 +82,11 @@ def _strengths(rules: checked.Rules) -> set[Field]:
                 spared += node.arguments
             case checked.Branch():
                 conditions = [require.condition for require in node.requirements]
-                for test in _through_values(node.source, conditions):
+                for test in with_values(node.source, conditions, changes=True):
                     if isinstance(test, checked.Apply) and test.operator in ("<", "<=", ">", ">="):
                         lesser = test.arguments[0 if test.operator.startswith("<") else 1]
-                        spared += _through_values(lesser)
+                        spared += with_values(lesser, changes=True)
     return {field for node in everything if (field := field_of(node))} - set(map(field_of, spared))
-
-
-def _through_values(*roots: object) -> Iterator[Part]:
-    """The parts of these, and of the values that they use."""
-    waiting, seen = list(roots), set()
-    while waiting:
-        for part in walk(waiting.pop()):
-            yield part
-            if isinstance(part, checked.Use) and part.value not in seen:
-                seen.add(part.value)
-                waiting += [part.value.formula, part.value.changes]
 
 
 def _faces(game: Game, card: Card) -> Iterator[tuple[str, int | None, Field, Figure]]:
