@@ -61,17 +61,9 @@ def while_lasting(code: Expressions, clauses: list[tuple[Trait, Clause]]) -> Non
             assert effect.lasting
             with queue.if_waiting(code, effect.lasting, entry) as end:
                 if effect.lasting.so_long_as:
-                    with code.b.when(code.b.eq(_is_announcing_a_blow(code), 0)):  # then it held at the start
+                    with code.b.when(code.b.eq(queue.in_a_blow(code), 0)):  # then it held at the start
                         code.unless(effect.lasting.so_long_as, end)
                 clause(NOTHING, entry // code.layout.queue_stride, end)
-
-
-def _is_announcing_a_blow(code: Expressions) -> Operand:
-    return (
-        queue.in_a_blow(code) & code.b.ne(code.b.load(code.layout.announcing), 0)
-        if code.plan.timing.together and code.layout.pasts
-        else 0
-    )
 
 
 def owner_of_effect(code: Expressions, use: Operand) -> Operand:
@@ -81,7 +73,7 @@ def owner_of_effect(code: Expressions, use: Operand) -> Operand:
 def wherever_in_force(
     code: Expressions, trait: Trait, clause: Clause, basis: Basis = Basis.CHANGED, by_id: bool = False
 ) -> None:
-    """A card counts once, however many lines put it in force. In a blow's announcements, so do those that left."""
+    """A card counts once, however many lines put it in force. During a blow, so do those that it has moved."""
     b, rules, this = code.b, code.rules, trait.this
     if trait.lasting:
         while_lasting(code, [(trait, clause)])
@@ -115,7 +107,7 @@ def wherever_in_force(
             visit(card)
     if leaving and leaving.together:
         bits = sum(WAS_IN_FORCE << number for number in standing)
-        with b.when(_is_announcing_a_blow(code)), b.count(0, leaving.flags.size) as (card, loop):
+        with b.when(queue.in_a_blow(code)), b.count(0, leaving.flags.size) as (card, loop):
             b.jump_unless(b.load(leaving.flags, card) & bits, loop.again)
             visit(card)
 
