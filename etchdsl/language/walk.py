@@ -4,8 +4,8 @@ It steps into expressions, statements and clauses, and stops at the things that 
 zones and traits. `checker.graph` follows those.
 """
 
-from collections.abc import Iterator
-from typing import TypeAlias
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeAlias, get_args
 
 from etchdsl.language import checked
 
@@ -21,18 +21,21 @@ Part: TypeAlias = (
 )
 
 
-def children(part: Part) -> Iterator[Part]:
+_PARTS = get_args(Part)  # `isinstance` is far quicker with a tuple
+
+
+def children(part: Part) -> list[Part]:
     """The parts directly inside this one."""
-    return _parts_in(list(vars(part).values()))
+    return _parts_in(vars(part).values())
 
 
 def walk(*roots: object) -> Iterator[Part]:
     """The roots and all inside them, each before its children. A root is a part, a list of parts or None."""
-    waiting = list(_parts_in(list(roots)))[::-1]
+    waiting = _parts_in(roots)[::-1]
     while waiting:
         part = waiting.pop()
         yield part
-        waiting += reversed(list(children(part)))
+        waiting += reversed(children(part))
 
 
 def walk_rules(rules: checked.Rules) -> Iterator[Part]:
@@ -50,9 +53,13 @@ def walk_rules(rules: checked.Rules) -> Iterator[Part]:
     )
 
 
-def _parts_in(thing: object) -> Iterator[Part]:
-    if isinstance(thing, Part):
-        yield thing
-    elif isinstance(thing, list | dict):
-        for item in thing.values() if isinstance(thing, dict) else thing:
-            yield from _parts_in(item)
+def _parts_in(things: Iterable[Any]) -> list[Part]:
+    found = []
+    for thing in things:
+        if isinstance(thing, _PARTS):
+            found.append(thing)
+        elif type(thing) is list:
+            found += _parts_in(thing)
+        elif type(thing) is dict:
+            found += _parts_in(thing.values())
+    return found
