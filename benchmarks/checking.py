@@ -73,6 +73,9 @@ def _seconds(command: list[str]) -> float:
 
 def start_up() -> None:
     etch = [shutil.which("etch", path=Path(sys.executable).parent) or "etch", "check", GAME]
+    _seconds([*etch[:-1], "kuhn"])  # to cache the bytecode, as an install does
+    for kept in Path(os.environ["XDG_CACHE_HOME"]).glob("etch/*"):
+        kept.unlink()
     first = _seconds(etch)
     pairs = [(_seconds(etch), _seconds(IMPORTS)) for _ in range(RUNS)]
     later, imports = map(statistics.median, zip(*pairs, strict=True))
@@ -94,6 +97,6 @@ def growth() -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ["XDG_CACHE_HOME"] = scratch
+        os.environ |= {"XDG_CACHE_HOME": scratch, "PYTHONPYCACHEPREFIX": scratch, "PYTHONDONTWRITEBYTECODE": ""}
         start_up()
         growth()
