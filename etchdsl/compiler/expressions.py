@@ -85,7 +85,8 @@ class Expressions(Lists):
             case Apply(operator="copy of", arguments=[thing, design]):
                 card, originals = self.get(thing, no), self.tables.originals(design.type.name)
                 self.peek(card, thing)
-                b.branch(b.eq(b.load(originals, card), b.load(originals, self.get(design, no))), yes, no)
+                self.peek(model := self.get(design, no), design)
+                b.branch(b.eq(b.load(originals, card), b.load(originals, model)), yes, no)
             case Apply(operator="is in", arguments=[thing, items]):
                 self.skip_if_moved(thing, no)
                 self._contains(thing, items, yes, no)

@@ -144,7 +144,7 @@ def test_new_is_a_fault_when_none_is_left(tmp_path):
         ("put wolf if true else owl in army", "names a card and not one of its copies"),
         ('choose x from [favourite, owl] "?"', "names a card and not one of its copies"),
         ('say "{holds(wolf)} {holds(first(hand))}"', "a card's name or one particular copy"),
-        ("let x = first(hand); put new x in army", "where a card's name is needed"),
+        ("let x = first(hand); put 1 x in army", "where a card's name is needed"),
     ],
 )
 def test_what_needs_one_copy_is_refused(tmp_path, steps, message):

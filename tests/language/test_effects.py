@@ -120,3 +120,15 @@ def test_a_guess_keeps_a_lasting_effect_on_its_card(tmp_path):
     state.choose("rat")
     for seed in range(10):
         assert changes(state.guess(2, seed), 2) == {"rat": {"attack": 6}, "bomb": {}}
+
+
+def test_a_new_copy_of_a_hidden_card_is_not_told(tmp_path):
+    steps = """
+        put 1 wolf, 1 coin in deck
+        shuffle deck
+        let mystery = top of deck
+        let twin = new mystery
+        say "It is {twin}."
+    """
+    told = " ".join(event.text(2) or "" for event in table(tmp_path, steps).events)
+    assert "It is" in told and "Wolf" not in told and "Coin" not in told
