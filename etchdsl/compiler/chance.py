@@ -1,6 +1,6 @@
 """Lower `shuffle` and `roll`."""
 
-from etchdsl.compiler import sites, zones
+from etchdsl.compiler import departures, sites, zones
 from etchdsl.compiler.code import HIGHEST, Fault
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.lists import zone_of
@@ -30,6 +30,9 @@ def shuffle(code: Expressions, body: checked.Body, held: checked.Held) -> None:
     code.tick(held.place, 1 + stock.size // 4)
     key = f"{body.chance_name}/{zone.owner.name if zone.owner else ''}.{zone.name}"
     seed = _chance(code, key, code.layout.owners(zone), owner)
+    if code.rules.waiting and stock.name in code.layout.pasts:  # its cards are new ones, as after a move
+        with code.as_a_whole(held), code.each(held) as (card, _):
+            departures.leave(code, held, card, NOTHING)
     code.b.call(zones.shuffle(code.plan, stock), owner + stock.first_spot[zone], seed)
 
 
