@@ -12,7 +12,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 from etchdsl import shipped
@@ -27,21 +26,14 @@ RUNS = 15
 IMPORTS = [sys.executable, "-c", "import lark, pydantic, ruamel.yaml, click"]
 
 
-def _names(tree: object) -> Iterator[syntax.Name]:
-    if isinstance(tree, syntax.Name):
-        yield tree
-    elif isinstance(tree, list | syntax.Node):
-        for part in tree if isinstance(tree, list) else vars(tree).values():
-            yield from _names(part)
-
-
 def multiplied(times: int) -> Sources:
     """One rules file that holds the game this many times over, each copy with names and cards of its own."""
     original = Sources(shipped.games()[GAME].as_posix())
     _, rules, cards = check(original, examples=False)
     assert rules
     text = original.files.pop(original.main).decode()
-    names = {name.place: name.text for name in _names(parse("", text, Report()))}
+    nodes = syntax.walk(parse("", text, Report()))
+    names = {name.place: name.text for name in nodes if isinstance(name, syntax.Name)}
     own = {*rules.values, *rules.routines, *rules.traits, *(holding.name for holding in rules.holdings)}
     own |= {*rules.schema.kinds, *rules.schema.groups, *rules.schema.card_types}
     own |= {word for members in rules.schema.kinds.values() for word in members}

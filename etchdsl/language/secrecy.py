@@ -41,7 +41,8 @@ def _for_another(level: Level) -> Level:
 class Secrecy:
     def __init__(self, rules: checked.Rules) -> None:
         self.rules, self.effects = rules, Effects(rules)
-        self.publicity, self.timing = Publicity(rules, self.effects), Timing(rules, self.effects)
+        self.publicity = Publicity(rules, self.effects)
+        self.timing = Timing(rules, self.effects, self.publicity.parts)
         self.lasting: set[checked.Variable] = set()  # the names that may hold a secret at a choice
         self.doubtful: set[checked.Branch] = set()  # the chooser may not know what they allow
         self.disclosed: dict[checked.Statement, list[checked.Variable]] = {}  # the names that it gives away

@@ -1,10 +1,10 @@
 """Find, without playing, what the rules of timing need kept: for how long, for whom, and of which cards."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from etchdsl.language import checked
-from etchdsl.language.effects import Effects, bodies_of, is_player, reached, steps_of, with_values
+from etchdsl.language.effects import Effects, is_player, reached, steps_of, with_values
 from etchdsl.language.schema import Field
 from etchdsl.language.types import Base
 from etchdsl.language.walk import Part, children, walk, walk_rules
@@ -12,13 +12,15 @@ from etchdsl.language.walk import Part, children, walk, walk_rules
 OWNER = "owner"
 # About a card: a figure, a counter, whether it has a trait or one of that trait's figures, or OWNER.
 Fact: TypeAlias = Field | checked.Counter | tuple[checked.Trait, int | None] | str
+Handings: TypeAlias = dict[checked.Variable, list[checked.Variable]]  # by name, those that it gives its card to
 
 
 class Timing:
-    def __init__(self, rules: checked.Rules, effects: Effects) -> None:
+    def __init__(self, rules: checked.Rules, effects: Effects, parts: list[Part]) -> None:
+        """`parts` are all those of the bodies' statements."""
         self.rules, self.effects = rules, effects
         self._reactions = [*rules.reactions, *rules.waiting]
-        self._parts = list(walk([steps_of(body) for body in bodies_of(rules)]))
+        self._parts = parts
         reacting = effects.statements([reaction.statements for reaction in self._reactions])
         self.hands_over = any(isinstance(step, checked.Assign) and is_player(step.target) for step in reacting)
         self.holding = self._holding(reacting)
@@ -31,8 +33,10 @@ class Timing:
         # The names through which a card is seen as it last was, and those of them that let go of it.
         changing = (change.trait for value in rules.all_values for change in value.changes)
         carriers = {trait.this for trait in changing if trait.this and self.together}
-        self.looking_back = self._passed_on({*carriers, *(name for each in self._reactions for name in kept_by(each))})
-        self.loose = self._passed_on({name for each in rules.waiting for name in each.parameters[each.brought :]})
+        onward = _handings({*parts, *walk_rules(rules)})
+        kept = (name for each in self._reactions for name in kept_by(each))
+        self.looking_back = _passed_on([*carriers, *kept], onward)
+        self.loose = _passed_on((name for each in rules.waiting for name in each.parameters[each.brought :]), onward)
 
     # How long
 
@@ -94,7 +98,7 @@ class Timing:
         steps = list(self._own_steps(loop.body))
         if any(isinstance(step, checked.Menu | checked.Resolve) or _plays_a_phase(step) for step in steps):
             return False
-        names = self._passed_on({loop.variable}, steps)
+        names = _passed_on([loop.variable], _handings(steps))
 
         def is_about_it(things: list[checked.Expr]) -> bool:
             return any(isinstance(thing, checked.Local) and thing.variable in names for thing in things)
@@ -111,32 +115,6 @@ class Timing:
                 if isinstance(part, checked.Invoke) and not part.routine.is_phase and part.routine not in seen:
                     seen.add(part.routine)
                     waiting.append(part.routine.statements)
-
-    def _passed_on(self, names: set[checked.Variable], steps: list[Part] | None = None) -> set[checked.Variable]:
-        """These names for cards, and all the names to which they are handed."""
-        links: list[tuple[checked.Expr, checked.Variable]] = []
-        for step in [*self._parts, *walk_rules(self.rules)] if steps is None else steps:
-            if isinstance(step, checked.Let):
-                links.append((step.value, step.variable))
-            elif isinstance(step, checked.Over | checked.ForEach):
-                links.append((step.source, step.variable))
-            elif isinstance(step, checked.Invoke):
-                links += zip(step.arguments, step.routine.parameters, strict=True)
-            elif isinstance(step, checked.Use):
-                links += zip(step.arguments, step.value.parameters, strict=True)
-                for change in step.value.changes:
-                    links += zip(step.arguments, change.parameters, strict=False)
-        onward: dict[checked.Variable, list[checked.Variable]] = {}
-        for value, name in links:
-            for earlier in names_behind(value):
-                onward.setdefault(earlier, []).append(name)
-        waiting = [name for name in names if is_one_card(name)]
-        found = set(waiting)
-        while waiting:
-            new = [name for name in onward.get(waiting.pop(), []) if name not in found]
-            found.update(new)
-            waiting += new
-        return found
 
     def _remembered(self) -> dict[str, list[Fact]]:
         """For each card type whose moves matter to reactions: what they may ask about a card that has left."""
@@ -160,6 +138,37 @@ class Timing:
             if card.type.name in held:
                 found.setdefault(card.type.name, {})[fact] = None
         return {name: list(facts) for name, facts in found.items()}
+
+
+def _handings(parts: Iterable[Part]) -> Handings:
+    links: list[tuple[checked.Expr, checked.Variable]] = []
+    for part in parts:
+        if isinstance(part, checked.Let):
+            links.append((part.value, part.variable))
+        elif isinstance(part, checked.Over | checked.ForEach):
+            links.append((part.source, part.variable))
+        elif isinstance(part, checked.Invoke):
+            links += zip(part.arguments, part.routine.parameters, strict=True)
+        elif isinstance(part, checked.Use):
+            links += zip(part.arguments, part.value.parameters, strict=True)
+            for change in part.value.changes:
+                links += zip(part.arguments, change.parameters, strict=False)
+    onward: Handings = {}
+    for value, name in links:
+        for earlier in names_behind(value):
+            onward.setdefault(earlier, []).append(name)
+    return onward
+
+
+def _passed_on(names: Iterable[checked.Variable], onward: Handings) -> set[checked.Variable]:
+    """These names for cards, and all the names to which they are handed."""
+    waiting = [name for name in names if is_one_card(name)]
+    found = set(waiting)
+    while waiting:
+        new = [name for name in onward.get(waiting.pop(), []) if name not in found]
+        found.update(new)
+        waiting += new
+    return found
 
 
 def _plays_a_phase(step: Part) -> bool:
