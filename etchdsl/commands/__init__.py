@@ -3,7 +3,6 @@
 import atexit
 import gc
 import importlib
-import io
 import os
 import re
 import sys
@@ -12,6 +11,7 @@ from typing import Any
 import click
 
 from etchdsl import shipped
+from etchdsl.commands import streams
 from etchdsl.commands.shared import INTERRUPTED, PIPE_CLOSED, styled
 from etchdsl.diagnostics import Faults, UsageFault, printable, suggest
 
@@ -40,9 +40,7 @@ class Etch(click.Group):
         return super().resolve_command(ctx, args)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        for stream in (sys.stdin, sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="replace")  # a card's name must not stop a game on an ASCII terminal
+        streams.prepare()
         # Nearly all that start-up makes stays in use, so seeking garbage early, or at exit, is time lost.
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)

@@ -99,6 +99,9 @@ class Screen:
                 self.private = False
 
     def wipe(self) -> None:
+        if self._console.legacy_windows:  # it takes no escape codes, and `cls` empties its scrollback too
+            os.system("cls")
+            return
         if self._console.is_dumb_terminal:
             self._console.line(200)
             return
