@@ -10,8 +10,10 @@ from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import (
     AS_IT_WAS,
     FROZEN,
+    GONE,
     IN_THE_BLOW,
     JUST_LEFT,
+    MARK_BITS,
     MOVED,
     WAS_IN_FORCE,
     Cell,
@@ -57,13 +59,14 @@ def _write_leave(plan: Plan, type: Type, name: str) -> Function:
     with b.when((spot < 0) | b.eq(spot, destination)):
         b.store(past.flags, card, flags & ~(FROZEN | JUST_LEFT))
         b.give()
-    was_in_play, is_in_play = (
-        b.load(past.in_play, spot),
-        (destination >= 0) & b.load(past.in_play, b.max(destination, 0)),
+    was_in_play, was_face_up = b.load(past.in_play, spot), b.load(stock.face_up, spot)
+    is_in_play, is_face_up = (
+        (destination >= 0) & b.load(column, b.max(destination, 0)) for column in (past.in_play, stock.face_up)
     )
     enters_play = is_in_play > was_in_play
+    rise = 2 * (is_in_play - was_in_play) + is_face_up - was_face_up  # toward play, or else into sight
     # Of a card that leaves a hand or a deck, or that comes into play, there is nothing to look back on.
-    is_remembered = b.load(stock.face_up, spot) & b.eq(enters_play, 0)
+    is_remembered = was_face_up & b.eq(enters_play, 0)
     has_just_left = is_remembered & ((was_in_play > is_in_play) | b.ne(flags & IN_THE_BLOW, 0))
     is_needed = b.variable(has_just_left)
     with _each_keeper(code, type, card) as (entry, shift):
@@ -76,10 +79,14 @@ def _write_leave(plan: Plan, type: Type, name: str) -> Function:
         _remember_the_rest(code, past, card, type)
     with _each_keeper(code, type, card) as (entry, shift):
         marks = b.load(layout.queue, entry + Cell.MARKS)
-        own = (b.load(layout.queue, entry + Cell.STATE) > entries.READY) * MOVED | is_remembered * AS_IT_WAS
-        # For an entry that let go of it before, this is another card's leaving.
-        own = b.select(marks >> shift & MOVED & has_just_left, MOVED, marks >> shift & (MOVED | AS_IT_WAS) | own)
-        b.store(layout.queue, entry + Cell.MARKS, marks & ~((MOVED | AS_IT_WAS) << shift) | own << shift)
+        before = marks >> shift & (MOVED | AS_IT_WAS | GONE)
+        # A block that waits for a moment lets go at any move. One that is ready follows the card until it comes back.
+        is_waiting = b.load(layout.queue, entry + Cell.STATE) > entries.READY
+        step = b.select(before & GONE, b.select(rise > 0, MOVED, 0), b.select(rise < 0, GONE, 0))
+        after = before | b.select(is_waiting, MOVED, step) | is_remembered * AS_IT_WAS
+        # For a block that let go of it before, this is another card's leaving.
+        after = b.select(has_just_left & b.eq(before & (MOVED | GONE), MOVED), MOVED, after)
+        b.store(layout.queue, entry + Cell.MARKS, marks & ~(before << shift) | after << shift)
     gone = FROZEN | JUST_LEFT | enters_play * AS_IT_WAS
     b.store(past.flags, card, flags & ~gone | has_just_left * JUST_LEFT)
     b.store(past.has_left, 0, b.load(past.has_left) | has_just_left)
@@ -94,7 +101,7 @@ def _each_keeper(code: Expressions, type: Type, card: Operand) -> Iterator[tuple
         positions = b.load(_positions(code.plan, type), b.load(cells, entry + Cell.REACTION))
         with b.bits(positions) as (position, other):
             b.jump_if(b.ne(b.load(cells, entry + Cell.NAMES + position), card), other.again)
-            yield entry, 2 * position
+            yield entry, MARK_BITS * position
 
 
 def _positions(plan: Plan, type: Type) -> Region:

@@ -25,7 +25,11 @@ FROZEN = 8  # its last figures are already taken
 IN_THE_BLOW = 16  # it is one of a loop's cards, which are announced and moved as if at once
 NAMED = 32  # by the moment that is being announced
 WAS_IN_FORCE = 64  # and upward, by `in force` line: as that loop began
-_MARKED = 30  # an entry's MARKS has room for so many names
+
+# An entry's MARKS has three bits for each card that it keeps: MOVED, AS_IT_WAS and this one.
+GONE = 4  # the card has left play, or the table, while the reaction was ready to run
+MARK_BITS = 3
+_MARKED = 20  # there is room for so many names
 
 
 class Cell:

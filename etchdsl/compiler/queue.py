@@ -8,7 +8,18 @@ from etchdsl import limits
 from etchdsl.compiler.code import Fault
 from etchdsl.compiler.entries import READY, SPENT, drop, each_entry
 from etchdsl.compiler.expressions import Expressions
-from etchdsl.compiler.layout import AS_IT_WAS, IN_THE_BLOW, JUST_LEFT, MOVED, NAMED, Cell, marked_cards, start_of
+from etchdsl.compiler.layout import (
+    AS_IT_WAS,
+    GONE,
+    IN_THE_BLOW,
+    JUST_LEFT,
+    MARK_BITS,
+    MOVED,
+    NAMED,
+    Cell,
+    marked_cards,
+    start_of,
+)
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import masks
 from etchdsl.compiler.stocks import at_spot
@@ -60,15 +71,17 @@ def add(
 
 
 def marks(code: Expressions, reaction: checked.Reaction, names: Sequence[checked.Variable | None]) -> Operand:
-    """Two bits for each card that an entry keeps: whether it has MOVED, and whether it is seen AS_IT_WAS."""
+    """The MARKS of an entry that is new, or whose moment has come."""
     word: Operand = 0
     for position, _ in marked_cards(code.layout, reaction):
         if name := names[position]:
             flags = code.flags_of(code.scalar(name), name.type)
             bits = code.b.select(flags & code.looking_back(), AS_IT_WAS, 0) | code.marks.get(name, 0)
-            if name in code.plan.timing.loose and name not in code.marks:
+            if not reaction.waits:
+                bits = bits | code.b.select(flags & JUST_LEFT, GONE, 0)
+            elif name in code.plan.timing.loose and name not in code.marks:
                 bits = bits | flags & MOVED
-            word = word | bits << 2 * position
+            word = word | bits << MARK_BITS * position
     return word
 
 
@@ -115,7 +128,7 @@ def opened(code: Expressions, reaction: checked.Reaction, entry: Operand) -> Ite
         code.marks = dict(outer)
         for position, name in marked_cards(layout, reaction):
             if position >= reaction.brought:
-                bits = b.load(layout.queue, entry + Cell.MARKS) >> 2 * position & (MOVED | AS_IT_WAS)
+                bits = b.load(layout.queue, entry + Cell.MARKS) >> MARK_BITS * position & (MOVED | AS_IT_WAS)
                 # A card that is announced just after it left is still the one that was meant.
                 flags = code.flags_of(code.scalar(name), name.type)
                 is_fresh = b.select(flags & (NAMED | IN_THE_BLOW), flags & code.looking_back() & JUST_LEFT, 0)
@@ -134,6 +147,15 @@ def darken_waiting(code: Expressions, reaction: checked.Reaction) -> None:
     """Whether this block is still in the queue depends on what was just read."""
     if code.secrecy.is_secret(waiting(reaction)):
         code.track(masks.add_to, code.layout.slot(waiting(reaction)))
+
+
+def still_holds(code: Expressions, condition: checked.Expr, entry: Operand) -> Operand:
+    """That of a `while` block is asked of the player who set it going."""
+    b, acting = code.b, code.b.load(SEAT)
+    b.store(SEAT, 0, b.load(code.layout.queue, entry + Cell.OWNER))
+    holds = code.get(condition)
+    b.store(SEAT, 0, acting)
+    return holds
 
 
 def after_a_move(code: Expressions) -> None:
@@ -167,7 +189,7 @@ def _write_sweep(plan: Plan, function: str) -> Function:
                         b.jump_if(_is_gone(code, name), over)
                     if reaction.so_long_as:
                         code.track(masks.begin)
-                        holds = code.get(reaction.so_long_as)
+                        holds = still_holds(code, reaction.so_long_as, entry)
                         darken_waiting(code, reaction)
                         b.jump_unless(holds, over)
                     b.jump(end)

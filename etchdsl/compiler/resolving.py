@@ -7,7 +7,7 @@ from etchdsl import limits
 from etchdsl.compiler import departures, entries, guard, queue
 from etchdsl.compiler.code import Fault
 from etchdsl.compiler.expressions import Expressions
-from etchdsl.compiler.layout import AS_IT_WAS, MOVED, Cell, marked_cards
+from etchdsl.compiler.layout import AS_IT_WAS, MARK_BITS, MOVED, Cell, marked_cards
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import masks
@@ -181,7 +181,7 @@ def _run(
                 if reaction.replaces and reaction.trait:
                     acted(code, reaction.trait, names[len(body.parameters)] if reaction.trait.this else -1)
                 marked = marked_cards(layout, reaction)
-                marks = [cells[Cell.MARKS] >> 2 * position & (MOVED | AS_IT_WAS) for position, _ in marked]
+                marks = [cells[Cell.MARKS] >> MARK_BITS * position & (MOVED | AS_IT_WAS) for position, _ in marked]
                 with code.seeing(
                     [(names[at], name.type, bits) for (at, name), bits in zip(marked, marks, strict=True)]
                 ):

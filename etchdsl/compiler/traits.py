@@ -62,7 +62,7 @@ def while_lasting(code: Expressions, clauses: list[tuple[Trait, Clause]]) -> Non
             with queue.if_waiting(code, effect.lasting, entry) as end:
                 if effect.lasting.so_long_as:
                     with code.b.when(code.b.eq(queue.in_a_blow(code), 0)):  # then it held at the start
-                        code.unless(effect.lasting.so_long_as, end)
+                        code.b.jump_unless(queue.still_holds(code, effect.lasting.so_long_as, entry), end)
                 clause(NOTHING, entry // code.layout.queue_stride, end)
 
 

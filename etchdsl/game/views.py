@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias, cast
 from etchdsl.cards.model import Face, TraitUse, traits_on
 from etchdsl.cards.wording import trait_text
 from etchdsl.compiler import sites, views
-from etchdsl.compiler.layout import MOVED, Cell
+from etchdsl.compiler.layout import MARK_BITS, MOVED, Cell
 from etchdsl.compiler.secrets.masks import HIDDEN
 from etchdsl.diagnostics import printable
 from etchdsl.game.compiled import CompiledGame, Run
@@ -273,7 +273,7 @@ class Viewer:
                 is_over |= (
                     is_known
                     and name in reaction.subjects
-                    and bool(self.cells[start + Cell.MARKS] >> 2 * position & MOVED)
+                    and bool(self.cells[start + Cell.MARKS] >> MARK_BITS * position & MOVED)
                 )
             if not is_over and not (reaction.shows_on_cards and all_known):
                 words = f"{reaction.effect.text} ({', '.join(meanings)})" if meanings else reaction.effect.text

@@ -28,15 +28,15 @@ class Node:
 
 
 def walk(*roots: object) -> Iterator[Node]:
-    """The nodes among the roots, which may be lists, and all the nodes inside them."""
-    waiting = list(roots)
+    """The nodes among the roots, which may be lists, and all the nodes inside them, in the order written."""
+    waiting = list(roots)[::-1]
     while waiting:
         part = waiting.pop()
         if isinstance(part, Node):
             yield part
-            waiting += vars(part).values()
+            waiting += reversed(vars(part).values())
         elif isinstance(part, list):
-            waiting += part
+            waiting += reversed(part)
 
 
 # Expressions
@@ -185,6 +185,7 @@ class Put(Statement):
     if_able: bool
     facing: str = ""
     as_it_is: bool = False
+    until: "Awaited | None" = None
 
 
 class Remove(Statement):
@@ -326,7 +327,7 @@ class Grant(Statement):
     """Changes which traits a card has. A statement, or a clause, which may have a condition."""
 
     verb: str  # give, take, make
-    card: Name
+    card: Expr
     trait: Name | None = None  # `take all traits` has none
     arguments: list[Expr] | None = None  # the trait's, or for `make` the card that is copied
     condition: Expr | None = None

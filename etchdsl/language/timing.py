@@ -27,7 +27,6 @@ class Timing:
         named = with_values([force.formula for force in rules.standing_forces])
         self.in_play = {part.holding for part in named if isinstance(part, checked.Held)}
         self.together = {part for part in self._parts if isinstance(part, checked.ForEach) and self._is_one_blow(part)}
-        self.remembered = self._remembered()
         figures = walk(*map(_parts_of, reached(list(rules.changed_fields.values()))))
         self.behind_figures = {part.holding for part in figures if isinstance(part, checked.Held)}
         # The names through which a card is seen as it last was, and those of them that let go of it.
@@ -36,7 +35,12 @@ class Timing:
         onward = _handings({*parts, *walk_rules(rules)})
         kept = (name for each in self._reactions for name in kept_by(each))
         self.looking_back = _passed_on([*carriers, *kept], onward)
-        self.loose = _passed_on((name for each in rules.waiting for name in each.parameters[each.brought :]), onward)
+        taken = [name for each in rules.waiting for name in each.parameters[each.brought :]]
+        handled = {name for step in reacting for name in _handled_by(step)}
+        heard = (name for each in self._reactions if not each.replaces for name in kept_by(each))
+        letting_go = [*taken, *(name for name in heard if not handled.isdisjoint(_passed_on([name], onward)))]
+        self.loose = _passed_on(letting_go, onward)
+        self.remembered = self._remembered(letting_go)
 
     # How long
 
@@ -116,11 +120,10 @@ class Timing:
                     seen.add(part.routine)
                     waiting.append(part.routine.statements)
 
-    def _remembered(self) -> dict[str, list[Fact]]:
+    def _remembered(self, letting_go: list[checked.Variable]) -> dict[str, list[Fact]]:
         """For each card type whose moves matter to reactions: what they may ask about a card that has left."""
         held = {name.type.name for each in self._reactions for name in kept_by(each) if is_one_card(name)}
-        taken = (name for each in self.rules.waiting for name in each.parameters[each.brought :])
-        found: dict[str, dict[Fact, None]] = {name.type.name: {} for name in taken if is_one_card(name)}
+        found: dict[str, dict[Fact, None]] = {name.type.name: {} for name in letting_go if is_one_card(name)}
         found |= {loop.variable.type.name: {OWNER: None} for loop in self.together}
         bodies = sorted(reached(list(self._reactions)), key=lambda body: body.place)
         for part in walk(*map(_parts_of, bodies)):
@@ -169,6 +172,20 @@ def _passed_on(names: Iterable[checked.Variable], onward: Handings) -> set[check
         found.update(new)
         waiting += new
     return found
+
+
+def _handled_by(step: checked.Statement) -> set[checked.Variable]:
+    """The names whose cards a step moves or changes."""
+    match step:
+        case checked.Put() | checked.Remove() | checked.Turn():
+            cards = step.cards
+        case checked.Assign(target=checked.Held(owner=checked.Expr() as card) | checked.Apply(arguments=[card])):
+            cards = [card]
+        case checked.NextTime():
+            return set(step.taken)
+        case _:
+            cards = []
+    return {card.variable for card in cards if isinstance(card, checked.Local)}
 
 
 def _plays_a_phase(step: Part) -> bool:

@@ -133,7 +133,7 @@ def test_a_keyword_can_be_a_name_or_is_said_to_be_reserved(word):
     else:
         change, put = declarations(text)[1].body
         assert shape([change.target, change.amount]) == [word, ("+", word, ("Call", "f", [word]))]
-        assert shape(put) == ("Put", [word], False, word, False, "", False)
+        assert shape(put) == ("Put", [word], False, word, False, "", False, None)
 
 
 NAMED_ALL_OVER = """

@@ -12,6 +12,7 @@ from etchdsl.language.checker.flows import Flows
 from etchdsl.language.checker.idle import warn_of_idle
 from etchdsl.language.checker.presence import shown_present
 from etchdsl.language.checker.scope import CardIds, World, scope_of
+from etchdsl.language.checker.sides import warn_of_sides
 from etchdsl.language.checker.spelling import blame_declarations
 from etchdsl.language.checker.unfolding import check_unfolding
 from etchdsl.language.effects import reached
@@ -52,6 +53,7 @@ def define(world: World, cards: dict[str, CardIds], carried: set[tuple[str, str]
         given = [key for each in world.rules.grants.values() for key in each.given]
         _warn_of_unused(world, {name for name, _ in [*carried, *given]})
         warn_of_idle(world.rules, world.report)
+        warn_of_sides(flows)
         check_unfolding(world.rules, world.report)
     return world.rules
 

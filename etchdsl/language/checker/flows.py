@@ -60,7 +60,7 @@ class Flows:
         for field, value in rules.changed_fields.items():
             self.give(field, *(change.assign.amount for change in value.changes))
         for reaction in [*rules.reactions, *rules.waiting]:
-            self._hand_on(self._brought_to(reaction), reaction.parameters, reaction.trait, reaction)
+            self._hand_on(self.brought_to(reaction), reaction.parameters, reaction.trait, reaction)
 
     def give(self, holder: Holder | None, *exprs: checked.Expr) -> None:
         if holder:
@@ -85,7 +85,7 @@ class Flows:
         for parameter, argument in zip(parameters, arguments, strict=False):
             self.give(parameter, argument)
 
-    def _brought_to(self, reaction: checked.Reaction) -> list[checked.Variable]:
+    def brought_to(self, reaction: checked.Reaction) -> list[checked.Variable]:
         name, _, edge = reaction.moment.partition(" ")
         if edge and (routine := self.world.rules.routines.get(name)):
             return [parameter for parameter in routine.parameters if not parameter.type.many]

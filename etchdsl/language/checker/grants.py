@@ -3,7 +3,8 @@
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checked import Basis
 from etchdsl.language.checker import names, patterns
-from etchdsl.language.checker.expressions import any_copy, expect
+from etchdsl.language.checker.copies import single
+from etchdsl.language.checker.expressions import any_copy, expect, expression
 from etchdsl.language.checker.mismatches import fit
 from etchdsl.language.checker.scope import Scope, World, scope_of
 from etchdsl.language.schema import Field
@@ -12,7 +13,10 @@ from etchdsl.language.types import FLAG, NUMBER, Base, Type
 
 def check(world: World, source: syntax.Grant, trait: checked.Trait) -> None:
     place, scope = source.place, scope_of(world, checked.Body(trait.name, source.place), trait)
-    type = _card_type(scope, source)
+    word = card_name(world, source)
+    meant = None if word is source.card else expression(scope, source.card)
+    known = meant or scope.variables.get(word.text)
+    type = _card_type(scope, source, word, known.type if known else None)
     if type.base is not Base.CARD:
         return
     grants = world.rules.grants.setdefault(type.name, checked.Grants())
@@ -27,12 +31,15 @@ def check(world: World, source: syntax.Grant, trait: checked.Trait) -> None:
         key = about, _figures(scope, source)
         name = " ".join(["is given", about, *map(str, key[1])])
         value = grants.given[key] = grants.given.get(key) or _value(world, name, type, NUMBER, 0)
-        if trait.lasting and (card := scope.variables.get(source.card.text)) in trait.parameters and card:
+        if trait.lasting and (card := scope.variables.get(word.text)) in trait.parameters and card:
             given = world.trait_for(world.rules.traits[about], type)  # it comes with fresh counters
             trait.lasting.renews += ((given, trait.parameters.index(card)),)
     assert value
     scope.body = value
-    parameters = patterns.pattern(scope, source, source.verb, value.parameters, [source.card])
+    parameters = patterns.pattern(scope, source, source.verb, value.parameters, [word])
+    if meant:
+        sides = [checked.Local(place, type, parameters[0]), single(scope, meant)]
+        scope.singled_out.append(checked.Apply(place, FLAG, "is in" if meant.type.many else "is", sides))
     scope, condition = patterns.guarded(scope, source.condition)
     amount: checked.Expr = checked.Const(place, value.formula.type, int(source.verb == "give"))
     if source.verb == "make" and source.arguments:
@@ -48,8 +55,14 @@ def check(world: World, source: syntax.Grant, trait: checked.Trait) -> None:
     value.changes.append(checked.Change(trait, assign, parameters, condition, basis))
 
 
-def _card_type(scope: Scope, source: syntax.Grant) -> Type:
-    world, word = scope.world, source.card
+def card_name(world: World, source: syntax.Grant) -> syntax.Name:
+    """A formula, such as `first(army)`, goes by its own words."""
+    card = source.card
+    return card if isinstance(card, syntax.Name) else syntax.Name(card.place, world.quote(card))
+
+
+def _card_type(scope: Scope, source: syntax.Grant, word: syntax.Name, known: Type | None) -> Type:
+    world = scope.world
     traits = [trait for trait in world.rules.traits.values() if trait.this]
     if source.trait:
         if not world.find({trait.name: trait for trait in traits}, source.trait, "trait of cards"):
@@ -58,12 +71,12 @@ def _card_type(scope: Scope, source: syntax.Grant) -> Type:
     possible = list(dict.fromkeys(trait.this.type for trait in traits if trait.this))
     if source.verb == "make":
         possible = [world.types[name] for name in world.schema.card_types]
-    if variable := scope.variables.get(word.text):
-        if variable.type.item in possible or variable.type.base is Base.UNKNOWN:
-            return variable.type.item
+    if known:
+        if known.item in possible or known.base is Base.UNKNOWN:
+            return known.item
         what = f"`{source.trait.text}`" if source.trait else "traits"
         hint = "Name one card. For a player, write what holds under `until ...:` or `from now on:`."
-        return world.error(word, f"`{word.text}` is {variable.type}, which cannot carry {what}", hint).type
+        return world.error(word, f"`{word.text}` is {known}, which cannot carry {what}", hint).type
     possible = [type for type in possible if type.name.lower() == word.text.lower()] or possible
     if len(possible) != 1:
         message = f"this does not say which type of card `{word.text}` is"

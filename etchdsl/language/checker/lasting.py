@@ -20,15 +20,19 @@ def grant(scope: Scope, source: syntax.Grant) -> checked.Block:
         scope.world.error(source, f"`{source.verb}` is for a card's traits, and this names no trait", hint)
         return []
     scope = scope.inner()
-    steps = []
-    if source.card.text not in scope.variables:
-        steps.append(_let(scope, source.card, expression(scope, source.card)))
+    steps = _name_the_card(scope, source)
     if source.verb == "make" and source.arguments:  # what the other card copies later does not matter
         model = syntax.Name(source.arguments[0].place, "the card that is copied")
         steps.append(_let(scope, model, grants.model_of(scope, source.arguments[0])))
         scope.variables[model.text].any_copy = True  # only its face matters, wherever it goes
         source = replace(source, arguments=[model])
     return [*steps, *lasting(scope, syntax.Lasting(source.place, None, None, [source]))]
+
+
+def _name_the_card(scope: Scope, source: syntax.Grant) -> checked.Block:
+    """The card is found once, as the effect begins."""
+    name = grants.card_name(scope.world, source)
+    return [] if name.text in scope.variables else [_let(scope, name, expression(scope, source.card))]
 
 
 def _moves_a_card(scope: Scope, source: syntax.Grant) -> bool:
@@ -41,6 +45,11 @@ def _moves_a_card(scope: Scope, source: syntax.Grant) -> bool:
 def lasting(scope: Scope, source: syntax.Lasting) -> checked.Block:
     world, scope = scope.world, scope.inner()
     steps = [_let(scope, name, value) for name, value in _implied(scope, source)]
+    source = replace(source, clauses=list(source.clauses))
+    for at, clause in enumerate(source.clauses):
+        if isinstance(clause, syntax.Grant) and not isinstance(clause.card, syntax.Name):
+            steps += _name_the_card(scope, clause)
+            source.clauses[at] = replace(clause, card=grants.card_name(world, clause))
     taken = _taken(scope, source)
     reaction = checked.Reaction("until", source.place)
     name = scope.trait.name if scope.trait else scope.body.name
@@ -80,7 +89,7 @@ def _implied(scope: Scope, source: syntax.Lasting) -> Iterator[tuple[syntax.Name
     """`you`, and a card or a player that a clause singles out by a name of the rules, such as `foe`."""
     world = scope.world
     heads = {source.until and source.until.occasion, *source.clauses}
-    for node in _nodes(source):
+    for node in syntax.walk(source):
         if isinstance(node, syntax.Name) and node.text == "you" and "you" not in {*scope.variables, *world.names}:
             yield node, names.acting_player(node)
         for word in subjects(node) if node in heads else []:
@@ -111,7 +120,9 @@ def subjects(node: syntax.Node) -> list[syntax.Name]:
 
 def _taken(scope: Scope, source: syntax.Lasting) -> list[checked.Variable]:
     taken: dict[checked.Variable, None] = {}
-    for word in (node for node in _nodes(source) if isinstance(node, syntax.Name)):
+    nodes = list(syntax.walk(source))
+    after_dots = {node.name for node in nodes if isinstance(node, syntax.Dot)}
+    for word in (node for node in nodes if isinstance(node, syntax.Name) and node not in after_dots):
         is_counter = scope.trait and word.text in scope.trait.counters
         variable = scope.variables.get(word.text) or (scope.variables.get("this") if is_counter else None)
         if variable and variable.type.many:
@@ -127,13 +138,3 @@ def _taken(scope: Scope, source: syntax.Lasting) -> list[checked.Variable]:
 def _kept(scope: Scope, variable: checked.Variable) -> checked.Variable:
     is_there = variable.type.optional and variable in scope.present
     return replace(variable, assignable=False, type=variable.type.being(Presence.USUAL) if is_there else variable.type)
-
-
-def _nodes(thing: object) -> Iterator[syntax.Node]:
-    """All that lie inside, but for the names after a dot."""
-    if isinstance(thing, syntax.Node):
-        yield thing
-        yield from _nodes(thing.base if isinstance(thing, syntax.Dot) else list(vars(thing).values()))
-    elif isinstance(thing, list):
-        for item in thing:
-            yield from _nodes(item)

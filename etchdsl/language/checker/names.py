@@ -45,6 +45,9 @@ def resolve_name(scope: Scope, source: syntax.Name, wanted: Type | None) -> chec
             message = f"`{name}` is in both {kinds[0]} and {kinds[1]}"
             return world.error(source, message, f"Write {kinds[0]}.{name}.")
         return checked.Const(place, world.types[kinds[0]], world.members[name][kinds[0]])
+    if name == "acting_player":
+        world.meant_as_acting.add(player := acting_player(source))
+        return player
     return _unknown(scope, source, wanted)
 
 

@@ -84,6 +84,9 @@ def pattern(
         if known and (known in effect.parameters if effect else waits and word.text == "this"):
             variables.append(_single_out(scope, word, known, type))
             continue
+        if known and waits and not effect:
+            hint = f"For that one only, write a new name in the brackets, and add: if that_name is {word.text}"
+            scope.world.report.warning(word.place, f"in these brackets `{word.text}` is a new name, for anything", hint)
         if effect and (meant := _slip_for(word.text, scope.world.names_around[effect])):
             scope.world.error(word, f"`{word.text}` would stand for anything here", Suggestion(word.text, meant))
         if word.text == "this" and (this := scope.variables.get("this")):

@@ -63,6 +63,7 @@ class World:
         self.naming_fields: set[Field] = set()
         self.lasting: list[tuple[syntax.Lasting, checked.Trait]] = []  # their clauses are checked last
         self.names_around: dict[checked.Trait, list[str]] = {}  # where each of those stands
+        self.meant_as_acting: set[checked.Expr] = set()  # where the rules say `acting_player`
         self.fields_read: set[Field] = set()
         self.unchecked: dict[checked.Value, Callable[[], None]] = {}
         self.checking: list[checked.Value] = []

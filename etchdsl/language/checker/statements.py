@@ -2,7 +2,7 @@
 
 from etchdsl.diagnostics import suggest
 from etchdsl.language import checked, syntax
-from etchdsl.language.checker import assignments, endings, idioms, lasting, moves, names, patterns
+from etchdsl.language.checker import assignments, endings, idioms, lasting, loans, moves, names, patterns
 from etchdsl.language.checker.copies import to_name
 from etchdsl.language.checker.expressions import (
     any_copy,
@@ -50,6 +50,8 @@ def _statement(scope: Scope, source: syntax.Statement) -> checked.Block:
         case syntax.Reset():
             counters = [one for name in source.names for one in assignments.reset(scope, name)]
             return [checked.Reset(place, counters)]
+        case syntax.Put(until=syntax.Awaited() as until):
+            return _lend(scope.inner(), source, until)
         case syntax.Put():
             return moves.put(scope, source)
         case syntax.Pass():
@@ -112,6 +114,16 @@ def _statement(scope: Scope, source: syntax.Statement) -> checked.Block:
         case syntax.Menu():
             return [_menu(scope, source)]
     raise AssertionError(f"no check for {type(source).__name__}")
+
+
+def _lend(scope: Scope, source: syntax.Put, until: syntax.Awaited) -> checked.Block:
+    first = source.cards[0]
+    name = syntax.Name(first.place, "what is borrowed")
+    cards = syntax.Items(first.place, source.cards) if source.cards[1:] else first
+    return [
+        assignments.let(scope, syntax.Let(first.place, name, cards)),
+        *block(scope, loans.steps(scope, source, until, name)),
+    ]
 
 
 def _announce(scope: Scope, source: syntax.Invoke) -> checked.Block:

@@ -114,9 +114,9 @@ def _lies(place: Place, card: s.Expr, negated: s.Name | None, facing: str) -> s.
     return face_up if (facing == "up") != bool(negated) else s.Unary(place, "not", face_up)
 
 
-def _put(place: Place, cards: Any, word: s.Name, zone: s.Expr, facing: str | None, *manner: bool | None) -> s.Put:
-    as_it_is, if_able = map(bool, manner)
-    return s.Put(place, cards, word.text == "under", zone, if_able, facing or "", as_it_is)
+def _put(place: Place, cards: Any, word: s.Name, zone: s.Expr, facing: str | None, *manner: Any) -> s.Put:
+    as_it_is, if_able, until = manner
+    return s.Put(place, cards, word.text == "under", zone, bool(if_able), facing or "", bool(as_it_is), until)
 
 
 def _instead(place: Place, name: s.Name, arguments: Any, once: Any, condition: Any, body: Any = None) -> s.Reaction:

@@ -1,0 +1,68 @@
+"""Say `put CARDS in ZONE as it is until MOMENT` in plainer steps: a move now, and a `next time` block that moves back.
+
+A card on loan may be borrowed again. So it keeps its first lender in a counter, and goes home when that loan ends.
+"""
+
+from dataclasses import replace
+
+from etchdsl.language import checked, syntax, types
+from etchdsl.language.checker.expressions import expression
+from etchdsl.language.checker.scope import Scope
+from etchdsl.language.types import Base, Presence, Type
+
+_LENT_BY = "lent by"  # with a space, as in the names below, so that no name in the rules is the same
+
+
+def steps(scope: Scope, source: syntax.Put, until: syntax.Awaited, cards: syntax.Name) -> syntax.Block:
+    """`cards` already names the card or the list that is borrowed."""
+    world, at, type = scope.world, source.place, scope.variables[cards.text].type
+    zone = expression(scope, source.zone)
+    if Base.UNKNOWN in (type.base, zone.type.base):
+        return []
+    is_a_players = isinstance(zone, checked.Held) and zone.holding.owner == types.PLAYER
+    if not isinstance(zone, checked.Held) or not is_a_players or not source.as_it_is or source.if_able:
+        hint = "Write `put CARD in army as it is until ...`. For other moves, move it back under `next time ...:`."
+        world.error(source, "`until` lends a card from one player's place to the same place of another", hint)
+        return []
+    if type.base is not Base.CARD:
+        return [replace(source, until=None)]  # which says what is wrong
+    _declare(scope, source, type.item)
+    card = syntax.Name(at, "the borrowed card") if type.many else cards
+    lender, is_first = syntax.Name(at, "the lender"), syntax.Name(at, "the first loan")
+    lent_by = syntax.Dot(at, card, syntax.Name(at, _LENT_BY))
+    is_lent = syntax.Unary(at, "exists", lent_by)
+
+    def note(who: syntax.Name) -> syntax.Statement:
+        return syntax.If(at, is_first, [syntax.Change(at, "set", lent_by, who)], [])
+
+    there = replace(source, cards=[card], until=None)
+    back = replace(there, zone=syntax.Dot(at, lender, syntax.Name(at, zone.holding.name)), facing="")
+    returning = syntax.If(at, is_lent, [back, note(syntax.Name(at, "nothing"))], [])
+    lending: syntax.Block = [
+        syntax.Let(at, lender, syntax.Dot(at, card, syntax.Name(at, "owner"))),
+        syntax.Let(at, is_first, syntax.Unary(at, "not", is_lent)),
+        there,
+        note(lender),
+        syntax.NextTime(at, _singling_out(scope, until), [returning]),
+    ]
+    return [syntax.ForEach(at, syntax.Each(at, card, cards), lending)] if type.many else lending
+
+
+def _declare(scope: Scope, source: syntax.Put, card: Type) -> None:
+    owned = scope.world.owned.setdefault(card.name, {})
+    if _LENT_BY not in owned:
+        type = types.PLAYER.being(Presence.OPTIONAL)
+        owned[_LENT_BY] = checked.Counter(_LENT_BY, type, card, "visible", source.place)
+        scope.world.rules.holdings.append(owned[_LENT_BY])
+
+
+def _singling_out(scope: Scope, until: syntax.Awaited) -> syntax.Awaited:
+    """After `until`, a name from outside means that very thing. `next time` needs an `if` to say so."""
+    words, condition = [], until.condition
+    for word in until.occasion.arguments:
+        words.append(word)
+        if word.text != "this" and (word.text in scope.variables or word.text in scope.world.cards):
+            words[-1] = syntax.Name(word.place, f"any {word.text}")
+            test = syntax.Binary(word.place, "is", words[-1], word)
+            condition = syntax.Binary(word.place, "and", test, condition) if condition else test
+    return replace(until, occasion=replace(until.occasion, arguments=words), condition=condition)
