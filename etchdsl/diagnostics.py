@@ -1,7 +1,7 @@
 """One record for every fault: its place, a message and a hint."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 
@@ -43,8 +43,32 @@ class Diagnostic(NamedTuple):
         return "\n".join(lines)
 
 
-class Suggestion(str):
-    """A hint that offers another spelling. `Report` makes it the diagnostic's `replacement`."""
+class Hint(str):
+    """A hint that an editor can act on."""
+
+    known: Sequence[str] = ()  # the words that could stand at the place
+
+    def applied_to(self, text: str) -> str | None:
+        """The place's text once it is mended. `Report` makes it the diagnostic's `replacement`."""
+        return None
+
+
+class Fix(Hint):
+    """A hint with one sure way to follow it. In `mended`, {} stands for what is written now."""
+
+    mended: str
+
+    def __new__(cls, words: str, mended: str = "") -> "Fix":
+        hint = super().__new__(cls, words)
+        hint.mended = mended
+        return hint
+
+    def applied_to(self, text: str) -> str:
+        return self.mended.replace("{}", text)
+
+
+class Suggestion(Hint):
+    """A hint that offers another spelling."""
 
     written: str
     meant: str
@@ -90,6 +114,13 @@ class Report:
         lines = self.lines.get(place.file, [])
         return lines[place.line - 1] if 0 < place.line <= len(lines) else ""
 
+    def mention(self, place: Place, name: str, home: Place | str, type: object = None) -> None:
+        """Hears what a name stands for. Only an editor's report keeps this.
+
+        `home` is the place that declares it, or else what tells it from its namesakes, such as "card" or
+        "member of Color". Then its first mention declares it.
+        """
+
     def error(self, place: Place, message: str, hint: str, *notes: tuple[Place, str]) -> None:
         self._add("error", place, message, hint, notes)
 
@@ -101,7 +132,7 @@ class Report:
             return
         self._said.add((place, message))
         source, replacement = self.source(place), None
-        if isinstance(hint, Suggestion):
+        if isinstance(hint, Hint):
             start = place.column - 1
             replacement = hint.applied_to(source[start : start + place.length])
         others = tuple(Diagnostic(at, text, "", "note", self.source(at)) for at, text in notes)
@@ -149,7 +180,10 @@ def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
     """A hint for an unknown word: the nearest spelling, or else `otherwise`, or else what there is."""
     words = list(dict.fromkeys(known))
     if close := nearest(word, words):
-        return Suggestion(word, close)
-    if otherwise or not words:
-        return otherwise or "There are none."
-    return "Use one of: " + ", ".join(words[:12]) + (", ..." if len(words) > 12 else ".")
+        hint: Hint = Suggestion(word, close)
+    elif otherwise or not words:
+        hint = Hint(otherwise or "There are none.")
+    else:
+        hint = Hint("Use one of: " + ", ".join(words[:12]) + (", ..." if len(words) > 12 else "."))
+    hint.known = words
+    return hint

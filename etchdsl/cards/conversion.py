@@ -54,6 +54,7 @@ class Converter:
         group, names = Group(keys.place, {}), _index(fields)
         for folded, (key, node) in keys.pairs.items():
             if name := names.get(folded):
+                self.faults.report.mention(key.place, name, fields[name].place)
                 if key.lone:
                     hint = f"Give it one after a colon, as in `{key.text}: ...`. Text with a comma needs quotes."
                     node = self.faults.error(key.place, f"the key {quote(key.text)} has no value", hint)
@@ -165,6 +166,10 @@ class Converter:
     def _word(self, node: Text, type: Type) -> Value | Faulty:
         words = self.words.get(type.name, {})
         if word := words.get(fold(node.text)):
+            home = "card" if type.base is Base.CARD else f"member of {type.name}"
+            self.faults.report.mention(
+                node.place, word, self.schema.traits[word].place if type.base is Base.TRAIT else home
+            )
             return Value(node.place, word)
         if type.name in self.unread:
             return Faulty(node.place)

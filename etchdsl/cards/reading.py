@@ -142,6 +142,7 @@ class _Reader:
             if (id := self._id(record)) is None:
                 continue
             draft = self.drafts.get(fold(id.text))
+            self.faults.report.mention(id.place, draft.id if draft else id.text, "card")
             if draft in found and (record.level is not None or found[draft][0].level is not None):
                 found[draft].append(record)
             elif source.changes and fold(id.text) not in ids:

@@ -65,11 +65,11 @@ def check(sources: Sources, changes: Sequence[str] = (), examples: bool = True, 
     declarations = gather(sources, report, examples)
     if not report.failed:  # what is missing from a broken file would look like many more faults
         with suppress(TooManyFaults):
-            return _checked(sources, declarations, report, changes, build)
+            return check_gathered(sources, declarations, report, changes, build)
     return Checked(report, None, CardSet({}, []))
 
 
-def _checked(
+def check_gathered(
     sources: Sources, declarations: list[Node], report: Report, changes: Sequence[str], build: bool
 ) -> Checked:
     world = declare(sources.main, declarations, report)

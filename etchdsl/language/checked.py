@@ -23,6 +23,7 @@ class Variable:
     named: bool = False
     any_copy: bool = False  # it stands for a design, whichever copy it holds
     first_copy: bool = False  # it comes from `one_of_each`
+    place: Place | None = None  # where the rules give it its name
 
 
 @node

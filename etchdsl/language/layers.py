@@ -104,9 +104,12 @@ def _about_repeat(later: syntax.Node, first: Place) -> tuple[str, str]:
     return f"`{what}` is declared twice", hint
 
 
+def _name(declaration: syntax.Node) -> syntax.Name | None:
+    return getattr(declaration.field if isinstance(declaration, syntax.Option) else declaration, "name", None)
+
+
 def _identity(declaration: syntax.Node) -> tuple[type, str]:
-    named = declaration.field if isinstance(declaration, syntax.Option) else declaration
-    name: syntax.Name | None = getattr(named, "name", None)
+    name = _name(declaration)
     return type(declaration), name.text if name else ""
 
 
@@ -119,6 +122,9 @@ def _replaced(declarations: list[syntax.Node], report: Report) -> list[syntax.No
             positions[_identity(declaration)] = len(kept)
             kept.append(declaration)
         elif (identity := _identity(declaration.declaration)) in positions:
+            earlier, later = _name(kept[positions[identity]]), _name(declaration.declaration)
+            if earlier and later:
+                report.mention(earlier.place, earlier.text, later.place)
             kept[positions[identity]] = declaration.declaration
         elif len(report.diagnostics) < limits.RULES_FAULTS:
             others = [name for sort, name in positions if sort is identity[0]]

@@ -93,6 +93,8 @@ def reset(scope: Scope, name: syntax.Name) -> list[checked.Counter]:
         return [thing for thing in dict.fromkeys(things) if isinstance(thing, checked.Counter) and not thing.is_option]
 
     found = counters(table.get(name.text) for table in tables)
+    for counter in found:
+        world.mention(name, counter)
     if not found:
         every = counters(thing for table in tables for thing in table.values())
         world.find({counter.name: counter for counter in every}, name, "counter")

@@ -21,6 +21,7 @@ def declare_types(world: World) -> None:
                 _members(world, declaration)
             case syntax.Trait(family=syntax.Name() as family):
                 type = world.types.setdefault(family.text, Type(Base.TRAIT, family.text))
+                world.mention(family, "type")
                 if type.base is not Base.TRAIT:
                     message = f"`{family.text}` is already a type"
                     world.error(family, message, "Give the family of traits its own name.")
@@ -75,6 +76,7 @@ def _members(world: World, source: syntax.Kind) -> None:
         elif not world.reserved(member):
             world.members.setdefault(member.text, {})[kind] = len(members)
             members.append(member.text)
+            world.mention(member, f"member of {kind}", world.types[kind])
 
 
 def resolve_type(world: World, source: syntax.TypeName) -> Type:
@@ -132,6 +134,7 @@ def _default(world: World, source: syntax.Expr, type: Type) -> int | bool | str 
             return text
         case syntax.Name(text=member) as name, Base.KIND:
             if world.member(member, type) is not None:
+                world.mention(name, f"member of {type.name}")
                 return member
             message = f"`{member}` is not {type}"
             world.error(name, message, suggest(member, world.schema.kinds[type.name]))
@@ -222,6 +225,7 @@ def _change_field(world: World, card_type: CardType, source: syntax.Field, level
     if new.optional:
         field.optional_in = earlier.optional_in if old.optional else source.place.file
     field.levelled |= earlier.levelled
+    world.mention(source.name, field)
     card_type.fields[field.name] = field
 
 

@@ -103,7 +103,7 @@ def _parameters(world: World, fields: list[syntax.Field], lists: bool = True) ->
             message = f"`{world.quote(field.type)}` cannot be passed here"
             type = world.error(field.type, message, hint).type
         world.reserved(field.name)
-        world.enter(variables, field.name, checked.Variable(field.name.text, type))
+        world.enter(variables, field.name, checked.Variable(field.name.text, type, place=field.name.place))
     return list(variables.values())
 
 
@@ -121,6 +121,8 @@ def _value(world: World, name: syntax.Name, value: checked.Value, source: syntax
 def _routine(world: World, source: syntax.Routine, added: list[syntax.Addition]) -> None:
     source, parts = additions.split(source, added) if added else (source, [])
     whole = _enter_routine(world, source)
+    for addition in added:
+        world.mention(addition.name, whole)
     for part in parts:
         routine = _enter_routine(world, part)
         routine.is_part = True
@@ -268,7 +270,7 @@ def _new_trait(world: World, source: syntax.Trait) -> checked.Trait:
     for field in form.parameters if form else []:
         names_a_card = field.type.base is Base.CARD
         type = field.type.being(Presence.USUAL) if names_a_card else field.type  # it may have no copies
-        parameters.append(checked.Variable(field.name, type, any_copy=names_a_card))
+        parameters.append(checked.Variable(field.name, type, any_copy=names_a_card, place=field.place))
     return checked.Trait(source.name.text, source.name.place, card_types.printed_text(source), parameters)
 
 

@@ -112,9 +112,11 @@ def _step(scope: Scope, source: syntax.Node) -> checked.Step:
             return checked.Step(source.place, "true", condition=expect(scope, source.condition, FLAG))
         case syntax.ExpectRecord():
             declared = scope.world.find(scope.world.records, source.name, "record")
+            scope.world.mention(source.name, "record")
             step = checked.Step(source.place, "no record" if source.absent else "record", source.name.text)
             for entry in source.entries if declared is not None else []:
                 type = scope.world.find(declared or {}, entry.name, f"entry of `{source.name.text}`") or types.UNKNOWN
+                scope.world.mention(entry.name, f"entry of {source.name.text}")
                 step.entries[entry.name.text] = _logged(scope, entry.value, type)
             return step
     raise AssertionError(f"no check for {source.__class__.__name__}")

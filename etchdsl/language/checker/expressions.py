@@ -13,6 +13,7 @@ from etchdsl.language.checker.copies import (
     single,
     some_copy_in,
 )
+from etchdsl.language.checker.mentions import mentioned
 from etchdsl.language.checker.mismatches import fit
 from etchdsl.language.checker.presence import ANYTHING, identity, shown_present
 from etchdsl.language.checker.scope import Scope, World
@@ -46,7 +47,7 @@ def expression(scope: Scope, source: syntax.Expr, wanted: Type | None = None) ->
 
 def any_copy(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checked.Expr:
     """An expression in a place where a card's id stands for each of its copies."""
-    return _as_shown(scope, _expression(scope, source, wanted))
+    return _as_shown(scope, mentioned(scope.world, source, _expression(scope, source, wanted)))
 
 
 def _as_shown(scope: Scope, expr: checked.Expr) -> checked.Expr:
@@ -81,7 +82,7 @@ def several(
     if isinstance(source, syntax.Dot) and not names.is_kind(scope, source.base):
         base = any_copy(scope, source.base)
         fault = idioms.figures_of_list(scope.world, source, base, test)
-        expr = _as_shown(scope, fault or names.resolve_dot(scope, source, base))
+        expr = _as_shown(scope, fault or mentioned(scope.world, source, names.resolve_dot(scope, source, base)))
     else:
         expr = expression(scope, source)
     if expr.type.many or expr.type.base is Base.UNKNOWN:
@@ -96,7 +97,7 @@ def _with_item(scope: Scope, items: checked.Expr, name: syntax.Name | None) -> t
     variable = inner.variables["it"] = checked.Variable("it", items.type.item, named=names_cards(items))
     variable.first_copy = holds_first_copies(items)
     if name:
-        inner.variables[name.text] = variable
+        inner.variables[name.text], variable.place = variable, name.place
     return inner, variable
 
 

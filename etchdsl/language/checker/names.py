@@ -1,7 +1,7 @@
 """Resolve a name on its own, or after a dot."""
 
 from etchdsl import limits
-from etchdsl.diagnostics import Suggestion, suggest
+from etchdsl.diagnostics import Fix, Suggestion, suggest
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker.copies import single
 from etchdsl.language.checker.idioms import word_for_number
@@ -78,7 +78,8 @@ def _unknown(scope: Scope, source: syntax.Name, wanted: Type | None) -> checked.
             return world.error(source, message, f"Say whose it is, such as `it.{name}`.")
     if name.lower() in _HABITS and not (wanted and wanted.base is Base.KIND and not wanted.optional):
         message = f"`{name}` is not a name in these rules"
-        return world.error(source, message, f"Write `{_HABITS[name.lower()]}`.")
+        word = _HABITS[name.lower()]
+        return world.error(source, message, Fix(f"Write `{word}`.", word))
     if fault := word_for_number(world, source):
         return fault
     likely = world.schema.kinds.get(wanted.name, []) if wanted else []
@@ -228,6 +229,7 @@ def is_kind(scope: Scope, source: syntax.Expr) -> bool:
 def find_phase(world: World, name: syntax.Name) -> checked.Routine | None:
     routine = world.rules.routines.get(name.text)
     if routine and routine.is_phase:
+        world.mention(name, routine)
         return routine
     return world.find({r.name: r for r in world.rules.routines.values() if r.is_phase}, name, "phase")
 

@@ -107,6 +107,7 @@ def pattern(
 def _single_out(scope: Scope, word: syntax.Name, known: checked.Variable, type: Type) -> checked.Variable:
     place, variable = word.place, checked.Variable(word.text, type)
     scope.used[known] = None
+    scope.world.mention(word, known)
     meant = fit(scope.world, checked.Local(place, known.type, known), type.being(Presence.OPTIONAL))
     operator = "copy of" if is_design(meant) else "is"
     scope.singled_out.append(checked.Apply(place, FLAG, operator, [checked.Local(place, type, variable), meant]))

@@ -15,6 +15,10 @@ from etchdsl.language.types import Type
 T = TypeVar("T")
 
 BUILT_IN_NAMES = ("true", "false", "nothing", "player", "players", "won", "game_over", "it", "this")
+BUILT_IN = "built in"  # the home of a name that no game declares
+_BUILT_IN_TYPES = (types.NUMBER, types.FLAG, types.TEXT, types.PLAYER)
+
+Named = checked.Variable | checked.Holding | checked.Body | checked.Trait | Field
 
 
 class TooManyFaults(Exception):
@@ -34,8 +38,7 @@ class World:
         self.declarations, self.report = declarations, report
         self.schema = Schema({}, {}, {}, {})
         self.rules = checked.Rules(self.schema, Place(main))
-        built_in = (types.NUMBER, types.FLAG, types.TEXT, types.PLAYER)
-        self.types: dict[str, Type] = {type.name: type for type in built_in}
+        self.types: dict[str, Type] = {type.name: type for type in _BUILT_IN_TYPES}
         self.group_depths: dict[str, int] = {}  # how many groups lie one inside another in each
         # A member's name, then each kind that has it, with its index.
         self.members: dict[str, dict[str, int]] = {}
@@ -93,13 +96,33 @@ class World:
             self.error(name, f"the name `{name.text}` is already taken", hint, *notes)
             return False
         table[name.text], self._places[key] = thing, name.place
+        self._mention_found(table, name)
         return True
 
     def find(self, table: dict[str, T], name: syntax.Name, what: str, hint: str = "") -> T | None:
         if name.text not in table:
             message = f"there is no {what} called `{name.text}`"
             self.error(name, message, suggest(name.text, table, hint))
+        self._mention_found(table, name)
         return table.get(name.text)
+
+    def mention(self, name: syntax.Name, meant: Named | str, type: Type | None = None) -> None:
+        """Say what a name stands for: a thing that knows where it is declared, or a sort such as "moment"."""
+        home = meant if isinstance(meant, str) else meant.place or BUILT_IN
+        self.report.mention(name.place, name.text, home, type or getattr(meant, "type", None))
+
+    def _mention_found(self, table: Mapping[str, object], name: syntax.Name) -> None:
+        thing = table.get(name.text)
+        if isinstance(thing, Named):
+            self.mention(name, thing)
+        elif thing is None:
+            return
+        elif table is self.cards:
+            self.mention(name, "card")
+        elif table is self.moments:
+            self.mention(name, "moment")
+        elif table is self.types or table is self.schema.kinds or table is self.schema.card_types:
+            self.mention(name, BUILT_IN if thing in _BUILT_IN_TYPES else "type")
 
     def reserved(self, name: syntax.Name) -> bool:
         if name.text in BUILT_IN_NAMES:
@@ -156,7 +179,8 @@ class Scope:
         return self.outside.get(variable.name) is variable
 
     def bind(self, name: syntax.Name, type: Type, assignable: bool = False, named: bool = False) -> checked.Variable:
-        variable = checked.Variable(name.text, type, assignable, named)
+        variable = checked.Variable(name.text, type, assignable, named, place=name.place)
+        self.world.mention(name, variable)
         if not self.world.reserved(name):
             self.variables[name.text] = variable
         return variable

@@ -1,6 +1,6 @@
 """Check statements. Those that hold no block are partly in `assignments` and `moves`."""
 
-from etchdsl.diagnostics import suggest
+from etchdsl.diagnostics import Fix, suggest
 from etchdsl.language import checked, syntax
 from etchdsl.language.checker import assignments, endings, idioms, lasting, loans, moves, names, patterns
 from etchdsl.language.checker.copies import to_name
@@ -153,8 +153,9 @@ def _invoke(scope: Scope, source: syntax.Invoke) -> checked.Block:
         habit = None if source.verb else _HABITS.get(name)
         world.error(source.name, message, habit or suggest(name, known, hint))
         return []
+    world.mention(source.name, routine)
     if routine.is_phase and not source.verb:
-        world.error(source.name, f"`{name}` is a phase", f"Write `play {name}`.")
+        world.error(source.name, f"`{name}` is a phase", Fix(f"Write `play {name}`.", "play {}"))
     elif source.verb and not routine.is_phase:
         world.error(source.name, f"`{name}` is not a phase", "Leave out `play`.")
     scope.body.needs.setdefault(routine, source.place)
@@ -177,6 +178,9 @@ def _record(scope: Scope, source: syntax.Record) -> checked.Statement:
     elif source.name:
         declared = world.records.setdefault(source.name.text, {})
         declared.update({name: expr.type for name, expr in entries.items()})
+        world.mention(source.name, "record")
+        for entry in source.entries:
+            world.mention(entry.name, f"entry of {source.name.text}")
     told = text(scope, source.text) if source.text else None
     hearer = moves.addressee(scope, source, source.hearer)
     return checked.Record(source.place, source.name.text if source.name else "", entries, told, hearer)
@@ -191,6 +195,7 @@ def carriers(scope: Scope, source: syntax.Carrier) -> tuple[checked.Expr, str]:
         types = [field.type for field in world.fields_of(cards.type).values()]
         families = {type.name: type for type in types if type.base is Base.TRAIT}
         world.find(families, source.family, f"family of traits on {cards.type}")
+        world.mention(source.family, "type")
     return cards, source.family.text if source.family else ""
 
 
@@ -251,6 +256,8 @@ def _next_time(scope: Scope, source: syntax.NextTime) -> checked.Statement:
 
 
 def _label(world: World, name: syntax.Name | None, subject: Type | None) -> str | None:
+    if name:
+        world.mention(name, "answer")
     if name and world.labels.setdefault(name.text, subject) != subject:
         message = f"another choice called `{name.text}` is about something else"
         world.error(name, message, "Rename one of them.")
@@ -283,7 +290,8 @@ def branch(scope: Scope, source: syntax.Branch, may_name: bool = True) -> checke
 def _menu(scope: Scope, source: syntax.Menu) -> checked.Statement:
     scope.body.pauses = True
     label = source.label.text if source.label else None
-    if label:
+    if source.label and label:
+        scope.world.mention(source.label, "choice")
         scope.world.menu_labels.add(label)
         scope.body.menus.setdefault(label, source.place)
     prompt = text(scope, source.prompt)

@@ -40,6 +40,7 @@ def check_labels(world: World, source: syntax.Trait | syntax.Lasting, trait: che
         elif isinstance(clause, syntax.Offer):
             hint = f'Name a choice that has branches: choose "..." as {clause.label.text}:'
             world.find(dict.fromkeys(sorted(world.menu_labels)), clause.label, "choice with branches", hint)
+            world.mention(clause.label, "choice")
 
 
 def check_lasting(world: World) -> None:
@@ -60,6 +61,8 @@ def check_order(world: World, source: syntax.Order) -> None:
     traits = {name.removeprefix("ability of "): name for name in declared}
     traits |= {name: name for name in declared if " " not in name}
     listed = [found for name in source.traits if (found := world.find(traits, name, "trait"))]
+    for word in (word for word in source.traits if word.text in traits):
+        world.mention(word, world.rules.traits[word.text] if traits[word.text] == word.text else "card")
     if len(source.traits) < 2:
         world.error(source, "an order needs two traits or more", "Name the first to act first: in order: double, soak")
     for number, name in enumerate(listed):
@@ -72,9 +75,11 @@ def check_order(world: World, source: syntax.Order) -> None:
 
 
 def _printed_text(world: World, source: syntax.Text, trait: checked.Trait) -> None:
-    known = [parameter.name for parameter in trait.parameters]
+    known = {parameter.name: parameter for parameter in trait.parameters}
     for part in source.parts:
-        if isinstance(part, syntax.Expr) and not (isinstance(part, syntax.Name) and part.text in known):
+        if isinstance(part, syntax.Name) and part.text in known:
+            world.mention(part, known[part.text])
+        elif isinstance(part, syntax.Expr):
             hint = suggest(world.quote(part), known, "Use a name from the brackets after the trait's name.")
             message = "a trait's text is printed on cards, so only its own figures can be filled in"
             world.error(part, message, hint)
@@ -101,6 +106,7 @@ def _of_a_player(scope: Scope, target: syntax.Expr) -> syntax.Expr:
     match target:
         case syntax.Dot(base=syntax.Name(text=word) as base, name=name) if name.text in scope.world.names:
             if (variable := scope.variables.get(word)) and variable.type.base is Base.PLAYER:
+                scope.world.mention(base, variable)
                 sides = [names.acting_player(base), checked.Local(base.place, variable.type, variable)]
                 scope.singled_out.append(checked.Apply(target.place, FLAG, "is", sides))
                 return name
@@ -148,6 +154,7 @@ def _changed_field(world: World, target: syntax.Dot, card: syntax.Name, trait: c
             world.find(fields, target.name, "card figure", _ONLY_VALUES if trait.lasting else _AT_A_MOMENT)
         return None
     field = card_types[owners[0]].fields[name]
+    world.mention(target.name, field)
     if field.type.base is Base.TRAIT:
         hint = "Write `give TRAIT to CARD`, `take TRAIT from CARD` or `make CARD a copy of OTHER`."
         world.error(target, "a card's traits are not changed like a figure", hint)
@@ -201,6 +208,7 @@ def _permit(world: World, source: syntax.Permit, trait: checked.Trait) -> None:
     scope = scope_of(world, checked.Body(trait.name, source.place), trait)
     declared = None
     if label in world.labels:
+        world.mention(source.label, "answer")
         subject = world.labels[label]
         declared = [checked.Variable("answer", subject)] if subject else []
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from etchdsl.diagnostics import Place, Suggestion, nearest
+from etchdsl.diagnostics import Fix, Place, Suggestion, nearest
 from etchdsl.language.parser import habits, phrases
 from etchdsl.language.parser.cursor import RESERVED, Cursor, Stuck
 from etchdsl.language.parser.grammar import spellings
@@ -111,7 +111,7 @@ class Explainer:
                 opener = opened.pop().text
                 if token.text != _CLOSERS[opener]:
                     message = f"`{token.text}` cannot close `{opener}`"
-                    return self._say(token, message, f"Write `{_CLOSERS[opener]}`.")
+                    return self._say(token, message, Fix(f"Write `{_CLOSERS[opener]}`.", _CLOSERS[opener]))
         if opened:
             opener = opened[-1].text
             message = f"this `{opener}` is never closed"
@@ -122,7 +122,7 @@ class Explainer:
         for at in range(max(1, self.at - 1), self.at + 1):
             before, token = self.tokens[at - 1], self.tokens[at]
             if token.text and token.text == before.text and self._mends(at, 1, ""):
-                return self._say(token, f"{quoted(token)} is written twice", "Remove one.")
+                return self._say(token, f"{quoted(token)} is written twice", Fix("Remove one."))
         return None
 
     def _habit(self) -> Mistake | None:
@@ -135,7 +135,7 @@ class Explainer:
     def _article(self) -> Mistake | None:
         for at in range(max(1, self.at - 1), self.at + 1):
             if (token := self.tokens[at]).text in _ARTICLES and self._mends(at, 1, ""):
-                return self._say(token, f"Etch does not say {quoted(token)} here", "Leave it out.")
+                return self._say(token, f"Etch does not say {quoted(token)} here", Fix("Leave it out."))
         return None
 
     def _misspelling(self) -> Mistake | None:
@@ -147,7 +147,7 @@ class Explainer:
                     continue
                 if word == token.text.lower():
                     message = f"{quoted(token)} must be in small letters"
-                    return self._say(token, message, f"Write `{word}`.")
+                    return self._say(token, message, Fix(f"Write `{word}`.", word))
                 message = f"Etch does not know {quoted(token)} here"
                 return self._say(token, message, Suggestion(token.text, word))
         return None
@@ -158,10 +158,10 @@ class Explainer:
             return None
         if token.text == "=" and "is" in phrases.spelt(self.expected):
             message = "Etch says `is` here, not `=`"
-            return self._say(token, message, "Write `is`, or `is not` for the opposite.")
+            return self._say(token, message, Fix("Write `is`, or `is not` for the opposite.", "is"))
         if self._mends(at, 0, ":"):
             gap = Token("", "", before.line, before.end)
-            return self._say(gap, f"a colon is missing after {quoted(before)}", "Add `:` there.")
+            return self._say(gap, f"a colon is missing after {quoted(before)}", Fix("Add `:` there.", ":{}"))
         if not token.text:
             if before.text == "," and self._mends(at - 1, 1, ""):
                 message = "nothing follows this comma"
@@ -171,7 +171,7 @@ class Explainer:
         missing = [word for word in words if self._mends(at, 0, word)]
         if len(missing) == 1:
             message = f"`{missing[0]}` is missing before {quoted(token)}"
-            return self._say(token, message, self._form())
+            return self._say(token, message, Fix(self._form(), missing[0] + " {}"))
         if "NAME" in self.expected:  # too much could stand here to single out one word
             return None
         # These fit between almost any two words, so their fitting shows nothing.
@@ -179,7 +179,7 @@ class Explainer:
         wanted = [word for word in words if word not in joiners and self._mends(at, 1, word)]
         if len(wanted) == 1:
             message = f"expected `{wanted[0]}` in place of {quoted(token)}"
-            return self._say(token, message, self._form())
+            return self._say(token, message, Fix(self._form(), wanted[0]))
         return None
 
     def _unexpected(self) -> Mistake:

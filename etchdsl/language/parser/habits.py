@@ -5,6 +5,7 @@ import unicodedata
 from itertools import pairwise
 from string import Template
 
+from etchdsl.diagnostics import Fix
 from etchdsl.language.parser.grammar import advice
 from etchdsl.language.parser.lexer import Token
 
@@ -12,7 +13,7 @@ from etchdsl.language.parser.lexer import Token
 def stray(token: Token) -> tuple[str, str]:
     """The message and hint for a token that no rule accepts."""
     if spelling := advice("strays")["respelt"].get(token.text):
-        return f"Etch does not use `{token.text}`", f"Write `{spelling}`."
+        return f"Etch does not use `{token.text}`", Fix(f"Write `{spelling}`.", spelling)
     for known in advice("strays")["strays"]:
         if re.fullmatch(known["pattern"], token.text):
             return known["message"], known["hint"]

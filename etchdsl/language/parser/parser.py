@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 
 from etchdsl import limits
-from etchdsl.diagnostics import Place
+from etchdsl.diagnostics import Fix, Place
 from etchdsl.language import syntax
 from etchdsl.language.parser import phrases
 from etchdsl.language.parser.builder import Builder
@@ -141,8 +141,8 @@ class Parser:
         with_colon = [*above.tokens, *scan(":", 1), last, ending(above.tokens, INDENT)]
         if setting_for(with_colon + line.ended()) or setting_for(with_colon) == "file":
             message = f"a colon is missing after {phrases.quoted(above.tokens[-1])}"
-            hint = "Add `:` there, since the next line is indented under it."
-            self._error(last.place(self.file), message, hint)
+            fix = Fix("Add `:` there, since the next line is indented under it.", ":{}")
+            self._error(last.place(self.file), message, fix)
         else:
             hint = f"Line it up with line {above.tokens[0].line}. Only a colon opens a block."
             self._layout(first, "this line is indented too far", hint)
