@@ -126,7 +126,8 @@ class Converter:
         if type.base is Base.TEXT:
             return Value(node.place, node.text.strip())
         if type.base is Base.NUMBER:
-            return self.number(node, name)
+            named = {fold(word): number for word, number in type.names}.get(fold(node.text))
+            return self.number(node, name) if named is None else Value(node.place, named)
         if type.base is Base.FLAG:
             if (flag := FLAGS.get(fold(node.text))) is None:
                 message = f"`{name}` must be yes or no, not {quote(node.text)}"
@@ -159,6 +160,8 @@ class Converter:
         hint = "Write digits, such as 3."
         if _THOUSANDS.fullmatch(text.lstrip("-")):
             hint = "Write the digits alone, with no mark between the thousands and no decimals."
+        elif re.fullmatch(r"\d+ ?(to|-|–|\.\.) ?\d+", text):
+            hint = f'For a card of each number, write `1 to 9`, and put `{{{name}}}` in the name: "Card {{{name}}}".'
         elif re.fullmatch(r"-?\d*[.,]\d+%?|\d+%", text):
             hint = "Count in a smaller unit, such as halves or hundredths."
         return self.faults.error(node.place, f"`{name}` must be a whole number, not {quote(text)}", hint)

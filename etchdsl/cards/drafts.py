@@ -168,7 +168,10 @@ class Draft:
             given = Group(given.place, {**blanks, **given.parts})
             owner = Owner(f"`{self.id}`", None if level in absent else level, complete=not self.broken)
             faces[level] = models.validate(type.name, type.fields, given, owner, faults)
-        return Card(self.id, self.name, type.name, self.count * type.copies_each, faces, self.place)
+        figures = ((face.get(field), among) for field, among in type.left_out for face in faces.values())
+        is_left_out = any(figure is not None and figure in among for figure, among in figures)
+        copies = 0 if is_left_out else self.count * type.copies_each
+        return Card(self.id, self.name, type.name, copies, faces, self.place)
 
     def _check_absent(self, absent: list[int]) -> None:
         """A card may leave a level out if it gives every figure once for all levels."""

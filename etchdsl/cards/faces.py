@@ -205,7 +205,7 @@ class Faces:
                 return [Token("word", figure)]
             case bool() | TraitUse():
                 return [Token("word", words(figure_text(figure)))]
-        return [Token("number", str(figure))]
+        return [Token("number", words(type.word(figure)))]
 
     def _cells(self, group: Figure, type: Type) -> list[list[Token]]:
         assert isinstance(group, dict)

@@ -76,6 +76,10 @@ class _Builder:
             forms = [{"type": "array", "items": one}, one, {"type": "string", "pattern": "[,;\\n]"}]
         if not is_required(field):
             forms.append({"type": "null"})
+        if not field.type.many and field.type.base in (Base.NUMBER, Base.KIND):  # a line for several cards
+            forms += [{"type": "array"}, {"type": "string", "pattern": "^every | to |[,;]"}]
+        if field.type.names:
+            forms.append({"type": "string", "pattern": f"^{_spellings(dict(field.type.names))}$"})
         if field.type.many or field.type.optional:
             forms.append({"type": "string", "pattern": f"^{_spellings(['none', 'nothing', 'n/a', '_'])}$"})
         about: Json = {"description": str(field.type)}

@@ -13,6 +13,7 @@ from etchdsl.cards.drafts import Draft, slug
 from etchdsl.cards.fault_log import FaultLog
 from etchdsl.cards.model import Card, CardSet
 from etchdsl.cards.nodes import Faulty, Record, Text
+from etchdsl.cards.ranges import spread
 from etchdsl.cards.text import few, fold, quote
 from etchdsl.diagnostics import Report, UsageFault, counted, nearest
 from etchdsl.language.schema import CardSource, CardType, Schema
@@ -49,16 +50,16 @@ def read_cards(schema: Schema, sources: Sources, report: Report, changes: Sequen
     return CardSet(by_type, reader.notes)
 
 
-def _note(type: CardType, source: CardSource, drafts: list[Draft], skipped: list[str]) -> str:
+def _note(type: CardType, source: CardSource, cards: list[Card], skipped: list[str]) -> str:
     """What one file gave."""
     if source.changes:
-        what = f"changes to {counted(len(drafts), 'card')}"
+        what = f"changes to {counted(len(cards), 'card')}"
     else:
-        copies = sum(draft.count for draft in drafts) * type.copies_each
+        copies = sum(card.copies for card in cards)
         what = counted(copies, "card")
-        if copies != len(drafts):
-            what += f", {counted(len(drafts), 'kind')}"
-        if unused := [draft.id for draft in drafts if not draft.count]:
+        if copies != len(cards):
+            what += f", {counted(len(cards), 'kind')}"
+        if unused := [card.id for card in cards if not card.copies]:
             skipped = [*skipped, f"{few(unused, 5)} (0 copies)"]
     note = f"{type.name}: {what} from {posixpath.basename(source.file)}"
     if source.tab:
@@ -80,12 +81,14 @@ class _Reader:
             self.converter.words[type.name] = {}
             for source in sorted(type.sources, key=lambda source: source.changes):
                 records, skipped = self._records(type, source)
+                records = spread(records, type, self.converter)
                 files.append((type, source, self._identify(type, source, records), skipped))
-        for type, source, found, skipped in files:
+        for _, _, found, _ in files:
             for draft, records in found.items():
                 draft.take(records)
-            self.notes.append(_note(type, source, list(found), skipped))
         cards = {id: draft.finish() for id, draft in self.drafts.items()}
+        for type, source, found, skipped in files:
+            self.notes.append(_note(type, source, [cards[fold(draft.id)] for draft in found], skipped))
         self.faults.close()
         return cards
 

@@ -218,15 +218,10 @@ class Expressions(Lists):
                 memo.set(self.call(function_of(expr.value)))
                 known.set(self.b.eq(self.b.listening(Channel.READS.value), 0))  # an explanation shows every use
             return memo
-        if expr.player is None:
-            return self.call_with(
-                function_of(expr.value), expr.value, expr.arguments, self.arguments(expr.value, expr.arguments)
-            )
-        player, acting = self.get(expr.player, absent), self.b.load(SEAT)
-        self.b.store(SEAT, 0, player)
-        value = self.call(function_of(expr.value))
-        self.b.store(SEAT, 0, acting)
-        return value
+        player = self.get(expr.player, absent) if expr.player else None
+        given = self.arguments(expr.value, expr.arguments)
+        with self.asking(player):
+            return self.call_with(function_of(expr.value), expr.value, expr.arguments, given)
 
     def arithmetic(self, operator: str, left: Operand, right: Operand, at: Expr | checked.Statement) -> Operand:
         divides = operator in ("/", "remainder")

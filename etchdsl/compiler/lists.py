@@ -141,8 +141,10 @@ class Lists(Tracking, ABC):
             case Over():
                 return self.narrow(self.mask(expr.source, sieves), expr.variable, expr.item)
             case Use():
+                bits = self.b.variable(0)
                 with self._inside(expr):
-                    return self.mask(expr.value.formula, sieves)
+                    bits.set(self.mask(expr.value.formula, sieves))
+                return bits
         return self._sifted((1 << self.population(expr.type)) - 1, 0, sieves)
 
     def narrow(self, bits: Operand, variable: Variable, condition: Expr) -> Operand:
@@ -236,8 +238,20 @@ class Lists(Tracking, ABC):
         self.depth -= 1
 
     @contextmanager
+    def asking(self, player: Operand | None) -> Iterator[None]:
+        """Work something out for another player, if one is given."""
+        if player is None:
+            yield
+            return
+        before, memos, self.memos = self.b.load(SEAT), self.memos, {}
+        self.b.store(SEAT, 0, player)
+        yield
+        self.b.store(SEAT, 0, before)
+        self.memos = memos
+
+    @contextmanager
     def _inside(self, use: Use) -> Iterator[None]:
-        """A value that is a list is written out in place."""
+        """A value that is a list is written out in place. It is passed over if it is asked of a missing player."""
         parameters = use.value.parameters
         given = [
             self._hand_in(argument, parameter, use.value)
@@ -245,7 +259,11 @@ class Lists(Tracking, ABC):
             else self._show_to_value(argument, parameter)
             for parameter, argument in zip(parameters, use.arguments, strict=True)
         ]
-        with self.binding(None, 0):
+        with (
+            self.b.block() as absent,
+            self.asking(self.get(use.player, absent) if use.player else None),
+            self.binding(None, 0),
+        ):
             self.names.update(zip(parameters, given, strict=True))
             self.slots.update(dict.fromkeys(parameters, -1))
             yield
@@ -262,7 +280,7 @@ class Lists(Tracking, ABC):
                 with self.binding(expr.variable, item):
                     self.unless(expr.item, loop.again)
                 yield item, loop
-        elif isinstance(expr, Use):
+        elif isinstance(expr, Use) and not expr.player:
             with self._inside(expr), self.each(expr.value.formula, sieves) as step:
                 yield step
         elif isinstance(expr, Held):
@@ -402,6 +420,9 @@ class Lists(Tracking, ABC):
                         self._append(buffer, length, item)
                     else:
                         self.push(buffer, length, self.get(item, absent), expr)
+        elif isinstance(expr, Use) and expr.player:
+            with self._inside(expr):
+                self._append(buffer, length, expr.value.formula)
         elif isinstance(expr, Apply) and expr.operator == "if":
             with b.block() as end:
                 with b.block() as otherwise:
@@ -437,6 +458,8 @@ class Lists(Tracking, ABC):
                 return self.is_unordered(cards.arguments[0], for_the_player)
             case Local() if cards.variable in self.sources:
                 return self.is_unordered(self.sources[cards.variable], for_the_player)
+            case Use():  # it may be another player's
+                return self.is_unordered(cards.value.formula, for_the_player and not cards.player)
             case Held(holding=Zone(shape="zone") as zone) if not self.secrecy.in_plain_sight(zone):
                 if identity(cards) in self.just_shown:
                     return False

@@ -17,6 +17,8 @@ def has_no_order(code: Expressions, cards: checked.Expr) -> bool:
     source = unfiltered(cards)[0]
     if isinstance(source, checked.Local) and source.variable in code.sources:
         return has_no_order(code, code.sources[source.variable])
+    if isinstance(source, checked.Use):
+        return has_no_order(code, source.value.formula)
     if isinstance(source, checked.Held):
         zone = zone_of(source)
         return zone is None or zone.shape == "zone"

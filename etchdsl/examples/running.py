@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from etchdsl.compiler import sites
 from etchdsl.diagnostics import Diagnostic, Place, UsageFault
 from etchdsl.game import Game, PlayFault, State
 from etchdsl.game.answers import matches
@@ -18,7 +19,6 @@ from etchdsl.machine.instructions import FAULTED
 from etchdsl.machine.program import Channel
 
 _MEND = "Mend the rules, the cards or the example."
-_NO_ANSWER = "A choice with only one answer is not asked, so it takes no `answer`."
 _WRONG_ANSWER = "Give one of the answers to the choice now asked, by a card's id or by the start of its words."
 _SPARE_ANSWER = "Leave out this answer, or `play` more, so that another choice is asked."
 _WRONG_GIVEN = "Mend the example's `given` lines."
@@ -34,6 +34,9 @@ def run_example(game: Game, name: str, reached: set[Place] | None = None) -> Out
     """It goes on after a wrong expectation, and stops at an answer that does not fit."""
     example = game.example(name)
     failures = list(_failures(game, name, reached))
+    # An answer that fits both a choice that was not asked and the one that is may be meant for either.
+    if failures and not any(_failures(game, name, reached, forced_first=True)):
+        failures = []
     if failures and example.stacked:
         so_far: set[Place] = set()
         next(_failures(game, name, so_far))
@@ -42,40 +45,36 @@ def run_example(game: Game, name: str, reached: set[Place] | None = None) -> Out
     return Outcome(example.name, failures)
 
 
-def _failures(game: Game, name: str, reached: set[Place] | None) -> Iterator[Diagnostic]:
+def _failures(game: Game, name: str, reached: set[Place] | None, forced_first: bool = False) -> Iterator[Diagnostic]:
     try:
-        yield from _follow(game, name, game.start_example(name, reached=reached))
+        yield from _follow(game, name, game.start_example(name, reached=reached), forced_first)
     except PlayFault as fault:
         yield fault.in_full
     except UsageFault as fault:
         yield _error(game, game.example(name).place, str(fault), _WRONG_GIVEN)
 
 
-def _follow(game: Game, name: str, state: State) -> Iterator[Diagnostic]:
+def _follow(game: Game, name: str, state: State, forced_first: bool) -> Iterator[Diagnostic]:
     events = list(state.events)
-    strayed = None  # a skipped choice whose answer the script gave, so that a later choice took it
+    forced = _forced(state)  # since the last answer
     for line, step in enumerate(game.example(name).script):
-        skipped = _skipped(state, step)
-        if step.kind == "answer":
-            meant = skipped if skipped and _took(skipped, step.words) else None
+        meant = next((choice for choice in forced if _took(game, choice, step.words)), None)
+        skipped = meant or next(iter(forced), None) if step.kind in ("answer", "offered", "refused") else None
+        if step.kind == "answer" and meant and (forced_first or not matches(state.choices, step.words)):
+            forced = forced[forced.index(meant) + 1 :]
+        elif step.kind == "answer":
             try:
                 events += state.choose(step.words)
             except UsageFault as fault:
-                if skipped and (meant or state.question is None):
-                    yield _error(game, step.place, _not_asked(skipped), _NO_ANSWER)
-                elif strayed:
-                    yield _error(game, step.place, str(fault), _NO_ANSWER, strayed)
-                else:
-                    hint = _WRONG_ANSWER if state.question else _SPARE_ANSWER
-                    yield _error(game, step.place, str(fault), hint, skipped)
+                yield _error(game, step.place, str(fault), _WRONG_ANSWER if state.question else _SPARE_ANSWER, skipped)
                 return
-            strayed = strayed or meant
+            forced = _forced(state)
         elif actual := _mismatch(state, events, game.example(name).name, line, step):
             expected = game.report.source(step.place).strip().removeprefix("expect").strip()
-            hint, noted = _MEND, strayed
+            hint = _MEND
             if skipped and not _is_listed(state, step.words):
-                actual, hint, noted = _not_asked(skipped), _NO_REFUSAL, None
-            yield _error(game, step.place, f"expected {expected}, but {actual}", hint, noted)
+                actual, hint = _not_asked(skipped), _NO_REFUSAL
+            yield _error(game, step.place, f"expected {expected}, but {actual}", hint)
 
 
 def _error(game: Game, place: Place, message: str, hint: str, skipped: Event | None = None) -> Diagnostic:
@@ -97,13 +96,9 @@ def _shuffles(game: Game, name: str, reached: set[Place]) -> Iterator[Diagnostic
             yield _note(game, shuffle.place, f"{message} To keep it, play a later phase")
 
 
-def _skipped(state: State, step: Step) -> Event | None:
-    """Of the choices since the last answer that were not asked, the one that a line most likely speaks of."""
-    if step.kind not in ("answer", "offered", "refused"):
-        return None
-    forced = [event for event in state.events if event.kind == "chose" and event.fields["forced"]]
-    named = [event for event in forced if _took(event, step.words)]
-    return next(iter(named or forced), None)
+def _forced(state: State) -> list[Event]:
+    """The choices of the latest step that were not asked."""
+    return [event for event in state.events if event.kind == "chose" and event.fields["forced"]]
 
 
 def _taken(choice: Event) -> str:
@@ -115,10 +110,17 @@ def _taken(choice: Event) -> str:
     return str(answer["branch"]).replace(f"{{{answer['role']}}}", subject)
 
 
-def _took(choice: Event, words: str) -> bool:
-    wanted = words.casefold().removeprefix("player ").partition("~")[0]
-    taken = _taken(choice).casefold()
-    return bool(wanted) and (taken.startswith(wanted) or wanted in taken.split())
+def _took(game: Game, choice: Event, words: str) -> bool:
+    """By what the answer is about or by the start of its words, as for a choice that is asked."""
+    answer, wanted = choice.fields["answer"], words.casefold().partition("~")[0]
+    assert isinstance(answer, dict)
+    key = _written(answer["subject"]).partition("@")[0]
+    asked = (site for site in game.plan.sites if isinstance(site, sites.Choice) and site.place == choice.place)
+    types = {each.subject for site in asked for each in site.options if each.subject and each.text == answer["branch"]}
+    names = [game.naming.text(cell, type) for type in types if (cell := game.naming.cell(key, type)) is not None]
+    labels = (str(answer["branch"]).replace(f"{{{answer['role']}}}", name).casefold() for name in [key, *names])
+    is_begun = bool(wanted) and not wanted.isdecimal() and any(label.startswith(wanted) for label in labels)
+    return is_begun or (answer["subject"] is not None and wanted in [name.casefold() for name in [key, *names]])
 
 
 def _not_asked(choice: Event) -> str:

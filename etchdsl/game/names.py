@@ -56,12 +56,14 @@ class Naming:
                 return self.titles[str(value)]
             case Base.KIND:
                 return words(str(value))
+            case Base.NUMBER:
+                return words(type.word(cell))
         return printable(str(value))
 
     def cell(self, word: str, type: Type) -> int | None:
         """The thing of a type that a key or a name stands for."""
         if type.base is Base.NUMBER:
-            return int(word) if word.removeprefix("-").isdecimal() and len(word) < 10 else None
+            return int(word) if word.removeprefix("-").isdecimal() and len(word) < 10 else type.number(word)
         if word == "nothing" and type.optional:
             return NOTHING
         size = {Base.FLAG: 2, Base.TEXT: 0, Base.GROUP: 0}.get(type.base)

@@ -79,6 +79,8 @@ def _find_repeats(declarations: list[syntax.Node], report: Report) -> None:
         if isinstance(later, syntax.Holdings):
             owner = later.owner and later.owner.text
             keys = [(owner, field.name.text) for field in later.fields if not field.if_used]
+        elif isinstance(later, syntax.Kind) and later.numbered and not later.extend:
+            keys = [("numbered", later.name.text)]  # it gives way to another type of its name
         elif isinstance(later, syntax.Card | syntax.Kind | syntax.Group) and not _extends(later):
             keys = [_identity(later)]
         repeated = [firsts[key] for key in keys if key in firsts]

@@ -31,6 +31,15 @@ class Field:
 
 
 @node
+class Numbering:
+    """A kind that holds numbers."""
+
+    type: Type
+    numbers: range
+    file: str
+
+
+@node
 class TraitForm:
     name: str
     family: str
@@ -60,6 +69,8 @@ class CardType:
     levels: range | None = None
     copies_column: str | None = None
     copies_each: int = 1  # multiplies the column
+    # A card with one of these figures in one of these fields has no copies.
+    left_out: tuple[tuple[str, range | list[str]], ...] = ()
 
 
 @node

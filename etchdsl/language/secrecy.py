@@ -537,7 +537,7 @@ def _is_shown_at_once(steps: checked.Block) -> bool:
 def unfiltered(items: checked.Expr) -> tuple[checked.Expr, list[checked.Over]]:
     """A list without its closing `where`s, and those in the order in which they apply."""
     filters: list[checked.Over] = []
-    while isinstance(items, checked.Over) or (isinstance(items, checked.Use) and not items.arguments):
+    while isinstance(items, checked.Over) or (isinstance(items, checked.Use) and not (items.arguments or items.player)):
         if isinstance(items, checked.Over):
             filters.insert(0, items)
         items = items.source if isinstance(items, checked.Over) else items.value.formula

@@ -70,6 +70,7 @@ class CardName(Expr):
 class Dot(Expr):
     base: Expr
     name: Name
+    arguments: list[Expr] | None = None  # of a value that is asked of a player
 
 
 class Call(Expr):
@@ -399,12 +400,23 @@ class Use(Node):
     target: Name | Text
 
 
+class Span(Node):
+    """`2 to 10`, or one number."""
+
+    first: int
+    last: int
+
+
 class Kind(Node):
     name: Name
     extend: bool
     ring: bool
-    members: list[Name]
+    members: list[Name | Span]
     teams: bool = False
+
+    @property
+    def numbered(self) -> bool:
+        return any(isinstance(member, Span) for member in self.members)
 
 
 class Group(Node):
@@ -423,12 +435,17 @@ class Copies(Node):
     each: int | None
 
 
+class Without(Node):
+    field: Name
+    figures: list[Name | Span]
+
+
 class Card(Node):
     name: Name
     mode: str  # "", extend, change
     path: Text | None
     tab: Text | None
-    lines: list[Field | Levels | Copies]
+    lines: list[Field | Levels | Copies | Without]
 
 
 class Holdings(Node):

@@ -34,22 +34,29 @@ class Type(NamedTuple):
     name: str  # as the rules write it: number, Player, Color, or a family of traits
     many: bool = False  # a list or a zone of them
     presence: Presence = Presence.SURE
+    names: tuple[tuple[str, int], ...] = ()  # of some numbers, such as a jack's. They change only how those are told
 
     @property
     def item(self) -> "Type":
         """One of them, surely there."""
-        return Type(self.base, self.name)
+        return Type(self.base, self.name, names=self.names)
 
     @property
     def listed(self) -> "Type":
-        return Type(self.base, self.name, many=True)
+        return Type(self.base, self.name, many=True, names=self.names)
 
     @property
     def optional(self) -> bool:
         return self.presence is Presence.OPTIONAL
 
     def being(self, presence: Presence) -> "Type":
-        return self if self.many else Type(self.base, self.name, False, presence)
+        return self if self.many else Type(self.base, self.name, False, presence, self.names)
+
+    def word(self, number: int) -> str:
+        return next((name for name, named in self.names if named == number), str(number))
+
+    def number(self, word: str) -> int | None:
+        return dict(self.names).get(word)
 
     def __str__(self) -> str:
         if self.many:

@@ -172,7 +172,7 @@ class Sides:
     def _pip_card(self, design: Design, panel: Panel, look: Look, setter: Typesetter) -> Box:
         """A card that has only a suit and a number is drawn as in the standard pack."""
         (number,) = [slot for slot in panel.slots if slot.sort != "tag"]
-        value, scale = number.tokens[0].text, setter.scale
+        value, scale = str(design.card.faces[None][number.field]), setter.scale
         rank = _rank_letter(design.card.name) or value
 
         def mark(text: str, size: float, weight: str = "symbol") -> Box:

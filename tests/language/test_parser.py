@@ -56,7 +56,7 @@ def test_every_rule_of_the_grammar_builds_something():
         ("1 - 2 - 3", ("-", ("-", 1, 2), 3)),
         ("(1 + 2) * -3", ("*", ("+", 1, 2), ("-", 3))),
         ("a or not b is not in c and d", ("or", "a", ("and", ("not", ("is not in", "b", "c")), "d"))),
-        ("a.b otherwise 0 + 1", ("+", ("otherwise", ("Dot", "a", "b"), 0), 1)),
+        ("a.b otherwise 0 + 1", ("+", ("otherwise", ("Dot", "a", "b", None), 0), 1)),
         ("a if b else c if d else e", ("Conditional", "b", "a", ("Conditional", "d", "c", "e"))),
         ("top 2 of deck", ("Top", 2, "deck")),
         ("top + 1", ("+", "top", 1)),

@@ -24,8 +24,17 @@ def let(scope: Scope, source: syntax.Let) -> checked.Statement:
         value = scope.world.error(value, message, "Use an optional counter.")
     is_list = value.type.many
     named = is_list and names_cards(value)
-    variable = scope.bind(name, value.type, assignable=not is_list, named=named)
+    type = value.type
+    if type.names and any(_changes(step, name) for step in syntax.walk(scope.steps)):
+        type = type._replace(names=())  # a total that starts with a card's rank is never a jack
+    variable = scope.bind(name, type, assignable=not is_list, named=named)
     return checked.Let(source.place, variable, value)
+
+
+def _changes(step: syntax.Node, name: syntax.Name) -> bool:
+    if not (isinstance(step, syntax.Change) and isinstance(step.target, syntax.Name)):
+        return False
+    return step.target.text == name.text and (step.verb != "set" or isinstance(step.amount, syntax.Binary))
 
 
 def changeable(scope: Scope, source: syntax.Expr) -> checked.Expr:
@@ -73,7 +82,7 @@ def assignment(scope: Scope, source: syntax.Change, target: checked.Expr) -> che
     wanted = target.type
     if source.verb != "set":
         wanted = NUMBER
-        if target.type.item != NUMBER or target.type.many:
+        if target.type.base is not Base.NUMBER or target.type.many:
             fit(scope.world, target, NUMBER)
     floor = expect(scope, source.floor, NUMBER) if source.floor else None
     ceiling = expect(scope, source.ceiling, NUMBER) if source.ceiling else None

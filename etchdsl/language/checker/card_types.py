@@ -2,7 +2,8 @@
 
 from etchdsl import limits
 from etchdsl.diagnostics import Place, nearest, suggest
-from etchdsl.language import syntax, types
+from etchdsl.language import checked, syntax, types
+from etchdsl.language.checker import numbering
 from etchdsl.language.checker.scope import World
 from etchdsl.language.schema import OWN_FAMILY, CardSource, CardType, Field, TraitForm
 from etchdsl.language.types import Base, Presence, Type
@@ -15,6 +16,7 @@ _WORDS = (Base.NUMBER, Base.FLAG, Base.KIND, Base.CARD, Base.UNKNOWN)
 def declare_types(world: World) -> None:
     for declaration in world.declarations:
         _name_type(world, declaration)
+    numbering.declare(world)
     for declaration in world.declarations:
         match declaration:
             case syntax.Kind():
@@ -46,7 +48,7 @@ def declare_types(world: World) -> None:
 
 def _name_type(world: World, declaration: syntax.Node) -> None:
     match declaration:
-        case syntax.Kind(extend=False, name=name):
+        case syntax.Kind(extend=False, numbered=False, name=name):
             if world.enter(world.types, name, Type(Base.KIND, name.text), _EXTEND):
                 world.schema.kinds[name.text] = []
         case syntax.Group(name=name):
@@ -59,7 +61,7 @@ def _name_type(world: World, declaration: syntax.Node) -> None:
 
 def _members(world: World, source: syntax.Kind) -> None:
     kind = source.name.text
-    if not source.extend and kind not in world.schema.kinds:
+    if numbering.meant_by(world, source.name) or (not source.extend and kind not in world.schema.kinds):
         return
     members = world.find(world.schema.kinds, source.name, "kind")
     if members is None:
@@ -71,7 +73,9 @@ def _members(world: World, source: syntax.Kind) -> None:
     if source.ring:
         world.rules.rings.append(kind)
     for member in source.members:
-        if kind in world.members.get(member.text, {}):
+        if isinstance(member, syntax.Span):
+            world.error(member, f"the members of {kind} are not numbers", "Give this one a name.")
+        elif kind in world.members.get(member.text, {}):
             world.error(member, f"{kind} already has a member `{member.text}`", "Take one out.")
         elif not world.reserved(member):
             world.members.setdefault(member.text, {})[kind] = len(members)
@@ -84,6 +88,8 @@ def resolve_type(world: World, source: syntax.TypeName) -> Type:
     if source.form in ("zone", "pile", "line") and world.schema.card_types:
         hint = f"Name a card type: {', '.join(list(world.schema.card_types)[:12])}."
     type = world.find(world.types, source.name, "type", hint) or types.UNKNOWN
+    if numbered := numbering.meant_by(world, source.name):
+        type = numbered.type
     if source.form == "optional":
         return type.being(Presence.OPTIONAL)
     return type.listed if source.form else type
@@ -98,9 +104,19 @@ def literal_number(world: World, source: syntax.Expr | None, type: Type = types.
             return source.number
         case syntax.Unary(operator="-", operand=syntax.Number() as size):
             return -size.number
+        case syntax.Name() if isinstance(named := numbering.named_number(world, source, type), checked.Const):
+            return named.value
         case syntax.Expr():
             world.error(source, "this must be a plain number", "Write it in digits.")
     return None
+
+
+def bounds(world: World, source: syntax.Field, type: Type) -> tuple[int | None, int | None]:
+    """A numbered kind supplies those that the line does not state."""
+    least, most = literal_number(world, source.least, type), literal_number(world, source.most, type)
+    if numbered := numbering.meant_by(world, source.type.name):
+        return numbered.numbers[0] if least is None else least, numbered.numbers[-1] if most is None else most
+    return least, most
 
 
 def _field(world: World, source: syntax.Field, levelled: bool = False) -> Field:
@@ -108,8 +124,7 @@ def _field(world: World, source: syntax.Field, levelled: bool = False) -> Field:
     if type.base is Base.PLAYER or source.type.form in ("zone", "pile", "line") or source.visibility:
         hint = "Things that change in play go in a `has` block, such as `each Player has:`."
         type = world.error(source, "a card cannot have this printed on it", hint).type
-    least = literal_number(world, source.least, type)
-    most = literal_number(world, source.most, type)
+    least, most = bounds(world, source, type)
     default = _default(world, source.default, type) if source.default else None
     field = Field(source.name.text, type, source.name.place, levelled, least, most, default)
     _check_default(world, source, field)
@@ -127,7 +142,7 @@ def _check_default(world: World, source: syntax.Field, field: Field, *notes: tup
 def _default(world: World, source: syntax.Expr, type: Type) -> int | bool | str | None:
     match source, None if type.many else type.base:
         case _, Base.NUMBER:
-            return literal_number(world, source)
+            return literal_number(world, source, type)
         case syntax.Name(text="true" | "false" as word), Base.FLAG:
             return word == "true"
         case syntax.Text(raw=text), Base.TEXT:
@@ -195,6 +210,31 @@ def _card(world: World, source: syntax.Card) -> None:
                 card_type.copies_each = min(each, limits.COPIES) or 1
             case syntax.Copies():
                 card_type.copies_column = line.column
+    for line in source.lines:
+        if isinstance(line, syntax.Without):
+            _leave_out(world, card_type, line)
+
+
+def _leave_out(world: World, card_type: CardType, source: syntax.Without) -> None:
+    if not (field := world.find(card_type.fields, source.field, f"field of {card_type.name}")):
+        return
+    type = field.type
+    if type.many or field.levelled or type.base not in (Base.NUMBER, Base.KIND, Base.UNKNOWN):
+        hint = "Name a field that holds one number or one member of a kind, at every level."
+        world.error(source.field, f"cards cannot be left out by their `{field.name}`", hint)
+        return
+    for figure in source.figures:
+        if isinstance(figure, syntax.Span) and type.base is Base.NUMBER and figure.first <= figure.last:
+            card_type.left_out += ((field.name, range(figure.first, figure.last + 1)),)
+        elif isinstance(figure, syntax.Name) and (number := type.number(figure.text)) is not None:
+            card_type.left_out += ((field.name, range(number, number + 1)),)
+        elif isinstance(figure, syntax.Name) and world.member(figure.text, type) is not None:
+            card_type.left_out += ((field.name, [figure.text]),)
+        elif type.base is not Base.UNKNOWN:
+            words = world.quote(figure)
+            known = world.schema.kinds.get(type.name) or list(dict(type.names))
+            hint = suggest(words, known, "" if type.base is Base.KIND else "Write numbers, with the lowest first.")
+            world.error(figure, f"no card's {field.name} can be `{words}`", hint)
 
 
 def _card_field(world: World, card_type: CardType, source: syntax.Field, levelled: bool) -> None:
@@ -214,11 +254,12 @@ def _change_field(world: World, card_type: CardType, source: syntax.Field, level
         return
     old, new = earlier.type, field.type
     note = earlier.place, "it is declared here"
-    if old.item != new.item or (old.many != new.many and old.base is not Base.TRAIT):
+    if old.name != new.name or (old.many != new.many and old.base is not Base.TRAIT):
         message = f"`{field.name}` is {old}, and cannot become {new}"
         hint = "Change only its bounds, its default or whether it is optional. For another type, add a field."
         world.error(source.type, message, hint, note)
         return
+    field.type = new._replace(names=new.names or old.names)
     if field.default is None:
         field.default = earlier.default
         _check_default(world, source, field, note)

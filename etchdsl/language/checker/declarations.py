@@ -4,7 +4,7 @@ from etchdsl import limits
 from etchdsl.diagnostics import Report, nearest
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import additions, card_types, if_used
-from etchdsl.language.checker.card_types import literal_number, resolve_type
+from etchdsl.language.checker.card_types import resolve_type
 from etchdsl.language.checker.scope import World
 from etchdsl.language.types import Base, Presence, Type
 
@@ -199,8 +199,7 @@ def _counter(world: World, field: syntax.Field, type: Type, owner: Type | None) 
         hint = "Use a number, a flag, a kind, a card or a Player. For several cards, use a zone, a pile or a line."
         type = world.error(field.type, message, hint).type
     counter = checked.Counter(field.name.text, type, owner, field.visibility or "visible", field.name.place)
-    counter.least = literal_number(world, field.least, type)
-    counter.most = literal_number(world, field.most, type)
+    counter.least, counter.most = card_types.bounds(world, field, type)
     counter.help, counter.stays = field.help.raw if field.help else "", field.stays
     if field.stays and (not owner or owner.base not in (Base.CARD, Base.UNKNOWN) or counter.visibility != "visible"):
         world.error(field, "only a card's visible counter can stay as it moves", "Leave out `stays`.")

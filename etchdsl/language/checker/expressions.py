@@ -79,7 +79,7 @@ def several(
         inner, variable = _with_item(scope, items, name)
         condition = expect(inner, source.right, FLAG)
         return checked.Over(source.place, items.type, "where", variable, items, condition)
-    if isinstance(source, syntax.Dot) and not names.is_kind(scope, source.base):
+    if isinstance(source, syntax.Dot) and not source.arguments and not names.is_kind(scope, source.base):
         base = any_copy(scope, source.base)
         fault = idioms.figures_of_list(scope.world, source, base, test)
         expr = _as_shown(scope, fault or mentioned(scope.world, source, names.resolve_dot(scope, source, base)))
@@ -151,12 +151,10 @@ def _expression(scope: Scope, source: syntax.Expr, wanted: Type | None) -> check
                 message = "only `given` and `expect record` name a level"
                 return world.error(source, message, f"Use {source.id}.level.")
             return names.card_constant(world, source, source.id, source.copy)
-        case syntax.Dot(base=syntax.Name(text=kind)) if names.is_kind(scope, source.base):
-            index = world.member(source.name.text, world.types[kind])
-            if index is None:
-                hint = suggest(source.name.text, world.schema.kinds[kind])
-                return world.error(source.name, f"{kind} has no member `{source.name.text}`", hint)
-            return checked.Const(place, world.types[kind], index)
+        case syntax.Dot(arguments=list(given)):
+            return _asked(scope, source, given)
+        case syntax.Dot(base=syntax.Name() as kind) if names.is_kind(scope, kind):
+            return names.member_of(world, source, kind)
         case syntax.Dot():
             return names.resolve_dot(scope, source, any_copy(scope, source.base))
         case syntax.Call():
@@ -196,6 +194,18 @@ def _expression(scope: Scope, source: syntax.Expr, wanted: Type | None) -> check
             phase = names.find_phase(world, source.phase)
             return checked.During(place, FLAG, phase) if phase else checked.Const(place, FLAG, 0)
     raise AssertionError(f"no check for {source.__class__.__name__}")
+
+
+def _asked(scope: Scope, source: syntax.Dot, given: list[syntax.Expr]) -> checked.Expr:
+    """`other.price(card)`"""
+    world, name = scope.world, source.name.text
+    player = expression(scope, source.base, types.PLAYER)
+    if player.type.many or player.type.base not in (Base.PLAYER, Base.UNKNOWN):
+        message = f"`{world.quote(player)}` is {player.type}, and only a player can be asked for a value"
+        return world.error(source, message, f"Write `{name}(...)`, with all that it takes in the brackets.")
+    if not (value := world.find(world.rules.values, source.name, "value")):
+        return checked.Const(source.place, types.UNKNOWN, 0)
+    return names.ask(scope, source, player, value, arguments(scope, source, name, value.parameters, given))
 
 
 def _spare(scope: Scope, source: syntax.Spare | syntax.New, count: checked.Expr, wanted: Type | None) -> checked.Expr:
@@ -290,6 +300,8 @@ def _binary(scope: Scope, source: syntax.Binary, wanted: Type | None) -> checked
     if fault := idioms.joined(world, source, left, right, wanted):
         return fault
     sides = [fit(world, left, NUMBER), fit(world, right, NUMBER)]
+    if operator == "to":  # `2 to king` lists ranks, and `1 to card.rank` plain numbers
+        result = next((end.type.listed for end in sides if isinstance(end, checked.Const) and end.type.names), result)
     return checked.Apply(place, result, operator, sides)
 
 
@@ -378,6 +390,8 @@ def _conditional(scope: Scope, source: syntax.Conditional, wanted: Type | None) 
     type = otherwise.type if then.type.base is Base.NOTHING else then.type
     then, otherwise = (fit(scope.world, side, type.being(Presence.OPTIONAL)) for side in (then, otherwise))
     presence = max(then.type.presence, otherwise.type.presence)
+    if then.type.base is otherwise.type.base and then.type.names != otherwise.type.names:
+        type = type._replace(names=())
     return checked.Apply(source.place, type.being(presence), "if", [condition, then, otherwise])
 
 
@@ -419,8 +433,8 @@ def _gather(scope: Scope, source: syntax.Gather) -> checked.Expr:
         hint = "Write count(hand where ...)." if name == "count" else suggest(name, _GATHERERS)
         return scope.world.error(source.name, f"`{name}` cannot gather with `for each`", hint)
     type = _GATHERERS[name]
-    result = type.being(Presence.USUAL) if name in ("min", "max") else type
     item = expect(inner, source.item, type)
+    result = type._replace(presence=Presence.USUAL, names=item.type.names) if name in ("min", "max") else type
     return checked.Over(source.place, result, name, variable, items, item)
 
 

@@ -3,16 +3,14 @@
 A function here gives the faulty expression after reporting it, and None if the phrase is not the one it knows.
 """
 
-import re
-
-from etchdsl.language import checked, syntax, types
+from etchdsl.language import checked, syntax
 from etchdsl.language.checker.scope import BUILT_IN_NAMES, Scope, World
 from etchdsl.language.types import FLAG, Base, Type
 
 
 def is_known(scope: Scope, name: str) -> bool:
     world, counters = scope.world, scope.trait.counters if scope.trait else ()
-    tables = (scope.variables, counters, world.names, world.members, world.cards, BUILT_IN_NAMES)
+    tables = (scope.variables, counters, world.names, world.members, world.cards, world.number_names, BUILT_IN_NAMES)
     return any(name in table for table in tables)
 
 
@@ -29,29 +27,6 @@ def operands(source: syntax.Expr, operator: str) -> list[syntax.Expr]:
     return [source, *reversed(found)]
 
 
-def numbered(world: World, word: str) -> tuple[str, str, str] | None:
-    """The field, the number and the comment, if a comment beside a field says which number a word stands for."""
-    for card_type in world.schema.card_types.values():
-        for field in card_type.fields.values():
-            comment = world.report.source(field.place).partition("#")[2].strip()
-            if field.type.base is Base.NUMBER and (found := re.search(rf"\b{word}(?: is)? (\d+)", comment)):
-                return field.name, found[1], comment
-    return None
-
-
-def word_for_number(world: World, source: syntax.Name) -> checked.Expr | None:
-    if not (found := numbered(world, source.text)):
-        return None
-    field, number, comment = found
-    line = source.place.file, source.place.line, field
-    if line in world.explained:
-        return checked.Const(source.place, types.UNKNOWN, 0)
-    world.explained.add(line)
-    message = f"`{source.text}` is not a name in these rules, since `{field}` is a number"
-    hint = f"Write the number, as in `card.{field} is {number}`: {comment}."
-    return world.error(source, message, hint)
-
-
 def _is_plain(scope: Scope, source: syntax.Expr) -> bool:
     """Whether this is surely a thing to compare with, and no condition."""
     if not isinstance(source, syntax.Name):
@@ -61,7 +36,7 @@ def _is_plain(scope: Scope, source: syntax.Expr) -> bool:
         return variable.type.base not in (Base.FLAG, Base.UNKNOWN) and not variable.type.many
     if name in world.names or name in BUILT_IN_NAMES or (scope.trait and name in scope.trait.counters):
         return False
-    return name in world.members or name in world.cards or bool(numbered(world, name))
+    return name in world.members or name in world.cards or name in world.number_names
 
 
 def alternatives(scope: Scope, source: syntax.Binary) -> checked.Expr | None:
@@ -75,10 +50,7 @@ def alternatives(scope: Scope, source: syntax.Binary) -> checked.Expr | None:
         test = test.right
     if not others or not isinstance(test, syntax.Binary) or test.operator not in ("is", "is not"):
         return None
-    items = []
-    for item in (test.right, *reversed(others)):
-        number = isinstance(item, syntax.Name) and not is_known(scope, item.text) and numbered(world, item.text)
-        items.append(number[1] if number else world.quote(item))
+    items = [world.quote(item) for item in (test.right, *reversed(others))]
     message = f"`{source.operator}` joins whole conditions, and `{world.quote(others[-1])}` is not one"
     hint = f"Write `{world.quote(test.left)} {test.operator} in [{', '.join(items)}]`."
     return world.error(others[-1], message, hint)

@@ -12,7 +12,7 @@ def fit(world: World, expr: checked.Expr, wanted: Type) -> checked.Expr:
         return expr
     if (type.name, type.many) != (wanted.name, wanted.many):
         hint = f"Put {wanted} here."
-        if type.many and wanted == NUMBER:
+        if type.many and wanted.base is Base.NUMBER:
             hint = f"For how many there are, write count({words})."
         elif type.many and wanted == FLAG:
             hint = f"To ask if there are any, write count({words}) > 0."

@@ -3,8 +3,8 @@
 from etchdsl import limits
 from etchdsl.diagnostics import Fix, Suggestion, suggest
 from etchdsl.language import checked, syntax, types
+from etchdsl.language.checker import numbering
 from etchdsl.language.checker.copies import single
-from etchdsl.language.checker.idioms import word_for_number
 from etchdsl.language.checker.scope import BUILT_IN_NAMES, Scope, World
 from etchdsl.language.types import Base, Presence, Type
 
@@ -32,6 +32,9 @@ def resolve_name(scope: Scope, source: syntax.Name, wanted: Type | None) -> chec
     if wanted and (index := world.member(name, wanted)) is not None:
         return checked.Const(place, wanted.item, index)
     thing = world.names.get(name)
+    may_be_number = (wanted and wanted.base is Base.NUMBER) or (name not in world.cards and name not in world.members)
+    if not thing and may_be_number and (number := numbering.named_number(world, source, wanted)):
+        return number
     if name in world.cards and (not thing or (wanted and wanted.name == world.cards[name].type)):
         return card_constant(world, source, name, None)
     if isinstance(thing, checked.Value):
@@ -80,16 +83,16 @@ def _unknown(scope: Scope, source: syntax.Name, wanted: Type | None) -> checked.
         message = f"`{name}` is not a name in these rules"
         word = _HABITS[name.lower()]
         return world.error(source, message, Fix(f"Write `{word}`.", word))
-    if fault := word_for_number(world, source):
-        return fault
     likely = world.schema.kinds.get(wanted.name, []) if wanted else []
+    if wanted and wanted.names:
+        hint = f"Write a number, or one of: {', '.join(dict(wanted.names))}."
     if likely and wanted:
         hint = f"The members of {wanted.name} are {', '.join(likely[:12])}{', ...' if likely[12:] else '.'}"
     elif name in ("winner", "winners"):
         hint = "Ask it of a player: `won`, or `seat(2).won`."
     counters = scope.trait.counters if scope.trait else {}
     known = [*likely, *scope.variables, *counters, *world.names, *BUILT_IN_NAMES]
-    known += [*world.offered, *world.members, *world.cards, *world.types]
+    known += [*world.offered, *world.number_names, *world.members, *world.cards, *world.types]
     return world.error(source, f"`{name}` is not a name in these rules", suggest(name, known, hint))
 
 
@@ -181,22 +184,25 @@ def resolve_dot(scope: Scope, source: syntax.Dot, base: checked.Expr) -> checked
         world.rules.first_owned.update([owner.name] if name == "first_owner" else [])
         return checked.Apply(place, within(extras[name]), name, [base])
     values = world.rules.values if owner.base is Base.PLAYER else {}
-    if name in values and not values[name].parameters:
-        use = use_value(scope, source, world.rules.values[name], [])
-        if use.type.many:
-            message = f"`{name}` is a list"
-            hint = "Give the value a parameter for the player instead."
-            return world.error(source, message, hint)
-        return checked.Use(place, within(use.type), world.rules.values[name], [], base)
+    if name in values:
+        return ask(scope, source, base, values[name], [])
     trait = world.trait_for(world.rules.traits[name], owner) if name in world.rules.traits else None
     if trait and trait.this and trait.this.type.name == owner.name:
         if trait.parameters:
             return _trait_figure(scope, source, base, trait, 0)
         message = f"the trait `{name}` has no figure to read"
         return world.error(source.name, message, f"Ask `{world.quote(base)} has {name}`.")
-    plain_values = [value.name for value in values.values() if not value.parameters]
-    hint = suggest(name, [*fields, *holdings, *extras, *plain_values])
-    return world.error(source.name, f"{owner} has no `{name}`", hint)
+    return world.error(source.name, f"{owner} has no `{name}`", suggest(name, [*fields, *holdings, *extras, *values]))
+
+
+def ask(
+    scope: Scope, at: syntax.Node, player: checked.Expr, value: checked.Value, arguments: list[checked.Expr]
+) -> checked.Expr:
+    """A value as it is for a player. Of a missing player it is missing, or an empty list."""
+    use = use_value(scope, at, value, arguments)
+    if isinstance(use, checked.Use):
+        use.player, use.type = player, use.type.being(max(use.type.presence, player.type.presence))
+    return use
 
 
 def _is_bare_trait(source: syntax.Expr, trait: checked.Trait) -> bool:
@@ -223,7 +229,19 @@ def _extras(world: World, owner: Type) -> dict[str, Type]:
 
 def is_kind(scope: Scope, source: syntax.Expr) -> bool:
     name = source.text if isinstance(source, syntax.Name) else ""
-    return name in scope.world.schema.kinds and name not in scope.variables and name not in scope.world.names
+    known = name in scope.world.schema.kinds or name in scope.world.numberings
+    return known and name not in scope.variables and name not in scope.world.names
+
+
+def member_of(world: World, source: syntax.Dot, kind: syntax.Name) -> checked.Expr:
+    """`Element.fire`, or `Rank.jack`."""
+    name, numbered = source.name.text, numbering.meant_by(world, kind)
+    members = (
+        dict(numbered.type.names) if numbered else {m: at for at, m in enumerate(world.schema.kinds.get(kind.text, []))}
+    )
+    if name not in members:
+        return world.error(source.name, f"{kind.text} has no member `{name}`", suggest(name, members))
+    return checked.Const(source.place, world.types[kind.text], members[name])
 
 
 def find_phase(world: World, name: syntax.Name) -> checked.Routine | None:
@@ -249,6 +267,8 @@ def text_constant(world: World, source: syntax.Text, wanted: Type | None) -> che
 def every(world: World, source: syntax.Every) -> checked.Expr:
     name = source.name.text
     type = world.types.get(name)
+    if numbered := numbering.meant_by(world, source.name):
+        return numbering.every(numbered, source)
     if type and type.base in (Base.PLAYER, Base.KIND, Base.CARD):
         return checked.Apply(source.place, type.listed, "every", [])
     holdings = [holding for owned in world.owned.values() for holding in owned.values()]

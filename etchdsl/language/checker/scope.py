@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from etchdsl import limits
 from etchdsl.diagnostics import Place, Report, suggest
 from etchdsl.language import checked, syntax, types
-from etchdsl.language.schema import Field, Schema
+from etchdsl.language.schema import Field, Numbering, Schema
 from etchdsl.language.syntax import node
 from etchdsl.language.types import Type
 
@@ -42,6 +42,7 @@ class World:
         self.group_depths: dict[str, int] = {}  # how many groups lie one inside another in each
         # A member's name, then each kind that has it, with its index.
         self.members: dict[str, dict[str, int]] = {}
+        self.numberings: dict[str, Numbering] = {}
         self.names: dict[str, checked.Value | checked.Holding] = {}
         self.owned: dict[str, dict[str, checked.Holding]] = {}  # by the owner's type
         self.moments: dict[str, list[checked.Variable]] = {}
@@ -99,6 +100,9 @@ class World:
         self._mention_found(table, name)
         return True
 
+    def place_of(self, table: dict[str, T], name: str) -> Place:
+        return self._places.get((id(table), name), self.rules.place)
+
     def find(self, table: dict[str, T], name: syntax.Name, what: str, hint: str = "") -> T | None:
         if name.text not in table:
             message = f"there is no {what} called `{name.text}`"
@@ -132,6 +136,10 @@ class World:
             self.error(name, f"`{name.text}` is a reserved word", hint)
         return name.text in BUILT_IN_NAMES
 
+    @property
+    def number_names(self) -> list[str]:
+        return [name for each in self.numberings.values() for name, _ in each.type.names]
+
     def fields_of(self, type: Type) -> dict[str, Field]:
         if type.name in self.schema.card_types:
             return self.schema.card_types[type.name].fields
@@ -159,6 +167,7 @@ class Scope:
     # Optional things that a condition has shown to exist.
     present: frozenset[Hashable] = frozenset()
     trait: checked.Trait | None = None
+    steps: syntax.Block = field(default_factory=list)  # of the innermost block
     in_loop: bool = False
     in_example: bool = False
     # From before a secret or `next time` block.

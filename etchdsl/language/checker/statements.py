@@ -30,6 +30,7 @@ _HABITS = {  # steps of other languages, which read as procedures here
 def block(scope: Scope, sources: syntax.Block) -> checked.Block:
     """The names that the block gives last until its end."""
     inner = scope.inner()
+    inner.steps = sources
     return [step for source in sources for step in _statement(inner, source)]
 
 

@@ -5,10 +5,10 @@ from graphlib import CycleError, TopologicalSorter
 from etchdsl.diagnostics import suggest
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import assignments, grants, lasting, names, patterns, statements
-from etchdsl.language.checker.expressions import text
+from etchdsl.language.checker.expressions import expect, text
 from etchdsl.language.checker.scope import Scope, World, scope_of
 from etchdsl.language.effects import with_values
-from etchdsl.language.types import FLAG, Base
+from etchdsl.language.types import FLAG, Base, Presence
 
 _AT_A_MOMENT = "Change a counter at some moment, under a `when` line."
 _ONLY_VALUES = (
@@ -87,10 +87,14 @@ def _printed_text(world: World, source: syntax.Text, trait: checked.Trait) -> No
 
 def _change(world: World, source: syntax.Change, trait: checked.Trait) -> None:
     scope = scope_of(world, checked.Body(trait.name, source.place), trait)
-    value, given = _changed_value(world, _of_a_player(scope, source.target), trait)
+    whose, target = _of_a_player(scope, source.target)
+    value, given = _changed_value(world, target, trait)
     scope.body = value or scope.body
     declared = value.parameters if value else None
     parameters = patterns.pattern(scope, source.target, scope.body.name, declared, given)
+    if whose:
+        sides = [names.acting_player(whose), expect(scope, whose, types.PLAYER.being(Presence.OPTIONAL))]
+        scope.singled_out.append(checked.Apply(source.target.place, FLAG, "is", sides))
     type = names.value_type(world, value, source) if value else types.UNKNOWN
     if type.many or type.base is Base.NOTHING:
         hint = "Change a flag that the list's `where` asks about."
@@ -101,16 +105,16 @@ def _change(world: World, source: syntax.Change, trait: checked.Trait) -> None:
         value.changes.append(checked.Change(trait, assign, parameters, condition))
 
 
-def _of_a_player(scope: Scope, target: syntax.Expr) -> syntax.Expr:
-    """`you.speed` is the value `speed`, where it is asked of that player."""
-    match target:
-        case syntax.Dot(base=syntax.Name(text=word) as base, name=name) if name.text in scope.world.names:
-            if (variable := scope.variables.get(word)) and variable.type.base is Base.PLAYER:
-                scope.world.mention(base, variable)
-                sides = [names.acting_player(base), checked.Local(base.place, variable.type, variable)]
-                scope.singled_out.append(checked.Apply(target.place, FLAG, "is", sides))
-                return name
-    return target
+def _of_a_player(scope: Scope, target: syntax.Expr) -> tuple[syntax.Expr | None, syntax.Expr]:
+    """`you.speed` or `this.owner.speed` is the value `speed`, where it is asked of that player."""
+    if not isinstance(target, syntax.Dot) or target.name.text not in scope.world.names:
+        return None, target
+    words = (part.text for part in syntax.walk(target.base) if isinstance(part, syntax.Name))
+    # Anything else would be worked out for whoever asks, and never be that player.
+    own = [scope.variables[word].type for word in words if word in scope.variables]
+    if not own or (isinstance(target.base, syntax.Name) and own[0].base is not Base.PLAYER):
+        return None, target
+    return target.base, syntax.Call(target.place, target.name, target.arguments) if target.arguments else target.name
 
 
 def _changed_value(
@@ -121,7 +125,7 @@ def _changed_value(
             name, given = target, []
         case syntax.Call() if all(isinstance(argument, syntax.Name) for argument in target.arguments):
             name, given = target.name, [argument for argument in target.arguments if isinstance(argument, syntax.Name)]
-        case syntax.Dot(base=syntax.Name() as card):
+        case syntax.Dot(base=syntax.Name() as card, arguments=None):
             return _changed_field(world, target, card, trait), [card]
         case _:
             hint = "Write a value such as `cost(card)`, or a figure such as `card.cost`, and single it out with `if`."

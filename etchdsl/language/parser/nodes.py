@@ -147,12 +147,13 @@ def _branch(place: Place, text: s.Text, each: Any, label: Any, *lines: s.Node) -
 # number, a text, a card's name, or else a Name. A missing [part] arrives as None.
 BUILDERS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("start", "fields", "parameters", "carriers", "floor", "block", "cards"), _all),
-    **dict.fromkeys(("things", "entries", "amount", "branches", "exprs", "names", "effects"), _all),
+    **dict.fromkeys(("things", "entries", "amount", "branches", "exprs", "names", "members", "effects"), _all),
     **dict.fromkeys(("hole", "text", "do", "brackets"), _only),
     **dict.fromkeys(("ring", "if_able", "up_to", "in_secret", "unseen", "as_it_is"), lambda at: True),
     # Declarations
     "game": _title,
     "kind": lambda at, extend, name, ring, members: s.Kind(at, name, bool(extend), bool(ring), members),
+    "span": lambda at, first, last: s.Span(at, first.number, (last or first).number),
     "teams": lambda at, members: s.Kind(at, s.Name(at, "Team"), False, False, members, teams=True),
     "card": _card,
     "levels": lambda at, first, last, fields: s.Levels(at, first.number, last.number, fields),
