@@ -38,6 +38,10 @@ CARRIED = 1_000_000
 STATE_CELLS = 2_000_000
 # Players. Each card keeps a bit and a label for every seat, and the table shows them all.
 SEATS = 12
+# Rows or columns of a grid, and its squares with every player's. The table reads each square for
+# each thing that happens, and the lines from each square are worked out in advance.
+GRID_SIDE = 50
+SQUARES = 2_500
 # The size of a number. The product of two must fit in a 64-bit cell before it is checked.
 NUMBER = 1_000_000_000
 

@@ -10,7 +10,7 @@ from etchdsl.compiler import sites
 from etchdsl.compiler.plan import Plan
 from etchdsl.diagnostics import Place
 from etchdsl.language.checked import Expr, Value, Variable
-from etchdsl.language.types import Base, Type
+from etchdsl.language.types import PLAYER, Base, Type
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import FAULTED, NOTHING, Op, Operand, Reg, Region, Tag
 from etchdsl.machine.program import FUEL, PLAYERS, Channel
@@ -134,6 +134,8 @@ class Code:
         return self.b.load(PLAYERS) if len(self.rules.seats) > 1 else self.layout.seats
 
     def population(self, type: Type) -> Operand:
+        if (grid := self.rules.grids.get(type.name)) and grid.seats:
+            return self.players() * grid.size
         return self.players() if type.base is Base.PLAYER else self.tables.size(type)
 
     def face(self, card: Operand, type: Type) -> Operand:
@@ -145,11 +147,11 @@ class Code:
         assert levels
         return self.face(card, type) - card * len(levels) + levels.start
 
-    def owner_of(self, card: Operand, type: Type) -> Operand:
-        """The player in whose zone a card lies, or NOTHING."""
+    def owner_of(self, card: Operand, type: Type, among: str = PLAYER.name) -> Operand:
+        """The player, or the member of a kind, in whose zone a card lies; or NOTHING."""
         owner = self.b.variable(NOTHING)
         if stock := self.layout.stocks.get(type.name):
             spot = self.b.load(stock.where, card)
             with self.b.when(spot >= 0):
-                owner.set(self.b.load(stock.players, spot))
+                owner.set(self.b.load(stock.owners[among], spot))
         return owner

@@ -147,7 +147,7 @@ def _remember_the_rest(code: Expressions, past: Past, card: Operand, type: Type)
                     code.track(masks.read_counter, card, about=(fact,))
                 b.store(cells, card, b.load(code.layout.counters[fact], card))
             elif isinstance(fact, str):
-                b.store(cells, card, code.owner_of(card, type))
+                b.store(cells, card, code.owner_of(card, type, fact))
 
 
 def freeze(code: Expressions, cards: checked.Expr, kept: Mask | Buffer) -> None:

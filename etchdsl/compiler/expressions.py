@@ -4,7 +4,7 @@ from functools import partial, reduce
 from operator import or_
 
 from etchdsl import limits
-from etchdsl.compiler import sites, uses, zones
+from etchdsl.compiler import grids, sites, uses, zones
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault, function_of
 from etchdsl.compiler.lists import Lists, zone_of
 from etchdsl.compiler.secrets import masks
@@ -12,7 +12,6 @@ from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Const, Counter, Expr, Figure, Held, Local, Over, Use
 from etchdsl.language.checker.copies import names_cards
 from etchdsl.language.secrecy import LEVELS
-from etchdsl.language.timing import OWNER
 from etchdsl.language.types import Base, Presence, Type
 from etchdsl.machine.instructions import NOTHING, Op, Operand
 from etchdsl.machine.program import ASKED, SEAT, STATUS, WINNERS, Channel, Status
@@ -245,7 +244,13 @@ class Expressions(Lists):
                 return self._neighbour(expr, self.get(given[0], absent)), _doubtful(expr.type)
             case "owner":
                 self.locate(card := self.get(given[0], absent), given[0])
-                return self.as_last_seen(card, given[0], OWNER, partial(self.owner_of, card, given[0].type)), True
+                present = partial(self.owner_of, card, given[0].type, expr.type.name)
+                return self.as_last_seen(card, given[0], expr.type.name, present), True
+            case "heading":
+                return grids.heading(*(self.get(each, absent) for each in given)), False
+            case "distance":
+                squares = [self.get(each, absent) for each in given]
+                return grids.distance(b, self.rules.grids[given[0].type.name], *squares), False
             case "first_owner":
                 card, stock = self.get(given[0], absent), self.layout.stocks.get(given[0].type.name)
                 if self.hideable(given[0].type):  # it tells where the card has been, even of one that is named

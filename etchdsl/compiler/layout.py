@@ -10,7 +10,7 @@ from etchdsl.diagnostics import Diagnostic, Faults
 from etchdsl.language import checked
 from etchdsl.language.secrecy import Secrecy
 from etchdsl.language.timing import Fact, is_one_card, kept_by
-from etchdsl.language.types import Base, Type
+from etchdsl.language.types import PLAYER, Base, Type
 from etchdsl.machine.instructions import NOTHING, Reach, Region, Space, Tag
 from etchdsl.machine.program import PHASE, Program
 
@@ -115,7 +115,10 @@ class Stock:
         self.shapes = by_spot(lambda zone, _: ("zone", "pile", "line").index(zone.shape))
         self.shows_top = by_spot(lambda zone, _: zone.visibility == "top")
         self.face_up = by_spot(lambda zone, _: zone.visibility == "visible")
-        self.players = by_spot(lambda zone, owner: owner if owned_by_player(zone) else NOTHING)
+        self.players = by_spot(layout.seat_of)
+        self.owners = {PLAYER.name: self.players}  # by type: the one of them who has each spot
+        for kind in dict.fromkeys(zone.owner for zone in zones if zone.owner and zone.owner.base is Base.KIND):
+            self.owners[kind.name] = by_spot(lambda zone, owner: owner if zone.owner == kind else NOTHING)  # noqa: B023
         self.viewers = by_spot(layout.viewers_of)
         self.unaware = by_spot(layout.unaware_of)
         self.veiled = by_spot(layout.veiled_from)
@@ -277,15 +280,26 @@ class Layout:
         teams = self.rules.teams or self.seats
         return sum(1 << seat for seat in range(number % teams, self.seats, teams))
 
+    def seat_of(self, holding: checked.Holding, owner: int) -> int:
+        """The player who has it, as their own or on a square of their own grid; or NOTHING."""
+        grid = self.rules.grids.get(holding.owner.name) if holding.owner else None
+        if grid and grid.seats:
+            return grid.seat(owner)
+        return owner if owned_by_player(holding) else NOTHING
+
     def viewers_of(self, holding: checked.Holding, owner: int) -> int:
         """The seats that see what an owner has. For a card's counter, `owner` is its holder."""
-        of_a_team = holding.owner and holding.owner.base is Base.KIND
+        seat = self.seat_of(holding, owner)
+        of_a_team = seat == NOTHING and holding.owner and holding.owner.base is Base.KIND
+        owner = owner if seat == NOTHING else seat
         own = self.team(owner) if of_a_team or holding.visibility == "team" else 1 << owner
         viewers = {"visible": self.everyone, "owner": own, "team": own, "others": self.everyone & ~own}
         return viewers.get(holding.visibility, 0)
 
     def viewers(self, counter: checked.Counter) -> Region:
-        return self.program.constants([self.viewers_of(counter, owner) for owner in range(self.seats)])
+        """By owner; for a card's counter, by holder."""
+        owners = self.seats if counter.owner and counter.owner.base is Base.CARD else self.owners(counter)
+        return self.program.constants([self.viewers_of(counter, owner) for owner in range(owners)])
 
     def unaware_of(self, zone: checked.Zone, owner: int) -> int:
         """The seats that cannot tell which card leaves. All can with a face-down pile, but not with a hand."""
@@ -297,8 +311,9 @@ class Layout:
         publicity = self.secrecy.publicity
         if zone not in publicity.secret_zones:
             return 0
-        alone = owned_by_player(zone) and (zone.visibility == "owner" or zone not in publicity.shared_in_secret)
-        return self.everyone & ~(1 << owner) if alone else self.everyone
+        seat = self.seat_of(zone, owner)
+        alone = seat != NOTHING and (zone.visibility == "owner" or zone not in publicity.shared_in_secret)
+        return self.everyone & ~(1 << seat) if alone else self.everyone
 
     def tag(self, type: Type, keeper: object, is_mask: bool = False, slot: int = -1) -> Tag | None:
         """For the cells in which a name, a counter, a settled value or a force keeps something."""

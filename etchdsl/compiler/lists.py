@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from etchdsl import limits
+from etchdsl.compiler import zones
 from etchdsl.compiler.code import Buffer, Fault, Mask
 from etchdsl.compiler.secrets import knowledge, masks
 from etchdsl.compiler.stocks import sorting_space
@@ -103,7 +104,7 @@ class Lists(Tracking, ABC):
                 return self.may_repeat(expr.value.formula)
             case Local() if expr.variable in self.sources:
                 return self.may_repeat(self.sources[expr.variable])
-            case Held() | Apply(operator="every" | "to" | "top" | "one_of_each"):
+            case Held() | Apply(operator="every" | "to" | "top" | "one_of_each" | "run_from"):
                 return False
         return True
 
@@ -308,6 +309,11 @@ class Lists(Tracking, ABC):
                 if stock := self.layout.stocks.get(expr.type.name):
                     b.jump_unless(b.load(stock.where, card) < 0, loop.again)
                 yield card, loop
+        elif isinstance(expr, Apply) and expr.operator == "run_from":
+            with self._walking(expr, self.room(expr)), b.block() as absent:
+                self.locate(first := self.get(expr.arguments[0], absent), expr.arguments[0])
+                with zones.each_in_run(self.plan, b, expr.type, first) as step:
+                    yield step
         elif isinstance(expr, Apply) and expr.operator == "every":
             with self._walking(expr, self.room(expr)), b.count(0, self.population(expr.type)) as step:
                 yield step

@@ -3,7 +3,7 @@
 from etchdsl.compiler import departures, sites, zones
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault, Mask
 from etchdsl.compiler.expressions import Expressions
-from etchdsl.compiler.layout import Stock, owned_by_player
+from etchdsl.compiler.layout import Stock
 from etchdsl.compiler.lists import zone_of
 from etchdsl.compiler.secrets import knowledge, masks
 from etchdsl.compiler.texts import hear
@@ -191,7 +191,8 @@ def _show_counter(code: Expressions, counter: Counter, owner: Operand, viewers: 
     b, shown_to = code.b, code.layout.shown_to[counter]
     before = b.load(shown_to, owner)
     b.store(shown_to, owner, before | viewers)
-    known = before | 1 << owner if counter.visibility == "owner" and owned_by_player(counter) else before
+    is_own = counter.visibility == "owner" and code.layout.seat_of(counter, 0) != NOTHING
+    known = before | b.load(code.layout.viewers(counter), owner) if is_own else before
     b.store(SURPRISE, 0, b.load(SURPRISE) | viewers & ~known)
     code.track(masks.disclose, owner + code.layout.slot(counter), viewers)
     hear(code, viewers & ~known, b.load(code.layout.counters[counter], owner))

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from etchdsl.cards.model import Card, CardSet, Face, Figure, TraitUse, traits_on
 from etchdsl.language.checked import Rules
@@ -83,6 +83,8 @@ class Tables:
             given = sorted(grants.given, key=lambda key: (self.trait_number(key[0]), key[1]))
             self.given[name] = {key: use for use, key in enumerate(given, len(self.uses[name]))}
             self.uses[name] += [TraitUse(*key) for key in given]
+        for field, figures in rules.charts.values():
+            self._cells[field] = [self._encode(cast(Figure, figure), field) for figure in figures]
         self.lists = program.constants(self._lists)
         rolls, self.first_roll = [NOTHING], {}
         for example in rules.examples:  # the rolls that each example gives, closed by NOTHING

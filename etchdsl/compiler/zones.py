@@ -1,13 +1,17 @@
-"""The routines that move, turn and shuffle cards. Each gives its function's name."""
+"""The routines that move, turn and shuffle cards. A routine gives its function's name."""
 
-from etchdsl.compiler.layout import PILE, ZONE, Stock, owned_by_player, start_of
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from etchdsl.compiler.layout import PILE, ZONE, Stock, start_of
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import diary, knowledge, masks
 from etchdsl.compiler.secrets.knowledge import FACE_UP, see
 from etchdsl.compiler.stocks import card_of, find, flip_bit, sort, sort_key, sorting_space
 from etchdsl.language.checked import Zone
-from etchdsl.machine.builder import Builder
+from etchdsl.language.types import Type
+from etchdsl.machine.builder import Builder, Loop
 from etchdsl.machine.instructions import NOTHING, Operand, Reg
 from etchdsl.machine.program import BLIND, Channel
 
@@ -92,9 +96,9 @@ def put(
     with b.when(source >= 0):
         _leave(plan, b, stock, card, source, viewers, singly)
         b.call(take(plan, stock, packet), card, source)
-    if stock.first_owners and owned_by_player(zone):
+    if stock.first_owners and plan.layout.seat_of(zone, 0) != NOTHING:
         with b.when(b.load(stock.first_owners, card) < 0):
-            b.store(stock.first_owners, card, owner)
+            b.store(stock.first_owners, card, b.load(stock.players, spot))
     if plan.layout.card_counters(stock.name) and not same:
         with b.when(b.ne(source, spot)):
             clear_counters(plan, b, stock, card)
@@ -238,3 +242,19 @@ def neighbour(plan: Plan, b: Builder, stock: Stock, card: Reg, steps: Reg) -> Op
     with b.when((index <= start) | (index > start + b.load(stock.all, start))):
         b.give(NOTHING)
     return b.load(stock.all, index)
+
+
+@routine(1)
+def next_in_run(plan: Plan, b: Builder, stock: Stock, card: Reg) -> Operand:
+    """The card behind it in a line, or on top of it in a pile."""
+    _, is_pile = _ordered_spot(b, stock, card)
+    return b.call(neighbour(plan, stock), card, b.select(is_pile, -1, 1))
+
+
+@contextmanager
+def each_in_run(plan: Plan, b: Builder, type: Type, first: Operand) -> Iterator[tuple[Operand, Loop]]:
+    stock, following = plan.layout.stocks.get(type.name), b.variable(first)
+    with b.loop() as loop:
+        b.jump_if(b.eq(card := b.variable(following), NOTHING), loop.done)
+        following.set(b.call(next_in_run(plan, stock), card) if stock else NOTHING)
+        yield card, loop

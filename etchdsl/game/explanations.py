@@ -100,8 +100,9 @@ class _Explainer:
             if owned_by_player(holding):
                 if seat := self._seat(owner) if owner else self.own_seat:
                     yield holding, seat - 1
-            elif holding.owner and (cell := self.naming.cell(owner, holding.owner)) is not None:
-                yield holding, cell
+            elif holding.owner:
+                cells = (self.naming.cell(each, holding.owner) for each in (owner, f"Player {self.own_seat}'s {owner}"))
+                yield from ((holding, cell) for cell in cells if cell is not None)
             elif not holding.owner and not owner:
                 yield holding, 0
 

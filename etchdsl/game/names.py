@@ -54,11 +54,22 @@ class Naming:
                 return f"Player {value}"
             case Base.CARD:
                 return self.titles[str(value)]
+            case Base.KIND if seat := self.seat_of(cell, type):
+                return f"Player {seat}'s {self.short_text(cell, type)}"
             case Base.KIND:
                 return words(str(value))
             case Base.NUMBER:
                 return words(type.word(cell))
         return printable(str(value))
+
+    def seat_of(self, cell: int, type: Type) -> int:
+        """For a square of a player's own grid, that player; otherwise 0."""
+        grid = self.tables.rules.grids.get(type.name)
+        return grid.seat(cell) + 1 if grid and grid.seats and cell != NOTHING else 0
+
+    def short_text(self, cell: int, type: Type) -> str:
+        """For the rules' own texts, which say themselves whose square it is."""
+        return self.tables.rules.grids[type.name].label(cell) if self.seat_of(cell, type) else self.text(cell, type)
 
     def cell(self, word: str, type: Type) -> int | None:
         """The thing of a type that a key or a name stands for."""

@@ -57,6 +57,15 @@ class ZoneView(NamedTuple):
     backs: list[Back]  # one for each None, in the same order
 
 
+class GridView(NamedTuple):
+    """A shared grid, or one player's. Its zones and counters have the squares as their owners."""
+
+    kind: str
+    owner: int | None
+    rows: list[list[str]]  # the members, from the top left
+    letters: list[str]  # of the columns. The rows are numbered from 1
+
+
 class View(NamedTuple):
     seat: int | None  # 0 for an onlooker; None sees everything
     acting: int
@@ -67,6 +76,7 @@ class View(NamedTuple):
     shown: list[tuple[str, Phrase | CardView]]  # the `show` lines that apply: their wording, and the thing
     in_force: list[tuple[str, str]]  # traits in force for a phase, variants and lasting effects: the name and the text
     teams: dict[str, list[int]]  # each with its seats
+    grids: list[GridView]
 
 
 class Choice(NamedTuple):

@@ -38,11 +38,13 @@ class _Asker:
         self.viewer, self.wording, self.site, self.prompt = viewer, wording, site, wording.prompt
         self.naming, self.seat, self.pieces = viewer.naming, viewer.seat, viewer.game.plan.tables.pieces
         self.numbers: CopyNumbers = {}
+        self.many_grids = False  # the answers are about the squares of several players
 
     def question(self, answers: list[int]) -> Question:
         choices = [self._choice(answer) for answer in answers]
         self.numbers = self._copy_numbers(choices)
-        if self.numbers:
+        self.many_grids = len({self._grid_owner(answer) for answer in answers} - {0}) > 1
+        if self.numbers or self.many_grids:
             choices = [self._choice(answer) for answer in answers]
         disguise = self._disguise()
         refusals = [
@@ -76,6 +78,10 @@ class _Asker:
         things = {_SUBJECT: (subject, option.subject if known else None), _CARRIER: (carrier, option.carrier)}
         return {role: (cell, type) for role, (cell, type) in things.items() if type}
 
+    def _grid_owner(self, answer: int) -> int:
+        subject = self._things(answer).get(_SUBJECT)
+        return self.naming.seat_of(*subject) if subject else 0
+
     def _is_known(self, answer: int) -> bool:
         named = self.site.unpack(answer)[0].named
         things = self._things(answer).items()
@@ -94,6 +100,8 @@ class _Asker:
             for role, (cell, type) in things.items():
                 if number := self.numbers.get((type.name, cell)):
                     label = phrase(label, Span(f" #{number}", "copy", keys[role]))
+        if self.many_grids and (seat := self._grid_owner(answer)) and f"Player {seat}" not in label:
+            label = phrase(label, f" (Player {seat})")
         key = _key(option, keys)
         return Choice(key, label, next(iter(keys.values()), None), next(cards, None), answer)
 

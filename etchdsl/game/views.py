@@ -12,10 +12,11 @@ from etchdsl.compiler.secrets.masks import HIDDEN
 from etchdsl.diagnostics import printable
 from etchdsl.game.compiled import CompiledGame, Run
 from etchdsl.game.events import Reader
-from etchdsl.game.parts import Back, CardView, CounterView, Plain, View, ZoneView
+from etchdsl.game.parts import Back, CardView, CounterView, GridView, Plain, View, ZoneView
 from etchdsl.game.phrases import Phrase
 from etchdsl.game.texts import eyes
 from etchdsl.language import checked
+from etchdsl.language.grids import DIRECTION, letters
 from etchdsl.language.secrecy import waiting
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.backend import Listener, Words
@@ -62,11 +63,20 @@ class Viewer:
             phases=self._phases(),
             zones=[self._zone(spot) for spot in self.spots],
             counters=self.counters,
-            rings={kind: rules.schema.kinds[kind] for kind in rules.rings},
+            rings={kind: rules.schema.kinds[kind] for kind in rules.rings if not (rules.grids and kind == DIRECTION)},
             shown=[each for number in range(len(rules.shows)) for each in self.show(number) or []],
             in_force=[*self._in_force(), *self._lasting()],
             teams=self._teams(),
+            grids=list(self._grids()),
         )
+
+    def _grids(self) -> Iterator[GridView]:
+        for kind, grid in self.game.rules.grids.items():
+            members, columns = self.game.schema.kinds[kind], [letters(column) for column in range(grid.columns)]
+            for seat in range(self.cells[PLAYERS.start] if grid.seats else 1):
+                starts = range(seat * grid.size, (seat + 1) * grid.size, grid.columns)
+                rows = [members[start : start + grid.columns] for start in starts]
+                yield GridView(kind, seat + 1 if grid.seats else None, rows, columns)
 
     def _teams(self) -> dict[str, list[int]]:
         rules, seats = self.game.rules, range(1, self.cells[PLAYERS.start] + 1)

@@ -5,8 +5,10 @@ The lowering reads nothing else.
 
 from dataclasses import field
 from enum import IntEnum
+from typing import TypeAlias
 
 from etchdsl.diagnostics import Place
+from etchdsl.language.grids import Grid
 from etchdsl.language.schema import Field, Schema
 from etchdsl.language.syntax import node
 from etchdsl.language.types import Type
@@ -524,6 +526,9 @@ class Example(Body):
         self.script: list[Step] = []
 
 
+Charted: TypeAlias = int | list[int] | None
+
+
 @node
 class Rules:
     schema: Schema
@@ -534,6 +539,9 @@ class Rules:
     teams: int = 0  # how many. Seats join them in turn, and they are the members of the kind Team
     has_secret: bool = False  # an `each player in secret` block
     rings: list[str] = field(default_factory=list)
+    grids: dict[str, Grid] = field(default_factory=dict)  # by kind
+    # What the rules look up about squares, by the type that it is asked of and by name. See `checker.grids`.
+    charts: dict[tuple[str, str], tuple[Field, list[Charted]]] = field(default_factory=dict)
     holdings: list[Holding] = field(default_factory=list)
     options: dict[str, Counter] = field(default_factory=dict)
     values: dict[str, Value] = field(default_factory=dict)

@@ -154,6 +154,13 @@ class Secrecy:
                 return names.get(part.variable, Level.PUBLIC)
             case checked.Apply(operator="count", arguments=[checked.Held(holding=checked.Zone() as zone) as held]):
                 return self._of(held if zone in self.publicity.secret_zones else held.owner, names)
+            case checked.Apply(operator="count", arguments=[checked.Apply(operator="run_from", arguments=[card])]):
+                return max(self._of(card, names), self._whereabouts(card, Level.ADRIFT))
+            case checked.Apply(
+                operator="face up",
+                arguments=[checked.Apply(operator="first" | "last", arguments=[checked.Held() as held])],
+            ) if is_found_by_place(part.arguments[0]):  # everyone sees which way a card lies
+                return self._of(held if held.holding in self.publicity.secret_zones else held.owner, names)
             case checked.Apply(
                 operator="first", arguments=[checked.Held(holding=checked.Zone(visibility="top")) as held]
             ):
@@ -177,6 +184,8 @@ class Secrecy:
                 return max(map(self._value, self.rules.deciding(part.trait)), default=Level.PUBLIC)
             case checked.Apply(operator="owner" | "first_owner" | "position" | "after" | "before" | "face up"):
                 return self._whereabouts(part.arguments[0], Level.ADRIFT)
+            case checked.Apply(operator="run_from"):
+                return Level.DARK if part.type.name in self.hideable else Level.PUBLIC
             case checked.Apply(operator="level"):
                 return self._level(LEVELS)
         return Level.PUBLIC
@@ -388,8 +397,11 @@ class Secrecy:
             shown = Level.PUBLIC if step.zone.holding.visibility == "visible" else self._sight(step.zone)
         for thing in step.things if isinstance(step, checked.Reveal) else step.cards:
             if isinstance(step, checked.Put) and not is_found_by_place(thing):
-                sought = Level.PUBLIC if thing.type.many else self._whereabouts(thing, Level.PUBLIC)
-                self.needs_replay |= max(sought, self._of(thing, names)) is Level.DARK  # it muddles those around it
+                found = (
+                    thing.arguments[0] if isinstance(thing, checked.Apply) and thing.operator == "run_from" else thing
+                )
+                sought = Level.PUBLIC if found.type.many else self._whereabouts(found, Level.PUBLIC)
+                self.needs_replay |= max(sought, self._of(found, names)) is Level.DARK  # it muddles those around it
             if isinstance(thing, checked.Local) and thing.variable in names:
                 names[thing.variable] = min(names[thing.variable], shown)
 

@@ -407,12 +407,19 @@ class Span(Node):
     last: int
 
 
+class Grid(Node):
+    rows: int
+    columns: int
+    personal: bool  # each player has one
+
+
 class Kind(Node):
     name: Name
     extend: bool
     ring: bool
     members: list[Name | Span]
     teams: bool = False
+    grid: Grid | None = None
 
     @property
     def numbered(self) -> bool:

@@ -6,11 +6,12 @@ from typing import TypeAlias
 from etchdsl.language import checked
 from etchdsl.language.effects import Effects, is_player, reached, steps_of, with_values
 from etchdsl.language.schema import Field
-from etchdsl.language.types import Base
+from etchdsl.language.types import PLAYER, Base
 from etchdsl.language.walk import Part, children, walk, walk_rules
 
-OWNER = "owner"
-# About a card: a figure, a counter, whether it has a trait or one of that trait's figures, or OWNER.
+OWNER = PLAYER.name
+# About a card: a figure, a counter, whether it has a trait or one of that trait's figures; or
+# the name of a type, for the player or the member in whose place it lies.
 Fact: TypeAlias = Field | checked.Counter | tuple[checked.Trait, int | None] | str
 Handings: TypeAlias = dict[checked.Variable, list[checked.Variable]]  # by name, those that it gives its card to
 
@@ -135,7 +136,7 @@ class Timing:
                 case checked.Has(card=card) if self.rules.deciding(part.trait):
                     fact = part.trait, part.figure
                 case checked.Apply(operator="owner", arguments=[card]):
-                    fact = OWNER
+                    fact = part.type.name
                 case _:
                     continue
             if card.type.name in held:

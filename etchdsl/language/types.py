@@ -49,6 +49,11 @@ class Type(NamedTuple):
     def optional(self) -> bool:
         return self.presence is Presence.OPTIONAL
 
+    @property
+    def lower_name(self) -> str:
+        """Its name as a thing's would be written: BoardSquare is board_square."""
+        return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", self.name).lower()
+
     def being(self, presence: Presence) -> "Type":
         return self if self.many else Type(self.base, self.name, False, presence, self.names)
 

@@ -2,15 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, groupby
 
 from rich.text import Text
 
 from etchdsl.cards.model import traits_on
 from etchdsl.cards.wording import words
-from etchdsl.game.parts import CardView, CounterView, Question, View, ZoneView
+from etchdsl.game.parts import CardView, CounterView, GridView, Question, View, ZoneView
 from etchdsl.session.relevance import HELD
-from etchdsl.terminal import cards, lettering, rings
+from etchdsl.terminal import cards, grids, lettering, rings
 from etchdsl.terminal.fitting import Part, part_of
 from etchdsl.terminal.lettering import ACCENT, DOT, FRAME, MARK, QUIET, STRONG, Lines, headed, labelled, text
 from etchdsl.terminal.pictures import (
@@ -40,6 +40,7 @@ class Board:
         choices, picked, self.numbered = (asked.choices, asked.picked, asked.numbered) if asked else ([], [], {})
         offered = [choice.card.key for choice in choices if choice.card]
         self.focus = {*offered, *picked, *self.numbered}  # the keys of the cards that the menu is about
+        self.subjects = {choice.subject for choice in choices if choice.subject}
         self.zones: dict[Owner, list[ZoneView]] = defaultdict(list)
         self.counters: dict[Owner, list[CounterView]] = defaultdict(list)
         self.roles: dict[str, list[str]] = defaultdict(list, {key: ["picked"] for key in picked})
@@ -68,7 +69,7 @@ class Board:
             name, owner = counter_name(counter), self._owner(counter.owner)
             targets = [card for card in laid_out if (card.type, card.id) == (counter.type, counter.value)]
             owner_is_plain = owner is None or (isinstance(owner, str) and len(members) == 1)
-            if counter.type in self.view.rings:
+            if counter.type in self.view.rings or any(counter.type == grid.kind for grid in self.view.grids):
                 who = f"P{owner}" if isinstance(owner, int) else words(owner or "")
                 alone = who and alike[counter.type, counter.owner] == 1
                 self.standing[str(counter.value)].append(who if alone else f"{who} {name}".strip())
@@ -107,9 +108,10 @@ class Board:
 
     def parts(self) -> list[Part]:
         in_rings = list(chain(*self.view.rings.values()))
+        drawn_grids = [self._grids(list(alike)) for _, alike in groupby(self.view.grids, lambda grid: grid.kind)]
         owners = dict.fromkeys([*self.zones, *self.counters])
         members = [owner for owner in owners if isinstance(owner, str) and owner not in in_rings]
-        parts = [self._heading(members), *map(self._ring, self.view.rings.values())]
+        parts = [self._heading(members), *map(self._ring, self.view.rings.values()), *drawn_grids]
         parts += [self._shown(), self._in_force(), *chain(*map(self._laid, members))]
         parts += self._seats() if len(self.seats) > 1 else self._laid(None)
         return [*parts, self._prose(), self._legend(), self._texts()]
@@ -242,6 +244,17 @@ class Board:
             (65, rings.unrolled(places, self.width) if worth_a_line_each else None),
             (90, rings.chain(places, self.width)),
         )
+
+    def _grids(self, alike: list[GridView]) -> Part:
+        """What lies on their squares is drawn there, and nowhere else."""
+        squares = {}
+        for member in (member for grid in alike for row in grid.rows for member in row):
+            zones = [(zone, self._pictures(zone)) for zone in self.zones.pop(member, [])]
+            self.drawn += [picture for _, pictures in zones for picture in pictures]
+            square = grids.Square(zones, self.counters.pop(member, []), " ".join(self.standing[member]))
+            if any(square):
+                squares[member] = square
+        return grids.part(alike, squares, self.subjects, self.width)
 
     def _shown(self) -> Part:
         piles = [zone for zone in self.view.zones if zone.visibility == "top"]

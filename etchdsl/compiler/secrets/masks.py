@@ -14,12 +14,13 @@ agree the word is `valid`, and a seat that comes to see the witness is no longer
 
 from etchdsl import limits
 from etchdsl.compiler import sites
-from etchdsl.compiler.layout import Stock, owned_by_player
+from etchdsl.compiler.layout import Stock
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.stocks import at_spot, each_card
 from etchdsl.language.checked import Counter
 from etchdsl.language.schema import Field
+from etchdsl.language.types import Base
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Operand, Reg, Region
 from etchdsl.machine.program import DARK, PLAYERS, SEAT, UNFORESEEN, Channel
@@ -107,7 +108,7 @@ def unshown(plan: Plan, b: Builder, counter: Counter, owner: Reg) -> Operand:
     if stock:
         with b.when((holder := at_spot(b, stock, stock.players, owner, -1)) >= 0):
             knowing.set(knowing | b.load(viewers, holder))
-    elif owned_by_player(counter) or counter.owner and counter.owner.name == "Team":
+    elif counter.owner and counter.owner.base is not Base.CARD:
         knowing.set(knowing | b.load(viewers, owner))
     return dark | everyone(b) & ~knowing
 

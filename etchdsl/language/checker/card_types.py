@@ -3,8 +3,9 @@
 from etchdsl import limits
 from etchdsl.diagnostics import Place, nearest, suggest
 from etchdsl.language import checked, syntax, types
-from etchdsl.language.checker import numbering
+from etchdsl.language.checker import grids, numbering
 from etchdsl.language.checker.scope import World
+from etchdsl.language.grids import DIRECTION
 from etchdsl.language.schema import OWN_FAMILY, CardSource, CardType, Field, TraitForm
 from etchdsl.language.types import Base, Presence, Type
 from etchdsl.sources import Sources
@@ -17,6 +18,9 @@ def declare_types(world: World) -> None:
     for declaration in world.declarations:
         _name_type(world, declaration)
     numbering.declare(world)
+    for declaration in world.declarations:
+        if isinstance(declaration, syntax.Kind) and declaration.grid and not declaration.extend:
+            grids.declare(world, declaration, declaration.grid)
     for declaration in world.declarations:
         match declaration:
             case syntax.Kind():
@@ -65,6 +69,9 @@ def _members(world: World, source: syntax.Kind) -> None:
         return
     members = world.find(world.schema.kinds, source.name, "kind")
     if members is None:
+        return
+    if source.extend and (source.grid or kind in world.rules.grids or (kind == DIRECTION and world.rules.grids)):
+        world.error(source, "a grid and its directions cannot be extended", "Change the grid where it is declared.")
         return
     if source.teams:
         world.rules.teams = len(source.members)
@@ -148,7 +155,7 @@ def _default(world: World, source: syntax.Expr, type: Type) -> int | bool | str 
         case syntax.Text(raw=text), Base.TEXT:
             return text
         case syntax.Name(text=member) as name, Base.KIND:
-            if world.member(member, type) is not None:
+            if member in world.schema.kinds[type.name]:
                 world.mention(name, f"member of {type.name}")
                 return member
             message = f"`{member}` is not {type}"

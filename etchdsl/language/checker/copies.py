@@ -46,7 +46,7 @@ def _looks(condition: checked.Expr | None, own: set[checked.Variable], followed:
     furthest = Search.BY_NAME
     for part in walk(condition):
         match part:
-            case checked.Apply(operator="owner" | "position" | "after" | "before"):
+            case checked.Apply(operator="owner" | "position" | "after" | "before" | "run_from"):
                 return Search.BY_PLACE
             case checked.Local(variable=variable) if variable.type.base is Base.CARD:
                 if variable not in own and not variable.named:

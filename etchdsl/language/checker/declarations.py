@@ -3,7 +3,7 @@
 from etchdsl import limits
 from etchdsl.diagnostics import Report, nearest
 from etchdsl.language import checked, syntax, types
-from etchdsl.language.checker import additions, card_types, if_used
+from etchdsl.language.checker import additions, card_types, grids, if_used
 from etchdsl.language.checker.card_types import resolve_type
 from etchdsl.language.checker.scope import World
 from etchdsl.language.types import Base, Presence, Type
@@ -17,8 +17,8 @@ def declare(main: str, declarations: list[syntax.Node], report: Report) -> World
     declarations, offered = if_used.set_aside(declarations)
     world = World(main, declarations, report)
     world.offered = offered
-    card_types.declare_types(world)
     _title(world, [d for d in declarations if isinstance(d, syntax.Title)])
+    card_types.declare_types(world)
     added = additions.by_routine(world)
     for declaration in declarations:
         match declaration:
@@ -183,6 +183,7 @@ def _holding(world: World, field: syntax.Field, owner: Type | None) -> checked.H
         world.error(field, "only a pile has a top card", f"Write `{name}: pile of ...`.")
     of_a_team = owner and owner.name == "Team" and world.rules.teams
     has_a_player = of_a_team or (owner and owner.base in (Base.PLAYER, Base.CARD, Base.UNKNOWN))
+    has_a_player = has_a_player or (owner and grids.is_personal(world, owner))
     if holding.visibility == "team" and not world.rules.teams:
         world.error(field, "this game has no teams", "Name them at the margin: teams: north_south, east_west")
     elif holding.visibility in ("owner", "team", "others") and not has_a_player:

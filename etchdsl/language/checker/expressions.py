@@ -4,7 +4,7 @@ import re
 
 from etchdsl.diagnostics import suggest
 from etchdsl.language import checked, syntax, types
-from etchdsl.language.checker import idioms, names
+from etchdsl.language.checker import grids, idioms, names
 from etchdsl.language.checker.copies import (
     all_copies,
     holds_first_copies,
@@ -26,6 +26,7 @@ _FUNCTIONS = {  # how each is written, and how many things it may take
     "last": ("last(deck)", (1,)),
     "item": ("item(row, 3)", (2,)),
     "one_of_each": ("one_of_each(hand)", (1,)),
+    "run_from": ("run_from(card)", (1,)),
     "position": ("position(card)", (1,)),
     "after": ("after(player) or after(player, 2)", (1, 2)),
     "before": ("before(player) or before(player, 2)", (1, 2)),
@@ -37,6 +38,7 @@ _FUNCTIONS = {  # how each is written, and how many things it may take
     "sum": ("sum(card.cost for each card in hand)", ()),
     "any": ("any(card.cost > 2 for each card in hand)", ()),
     "all": ("all(card.cost > 2 for each card in hand)", ()),
+    **grids.FUNCTIONS,
 }
 
 
@@ -457,6 +459,10 @@ def _call(scope: Scope, source: syntax.Call) -> checked.Expr:
     if len(source.arguments) not in counts:
         return world.error(source, f"`{name}` is not used like this", f"Write it as {shape}.")
     head, *rest = source.arguments
+    if name in grids.FUNCTIONS:
+        square = one(scope, head)
+        second = expect(scope, rest[0], grids.second_type(world, name, square)) if rest else None
+        return grids.call(world, source, square, second)
     numbers = [expect(scope, argument, NUMBER) for argument in rest]
     if name in ("count", "first", "last", "item"):
         items = several(scope, head)
@@ -468,6 +474,12 @@ def _call(scope: Scope, source: syntax.Call) -> checked.Expr:
             message = f"`{world.quote(head)}` is {items.type}, and only cards have copies"
             return world.error(head, message, "Give it cards.")
         return checked.Apply(source.place, items.type, name, [items])
+    if name == "run_from":
+        card = one(scope, head)
+        if card.type.base not in (Base.CARD, Base.UNKNOWN):
+            message = f"`{world.quote(head)}` is {card.type}, and a run starts at a card"
+            return world.error(head, message, "Give it a card in a line or a pile.")
+        return checked.Apply(source.place, card.type.listed, name, [card])
     if name in ("position", "after", "before"):
         return _neighbour(scope, source, one(scope, head), numbers)
     type = types.PLAYER.being(Presence.USUAL) if name == "seat" else NUMBER
@@ -479,6 +491,9 @@ def _neighbour(scope: Scope, source: syntax.Call, thing: checked.Expr, steps: li
     if type.base not in (Base.PLAYER, Base.KIND, Base.CARD, Base.UNKNOWN):
         hint = f"`{name}` takes a Player, a member of a kind, or a card in a line or a pile."
         return scope.world.error(thing, f"{type} has no place in an order", hint)
+    if grids.is_personal(scope.world, type):
+        hint = "Use its `row` and `column`, or a step such as beside(square, east)."
+        return scope.world.error(thing, f"`{name}` does not count through the players' own grids", hint)
     endless = type.base is Base.PLAYER or type.name in scope.world.rules.rings
     sure = type.base is not Base.CARD if name == "position" else endless
     presence = max(type.presence, Presence.SURE if sure else Presence.USUAL)

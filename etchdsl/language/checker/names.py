@@ -3,7 +3,7 @@
 from etchdsl import limits
 from etchdsl.diagnostics import Fix, Suggestion, suggest
 from etchdsl.language import checked, syntax, types
-from etchdsl.language.checker import numbering
+from etchdsl.language.checker import grids, numbering
 from etchdsl.language.checker.copies import single
 from etchdsl.language.checker.scope import BUILT_IN_NAMES, Scope, World
 from etchdsl.language.types import Base, Presence, Type
@@ -29,8 +29,8 @@ def resolve_name(scope: Scope, source: syntax.Name, wanted: Type | None) -> chec
     if scope.trait and (counter := scope.trait.counters.get(name)):
         this = resolve_name(scope, syntax.Name(place, "this"), None) if counter.owner else None
         return checked.Held(place, counter.type, counter, this)
-    if wanted and (index := world.member(name, wanted)) is not None:
-        return checked.Const(place, wanted.item, index)
+    if wanted and world.member(name, wanted) is not None:
+        return grids.member(world, source, name, wanted)
     thing = world.names.get(name)
     may_be_number = (wanted and wanted.base is Base.NUMBER) or (name not in world.cards and name not in world.members)
     if not thing and may_be_number and (number := numbering.named_number(world, source, wanted)):
@@ -47,7 +47,7 @@ def resolve_name(scope: Scope, source: syntax.Name, wanted: Type | None) -> chec
         if len(kinds) > 1 and not (wanted and wanted.base is Base.UNKNOWN):
             message = f"`{name}` is in both {kinds[0]} and {kinds[1]}"
             return world.error(source, message, f"Write {kinds[0]}.{name}.")
-        return checked.Const(place, world.types[kinds[0]], world.members[name][kinds[0]])
+        return grids.member(world, source, name, world.types[kinds[0]])
     if name == "acting_player":
         world.meant_as_acting.add(player := acting_player(source))
         return player
@@ -192,7 +192,13 @@ def resolve_dot(scope: Scope, source: syntax.Dot, base: checked.Expr) -> checked
             return _trait_figure(scope, source, base, trait, 0)
         message = f"the trait `{name}` has no figure to read"
         return world.error(source.name, message, f"Ask `{world.quote(base)} has {name}`.")
-    return world.error(source.name, f"{owner} has no `{name}`", suggest(name, [*fields, *holdings, *extras, *values]))
+    holders = _holders(world, owner)
+    if name in holders:
+        return checked.Apply(place, within(holders[name]), "owner", [single(scope, base)])
+    if charted := grids.dot(world, source, base):
+        return charted
+    known = [*fields, *holdings, *extras, *holders, *grids.parts_of(world, owner), *values]
+    return world.error(source.name, f"{owner} has no `{name}`", suggest(name, known))
 
 
 def ask(
@@ -227,6 +233,13 @@ def _extras(world: World, owner: Type) -> dict[str, Type]:
     return extras | {"level": types.NUMBER} if world.schema.card_types[owner.name].levels else extras
 
 
+def _holders(world: World, card: Type) -> dict[str, Type]:
+    """The kinds whose members have places for such a card, each by the word that asks for it: `card.square`."""
+    zones = (each for each in world.rules.holdings if isinstance(each, checked.Zone) and each.type.name == card.name)
+    kinds = (zone.owner for zone in zones if zone.owner and zone.owner.base is Base.KIND)
+    return {kind.lower_name: kind.being(Presence.USUAL) for kind in kinds}
+
+
 def is_kind(scope: Scope, source: syntax.Expr) -> bool:
     name = source.text if isinstance(source, syntax.Name) else ""
     known = name in scope.world.schema.kinds or name in scope.world.numberings
@@ -236,12 +249,13 @@ def is_kind(scope: Scope, source: syntax.Expr) -> bool:
 def member_of(world: World, source: syntax.Dot, kind: syntax.Name) -> checked.Expr:
     """`Element.fire`, or `Rank.jack`."""
     name, numbered = source.name.text, numbering.meant_by(world, kind)
-    members = (
-        dict(numbered.type.names) if numbered else {m: at for at, m in enumerate(world.schema.kinds.get(kind.text, []))}
-    )
-    if name not in members:
-        return world.error(source.name, f"{kind.text} has no member `{name}`", suggest(name, members))
-    return checked.Const(source.place, world.types[kind.text], members[name])
+    numbers, type = dict(numbered.type.names) if numbered else {}, world.types[kind.text]
+    if name in numbers:
+        return checked.Const(source.place, type, numbers[name])
+    if world.member(name, type) is not None:
+        return grids.member(world, source, name, type)
+    hint = suggest(name, [*numbers, *world.schema.kinds.get(kind.text, [])])
+    return world.error(source.name, f"{kind.text} has no member `{name}`", hint)
 
 
 def find_phase(world: World, name: syntax.Name) -> checked.Routine | None:

@@ -36,6 +36,10 @@ def _title(place: Place, title: s.Text, fewest: s.Number, most: s.Number | None,
     return s.Title(place, title, fewest.number, (most or fewest).number, bool(together))
 
 
+def _grid(place: Place, extend: Any, name: s.Name, personal: Any, rows: s.Number, columns: s.Number) -> s.Kind:
+    return s.Kind(place, name, bool(extend), False, [], grid=s.Grid(place, rows.number, columns.number, bool(personal)))
+
+
 def _card(place: Place, mode: s.Name | None, name: s.Name, path: Any, tab: Any, *lines: Any) -> s.Card:
     return s.Card(place, name, _word(mode), path, tab, list(lines))
 
@@ -149,12 +153,13 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("start", "fields", "parameters", "carriers", "floor", "block", "cards"), _all),
     **dict.fromkeys(("things", "entries", "amount", "branches", "exprs", "names", "members", "effects"), _all),
     **dict.fromkeys(("hole", "text", "do", "brackets"), _only),
-    **dict.fromkeys(("ring", "if_able", "up_to", "in_secret", "unseen", "as_it_is"), lambda at: True),
+    **dict.fromkeys(("ring", "personal", "if_able", "up_to", "in_secret", "unseen", "as_it_is"), lambda at: True),
     # Declarations
     "game": _title,
     "kind": lambda at, extend, name, ring, members: s.Kind(at, name, bool(extend), bool(ring), members),
     "span": lambda at, first, last: s.Span(at, first.number, (last or first).number),
     "teams": lambda at, members: s.Kind(at, s.Name(at, "Team"), False, False, members, teams=True),
+    "grid": _grid,
     "card": _card,
     "levels": lambda at, first, last, fields: s.Levels(at, first.number, last.number, fields),
     "copies_from": lambda at, column: s.Copies(at, _spelling(column), None),

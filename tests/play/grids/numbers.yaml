@@ -1,0 +1,7 @@
+- {id: minus_two, name: "-2", points: -2}
+- {id: zero, name: "0", points: 0}
+- {id: one, name: "1", points: 1}
+- {id: three, name: "3", points: 3}
+- {id: five, name: "5", points: 5}
+- {id: eight, name: "8", points: 8}
+- {id: twelve, name: "12", points: 12}

@@ -1,0 +1,5 @@
+- {id: crossroads, north: road, east: road, south: road, west: road}
+- {id: meadow, north: grass, east: grass, south: grass, west: grass}
+- {id: lane, north: road, east: grass, south: road, west: grass}
+- {id: street, north: grass, east: road, south: grass, west: road}
+- {id: bend, north: road, east: road, south: grass, west: grass}
