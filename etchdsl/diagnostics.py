@@ -73,8 +73,8 @@ class Suggestion(Hint):
     written: str
     meant: str
 
-    def __new__(cls, written: str, meant: str) -> "Suggestion":
-        hint = super().__new__(cls, f"Did you mean `{meant}`?")
+    def __new__(cls, written: str, meant: str, otherwise: str = "") -> "Suggestion":
+        hint = super().__new__(cls, f"Did you mean `{meant}`? {otherwise}".rstrip())
         hint.written, hint.meant = written, meant
         return hint
 

@@ -1,11 +1,14 @@
-"""Which figure a sheet's column holds, going by its heading."""
+"""Which figure a sheet's column or a YAML key holds, going by its heading."""
 
 import re
 from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from etchdsl.cards.text import fold
-from etchdsl.diagnostics import nearest
+from etchdsl.cards.fault_log import FaultLog
+from etchdsl.cards.grids import letters
+from etchdsl.cards.text import fold, quote
+from etchdsl.diagnostics import Place, Suggestion, nearest
 from etchdsl.language.schema import CardType, Schema
 from etchdsl.language.types import Base, Type
 
@@ -13,10 +16,26 @@ Path: TypeAlias = tuple[str | int, ...]  # field names, and positions in lists f
 NTH = 0  # in a path: the position that the heading gives
 _MOST_HEADINGS = 5_000  # groups within groups multiply
 _NUMBER = re.compile(r"\d{1,5}")
+_NAME: Path = ("name",)
+# Ordinary headings, squashed, with the likeliest first.
+NAMES = ("name", "cardname", "title", "cardtitle", "names", "nom", "nombre", "nome", "naam", "titel", "titre", "card")
+COUNTS = ("copies", "quantity", "qty", "count", "cardcount", "numberofcopies", "numcopies", "ofcopies", "ofcards")
+NOTES = re.compile(r"(^|[\W_])(notes?|comments?)($|[\W_])", re.IGNORECASE)
+# The name of a file, an address or a colour code: what a layout program needs, and no player reads.
+ARTWORK = re.compile(r"https?://.*|.*\.(png|jpe?g|svg|gif|bmp|webp|tiff?|psd|pdf)|(#|0x)[\da-f]{6,8}", re.IGNORECASE)
 
 
-def _squash(heading: str) -> str:
-    return re.sub(r"[\W_]+", "", fold(heading))
+def squash(heading: str) -> str:
+    return re.sub(r"[\W_]+", "", fold(heading[:200]))
+
+
+def lettered(at: int) -> str:
+    """How the rules name a column whose heading is blank, or the same as another's."""
+    return f"column {letters(at)}"
+
+
+def _has_words(cells: Sequence[str]) -> bool:
+    return 2 * sum(any(map(str.isalpha, cell[:50])) for cell in cells) > len(cells)
 
 
 def _singulars(name: str) -> list[str]:
@@ -26,6 +45,7 @@ def _singulars(name: str) -> list[str]:
 
 class Columns:
     def __init__(self, schema: Schema, type: CardType) -> None:
+        self.type = type
         own = ["id", "name"]
         if type.levels:
             own.append("level")
@@ -38,6 +58,9 @@ class Columns:
         short: dict[str, list[Path]] = defaultdict(list)  # these count only where they have one meaning
         waiting: deque[tuple[str, Path, Type]] = deque()
         waiting += [(fold(name), (name,), field.type) for name, field in type.fields.items()]
+        for said in type.headings:  # `abilities from "Skill"` also finds `Skill 1`
+            if len(said.path) == 1 and (field := type.fields.get(said.path[0])) and "#" not in said.text:
+                waiting.append((fold(said.text), said.path, field.type))
         for _ in range(_MOST_HEADINGS):
             if not waiting:
                 break
@@ -69,7 +92,7 @@ class Columns:
         if heading.startswith("#"):  # a note
             path = self.headings.get(heading)
             return path if path and NTH not in path else None
-        lookups = (self._dotted, heading), (self.headings, heading), (self._squashed, _squash(heading))
+        lookups = (self._dotted, heading), (self.headings, heading), (self._squashed, squash(heading))
         for table, key in lookups:
             if key in table and "#" not in key:
                 return table[key]
@@ -82,6 +105,69 @@ class Columns:
                     return tuple(positions.pop(0) if step == NTH else step for step in found)
         return None
 
+    def ignores(self, heading: str) -> bool:
+        return any(not said.path and fold(said.text) == fold(heading) for said in self.type.headings)
+
+    def assign(
+        self, headings: Sequence[str], cells: Callable[[int], list[str]] | None = None
+    ) -> list[tuple[Path, int]]:
+        """What each heading of one file holds. `cells` gives a column's, from which to tell whether they are names."""
+        ignored = {at for at, text in enumerate(headings) if self.ignores(text) or self.ignores(lettered(at))}
+        said: dict[Path, list[int]] = {}
+        for one in self.type.headings:
+            if one.path and (matches := _matches(one.text, headings)):
+                said.setdefault(one.path, matches)
+        found = [(path, at) for path, matches in said.items() for at in matches]
+        spoken_for = {at for _, at in found}
+        for at, heading in enumerate(headings):
+            path = self.path(heading) if heading and at not in ignored else None
+            # A column of names may be a field as well. Otherwise what the rules say is all that a column holds.
+            is_free = at not in spoken_for or (path != ("id",) and at in said.get(_NAME, ()))
+            if path and path not in said and (is_free or path == _NAME):
+                found.append((path, at))
+        paths = {path for path, _ in found}
+        if _NAME not in paths and not any(one.path == _NAME for one in self.type.headings):
+            # A text may give the names too, but not in place of those that ids give.
+            busy = {at for path, at in found if ("id",) in paths or not self.holds_text(path)}
+            free = [at for at in range(len(headings)) if at not in busy and at not in ignored]
+            if (names := self._ordinary_names(headings, free)) is not None:
+                found.append((_NAME, names))
+            elif cells and paths and ("id",) not in paths:
+                first = next((at for at in range(len(headings)) if _has_words(cells(at))), -1)
+                if (
+                    first in free
+                    and _are_names(headings[first], cells(first))
+                    and not self.nearly(headings[first], paths)
+                ):
+                    found.append((_NAME, first))
+        return sorted(found, key=lambda pair: pair[1])
+
+    def _ordinary_names(self, headings: Sequence[str], free: list[int]) -> int | None:
+        squashed = {squash(headings[at]): at for at in reversed(free) if not headings[at].startswith("#")}
+        own = squash(self.type.name)
+        return next((squashed[word] for word in (f"{own}name", *NAMES, own) if word in squashed), None)
+
+    def check_names(self, taken: set[Path], headings: Sequence[str], place: Place, faults: FaultLog) -> None:
+        """Cards without names are numbered, which would hide a slip in the heading that the rules give."""
+        for said in self.type.headings:
+            if said.path in (("id",), _NAME) and not taken & {("id",), _NAME}:
+                hint = faults.suggest(said.text, filter(None, headings))
+                faults.error(place, f"there is no heading {quote(said.text)}", hint, (said.place, "the rules name it"))
+
+    def refuse(self, heading: str, meant: str, place: Place, faults: FaultLog) -> None:
+        hint = Suggestion(heading, meant, if_notes(heading))
+        faults.error(place, f"{self.type.name} has no field {quote(heading)}", hint)
+
+    def warn_unread(self, heading: str, place: Place, faults: FaultLog) -> None:
+        """Of a heading that is skipped, where that may be a slip."""
+        if squash(heading) in COUNTS and not self.type.copies_column:
+            hint = f'Copies come only from what the rules name: write `copies from "{heading}"`. {if_notes(heading)}'
+            faults.warning(place, f"{quote(heading)} is not read", hint)
+        elif len(heading) > 4 and heading[0] != "#" and not self.path(heading):
+            known = [*self.type.fields, *(said.text for said in self.type.headings if said.path)]
+            if twin := nearest(fold(heading[:200]), known):
+                faults.warning(place, f"{quote(heading)} is not read; `{twin}` is", if_notes(heading))
+
     def holds_text(self, path: Path) -> bool:
         return tuple(NTH if isinstance(step, int) else step for step in path) in self._texts
 
@@ -93,7 +179,7 @@ class Columns:
     def nearly(self, heading: str, taken: set[Path]) -> str | None:
         """The heading that this unknown one probably means. `taken` holds the other columns' paths and their starts."""
         folded = re.sub(r"[\W_]+", "_", fold(heading[:200])).strip("_")
-        if heading.startswith("#") or re.search(r"(^|_)(notes?|comments?)($|_)", folded):
+        if heading.startswith("#") or NOTES.search(folded):
             return None
         number = match[0] if (match := _NUMBER.search(folded)) else "1"
         free = [
@@ -103,3 +189,21 @@ class Columns:
         ]
         longer = (known for known in free if known not in ("id", "name") and folded.startswith(f"{known}_"))
         return nearest(folded, free) or next(longer, None)
+
+
+def if_notes(heading: str) -> str:
+    return f'If it holds notes, write `ignore "{heading[:60]}"` under the card in the rules.'
+
+
+def _matches(text: str, headings: Sequence[str]) -> list[int]:
+    """The headings that the rules mean by this text."""
+    for spell in (str, fold, squash):
+        if spell(text) and (found := [at for at, heading in enumerate(headings) if spell(heading) == spell(text)]):
+            return found
+    return [at for at in range(len(headings)) if fold(lettered(at)) == fold(text)]
+
+
+def _are_names(heading: str, cells: Sequence[str]) -> bool:
+    if heading.startswith("#") or NOTES.search(heading):
+        return False
+    return all(0 < len(cell) <= 40 and not ARTWORK.fullmatch(cell) for cell in cells)

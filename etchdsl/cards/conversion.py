@@ -47,7 +47,7 @@ class Converter:
         self.words = {name: _index(members) for name, members in schema.kinds.items()}
         for trait in schema.traits.values():
             self.words.setdefault(trait.family, {})[fold(trait.name)] = trait.name
-        self.unread: set[str] = set()  # card types with a file that could not be read, so any id may be right
+        self.unread: set[str] = set()  # card types whose ids are not all known, so any may be right
 
     def fields(self, keys: Keys, fields: Fields, owner: str, others: Iterable[str] = ()) -> Group:
         """The keys that are fields. Keys among `others` are the caller's to read."""
@@ -175,7 +175,7 @@ class Converter:
             )
             return Value(node.place, word)
         if type.name in self.unread:
-            return Faulty(node.place)
+            return Value(node.place, fold(node.text))
         hint = self.faults.suggest(node.text, words.values())
         if other := self.schema.traits.get(fold(node.text)):
             hint = f"The rules make it a trait of the family {other.family}."

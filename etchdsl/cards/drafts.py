@@ -45,6 +45,8 @@ class Draft:
     def __init__(self, id: str, type: CardType, place: Place, converter: Converter) -> None:
         self.id, self.type, self.place, self.converter = id, type, place, converter
         self.name, self.count = title(id), 1
+        if type.copies_if_blank is not None:
+            self.set_count(type.copies_if_blank, place)
         self.broken = False  # a reported fault may hide some of its fields
         self.faces: dict[int | None, Group] = {level: Group(place, {}) for level in type.levels or [None]}
         self.levels_given: set[int] = set()
@@ -79,6 +81,12 @@ class Draft:
             changed = overlay(changed, levels[level]) if level in levels else changed
             assert isinstance(changed, Group)
             self.faces[level] = changed
+
+    def take_copy(self, records: list[Record]) -> None:
+        """The same card, written again."""
+        copy = Draft(self.id, self.type, records[0].keys.place, self.converter)
+        copy.take(records)
+        self.set_count(self.count + copy.count, self.place)
 
     def _share(self, given: dict[str, Parsed], shared: dict[str, Parsed]) -> None:
         """Adds what one row says of every level to what the other rows said."""
@@ -146,16 +154,21 @@ class Draft:
             levels[level] = group
 
     def _count(self, count: Parsed) -> None:
+        if isinstance(count, Blank) and self.type.copies_if_blank is not None:
+            count = Value(count.place, self.type.copies_if_blank)
         if isinstance(count, Blank):
             message = f"`{self.id}` has no value for `{self.type.copies_column}`"
-            hint = "Write how many copies there are, or 0 for none."
+            hint = "Write how many copies there are, or 0 for none. Or end the rules' `copies from` with `otherwise 1`."
             self.converter.faults.blank(count.place, str(self.type.copies_column), (message, hint), hint)
         elif isinstance(count, Value) and isinstance(count.value, int):
-            if 0 <= count.value * self.type.copies_each <= limits.COPIES:
-                self.count = count.value
-            else:
-                message = f"`{self.id}` cannot have {count.value * self.type.copies_each:,} copies"
-                self._error(count.place, message, f"A card may have from 0 to {limits.COPIES:,}.")
+            self.set_count(count.value, count.place)
+
+    def set_count(self, count: int, place: Place) -> None:
+        if 0 <= count * self.type.copies_each <= limits.COPIES:
+            self.count = count
+        else:
+            message = f"`{self.id}` cannot have {count * self.type.copies_each:,} copies"
+            self._error(place, message, f"A card may have from 0 to {limits.COPIES:,}.")
 
     def finish(self) -> Card:
         type, models, faults = self.type, self.converter.models, self.converter.faults

@@ -1,7 +1,6 @@
 """Write a game's cards to a folder, in another format."""
 
 import os
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +11,7 @@ from etchdsl.cards.abilities import without_abilities
 from etchdsl.cards.json_schema import as_json_schema
 from etchdsl.cards.model import CardSet
 from etchdsl.cards.reading import read_cards
+from etchdsl.cards.text import snake
 from etchdsl.diagnostics import Report, UsageFault
 from etchdsl.files import write_all
 from etchdsl.language.schema import CardSource, Schema
@@ -56,7 +56,7 @@ def export_files(schema: Schema, cards: CardSet, format: str) -> tuple[dict[str,
     listing: list[Exported] = []
     for name, type in schema.card_types.items():
         of_type, tab = cards.by_type[name], None
-        stem = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
+        stem = snake(name)
         if any(file.startswith(f"{stem}.") for file in files):
             stem += f"_{len(listing)}"
         file = f"{stem}.{format}"

@@ -143,7 +143,8 @@ class Faces:
                 return None
         elif figure is None or figure is False or figure in ([], ""):
             return None
-        return self._slot(field, figure)
+        is_the_name = field.type.base is Base.TEXT and figure == card.name
+        return None if is_the_name else self._slot(field, figure)
 
     def _slot(self, field: Field, figure: Figure) -> Slot:
         name, type = field.name, field.type

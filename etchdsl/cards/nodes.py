@@ -1,6 +1,6 @@
 """What a card file says, before the declared types give it a meaning. YAML and sheets both come to this."""
 
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from etchdsl.diagnostics import Place
 
@@ -29,6 +29,7 @@ class Numbered(NamedTuple):
 class Keys(NamedTuple):
     place: Place
     pairs: dict[str, tuple[Text, "Node"]]  # by folded key
+    is_model: bool = False  # it is marked with `&`, for others to build on
 
 
 class Faulty(NamedTuple):
@@ -55,3 +56,13 @@ class Record(NamedTuple):
 
 def is_blank(node: Node) -> bool:
     return isinstance(node, Text) and not node.text
+
+
+def joined(parts: dict[Any, tuple[Text, Node]]) -> Node:
+    """One figure from its parts, which are by name or by position."""
+    place = next(iter(parts.values()))[1].place
+    if all(is_blank(part) for _, part in parts.values()):
+        return Text(place, "")
+    if isinstance(next(iter(parts)), int):
+        return Numbered(place, {at: part for at, (_, part) in parts.items()})
+    return Keys(place, parts)

@@ -2,24 +2,25 @@
 
 import gc
 import posixpath
-import re
-import unicodedata
 from collections.abc import Sequence
 
 from etchdsl import limits
 from etchdsl.cards.changes import apply_change
+from etchdsl.cards.columns import Columns
 from etchdsl.cards.conversion import Converter
-from etchdsl.cards.drafts import Draft, slug
+from etchdsl.cards.documents import Document
+from etchdsl.cards.drafts import Draft
 from etchdsl.cards.fault_log import FaultLog
+from etchdsl.cards.identity import MAKE_IDS, Design, Namer, written
 from etchdsl.cards.model import Card, CardSet
-from etchdsl.cards.nodes import Faulty, Record, Text
+from etchdsl.cards.nodes import Record
 from etchdsl.cards.ranges import spread
 from etchdsl.cards.text import few, fold, quote
-from etchdsl.diagnostics import Report, UsageFault, counted, nearest
+from etchdsl.diagnostics import Place, Report, UsageFault, counted
 from etchdsl.language.schema import CardSource, CardType, Schema
 from etchdsl.sources import Sources
 
-YAML_ENDINGS = (".yaml", ".yml")
+YAML_ENDINGS = (".yaml", ".yml", ".json")
 SHEET_ENDINGS = (".csv", ".tsv", ".xlsx", ".ods")
 
 
@@ -81,13 +82,16 @@ class _Reader:
             self.converter.words[type.name] = {}
             for source in sorted(type.sources, key=lambda source: source.changes):
                 records, skipped = self._records(type, source)
-                records = spread(records, type, self.converter)
-                files.append((type, source, self._identify(type, source, records), skipped))
-        for _, _, found, _ in files:
-            for draft, records in found.items():
-                draft.take(records)
+                files.append((type, source, written(spread(records, type, self.converter), self.faults), skipped))
+        given = (one.id for _, source, designs, _ in files for one in designs if one.is_given and not source.changes)
+        namer = Namer(self.schema, given, self.faults)
+        drafted = [self._drafts(type, source, designs, namer) for type, source, designs, _ in files]
+        for draft, design in (pair for found in drafted for pair in found.items()):
+            draft.take(design.entries[0])
+            for entry in design.entries[1:]:
+                draft.take_copy(entry)
         cards = {id: draft.finish() for id, draft in self.drafts.items()}
-        for type, source, found, skipped in files:
+        for (type, source, _, skipped), found in zip(files, drafted, strict=True):
             self.notes.append(_note(type, source, [cards[fold(draft.id)] for draft in found], skipped))
         self.faults.close()
         return cards
@@ -118,13 +122,14 @@ class _Reader:
         ending = posixpath.splitext(name)[1].lower()
         records: list[Record] | None = None
         skipped: list[str] = []
-        if source.tab is not None and ending in (*YAML_ENDINGS, ".csv", ".tsv"):
+        if source.tab is not None and ending in (".csv", ".tsv"):
             self.faults.error(source.place, f"a {ending} file has no tabs", "Leave out the tab.")
         if ending in YAML_ENDINGS:
             from etchdsl.cards.yaml_reader import read_yaml
 
-            if (text := self.sources.text(source.file, source.place, self.faults.report)) is not None:
-                records = read_yaml(source.file, text, self.faults)
+            text = self.sources.text(source.file, source.place, self.faults.report)
+            if text is not None and (parts := read_yaml(source.file, text, self.faults)) is not None:
+                records, skipped = Document(Columns(self.schema, type), source, self.faults).read(parts)
         elif ending in SHEET_ENDINGS:
             from etchdsl.cards.sheets import read_sheet
 
@@ -138,55 +143,38 @@ class _Reader:
             self.faults.warning(source.place, f"{name} holds no cards", "Add some.")
         return records or [], skipped
 
-    def _identify(self, type: CardType, source: CardSource, records: list[Record]) -> dict[Draft, list[Record]]:
-        found: dict[Draft, list[Record]] = {}
-        ids = self.converter.words[type.name]
-        for record in records:
-            if (id := self._id(record)) is None:
-                continue
-            draft = self.drafts.get(fold(id.text))
-            self.faults.report.mention(id.place, draft.id if draft else id.text, "card")
-            if draft in found and (record.level is not None or found[draft][0].level is not None):
-                found[draft].append(record)
-            elif source.changes and fold(id.text) not in ids:
-                if type.name not in self.converter.unread and not record.broken:
-                    otherwise = "This file may only change cards that exist."
-                    hint = self.faults.suggest(id.text, ids.values(), otherwise)
-                    self.faults.error(id.place, f"there is no {type.name} {quote(id.text)} to change", hint)
-            elif draft is None:
-                draft = self.drafts[fold(id.text)] = Draft(id.text, type, id.place, self.converter)
-                ids[fold(id.text)] = id.text
-                found[draft] = [record]
-            elif source.changes and draft not in found:
-                found[draft] = [record]
-            elif not record.broken:
-                first = found[draft][0].keys.place if source.changes else draft.place
-                place = record.keys.place if id.place == first else id.place  # a merge copied the id
-                hint = "Give each card an `id` of its own. Their names may be the same."
-                message = f"two cards have the id {quote(id.text)}"
-                self.faults.error(place, message, hint, (first, "the first is here"))
+    def _drafts(self, type: CardType, source: CardSource, designs: list[Design], namer: Namer) -> dict[Draft, Design]:
+        found: dict[Draft, Design] = {}
+        for design in designs if source.changes else namer.settle(designs, type):
+            if draft := self._to_change(type, design, found) if source.changes else self._draft(type, design):
+                self.faults.report.mention(design.place, draft.id, "card")
+                found[draft] = design
         return found
 
-    def _id(self, record: Record) -> Text | None:
-        pairs = record.keys.pairs
-        given, name = (pairs[key][1] if key in pairs else None for key in ("id", "name"))
-        if given is None and name is None:
-            # A misspelt key is reported with the card's other keys.
-            given = next((pairs[key][1] for key in list(pairs)[:2] if nearest(key, ["id"])), None)
-            name = next((pairs[key][1] for key in list(pairs)[:2] if nearest(key, ["name"])), None)
-        if isinstance(given, Text) and given.text.strip():
-            id = "_".join(unicodedata.normalize("NFC", given.text).split())
-            if re.fullmatch(r"\w[\w.-]{0,199}", id):
-                return Text(given.place, id)
-            if not record.broken:
-                hint = f"Use letters, digits and underscores, as in {quote(slug(id) or 'my_card')}."
-                self.faults.error(given.place, f"{quote(given.text)} cannot be an id", hint)
-            return Text(given.place, slug(id)) if slug(id) else None
-        if given is not None and not isinstance(given, Text | Faulty):
-            self.faults.error(given.place, "an id must be one word", "Write it as `id: my_card`.")
-        elif isinstance(name, Text) and slug(name.text):
-            return Text(name.place, slug(name.text))
-        elif not record.broken and not isinstance(given, Faulty):
-            hint = "Give it an `id`, or a `name` to make one from."
-            self.faults.error(record.keys.place, "this card has no id", hint)
+    def _draft(self, type: CardType, design: Design) -> Draft | None:
+        if first := self.drafts.get(fold(design.id)):
+            self._repeated(design, first.place)
+            return None
+        draft = self.drafts[fold(design.id)] = Draft(design.id, type, design.place, self.converter)
+        self.converter.words[type.name][fold(design.id)] = design.id
+        return draft
+
+    def _to_change(self, type: CardType, design: Design, changed: dict[Draft, Design]) -> Draft | None:
+        ids, record = self.converter.words[type.name], design.entries[0][0]
+        if not design.id:
+            self.faults.error(design.place, "this does not say which card to change", "Give its `id` or its `name`.")
+        elif fold(design.id) not in ids:
+            if type.name not in self.converter.unread and not record.broken:
+                hint = self.faults.suggest(design.id, ids.values(), "This file may only change cards that exist.")
+                self.faults.error(design.place, f"there is no {type.name} {quote(design.id)} to change", hint)
+        elif (draft := self.drafts[fold(design.id)]) in changed:
+            self._repeated(design, changed[draft].place)
+        else:
+            return draft
         return None
+
+    def _repeated(self, design: Design, first: Place) -> None:
+        if not (record := design.entries[0][0]).broken:
+            place = record.keys.place if design.place == first else design.place  # a merge copied the id
+            hint = f"Give each card an `id` of its own. {MAKE_IDS}"
+            self.faults.error(place, f"two cards have the id {quote(design.id)}", hint, (first, "the first is here"))

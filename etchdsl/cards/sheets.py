@@ -1,23 +1,22 @@
 """Find a sheet's header, and turn the rows below it into cards."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from etchdsl import limits
-from etchdsl.cards.columns import Columns, Path
+from etchdsl.cards.columns import Columns, Path, lettered
 from etchdsl.cards.csv_reader import read_csv
 from etchdsl.cards.fault_log import FaultLog
 from etchdsl.cards.grids import NO_RESULT, TITLE_ROWS, Grid, Row, letters
-from etchdsl.cards.nodes import Faulty, Keys, Node, Numbered, Record, Text, is_blank
+from etchdsl.cards.nodes import Faulty, Keys, Node, Record, Text, is_blank, joined
 from etchdsl.cards.text import few, fold, quote
 from etchdsl.cards.validation import is_required
-from etchdsl.diagnostics import Place, nearest
+from etchdsl.diagnostics import Place
 from etchdsl.language.schema import CardSource, CardType, Field, Schema
 from etchdsl.language.types import Base
 from etchdsl.sources import Sources
 
-_COUNTS = ("copies", "count", "quantity", "qty")
 _TOTALS = ("total", "totals", "sum", "grand_total")
 _FIGURE = re.compile(r"-?[\d.,]+%?")
 
@@ -29,17 +28,10 @@ def read_sheet(
     columns = Columns(schema, type)
 
     def score(cells: list[str]) -> int:
-        return len({columns.path(cell) for cell in cells[: limits.COLUMNS] if cell} - {None})
+        return len({at for _, at in columns.assign(cells[: limits.COLUMNS])})
 
-    grid = None
     most_rows = limits.CARDS * len(type.levels or [None]) + TITLE_ROWS
-    if source.file.lower().endswith((".csv", ".tsv")):
-        if (text := sources.text(source.file, source.place, faults.report)) is not None:
-            grid = read_csv(source.file, text, score, most_rows, faults)
-    elif (data := sources.read(source.file, source.place, faults.report)) is not None:
-        from etchdsl.cards.workbooks import read_workbook
-
-        grid = read_workbook(source, type.name, data, faults)
+    grid = read_grid(source, type.name, sources, score, most_rows, faults)
     if grid is None:
         return None, []
     if not grid.rows:
@@ -49,76 +41,95 @@ def read_sheet(
         faults.error(grid.place, message, "That is more than a game needs.")
         return None, []
     top = max(range(min(TITLE_ROWS, len(grid.rows))), key=lambda at: score(grid.rows[at].cells))
-    table = _Table(schema, type, source, grid, top, faults)
-    records = list(table.records()) if table.read_header(columns) else None
+    table = Table(schema, columns, source.changes, grid, top, faults)
+    records = list(table.records()) if table.read_header() else None
     return records, table.skipped
 
 
-class _Table:
-    def __init__(
-        self, schema: Schema, type: CardType, source: CardSource, grid: Grid, top: int, faults: FaultLog
-    ) -> None:
-        self.schema, self.type, self.grid, self.faults = schema, type, grid, faults
-        self.changes = source.changes
+def read_grid(
+    source: CardSource, type: str, sources: Sources, score: Callable[[list[str]], int], most_rows: int, faults: FaultLog
+) -> Grid | None:
+    """`score` tells how like the header a row is."""
+    if source.file.lower().endswith((".csv", ".tsv")):
+        text = sources.text(source.file, source.place, faults.report)
+        return None if text is None else read_csv(source.file, text, score, most_rows, faults)
+    from etchdsl.cards.workbooks import read_workbook
+
+    data = sources.read(source.file, source.place, faults.report)
+    return None if data is None else read_workbook(source, type, data, faults)
+
+
+class Table:
+    def __init__(self, schema: Schema, known: Columns, changes: bool, grid: Grid, top: int, faults: FaultLog) -> None:
+        self.schema, self.known, self.type, self.changes = schema, known, known.type, changes
+        self.grid, self.faults = grid, faults
         self.header, self.body = grid.rows[top], grid.rows[top + 1 :]
         self.skipped_rows = [row.number for row in grid.rows[:top]]
         self.skipped: list[str] = []
         self.columns: dict[Path, int] = {}
         self.taken: set[Path] = set()  # the columns' paths, and every start of one
-        self.layout: dict[Any, Any] = {}  # the same as a tree, with column indexes for leaves
-        self.texts: set[int] = set()  # the columns that are read as the sheet shows them
+        self.layout: dict[Any, Any] = {}  # the same as a tree, with a column's index and whether it is text for leaves
         self.broken = False
 
-    def read_header(self, columns: Columns) -> bool:
+    def read_header(self) -> bool:
         """Whether the rows can be told apart."""
         if sum(map(bool, self.header.cells)) > limits.COLUMNS:
             message = f"a sheet may have at most {limits.COLUMNS:,} columns"
             self.faults.error(self.grid.place, message, "Delete some.")
             return False
-        places, unknown = self.header.places(), []
-        for at, heading in enumerate(self.header.cells):
+        places, headings = self.header.places(), self.header.cells
+        for at, heading in enumerate(headings):
             if heading == NO_RESULT and (fault := self.grid.unreadable.get((self.header.number, at))):
                 self.faults.error(places[at], *fault)
-            elif heading and (path := columns.path(heading)):
-                self._add_column(path, at, places)
-            elif heading:
-                unknown.append(at)
-        self.texts = {at for path, at in self.columns.items() if columns.holds_text(path)}
+        found = self.known.assign(headings, self._cells)
+        for path, at in found:
+            if [other for other, _ in found].count(path) > 1 and self._is_list(path):  # each gives an item
+                path = (*path, 1 + sum(known[:-1] == path for known in self.columns))
+            self._add_column(path, at, places)
         if not self.columns:
             hint = f"Above the cards, add a row that names the columns: {few(['name', *self.type.fields], 8)}."
+            hint += ' If they have other headings, say so in the rules: `name from "Heading"`.'
             self.faults.error(places[0], f"no row here names the fields of {self.type.name}", hint)
             return False
-        notes = [self.header.cells[at] for at in unknown if not self._is_typo(columns, at, places)]
-        nameless = [at for at, heading in enumerate(self.header.cells) if not heading]
-        notes += [letters(at) for at in nameless if any(any(row.cells[at : at + 1]) for row in self.body)]
+        unread = sorted(set(range(len(headings))) - {at for _, at in found})
+        notes = [headings[at] for at in unread if headings[at] and not self._is_typo(at, places)]
+        notes += [letters(at) for at in unread if not headings[at] and any(self._cells(at))]
         self._skip("column", [quote(note) for note in notes])
-        if not self.taken & {("id",), ("name",)}:
-            hint = "Add one, to tell the cards apart."
-            self.faults.error(places[0], "this sheet has no `id` or `name` column", hint)
-            return False
-        self._check_missing(columns, places[0], notes)
+        self.known.check_names(self.taken, headings, places[0], self.faults)
+        self._check_missing(places[0], notes)
         if not self.changes:
             absent = [f"`{name}`" for name in self.type.fields if (name,) not in self.taken]
             self._skip("field", absent, " (no column)")
         return True
+
+    def _cells(self, at: int) -> list[str]:
+        """Of one column, less the rows that hold only a note."""
+        return ["".join(row.cells[at : at + 1]) for row in self.body if sum(map(bool, row.cells)) > 1]
+
+    def _is_list(self, path: Path) -> bool:
+        field = self.type.fields.get(str(path[0]))
+        return len(path) == 1 and field is not None and field.type.many
 
     def _skip(self, noun: str, names: list[str], reason: str = "") -> None:
         if names:
             nouns = noun if len(names) == 1 else f"{noun}s"
             self.skipped.append(f"{nouns} {few(names, 12)}{reason}")
 
-    def _check_missing(self, columns: Columns, place: Place, unread: list[str]) -> None:
+    def _check_missing(self, place: Place, unread: list[str]) -> None:
         missing: list[Path] = []
         if not any(source.changes for source in self.type.sources):  # such a file may supply the rest
             missing += self._missing(self.type.fields, ())
         if (count := self.type.copies_column) and (count,) not in self.taken and not self.changes:
             missing.append((count,))
-        hint = "Add it to this row."
-        if unread:
-            hint += f" Or rename a column that is not read: {few(unread, 5)}."
         for path in missing:
             self.broken = True
-            self.faults.error(place, f"this sheet has no column `{columns.heading(path)}`", hint)
+            said = (one.text for one in self.type.headings if one.path == path)
+            name = "copies" if path == (count,) else ".".join(map(str, path))
+            hint = "Add it to this row."
+            if unread:
+                hint += f' Or say in the rules which column it is, as in `{name} from "{unread[0][:60]}"`.'
+                hint += f" Not read: {few(unread, 5)}." if unread[1:] else ""
+            self.faults.error(place, f"this sheet has no column `{next(said, self.known.heading(path))}`", hint)
 
     def _add_column(self, path: Path, at: int, places: list[Place]) -> None:
         starts = [path[:length] for length in range(1, len(path) + 1)]
@@ -126,7 +137,7 @@ class _Table:
             clashing = (known for known in self.columns if known in starts or known[: len(path)] == path)
             other = self.columns[next(clashing)]
             message = f"two columns give `{'_'.join(map(str, path))}`"
-            hint = "Rename or delete one. Columns for the items of a list are numbered: `tag 1`, `tag 2`."
+            hint = f'To skip this one, write `ignore "{lettered(at)}"` under the card in the rules.'
             self.faults.error(places[at], message, hint, (places[other], "the other column"))
             return
         self.columns[path] = at
@@ -134,22 +145,18 @@ class _Table:
         branch = self.layout
         for step in path[:-1]:
             branch = branch.setdefault(step, {})
-        branch[path[-1]] = at
+        branch[path[-1]] = at, self.known.holds_text(path)
 
-    def _is_typo(self, columns: Columns, at: int, places: list[Place]) -> bool:
+    def _is_typo(self, at: int, places: list[Place]) -> bool:
         heading = self.header.cells[at]
-        keep = "To keep a column of notes, start its heading with `#`."
-        message = f"{self.type.name} has no field {quote(heading)}"
-        if meant := columns.nearly(heading, self.taken):
-            self.faults.error(places[at], message, f"Did you mean `{meant}`? {keep}")
-            if path := columns.path(meant):
+        if heading == NO_RESULT or self.known.ignores(heading) or self.known.ignores(lettered(at)):
+            return False
+        if meant := self.known.nearly(heading, self.taken):
+            self.known.refuse(heading, meant, places[at], self.faults)
+            if path := self.known.path(meant):
                 self._add_column(path, at, places)
             return True
-        if fold(heading) in _COUNTS and not self.type.copies_column:
-            hint = f"Copies come only from a column that the rules name. {keep}"
-            self.faults.warning(places[at], f"the column {quote(heading)} is not read", hint)
-        elif len(heading) > 4 and heading[0] != "#" and (twin := nearest(fold(heading[:200]), self.type.fields)):
-            self.faults.warning(places[at], f"the column {quote(heading)} is not read; `{twin}` is", keep)
+        self.known.warn_unread(heading, places[at], self.faults)
         return False
 
     def _missing(self, fields: Mapping[str, Field], above: Path) -> Iterator[Path]:
@@ -200,16 +207,22 @@ class _Table:
         return level if isinstance(level, Text) else Text(level.place, "")
 
     def _is_no_card(self, row: Row, cells: list[str]) -> bool:
-        """A note, unticked boxes alone, the header again, or a row of totals."""
+        """A note, a section's heading, unticked boxes alone, the header again, or a row of totals."""
         used = [at for at in self.columns.values() if cells[at]]
         filled = [cell for cell in cells if cell]
-        if all(cells[at] == "FALSE" for at in used) or (len(filled) == 1 and filled[0].startswith("#")):
+        if all(cells[at] == "FALSE" for at in used):
+            return True
+        if len(filled) == 1 and (filled[0].startswith("#") or self.known.ignores(filled[0])):
             return True
         if all(fold(cells[at]) == fold(self.header.cells[at]) for at in self.columns.values()):
             return True
-        if row is not self.body[-1] or len(self.body) < 3 or (totals := self._totals(cells)) is None:
+        if row is not self.body[-1] or len(self.body) < 3:
             return False
-        return not totals or any(self._adds_up(at) for at in totals if cells[at].isdecimal())
+        totals = self._totals(cells)
+        label = self.columns.get(("name",), self.columns.get(("id",)))
+        if label is not None and not cells[label] and all(map(_FIGURE.fullmatch, filled)):
+            totals = used
+        return totals == [] or any(self._adds_up(at) for at in totals or () if cells[at].isdecimal())
 
     def _totals(self, cells: list[str]) -> list[int] | None:
         """The columns with a number, if the row holds only numbers after a word such as Total."""
@@ -224,10 +237,10 @@ class _Table:
         numbers = [int(cell) for cell in cells if cell.isdecimal()]
         return sum(numbers[:-1]) == numbers[-1]
 
-    def _cell(self, number: int, at: int, text: str, place: Place) -> Text | Faulty:
+    def _cell(self, number: int, at: int, as_shown: bool, text: str, place: Place) -> Text | Faulty:
         if fault := self.grid.unreadable.get((number, at)):
             return self.faults.error(place, *fault)
-        if at not in self.texts or (number, at) not in self.grid.shown:
+        if not as_shown or (number, at) not in self.grid.shown:
             return Text(place, text)
         if (shown := self.grid.shown[number, at]) is None:
             hint = "Format the column as text, and type the value as it should read."
@@ -242,18 +255,13 @@ class _Table:
         pairs: dict[Any, tuple[Text, Node]] = {}
         for step, inner in layout.items():
             node: Node
-            if isinstance(inner, int):
-                node = self._cell(number, inner, cells[inner], places[inner])
-            elif not (parts := self._pairs(inner, number, cells, places)):
-                continue
+            if isinstance(inner, tuple):
+                at, as_shown = inner
+                node = self._cell(number, at, as_shown, cells[at], places[at])
+            elif parts := self._pairs(inner, number, cells, places):
+                node = joined(parts)
             else:
-                place = next(iter(parts.values()))[1].place
-                if all(is_blank(part) for _, part in parts.values()):
-                    node = Text(place, "")
-                elif isinstance(next(iter(parts)), int):
-                    node = Numbered(place, {at: part for at, (_, part) in parts.items()})
-                else:
-                    node = Keys(place, parts)
+                continue
             if not (self.changes and is_blank(node)):
                 key = step if isinstance(step, int) else fold(step)
                 pairs[key] = Text(node.place, str(step)), node

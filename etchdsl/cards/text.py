@@ -22,3 +22,14 @@ def quote(text: str) -> str:
 
 def few(words: Sequence[str], most: int) -> str:
     return ", ".join(words[:most]) + (f" and {len(words) - most:,} more" if len(words) > most else "")
+
+
+def is_plural_of(word: str, type: str) -> bool:
+    """Whether a tab or a key is named after a card type."""
+    stem = fold(type).replace("_", "")
+    return fold(word).replace("_", "") in (stem, f"{stem}s", f"{stem}es", f"{stem[:-1]}ies")
+
+
+def snake(name: str) -> str:
+    """ActionCard gives action_card."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()

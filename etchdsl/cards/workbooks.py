@@ -14,7 +14,7 @@ from etchdsl import limits
 from etchdsl.cards.fault_log import FaultLog
 from etchdsl.cards.grids import NO_RESULT, Grid, Row, letters, too_many_cells
 from etchdsl.cards.number_formats import general, is_percentage, show_number, show_text
-from etchdsl.cards.text import fold, quote
+from etchdsl.cards.text import fold, is_plural_of, quote
 from etchdsl.cards.workbook_xml import Position, Survey, TooLarge, survey
 from etchdsl.diagnostics import Place
 from etchdsl.language.schema import CardSource
@@ -66,11 +66,10 @@ def _choose(source: CardSource, type_name: str, surveys: dict[str, Survey], faul
     filled = [tab for tab, found in surveys.items() if found.span] or list(surveys)[:1]
     if source.tab is None and len(filled) == 1:
         return filled[0]
-    stem = fold(type_name).replace("_", "")
     for tab in sorted(surveys, key=lambda tab: tab != (source.tab or type_name)):
         if source.tab is not None and fold(tab) == fold(source.tab):
             return tab
-        if source.tab is None and fold(tab).replace("_", "") in (stem, f"{stem}s", f"{stem[:-1]}ies"):
+        if source.tab is None and is_plural_of(tab, type_name):
             return tab
     if source.tab is None:
         hint = f'Add `tab "NAME"` after the file\'s name. The tabs are: {", ".join(filled[:12])}.'

@@ -1,5 +1,6 @@
-"""Read a YAML card file. Only the parser's events are used, so YAML never guesses a type or builds an object."""
+"""Read YAML or JSON. Only the parser's events are used, so YAML never guesses a type or builds an object."""
 
+import json
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -22,7 +23,6 @@ _UNSEEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 _CARD_START = re.compile(r"^( *)-(?:\s|$)", re.MULTILINE)
 _TOO_MANY_CARDS = f"a file may hold at most {limits.CARDS:,} cards"
 _TOO_DEEP = f"lists and keys may nest at most {limits.NESTING} deep"
-_LIST_HINT = "Start each card with a dash, as in `- id: my_card`, and line its other keys up under `id`."
 _QUOTE_HINT = "If this is text, put it in quotes."
 _NULLS = ("null", "Null", "NULL", "~")
 _STANDARD = "tag:yaml.org,2002:"
@@ -42,8 +42,10 @@ class _Anchor(NamedTuple):
     height: int
 
 
-def read_yaml(file: str, text: str, faults: FaultLog) -> list[Record] | None:
-    """The file's cards, or None if they cannot even be named."""
+def read_yaml(file: str, text: str, faults: FaultLog) -> list[Node | Record] | None:
+    """The file's documents, and the cards that are known only by name after a fault. None if it cannot be read."""
+    if file.lower().endswith(".json") and not _is_json(file, text, faults):
+        return None
     if unseen := _UNSEEN.search(text):
         at = unseen.start()
         place = Place(file, text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at))
@@ -54,13 +56,27 @@ def read_yaml(file: str, text: str, faults: FaultLog) -> list[Record] | None:
     try:
         _check_size(file, text, lines, starts)
         try:
-            return _Composer(file, lines, faults).records(0, len(lines))
+            return _Composer(file, lines, faults).documents(0, len(lines))
         except MarkedYAMLError:
             return _Composer(file, lines, faults).card_by_card(starts)
     except _PastLimit as past:
         place, message = past.args
         faults.error(place, message, "That is far more than a game needs. Simplify or split the file.")
         return None
+
+
+def _is_json(file: str, text: str, faults: FaultLog) -> bool:
+    """YAML would take some slips in JSON, such as a comment, for text."""
+    try:
+        json.loads(text, parse_int=str, strict=False)
+    except json.JSONDecodeError as fault:
+        hint = "Look for a missing or stray comma, quote or bracket. JSON has no comments."
+        faults.error(Place(file, fault.lineno, fault.colno), "this cannot be read as JSON", hint)
+        return False
+    except RecursionError:
+        faults.error(Place(file), _TOO_DEEP, "Simplify the file.")
+        return False
+    return True
 
 
 def _check_size(file: str, text: str, lines: list[str], starts: list[int]) -> None:
@@ -102,26 +118,25 @@ class _Composer:
         self.size = 0  # values so far, aliases written out
         self.deepest = 0
 
-    def card_by_card(self, starts: list[int]) -> list[Record]:
+    def card_by_card(self, starts: list[int]) -> list[Node | Record]:
         """Parsing each card alone finds every card's syntax fault in one run, and keeps the sound cards."""
-        records: list[Record] = []
+        found: list[Node | Record] = []
         for start, end in pairwise([0, *starts[1:], len(self.lines)]):
             size = self.size
             try:
-                records += self.records(start, end)
+                found += self.documents(start, end)
             except MarkedYAMLError as fault:
                 self.size = size
                 place, text = Place(self.file, start + 1), "\n".join(self.lines[start:end])
                 if _bracket_depth(text) > limits.NESTING:  # the parser is slow on each such card
                     raise _PastLimit(place, _TOO_DEEP) from None
                 self.faults.error(*explain(fault, self.file, self.lines, start, end))
-                records += salvage(self.file, self.lines, start, end)
+                found += salvage(self.file, self.lines, start, end)
                 for name in re.findall(r"&([^\s,\]}]+)", text):
                     self.anchors.setdefault(name, _Anchor(Faulty(place), 1, 0))
-        return records
+        return found
 
-    def records(self, start: int, end: int) -> list[Record]:
-        """The cards in these lines."""
+    def documents(self, start: int, end: int) -> list[Node | Record]:
         self.events: Iterator[Any] = parse("\n".join(self.lines[start:end]) + "\n")
         self.offset = start
         self.pending: list[tuple[Any, ...]] = []  # a syntax fault further on would explain these better
@@ -134,21 +149,7 @@ class _Composer:
                     raise _PastLimit(documents[-1].place, _TOO_MANY_CARDS)
         for fault in self.pending:
             self.faults.error(*fault)
-        return [record for document in documents for record in self._cards(document)] + self.run_on
-
-    def _cards(self, document: Node) -> list[Record]:
-        if is_blank(document):
-            return []
-        if isinstance(document, Keys) and not document.pairs.keys() & {"id", "name"}:
-            self.faults.error(document.place, "a card file must be a list of cards", _LIST_HINT)
-            return [Record.broken_card("id", key) for key, _ in document.pairs.values()]
-        records = []
-        for card in document.items if isinstance(document, Items) else [document]:
-            if isinstance(card, Keys):
-                records.append(Record(card, broken="<<" in card.pairs))
-            elif isinstance(card, Items) or (isinstance(card, Text) and card.text):
-                self.faults.error(card.place, "a card should be here, with keys such as `id:`", _LIST_HINT)
-        return records
+        return [*documents, *self.run_on]
 
     def _node(self, event: Any, depth: int) -> Node:
         start, end = event.start_mark, event.end_mark
@@ -174,6 +175,7 @@ class _Composer:
         if not isinstance(event, events.AliasEvent):
             node = self._check_marks(event, place, node)
             if event.anchor:
+                node = node._replace(is_model=True) if isinstance(node, Keys) else node
                 self.anchors[event.anchor] = _Anchor(node, self.size - size_before, self.deepest - depth)
         self.deepest = max(deepest_before, self.deepest)
         return node

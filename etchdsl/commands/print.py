@@ -116,6 +116,8 @@ def command(
         file.parent.mkdir(parents=True, exist_ok=True)
         _keep_unless(force, file)  # again, as the layout takes a while
         files.write(file, done.pdf)
+        for warning in done.warnings:
+            click.echo(f"{warning.render()}\n", err=True)
         what = agreeing(f"{done.cards} card(s) on {done.sheets} sheet(s) of {paper.title()}")
         click.echo(printable(f"Wrote {what}, and a last page of traits and options, to {file}."))
         click.echo(done.advice)

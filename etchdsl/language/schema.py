@@ -59,6 +59,15 @@ class CardSource:
 
 
 @node
+class Heading:
+    """A column or a key in a card file, and what the rules say that it holds."""
+
+    text: str
+    path: tuple[str, ...]  # id, name, level, or a field and any parts of it; empty for one to ignore
+    place: Place
+
+
+@node
 class CardType:
     """Every card also has an `id` and a `name`, which are not among the fields."""
 
@@ -69,6 +78,8 @@ class CardType:
     levels: range | None = None
     copies_column: str | None = None
     copies_each: int = 1  # multiplies the column
+    copies_if_blank: int | None = None
+    headings: tuple[Heading, ...] = ()
     # A card with one of these figures in one of these fields has no copies.
     left_out: tuple[tuple[str, range | list[str]], ...] = ()
 

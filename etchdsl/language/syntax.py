@@ -440,6 +440,14 @@ class Levels(Node):
 class Copies(Node):
     column: str | None
     each: int | None
+    otherwise: int | None = None
+
+
+class Heading(Node):
+    """`hp from "Health"`. With no path, it is a heading to `ignore`."""
+
+    path: list[Name]
+    text: Text
 
 
 class Without(Node):
@@ -452,7 +460,7 @@ class Card(Node):
     mode: str  # "", extend, change
     path: Text | None
     tab: Text | None
-    lines: list[Field | Levels | Copies | Without]
+    lines: list[Field | Heading | Levels | Copies | Without]
 
 
 class Holdings(Node):

@@ -21,7 +21,7 @@ from etchdsl.game import Game
 from etchdsl.printing import sheets
 from etchdsl.printing.boxes import Box, NoRoom
 from etchdsl.printing.designs import Design
-from etchdsl.printing.fonts import Fonts, needs_shaping
+from etchdsl.printing.fonts import STAND_IN, Fonts, needs_shaping
 from etchdsl.printing.last_page import LastPage, definitions
 from etchdsl.printing.selection import Selection
 from etchdsl.printing.sides import Sides
@@ -42,10 +42,11 @@ class Document(NamedTuple):
     cards: int
     sheets: int
     advice: str  # how to print it
+    warnings: list[Diagnostic]  # of characters that could not be printed
 
 
 def document(game: Game, selection: Selection, settings: Settings) -> Document:
-    """Raises Faults for text that does not fit and for characters that the fonts lack."""
+    """Raises Faults for text that does not fit."""
     paper, size = _PAPERS[settings.paper], (settings.size[0] * mm, settings.size[1] * mm)
     grid = sheets.grid_for(paper, size, settings.fold)
     total = sum(design.copies * ceil(len(design.panels) / 4) for design in selection.wanted)
@@ -75,7 +76,7 @@ def document(game: Game, selection: Selection, settings: Settings) -> Document:
         page.draw(canvas, 0, paper[1])
         canvas.showPage()
     canvas.save()
-    return Document(file.getvalue(), total, ceil(total / grid.room), advice)
+    return Document(file.getvalue(), total, ceil(total / grid.room), advice, layout.warnings())
 
 
 class _Layout:
@@ -84,6 +85,7 @@ class _Layout:
     def __init__(self, game: Game, fonts: Fonts) -> None:
         self.game, self.fonts = game, fonts
         self.faults: list[Diagnostic] = []
+        self.unprinted: dict[tuple[str, Place], list[str]] = {}  # characters, by what has them
 
     def pieces(self, wanted: list[Design], size: tuple[float, float], backed: bool) -> list[tuple[Box, Box | None]]:
         sides = Sides(self.fonts, size)
@@ -117,7 +119,7 @@ class _Layout:
         with self._watching("the list of cards on the last page", rules.place):
             about("Cards", ", ".join(f"{n}\xa0×\xa0{name}" for name, n in counts.items()) + ".")
             if selection.withdrawn:
-                about("Take out", self._legible(", ".join(selection.withdrawn) + "."))
+                about("Take out", ", ".join(selection.withdrawn) + ".")
         if any(len(design.panels) > 1 for design in selection.wanted):
             told = "A card is at the level that stands upright. To reach the next, turn it half round"
             about("Levels", f"{told} or flip it like the page of a book, as the card says.")
@@ -126,13 +128,6 @@ class _Layout:
         page.ruler()
         return page
 
-    def _legible(self, text: str) -> str:
-        """A card that is going need not be printable: its stamp will find it."""
-        self.fonts.runs(text, "plain")
-        marks = dict.fromkeys(map(ord, self.fonts.lacking), "?")
-        self.fonts.lacking.clear()
-        return text.translate(marks)
-
     @contextmanager
     def _watching(self, what: str, place: Place) -> Iterator[None]:
         self.fonts.lacking.clear()
@@ -140,18 +135,29 @@ class _Layout:
             yield
         except NoRoom:
             hint = "Shorten its text, or choose a larger --size, such as tarot."
-            self._fault(place, f"{what} has more on it than fits, even in the smallest type", hint)
-        if shaped := list(filter(needs_shaping, self.fonts.lacking)):
-            hint = "Etch prints only scripts whose letters stand one after another from left to right."
-            self._fault(place, f"{what} has {_listed(shaped)}, which would print wrongly", hint)
-        if lacking := [character for character in self.fonts.lacking if character not in shaped]:
-            hint = "Change the text, or add --font FILE with a TrueType font that has it all."
-            self._fault(place, f"{what} has {_listed(lacking)}, which the font lacks", hint)
+            message = f"{what} has more on it than fits, even in the smallest type"
+            self.faults.append(Diagnostic(place, message, hint, "error", self.game.report.source(place)))
+        if self.fonts.lacking:
+            self.unprinted[what, place] = list(self.fonts.lacking)
         if len(self.faults) >= limits.CARD_FAULTS:
             raise Faults(self.faults)
 
-    def _fault(self, place: Place, message: str, hint: str) -> None:
-        self.faults.append(Diagnostic(place, message, hint, "error", self.game.report.source(place)))
+    def warnings(self) -> list[Diagnostic]:
+        """Each character is reported where it first stands, since an icon may be on every card."""
+        found: list[Diagnostic] = []
+        said: set[str] = set()
+        for (what, place), characters in self.unprinted.items():
+            if (new := [one for one in characters if one not in said]) and len(found) < limits.CARD_FAULTS:
+                said.update(new)
+                why, hint = "the font lacks", "Change the text, or add --font FILE with a TrueType font that has it."
+                if any(map(needs_shaping, new)):
+                    why = "would print wrongly"
+                    hint = "Etch prints only scripts whose letters stand one after another from left to right."
+                others = sum(not set(new).isdisjoint(each) for each in self.unprinted.values()) - 1
+                where = agreeing(f"here and in {others} other place(s)") if others else "instead"
+                message = f"{what} has {_listed(new)}, which {why}, so {STAND_IN} is printed {where}"
+                found.append(Diagnostic(place, message, hint, "warning", self.game.report.source(place)))
+        return found
 
 
 def _listed(characters: list[str]) -> str:

@@ -14,6 +14,7 @@ from reportlab.pdfbase.ttfonts import TTFError, TTFont
 from etchdsl.diagnostics import UsageFault
 
 _FILES = ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf", "DejaVuSerif-Bold.ttf")
+STAND_IN = "\ufffd"  # printed in place of a character that cannot be
 # Soft hyphens, joiners and variation selectors: hints that have no ink of their own.
 _INKLESS = dict.fromkeys([0xAD, 0x200B, 0x200C, 0x200D, 0x2060, 0xFE0E, 0xFE0F, 0xFEFF])
 # The scripts of India and Sri Lanka, Tibetan, Burmese and Khmer.
@@ -37,15 +38,15 @@ class Fonts:
         self.lacking: dict[str, None] = {}  # the characters met so far that cannot be printed
 
     def runs(self, text: str, weight: str) -> list[tuple[TTFont, str]]:
-        by_font = groupby(text, lambda character: self._font_for(character, weight))
-        return [(font, "".join(run)) for font, run in by_font]
+        by_font = groupby((self._glyph(character, weight) for character in text), lambda glyph: glyph[0])
+        return [(font, "".join(character for _, character in run)) for font, run in by_font]
 
-    def _font_for(self, character: str, weight: str) -> TTFont:
+    def _glyph(self, character: str, weight: str) -> tuple[TTFont, str]:
         for font in self._chains[weight]:
             if font.face.charToGlyph.get(ord(character)) and not needs_shaping(character):
-                return font
+                return font, character
         self.lacking[character] = None
-        return self._chains[weight][-1]
+        return self._chains[weight][-1], STAND_IN
 
 
 def tidy(text: str) -> str:

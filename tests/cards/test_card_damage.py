@@ -115,5 +115,5 @@ def test_a_misspelt_word_gets_its_line_and_the_right_suggestion():
             faults = read(text[: word.start()] + wrong + text[word.end() :], spec)[1].diagnostics
             line = text.count("\n", 0, word.start()) + 1
             tried += 1
-            right += [(fault.place.line, fault.hint) for fault in faults] == [(line, f"Did you mean `{word[0]}`?")]
+            right += [(fault.place.line, fault.replacement) for fault in faults] == [(line, word[0])]
     assert right >= 0.95 * tried > 100

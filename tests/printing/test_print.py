@@ -246,25 +246,32 @@ def test_long_text_shrinks_and_stays_inside_the_frame(tmp_path, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("word " * 2000, "has more on it than fits"),
         ("竜", "has `竜` (U+7ADC), which the font lacks"),
         ("a\\eb", "has U+001B, which the font lacks"),
         ("שלום", "which would print wrongly"),
     ],
-    ids=["long", "lacking", "control", "right to left"],
+    ids=["lacking", "control", "right to left"],
 )
-def test_what_cannot_be_printed_is_reported_by_name_and_nothing_is_written(tmp_path, text, message):
+def test_a_character_that_cannot_be_printed_is_marked_and_reported(tmp_path, text, message):
     path = game_in(tmp_path, f'- {{name: Fine}}\n- {{name: Old Troll, text: "{text}"}}')
     result = etch("print", path, "--to", tmp_path / "a.pdf")
-    assert result.exit_code == 1
+    assert result.exit_code == 0
     assert "units.yaml:2:" in result.stderr and "the card Old Troll" in result.stderr and message in result.stderr
-    assert "Fine" not in result.stderr and not (tmp_path / "a.pdf").exists()
+    assert "Fine" not in result.stderr
+    assert "\ufffd" in [letter.text for letter in printed(tmp_path, path)[0].sides[1].letters]
 
 
-def test_a_character_lacking_in_a_traits_text_is_reported(tmp_path):
+def test_text_that_does_not_fit_is_reported_by_name_and_nothing_is_written(tmp_path):
+    path = game_in(tmp_path, f"- {{name: Fine}}\n- {{name: Old Troll, text: {'word ' * 2000}}}")
+    result = etch("print", path, "--to", tmp_path / "a.pdf")
+    assert result.exit_code == 1 and not (tmp_path / "a.pdf").exists()
+    assert "the card Old Troll (`old_troll`) has more on it than fits" in result.stderr
+
+
+def test_a_character_lacking_in_a_traits_text_is_reported_once(tmp_path):
     result = etch("print", game_in(tmp_path, rules=RULES.replace("Burn {", "竜 {")), "--to", tmp_path / "a.pdf")
-    assert result.exit_code == 1
-    assert "the card Imp" in result.stderr and "the entry for Burning X on the last page" in result.stderr
+    assert result.stderr.count("warning") == 1
+    assert "the card Imp" in result.stderr and "is printed here and in" in result.stderr
 
 
 def test_another_font_supplies_what_the_usual_one_lacks(tmp_path):

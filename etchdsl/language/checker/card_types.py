@@ -6,7 +6,7 @@ from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import grids, numbering
 from etchdsl.language.checker.scope import World
 from etchdsl.language.grids import DIRECTION
-from etchdsl.language.schema import OWN_FAMILY, CardSource, CardType, Field, TraitForm
+from etchdsl.language.schema import OWN_FAMILY, CardSource, CardType, Field, Heading, TraitForm
 from etchdsl.language.types import Base, Presence, Type
 from etchdsl.sources import Sources
 
@@ -45,6 +45,8 @@ def declare_types(world: World) -> None:
         if isinstance(declaration, syntax.Card) and declaration.mode == "change":
             _card(world, declaration)
     for card_type in world.schema.card_types.values():
+        _check_levels(world, card_type)
+        card_type.headings = tuple(heading for heading in card_type.headings if _is_sound(world, card_type, heading))
         if not card_type.sources:
             hint = f'Name their file: card {card_type.name} from "cards.yaml":'
             world.report.error(card_type.place, f"the {card_type.name} cards have no file", hint)
@@ -216,7 +218,9 @@ def _card(world: World, source: syntax.Card) -> None:
                     world.error(line, message, "Use a number in that range.")
                 card_type.copies_each = min(each, limits.COPIES) or 1
             case syntax.Copies():
-                card_type.copies_column = line.column
+                card_type.copies_column, card_type.copies_if_blank = line.column, line.otherwise
+            case syntax.Heading():
+                card_type.headings += (Heading(line.text.raw, tuple(step.text for step in line.path), line.place),)
     for line in source.lines:
         if isinstance(line, syntax.Without):
             _leave_out(world, card_type, line)
@@ -244,9 +248,28 @@ def _leave_out(world: World, card_type: CardType, source: syntax.Without) -> Non
             world.error(figure, f"no card's {field.name} can be `{words}`", hint)
 
 
+def _check_levels(world: World, card_type: CardType) -> None:
+    for word in ("level", "levels"):
+        if card_type.levels and (field := card_type.fields.pop(word, None)):
+            message = f"`{word}` is a reserved word on a card with levels"
+            world.report.error(field.place, message, "Take this line out, or use another word.")
+
+
+def _is_sound(world: World, card_type: CardType, heading: Heading) -> bool:
+    fields, known = card_type.fields, ["id", "name", *(["level"] if card_type.levels else [])]
+    for step in heading.path:
+        if step not in (*known, *fields):
+            hint = suggest(step, [*known, *fields], 'A new field needs its type too: `hp from "Health": number`.')
+            world.report.error(heading.place, f"{card_type.name} has no field `{'.'.join(heading.path)}`", hint)
+            return False
+        is_group = step in fields and not fields[step].type.many
+        fields, known = world.schema.groups.get(fields[step].type.name, {}) if is_group else {}, []
+    return True
+
+
 def _card_field(world: World, card_type: CardType, source: syntax.Field, levelled: bool) -> None:
-    if source.name.text in ("id", "name", "level", "levels", "owner"):
-        hint = "Every card has an id and a name. For levels, write `for each level from 1 to 3:`. Or use another word."
+    if source.name.text in ("id", "name", "owner"):
+        hint = 'Every card has an id, a name and an owner. Use another word, as in `holder from "Owner": text`.'
         world.error(source.name, f"`{source.name.text}` is a reserved word on a card", hint)
     else:
         world.enter(card_type.fields, source.name, _field(world, source, levelled))

@@ -44,6 +44,10 @@ def _card(place: Place, mode: s.Name | None, name: s.Name, path: Any, tab: Any, 
     return s.Card(place, name, _word(mode), path, tab, list(lines))
 
 
+def _levels(place: Place, first: s.Number, last: s.Number, *lines: s.Node) -> Several:
+    return Several([s.Levels(place, first.number, last.number, _of(s.Field, lines)), *_of(s.Heading, lines)])
+
+
 def _field(place: Place, name: s.Name, type: s.TypeName, default: s.Expr | None, *rest: Any) -> s.Field:
     *qualifiers, help = rest
     said = {qualifier: value for _, qualifier, value in qualifiers}
@@ -161,8 +165,11 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "teams": lambda at, members: s.Kind(at, s.Name(at, "Team"), False, False, members, teams=True),
     "grid": _grid,
     "card": _card,
-    "levels": lambda at, first, last, fields: s.Levels(at, first.number, last.number, fields),
-    "copies_from": lambda at, column: s.Copies(at, _spelling(column), None),
+    "levels": _levels,
+    "heading": lambda at, *parts: s.Heading(at, list(parts[:-1]), parts[-1]),
+    "headed_field": lambda at, name, text, *rest: Several([_field(at, name, *rest), s.Heading(at, [name], text)]),
+    "ignore": lambda at, *texts: Several(s.Heading(at, [], text) for text in texts),
+    "copies_from": lambda at, column, blank: s.Copies(at, _spelling(column), None, blank and blank.number),
     "copies_each": lambda at, count: s.Copies(at, None, count.number),
     "table": lambda at, fields: s.Holdings(at, None, fields),
     "field": _field,

@@ -1,0 +1,161 @@
+"""Designers' files as they are: their own headings, repeated rows, notes and templates. The figures are invented."""
+
+import pytest
+
+from etchdsl.game.loading import check
+from etchdsl.sources import Bundle, Sources
+
+IMP_AND_OGRE = {"imp": ("Imp", 1, {"power": 1}), "ogre": ("Ogre", 1, {"power": 4})}
+
+
+def checked(file, text, lines="power: number", more="", **others):
+    declared = "".join(f"    {line}\n" for line in lines.split("\n"))
+    rules = f'game "T" for 1 player\ncard Unit from "{file}":\n{declared}{more}\nphase game:\n    win "x"\n'
+    files = {"game.rules": rules, file: text} | {name.replace("_", "."): text for name, text in others.items()}
+    return check(Sources.from_bundle(Bundle("game.rules", "", {name: text.encode() for name, text in files.items()})))
+
+
+def faults(*arguments, **others):
+    found = checked(*arguments, **others).report.in_order()
+    return [fault.message for fault in found if not fault.message.startswith("no rule reads")]
+
+
+def cards(*arguments, **others):
+    assert faults(*arguments, **others) == []
+    listed = checked(*arguments, **others).cards.by_type["Unit"]
+    return {card.id: (card.name, card.copies, card.faces.get(None, card.faces)) for card in listed}
+
+
+@pytest.mark.parametrize(
+    ("header", "lines"),
+    [
+        *[(f"{heading},Power,Art", "power: number") for heading in ("Title", "Card Name", "card", "Unit", "Monster")],
+        (",Power,Art", "power: number"),
+        ("Who,Might,Name", 'name from "Who"\npower from "might": number, at least 1'),
+        ("Who,Might (1-5),Power", 'name from "column A"\npower: number\npower from "Might (1-5)"'),
+        ("Name,Power,Power", 'power: number\nignore "column C"'),
+        ("Name,Power,ID", 'power: number\nignore "id"'),
+        ("Name,Power,Qty", 'power: number\nignore "Qty"'),
+    ],
+)
+def test_headings(header, lines):
+    assert cards("c.csv", f"{header}\nImp,1,9\nOgre,4,9", lines) == IMP_AND_OGRE
+
+
+def test_one_column_may_be_the_name_and_a_field():
+    assert cards("c.csv", "Title\nImp", "title: text") == {"imp": ("Imp", 1, {"title": "Imp"})}
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("c.csv", "Code,Label,Dmg,Skill,Skill\nu1,Imp,2,a,b"),
+        ("c.csv", "Code,Label,Dmg,Skill 1,Skill 2\nu1,Imp,2,a,b"),
+        ("c.json", '[{"code": "u1", "label": "Imp", "dmg": 2, "skill": ["a", "b"]}]'),
+        ("c.yaml", "- {id: u1, name: Imp, hit: {power: 2}, tags: [a, b]}"),
+    ],
+)
+def test_headings_for_ids_groups_and_lists(file, text):
+    lines = 'id from "Code"\nname from "Label"\nhit: Hit\nhit.power from "Dmg"\ntags from "Skill": list of text'
+    figures = {"hit": {"power": 2}, "tags": ["a", "b"]}
+    assert cards(file, text, lines, "group Hit:\n    power: number") == {"u1": ("Imp", 1, figures)}
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        ('name from "Hwo"\npower: number', "there is no heading `Hwo`"),
+        ('power from "Vigour": number', "this sheet has no column `Vigour`"),
+        ('power: number\npowr from "Power"', "Unit has no field `powr`"),
+        ('power: number from "Power"', "a heading comes straight after the name of a card's field"),
+        ("level: number\nfor each level from 1 to 1:\n    power: number = 0", "`level` is a reserved word"),
+    ],
+)
+def test_a_wrong_heading_in_the_rules_is_a_fault(lines, said):
+    header = "Name,Strength" if "Vigour" in lines else "Who,Power"
+    assert any(said in message for message in faults("c.csv", f"{header}\nImp,1", lines))
+
+
+def test_cards_without_names_are_numbered():
+    assert cards("c.csv", "Power\n4\n1\n4") == {
+        "unit_1": ("Unit 1", 2, {"power": 4}),
+        "unit_2": ("Unit 2", 1, {"power": 1}),
+    }
+
+
+def test_equal_rows_are_copies_however_they_are_written():
+    assert cards("c.csv", "Name,Power,Notes\nImp,1,a\nimp,1.0,b\nImp,+1,") == {"imp": ("Imp", 3, {"power": 1})}
+    lines = 'copies from "#" otherwise 1\npower: number'
+    assert cards("c.csv", "id,#,Power\nimp,2,1\nimp,,1\nimp,4,1", lines) == {"imp": ("Imp", 7, {"power": 1})}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_namesakes_have_ids_that_do_not_depend_on_their_order(order):
+    rows = ["Imp,1,red", "Imp,1,blue", "Imp,2,blue", "Imp,1,red", "Ogre,4,red"][::order]
+    found = cards("c.csv", "\n".join(["Name,Power,Color", *rows]), "power: number\ncolor: text")
+    assert {id: copies for id, (_, copies, _) in found.items()} == {
+        "imp_1_red": 2,
+        "imp_1_blue": 1,
+        "imp_2_blue": 1,
+        "ogre": 1,
+    }
+
+
+def test_a_namesake_in_another_file_is_another_card():
+    found = checked("c.csv", "Name,Power\nImp,1", more='card Spell from "s.csv"', s_csv="Name\nImp").cards
+    assert [card.id for listed in found.by_type.values() for card in listed] == ["imp", "imp_spell"]
+
+
+def test_namesakes_with_levels():
+    lines = 'color: text\nlevel from "Tier"\nfor each level from 1 to 2:\n    power from "Might": number'
+    text = "Name,Tier,Color,Might\nAxe,1,red,1\nAxe,1,blue,3\nAxe,2,red,2\nAxe,2,blue,4"
+    powers = {id: [face["power"] for face in card[2].values()] for id, card in cards("c.csv", text, lines).items()}
+    assert powers == {"axe_red": [1, 2], "axe_blue": [3, 4]}
+
+
+def test_level_is_a_figure_like_any_other():
+    assert cards("c.csv", "Name,Level\nImp,3", "level: number", "show imp.level") == {"imp": ("Imp", 1, {"level": 3})}
+
+
+def test_ignore_is_free_as_a_name():
+    assert cards("c.csv", "Name,Skip\nImp,3", 'ignore from "Skip": number') == {"imp": ("Imp", 1, {"ignore": 3})}
+
+
+def test_section_headings_and_bare_totals_are_no_cards():
+    text = "Name,Power\nSMALL,\nImp,1\nLARGE,\nOgre,4\n,5"
+    assert cards("c.csv", text, 'power: number\nignore "Small", "Large"') == IMP_AND_OGRE
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("c.json", '{"name": "Set 1", "cards": [{"name": "Imp", "power": 1}, {"name": "Ogre", "power": 4}]}'),
+        ("c.json", '{"units": {"imp": {"power": 1}, "ogre": {"power": 4}}, "boards": [{"size": 3}]}'),
+        ("c.json", '[{"cardName": "Imp", "power": 1, "art": {"by": "?"}}, {"cardName": "Ogre", "power": 4}]'),
+        ("c.yaml", "version: 1\ndeck:\n  - {title: Imp, power: 1}\n  - {title: Ogre, power: 4, artist: to find}"),
+        ("c.yaml", "Imp: {power: 1}\nOgre: {power: 4}"),
+        ("c.yaml", "defaults: &small {power: 1}\nimp: {<<: *small}\nogre: {<<: *small, power: 4}"),
+        ("c.yaml", "templates:\n  - &small {power: 1}\nall:\n  - {<<: *small, name: Imp}\n  - {name: Ogre, power: 4}"),
+        ("c.yaml", "- &small {power: 1}\n- {<<: *small, name: Imp}\n- {name: Ogre, power: 4}"),
+        ("c.yaml", "- template: &small {power: 1}\n- {<<: *small, name: Imp}\n- {name: Ogre, power: 4}"),
+        ("c.yaml", "- &small {name: Model, power: 1}\n- {<<: *small, name: Imp}\n- {name: Ogre, power: 4}"),
+    ],
+)
+def test_documents(file, text):
+    assert cards(file, text, 'power: number\nignore "Model"') == IMP_AND_OGRE
+
+
+def test_skipped_keys_and_templates_are_listed():
+    notes = checked("c.yaml", "- &small {power: 1}\n- {<<: *small, name: Imp, artist: to find}").notes
+    assert notes == ["Unit: 1 card from c.yaml. Skipped key `artist`; 1 template."]
+
+
+def test_cards_under_several_keys_are_never_guessed():
+    text = "red: [{name: Imp, power: 1}]\nblue: [{name: Ogre, power: 4}]"
+    assert "several keys" in faults("c.yaml", text)[0]
+    more = 'extend card Unit from "d.yaml" tab "blue"'
+    assert cards("c.yaml", "- {name: Imp, power: 1}", more=more, d_yaml=text) == IMP_AND_OGRE
+
+
+def test_a_comment_in_json_is_not_taken_for_text():
+    assert faults("c.json", '[{"name": "Imp", "power": 1, // weak\n"art": 1}]') == ["this cannot be read as JSON"]
