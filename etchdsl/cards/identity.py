@@ -65,7 +65,7 @@ def _design(record: Record, faults: FaultLog) -> Design | None:
 
 def _join_levels(rows: list[Design]) -> None:
     """Rows with one name are one card, unless they give each of several levels equally often."""
-    levels = [fold(level.text) if (level := row.entries[0][0].level) else "" for row in rows]
+    levels = [fold(cell.text) if (cell := row.entries[0][0].level) else "" for row in rows]
     are_several = len(set(levels)) > 1 and len(set(Counter(levels).values())) == 1
     firsts: dict[int, Design] = {}
     seen: Counter[str] = Counter()
