@@ -15,7 +15,7 @@ from etchdsl.compiler.tracking import Tracking
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Const, Expr, Figure, Held, Local, Over, Use, Variable, Zone
 from etchdsl.language.checker.presence import identity
-from etchdsl.language.effects import is_player
+from etchdsl.language.effects import is_player, spelt_out
 from etchdsl.language.secrecy import unfiltered
 from etchdsl.language.types import Base, Type
 from etchdsl.language.walk import walk
@@ -165,6 +165,8 @@ class Lists(Tracking, ABC):
                 return some | self.narrow(bits ^ some, variable, right)
             case Apply(operator="not", arguments=[inner]):
                 return bits ^ self.narrow(bits, variable, inner)
+            case Use() if plain := spelt_out(condition):
+                return self.narrow(bits, variable, plain)
         if (looked_up := self._look_up(bits, variable, condition)) is not None:
             return looked_up
         kept = b.variable(0)
@@ -289,7 +291,7 @@ class Lists(Tracking, ABC):
                 yield step
         elif (zone := _one_of_each_in_zone(expr)) is not None:  # in a zone, the copies of a card lie together
             previous = b.variable(NOTHING)
-            with self.each(zone, sieves) as (card, loop):
+            with self.each(zone, sieves) if self.is_mask(zone) else self._each_design(zone, sieves) as (card, loop):
                 design = b.load(self.tables.originals(expr.type.name), card)
                 b.jump_if(b.eq(design, previous), loop.again)
                 previous.set(design)
@@ -314,6 +316,15 @@ class Lists(Tracking, ABC):
                 self.locate(first := self.get(expr.arguments[0], absent), expr.arguments[0])
                 with zones.each_in_run(self.plan, b, expr.type, first) as step:
                     yield step
+        elif isinstance(expr, Apply) and expr.operator == "every" and sieves:
+            size = self.tables.size(expr.type)
+            with (
+                self._walking(expr, size),
+                b.count(0, words_for(size)) as (word, words),
+                b.bits(self._sifted(-1, word, sieves)) as (bit, loop),
+            ):
+                b.jump_unless((card := (word << WORD_SHIFT) + bit) < size, words.done)
+                yield card, Loop(loop.again, words.done)
         elif isinstance(expr, Apply) and expr.operator == "every":
             with self._walking(expr, self.room(expr)), b.count(0, self.population(expr.type)) as step:
                 yield step
@@ -325,6 +336,21 @@ class Lists(Tracking, ABC):
         else:
             with self.each_kept(self.hold(expr), expr) as step:
                 yield step
+
+    @contextmanager
+    def _each_design(self, held: Expr, sieves: tuple[Sieve, ...]) -> Walk:
+        """The cards of a zone, passing over those that follow a copy in the same cell."""
+        assert isinstance(held, Held) and isinstance(zone := held.holding, Zone)
+        b, stock = self.b, self.layout.stocks[zone.type.name]
+        with self._walking(held, self.room(held)), b.block() as done:
+            self.survey(held, owner := self.owner(held, done), faces=True)
+            with b.count(0, stock.words) as (word, _):
+                rest = b.variable(self._sifted(b.load(stock.regions[zone], owner * stock.words + word), word, sieves))
+                with b.loop() as loop:
+                    b.jump_unless(rest, loop.done)
+                    card = (word << WORD_SHIFT) + b.result(Op.LOW_BIT, (rest,))
+                    rest.set(rest & b.load(self.tables.past_the_copies(stock.name), card))
+                    yield card, Loop(loop.again, done)
 
     @abstractmethod
     def get_figure(self, expr: Figure, absent: int | None) -> Operand: ...

@@ -10,6 +10,7 @@ from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Operand, Reg, Region
 
 CARD_BITS = 15  # a sort key ends in its card's number
+_FEW = 8
 
 
 def each_card(b: Builder, stock: Stock, spot: Operand, visit: Callable[[Operand], None]) -> None:
@@ -67,6 +68,14 @@ def sort(plan: Plan, b: Builder, count: Reg) -> None:
     """The keys are hashes, so dealing them into buckets leaves them almost in order."""
     keys, result = sorting_space(plan)
     starts = plan.scratch("buckets", keys.size + 1)
+
+    with b.when(count <= _FEW):  # counting the smaller keys takes more steps, and no branch that may be mispredicted
+        with b.count(0, count) as (index, _):
+            key, place = b.load(keys, index), b.variable(0)
+            with b.count(0, count) as (other, _):
+                place.set(place + (b.load(keys, other) < key + (other < index)))
+            b.store(result, place, key)
+        b.give()
 
     def bucket(key: Reg) -> Operand:
         return (key >> 32) * count >> 30

@@ -87,7 +87,7 @@ class Subjects:
 
         for number, (_, offer) in enumerate(self.coding.entries):
             if offer:
-                wherever_in_force(code, offer.trait, partial(offered, number, offer.trait))
+                wherever_in_force(code, offer.trait, partial(offered, number, offer.trait), mine=True)
             else:
                 write(number, 0, 0)
 

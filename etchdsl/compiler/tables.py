@@ -191,6 +191,13 @@ class Tables:
             ("originals", card_type), [self.numbers[piece.card.id] for piece in self.pieces[card_type]]
         )
 
+    def past_the_copies(self, card_type: str) -> Region:
+        """By card: the bits of its cell in a set that come after all its copies."""
+        if ("past", card_type) not in self._regions:
+            ends = [at % 64 + 1 + card.copies - copy for at, (card, copy) in enumerate(self.pieces[card_type])]
+            self._region(("past", card_type), [-1 << end if end < 64 else 0 for end in ends])
+        return self._regions["past", card_type]
+
     def shuffle_keys(self, card_type: str) -> Region:
         return self.program.constants([mix(name_key(card.id), copy) for card, copy in self.pieces[card_type]])
 

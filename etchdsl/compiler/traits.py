@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from etchdsl.compiler import entries, orders, queue, sites
 from etchdsl.compiler.expressions import Expressions
@@ -9,8 +10,8 @@ from etchdsl.compiler.layout import WAS_IN_FORCE, Cell
 from etchdsl.compiler.secrets import masks
 from etchdsl.compiler.tables import WORD_SHIFT, words_for
 from etchdsl.compiler.uses import each_use
-from etchdsl.language.checked import Basis, Expr, Trait
-from etchdsl.language.types import Type
+from etchdsl.language.checked import Apply, Basis, Expr, Held, Trait
+from etchdsl.language.types import PLAYER, Type
 from etchdsl.machine.instructions import NOTHING, Operand
 from etchdsl.machine.program import Channel
 
@@ -71,9 +72,17 @@ def owner_of_effect(code: Expressions, use: Operand) -> Operand:
 
 
 def wherever_in_force(
-    code: Expressions, trait: Trait, clause: Clause, basis: Basis = Basis.CHANGED, by_id: bool = False
+    code: Expressions,
+    trait: Trait,
+    clause: Clause,
+    basis: Basis = Basis.CHANGED,
+    by_id: bool = False,
+    mine: bool = False,
 ) -> None:
-    """A card counts once, however many lines put it in force. During a blow, so do those that it has moved."""
+    """A card counts once, however many lines put it in force. During a blow, so do those that it has moved.
+
+    With `mine`, the clause ignores other players' cards, so they may be left out.
+    """
     b, rules, this = code.b, code.rules, trait.this
     if trait.lasting:
         while_lasting(code, [(trait, clause)])
@@ -103,6 +112,8 @@ def wherever_in_force(
             b.jump_if((face := b.load(held.faces, index)) < 0, loop.done)
             visit(b.load(held.cards, index), face)
     for cards in standing.values():
+        if mine and isinstance(cards, Held) and cards.holding.owner == PLAYER and not cards.owner:
+            cards = replace(cards, owner=Apply(cards.place, PLAYER, "player", []))
         with (_each_by_id if by_id and orders.has_no_order(code, cards) else each_in_force)(code, cards, trait) as card:
             visit(card)
     if leaving and leaving.together:

@@ -1,9 +1,13 @@
 """What a stretch of the rules may do, through the blocks that it calls too."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from etchdsl.language import checked
+from etchdsl.language.types import Presence
 from etchdsl.language.walk import Part, walk
+
+_LOGIC = ("is", "and", "or", "not")
 
 
 class Effects:
@@ -98,6 +102,31 @@ def with_values(*roots: object, changes: bool = False) -> Iterator[Part]:
             if isinstance(part, checked.Use) and part.value not in followed:
                 followed.add(part.value)
                 waiting += [part.value.formula, part.value.changes if changes else []]
+
+
+def spelt_out(use: checked.Use) -> checked.Expr | None:
+    """The formula of a value with its arguments put in, if it only compares figures and nothing changes it."""
+    value, simple = use.value, (checked.Local, checked.Const)
+    is_plain = all(
+        isinstance(part, (*simple, checked.Figure)) or isinstance(part, checked.Apply) and part.operator in _LOGIC
+        for part in walk(value.formula)
+    )
+    are_sure = all(isinstance(each, simple) and each.type.presence is Presence.SURE for each in use.arguments)
+    if value.changes or use.player or not is_plain or not are_sure:
+        return None
+    given = dict(zip(value.parameters, use.arguments, strict=True))
+
+    def put_in(expr: checked.Expr) -> checked.Expr:
+        match expr:
+            case checked.Local():
+                return given[expr.variable]
+            case checked.Figure():
+                return replace(expr, base=put_in(expr.base))
+            case checked.Apply():
+                return replace(expr, arguments=list(map(put_in, expr.arguments)))
+        return expr
+
+    return put_in(value.formula)
 
 
 def is_player(expr: checked.Expr | None) -> bool:
