@@ -13,11 +13,13 @@ import strength
     "--reference", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Etchinstone, built from C."
 )
 @click.option("--reference-data", type=click.Path(exists=True, file_okay=False), default=".", help="Its card tables.")
-@click.argument("parts", nargs=-1, type=click.Choice(["peers", "games", "cores", "edit", "memory", "bots"]))
-def main(reference: Path | None, reference_data: str, parts: tuple[str, ...]) -> None:
+@click.option("--game", "names", multiple=True, help="Only this one, in `peers` and `lockstep`.")
+@click.argument("parts", nargs=-1, type=click.Choice(["peers", "lockstep", "games", "cores", "edit", "memory", "bots"]))
+def main(reference: Path | None, reference_data: str, names: tuple[str, ...], parts: tuple[str, ...]) -> None:
     yardstick = [str(reference.resolve()), "--data", reference_data] if reference else None
     tables = {
-        "peers": lambda: speed.peers(yardstick),
+        "peers": lambda: speed.peers(yardstick, names),
+        "lockstep": lambda: speed.in_lockstep(names),
         "games": speed.games,
         "cores": speed.cores,
         "edit": speed.edit_to_result,

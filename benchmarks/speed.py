@@ -8,14 +8,17 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
+from lockstep import Lockstep, adapters
+
 from etchdsl import shipped
 from etchdsl.bots.batches import Job, job_for, play
 from etchdsl.game import load
+from etchdsl.game.options import Options
 from etchdsl.playtest.simulation import simulate
 from etchdsl.playtest.workers import Workers
 
@@ -33,8 +36,8 @@ def _in_turn(*measures: Rate, rounds: int = ROUNDS) -> list[float]:
     return [statistics.median(column) for column in zip(*results, strict=True)]
 
 
-def _ready(name: str, engine: str = "native", planned: int = 10**7) -> Job:
-    job = job_for(load(name), bots=["random"], engine=engine, games=planned)
+def _ready(name: str, engine: str = "native", planned: int = 10**7, options: Options | None = None) -> Job:
+    job = job_for(load(name), options=options or {}, bots=["random"], engine=engine, games=planned)
     play(job, 0, 5)
     return job
 
@@ -47,16 +50,19 @@ def _etch_rate(job: Job, games: int) -> float:
     return games / (time.process_time() - start)
 
 
-def _open_spiel_rate(games: int = 20_000) -> float:
+def _open_spiel_rate(adapter: Lockstep, seconds: float = 0.5) -> float:
+    """Each whole game is played inside its C++."""
     import pyspiel
 
-    hearts = pyspiel.load_game("hearts(pass_cards=False)")
-    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(4)]
-    start = time.process_time()
-    for seed in range(games):
-        state = hearts.new_initial_state()
-        state.apply_action(0)  # it still deals out a passing direction, and 0 is none
-        pyspiel.evaluate_bots(state, bots, seed)
+    game = pyspiel.load_game(adapter.setups[0].open_spiel)
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(game.num_players())]
+    start, games = time.process_time(), 0
+    while games % 50 or time.process_time() - start < seconds:
+        state = game.new_initial_state()
+        for action in adapter.opening:
+            state.apply_action(action)
+        pyspiel.evaluate_bots(state, bots, games)
+        games += 1
     return games / (time.process_time() - start)
 
 
@@ -65,24 +71,34 @@ def _reference_rate(command: list[str], games: int = 300_000) -> float:
     return games / float(result["cpu_seconds"])
 
 
-def peers(reference: list[str] | None) -> Table:
+def peers(reference: list[str] | None, names: Sequence[str] = ()) -> Table:
     yield "random games a second, one core", "Etch", "peer", "ratio"
-    rivals: list[tuple[str, str, Rate | None, str]] = [
-        ("hearts", "OpenSpiel", _open_spiel_rate if find_spec("pyspiel") else None, "install the benchmark extra"),
-        (
-            "etchinstone",
-            "C for that game alone",
-            partial(_reference_rate, reference) if reference else None,
-            "give --reference",
-        ),
-    ]
-    for name, peer, theirs, remedy in rivals:
-        ours = partial(_etch_rate, _ready(name), 100_000)
-        if theirs:
-            etch, other = _in_turn(ours, theirs)
-            yield f"{name}, beside {peer}", f"{etch:,.0f}", f"{other:,.0f}", f"{etch / other:.2f}"
+    rivals: list[tuple[str, Options, str, Rate | str]] = []
+    for name, adapter in adapters().items():
+        theirs = partial(_open_spiel_rate, adapter) if find_spec("pyspiel") else "install the benchmark extra"
+        rivals.append((name, adapter.setups[0].options, "OpenSpiel", theirs))
+    in_c = partial(_reference_rate, reference) if reference else "give --reference"
+    rivals.append(("etchinstone", {}, "C for that game alone", in_c))
+    for name, options, peer, rate in (rival for rival in rivals if not names or rival[0] in names):
+        job = _ready(name, options=options)
+        ours = partial(_etch_rate, job, max(2000, int(_etch_rate(job, 2000) / 2)))
+        if isinstance(rate, str):
+            yield f"{name}, beside {peer}", f"{_in_turn(ours)[0]:,.0f}", rate, ""
         else:
-            yield f"{name}, beside {peer}", f"{_in_turn(ours)[0]:,.0f}", remedy, ""
+            etch, other = _in_turn(ours, rate)
+            yield f"{name}, beside {peer}", f"{etch:,.0f}", f"{other:,.0f}", f"{etch / other:.2f}"
+
+
+def in_lockstep(names: Sequence[str] = (), count: int = 1000) -> Table:
+    """It stops at the first difference, and says what it is."""
+    yield "in lockstep with OpenSpiel", "games that agree", "choices compared"
+    if not find_spec("pyspiel"):
+        yield "install the benchmark extra", "", ""
+        return
+    for name, adapter in adapters().items():
+        if not names or name in names:
+            game = load(name, engine="native")
+            yield name, f"{count:,}", f"{sum(adapter.play(game, number) for number in range(count)):,}"
 
 
 def games() -> Table:

@@ -15,7 +15,9 @@ from etchdsl.compiler.texts import tell
 from etchdsl.compiler.traits import carried_by
 from etchdsl.diagnostics import Place
 from etchdsl.language import checked
+from etchdsl.language.effects import is_player, with_values
 from etchdsl.language.timing import kept_by
+from etchdsl.language.walk import walk
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import NOTHING, Function, Op, Operand
 from etchdsl.machine.program import (
@@ -94,13 +96,23 @@ def _end(plan: Plan, name: str) -> Function:
             b.store(SEAT, 0, seat)
             b.store(scores, seat, code.get(checked.Use(score.place, score.formula.type, score, [])))
         b.store(SEAT, 0, acting)
-        _pool_scores(code)
+        if not _is_a_teams(score):
+            _pool_scores(code)
     with b.when(by_score if plan.rules.best else 0):
         _rank(code)
     told = (b.load(WINNERS), *(b.load(scores, seat) for seat in range(scores.size)))
     code.note(Channel.RECORDS | Channel.TEXT, sites.Over(plan.rules.place), code.players(), *told)
     _halt(b)
     return b.finish()
+
+
+def _is_a_teams(score: checked.Value) -> bool:
+    """Whether it speaks of players only to find their teams, as `team.points` does."""
+    parts = list(with_values(score.formula, score.changes, changes=True))
+    asked = [part.player for part in parts if isinstance(part, checked.Use)]
+    teams = [part for part in parts if isinstance(part, checked.Apply) and part.operator == "team"]
+    finding = set(walk([asked, teams]))
+    return all(part in finding for part in parts if isinstance(part, checked.Apply) and is_player(part))
 
 
 def _pool_scores(code: Expressions) -> None:

@@ -192,7 +192,7 @@ def test_users_text_stays_text(duel, play, edit):
 def test_every_game_fits_the_screen_to_its_end(play, monkeypatch, name):
     monkeypatch.setattr(Session, "save", lambda self: None)
     output = play(f"{name} --seed 1 --game 0 --bot random", *["", "", "auto"] * 6, "auto end")
-    assert re.search(r"wins?[.!]|lose\.|a draw", " ".join(screens(output)[-1][-2:]))  # the scores may wrap
+    assert re.search(r"wins?[.!:]|lose\.|a draw", " ".join(screens(output)[-1][-2:]))  # the scores may wrap
     assert max(map(len, screens(output))) <= 23
     assert max(map(len, output.splitlines())) <= 80
 
