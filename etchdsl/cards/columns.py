@@ -19,7 +19,18 @@ _NUMBER = re.compile(r"\d{1,5}")
 _NAME: Path = ("name",)
 # Ordinary headings, squashed, with the likeliest first.
 NAMES = ("name", "cardname", "title", "cardtitle", "names", "nom", "nombre", "nome", "naam", "titel", "titre", "card")
-COUNTS = ("copies", "quantity", "qty", "count", "cardcount", "numberofcopies", "numcopies", "ofcopies", "ofcards")
+COUNTS = (
+    "copies",
+    "quantity",
+    "qty",
+    "count",
+    "cardcount",
+    "numberofcopies",
+    "numcopies",
+    "ofcopies",
+    "ofcards",
+    "duplication",
+)
 NOTES = re.compile(r"(^|[\W_])(notes?|comments?)($|[\W_])", re.IGNORECASE)
 # The name of a file, an address or a colour code: what a layout program needs, and no player reads.
 ARTWORK = re.compile(r"https?://.*|.*\.(png|jpe?g|svg|gif|bmp|webp|tiff?|psd|pdf)|(#|0x)[\da-f]{6,8}", re.IGNORECASE)
@@ -34,7 +45,7 @@ def lettered(at: int) -> str:
     return f"column {letters(at)}"
 
 
-def _has_words(cells: Sequence[str]) -> bool:
+def has_words(cells: Sequence[str]) -> bool:
     return 2 * sum(any(map(str.isalpha, cell[:50])) for cell in cells) > len(cells)
 
 
@@ -133,10 +144,10 @@ class Columns:
             if (names := self._ordinary_names(headings, free)) is not None:
                 found.append((_NAME, names))
             elif cells and paths and ("id",) not in paths:
-                first = next((at for at in range(len(headings)) if _has_words(cells(at))), -1)
+                first = next((at for at in range(len(headings)) if has_words(cells(at))), -1)
                 if (
                     first in free
-                    and _are_names(headings[first], cells(first))
+                    and are_names(headings[first], cells(first))
                     and not self.nearly(headings[first], paths)
                 ):
                     found.append((_NAME, first))
@@ -203,7 +214,7 @@ def _matches(text: str, headings: Sequence[str]) -> list[int]:
     return [at for at in range(len(headings)) if fold(lettered(at)) == fold(text)]
 
 
-def _are_names(heading: str, cells: Sequence[str]) -> bool:
+def are_names(heading: str, cells: Sequence[str]) -> bool:
     if heading.startswith("#") or NOTES.search(heading):
         return False
     return all(0 < len(cell) <= 40 and not ARTWORK.fullmatch(cell) for cell in cells)

@@ -36,6 +36,21 @@ def part(whole: Text, start: int, end: int) -> Text:
     return Text(place, text.strip())
 
 
+def _without_exponent(text: str) -> str:
+    """A spreadsheet saves a column in its scientific format with one."""
+    return f"{float(text.replace(',', '.')):.15g}" if _EXPONENT.fullmatch(text) else text
+
+
+def whole_number(text: str) -> int | None:
+    """None if it is not one, or is too large."""
+    if not (whole := _WHOLE.fullmatch(_without_exponent(text))):
+        return None
+    digits = whole[2].lstrip("0") or "0"
+    if len(digits) > 20 or int(digits) > limits.NUMBER:
+        return None
+    return int(digits) if whole[1] in "+" else -int(digits)
+
+
 def _index(names: Iterable[str]) -> dict[str, str]:
     return {fold(name): name for name in names}
 
@@ -148,15 +163,12 @@ class Converter:
         return self._word(node, type)
 
     def number(self, node: Text, name: str) -> Value | Faulty:
-        text = node.text.strip()
-        if _EXPONENT.fullmatch(text):  # as a spreadsheet saves a column in its scientific format
-            text = f"{float(text.replace(',', '.')):.15g}"
-        if whole := _WHOLE.fullmatch(text):
-            digits = whole[2].lstrip("0") or "0"
-            if len(digits) > 20 or int(digits) > limits.NUMBER:
-                hint = f"A number may be at most {limits.NUMBER:,}, either side of zero."
-                return self.faults.error(node.place, f"`{name}` is too large", hint)
-            return Value(node.place, int(digits) if whole[1] in "+" else -int(digits))
+        text = _without_exponent(node.text.strip())
+        if (number := whole_number(text)) is not None:
+            return Value(node.place, number)
+        if _WHOLE.fullmatch(text):
+            hint = f"A number may be at most {limits.NUMBER:,}, either side of zero."
+            return self.faults.error(node.place, f"`{name}` is too large", hint)
         hint = "Write digits, such as 3."
         if _THOUSANDS.fullmatch(text.lstrip("-")):
             hint = "Write the digits alone, with no mark between the thousands and no decimals."

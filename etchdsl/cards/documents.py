@@ -115,7 +115,7 @@ class Document:
         tab = self.source.tab
         if not isinstance(document, Keys):
             return entries(document, self.faults)
-        found = {key: node for key, node in sections(document).items() if not self.columns.path(key)}
+        found = {key: node for key, node in sections(document).items() if tab or not self.columns.path(key)}
         wanted = (key for key in found if fold(key) == fold(tab or "cards"))
         likely = (key for key in found if tab is None and is_plural_of(key, self.type.name))
         chosen = next(likely, None) or next(wanted, None)
@@ -137,7 +137,7 @@ class Document:
             if len(found) != 1:
                 return self._refuse(document, found)
             (chosen,) = found
-        self.skipped |= {key.text: None for key, _ in document.pairs.values() if key.text != chosen}
+        self.skipped |= {key.text: None for key, _ in document.pairs.values() if key.text != chosen and not tab}
         return entries(found[chosen], self.faults)
 
     def _refuse(self, document: Keys, found: Collection[str]) -> list[Keys]:

@@ -51,8 +51,11 @@ def export_cards(
 def export_files(schema: Schema, cards: CardSet, format: str) -> tuple[dict[str, bytes], list[Exported]]:
     """The content of each file by name. Raises UsageFault if the format cannot hold these cards exactly."""
     schema, cards = without_abilities(schema, cards)
+    # The files have the fields' own names for headings.
+    schema = replace(schema, card_types={name: replace(type, headings=()) for name, type in schema.card_types.items()})
     files: dict[str, bytes] = {}
     tabs: dict[str, list[list[writing.Cell]]] = {}
+    menus: dict[str, dict[int, writing.Menu]] = {}
     listing: list[Exported] = []
     for name, type in schema.card_types.items():
         of_type, tab = cards.by_type[name], None
@@ -72,11 +75,12 @@ def export_files(schema: Schema, cards: CardSet, format: str) -> tuple[dict[str,
             if tab.lower() in map(str.lower, tabs):
                 tab = f"{name[:26]} {len(tabs) + 1}"
             tabs[tab] = writing.as_rows(schema, type, of_type)
+            menus[tab] = writing.menus(schema, type, tabs[tab][0])
         else:
             raise UsageFault(f"there is no format `{format}`. Use one of: csv, xlsx, yaml, schema.")
         listing.append(Exported(name, file, tab, len(of_type)))
     if tabs:
-        files[WORKBOOK] = writing.as_workbook(tabs)
+        files[WORKBOOK] = writing.as_workbook(tabs, menus)
     if format != "schema":
         _check_round_trip(schema, cards, files, listing, format)
     return files, listing
@@ -97,8 +101,8 @@ def _check_round_trip(
     if report.failed:
         reason = report.in_order()[0].message
         raise UsageFault(f"as {format}, these cards would not read back: {reason}. {instead}")
-    for name, originals in cards.by_type.items():
-        copies = {card.id: card for card in again.by_type[name]}
-        for card in originals:
+    for name, read in again.by_type.items():
+        copies = {card.id: card for card in read}
+        for card in cards.by_type[name]:
             if card.id not in copies or copies[card.id]._replace(place=card.place) != card:
                 raise UsageFault(f"{format} cannot hold the card `{card.id}` exactly. {instead}")

@@ -17,6 +17,7 @@ from etchdsl.diagnostics import Place, Report
 from etchdsl.language.schema import CardType, Schema
 
 Entry = list[Record]  # a card as it is written once: one record, or a row for each level
+ID = re.compile(r"\w[\w.-]{0,199}")
 MAKE_IDS = 'To have ids made from the names, write `ignore "id"` under the card in the rules.'
 
 
@@ -48,7 +49,7 @@ def _design(record: Record, faults: FaultLog) -> Design | None:
     given, name = (pairs[key][1] if key in pairs else None for key in ("id", "name"))
     if isinstance(given, Text) and given.text.strip():
         id = "_".join(unicodedata.normalize("NFC", given.text).split())
-        if re.fullmatch(r"\w[\w.-]{0,199}", id):
+        if ID.fullmatch(id):
             return Design(id, True, given.place)
         if not record.broken:
             hint = f"Use letters, digits and underscores, as in {quote(slug(id) or 'my_card')}. {MAKE_IDS}"

@@ -180,7 +180,10 @@ class Table:
                 places.append(places[-1]._replace(cell=f"cell {letters(at)}{row.number}"))
             start = places[min(self.columns.values())]
             if self._totals(cells):
-                hint = "If it is, delete it or move it to another tab. If it is a card, give it both an id and a name."
+                word = next(filter(None, cells))
+                hint = (
+                    f'If it is, write `ignore "{word}"` in the rules. If it is a card, give it both an id and a name.'
+                )
                 self.faults.error(start, "this may be a row of totals", hint)
                 continue
             spilt = next((at for at in range(width, len(cells)) if cells[at]), None)
@@ -212,8 +215,10 @@ class Table:
         filled = [cell for cell in cells if cell]
         if all(cells[at] == "FALSE" for at in used):
             return True
-        if len(filled) == 1 and (filled[0].startswith("#") or self.known.ignores(filled[0])):
+        if len(filled) == 1 and filled[0].startswith("#"):
             return True
+        if self.known.ignores(filled[0]) and all(map(_FIGURE.fullmatch, filled[1:])):
+            return fold(filled[0]) not in map(fold, self.header.cells)  # a card may be named like a column
         if all(fold(cells[at]) == fold(self.header.cells[at]) for at in self.columns.values()):
             return True
         if row is not self.body[-1] or len(self.body) < 3:

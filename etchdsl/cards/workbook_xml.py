@@ -30,6 +30,7 @@ class Survey:
 
     def __init__(self) -> None:
         self.height = self.width = 0
+        self.is_hidden = False
         self.errors: set[Position] = set()  # formulas that failed or were never worked out
         self.formats: dict[Position, str] = {}  # an xlsx file says how to show a value
         self.shown: dict[Position, str] = {}  # an ods file holds the text itself
@@ -154,6 +155,7 @@ class _Excel:
         self.tabs: dict[str, Survey] = {}
         for sheet in _elements(parts["xl/workbook.xml"], "sheet"):
             self.tab = self.tabs[sheet["name"]] = Survey()
+            self.tab.is_hidden = sheet.get("state", "visible") != "visible"
             self.row = self.column = -1
             self.inside = ""
             self.arrays: dict[int, int] = {}  # by column, the last row that an array formula fills

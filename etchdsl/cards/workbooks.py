@@ -62,8 +62,20 @@ def read_workbook(source: CardSource, type_name: str, data: bytes, faults: Fault
     return None
 
 
+def filled_tabs(data: bytes) -> list[str]:
+    """None of a damaged file, which `read_workbook` explains."""
+    try:
+        return _filled(survey(data))
+    except (TooLarge, *_DAMAGE):
+        return []
+
+
+def _filled(surveys: dict[str, Survey]) -> list[str]:
+    return [tab for tab, found in surveys.items() if found.span and not found.is_hidden]
+
+
 def _choose(source: CardSource, type_name: str, surveys: dict[str, Survey], faults: FaultLog) -> str | None:
-    filled = [tab for tab, found in surveys.items() if found.span] or list(surveys)[:1]
+    filled = _filled(surveys) or list(surveys)[:1]
     if source.tab is None and len(filled) == 1:
         return filled[0]
     for tab in sorted(surveys, key=lambda tab: tab != (source.tab or type_name)):

@@ -4,15 +4,19 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
+from etchdsl import limits
 from etchdsl.cards.columns import Columns, Path
 from etchdsl.cards.csv_reader import defuse
+from etchdsl.cards.grids import letters
 from etchdsl.cards.model import Card, Figure, TraitUse
 from etchdsl.language.schema import CardType, Field, Schema
 from etchdsl.language.types import Base, Type
 
 Cell: TypeAlias = int | str
+# A hidden tab, since a list that is given in place may have only 255 characters. No card type has such a name.
+_LISTS = "Drop-down lists"
 NO_VALUE = "n/a"  # unlike `none`, it cannot be the name of anything
 
 
@@ -162,13 +166,41 @@ def _risky(rows: Sequence[Sequence[Cell | float]]) -> bool:
     return any(re.search(r"[;\t]\s*[=+\-@]", text) for text in texts)
 
 
-def as_workbook(tabs: Mapping[str, list[list[Cell]]]) -> bytes:
+class Menu(NamedTuple):
+    """A column's drop-down list."""
+
+    words: tuple[str, ...]
+    is_strict: bool  # no other value is right, as one with several traits or with their figures would be
+
+
+def menus(schema: Schema, type: CardType, header: Sequence[Cell]) -> dict[int, Menu]:
+    """By column."""
+    columns, found = Columns(schema, type), {}
+    for at, heading in enumerate(header):
+        fields, field, of = type.fields, None, None
+        for step in columns.path(str(heading)) or ():
+            if isinstance(step, int) and of:
+                of = of.item
+            elif field := fields.get(str(step)):
+                of, fields = field.type, schema.groups.get(field.type.name, {})
+        if not field or not of:
+            continue
+        words = ["yes", "no"] if of.base is Base.FLAG else [*schema.kinds.get(of.name, ())]
+        words += [trait.name for trait in schema.traits.values() if of.base is Base.TRAIT and trait.family == of.name]
+        if words:
+            nothing = [NO_VALUE] if of.optional and field.default is not None else []
+            found[at] = Menu((*words, *nothing), not of.many and of.base is not Base.TRAIT)
+    return found
+
+
+def as_workbook(tabs: Mapping[str, list[list[Cell]]], menus: Mapping[str, Mapping[int, Menu]]) -> bytes:
     import xlsxwriter
 
     out = io.BytesIO()
     with xlsxwriter.Workbook(out, {"in_memory": True}) as workbook:
         bold = workbook.add_format({"bold": True, "bottom": 1})
         text = workbook.add_format({"num_format": "@"})  # so that an edit does not turn `3:2` into a time
+        lists = list(dict.fromkeys(menu.words for of_tab in menus.values() for menu in of_tab.values()))
         for name, rows in tabs.items():
             sheet = workbook.add_worksheet(name)
             for at, row in enumerate(rows):
@@ -180,4 +212,14 @@ def as_workbook(tabs: Mapping[str, list[list[Cell]]]) -> bytes:
             for column, cells in enumerate(zip(*rows, strict=True)):
                 sheet.set_column(column, column, min(60, 2 + max(len(str(cell)) for cell in cells)))
             sheet.freeze_panes(1, 1)
+            for column, (words, is_strict) in menus[name].items():
+                letter = letters(lists.index(words))
+                source = f"='{_LISTS}'!${letter}$1:${letter}${len(words)}"
+                rule = {"validate": "list", "source": source, "show_error": is_strict}
+                sheet.data_validation(1, column, len(rows) + limits.CARDS, column, rule)
+        if lists:
+            sheet = workbook.add_worksheet(_LISTS)
+            sheet.hide()
+            for column, words in enumerate(lists):
+                sheet.write_column(0, column, words)
     return out.getvalue()

@@ -204,7 +204,7 @@ class _Composer:
 
     def _check_marks(self, event: Any, place: Place, node: Node) -> Node:
         """A tag or an anchor may be the first word of some text, which would be lost."""
-        if event.tag is not None and event.tag not in _TAGS:
+        if isinstance(node, Text) and event.tag is not None and event.tag not in _TAGS:
             message = "YAML takes a word that starts with `!` for a tag"
             self.pending.append((place, message, "Put it in quotes."))
             return Faulty(place)

@@ -1,5 +1,6 @@
 """Find a game, and check its rules and cards."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -35,6 +36,11 @@ class Checked(NamedTuple):
         return self.cards.notes
 
 
+def stem_for(folder: Path) -> str:
+    """What `etch new` calls the rules in a folder."""
+    return re.sub(r"\W+", "_", folder.resolve().name).strip("_") or "game"
+
+
 def locate(game: Findable) -> Sources:
     """A path to a rules file or its folder, or the name of a game that ships."""
     if isinstance(game, Sources):
@@ -46,7 +52,8 @@ def locate(game: Findable) -> Sources:
     candidates = [path] if path.suffix else [that_ships, Path(f"{path}.rules")]
     if path.is_dir():  # its only rules file, or the one that is named after it
         inside = list(path.glob("*.rules"))
-        candidates.append(inside[0] if len(inside) == 1 else path / f"{path.resolve().name}.rules")
+        candidates += [path / f"{path.resolve().name}.rules"]
+        candidates.append(inside[0] if len(inside) == 1 else path / f"{stem_for(path)}.rules")
     for candidate in candidates:
         if candidate and candidate.is_file():
             if candidate != path and candidate.is_relative_to(Path.cwd()):

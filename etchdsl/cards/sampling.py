@@ -1,0 +1,149 @@
+"""Read a card file that no rules describe yet, as columns of values."""
+
+import posixpath
+import re
+from typing import NamedTuple
+
+from etchdsl import limits
+from etchdsl.cards.columns import NAMES, Columns, lettered, squash
+from etchdsl.cards.documents import entries, is_of_cards, sections, without_templates
+from etchdsl.cards.fault_log import FaultLog
+from etchdsl.cards.grids import TITLE_ROWS, Grid
+from etchdsl.cards.nodes import Keys, Node, Record, Text
+from etchdsl.cards.reading import SHEET_ENDINGS, YAML_ENDINGS
+from etchdsl.cards.sheets import Table, read_grid
+from etchdsl.cards.text import fold
+from etchdsl.cards.workbooks import filled_tabs
+from etchdsl.cards.yaml_reader import read_yaml
+from etchdsl.diagnostics import Place, Report, UsageFault
+from etchdsl.language.schema import CardSource, CardType, Field, Heading, Schema
+from etchdsl.language.types import NUMBER, Presence
+from etchdsl.sources import Sources
+
+_SUMMARY = re.compile(r"(grand_|sub_?)?totals?:?|sum:?|average:?|mean:?")
+_FIGURE = re.compile(r"[-+]?[\d.,]+%?")
+
+
+class Column(NamedTuple):
+    heading: str
+    address: str  # how the rules can name it
+    cells: list[Node]  # one for each card, or for each of their levels
+    levelled: bool = False
+
+
+class Sample(NamedTuple):
+    """The cards of one tab, or under one key."""
+
+    tab: str | None
+    columns: list[Column]
+    other_rows: list[str]  # how the rows start that are no cards
+    levels: range | None = None
+
+
+def samples(file: str, sources: Sources, report: Report) -> list[Sample]:
+    faults, ending, place = FaultLog(report), posixpath.splitext(file)[1].lower(), Place(file)
+    if ending in YAML_ENDINGS:
+        text = sources.text(file, place, report)
+        documents = [] if text is None else read_yaml(file, text, faults) or []
+        return _of_documents([one for one in documents if not isinstance(one, Record)], faults)
+    if ending not in SHEET_ENDINGS:
+        known = ", ".join(SHEET_ENDINGS + YAML_ENDINGS)
+        raise UsageFault(f"Etch cannot read cards from {file}. Save them as one of: {known}.")
+    tabs: list[str | None] = [None]
+    if ending in (".xlsx", ".ods"):
+        tabs = [*filled_tabs(sources.read(file, place, report) or b"")] or tabs
+    found = []
+    for tab in tabs:
+        source = CardSource(file, tab, False, place)
+        grid = read_grid(source, "", sources, _likeness_to_header, limits.CARDS + TITLE_ROWS, faults)
+        sample = _of_grid(grid, tab) if grid and grid.rows else None
+        if sample and (len(sample.columns) > 1 or len(tabs) == 1):  # one column among other tabs is a page of notes
+            found.append(sample)
+    return found
+
+
+def _likeness_to_header(cells: list[str]) -> int:
+    labels = sum(0 < len(cell) <= 40 and not re.search(r"[\t;|]", cell) for cell in cells)
+    return 2 * labels - sum(bool(_FIGURE.fullmatch(cell)) for cell in cells)
+
+
+def _of_grid(grid: Grid, tab: str | None) -> Sample | None:
+    rows = grid.rows[:TITLE_ROWS]
+    scores = [_likeness_to_header(row.cells) for row in rows]
+    likely = [at for at, score in enumerate(scores) if 2 * score > max(scores)] or [0]
+    named = (at for at in likely[:3] if {*map(squash, rows[at].cells)} & {"id", *NAMES})  # a row of groups may be above
+    top = next(named, likely[0])
+    headings, body = rows[top].cells[: limits.COLUMNS], [row.cells for row in grid.rows[top + 1 :]]
+    other_rows = _other_rows([[cell for cell in row if cell] for row in body])
+
+    # Rows are read by a card type with a field for each column, so that the same ones are skipped as later.
+    names = [fold(lettered(at)) for at in range(len(headings))]
+    fields = {name: Field(name, NUMBER.being(Presence.OPTIONAL), grid.place) for name in names}
+    said = [Heading(name, (name,), grid.place) for name in names] + [Heading(one, (), grid.place) for one in other_rows]
+    type, schema = CardType("", grid.place, fields, [], headings=tuple(said)), Schema({}, {}, {}, {})
+    table = Table(schema, Columns(schema, type), False, grid, top, FaultLog(Report()))
+    records = list(table.records()) if table.read_header() else []
+    columns = []
+    for at, (heading, name) in enumerate(zip(headings, names, strict=True)):
+        is_unique = heading.replace("\n", "").isprintable() and [*map(fold, headings)].count(fold(heading)) == 1
+        cells = [record.keys.pairs[name][1] for record in records if name in record.keys.pairs]
+        if heading or any(not isinstance(cell, Text) or cell.text for cell in cells):
+            columns.append(Column(heading, heading if heading and is_unique else lettered(at), cells))
+    return Sample(tab, columns, other_rows) if records else None
+
+
+def _other_rows(rows: list[list[str]]) -> list[str]:
+    """Totals, and the headings of sections: one cell, where every card fills several."""
+    others = [row[0] for row in rows if _SUMMARY.fullmatch(fold(row[0])) and all(map(_FIGURE.fullmatch, row[1:]))]
+    alone = [row[0] for row in rows if len(row) == 1 and not row[0].startswith("#")]
+    if 2 * len(alone) < len(rows) and not any(len(row) == 2 and row[0] not in others for row in rows):
+        others += alone
+    return list(dict.fromkeys(others))
+
+
+def _of_documents(documents: list[Node], faults: FaultLog) -> list[Sample]:
+    holders: dict[str | None, list[Node]] = {None: documents}
+    if len(documents) == 1 and (parts := sections(documents[0])):
+        if wanted := [key for key in parts if fold(key) == "cards"]:
+            holders = {None: [parts[wanted[0]]]}
+        elif not is_of_cards(documents[0]):
+            holders = {key: [part] for key, part in parts.items()}
+    found = []
+    for tab, nodes in holders.items():
+        cards = [card for node in nodes for card in ([node] if _is_a_card(node) else entries(node, faults))]
+        if kept := without_templates([card for card in cards if isinstance(card, Keys)]):
+            found.append(_of_cards(tab, kept))
+    return found
+
+
+def _is_a_card(node: Node) -> bool:
+    return isinstance(node, Keys) and not is_of_cards(node) and len(sections(node)) < len(node.pairs)
+
+
+def _of_cards(tab: str | None, cards: list[Keys]) -> Sample:
+    levels = [inner for card in cards if isinstance(inner := card.pairs.get("levels", (None, None))[1], Keys)]
+    numbers = {key for inner in levels for key in inner.pairs}
+    if not numbers or not all(re.fullmatch(r"\d\d?", number) for number in numbers):
+        return Sample(tab, columns_of(cards), [])
+    faces = [
+        Keys(face.place, card.pairs | face.pairs)
+        for card in cards
+        if isinstance(inner := card.pairs.get("levels", (None, None))[1], Keys)
+        for _, face in inner.pairs.values()
+        if isinstance(face, Keys)
+    ]
+    varying = {
+        key for inner in levels for _, face in inner.pairs.values() if isinstance(face, Keys) for key in face.pairs
+    }
+    fixed = [column for column in columns_of(cards) if fold(column.heading) not in {*varying, "levels"}]
+    levelled = [column._replace(levelled=True) for column in columns_of(faces) if fold(column.heading) in varying]
+    return Sample(tab, fixed + levelled, [], range(min(map(int, numbers)), max(map(int, numbers)) + 1))
+
+
+def columns_of(holders: list[Keys]) -> list[Column]:
+    """A column for each key that any of them has."""
+    headings = {folded: key.text for holder in holders for folded, (key, _) in holder.pairs.items()}
+    return [
+        Column(text, text, [one.pairs[folded][1] if folded in one.pairs else Text(one.place, "") for one in holders])
+        for folded, text in list(headings.items())[: limits.COLUMNS]
+    ]
