@@ -24,6 +24,11 @@ class Coding(NamedTuple):
     cards: int
     uses: int
 
+    @property
+    def subjects(self) -> int:
+        """How many there is room for, as a power of two."""
+        return 1 << min(48, 61 - (self.cards * self.uses * len(self.entries)).bit_length())
+
     def _bias(self, entry: int) -> int:
         variable = self.entries[entry].branch.variable
         return sites.bias(variable.type if variable else None)
@@ -63,10 +68,12 @@ def site_of(plan: Plan, coding: Coding) -> sites.Choice:
 
 def _option(plan: Plan, coding: Coding, branch: Branch, offer: checked.Offer | None) -> sites.Option:
     subject, carrier = branch.variable, offer.trait.this if offer else None
+    parts = branch.variables if branch.is_compound else []
+    roles = [subject, carrier, *parts]
 
     def in_key(part: str | Expr) -> str | int:
-        if isinstance(part, checked.Local) and part.variable in (subject, carrier):
-            return (subject, carrier).index(part.variable)
+        if isinstance(part, checked.Local) and part.variable in roles:
+            return roles.index(part.variable)
         return part if isinstance(part, str) else "_"
 
     return sites.Option(
@@ -79,4 +86,6 @@ def _option(plan: Plan, coding: Coding, branch: Branch, offer: checked.Offer | N
         carrier=carrier.type if carrier else None,
         by_place=not offer and plan.secrecy.by_place(branch),
         bare=not plan.secrecy.publicity.is_narrated(branch, [each.branch for each in coding.entries]),
+        parts=tuple(part.type for part in parts),
+        parts_named=tuple(part.named for part in parts),
     )

@@ -211,7 +211,9 @@ def _offer(plan: Plan, offer: checked.Offer, name: str) -> Function:
         if variable:
             code.slots[variable] = code.slot_for(variable, offer)
             code.names[variable] = code.keep(subject, variable)
-        code.run(offer.branch.body, [each for each in (this, variable) if each])
+        with code.scope():
+            code.name_parts(offer.branch)
+            code.run(offer.branch.body, [*filter(None, [this]), *offer.branch.variables])
     _wind_up(code)
     return code.b.finish()
 

@@ -69,7 +69,7 @@ class Asking(Listing):
 
     def cover_subject(self) -> None:
         """Add to DARK the seats that do not know what the answer is about."""
-        subjects = (branch.variable for branch in self.branches if branch.variable)
+        subjects = (variable for branch in self.branches for variable in branch.variables)
         if any(self.code.hideable(subject.type) for subject in subjects):
             self.code.track(hearing.cover)
 
@@ -106,12 +106,27 @@ class Asking(Listing):
                 # It may have been forced, which matters to those who do not know how play came here.
                 with code.if_listening(Channel.DIARY):
                     b.jump_if(b.call(masks.lost(plan), 0), loop.again)
+            self._find_parts(answer)
             with code.if_listening(Channel.SECRETS):
                 self._publish(answer, 0)
             b.jump(told)
+        self._find_parts(answer)
         self._report(site, bits, answer, open_ways)
         b.place(told)
         return answer
+
+    def _find_parts(self, answer: Reg) -> None:
+        b = self.b
+
+        def find(entry: int, card: Operand, use: Operand) -> None:
+            if compound := self.compounds.get(entry):
+                subject = self.coding.subject(entry, answer)
+                with b.when(b.eq(self.coding.pack(entry, subject, card, use), answer)):
+                    compound.find(subject)
+
+        if self.compounds:
+            with self.code.unnoticed():
+                self.each_entry(find)
 
     def _pause(self, site: int, bits: Operand | None, unasked: Operand) -> Reg:
         code, b = self.code, self.b
@@ -158,6 +173,10 @@ class Asking(Listing):
         """Work out who hears of the answer, and give them."""
         code, b, plan, entries = self.code, self.b, self.code.plan, self.coding.entries
         covered, unheard = b.variable(0), b.variable(0)
+
+        def cover(card: Operand, type: str) -> None:
+            covered.set(covered | b.call(hearing.covered(plan, code.layout.stocks[type]), card, 0) & masks.others(b))
+
         for entry, (branch, offer) in enumerate(entries):
             subject, carrier = branch.variable, offer.trait.this if offer else None
             with b.when(b.eq(answer % len(entries), entry)):
@@ -165,6 +184,8 @@ class Asking(Listing):
                     card, by_place = self.subject(entry, answer), int(entry in self.places)
                     seats = b.call(hearing.covered(plan, stock), card, by_place)
                     covered.set(seats & (-1 if branch.blind else masks.others(b)))
+                if compound := self.compounds.get(entry):
+                    compound.each_card(cover, of_chosen=True)
                 if carrier and (stock := code.hideable(carrier.type)):
                     unheard.set(b.call(hearing.covered(plan, stock), self.coding.carrier(answer)[0], 0))
         b.store(self._covered, 0, covered)

@@ -66,6 +66,7 @@ class Code:
         self.just_shown: set[Hashable] = set()  # the places that were revealed to all, with nothing done since
         self.whole_place: Expr | None = None  # see `Tracking.as_a_whole`
         self.escape: int | None = None  # in a text, a fault jumps here, so that telling never stops a game
+        self.any_copies: set[Expr] = set()  # the combinations in which one copy of a card is as good as another
         self.depth = 0  # of loops
         self.memos: dict[Value, tuple[Reg, Reg]] = {}  # whether a value is known yet, and what it is
 

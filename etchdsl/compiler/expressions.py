@@ -5,8 +5,9 @@ from operator import or_
 
 from etchdsl import limits
 from etchdsl.compiler import grids, sites, uses, zones
+from etchdsl.compiler.arranging import Arranging
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault, function_of
-from etchdsl.compiler.lists import Lists, zone_of
+from etchdsl.compiler.lists import zone_of
 from etchdsl.compiler.secrets import masks
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Const, Counter, Expr, Figure, Held, Local, Over, Use
@@ -33,7 +34,7 @@ _CONDITIONS = {"and", "or", "not", "exists", "is", "is in", "copy of"}
 _ARITHMETIC = {"+": Op.ADD, "-": Op.SUB, "*": Op.MUL, "/": Op.DIV, "remainder": Op.MOD}
 
 
-class Expressions(Lists):
+class Expressions(Arranging):
     """`absent` is the label to jump to if a thing is missing; with None, that is a fault."""
 
     def get(self, expr: Expr, absent: int | None = None) -> Operand:
@@ -90,7 +91,7 @@ class Expressions(Lists):
                 self.skip_if_moved(thing, no)
                 self._contains(thing, items, yes, no)
             case Over(operator="any" | "all" as operator):
-                with self.each(condition.source) as (item, loop), self.binding(condition.variable, item):
+                with self.each_item(condition.source) as (item, loop), self.binding(condition.variable, item):
                     self.branch(condition.item, *((yes, loop.again) if operator == "any" else (loop.again, no)))
                 b.jump(no if operator == "any" else yes)
             case checked.Has(figure=None):
@@ -121,6 +122,9 @@ class Expressions(Lists):
             b.branch(self.mask(items) >> value & 1, yes, no)
         elif isinstance(items, Apply) and items.operator == "items" and not any(i.type.many for i in items.arguments):
             b.branch(reduce(or_, (b.eq(self.maybe(item), value) for item in items.arguments), 0), yes, no)
+        elif items.type.many > 1:
+            self.holds_somewhere(items, value, yes)
+            b.jump(no)
         else:
             with self.each(items) as (item, _):
                 b.jump_if(b.eq(item, value), yes)
@@ -238,6 +242,8 @@ class Expressions(Lists):
                 return self._either(expr, absent), False
             case "count":
                 return self.count(given[0]), False
+            case "difference":
+                return self.difference(*given), False
             case "first" | "last" | "item":
                 return self._item(expr), True
             case "position" | "after" | "before":
@@ -343,7 +349,7 @@ class Expressions(Lists):
                     with b.count(start, start + stock.words) as (word, _):
                         total.set(total + b.result(Op.COUNT_BITS, (b.load(stock.regions[zone], word),)))
             return total
-        with self.each(items):
+        with self.each_item(items):
             total.set(total + 1)
         return total
 
@@ -406,20 +412,21 @@ class Expressions(Lists):
 
     def _gather(self, expr: Over) -> Operand:
         b, operator = self.b, expr.operator
+        if expr.item.type.many:
+            found = self.best(expr)
+            return b.select(b.load(found.length), b.load(found.items), NOTHING)
         result = b.variable(0 if operator == "sum" else NOTHING)
         upward = operator in ("max", "highest")
         best = b.variable(-HIGHEST if upward else HIGHEST)
-        items = self.each(expr.source)
-        if operator in ("highest", "lowest") and self.is_unordered(expr.source, for_the_player=True):  # for ties
-            items = self.each_kept(self.arranged(expr.source, 1 << b.load(SEAT)), expr.source)
-        with items as (item, loop), self.binding(expr.variable, item):
+        walk = self.each_for_ties if operator in ("highest", "lowest") else self.each_item
+        with walk(expr.source) as (item, loop), self.binding(expr.variable, item):
             measure = self.get(expr.item)
             if operator == "sum":
                 result.set(result + measure)
             else:
                 b.jump_unless(measure > best if upward else measure < best, loop.again)
                 best.set(measure)
-                result.set(measure if operator in ("min", "max") else item)
+                result.set(measure if operator in ("min", "max") else self.scalar(expr.variable))
         if operator == "sum":
             self.check(result, -limits.NUMBER, limits.NUMBER, expr.place, OVERFLOW)
         return result

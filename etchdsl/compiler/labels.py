@@ -3,6 +3,7 @@
 from functools import partial
 
 from etchdsl.compiler import sites
+from etchdsl.compiler.code import Buffer
 from etchdsl.compiler.subjects import Picking, Subjects
 from etchdsl.compiler.texts import tell
 from etchdsl.machine.instructions import Operand
@@ -24,6 +25,9 @@ def _label(choice: Subjects, entry: int, card: Operand, use: Operand) -> None:
     with choice.each_subject(entry) as (item, subject, _):
         tell(choice.code, choice.branches[entry].text)
         answer = choice.coding.pack(entry, subject, card, use)
+        if entry in choice.compounds:
+            choice.compounds[entry].note(Channel.TEXT, answer)
+        item = subject if isinstance(item, Buffer) else item
         known = _is_known(choice, entry, item) if entry in choice.places else 1
         choice.code.note(Channel.TEXT, sites.Label(), answer, item, known)
 

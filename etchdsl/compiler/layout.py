@@ -267,7 +267,7 @@ class Layout:
         def is_list(thing: object) -> bool:
             if isinstance(thing, tuple):
                 return thing[1] == "list" or is_list(thing[1])
-            return isinstance(thing, checked.Variable) and thing.type.many
+            return isinstance(thing, checked.Variable) and thing.type.many > 0
 
         lasting = set(self._slot_lists[self.lasting_slots])
         return [slot for thing, slot in self._slots.items() if slot in lasting and is_list(thing)]

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
 from etchdsl import limits
@@ -24,7 +24,12 @@ from etchdsl.machine.instructions import NOTHING, Op, Operand, Reg, Region, Tag
 from etchdsl.machine.program import SEAT, Channel
 
 OPEN_LENGTH = 1000  # the room for a kept list whose length the rules do not show
+NESTED_LENGTH = 60_000  # and for the items of a list of lists
 TOO_LONG = Fault("this list is too long to keep", f"A kept list of numbers holds up to {OPEN_LENGTH:,}.")
+TOO_MANY_LISTS = Fault(
+    "these lists are too many to keep",
+    "Narrow them with `where` first. Or name them with `value`, which goes through them one at a time.",
+)
 TOO_REPEATED = Fault("this list repeats its items too often to be passed on", "Leave the repeats out.")
 
 Walk = Iterator[tuple[Operand, Loop]]
@@ -67,14 +72,32 @@ class Lists(Tracking, ABC):
     @abstractmethod
     def unless(self, condition: Expr, label: int) -> None: ...
 
+    @abstractmethod
+    def each_made(self, expr: Over) -> AbstractContextManager[tuple[Operand, Loop]]: ...
+
+    @abstractmethod
+    def append_arranged(self, buffer: Buffer, length: Reg, expr: Expr) -> bool:
+        """Gives False if it is a plain list, to be walked instead."""
+
     def owner(self, held: Held, absent: int | None = None) -> Operand:
         return self.get(held.owner, absent) if held.owner else 0
 
     def room(self, expr: Expr) -> int:
-        """The most items that a list can have."""
+        """The most items that a list can have. Of a list of lists, the most cells that they may take."""
         match expr:
-            case Over():
+            case Over(operator="where" | "sorted"):
                 return self.room(expr.source)
+            case Over(operator="grouped"):
+                return 2 * self.room(expr.source)
+            case Over(operator="highest" | "lowest"):
+                return self.room_for_one(expr.source)
+            case Apply(operator="first" | "last" | "item"):
+                return self.room_for_one(expr.arguments[0])
+            case Over(operator="max" | "min"):
+                return self.room(expr.item)
+            case Over():
+                each = self.room(expr.item) if expr.item.type.many else 1
+                return min(self.room(expr.source) * each, max(self.room_for(expr.type), OPEN_LENGTH, each))
             case Local() if isinstance(buffer := self.names.get(expr.variable), Buffer):
                 return buffer.items.size
             case Figure():
@@ -89,7 +112,18 @@ class Lists(Tracking, ABC):
                 return max(0, min(high - low + 1, limits.MENU))
         return self.room_for(expr.type)
 
+    def room_for_one(self, lists: Expr) -> int:
+        """The room for one list of a list of lists."""
+        match lists:
+            case Over(operator="where" | "sorted"):
+                return self.room_for_one(lists.source)
+            case Apply(operator="combinations", arguments=[items, *_]) | Over(operator="grouped", source=items):
+                return self.room(items)
+        return self.room_for(lists.type.listed) * (lists.type.many - 1)
+
     def room_for(self, type: Type) -> int:
+        if type.many > 1:
+            return NESTED_LENGTH
         if type.base in (Base.CARD, Base.KIND, Base.PLAYER):
             on_cards = (length for field, length in self.tables.longest.items() if field.type == type)
             return max(self.tables.size(type), *on_cards, self.rules.longest.get(type.name, 0), 8)
@@ -98,7 +132,7 @@ class Lists(Tracking, ABC):
     def may_repeat(self, expr: Expr) -> bool:
         """Whether an item can stand in a list more than once."""
         match expr:
-            case Over():
+            case Over(operator="where" | "sorted"):
                 return self.may_repeat(expr.source)
             case Use():
                 return self.may_repeat(expr.value.formula)
@@ -111,7 +145,7 @@ class Lists(Tracking, ABC):
     # Masks
 
     def is_mask(self, expr: Expr) -> bool:
-        if not self.tables.fits_mask(expr.type):
+        if not self.tables.fits_mask(expr.type) or expr.type.many > 1:
             return False
         match expr:
             case Held():
@@ -119,7 +153,7 @@ class Lists(Tracking, ABC):
                 return zone is not None and zone.shape == "zone"
             case Local():
                 return isinstance(self.names.get(expr.variable), Mask)
-            case Over():
+            case Over(operator="where"):
                 return self.is_mask(expr.source)
             case Use():
                 return self.is_mask(expr.value.formula) and not any(a.type.many for a in expr.arguments)
@@ -278,7 +312,10 @@ class Lists(Tracking, ABC):
         if self.is_mask(expr):
             with self.each_kept(Mask(self.mask(expr, sieves)), expr) as step:
                 yield step
-        elif isinstance(expr, Over):
+        elif isinstance(expr, Over) and expr.operator == "each":
+            with self.each_made(expr) as step:
+                yield step
+        elif isinstance(expr, Over) and expr.operator == "where":
             with self.each(expr.source, sieves + self._sieves_for(expr.variable, expr.item)) as (item, loop):
                 with self.binding(expr.variable, item):
                     self.unless(expr.item, loop.again)
@@ -414,6 +451,12 @@ class Lists(Tracking, ABC):
             return Buffer(self.layout.cells(), self.layout.cells(room, NOTHING, tag))
         return Buffer(self.plan.program.scratch(), self.plan.program.scratch(room))
 
+    def lasting_buffer(self, room: int, type: Type, tag: Tag | None) -> Buffer:
+        """For a name. Search copies the whole position at each step, so lists of lists get less room there."""
+        if self.pauses and type.many > 1:
+            room = min(room, max(OPEN_LENGTH, 2 * self.room_for(type.listed)))
+        return self.buffer(room, self.pauses, tag)
+
     def clear(self, buffer: Buffer) -> None:
         """A list that is no longer needed must not make equal positions differ."""
         if self.pauses:
@@ -470,15 +513,18 @@ class Lists(Tracking, ABC):
                     kept = b.load(buffer.items, index)
                     b.jump_if(b.eq(b.load(originals, kept), b.load(originals, card)), loop.again)
                 self.push(buffer, length, card, expr)
-        else:
+        elif not self.append_arranged(buffer, length, expr):
             with self.each(expr) as (value, _):
                 self.push(buffer, length, value, expr)
 
     def push(self, buffer: Buffer, length: Reg, item: Operand, expr: Expr) -> None:
-        fault = TOO_REPEATED if expr.type.base in (Base.CARD, Base.KIND, Base.PLAYER) else TOO_LONG
-        self.check(length, 0, buffer.items.size - 1, expr.place, fault)
+        self.check_room(buffer, length + 1, expr)
         self.b.store(buffer.items, length, item)
         length.set(length + 1)
+
+    def check_room(self, buffer: Buffer, length: Operand, expr: Expr) -> None:
+        fault = TOO_REPEATED if expr.type.base in (Base.CARD, Base.KIND, Base.PLAYER) else TOO_LONG
+        self.check(length, 0, buffer.items.size, expr.place, TOO_MANY_LISTS if expr.type.many > 1 else fault)
 
     # The order of a zone
 

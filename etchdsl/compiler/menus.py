@@ -1,6 +1,8 @@
 """List the answers to a choice that its conditions allow."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from etchdsl import limits
@@ -33,7 +35,7 @@ class Listing(Subjects):
 
     def _room(self, entry: int) -> int:
         branch, offer = self.coding.entries[entry]
-        subjects = self.code.room(branch.source) if branch.source else 1
+        subjects = math.prod(map(self.code.room, branch.sources))
         return subjects * (self.coding.cards if offer else 1)
 
     def list_answers(self) -> Operand | None:
@@ -74,7 +76,7 @@ class Listing(Subjects):
             ):
                 self._refuse(self.coding.pack(entry, item, card, use), require.reason)
             bits = kept
-        if self.cards_to_see(entry, 0, card):
+        if self.needs_sight(entry):
             with b.bits(bits) as (item, _):
                 self.check_seen(entry, item, card)
         return bits
@@ -86,26 +88,33 @@ class Listing(Subjects):
                 self._add(self.coding.pack(entry, item, card, use))
             return
         start, (source, filters) = b.variable(self.size), self.source(entry)
-        if self.doubts and source and source.type.base is not Base.CARD:
-            self._check_known(source)
+        if self.doubts and source and (source.type.base is not Base.CARD or entry in self.compounds):
+            self._check_known(entry, source)
         with self.each_subject(entry) as (item, subject, skip):
             answer = self.coding.pack(entry, subject, card, use)
             refuse = partial(self._refuse_and_skip, answer, skip)
             if self.doubts:
                 in_sight = self.in_sight(entry, item, card)
                 self.doubts.consider(answer, in_sight, self.is_covered(entry, item))
+                self._note_parts(entry, answer)
             for each in filters:
                 with code.binding(each.variable, item):
                     self._unless(each.item, partial(refuse, None))
-            self._permits(branch, item, False, refuse)
+            self._permits(branch, False, refuse)
             with b.block() as accepted:
-                self._permits(branch, item, True, lambda _: b.jump(accepted))
+                self._permits(branch, True, lambda _: b.jump(accepted))
                 for require in (require for require in branch.requirements if not require.if_able):
                     self._unless(require.condition, partial(refuse, require.reason))
             self.check_seen(entry, item, card)
             self._add(answer)
+            if not self.doubts:
+                self._note_parts(entry, answer)
         for require in (require for require in branch.requirements if require.if_able):
             self._prefer(entry, start, require)
+
+    def _note_parts(self, entry: int, answer: Operand) -> None:
+        if entry in self.compounds:
+            self.compounds[entry].note(Channel.CHOICES, answer)
 
     def _unless(self, condition: Expr, otherwise: Callable[[], None]) -> None:
         with self.b.block() as holds:
@@ -118,8 +127,10 @@ class Listing(Subjects):
         self.b.store(MENU, self.size, answer)
         self.size.set(self.size + 1)
 
-    def _permits(self, branch: Branch, subject: Operand, allowing: bool, then: Callable[[checked.Text], None]) -> None:
-        code = self.code
+    def _permits(self, branch: Branch, allowing: bool, then: Callable[[checked.Text], None]) -> None:
+        """They speak of the first thing that an answer is about."""
+        code, variable = self.code, branch.variables[0] if branch.variables else None
+        subject = code.names[variable] if variable else 0
 
         def clause(permit: checked.Permit, card: Operand, _: Operand, end: int) -> None:
             with code.binding(permit.subject, subject):
@@ -133,9 +144,10 @@ class Listing(Subjects):
             if (permit.reason is None) != allowing:
                 continue
             if permit.subject and permit.subject is permit.trait.this:  # it speaks for itself, wherever it lies
-                if branch.variable:
-                    code.peek(subject, checked.Local(branch.place, branch.variable.type, branch.variable))
-                if_carried(code, permit.trait, subject, partial(clause, permit))
+                card = code.scalar(variable) if variable else 0
+                if variable:
+                    code.peek(card, checked.Local(branch.place, variable.type, variable))
+                if_carried(code, permit.trait, card, partial(clause, permit))
             else:
                 wherever_in_force(code, permit.trait, partial(clause, permit))
 
@@ -145,24 +157,39 @@ class Listing(Subjects):
         meets, some = code.plan.scratch("meets", limits.MENU), b.variable(0)
         if self.doubts:
             self.doubts.consider_all()
-        with b.count(start, self.size) as (index, loop):
+        with self._each_listed(entry, start, self.size) as (index, skip):
             b.store(meets, index, 0)
-            subject = self.subject(entry, b.load(MENU, index))
-            with b.block() as accepted, code.binding(branch.variable, subject):
-                self._permits(branch, subject, True, lambda _: b.jump(accepted))
-                code.unless(require.condition, loop.again)
+            with b.block() as accepted:
+                self._permits(branch, True, lambda _: b.jump(accepted))
+                code.unless(require.condition, skip)
             b.store(meets, index, 1)
             some.set(1)
         with b.when(some):
             end = b.variable(self.size)
             self.size.set(start)
-            with b.count(start, end) as (index, loop):
+            with self._each_listed(entry, start, end) as (index, skip):
                 answer = b.load(MENU, index)
                 with b.when(b.load(meets, index)):
                     self._add(answer)
-                    b.jump(loop.again)
-                with code.binding(branch.variable, self.subject(entry, answer)):
-                    self._refuse_and_skip(answer, loop.again, require.reason)
+                    b.jump(skip)
+                self._refuse_and_skip(answer, skip, require.reason)
+
+    @contextmanager
+    def _each_listed(self, entry: int, start: Reg, end: Reg) -> Iterator[tuple[Reg, int]]:
+        """With its names bound. Yields its place in MENU, and the label that skips it."""
+        b, branch = self.b, self.branches[entry]
+        if entry not in self.compounds:
+            with b.count(start, end) as (index, loop):
+                subject = self.subject(entry, b.load(MENU, index))
+                with self.code.binding(branch.variable, subject):
+                    yield index, loop.again
+            return
+        index = b.variable(start - 1)
+        with self.each_subject(entry) as (_, subject, skip):  # they come in the order in which they were listed
+            b.jump_unless(index + 1 < end, skip)
+            b.jump_if(b.ne(self.subject(entry, b.load(MENU, index + 1)), subject), skip)
+            index.set(index + 1)
+            yield index, skip
 
     def _refuse(self, answer: Operand, reason: checked.Text) -> None:
         self.code.note(Channel.LINES, sites.Line(reason.place))
@@ -177,10 +204,14 @@ class Listing(Subjects):
             self._refuse(answer, reason)
         self.b.jump(skip)
 
-    def _check_known(self, source: Expr) -> None:
+    def _check_known(self, entry: int, source: Expr) -> None:
         with self.code.if_listening(Channel.SECRETS):
             assert self.doubts
             self.doubts.set_aside()
-            self.code.count(source)
+            if entry in self.compounds:
+                with self.each_subject(entry):
+                    pass
+            else:
+                self.code.count(source)
             is_dark = masks.unknown(self.b.load(DARK)) >> self.b.load(SEAT) & 1
             self.code.check(is_dark, 0, 0, source.place, UNKNOWN_LIST)

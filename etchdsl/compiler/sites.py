@@ -121,12 +121,14 @@ class Line(NamedTuple):
 
 # Choices
 
+SUBJECT, CARRIER, FIRST_PART = range(3)  # the roles of the things in an answer
+
 
 class Option(NamedTuple):
     """A branch of a choice. It stands for one answer, or for one with each subject and carrier."""
 
     text: str  # as written
-    key: tuple[str | int, ...]  # the same, with 0 for the subject and 1 for the carrier
+    key: tuple[str | int, ...]  # the same, with a role in place of each thing that it is about
     role: str | None  # the name that the rules give it
     subject: Type | None
     named: bool  # the subject is a card that is named rather than taken from its place
@@ -134,6 +136,8 @@ class Option(NamedTuple):
     carrier: Type | None
     by_place: bool  # the answer holds the place of its card in a list, and notes give the card
     bare: bool  # no text of the rules tells that it was chosen
+    parts: tuple[Type, ...]  # in place of a subject, where it is about several things. Notes give them
+    parts_named: tuple[bool, ...]
 
 
 class Choice(NamedTuple):
@@ -164,6 +168,18 @@ def bias(subject: Type | None) -> int:
 
 class Listing(NamedTuple):
     """The answers of a choice are about to be worked out."""
+
+
+class Parts(NamedTuple):
+    """(an answer that is about several things) A Part follows for each of them."""
+
+    name_count: int
+
+
+class Part(NamedTuple):
+    """(the thing)"""
+
+    name: int  # which of the answer's names holds it
 
 
 class Label(NamedTuple):
@@ -308,7 +324,7 @@ class CounterRead(NamedTuple):
 _Stop: TypeAlias = Fault | Ending
 _Texts: TypeAlias = Opened | Item | Filled | Text
 _Events: TypeAlias = Record | Began | Ended | Acted | Rolled | Revealed | Reason | Over | Line
-_Choices: TypeAlias = Choice | Listing | Label | Refused | Picked | Prompt | Offered
+_Choices: TypeAlias = Choice | Listing | Parts | Part | Label | Refused | Picked | Prompt | Offered
 _Views: TypeAlias = Zone | Card | Counter | Face | Figure | Changed | Model | Carried
 _Steps: TypeAlias = Value | Result | Trying | Applied | Settling | Brink | Settled | FigureRead | CounterRead
 Site: TypeAlias = _Stop | _Texts | _Events | _Choices | _Views | _Steps

@@ -4,7 +4,19 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from etchdsl import limits
-from etchdsl.compiler import chance, departures, guard, holds, moves, orders, queue, reactions, resolving, sites
+from etchdsl.compiler import (
+    chance,
+    compounds,
+    departures,
+    guard,
+    holds,
+    moves,
+    orders,
+    queue,
+    reactions,
+    resolving,
+    sites,
+)
 from etchdsl.compiler.blocks import Blocks
 from etchdsl.compiler.choices import Asking
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault, Mask
@@ -174,7 +186,7 @@ class Statements(Blocks):
         if self.is_mask(items) and not mixed:
             kept = Mask(self.tagged(self.mask(items), None if variable.named and slot < 0 else tag))
         else:
-            kept = self.buffer(self.room(items), self.pauses, tag)
+            kept = self.lasting_buffer(self.room(items), items.type, tag)
             self.fill(kept, items)
             self.tidying.append(partial(self.clear, kept))
             if eyes is not None:
@@ -348,6 +360,9 @@ class Statements(Blocks):
         with self.deciding(loop), self.scope():
             is_blow = loop in self.plan.timing.together and variable.type.name in self.layout.pasts
             goes_round = is_blow and not mixed and orders.has_no_order(self, source)
+            if variable.type.many:
+                self._for_each_list(loop, slot)
+                return
             if steady and not is_secret and not is_blow:
                 walking = self.each(source)
             elif isinstance(source, Local) and not mixed and not goes_round:
@@ -370,6 +385,22 @@ class Statements(Blocks):
                 if (cost := guard.cost_of(loop.body)) > 1:
                     self.tick(loop.place, cost)
                 self.block(loop.body, [variable])
+
+    def _for_each_list(self, loop: checked.ForEach, slot: int) -> None:
+        source, variable = loop.source, loop.variable
+        kept = self._snapshot(source, variable, slot)
+        assert isinstance(kept, Buffer)
+        one = self.lasting_buffer(
+            self.room_for_one(source), variable.type, self.layout.tag(source.type, variable, False, slot)
+        )
+        self.tidying.append(partial(self.clear, one))
+        if slot >= 0:
+            self.tidying.append(partial(self.track, masks.forget, slot, 1))
+        self.decided(loop)
+        with self.each_kept_list(kept, source, one) as (_, labels), self.exit(labels.done, loop):
+            self.names[variable], self.slots[variable] = one, slot
+            self.tick(loop.place, guard.cost_of(loop.body))
+            self.block(loop.body)
 
     def _turns(self, turns: checked.Turns) -> None:
         b = self.b
@@ -418,15 +449,34 @@ class Statements(Blocks):
                 with b.when(b.eq(chosen, number) if number + 1 < len(entries) else 1), self.scope():
                     self.note(Channel.LINES, sites.Line(branch.place))
                     subject = asking.subject(number, answer) if branch.variable else 0
+                    if branch.is_compound:
+                        compounds.remember(self, branch, offer or self.body)
                     asking.cover_subject()
                     if offer:
                         self._take_offer(offer, subject, *asking.coding.carrier(answer))
-                    elif branch.variable:
-                        self.bind(branch.variable, subject)
-                        self.block(branch.body, [branch.variable])
                     else:
-                        self.block(branch.body)
+                        if branch.variable:
+                            self.bind(branch.variable, subject)
+                        self.name_parts(branch, menu)
+                        self.block(branch.body, branch.variables)
                     b.jump(end)
+
+    def name_parts(self, branch: checked.Branch, menu: checked.Menu | None = None) -> None:
+        """Of a compound answer that was just given."""
+        for variable, source in zip(branch.variables, branch.sources, strict=True) if branch.is_compound else ():
+            self._name_part(variable, compounds.chosen(self, variable, source), source, menu)
+
+    def _name_part(self, variable: Variable, things: Buffer, source: Expr, menu: checked.Menu | None) -> None:
+        self.slots[variable] = slot = self.slot_for(variable, self.body)
+        if not variable.type.many:
+            self.names[variable] = self.keep(self.b.load(things.items), variable)
+            return
+        kept = self.buffer(things.items.size, self.pauses, self.layout.tag(variable.type, variable, False, slot))
+        self.replace(kept, things, source)
+        self.names[variable] = kept
+        self.tidying.append(partial(self.clear, kept))
+        if menu and not self.secrecy.is_secret(menu):
+            self.counted_openly.add(variable)
 
     def _take_offer(self, offer: checked.Offer, subject: Operand, card: Operand, use: Operand) -> None:
         for variable, value in ((offer.branch.variable, subject), (offer.trait.this, card)):
@@ -436,8 +486,14 @@ class Statements(Blocks):
         self.b.call(offer_function(self.plan, offer), card, use, subject)
 
     def _pick(self, pick: checked.Pick) -> None:
-        b, source, result = self.b, pick.menu.branches[0].source, pick.result
-        assert source
+        b, (source,), result = self.b, pick.menu.branches[0].sources, pick.result
+        if source.type.many > 1:
+            things = compounds.chosen(self, pick.menu.branches[0].variables[0], source)
+            with b.when(b.eq(Asking(self, pick.menu).pick(), NOTHING)):
+                b.store(things.length, 0, 0)
+            compounds.remember_part(self, result, things, self.body)
+            self._name_part(result, things, source, pick.menu)
+            return
         if pick.amount is None:
             self.bind(result, Asking(self, pick.menu).pick())
             return

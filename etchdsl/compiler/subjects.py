@@ -6,7 +6,9 @@ from functools import partial
 from typing import NamedTuple
 
 from etchdsl.compiler.answers import coding_of
+from etchdsl.compiler.arranging import Item
 from etchdsl.compiler.code import Buffer, Fault
+from etchdsl.compiler.compounds import Compound
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.secrets import hearing
 from etchdsl.compiler.traits import owner_of_effect, wherever_in_force
@@ -51,6 +53,11 @@ class Subjects:
             for number, (branch, offer) in enumerate(self.coding.entries)
             if branch.source and not offer and code.secrecy.by_place(branch)
         }
+        self.compounds = {
+            number: Compound(code, branch, self.coding.subjects)
+            for number, branch in enumerate(self.branches)
+            if branch.is_compound
+        }
 
     def subject(self, entry: int, answer: Operand) -> Operand:
         subject = self.coding.subject(entry, answer)
@@ -93,18 +100,22 @@ class Subjects:
 
     def source(self, entry: int) -> tuple[Expr | None, list[checked.Over]]:
         """Where a `where` may rest on a secret, it is tried on each item as a `require` is."""
-        source = self.branches[entry].source
-        if source and (self.is_doubtful or entry in self.places):
-            return unfiltered(source)
-        return source, []
+        sources = self.branches[entry].sources
+        if sources and (self.is_doubtful or entry in self.places):
+            return unfiltered(sources[-1])
+        return sources[-1] if sources else None, []
 
     @contextmanager
-    def each_subject(self, entry: int) -> Iterator[tuple[Operand, Operand, int]]:
-        """Yields the thing, what stands for it in the answer, and the label that skips it."""
+    def each_subject(self, entry: int) -> Iterator[tuple[Item, Operand, int]]:
+        """Yields the thing or the last of several, what stands for it in the answer, and the label that skips it."""
         code, b, source = self.code, self.b, self.source(entry)[0]
         if source is None:
             with b.block() as end:
                 yield 0, 0, end
+            return
+        if compound := self.compounds.get(entry):
+            with compound.each(source) as step:
+                yield step
             return
         by_place = self.places.get(entry)
         met = code.buffer(code.room(source)) if self.repeats is not None else None
@@ -135,43 +146,60 @@ class Subjects:
 
     # What the chooser must know
 
-    def cards_to_see(self, entry: int, item: Operand, carrier: Operand) -> list[tuple[Operand, str]]:
+    def _each_card_to_see(
+        self, entry: int, item: Item, carrier: Operand, visit: Callable[[Operand, str], None]
+    ) -> None:
         """The cards of an answer that the acting player may not know, with their types."""
         branch, offer = self.coding.entries[entry]
-        cards: list[tuple[Operand, str]] = []
-        source = branch.source
-        by_face = branch.variable and not (branch.variable.named or branch.blind)
-        if source and by_face and self.code.hideable(source.type) and not self._in_plain_sight(source):
-            cards.append((item, source.type.name))
+        if self.must_see(entry) and entry in self.compounds:
+            self.compounds[entry].each_card(visit)
+        elif self.must_see(entry) and not isinstance(item, Buffer):
+            visit(item, branch.variables[0].type.name)
         if offer and offer.trait.this and self.code.secrecy.may_hide(offer.trait):
-            cards.append((carrier, offer.trait.this.type.name))
-        return cards
+            visit(carrier, offer.trait.this.type.name)
 
-    def in_sight(self, entry: int, item: Operand, carrier: Operand) -> Operand:
+    def must_see(self, entry: int) -> bool:
+        """Whether it is about cards that the acting player may not know."""
+        branch = self.branches[entry]
+        return not branch.blind and any(
+            not variable.named and self.code.hideable(source.type) and not self._in_plain_sight(source)
+            for variable, source in zip(branch.variables, branch.sources, strict=True)
+        )
+
+    def in_sight(self, entry: int, item: Item, carrier: Operand) -> Operand:
         b, in_sight = self.b, self.b.variable(1)
-        for card, type in self.cards_to_see(entry, item, carrier):
+
+        def look(card: Operand, type: str) -> None:
             stock = self.code.layout.stocks[type]
             face_down = b.load(stock.facing, card) > 0 if stock.facing and entry in self.places else 0
             in_sight.set(in_sight & (b.load(stock.seen, card) >> b.load(SEAT) | face_down))
+
+        self._each_card_to_see(entry, item, carrier, look)
         return in_sight
 
-    def check_seen(self, entry: int, item: Operand, carrier: Operand) -> None:
-        if self.cards_to_see(entry, item, carrier):
-            place = (self.branches[entry].source or self.branches[entry]).place
+    def needs_sight(self, entry: int) -> bool:
+        offer = self.coding.entries[entry].offer
+        return self.must_see(entry) or bool(offer and offer.trait.this and self.code.secrecy.may_hide(offer.trait))
+
+    def check_seen(self, entry: int, item: Item, carrier: Operand) -> None:
+        if self.needs_sight(entry):
+            branch = self.branches[entry]
+            place = branch.sources[-1].place if branch.sources else branch.place
             self.code.check(self.in_sight(entry, item, carrier), 1, 1, place, UNSEEN)
 
-    def is_covered(self, entry: int, item: Operand) -> Operand:
+    def is_covered(self, entry: int, item: Item) -> Operand:
         """Whether the acting player picks it from a hand that they cannot see into."""
         source = self.branches[entry].source
         if entry not in self.places or not source or not (stock := self.code.hideable(source.type)):
             return 0
+        assert not isinstance(item, Buffer)
         seats = self.b.call(hearing.covered(self.code.plan, stock), item, 1)
         return seats >> self.b.load(SEAT) & int(self.branches[entry].blind)
 
     def _in_plain_sight(self, cards: Expr) -> bool:
         """Whether the acting player surely sees all of these cards."""
         cards = unfiltered(cards)[0]
-        if isinstance(cards, checked.Apply) and cards.operator == "one_of_each":
+        if isinstance(cards, checked.Apply) and cards.operator in ("one_of_each", "combinations"):
             return self._in_plain_sight(cards.arguments[0])
         if not isinstance(cards, checked.Held) or cards.type.name in self.code.rules.turned:
             return False

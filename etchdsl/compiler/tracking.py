@@ -139,8 +139,10 @@ class Tracking(Looking):
     def _each_tracked(self, kept: Mask | Buffer) -> Iterator[Operand]:
         """This loop uses no fuel, or a game could end otherwise when somebody watches."""
         b = self.b
-        with b.bits(kept.bits) if isinstance(kept, Mask) else b.count(0, b.load(kept.length)) as (index, _):
-            yield index if isinstance(kept, Mask) else b.load(kept.items, index)
+        with b.bits(kept.bits) if isinstance(kept, Mask) else b.count(0, b.load(kept.length)) as (index, loop):
+            card = index if isinstance(kept, Mask) else b.load(kept.items, index)
+            b.jump_if(card < 0, loop.again)  # the mark after a list
+            yield card
 
     def peek_at_item(self, card: Operand, cards: Expr) -> None:
         if (stock := self.hideable(cards.type)) and not names_cards(cards):

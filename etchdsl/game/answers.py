@@ -1,6 +1,6 @@
 """Find the answer that some words mean."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from etchdsl.diagnostics import UsageFault, suggest
 from etchdsl.game.parts import Choice, Question
@@ -14,22 +14,41 @@ def unnumbered(label: Phrase) -> Phrase:
 def matches(choices: Sequence[Choice], words: str) -> list[Choice]:
     """By key, then by label, then by what it is about, then by how it begins."""
     wanted = words.strip().casefold()
+    parts = sorted(wanted.replace(",", " ").split())
+
+    def begins(choice: Choice, *texts: str) -> bool:
+        # Some of an answer's things would otherwise stand for one that holds more.
+        names_a_part = any(_id(part) in map(_id, parts) for part in choice.parts)
+        return not names_a_part and any(text.casefold().startswith(wanted) for text in texts)
+
     tests = (
         lambda choice: choice.key == words,
         lambda choice: wanted in (choice.key.casefold(), choice.label.casefold()),
         lambda choice: wanted == (choice.subject or "").casefold(),
-        lambda choice: wanted == (choice.subject or "").casefold().partition("~")[0],
-        lambda choice: choice.key.casefold().startswith(wanted) or choice.label.casefold().startswith(wanted),
-        lambda choice: unnumbered(choice.label).casefold().startswith(wanted),
+        lambda choice: wanted == _id(choice.subject or ""),
+        lambda choice: parts in _spellings(choice, str.casefold),
+        lambda choice: parts in _spellings(choice, _id),
+        lambda choice: begins(choice, choice.key, choice.label),
+        lambda choice: begins(choice, unnumbered(choice.label)),
     )
     found = ([choice for choice in choices if test(choice)] for test in tests)
     return next(filter(None, found), []) if wanted else []
 
 
+def _id(key: str) -> str:
+    return key.casefold().partition("~")[0]
+
+
+def _spellings(choice: Choice, plain: Callable[[str], str]) -> list[list[str]]:
+    """An answer about several things goes by them alone or by its whole key, in any order."""
+    whole = choice.key.replace(",", " ").split()
+    return [sorted(map(plain, words)) for words in (choice.parts, whole)] if choice.parts else []
+
+
 def find(asked: Question, words: str) -> Choice:
     found = matches(asked.choices, words)
     kinds = {unnumbered(choice.label) for choice in found}
-    if len(found) == 1 or (len(kinds) == 1 and len({choice.card.id for choice in found if choice.card}) == 1):
+    if len(found) == 1 or (len(kinds) == 1 and (found[0].parts or len({c.card.id for c in found if c.card}) == 1)):
         return found[0]  # of several copies, the first
     if found:
         raise UsageFault(f'"{words}" could be: ' + "; ".join(f'"{choice.key}"' for choice in found[:8]))

@@ -23,6 +23,7 @@ class Wording:
 
     labels: dict[int, Text] = field(default_factory=dict)
     subjects: dict[int, tuple[int, bool]] = field(default_factory=dict)  # and whether the chooser knows each
+    parts: dict[int, list[list[int]]] = field(default_factory=dict)  # the things that each of its names holds
     refusals: dict[int, Text] = field(default_factory=dict)
     picked: list[str] = field(default_factory=list)  # the keys of the things taken so far
     prompt: Text | None = None
@@ -42,6 +43,7 @@ class Reader:
         self._in_hole = False
         self._reason: tuple[Phrase, ...] = ()
         self._offered: list[Words] = []
+        self._parts: list[list[int]] = []
         self._answers: dict[tuple[int, int, int], Plain] = {}
 
     def __call__(self, number: int, words: Words) -> None:
@@ -86,6 +88,10 @@ class Reader:
         match site:
             case sites.Listing():
                 self.wording = Wording()
+            case sites.Parts():
+                self._parts = self.wording.parts[words[0]] = [[] for _ in range(site.name_count)]
+            case sites.Part():
+                self._parts[site.name].append(words[0])
             case sites.Label() if self.text:
                 self.wording.labels[words[0]] = self.text
                 self.wording.subjects[words[0]] = words[1], bool(words[2])
@@ -153,11 +159,13 @@ class Reader:
         if (number, answer, card) not in self._answers:
             option, subject, carrier = site.unpack(answer)
             subject = card if option.by_place else subject
+            parts = zip(option.parts, self.wording.parts.get(answer, []), strict=False)
             self._answers[number, answer, card] = {
                 "branch": option.text,
                 "role": option.role,
                 "subject": self.naming.plain(subject, option.subject) if option.subject else None,
                 "is_card": bool(option.subject and option.subject.base is Base.CARD),
+                "parts": [self.naming.plain(cell, type.item) for type, cells in parts for cell in cells],
                 "trait": option.trait,
                 "carrier": self.naming.plain(carrier, option.carrier) if option.carrier else None,
             }

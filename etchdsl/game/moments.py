@@ -9,8 +9,9 @@ from etchdsl.game.events import TELLING, Reader, Wording
 from etchdsl.game.parts import Event, Question
 from etchdsl.game.phrases import Span
 from etchdsl.game.state import State
-from etchdsl.game.texts import eyes
+from etchdsl.game.texts import eyes, hidden_cards
 from etchdsl.game.views import Viewer
+from etchdsl.language.types import Base
 from etchdsl.machine.backend import Words
 from etchdsl.machine.instructions import NOTHING
 from etchdsl.machine.program import ASKED, PLAYERS, SEAT, STATUS, Channel, Status
@@ -74,15 +75,25 @@ class _Recorder(Reader):
         wording, (option, place, _) = self._described, site.unpack(answer)
         assert wording.prompt
         label = wording.labels[answer].words(self.naming, seat)
-        if covered and len(site.options) == 1:
+        if covered and len(site.options) == 1 and not option.parts:
             return ""
         if covered:
-            label = wording.labels[answer].without(option, Span("a hidden card", "hidden"))
+            label = wording.labels[answer].without(option, self._covered(option, answer))
         elif option.by_place and not wording.labels[answer].names_its_card(option, seat):
-            label = wording.labels[answer].without(option, questions.hidden_at(place))
+            label = wording.labels[answer].without(option, {sites.SUBJECT: questions.hidden_at(place)})
         prompt = wording.prompt.words(self.naming, seat).rstrip(":. ")
         stop = "" if label.endswith((".", "!", "?")) else "."
         return f'Player {self.cells[SEAT.start] + 1} answers "{prompt}" with {label}{stop}'
+
+    def _covered(self, option: sites.Option, answer: int) -> dict[object, Span]:
+        """What is told of an answer to those who cannot see its cards."""
+        told: dict[object, Span] = {sites.SUBJECT: hidden_cards(1)}
+        for number, type in enumerate(option.parts):
+            cells = self._described.parts[answer][number]
+            words = Span(", ".join(self.naming.text(cell, type.item) for cell in cells), "thing")
+            is_hidden = type.base is Base.CARD and not option.parts_named[number]
+            told[sites.FIRST_PART + number] = hidden_cards(len(cells)) if is_hidden else words
+        return told
 
 
 def retrace(state: State, answer: str | None) -> list[Moment]:

@@ -85,6 +85,7 @@ class Choice(NamedTuple):
     subject: str | None  # the key of the card, member, seat or number that it is about
     card: CardView | None
     answer: int  # for the machine
+    parts: tuple[str, ...] = ()  # in place of a subject, where it is about several things: their keys
 
 
 class Refusal(NamedTuple):
@@ -115,7 +116,8 @@ class Event(NamedTuple):
     ended    the phase
     chose    the prompt as written  seat, answer, offered (a list of answers), forced. An answer is a dict of
                                     branch (its text as written), role (the name the rules give it), subject, is_card,
-                                    and the trait and carrier that offer it
+                                    parts (in place of a subject, where it has several), and the trait and carrier
+                                    that offer it
     acted    the trait          card
     rolled   the roll's name    value. It has a text if it is open and the rules do not tell it
 

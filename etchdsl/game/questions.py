@@ -14,8 +14,6 @@ from etchdsl.game.views import Viewer
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.program import ASKED
 
-_SUBJECT, _CARRIER = range(2)
-
 
 class _Copy(NamedTuple):
     """In the order in which copies are numbered."""
@@ -24,6 +22,13 @@ class _Copy(NamedTuple):
     spot: int
     place: int
     card: int
+
+
+class _Thing(NamedTuple):
+    role: int
+    cell: int
+    type: Type
+    named: bool
 
 
 def question(viewer: Viewer, wording: Wording, answers: Sequence[int]) -> Question:
@@ -72,38 +77,43 @@ class _Asker:
         places = {site.place for site in choices if site.prompt == self.site.prompt}
         return min(places) if len(places) > 1 else None
 
-    def _things(self, answer: int) -> dict[int, tuple[int, Type]]:
+    def _things(self, answer: int) -> list[_Thing]:
         """What an answer is about, and the card that offers it."""
         (option, _, carrier), (subject, known) = self.site.unpack(answer), self.wording.subjects[answer]
-        things = {_SUBJECT: (subject, option.subject if known else None), _CARRIER: (carrier, option.carrier)}
-        return {role: (cell, type) for role, (cell, type) in things.items() if type}
+        things = [_Thing(sites.SUBJECT, subject, option.subject, option.named)] if option.subject and known else []
+        things += [_Thing(sites.CARRIER, carrier, option.carrier, False)] if option.carrier else []
+        for number, cells in enumerate(self.wording.parts[answer] if option.parts else []):
+            type, named = option.parts[number].item, option.parts_named[number]
+            things += [_Thing(sites.FIRST_PART + number, cell, type, named) for cell in cells]
+        return things
 
     def _grid_owner(self, answer: int) -> int:
-        subject = self._things(answer).get(_SUBJECT)
-        return self.naming.seat_of(*subject) if subject else 0
+        return max((self.naming.seat_of(thing.cell, thing.type) for thing in self._things(answer)), default=0)
 
     def _is_known(self, answer: int) -> bool:
-        named = self.site.unpack(answer)[0].named
-        things = self._things(answer).items()
-        return all(self.viewer.knows(*thing) for role, thing in things if not (named and role == _SUBJECT))
+        return all(thing.named or self.viewer.knows(thing.cell, thing.type) for thing in self._things(answer))
 
     def _choice(self, answer: int) -> Choice:
         option, place, _ = self.site.unpack(answer)
         if not self.wording.subjects[answer][1]:
-            label = self.wording.labels[answer].without(option, hidden_at(place))
-            return Choice(_key(option, {_SUBJECT: f"hidden {place + 1}"}), label, str(place + 1), None, answer)
-        things = self._things(answer)
-        keys = {role: self.naming.key(*thing) for role, thing in things.items()}
-        cards = (self.viewer.card(cell, type) for cell, type in things.values() if type.base is Base.CARD)
+            label = self.wording.labels[answer].without(option, {sites.SUBJECT: hidden_at(place)})
+            return Choice(_key(option, {sites.SUBJECT: [f"hidden {place + 1}"]}), label, str(place + 1), None, answer)
         label = self.wording.labels[answer].words(self.naming, self.seat, self.numbers)
-        if not any(span.kind == "copy" for span in label.spans):  # it does not name its card
-            for role, (cell, type) in things.items():
-                if number := self.numbers.get((type.name, cell)):
-                    label = phrase(label, Span(f" #{number}", "copy", keys[role]))
+        is_numbered = any(span.kind == "copy" for span in label.spans)
+        keys: dict[int, list[str]] = {sites.FIRST_PART + number: [] for number in range(len(option.parts))}
+        things = self._things(answer)
+        for role, cell, type, _ in things:
+            keys.setdefault(role, []).append(key := self.naming.key(cell, type))
+            if not is_numbered and (number := self.numbers.get((type.name, cell))):  # it does not name its card
+                label = phrase(label, Span(f" #{number}", "copy", key))
         if self.many_grids and (seat := self._grid_owner(answer)) and f"Player {seat}" not in label:
             label = phrase(label, f" (Player {seat})")
-        key = _key(option, keys)
-        return Choice(key, label, next(iter(keys.values()), None), next(cards, None), answer)
+        if option.parts:
+            parts = tuple(key for role in keys if role >= sites.FIRST_PART for key in keys[role])
+            return Choice(_key(option, keys), label, None, None, answer, parts)
+        cards = (self.viewer.card(thing.cell, thing.type) for thing in things if thing.type.base is Base.CARD)
+        subject = next((key for (key,) in keys.values()), None)
+        return Choice(_key(option, keys), label, subject, next(cards, None), answer)
 
     def _copy_numbers(self, choices: list[Choice]) -> CopyNumbers:
         """For the copies between answers that read alike, and unlike ones that the prompt could mean.
@@ -113,8 +123,8 @@ class _Asker:
         alike: dict[object, set[tuple[int, Type]]] = defaultdict(set)
         for choice in choices:
             option = choice.answer % len(self.site.options)
-            for role, thing in self._things(choice.answer).items():
-                alike[choice.label, option, role].add(thing)
+            for place, thing in enumerate(self._things(choice.answer)):
+                alike[choice.label, option, place].add((thing.cell, thing.type))
         confused = (thing for things in alike.values() if len(things) > 1 for thing in things)
         doubtful = {copy for thing in confused for copy in self._copies(*thing)}
         for hole in self.prompt.holes:
@@ -145,10 +155,10 @@ def hidden_at(place: int) -> Span:
     return Span(f"hidden card {place + 1}", "hidden")
 
 
-def _key(option: sites.Option, keys: dict[int, str]) -> str:
+def _key(option: sites.Option, keys: dict[int, list[str]]) -> str:
     """The branch's own words, with ids for what it is about and `_` for every other hole."""
-    words = "".join(part if isinstance(part, str) else keys[part] for part in option.key)
-    untold = (f"({key})" for role, key in keys.items() if role not in option.key)
+    words = "".join(part if isinstance(part, str) else " ".join(keys[part]) for part in option.key)
+    untold = (f"({' '.join(keys[role])})" for role in keys if role not in option.key)
     return printable(" ".join([words, *untold]))
 
 

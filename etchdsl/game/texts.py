@@ -22,6 +22,10 @@ def eyes(seat: int | None) -> int:
     return 1 << seat - 1 if seat else -1
 
 
+def hidden_cards(count: int) -> Span:
+    return Span("a hidden card" if count == 1 else f"{count} hidden cards", "hidden")
+
+
 class Item(NamedTuple):
     cell: int
     level: int
@@ -49,12 +53,12 @@ class Hole:
 
     def words(self, naming: Naming, seat: int | None, numbers: CopyNumbers | None = None) -> Phrase:
         if self.dark & eyes(seat) and self.type.base is Base.CARD and not self.type.many:
-            return phrase(Span("a hidden card", "hidden"))
+            return phrase(hidden_cards(1))
         if self.dark & eyes(seat) or not self.whole:
             return phrase(Span("?", "hidden"))
         items = [self._item(naming, cell, numbers or {}) for cell in self.known(seat)]
         if hidden := len(self.items) - len(items):
-            items.append(phrase(Span("a hidden card" if hidden == 1 else f"{hidden} hidden cards", "hidden")))
+            items.append(phrase(hidden_cards(hidden)))
         listed = [piece for item in items for piece in (Span(", ", "thing"), item)][1:]
         return phrase(*listed or [Span("nothing", "thing")])
 
@@ -79,12 +83,11 @@ class Text(NamedTuple):
                 spans += next(holes).words(naming, seat, numbers).spans
         return with_plurals(spans)
 
-    def without(self, option: sites.Option, subject: Span) -> Phrase:
-        """An answer's label for a seat that does not know its card, nor anything that goes with it."""
+    def without(self, option: sites.Option, told: dict[object, Span]) -> Phrase:
+        """An answer's label for a seat that does not know its card, and is only `told` some holes, by their roles."""
         parts = zip(self.site.parts, option.key, strict=True)
-        hole: dict[str | int, Span] = {0: subject}
         return with_plurals(
-            Span(printable(part)) if isinstance(part, str) else hole.get(role, Span("?", "hidden"))
+            Span(printable(part)) if isinstance(part, str) else told.get(role, Span("?", "hidden"))
             for part, role in parts
         )
 

@@ -170,12 +170,17 @@ class Apply(Expr):
 
 @node
 class Over(Expr):
-    """where, highest, lowest, sum, min, max, any or all: `item` is worked out for each of `source`."""
+    """`item` is worked out for each of `source`."""
 
-    operator: str
+    operator: str  # where, sorted, grouped, highest, lowest; sum, min, max, any, all; each, for a list of them all
     variable: Variable
     source: Expr
     item: Expr
+
+    @property
+    def origin(self) -> Expr:
+        """Where the things that it gives come from."""
+        return self.item if self.operator == "each" else self.source
 
 
 @node
@@ -381,12 +386,26 @@ class Require:
 class Branch:
     place: Place
     text: Text
-    variable: Variable | None
-    source: Expr | None
+    variables: list[Variable]  # one for each `for each`
+    sources: list[Expr]
     label: str | None
     requirements: list[Require]
     body: Block
     blind: bool = False  # its cards are chosen without looking at them
+
+    @property
+    def is_compound(self) -> bool:
+        """Whether an answer is about several things."""
+        return len(self.variables) > 1 or any(variable.type.many for variable in self.variables)
+
+    @property
+    def variable(self) -> Variable | None:
+        """The name of the one thing that an answer is about."""
+        return self.variables[0] if self.variables and not self.is_compound else None
+
+    @property
+    def source(self) -> Expr | None:
+        return self.sources[0] if self.variable else None
 
 
 @node

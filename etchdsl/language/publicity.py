@@ -37,7 +37,7 @@ class Publicity:
         if isinstance(step, checked.Roll):
             return step.variable in self.feeding
         decides = len(step.branches) > 1 and self.effects.hidden_counters(step, phases=False)
-        return bool(decides) or any(branch.variable in self.feeding for branch in step.branches)
+        return bool(decides) or any(self.feeding.intersection(branch.variables) for branch in step.branches)
 
     def is_recognisable(self, menu: checked.Menu) -> bool:
         """Whether hearing its prompt shows where play has got to."""
@@ -45,12 +45,12 @@ class Publicity:
 
     def is_narrated(self, branch: checked.Branch, among: list[checked.Branch]) -> bool:
         """Whether the rules' own texts let a listener tell that this was the answer."""
-        if branch.variable and branch.variable not in self.narrated:
+        if not self.narrated.issuperset(branch.variables):
             return False
-        if branch.variable and not branch.body:
+        if branch.variables and not branch.body:
             return True
         # Silence tells as much as a text, if it is the only answer that is followed by silence.
-        others = (other for other in among if other is not branch and (other.body or not other.variable))
+        others = (other for other in among if other is not branch and (other.body or not other.variables))
         return all(self._texts(other) != self._texts(branch) for other in others)
 
     def _texts(self, branch: checked.Branch) -> set[str]:
@@ -90,8 +90,8 @@ class Publicity:
                 yield variables_in(part), variable
             case checked.Assign() if self.effects.hidden_counters(part):
                 yield variables_in(part), None
-            case checked.Pick() if chosen := part.menu.branches[0].variable:
-                yield {chosen}, part.result
+            case checked.Pick():
+                yield set(part.menu.branches[0].variables), part.result
             case checked.Invoke():
                 for argument, parameter in zip(part.arguments, part.routine.parameters, strict=True):
                     yield variables_in(argument), parameter
@@ -109,8 +109,8 @@ class Publicity:
     def _told_by(self, body: checked.Body) -> Told:
         if body not in self._told_at_start:
             told = self._told_at_start[body] = self._told(steps_of(body), {})
-            if isinstance(body, checked.Offer) and body.branch.variable and body.branch.variable in told:
-                self.narrated.add(body.branch.variable)
+            if isinstance(body, checked.Offer):
+                self.narrated.update(told.keys() & body.branch.variables)
         return self._told_at_start[body]
 
     def _told(self, block: checked.Block, after: Told) -> Told:
@@ -123,13 +123,12 @@ class Publicity:
             match step:
                 case checked.Roll() if told.get(step.variable):
                     self.narrated.add(step.variable)
-                case checked.Pick(menu=checked.Menu(branches=[checked.Branch(variable=chosen), *_])):
-                    self.narrated.update([chosen] if chosen and step.result in told else [])
+                case checked.Pick():
+                    self.narrated.update(step.menu.branches[0].variables if step.result in told else [])
                     told = dict.fromkeys(told, False)
                 case checked.Menu():
                     for branch in step.branches:
-                        if branch.variable in self._told(branch.body, told) and branch.variable:
-                            self.narrated.add(branch.variable)
+                        self.narrated.update(self._told(branch.body, told).keys() & branch.variables)
                     told = dict.fromkeys(told, False)
                 case checked.If():
                     then, otherwise = self._told(step.then, told), self._told(step.otherwise, told)

@@ -241,8 +241,8 @@ class Secrecy:
                 hearing = max([hearing, *map(self._value, self.rules.deciding(body.trait))])
             own = Level.PUBLIC if body.own is None else self._level((body.moment, body.own))
             self._hear(body, max(hearing, own, self._of(body.condition, names), self._of(body.so_long_as, names)))
-        if isinstance(body, checked.Offer) and body.branch.variable:
-            names[body.branch.variable] = self._level(body.branch.variable)
+        if isinstance(body, checked.Offer):
+            names |= {variable: self._level(variable) for variable in body.branch.variables}
         if isinstance(body, checked.Routine) and body.is_phase:
             self._announce(f"{body.name} begins", [names[p] for p in body.parameters if not p.type.many])
             self._announce(f"{body.name} ends", [names[p] for p in body.parameters if not p.type.many])
@@ -477,24 +477,23 @@ class Secrecy:
             if self._is_doubtful(branch, names):
                 self.doubtful.add(branch)
                 self.needs_replay = True  # a guess must fit the refusals that were heard
-            if branch.variable:
-                inner[branch.variable] = self._raise(branch.variable, max(outcome, self._chosen(branch, names)))
+            for variable, source in zip(branch.variables, branch.sources, strict=True):
+                inner[variable] = self._raise(variable, max(outcome, self._chosen(branch, variable, source, inner)))
             if branch in menu.branches:
                 self._block(branch.body, inner, max(way, self._level(menu)), later, exits)
         if isinstance(step, checked.Pick):
-            names[step.result] = self._raise(step.result, self._level(menu.branches[0].variable))
+            names[step.result] = self._raise(step.result, self._level(menu.branches[0].variables[0]))
             if step.amount:
                 counting = self._raise(step, self._of(step.amount, names))
                 self._pause(names, counting, {step.result})
         self._take_up_changes(step, names)
 
-    def _chosen(self, branch: checked.Branch, names: Names) -> Level:
-        assert branch.variable and branch.source
-        if branch.variable.named or branch.variable.type.name not in self.hideable:
+    def _chosen(self, branch: checked.Branch, variable: checked.Variable, source: checked.Expr, names: Names) -> Level:
+        if variable.named or variable.type.name not in self.hideable:
             return Level.PUBLIC
         if self.by_place(branch):
             return Level.DARK
-        return min(self._of(unfiltered(branch.source)[0], names), self._own)
+        return min(self._of(unfiltered(source)[0], names), self._own)
 
     def _is_doubtful(self, branch: checked.Branch, names: Names) -> bool:
         levels = [self._of(require.condition, names) for require in branch.requirements]
@@ -509,6 +508,8 @@ class Secrecy:
                 return True
             if items.type.base is not Base.CARD:
                 levels.append(self._of(items, names))
+        elif branch.sources:
+            levels += [self._of(source, names) for source in branch.sources]
         return Level.DARK in levels
 
 
@@ -549,11 +550,15 @@ def _is_shown_at_once(steps: checked.Block) -> bool:
 def unfiltered(items: checked.Expr) -> tuple[checked.Expr, list[checked.Over]]:
     """A list without its closing `where`s, and those in the order in which they apply."""
     filters: list[checked.Over] = []
-    while isinstance(items, checked.Over) or (isinstance(items, checked.Use) and not (items.arguments or items.player)):
-        if isinstance(items, checked.Over):
-            filters.insert(0, items)
-        items = items.source if isinstance(items, checked.Over) else items.value.formula
-    return items, filters
+    while True:
+        match items:
+            case checked.Over(operator="where"):
+                filters.insert(0, items)
+                items = items.source
+            case checked.Use(arguments=[], player=None):
+                items = items.value.formula
+            case _:
+                return items, filters
 
 
 def is_found_by_place(cards: checked.Expr) -> bool:

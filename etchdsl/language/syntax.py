@@ -88,7 +88,21 @@ class Gather(Expr):
 
     name: Name
     item: Expr
-    each: Each
+    eaches: list[Each]
+
+
+class Made(Expr):
+    """[card.level for each card in hand]"""
+
+    item: Expr
+    eaches: list[Each]
+
+
+class Named(Expr):
+    """each card in hand"""
+
+    name: Name
+    source: Expr
 
 
 class Items(Expr):
@@ -111,9 +125,17 @@ class Has(Expr):
     trait: Name
 
 
-class Best(Expr):
+class Ranked(Expr):
+    """`with highest`, or `sorted by`."""
+
     source: Expr
-    highest: bool
+    only_best: bool
+    measures: list[Expr]
+    highest: list[bool]  # for each, whether the highest comes first
+
+
+class Grouped(Expr):
+    source: Expr
     measure: Expr
 
 
@@ -354,7 +376,7 @@ class Pick(Statement):
 
 class Branch(Node):
     text: Text
-    each: Each | None
+    eaches: list[Each]
     label: Name | None
     requirements: list[Require]
     body: Block

@@ -207,7 +207,7 @@ def names_behind(cards: checked.Expr) -> list[checked.Variable]:
         case checked.Apply(operator="if" | "otherwise" | "items" | "first" | "last") if cards.type.base is Base.CARD:
             return [name for each in cards.arguments for name in names_behind(each)]
         case checked.Over():
-            return names_behind(cards.source)
+            return names_behind(cards.origin)
         case checked.Use() if cards.type.base is Base.CARD and cards.arguments:
             own = names_behind(cards.value.formula)
             given = zip(cards.value.parameters, cards.arguments, strict=True)

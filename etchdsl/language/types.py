@@ -32,7 +32,7 @@ class Presence(IntEnum):
 class Type(NamedTuple):
     base: Base
     name: str  # as the rules write it: number, Player, Color, or a family of traits
-    many: bool = False  # a list or a zone of them
+    many: int = 0  # 1 for a list or a zone of them, 2 for a list of lists
     presence: Presence = Presence.SURE
     names: tuple[tuple[str, int], ...] = ()  # of some numbers, such as a jack's. They change only how those are told
 
@@ -43,7 +43,21 @@ class Type(NamedTuple):
 
     @property
     def listed(self) -> "Type":
-        return Type(self.base, self.name, many=True, names=self.names)
+        return Type(self.base, self.name, many=1, names=self.names)
+
+    @property
+    def element(self) -> "Type":
+        """What a list holds, which may be lists."""
+        return self.item._replace(many=max(self.many - 1, 0))
+
+    @property
+    def in_a_list(self) -> "Type":
+        return self.item._replace(many=self.many + 1)
+
+    @property
+    def is_numbers(self) -> bool:
+        """Such lists can be compared."""
+        return self.base is Base.NUMBER and self.many == 1
 
     @property
     def optional(self) -> bool:
@@ -55,7 +69,7 @@ class Type(NamedTuple):
         return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", self.name).lower()
 
     def being(self, presence: Presence) -> "Type":
-        return self if self.many else Type(self.base, self.name, False, presence, self.names)
+        return self if self.many else Type(self.base, self.name, 0, presence, self.names)
 
     def word(self, number: int) -> str:
         return next((name for name, named in self.names if named == number), str(number))
@@ -65,7 +79,7 @@ class Type(NamedTuple):
 
     def __str__(self) -> str:
         if self.many:
-            return f"a list of {self.name}"
+            return f"a list of {'lists of ' * (self.many - 1)}{self.name}"
         if self.base is Base.FLAG:
             return "a flag (true or false)"
         if self.base in (Base.TEXT, Base.NOTHING):

@@ -6,6 +6,7 @@ from etchdsl.language import checked, syntax
 from etchdsl.language.checker import names
 from etchdsl.language.checker.copies import names_cards
 from etchdsl.language.checker.expressions import (
+    anything,
     expect,
     expression,
 )
@@ -15,14 +16,14 @@ from etchdsl.language.types import NUMBER, Base
 
 
 def let(scope: Scope, source: syntax.Let) -> checked.Statement:
-    value, name = expression(scope, source.value), source.name
+    value, name = anything(scope, source.value), source.name
     if name.text in scope.variables or isinstance(scope.world.names.get(name.text), checked.Holding):
         hint = f"To change it, write `set {name.text} to ...`. For something new, choose another name."
         scope.world.error(name, f"the name `{name.text}` is already taken", hint)
     if value.type.base is Base.NOTHING:
         message = "`nothing` does not say what this will hold"
         value = scope.world.error(value, message, "Use an optional counter.")
-    is_list = value.type.many
+    is_list = bool(value.type.many)
     named = is_list and names_cards(value)
     type = value.type
     if type.names and any(_changes(step, name) for step in syntax.walk(scope.steps)):

@@ -22,8 +22,10 @@ def _sources(expr: checked.Expr) -> Iterator[checked.Expr]:
     inner = alternatives(expr)
     match expr:
         case checked.Over():
-            inner = [expr.source]
+            inner = [expr.origin]
         case checked.Apply(operator="first" | "last" | "item") if not _is_first_of_its_name(expr):
+            inner = expr.arguments[:1]
+        case checked.Apply(operator="combinations" | "splits"):
             inner = expr.arguments[:1]
     if not inner and expr.type.base is Base.CARD:
         yield expr
@@ -95,10 +97,13 @@ class _Names:
                     self.options.add(setting := checked.Const(source.place, counter.type, None))
                     self.flows.give(counter, setting)
         for part in self.parts:
-            if isinstance(part, checked.Over | checked.ForEach | checked.Roll | checked.Branch):
-                if part.variable and part.source and not part.variable.any_copy:
-                    self.flows.give(part.variable, part.source)
-            elif isinstance(part, checked.Pick) and (chosen := part.menu.branches[0].variable):
+            if isinstance(part, checked.Over | checked.ForEach | checked.Roll):
+                self.flows.give(part.variable, part.source)
+            elif isinstance(part, checked.Branch):
+                for variable, items in zip(part.variables, part.sources, strict=True):
+                    self.flows.give(None if variable.any_copy else variable, items)
+            elif isinstance(part, checked.Pick):
+                (chosen,) = part.menu.branches[0].variables
                 self.flows.give(part.result, checked.Local(part.place, chosen.type, chosen))
 
     # What an expression is by itself

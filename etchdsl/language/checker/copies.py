@@ -30,8 +30,12 @@ def search_of(items: checked.Expr) -> Search:
 
 def _search_of(items: checked.Expr) -> Search:
     match items:
+        case checked.Over(operator="each"):
+            return search_of(items.item)
         case checked.Over():
             return max(search_of(items.source), _looks(items.item, {items.variable}, set()))
+        case checked.Apply(operator="combinations" | "splits"):
+            return search_of(items.arguments[0])
         case checked.Use() if items.type.many:
             return search_of(items.value.formula)
         case checked.Apply(operator="one_of_each" | "items"):
@@ -86,15 +90,17 @@ def all_copies(design: checked.Expr) -> checked.Expr:
 
 def some_copy_in(place: Place, card: checked.Expr, items: checked.Expr, is_name: bool = True) -> checked.Expr:
     """Whether a list holds a card of this name or, if it is a list of names, the name of this card."""
-    variable = checked.Variable("it", items.type.item, named=names_cards(items))
+    variable = checked.Variable("it", items.type.element, named=names_cards(items))
     item = checked.Local(card.place, variable.type, variable)
-    test = checked.Apply(place, FLAG, "copy of", [item, card] if is_name else [card, item])
+    test: checked.Expr = checked.Apply(place, FLAG, "copy of", [item, card] if is_name else [card, item])
+    if item.type.many:
+        test = some_copy_in(place, card, item, is_name)
     return checked.Over(place, FLAG, "any", variable, items, test)
 
 
 def to_name(scope: Scope, items: checked.Expr) -> checked.Expr | None:
     """If choosing from this list is naming a card that has copies: the list with one of each design."""
-    if items.type.base is not Base.CARD:
+    if items.type.base is not Base.CARD or items.type.many > 1:
         return None
     if search_of(items) is not Search.BY_NAME:
         listed = items.arguments if isinstance(items, checked.Apply) and items.operator == "items" else []
@@ -117,7 +123,7 @@ def single(scope: Scope, expr: checked.Expr) -> checked.Expr:
 
 def holds_first_copies(items: checked.Expr) -> bool:
     while isinstance(items, checked.Over):
-        items = items.source
+        items = items.origin
     return isinstance(items, checked.Apply) and items.operator == "one_of_each"
 
 

@@ -7,7 +7,7 @@ from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import declarations, endings, grants, graph, names, statements, traits
 from etchdsl.language.checker.card_names import follow_names
 from etchdsl.language.checker.examples import check_example
-from etchdsl.language.checker.expressions import expect, expression, text
+from etchdsl.language.checker.expressions import anything, expect, expression, text
 from etchdsl.language.checker.flows import Flows
 from etchdsl.language.checker.idle import warn_of_idle
 from etchdsl.language.checker.presence import shown_present
@@ -78,7 +78,7 @@ def _values(world: World) -> None:
     def check(value: checked.Value, source: syntax.Value | syntax.Score) -> None:
         scope = scope_of(world, value)
         is_score = value.name == "score" and not value.parameters
-        value.formula = expect(scope, source.formula, NUMBER) if is_score else expression(scope, source.formula)
+        value.formula = expect(scope, source.formula, NUMBER) if is_score else anything(scope, source.formula)
         world.bodies.append(value)
 
     values = [(value, source) for source, value in world.sources if isinstance(value, checked.Value)]

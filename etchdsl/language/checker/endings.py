@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from etchdsl.language import checked, syntax
-from etchdsl.language.checker import moves
+from etchdsl.language.checker import moves, rankings
 from etchdsl.language.checker.expressions import text
 from etchdsl.language.checker.flows import Flows, alternatives, holder_of
 from etchdsl.language.checker.scope import Scope
@@ -81,9 +81,9 @@ def _sources(expr: checked.Expr) -> Iterator[checked.Expr]:
 
 def _equals_of_best(best: checked.Over, route: Route) -> checked.Expr:
     place, variable, items, measure = best.place, best.variable, best.source, best.item
-    figure = checked.Over(place, NUMBER, "max" if best.operator == "highest" else "min", variable, items, measure)
-    reaches_it = checked.Apply(place, FLAG, "is", [measure, figure])
-    tied = checked.Over(place, items.type, "where", variable, items, reaches_it)
+    extreme = "max" if best.operator == "highest" else "min"
+    figure = checked.Over(place, measure.type.being(Presence.SURE), extreme, variable, items, measure)
+    tied = checked.Over(place, items.type, "where", variable, items, rankings.compared(best, "is", measure, figure))
     if not route:
         return checked.Apply(place, NUMBER, "seats", [tied])
     item: checked.Expr = checked.Local(place, variable.type, variable)

@@ -4,7 +4,7 @@ import re
 
 from etchdsl.diagnostics import suggest
 from etchdsl.language import checked, syntax, types
-from etchdsl.language.checker import grids, idioms, names
+from etchdsl.language.checker import grids, idioms, names, rankings
 from etchdsl.language.checker.copies import (
     all_copies,
     holds_first_copies,
@@ -27,15 +27,17 @@ _FUNCTIONS = {  # how each is written, and how many things it may take
     "item": ("item(row, 3)", (2,)),
     "one_of_each": ("one_of_each(hand)", (1,)),
     "run_from": ("run_from(card)", (1,)),
+    "combinations": ("combinations(hand, 2) or combinations(hand, 3 to 5)", (1, 2)),
+    "splits": ("splits(melds)", (1,)),
     "position": ("position(card)", (1,)),
     "after": ("after(player) or after(player, 2)", (1, 2)),
     "before": ("before(player) or before(player, 2)", (1, 2)),
     "seat": ("seat(1)", (1,)),
     "abs": ("abs(a - b)", (1,)),
     "remainder": ("remainder(round, 2)", (2,)),
-    "min": ("min(a, b) or min(card.cost for each card in hand)", range(2, 100)),
-    "max": ("max(a, b) or max(card.cost for each card in hand)", range(2, 100)),
-    "sum": ("sum(card.cost for each card in hand)", ()),
+    "min": ("min(a, b) or min(card.cost for each card in hand)", range(1, 100)),
+    "max": ("max(a, b) or max(card.cost for each card in hand)", range(1, 100)),
+    "sum": ("sum(card.cost for each card in hand)", (1,)),
     "any": ("any(card.cost > 2 for each card in hand)", ()),
     "all": ("all(card.cost > 2 for each card in hand)", ()),
     **grids.FUNCTIONS,
@@ -49,7 +51,23 @@ def expression(scope: Scope, source: syntax.Expr, wanted: Type | None = None) ->
 
 def any_copy(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checked.Expr:
     """An expression in a place where a card's id stands for each of its copies."""
+    return _flat(scope.world, _resolved(scope, source, wanted))
+
+
+def anything(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checked.Expr:
+    """It may also be a list of lists."""
+    return single(scope, _resolved(scope, source, wanted))
+
+
+def _resolved(scope: Scope, source: syntax.Expr, wanted: Type | None) -> checked.Expr:
     return _as_shown(scope, mentioned(scope.world, source, _expression(scope, source, wanted)))
+
+
+def _flat(world: World, expr: checked.Expr) -> checked.Expr:
+    if expr.type.many < 2 or expr.type.base is Base.UNKNOWN:
+        return expr
+    hint = "Take them one at a time with `for each`, or single one out with `first`, `with highest` or `choose`."
+    return world.error(expr, f"`{world.quote(expr)}` gives several lists, which cannot be used here", hint)
 
 
 def _as_shown(scope: Scope, expr: checked.Expr) -> checked.Expr:
@@ -69,24 +87,28 @@ def one(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checke
     return fit(scope.world, expr, expr.type.item.being(Presence.OPTIONAL))
 
 
-def several(
+def several(scope: Scope, source: syntax.Expr, name: syntax.Name | None = None) -> checked.Expr:
+    """A list of single things."""
+    return _flat(scope.world, any_list(scope, source, name))
+
+
+def any_list(
     scope: Scope, source: syntax.Expr, name: syntax.Name | None = None, test: syntax.Binary | None = None
 ) -> checked.Expr:
-    """A list.
-
-    In its `where`, `name` stands for the item as well as `it`. `test` is the `is in` that it ends.
-    """
-    if isinstance(source, syntax.Binary) and source.operator == "where":
-        items = several(scope, source.left, name)
-        inner, variable = _with_item(scope, items, name)
-        condition = expect(inner, source.right, FLAG)
-        return checked.Over(source.place, items.type, "where", variable, items, condition)
-    if isinstance(source, syntax.Dot) and not source.arguments and not names.is_kind(scope, source.base):
-        base = any_copy(scope, source.base)
-        fault = idioms.figures_of_list(scope.world, source, base, test)
-        expr = _as_shown(scope, fault or mentioned(scope.world, source, names.resolve_dot(scope, source, base)))
-    else:
-        expr = expression(scope, source)
+    """In its `where`, `name` stands for the item as well as `it`. `test` is the `is in` that it ends."""
+    match source:
+        case syntax.Binary(operator="where"):
+            items = any_list(scope, source.left, name)
+            inner, variable = _with_item(scope, items, source.left, name)
+            return checked.Over(source.place, items.type, "where", variable, items, expect(inner, source.right, FLAG))
+        case syntax.Ranked(only_best=False):
+            return _ranked(scope, source, name)
+        case syntax.Dot() if not source.arguments and not names.is_kind(scope, source.base):
+            base = any_copy(scope, source.base)
+            fault = idioms.figures_of_list(scope.world, source, base, test)
+            expr = _as_shown(scope, fault or mentioned(scope.world, source, names.resolve_dot(scope, source, base)))
+        case _:
+            expr = anything(scope, source)
     if expr.type.many or expr.type.base is Base.UNKNOWN:
         return expr
     message = f"`{scope.world.quote(source)}` is {expr.type}, where a list is needed"
@@ -94,27 +116,62 @@ def several(
     return scope.world.error(source, message, hint)
 
 
-def _with_item(scope: Scope, items: checked.Expr, name: syntax.Name | None) -> tuple[Scope, checked.Variable]:
+def _with_item(
+    scope: Scope, items: checked.Expr, source: syntax.Expr, name: syntax.Name | None = None
+) -> tuple[Scope, checked.Variable]:
     inner = scope.inner()
-    variable = inner.variables["it"] = checked.Variable("it", items.type.item, named=names_cards(items))
+    variable = inner.variables["it"] = checked.Variable("it", items.type.element, named=names_cards(items))
     variable.first_copy = holds_first_copies(items)
-    if name:
-        inner.variables[name.text], variable.place = variable, name.place
+    for word in filter(None, [name, _own_name(source)]):
+        inner.variables[word.text], variable.place = variable, word.place
     return inner, variable
+
+
+def _own_name(items: syntax.Expr) -> syntax.Name | None:
+    """The name in `each NAME in LIST`, which holds until the items are grouped."""
+    match items:
+        case syntax.Named():
+            return items.name
+        case syntax.Binary(operator="where"):
+            return _own_name(items.left)
+        case syntax.Ranked(only_best=False):
+            return _own_name(items.source)
+    return None
+
+
+def _ranked(scope: Scope, source: syntax.Ranked, name: syntax.Name | None = None) -> checked.Expr:
+    items = any_list(scope, source.source, name)
+    inner, variable = _with_item(scope, items, source.source, name)
+    measures = [rankings.measure(scope.world, expression(inner, each, NUMBER)) for each in source.measures]
+    operator, type, upward = "sorted", items.type, False
+    if source.only_best:
+        upward, type = source.highest[0], items.type.element.being(Presence.USUAL)
+        operator = "highest" if upward else "lowest"
+    key = rankings.key([(each, highest != upward) for each, highest in zip(measures, source.highest, strict=True)])
+    return checked.Over(source.place, type, operator, variable, items, key)
 
 
 def each(scope: Scope, source: syntax.Each) -> tuple[Scope, checked.Variable, checked.Expr]:
     """The scope inside `for each NAME in LIST`, the variable and the list."""
-    items = several(scope, source.source, source.name)
+    items = any_list(scope, source.source, source.name)
     inner = scope.inner()
-    variable = inner.bind(source.name, items.type.item, named=names_cards(items))
+    variable = inner.bind(source.name, items.type.element, named=names_cards(items))
     variable.first_copy = holds_first_copies(items)
     filtered = items
     # What `where` showed to exist holds for the variable too.
-    while isinstance(filtered, checked.Over):
+    while isinstance(filtered, checked.Over) and filtered.operator in ("where", "sorted"):
         inner.present |= {_renamed(fact, filtered.variable, variable) for fact in shown_present(filtered.item)}
         filtered = filtered.source
     return inner, variable, items
+
+
+def eaches(scope: Scope, sources: list[syntax.Each]) -> tuple[Scope, list[tuple[checked.Variable, checked.Expr]]]:
+    """Each list may use the names before it."""
+    ranges = []
+    for source in sources:
+        scope, variable, items = each(scope, source)
+        ranges.append((variable, items))
+    return scope, ranges
 
 
 def _renamed(fact: object, old: checked.Variable, new: checked.Variable) -> object:
@@ -179,13 +236,20 @@ def _expression(scope: Scope, source: syntax.Expr, wanted: Type | None) -> check
             return _binary(scope, source, wanted)
         case syntax.Has():
             return _has(scope, source)
-        case syntax.Best():
+        case syntax.Ranked():
+            return _ranked(scope, source)
+        case syntax.Grouped():
             items = several(scope, source.source)
-            inner, variable = _with_item(scope, items, None)
-            operator = "highest" if source.highest else "lowest"
-            measure = expect(inner, source.measure, NUMBER)
-            type = items.type.item.being(Presence.USUAL)
-            return checked.Over(place, type, operator, variable, items, measure)
+            inner, variable = _with_item(scope, items, source.source)
+            groups = rankings.grouped(world, items, variable, expression(inner, source.measure))
+            groups.place = place
+            return groups
+        case syntax.Named():
+            world.reserved(source.name)
+            return any_list(scope, source.source)
+        case syntax.Made():
+            inner, ranges = eaches(scope, source.eaches)
+            return _made(world, source, ranges, anything(inner, source.item, wanted))
         case syntax.Conditional():
             return _conditional(scope, source, wanted)
         case syntax.Top():
@@ -228,16 +292,36 @@ def _spare(scope: Scope, source: syntax.Spare | syntax.New, count: checked.Expr,
 
 def _items(scope: Scope, source: syntax.Items, wanted: Type | None) -> checked.Expr:
     """Lists among the items are joined in, and so are all the copies of a card."""
-    head = any_copy(scope, source.items[0], wanted)
+    head = _resolved(scope, source.items[0], wanted)
     if head.type.base is Base.NOTHING:
         return scope.world.error(source, "a list cannot begin with nothing", "Take it out.")
-    items = [head, *(any_copy(scope, item, head.type) for item in source.items[1:])]
-    several, one = head.type.listed, head.type.item.being(Presence.OPTIONAL)
+    items = [head, *(_resolved(scope, item, head.type) for item in source.items[1:])]
+    several = head.type if head.type.many else head.type.listed
+    one = several if several.many > 1 else head.type.item.being(Presence.OPTIONAL)
     items = [fit(scope.world, item, several if item.type.many else one) for item in items]
     longest = scope.world.rules.longest
     longest[head.type.name] = max(len(items), longest.get(head.type.name, 0))
     items = [all_copies(item) if is_design(item) else item for item in items]
     return checked.Apply(source.place, several, "items", items)
+
+
+def _made(
+    world: World, at: syntax.Node, ranges: list[tuple[checked.Variable, checked.Expr]], item: checked.Expr
+) -> checked.Expr:
+    """As between square brackets, results that are lists are joined."""
+    if item.type.base is Base.NOTHING:
+        return world.error(item, "a list cannot be made of nothing", "Say what each item is.")
+    for variable, items in reversed(ranges):
+        item = checked.Over(at.place, item.type if item.type.many else item.type.listed, "each", variable, items, item)
+    return item
+
+
+def _exists(at: syntax.Node, thing: checked.Expr) -> checked.Expr:
+    """A list exists if it holds anything."""
+    if not thing.type.many:
+        return checked.Apply(at.place, FLAG, "exists", [thing])
+    size = checked.Apply(thing.place, NUMBER, "count", [thing])
+    return checked.Apply(at.place, FLAG, ">", [size, checked.Const(at.place, NUMBER, 0)])
 
 
 def _unary(scope: Scope, source: syntax.Unary) -> checked.Expr:
@@ -246,13 +330,7 @@ def _unary(scope: Scope, source: syntax.Unary) -> checked.Expr:
         case "not", _:
             return checked.Apply(place, FLAG, "not", [expect(scope, source.operand, FLAG)])
         case "exists", _:
-            thing = expression(scope, source.operand)
-            if thing.type.many:
-                words = scope.world.quote(thing)
-                message = f"`{words}` is {thing.type}, and `exists` asks about one thing"
-                hint = f"To ask if there are any, write `count({words}) > 0`."
-                return scope.world.error(source, message, hint)
-            return checked.Apply(place, FLAG, "exists", [thing])
+            return _exists(source, anything(scope, source.operand))
         case "face up", _:
             card = expression(scope, source.operand)
             if card.type.many or card.type.base not in (Base.CARD, Base.UNKNOWN):
@@ -280,7 +358,7 @@ def _unary(scope: Scope, source: syntax.Unary) -> checked.Expr:
 def _binary(scope: Scope, source: syntax.Binary, wanted: Type | None) -> checked.Expr:
     world, place, operator = scope.world, source.place, source.operator
     if operator == "where":
-        return several(scope, source)
+        return any_list(scope, source)
     if operator in ("and", "or"):
         if fault := idioms.alternatives(scope, source):
             return fault
@@ -299,6 +377,8 @@ def _binary(scope: Scope, source: syntax.Binary, wanted: Type | None) -> checked
         return checked.Apply(place, FLAG, "not", [test]) if "not" in operator else test
     result = NUMBER.listed if operator == "to" else NUMBER if operator in "+-*/" else FLAG
     left, right = expression(scope, source.left, NUMBER), expression(scope, source.right, NUMBER)
+    if result == FLAG and left.type.is_numbers and right.type.is_numbers:
+        return rankings.compared(source, operator, left, right)
     if fault := idioms.joined(world, source, left, right, wanted):
         return fault
     sides = [fit(world, left, NUMBER), fit(world, right, NUMBER)]
@@ -326,8 +406,7 @@ def _equality(scope: Scope, source: syntax.Binary) -> checked.Expr:
         return fault
     right = any_copy(scope, source.right, left.type)
     if right.type.base is Base.NOTHING:
-        exists = checked.Apply(source.place, FLAG, "exists", [left])
-        return checked.Apply(source.place, FLAG, "not", [exists])
+        return checked.Apply(source.place, FLAG, "not", [_exists(source, left)])
     if right.type.many and right.type.name == left.type.name:
         return scope.world.error(source, "this compares one thing with a list", "Write `is in`.")
     named = any(is_design(side) or isinstance(side, checked.Const) for side in (left, right))
@@ -341,6 +420,10 @@ def _list_compared(scope: Scope, source: syntax.Binary, items: checked.Expr) -> 
     words = world.quote(items)
     if other.type.base is Base.UNKNOWN:
         return other
+    if other.type.base is Base.NOTHING:
+        return checked.Apply(source.place, FLAG, "not", [_exists(source, items)])
+    if items.type.is_numbers and other.type.is_numbers:
+        return rankings.compared(source, "is", items, other)
     hint = f"Ask about one item with `... is in {words}`, or about how many there are with `count({words})`."
     if other.type.name == items.type.name and not other.type.many:
         hint = f"Write `{world.quote(other)} {source.operator} in {words}`."
@@ -352,7 +435,7 @@ def _membership(scope: Scope, source: syntax.Binary) -> checked.Expr:
         item = _subject(scope, source.left)
         items = expect(scope, source.right, item.type.listed)
     else:
-        items = several(scope, source.right, test=source)
+        items = any_list(scope, source.right, test=source)
         item = _subject(scope, source.left, items.type)
     if is_design(item):
         return some_copy_in(source.place, item, items)
@@ -386,9 +469,9 @@ def _has(scope: Scope, source: syntax.Has) -> checked.Expr:
 
 def _conditional(scope: Scope, source: syntax.Conditional, wanted: Type | None) -> checked.Expr:
     condition = expect(scope, source.condition, FLAG)
-    then = expression(scope.inner(shown_present(condition)), source.then, wanted)
+    then = anything(scope.inner(shown_present(condition)), source.then, wanted)
     lead = wanted if then.type.base is Base.NOTHING else then.type
-    otherwise = expression(scope.inner(shown_present(condition, False)), source.otherwise, lead)
+    otherwise = anything(scope.inner(shown_present(condition, False)), source.otherwise, lead)
     type = otherwise.type if then.type.base is Base.NOTHING else then.type
     then, otherwise = (fit(scope.world, side, type.being(Presence.OPTIONAL)) for side in (then, otherwise))
     presence = max(then.type.presence, otherwise.type.presence)
@@ -430,14 +513,26 @@ def _copies_put(world: World, count: syntax.Expr, cards: checked.Expr) -> str:
 
 def _gather(scope: Scope, source: syntax.Gather) -> checked.Expr:
     name = source.name.text
-    inner, variable, items = each(scope, source.each)
+    inner, ranges = eaches(scope, source.eaches)
     if name not in _GATHERERS:
         hint = "Write count(hand where ...)." if name == "count" else suggest(name, _GATHERERS)
         return scope.world.error(source.name, f"`{name}` cannot gather with `for each`", hint)
-    type = _GATHERERS[name]
-    item = expect(inner, source.item, type)
-    result = type._replace(presence=Presence.USUAL, names=item.type.names) if name in ("min", "max") else type
-    return checked.Over(source.place, result, name, variable, items, item)
+    item = expression(inner, source.item, _GATHERERS[name])
+    if name not in ("min", "max"):
+        item = fit(scope.world, item, _GATHERERS[name])
+        for variable, items in reversed(ranges):
+            item = checked.Over(source.place, _GATHERERS[name], name, variable, items, item)
+        return item
+    if ranges[1:]:  # an inner list may be empty, and have no least
+        return _of_numbers(source, name, _made(scope.world, source, ranges, fit(scope.world, item, NUMBER)))
+    item = item if item.type.is_numbers else fit(scope.world, item, NUMBER)
+    return checked.Over(source.place, item.type.being(Presence.USUAL), name, *ranges[0], item)
+
+
+def _of_numbers(at: syntax.Node, name: str, numbers: checked.Expr) -> checked.Expr:
+    number = checked.Variable("it", NUMBER, named=True)
+    type = NUMBER if name == "sum" else numbers.type.item.being(Presence.USUAL)
+    return checked.Over(at.place, type, name, number, numbers, checked.Local(at.place, NUMBER, number))
 
 
 def _call(scope: Scope, source: syntax.Call) -> checked.Expr:
@@ -456,17 +551,24 @@ def _call(scope: Scope, source: syntax.Call) -> checked.Expr:
         message = f"there is no value called `{name}` that takes something in brackets"
         return world.error(source.name, message, hint)
     shape, counts = _FUNCTIONS[name]
-    if len(source.arguments) not in counts:
-        return world.error(source, f"`{name}` is not used like this", f"Write it as {shape}.")
     head, *rest = source.arguments
+    alone = anything(scope, head) if name in ("sum", "min", "max") and not rest else None
+    if len(source.arguments) not in counts or (alone and not alone.type.is_numbers and alone.type != types.UNKNOWN):
+        return world.error(source, f"`{name}` is not used like this", f"Write it as {shape}.")
+    if alone:
+        return _of_numbers(source, name, alone)
+    if name == "combinations":
+        return rankings.combinations(world, source, several(scope, head), [expression(scope, size) for size in rest])
+    if name == "splits":
+        return rankings.splits(world, source, any_list(scope, head))
     if name in grids.FUNCTIONS:
         square = one(scope, head)
         second = expect(scope, rest[0], grids.second_type(world, name, square)) if rest else None
         return grids.call(world, source, square, second)
     numbers = [expect(scope, argument, NUMBER) for argument in rest]
     if name in ("count", "first", "last", "item"):
-        items = several(scope, head)
-        type = NUMBER if name == "count" else items.type.item.being(Presence.USUAL)
+        items = any_list(scope, head)
+        type = NUMBER if name == "count" else items.type.element.being(Presence.USUAL)
         return checked.Apply(source.place, type, name, [items, *numbers])
     if name == "one_of_each":
         items = several(scope, head)

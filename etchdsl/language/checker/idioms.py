@@ -80,7 +80,7 @@ def said_of_list(scope: Scope, source: syntax.Binary, left: checked.Expr) -> che
     """deck is empty"""
     world, right = scope.world, source.right
     items, other = world.quote(left), world.quote(right)
-    if is_word(scope, right, "empty") or other in ("nothing", "0"):
+    if is_word(scope, right, "empty") or other == "0":
         test = "> 0" if "not" in source.operator else "is 0"
         message = "Etch asks if a list is empty with `count`"
         return world.error(source, message, f"Write `count({items}) {test}`.")

@@ -266,13 +266,17 @@ def _label(world: World, name: syntax.Name | None, subject: Type | None) -> str 
 
 
 def branch(scope: Scope, source: syntax.Branch, may_name: bool = True) -> checked.Branch:
-    inner, variable, items = each(scope, source.each) if source.each else (scope.inner(), None, None)
-    if items and items.type.base in (Base.GROUP, Base.TEXT):
-        message = f"a player cannot choose from {items.type}"
-        scope.world.error(items, message, "Choose a number, and use item(list, number).")
-    if may_name and variable and items and (designs := to_name(scope, items)):
-        variable.any_copy, items = True, designs
-    label = _label(scope.world, source.label, variable.type if variable else None)
+    inner, variables, sources = scope.inner(), [], []
+    for one in source.eaches:
+        inner, variable, items = each(inner, one)
+        if items.type.base in (Base.GROUP, Base.TEXT) or items.type.many > 2:
+            hint = "Choose a number, and use item(list, number)."
+            scope.world.error(items, f"a player cannot choose from {items.type}", hint)
+        if may_name and (designs := to_name(scope, items)):
+            variable.any_copy, items = True, designs
+        variables.append(variable)
+        sources.append(items)
+    label = _label(scope.world, source.label, variables[0].type if variables else None)
     shown = text(inner, source.text)
     requirements = []
     for require in source.requirements:
@@ -281,11 +285,11 @@ def branch(scope: Scope, source: syntax.Branch, may_name: bool = True) -> checke
         requirements.append(checked.Require(require.place, condition, require.if_able, reason))
         if not require.if_able:
             inner = inner.inner(shown_present(condition))
-        elif not variable:
+        elif not variables:
             message = "`if able` narrows a list, and this answer stands alone"
             scope.world.error(require, message, "Leave out `if able`.")
     steps = block(inner, source.body)
-    return checked.Branch(source.place, shown, variable, items, label, requirements, steps)
+    return checked.Branch(source.place, shown, variables, sources, label, requirements, steps)
 
 
 def _menu(scope: Scope, source: syntax.Menu) -> checked.Statement:
@@ -310,9 +314,13 @@ def _pick(scope: Scope, source: syntax.Pick) -> checked.Statement:
         source.amount = None
     amount = expect(scope, source.amount, NUMBER) if source.amount else None
     hole = syntax.Text(name.place, [name], f"{{{name.text}}}")
-    each_one = syntax.Branch(place, hole, source.each, source.label, source.requirements, [])
+    each_one = syntax.Branch(place, hole, [source.each], source.label, source.requirements, [])
     branches = [branch(scope, each_one, may_name=not amount and not source.blind)]
-    if source.blind and (chosen := branches[0].variable) and chosen.type.base is not Base.UNKNOWN:
+    (chosen,) = branches[0].variables
+    if chosen.type.many and (amount or source.blind):
+        message = "a combination is chosen on its own, by a player who sees it"
+        scope.world.error(source.each, message, f"Write `choose {name.text} from ...`, and then the prompt.")
+    elif source.blind and chosen.type.base is not Base.UNKNOWN:
         branches[0].blind = True
         if chosen.type.base is not Base.CARD or chosen.named:
             message = "only cards that lie somewhere can be chosen without looking"
@@ -322,15 +330,13 @@ def _pick(scope: Scope, source: syntax.Pick) -> checked.Statement:
         scope.world.error(source.decline, message, "To let it stop early, write `up to`.")
     if source.decline or source.up_to:
         decline = source.decline or syntax.Text(place, ["Done"], "Done")
-        branches.append(branch(scope, syntax.Branch(decline.place, decline, None, None, [], [])))
+        branches.append(branch(scope, syntax.Branch(decline.place, decline, [], None, [], [])))
     menu = checked.Menu(place, text(scope, source.prompt), None, branches, source.secret)
-    one = branches[0].variable
-    assert one
-    type = one.type
+    type = chosen.type
     if amount:
         type = type.listed
     elif source.decline:
         type = type.being(Presence.OPTIONAL)
-    result = scope.bind(name, type, named=one.named and not amount)
-    result.any_copy, result.first_copy = one.any_copy and not amount, one.first_copy
+    result = scope.bind(name, type, named=chosen.named and not amount)
+    result.any_copy, result.first_copy = chosen.any_copy and not amount, chosen.first_copy
     return checked.Pick(place, menu, result, amount)

@@ -26,7 +26,7 @@ def _chains_fit(rules: checked.Rules, report: Report) -> bool:
             case checked.Use():
                 return steps(items.value.formula)
             case checked.Over():
-                return 1 + steps(items.source)
+                return 1 + max(steps(items.source), steps(items.origin))
             case checked.Apply():
                 lists = [each for each in items.arguments if each.type.many]
                 return max((1 + steps(each) for each in lists), default=0)

@@ -85,7 +85,9 @@ def _goes_on(line: Line, deeper: Line) -> bool:
         return False  # a heading that lacks its colon
     if first == "if":
         return ":" not in rest
-    return first in _LEADING and rest[:1] != [":"]
+    if first == "for":
+        return rest[:1] == ["each"] and head[0].startswith(QUOTES)
+    return (first in (*_LEADING, "then") or rest[:1] == ["by"]) and rest[:1] != [":"]
 
 
 def tabs(rows: list[str], lines: list[Line]) -> dict[int, int]:

@@ -122,6 +122,14 @@ def _lies(place: Place, card: s.Expr, negated: s.Name | None, facing: str) -> s.
     return face_up if (facing == "up") != bool(negated) else s.Unary(place, "not", face_up)
 
 
+def _ranked(place: Place, source: s.Expr, only_best: bool, words: list[Any]) -> s.Ranked:
+    """A measure without `highest` or `lowest` goes the same way as the one before."""
+    highest = [False]
+    for word in words[::2]:
+        highest.append(word.text == "highest" if word else highest[-1])
+    return s.Ranked(place, source, only_best, words[1::2], highest[1:])
+
+
 def _put(place: Place, cards: Any, word: s.Name, zone: s.Expr, facing: str | None, *manner: Any) -> s.Put:
     as_it_is, if_able, until = manner
     return s.Put(place, cards, word.text == "under", zone, bool(if_able), facing or "", bool(as_it_is), until)
@@ -147,8 +155,8 @@ def _permit(place: Place, label: s.Name, arguments: Any, condition: Any, reason:
     return s.Permit(place, label, arguments or [], condition, reason)
 
 
-def _branch(place: Place, text: s.Text, each: Any, label: Any, *lines: s.Node) -> s.Branch:
-    return s.Branch(place, text, each, label, _of(s.Require, lines), _of(s.Statement, lines))
+def _branch(place: Place, text: s.Text, eaches: Any, label: Any, *lines: s.Node) -> s.Branch:
+    return s.Branch(place, text, eaches or [], label, _of(s.Require, lines), _of(s.Statement, lines))
 
 
 # A word or sign that the grammar gives in quotes is left out. A named terminal arrives as a node: a
@@ -156,6 +164,7 @@ def _branch(place: Place, text: s.Text, each: Any, label: Any, *lines: s.Node) -
 BUILDERS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("start", "fields", "parameters", "carriers", "floor", "block", "cards"), _all),
     **dict.fromkeys(("things", "entries", "amount", "branches", "exprs", "names", "members", "effects"), _all),
+    **dict.fromkeys(("eaches", "ranking"), _all),
     **dict.fromkeys(("hole", "text", "do", "brackets"), _only),
     **dict.fromkeys(("ring", "personal", "if_able", "up_to", "in_secret", "unseen", "as_it_is"), lambda at: True),
     # Declarations
@@ -232,11 +241,13 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "example": _example,
     "answer": lambda at, *replies: Several(replies),
     "reply": _reply,
+    "combination": lambda at, *parts: s.Answer(at, " ".join(part.reply for part in parts)),
     "expect_record": lambda at, absent, name, entries: s.ExpectRecord(at, name, entries or [], bool(absent)),
     "expect_choice": lambda at, word, answer: s.ExpectChoice(at, answer.reply, word.text == "offered"),
     # Expressions
     "conditional": lambda at, then, condition, otherwise: s.Conditional(at, condition, then, otherwise),
-    "best": lambda at, source, word, measure: s.Best(at, source, word.text == "highest", measure),
+    "best": lambda at, source, word, rest: _ranked(at, source, True, [word, *rest]),
+    "sorted": lambda at, source, word, rest: _ranked(at, source, False, [word, *rest]),
     "where": lambda at, source, condition: s.Binary(at, "where", source, condition),
     "binary": lambda at, left, operator, right: s.Binary(at, operator.text, left, right),
     "prefix": lambda at, operator, operand: s.Unary(at, operator.text, operand),

@@ -1,0 +1,142 @@
+"""Answers that are about more than one thing: a combination, or one item from each of several lists.
+
+The subject of such an answer is a hash of its things, so it means the same in every guess at the position.
+Once it is given, the lists are walked again to find them.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from etchdsl.compiler import sites
+from etchdsl.compiler.arranging import Item
+from etchdsl.compiler.blocks import Blocks
+from etchdsl.compiler.code import Buffer, Mask
+from etchdsl.compiler.expressions import Expressions
+from etchdsl.compiler.secrets import hearing
+from etchdsl.language.checked import Apply, Body, Branch, Expr, Over, Use, Variable
+from etchdsl.language.effects import with_values
+from etchdsl.language.secrecy import unfiltered
+from etchdsl.language.types import Base
+from etchdsl.machine.instructions import NOTHING, Operand
+from etchdsl.machine.program import Channel
+
+
+def chosen(code: Expressions, variable: Variable, source: Expr) -> Buffer:
+    """Holds one part of the latest answer, until the next choice."""
+    room = code.room_for_one(source) if variable.type.many else 1
+    return code.plan.once(("chosen", variable), lambda: code.buffer(room))
+
+
+def remember(code: Blocks, branch: Branch, keeper: Body) -> None:
+    """Fill the slots of an answer's names. What is no card is heard also by those who cannot see the cards."""
+    parts = zip(branch.variables, branch.sources, strict=True)
+    for variable, source in sorted(parts, key=lambda part: _may_be_covered(code, part[0])):
+        if _may_be_covered(code, variable):
+            code.track(hearing.cover)
+        remember_part(code, variable, chosen(code, variable, source), keeper)
+
+
+def remember_part(code: Blocks, variable: Variable, things: Buffer, keeper: Body) -> None:
+    b, slot = code.b, code.slot_for(variable, keeper)
+    if not variable.type.many:
+        code.remember(slot, b.load(things.items), variable.type, named=variable.named)
+        return
+    code.begin_picks(slot)
+    code.add_pick(slot, NOTHING, variable)  # that it is empty may be a secret too
+    with b.count(0, b.load(things.length)) as (index, _):
+        code.add_pick(slot, b.load(things.items, index), variable)
+
+
+def _may_be_covered(code: Expressions, variable: Variable) -> bool:
+    return not variable.named and code.hideable(variable.type) is not None
+
+
+class Compound:
+    def __init__(self, code: Expressions, branch: Branch, subjects: int) -> None:
+        """`subjects` is a power of two: how many an answer has room for."""
+        self.code, self.b, self.branch, self.subjects = code, code.b, branch, subjects
+        self.chosen = {
+            variable: chosen(code, variable, source)
+            for variable, source in zip(branch.variables, branch.sources, strict=True)
+        }
+        self._any_copies = _any_copies(code, branch)
+
+    @contextmanager
+    def each(self, last: Expr) -> Iterator[tuple[Item, Operand, int]]:
+        """With `last` for the last list. Yields its item, the subject, and the label that skips it."""
+        code, b = self.code, self.b
+        with ExitStack() as loops:
+            code.any_copies = self._any_copies
+            for variable, source in zip(self.branch.variables, [*self.branch.sources[:-1], last], strict=True):
+                item, loop = loops.enter_context(code.each_item(source))
+                loops.enter_context(code.binding(variable, item))
+            code.any_copies = set()
+            subject = b.variable(0)
+            self._each_thing(lambda number, _, thing: subject.set(subject + (b.hash(thing, number) >> 8)))
+            yield item, subject & self.subjects - 1, loop.again
+
+    def _each_thing(self, visit: Callable[[int, Variable, Operand], None], of_chosen: bool = False) -> None:
+        for number, variable in enumerate(self.branch.variables):
+            item = self.chosen[variable] if of_chosen else self.code.names[variable]
+            assert not isinstance(item, Mask)
+            if isinstance(item, Buffer):
+                with self.b.count(0, self.b.load(item.length)) as (index, _):
+                    visit(number, variable, self.b.load(item.items, index))
+            else:
+                visit(number, variable, item)
+
+    def each_card(self, visit: Callable[[Operand, str], None], of_chosen: bool = False) -> None:
+        """Of those that someone may not know, with the name of its type."""
+
+        def if_hideable(_: int, variable: Variable, thing: Operand) -> None:
+            if _may_be_covered(self.code, variable):
+                visit(thing, variable.type.name)
+
+        self._each_thing(if_hideable, of_chosen)
+
+    def note(self, channel: Channel, answer: Operand) -> None:
+        code = self.code
+        with code.if_listening(channel):
+            code.note(channel, sites.Parts(len(self.chosen)), answer)
+            self._each_thing(lambda number, _, thing: code.note(channel, sites.Part(number), thing))
+
+    def find(self, subject: Operand) -> None:
+        code, b, last = self.code, self.b, self.branch.sources[-1]
+        with b.block() as found, self.each(unfiltered(last)[0]) as (_, each, skip):
+            b.jump_if(b.ne(each, subject), skip)
+            for variable, kept in self.chosen.items():
+                item = code.names[variable]
+                assert not isinstance(item, Mask)
+                code.replace(kept, item, last)
+            b.jump(found)
+
+
+def _any_copies(code: Expressions, branch: Branch) -> set[Expr]:
+    """The combinations that need to be offered with only one choice of copies, as nothing can tell those apart."""
+    rules, combinations = code.rules, set[Expr]()
+    conditions: list[object] = [branch.requirements, rules.permits.get(branch.label or "")]
+    waiting = [source for variable, source in zip(branch.variables, branch.sources, strict=True) if not variable.named]
+    while waiting:
+        match lists := waiting.pop():
+            case Apply(operator="combinations"):
+                combinations.add(lists)
+            case Apply(operator="items") if lists.type.many > 1:
+                waiting += lists.arguments
+            case Over(operator="where" | "sorted" | "each") if lists.type.many > 1:
+                waiting.append(lists.origin)
+                conditions.append(lists.source if lists.operator == "each" else lists.item)
+            case Use() if lists.type.many > 1:
+                waiting.append(lists.value.formula)
+                conditions.append(lists.arguments)
+            case _:
+                conditions.append(lists)
+    parts = set(with_values(conditions))
+    comparisons = (part for part in parts if isinstance(part, Apply) and part.operator in ("is", "is in"))
+    if rules.waiting or any(part.arguments[0].type.base is Base.CARD for part in comparisons):
+        return set()
+    marked = {*rules.turned, *rules.first_owned, *rules.grants, *code.layout.faces}
+    return {
+        lists
+        for lists in combinations - parts
+        if lists.type.name not in marked and not code.layout.card_counters(lists.type.name)
+    }
