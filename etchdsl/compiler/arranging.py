@@ -62,7 +62,7 @@ class Arranging(Lists):
                     self._each_list(expr.item) as (items, inner),
                 ):
                     yield items, Loop(inner.again, outer.done)
-            case Use():
+            case Use(player=None):
                 with self._inside(expr), self._each_list(expr.value.formula) as step:
                     yield step
             case Apply(operator="combinations"):

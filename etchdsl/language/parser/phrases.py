@@ -6,6 +6,7 @@ from etchdsl.language.parser.lexer import END, NEWLINE, Token
 SPLIT_THE_FILE = "Split it, and bring the parts together with `use`."
 
 _OPERATORS = {"+", "-", "*", "/", ".", "(", "to", "otherwise", "and", "or", "is", "has", "exists", "where", "with"}
+_OPERATORS |= {"sorted", "grouped"}
 _OPENERS = {"(", "[", "-", "not", "printed", "top", "every", "new", "during"}
 _PLAIN = {
     "NAME": "a name",
