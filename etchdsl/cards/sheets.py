@@ -108,7 +108,7 @@ class Table:
 
     def _is_list(self, path: Path) -> bool:
         field = self.type.fields.get(str(path[0]))
-        return len(path) == 1 and field is not None and field.type.many
+        return len(path) == 1 and field is not None and field.type.many > 0
 
     def _skip(self, noun: str, names: list[str], reason: str = "") -> None:
         if names:
