@@ -21,8 +21,9 @@ _MOST_FORKS = 500
 class Cursor:
     """A point in the grammar. Reading gives a new cursor, so one can be tried with many lines."""
 
-    def __init__(self, parser: InteractiveParser) -> None:
+    def __init__(self, parser: InteractiveParser, kinds: list[str] | None = None) -> None:
         self._parser = parser
+        self.kinds = kinds or []  # what each token of the last reading was taken for
 
     @classmethod
     def before(cls, rule: str) -> "Cursor":
@@ -68,7 +69,7 @@ class Cursor:
                 del kinds[at:]
                 kind, choices = "NAME", parser.choices()
             kinds.append(kind)
-        return Cursor(parser)
+        return Cursor(parser, kinds)
 
 
 class Stuck(NamedTuple):

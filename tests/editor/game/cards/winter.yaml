@@ -1,0 +1,2 @@
+- id: dire_wolf
+  color: white
