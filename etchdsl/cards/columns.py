@@ -31,7 +31,7 @@ COUNTS = (
     "ofcards",
     "duplication",
 )
-NOTES = re.compile(r"(^|[\W_])(notes?|comments?)($|[\W_])", re.IGNORECASE)
+NOTES = re.compile(r"(^|[\W_])(notes?|comments?|remarks?)($|[\W_])", re.IGNORECASE)
 # The name of a file, an address or a colour code: what a layout program needs, and no player reads.
 ARTWORK = re.compile(r"https?://.*|.*\.(png|jpe?g|svg|gif|bmp|webp|tiff?|psd|pdf)|(#|0x)[\da-f]{6,8}", re.IGNORECASE)
 

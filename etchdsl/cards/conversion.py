@@ -1,6 +1,7 @@
 """Give what is written its meaning. The declared type alone decides how it is read."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from etchdsl import limits
@@ -21,6 +22,8 @@ FLAGS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 _WHOLE = re.compile(r"([-+−–]?) ?(\d+)(?:[.,](?!000$)0+)?")
 _EXPONENT = re.compile(r"[-+]?\d(?:[.,]\d{1,15})?[eE]\+?0?\d")
 _THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?:[.,' \xa0\u202f]\d{3})+(?!\d)")
+# Text from a web page has no-break spaces between its words. Beside a number or French punctuation, one is meant.
+_PASTED_SPACE = re.compile(r"(?<![\d«])\xa0(?![\d:;!?»])")
 _WORD = re.compile(r"[^\s,():]+")
 _BETWEEN_SEMICOLONS = re.compile(r"[^;\n]+")
 _BETWEEN_COMMAS = re.compile(r"(?:\([^()]*\)|[^,])+")
@@ -139,7 +142,7 @@ class Converter:
 
     def _single(self, node: Text, type: Type, name: str) -> Parsed:
         if type.base is Base.TEXT:
-            return Value(node.place, node.text.strip())
+            return Value(node.place, _PASTED_SPACE.sub(" ", unicodedata.normalize("NFC", node.text.strip())))
         if type.base is Base.NUMBER:
             named = {fold(word): number for word, number in type.names}.get(fold(node.text))
             return self.number(node, name) if named is None else Value(node.place, named)

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from etchdsl import limits
 from etchdsl.cards.columns import ARTWORK, COUNTS, NAMES, NOTES, are_names, has_words, squash
 from etchdsl.cards.conversion import FLAGS, NOTHING, whole_number
 from etchdsl.cards.identity import ID
@@ -115,6 +114,7 @@ class Declarer:
 
     def _type(self, column: Column) -> str | None:
         """None if no one type fits all of its values."""
+        column = column._replace(cells=[cell for cell in column.cells if not isinstance(cell, Faulty)])
         given = [cell for cell in column.cells if not is_blank(cell)]
         if any(isinstance(cell, Items) for cell in given):
             items = [item for cell in given for item in (cell.items if isinstance(cell, Items) else [cell])]
@@ -199,7 +199,7 @@ def _names(columns: list[Column]) -> Column | None:
 def _counts(columns: list[Column]) -> Column | None:
     def are_counts(column: Column) -> bool:
         counts = [whole_number(text) for text in _texts(column) if text]
-        return bool(counts) and all(count is not None and 0 <= count <= limits.COPIES for count in counts)
+        return 2 * sum(count is not None for count in counts) > len(counts)  # the rest are then reported
 
     return next((one for word in COUNTS for one in columns if squash(one.heading) == word and are_counts(one)), None)
 
@@ -209,8 +209,8 @@ def _why_not(column: Column, seen: list[list[str]], has_names: bool) -> str:
     texts = _texts(column)
     if all(map(is_blank, column.cells)):
         return "empty"
-    if faulty := next((cell for cell in column.cells if isinstance(cell, Faulty)), None):
-        return f"{faulty.place.cell} holds a date, or a formula with no result"
+    if all(is_blank(cell) or isinstance(cell, Faulty) for cell in column.cells):
+        return "dates"
     if NOTES.search(column.heading) or re.match(r"#.*\w", column.heading) or squash(column.heading) == "artist":
         return "notes"
     if squash(column.address) == "id":
@@ -223,13 +223,21 @@ def _why_not(column: Column, seen: list[list[str]], has_names: bool) -> str:
     return ""
 
 
+def odd_one(line: Line) -> str | None:
+    """The value that made text of a column that is mostly numbers."""
+    words = [text for text in _texts(line.column) if text and fold(text) not in NOTHING]
+    odd = [word for word in words if whole_number(word) is None]
+    return odd[0] if odd and 2 * len(odd) <= len(words) and line.type.endswith("text") else None
+
+
 def _declaration(type: Declared, file: str) -> Iterator[str]:
     def source(tab: str | None) -> str:
         return f"card {type.name} from {quoted(file)}" + (f" tab {quoted(tab)}" if tab else "")
 
     def field(line: Line) -> str:
         heading = "" if squash(line.column.address) == squash(line.name) else f" from {quoted(line.column.address)}"
-        return f"{line.name}{heading}: {line.type}"
+        why = f"  # {quoted(odd[:40])} is no whole number" if (odd := odd_one(line)) else ""
+        return f"{line.name}{heading}: {line.type}{why}"
 
     lines = [*type.own, *(field(line) for line in type.fields if not line.column.levelled)]
     if type.levels and (levelled := [f"    {field(line)}" for line in type.fields if line.column.levelled]):

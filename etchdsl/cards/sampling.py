@@ -8,7 +8,7 @@ from etchdsl import limits
 from etchdsl.cards.columns import NAMES, Columns, lettered, squash
 from etchdsl.cards.documents import entries, is_of_cards, sections, without_templates
 from etchdsl.cards.fault_log import FaultLog
-from etchdsl.cards.grids import TITLE_ROWS, Grid
+from etchdsl.cards.grids import NO_RESULT, TITLE_ROWS, Grid
 from etchdsl.cards.nodes import Keys, Node, Record, Text
 from etchdsl.cards.reading import SHEET_ENDINGS, YAML_ENDINGS
 from etchdsl.cards.sheets import Table, read_grid
@@ -56,7 +56,7 @@ def samples(file: str, sources: Sources, report: Report) -> list[Sample]:
     for tab in tabs:
         source = CardSource(file, tab, False, place)
         grid = read_grid(source, "", sources, _likeness_to_header, limits.CARDS + TITLE_ROWS, faults)
-        sample = _of_grid(grid, tab) if grid and grid.rows else None
+        sample = _of_grid(grid, tab, faults) if grid and grid.rows else None
         if sample and (len(sample.columns) > 1 or len(tabs) == 1):  # one column among other tabs is a page of notes
             found.append(sample)
     return found
@@ -67,7 +67,7 @@ def _likeness_to_header(cells: list[str]) -> int:
     return 2 * labels - sum(bool(_FIGURE.fullmatch(cell)) for cell in cells)
 
 
-def _of_grid(grid: Grid, tab: str | None) -> Sample | None:
+def _of_grid(grid: Grid, tab: str | None, faults: FaultLog) -> Sample | None:
     rows = grid.rows[:TITLE_ROWS]
     scores = [_likeness_to_header(row.cells) for row in rows]
     likely = [at for at, score in enumerate(scores) if 2 * score > max(scores)] or [0]
@@ -87,6 +87,10 @@ def _of_grid(grid: Grid, tab: str | None) -> Sample | None:
     for at, (heading, name) in enumerate(zip(headings, names, strict=True)):
         is_unique = heading.replace("\n", "").isprintable() and [*map(fold, headings)].count(fold(heading)) == 1
         cells = [record.keys.pairs[name][1] for record in records if name in record.keys.pairs]
+        filled = [row for row in grid.rows[top + 1 :] if any(row.cells[at : at + 1])]
+        failed = [grid.unreadable.get((row.number, at)) for row in filled if row.cells[at] == NO_RESULT]
+        if len(failed) == len(filled) and failed and failed[0]:  # nothing shows what type they would have
+            faults.error(filled[0].places()[at], *failed[0])
         if heading or any(not isinstance(cell, Text) or cell.text for cell in cells):
             columns.append(Column(heading, heading if heading and is_unique else lettered(at), cells))
     return Sample(tab, columns, other_rows) if records else None

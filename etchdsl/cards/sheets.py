@@ -18,6 +18,7 @@ from etchdsl.language.types import Base
 from etchdsl.sources import Sources
 
 _TOTALS = ("total", "totals", "sum", "grand_total")
+_RULED = re.compile(r"[-–—_=*`~ ]{3,}|-")
 _FIGURE = re.compile(r"-?[\d.,]+%?")
 
 
@@ -210,10 +211,10 @@ class Table:
         return level if isinstance(level, Text) else Text(level.place, "")
 
     def _is_no_card(self, row: Row, cells: list[str]) -> bool:
-        """A note, a section's heading, unticked boxes alone, the header again, or a row of totals."""
+        """A note, a section's heading, a ruled line, unticked boxes alone, the header again, or a row of totals."""
         used = [at for at in self.columns.values() if cells[at]]
         filled = [cell for cell in cells if cell]
-        if all(cells[at] == "FALSE" for at in used):
+        if all(cells[at] == "FALSE" for at in used) or all(map(_RULED.fullmatch, filled)):
             return True
         if len(filled) == 1 and filled[0].startswith("#"):
             return True

@@ -83,6 +83,8 @@ def _choose(source: CardSource, type_name: str, surveys: dict[str, Survey], faul
             return tab
         if source.tab is None and is_plural_of(tab, type_name):
             return tab
+    if source.tab is None and len(tables := [tab for tab in filled if surveys[tab].width > 1]) == 1:
+        return tables[0]  # the others are pages of notes
     if source.tab is None:
         hint = f'Add `tab "NAME"` after the file\'s name. The tabs are: {", ".join(filled[:12])}.'
         message = "this workbook has several tabs, and the rules do not say which to read"

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import jinja2
 
 from etchdsl import shipped
-from etchdsl.cards.declaring import Declarer, quoted
+from etchdsl.cards.declaring import Declarer, odd_one, quoted
 from etchdsl.cards.sampling import samples
+from etchdsl.cards.text import quote
 from etchdsl.cards.wording import figure_text
 from etchdsl.diagnostics import Faults, Report, UsageFault
 from etchdsl.game import Game, load
@@ -42,6 +43,9 @@ def first_game(stem: str, title: str, file: str, content: bytes) -> FirstGame:
     if not checked.report.failed:
         advice = [line for at in range(len(declarer.types)) for line in maker.make_room(at)]
         checked = maker.check() if advice else checked
+    for line in (line for type in declarer.types for line in type.fields):
+        if odd := odd_one(line):
+            advice.append(f"`{line.name}` is text, with which the rules cannot count, since one card has {quote(odd)}.")
     return FirstGame(maker.files(checked), advice)
 
 

@@ -117,6 +117,11 @@ def test_level_is_a_figure_like_any_other():
     assert cards("c.csv", "Name,Level\nImp,3", "level: number", "show imp.level") == {"imp": ("Imp", 1, {"level": 3})}
 
 
+def test_text_is_the_same_from_a_mac_or_a_web_page():
+    found = cards("c.csv", "Name,Text\n---,---\nCafe\u0301,Draw\xa0a card\xa0: 2\xa0gold", "text: text")
+    assert found == {"café": ("Café", 1, {"text": "Draw a card\xa0: 2\xa0gold"})}
+
+
 def test_ignore_is_free_as_a_name():
     assert cards("c.csv", "Name,Skip\nImp,3", 'ignore from "Skip": number') == {"imp": ("Imp", 1, {"ignore": 3})}
 

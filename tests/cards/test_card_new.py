@@ -95,6 +95,22 @@ def test_columns_that_would_not_fit_on_a_card_are_skipped(tmp_path):
     assert cards["imp"].faces[None] == {"power": 1}
 
 
+def test_an_odd_value_among_numbers_is_named(tmp_path):
+    (tmp_path / "c.csv").write_text("Name,Qty,Cost\nImp,1,1\nOgre,2,X\nElf,some,2")
+    result = etch("new", tmp_path / "game", "--cards", tmp_path / "c.csv")
+    assert result.exit_code == 1 and "`Qty` must be a whole number, not `some`" in result.output
+    assert "`cost` is text, with which the rules cannot count, since one card has `X`" in result.output
+
+
+def test_formulas_that_were_never_calculated_are_no_guide(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "c.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["Name", "HP"])
+        sheet.write_row(1, 0, ["Imp", "=2+3"])
+    result = etch("new", tmp_path / "game", "--cards", tmp_path / "c.xlsx")
+    assert "formula has no result" in result.output and not (tmp_path / "game").exists()
+
+
 def test_a_file_in_the_folder_stays_the_master_and_no_rules_are_replaced(tmp_path):
     (tmp_path / "c.csv").write_text("Name,Power\nImp,1")
     assert etch("new", tmp_path, "--cards", tmp_path / "c.csv").exit_code == 0
