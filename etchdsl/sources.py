@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from etchdsl import limits, shipped
 from etchdsl.diagnostics import Place, Report, suggest
 
 ALLOW = "ETCH_ALLOW_FOLDERS"  # the variable in which the user lists further folders, as in PATH
+_DRIVE = re.compile(r"[A-Za-z]:/")
 
 
 class Bundle(NamedTuple):
@@ -64,13 +66,18 @@ class Sources:
     @staticmethod
     def beside(file: str, path: str) -> str:
         """The name of the file that `file` calls `path`."""
-        return posixpath.normpath(posixpath.join(posixpath.dirname(file), path.replace("\\", "/")))
+        path = path.replace("\\", "/")
+        return posixpath.normpath(path if _DRIVE.match(path) else posixpath.join(posixpath.dirname(file), path))
 
     def is_outside(self, name: str) -> bool:
         """Whether the file lies where this game may not read, once links are followed."""
         if "\0" in name:  # no file has such a name
             return False
-        real = _real(name)
+        if _DRIVE.match(name) and not Path(name).is_absolute():  # written on Windows, and read elsewhere
+            return True
+        # To follow links on a network share, Windows would sign in to whichever computer the rules name.
+        is_share = name.startswith("//") and not self.main.startswith("/".join(name.split("/")[:3]) + "/")
+        real = Path(os.path.normpath(name)) if is_share else _real(name)
         return not any(real.is_relative_to(folder) for folder in _readable_folders(self.main))
 
     def exists(self, name: str) -> bool:

@@ -1,5 +1,7 @@
 import os
 import stat
+import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -30,3 +32,25 @@ def read_only(monkeypatch):
     """An administrator may write to any file, so access is judged here as for a plain owner."""
     monkeypatch.setattr(os, "access", lambda path, _: bool(os.stat(path).st_mode & stat.S_IWUSR))
     return lambda path: path.chmod(0o444)
+
+
+@pytest.mark.parametrize("platform", ["linux", "darwin"])
+def test_a_write_keeps_the_mode_and_clears_only_abandoned_drafts(tmp_path, monkeypatch, platform):
+    if platform != "linux" or sys.platform == "linux":
+        monkeypatch.setattr(files, "sys", SimpleNamespace(platform=platform))
+    path, old, fresh = (tmp_path / name for name in ("sheet", ".etch-0123456789ab.part", ".etch-ba9876543210.part"))
+    for each in (path, old, fresh):
+        each.write_bytes(b"earlier")
+    os.utime(old, (0, 0))
+    path.chmod(0o640)
+    mode = path.stat().st_mode
+    files.write(path, b"new")
+    assert (path.read_bytes(), path.stat().st_mode, sorted(tmp_path.iterdir())) == (b"new", mode, [fresh, path])
+
+
+def test_a_cache_is_not_written_through_a_link(tmp_path):
+    mine, cache = tmp_path / "mine", tmp_path / "cache"
+    mine.write_bytes(b"mine")
+    cache.symlink_to(mine)
+    files.write_cache(cache, b"cached")
+    assert (mine.read_bytes(), cache.read_bytes()) == (b"mine", b"cached")

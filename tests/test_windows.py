@@ -6,7 +6,9 @@ import os
 import sys
 from types import SimpleNamespace
 
+from etchdsl import shell
 from etchdsl.commands import streams
+from etchdsl.sources import Sources
 from etchdsl.terminal.screen import Screen
 
 
@@ -39,3 +41,23 @@ def test_a_console_without_escape_codes_is_wiped_without_them(monkeypatch):
     monkeypatch.setattr(sys, "stdout", io.StringIO())
     Screen().wipe()
     assert run == ["cls"] and sys.stdout.getvalue() == ""
+
+
+def test_a_command_is_quoted_for_windows_shells(monkeypatch):
+    monkeypatch.setattr(shell, "sys", SimpleNamespace(platform="win32"))
+    words = ["etch", r"C:\Games\duel.rules", r"C:\My Games\s", "Ann's turn", "quick,random", "a&b", "ox.text=Ann's $5"]
+    quoted = r"""etch C:\Games\duel.rules "C:\My Games\s" "Ann's turn" "quick,random" "a&b" """
+    assert shell.command(words) == quoted + "'ox.text=Ann''s $5'"
+
+
+def test_a_path_with_a_drive_is_whole():
+    assert Sources.beside("D:/game/duel.rules", r"C:\new\cards.csv") == "C:/new/cards.csv"
+    assert Sources.beside("D:/game/rules/duel.rules", r"..\cards.csv") == "D:/game/cards.csv"
+
+
+def test_another_computers_share_is_outside_without_being_touched(tmp_path, monkeypatch):
+    touched = []
+    monkeypatch.setattr(os.path, "realpath", lambda path: touched.append(str(path)) or path)
+    sources = Sources((tmp_path / "duel.rules").as_posix())
+    assert sources.is_outside(sources.beside(sources.main, r"\\elsewhere\share\cards.csv"))
+    assert not any("elsewhere" in path for path in touched)

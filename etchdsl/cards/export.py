@@ -1,9 +1,6 @@
-"""Write a game's cards to a folder, in another format."""
+"""Turn a game's cards into files of another format."""
 
-import os
-from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 from etchdsl.cards import writing
@@ -13,7 +10,6 @@ from etchdsl.cards.model import CardSet
 from etchdsl.cards.reading import read_cards
 from etchdsl.cards.text import snake
 from etchdsl.diagnostics import Report, UsageFault
-from etchdsl.files import write_all
 from etchdsl.language.schema import CardSource, Schema
 from etchdsl.sources import Bundle, Sources
 
@@ -27,25 +23,6 @@ class Exported(NamedTuple):
     file: str
     tab: str | None
     cards: int
-
-
-def export_cards(
-    schema: Schema, cards: CardSet, folder: Path, format: str, overwrite: bool, game_files: Iterable[str]
-) -> list[Exported]:
-    """If any of the files exists, none is written unless `overwrite`. The game's own are never replaced."""
-    files, listing = export_files(schema, cards, format)
-    own = [Path(name) for name in game_files if Path(name).exists()]
-    for path in (folder / name for name in files):
-        if path.exists() and any(map(path.samefile, own)):
-            raise UsageFault(f"{path} is one of the game's own files, so nothing was written. Choose another folder.")
-    taken = [name for name in files if os.path.lexists(folder / name)]
-    if taken and not overwrite:
-        raise UsageFault(
-            f"{folder} already holds {', '.join(taken)}, so nothing was written. "
-            "Choose another folder, or add --force to replace what is there."
-        )
-    write_all(folder, files)
-    return listing
 
 
 def export_files(schema: Schema, cards: CardSet, format: str) -> tuple[dict[str, bytes], list[Exported]]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from etchdsl.commands.shared import changes_option, game_argument
+from etchdsl.commands.shared import changes_option, force_option, game_argument
 from etchdsl.diagnostics import counted, printable
 
 
@@ -27,7 +27,7 @@ from etchdsl.diagnostics import counted, printable
     help="xlsx is one workbook with a tab for each card type; the others are a file for each.",
 )
 @changes_option
-@click.option("--force", is_flag=True, help="Replace files that are already there, unless they are the game's own.")
+@force_option
 def command(game: str, folder: Path, format: str, changes: tuple[str, ...], force: bool) -> None:
     """Write a game's cards as spreadsheets or YAML.
 
@@ -38,16 +38,16 @@ def command(game: str, folder: Path, format: str, changes: tuple[str, ...], forc
     Example:
       etch export etchinstone --to sheets --format xlsx
     """
-    from etchdsl.cards.export import export_cards
+    from etchdsl.cards.export import export_files
     from etchdsl.game import load
-    from etchdsl.language.layers import examples_file
+    from etchdsl.outputs import Output
 
     loaded = load(game, changes=changes)
-    own = [*loaded.sources.files, examples_file(loaded.sources.main)]
-    listing = export_cards(loaded.schema, loaded.cards, folder, format, force, own)
+    files, listing = export_files(loaded.schema, loaded.cards, format)
     if not listing:
         click.echo("This game has no card types, so there is nothing to write.")
         return
+    Output("export", force, loaded.sources.files).write_all(folder, files)
     for done in listing:
         what = "the schema" if format == "schema" else counted(done.cards, "card")
         tab = f', tab "{done.tab}"' if done.tab else ""

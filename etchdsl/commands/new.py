@@ -1,11 +1,10 @@
 """etch new: start a game of your own."""
 
-import shlex
 from pathlib import Path
 
 import click
 
-from etchdsl import shipped
+from etchdsl import shell, shipped
 from etchdsl.commands.shared import complete_game, styled
 from etchdsl.diagnostics import printable
 from etchdsl.files import write_all
@@ -63,7 +62,7 @@ def command(folder: Path, original: str | None, cards: Path | None) -> None:
         write_all(folder, files)
     except OSError as fault:
         raise click.UsageError(f"{folder} cannot be written: {fault.strerror}") from None
-    rules = shlex.quote((folder / main).as_posix())
+    rules = shell.command([(folder / main).as_posix()])
     steps = "".join(f"\n  etch {step} {rules}" for step in ("play", "check", "test", "simulate"))
     if cards:
         checked = check(locate(folder / main))

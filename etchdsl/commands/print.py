@@ -1,13 +1,11 @@
 """`etch print`: make a PDF of a game's cards."""
 
-import os
 import re
 from pathlib import Path
 
 import click
 
-from etchdsl import files
-from etchdsl.commands.shared import changes_option, complete_game, game_argument
+from etchdsl.commands.shared import changes_option, complete_game, force_option, game_argument
 from etchdsl.diagnostics import UsageFault, printable
 
 SIZES = {"poker": (63, 88), "bridge": (57, 89), "mini": (44, 68), "square": (70, 70), "tarot": (70, 120)}
@@ -24,11 +22,6 @@ def _size(ctx: click.Context, param: click.Parameter, given: str) -> tuple[float
         measured = f"a width and a height of {SMALLEST_SIDE} mm or more, such as 59x92"
         raise click.BadParameter(f"use one of {', '.join(SIZES)}, or {measured}.")
     return float(match[1]), float(match[2])
-
-
-def _keep_unless(force: bool, file: Path) -> None:
-    if not force and os.path.lexists(file):
-        raise UsageFault(f"{file} is already there. Choose another name, or add --force to replace it.")
 
 
 @click.command()
@@ -71,7 +64,7 @@ def _keep_unless(force: bool, file: Path) -> None:
     metavar="FILE.ttf",
     help="Use this font for every character that it has. May be repeated.",
 )
-@click.option("--force", is_flag=True, help="Replace the file if it is already there.")
+@force_option
 def command(
     game: str,
     file: Path,
@@ -98,24 +91,25 @@ def command(
     """
     from etchdsl.cards.wording import agreeing
     from etchdsl.game import load
+    from etchdsl.outputs import Output
     from etchdsl.printing.document import Settings, document
     from etchdsl.printing.selection import select
 
     if file.suffix.lower() != ".pdf":
         raise UsageFault(f"the name after --to must end in .pdf, and {file} does not.")
-    _keep_unless(force, file)
     if since is None:
         earlier, loaded = None, load(game, changes=changes)
     else:
         from etchdsl.playtest.versions import versions
 
         earlier, loaded = (version.game for version in versions(since, game, changes))
+    output = Output("print", force, loaded.sources.files)
+    if file.exists():
+        output.check(file)
     selection = select(loaded, only, earlier)
     if selection.wanted:
         done = document(loaded, selection, Settings(paper, size, backs, fold, fonts))
-        file.parent.mkdir(parents=True, exist_ok=True)
-        _keep_unless(force, file)  # again, as the layout takes a while
-        files.write(file, done.pdf)
+        output.write_all(file.parent, {file.name: done.pdf})
         for warning in done.warnings:
             click.echo(f"{warning.render()}\n", err=True)
         what = agreeing(f"{done.cards} card(s) on {done.sheets} sheet(s) of {paper.title()}")

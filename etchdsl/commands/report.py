@@ -5,11 +5,8 @@ from typing import Any
 
 import click
 
-from etchdsl import files
 from etchdsl.commands import shared
 from etchdsl.diagnostics import UsageFault, printable
-
-_OURS = b'<meta name="generator" content="etch report">'
 
 
 @click.command("report")
@@ -25,7 +22,7 @@ _OURS = b'<meta name="generator" content="etch report">'
     "How many games to play as the game stands; the other parts grow with it.  "
     "[default: about four minutes' worth in all on two cores]",
 )
-@click.option("--force", is_flag=True, help="Replace the file even if it is not an earlier report.")
+@shared.force_option
 def command(game: str, file: Path | None, games: int | None, force: bool, **given: Any) -> None:
     """Write a page about a game's balance.
 
@@ -37,6 +34,7 @@ def command(game: str, file: Path | None, games: int | None, force: bool, **give
       etch report etchinstone --to report.html
     """
     from etchdsl.game import load
+    from etchdsl.outputs import Output
     from etchdsl.playtest.report import summary
     from etchdsl.playtest.report.study import study
     from etchdsl.playtest.workers import open_workers
@@ -47,14 +45,15 @@ def command(game: str, file: Path | None, games: int | None, force: bool, **give
     loaded = load(game, changes=flags.changes)
     options = loaded.options_from(flags.options)
     file = file or Path(f"{Path(loaded.sources.main).stem}-report.html")
-    shared.check_free(file, "report", _OURS, force, loaded.sources.files)
+    output = Output("report", force, loaded.sources.files)
+    output.check(file)
     with open_workers(flags.jobs, flags.cluster) as workers:
         studied = study(workers, loaded, game, options, flags.seed, flags.bots[0], flags.engine, games)
 
     from etchdsl.playtest.report import page  # a refusal should not wait for matplotlib
 
     found = summary.findings(studied)
-    files.write(file, page.page(studied, found).encode())
+    output.write(file, page.page(studied, found).encode())
     if flags.as_json:
         shared.echo_json(summary.as_json(studied, found) | {"file": str(file)})
     else:

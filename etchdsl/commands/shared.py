@@ -5,9 +5,7 @@ Each decorator passes the parameter named in its last string.
 
 import json
 import os
-import re
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import click
@@ -15,7 +13,7 @@ import click
 from etchdsl import shipped
 from etchdsl.bots import DEFAULT as DEFAULT_BOT
 from etchdsl.bots import NAMES as BOTS
-from etchdsl.diagnostics import Diagnostic, UsageFault, counted, printable, suggest
+from etchdsl.diagnostics import Diagnostic, counted, printable, suggest
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -118,6 +116,13 @@ seat_option = click.option(
     "--seat", "seat", type=click.IntRange(min=1), default=1, show_default=True, metavar="N", help="Whose wins count."
 )
 
+force_option = click.option(
+    "--force",
+    "force",
+    is_flag=True,
+    help="Also replace a file that this command did not write, or that has changed since. Never a game's own.",
+)
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Write the result as JSON, for other programs.")
 
 
@@ -168,29 +173,6 @@ def playtest_options(games_help: str, games: int | None = None) -> Callable[[F],
         return command
 
     return decorate
-
-
-def check_free(file: Path, what: str, mark: bytes, force: bool, game_files: Iterable[str]) -> None:
-    """Only an earlier file of its kind, known by a pattern near its start, is replaced unasked.
-
-    Call it before the games are played, so that minutes of work are not lost.
-    """
-    if not file.parent.is_dir():
-        raise UsageFault(f"there is no folder {file.parent} to write the {what} in.")
-    needed = [file] if file.exists() else []
-    if file.is_file() or not file.exists():
-        needed.append(file.resolve().parent)  # a draft is written beside it
-    if not all(os.access(path, os.W_OK) for path in needed):
-        raise UsageFault(f"{file} cannot be written. Choose another place for the {what}.")
-    if not file.is_file():
-        return
-    if any(file.samefile(name) for name in game_files):
-        raise UsageFault(f"{file} is one of the game's own files. Give the {what} another name.")
-    with file.open("rb") as earlier:
-        start = earlier.read(1000)
-    if start and not re.search(mark, start) and not force:
-        hint = "Choose another name, or add --force."
-        raise UsageFault(f"{file} is already there, and is not an earlier {what}. {hint}")
 
 
 def echo_json(result: object) -> None:

@@ -6,10 +6,7 @@ from typing import Any
 
 import click
 
-from etchdsl import files
 from etchdsl.commands import shared
-
-_LOG_START = rb'\A\{"game": 0, "event": '
 
 
 @click.command("simulate")
@@ -21,7 +18,7 @@ _LOG_START = rb'\A\{"game": 0, "event": '
     metavar="FILE",
     help="Write all that the rules record, as one line of JSON for each event.",
 )
-@click.option("--force", is_flag=True, help="Replace the --log file even if it is not an earlier log.")
+@shared.force_option
 def command(game: str, games: int, log: Path | None, force: bool, **given: Any) -> None:
     """Let bots play many games, and sum up who wins.
 
@@ -35,6 +32,7 @@ def command(game: str, games: int, log: Path | None, force: bool, **given: Any) 
     """
     from etchdsl.bots.batches import job_for
     from etchdsl.game import load
+    from etchdsl.outputs import Output
     from etchdsl.playtest import simulation_text
     from etchdsl.playtest.progress import progress, stop_requests
     from etchdsl.playtest.simulation import simulate
@@ -44,11 +42,13 @@ def command(game: str, games: int, log: Path | None, force: bool, **given: Any) 
     loaded = load(game, changes=flags.changes)
     options = loaded.options_from(flags.options)
     job = job_for(loaded, options, flags.seed, flags.bots, flags.engine, games=games)
-    if log:
-        shared.check_free(log, "log", _LOG_START, force, loaded.sources.files)
-    with open_workers(flags.jobs, flags.cluster) as workers, ExitStack() as outputs:
-        file = outputs.enter_context(files.writing(log)) if log else None
-        with stop_requests(save=outputs.close) as stop, progress(games) as advance:
+    with ExitStack() as outputs:
+        file = outputs.enter_context(Output("log", force, loaded.sources.files).writing(log)) if log else None
+        with (
+            open_workers(flags.jobs, flags.cluster) as workers,
+            stop_requests(save=outputs.close) as stop,
+            progress(games) as advance,
+        ):
             simulation = simulate(workers, job, games, 0, file, advance, stop.is_set, may_give_up=True)
     totals = simulation.totals
     shared.echo_faults(totals.faults, game)

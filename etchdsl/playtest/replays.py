@@ -1,7 +1,6 @@
 """Commands that open a simulated game at the table."""
 
-import shlex
-
+from etchdsl import shell
 from etchdsl.bots.batches import Job
 
 
@@ -11,7 +10,7 @@ def replay_command(game: str, job: Job, number: int) -> str:
     words = ["etch", "play", game, "--seed", str(job.seed), "--game", str(number), "--bot", bots]
     words += [word for setting in settings(job.options) for word in ("-o", setting)]
     words += [word for change in job.changes for word in ("--set", change)]
-    return shlex.join(words)
+    return shell.command(words)
 
 
 def settings(options: dict[str, int | bool | str]) -> list[str]:

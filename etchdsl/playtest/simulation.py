@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
-from typing import Any, BinaryIO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from etchdsl.bots.batches import RECORDS, Batch, Job, play
 from etchdsl.compiler.guard import RUNAWAYS
@@ -31,7 +31,7 @@ def simulate(
     job: Job,
     games: int,
     first: int = 0,
-    log: BinaryIO | None = None,
+    log: IO[bytes] | None = None,
     advance: Advance | None = None,
     stopping: Callable[[], bool] = lambda: False,
     may_give_up: bool = False,

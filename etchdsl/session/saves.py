@@ -2,15 +2,15 @@
 
 import re
 import secrets
-import shlex
 from datetime import datetime
 from pathlib import Path
 
 import platformdirs
 
-from etchdsl import files
+from etchdsl import files, shell
 from etchdsl.diagnostics import UsageFault
 from etchdsl.game import locate
+from etchdsl.outputs import refuse_game_file
 from etchdsl.session.history import History
 from etchdsl.session.save_format import FORMAT, encode, heading
 
@@ -43,7 +43,7 @@ def latest(title: str | None = None) -> Path:
 
 
 def resume_command(path: Path) -> str:
-    return shlex.join(["etch", "play", "--resume", str(path)])
+    return shell.command(["etch", "play", "--resume", str(path)])
 
 
 def _write(path: Path, data: bytes) -> Path:
@@ -66,6 +66,7 @@ class SaveFile:
         """A new file, or the named one. An earlier save in that is copied to the data folder."""
         if path is None:
             return cls(fresh_path(title), origin)
+        refuse_game_file(path, ())
         free = not path.exists() or (path.is_file() and not path.stat().st_size)
         if not free and not (path.is_file() and heading(path).get("title") == title):
             advice = "Give --save another name."
@@ -87,7 +88,7 @@ class SaveFile:
         except UsageFault:
             raise UsageFault(
                 f"The game's files are not at {self.origin}. If they have moved, quit and name them: "
-                f"etch play GAME --resume {shlex.quote(str(self.path))}"
+                f"etch play GAME --resume {shell.command([str(self.path)])}"
             ) from None
         return self.origin
 

@@ -1,12 +1,11 @@
 """Open a session: for a new game, an example, a game of a simulation, or a save."""
 
 import secrets
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from etchdsl import bots, shipped
+from etchdsl import bots, shell, shipped
 from etchdsl.diagnostics import Faults, UsageFault
 from etchdsl.game import Game, PlayFault, load
 from etchdsl.session import saves
@@ -44,7 +43,7 @@ class Request(NamedTuple):
             words += ["-o", option]
         for change in self.changes:
             words += ["--set", change]
-        return shlex.join(words)
+        return shell.command(words)
 
 
 def begin(request: Request, shared_screen: bool = False) -> Session:

@@ -1,7 +1,6 @@
 """What can be typed at the table besides an answer."""
 
-import shlex
-
+from etchdsl import shell
 from etchdsl.cards import wording
 from etchdsl.diagnostics import UsageFault, nearest
 from etchdsl.session import saves
@@ -95,7 +94,7 @@ def run(command: str, words: str, session: Session, screen: Screen) -> None:
         case "keep":
             kept = session.keep(words)
             screen.say(f'Kept "{kept.name}", {kept.summary}, in {kept.file}.')
-            again = shlex.join(["etch", "play", kept.game, "--from", kept.name])
+            again = shell.command(["etch", "play", kept.game, "--from", kept.name])
             screen.say_command("To play it again:", again)
         case "reload":
             if earlier := session.reload():

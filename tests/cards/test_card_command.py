@@ -62,7 +62,7 @@ def test_export_never_replaces_the_games_own_files(rules):
         (folders[-1] / "weapon.csv").symlink_to(own)
     for folder in folders:
         result = etch("export", rules, "--to", folder, "--force")
-        assert result.exit_code == 2 and "one of the game's own files" in result.output
+        assert result.exit_code == 2 and "one of a game's own files" in result.output
     assert {path: path.read_bytes() for path in rules.parent.iterdir() if path.is_file()} == before
 
 

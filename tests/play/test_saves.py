@@ -115,7 +115,7 @@ def test_a_save_stops_at_a_choice_that_no_longer_fits_and_stays_whole(play, data
 
 def test_save_never_writes_over_another_file(duel, play):
     before = duel.read_bytes()
-    assert "is not a save of Duel" in play(f"{BOTH} --save duel.rules", "1", status=2)
+    assert "own files" in play(f"{BOTH} --save duel.rules", "1", status=2)
     play("kuhn --bot human --save k")
     assert "is not a save of Duel" in play(f"{BOTH} --save k", "1", status=2)
     assert duel.read_bytes() == before

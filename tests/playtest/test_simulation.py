@@ -195,25 +195,19 @@ def test_wrong_usage_is_refused_before_anything_is_written(dice):
     assert load(dice).title == "Dice"
 
 
-def test_a_log_replaces_only_an_earlier_log_unasked(tmp_path):
-    notes, words = tmp_path / "notes.txt", ("kuhn", "--bot", "random", "--jobs", 1, "--log")
-    notes.write_text("An evening's notes")
-    refused = etch(*words, notes, "--games", 1)
-    assert (refused.exit_code, "--force" in refused.stderr, notes.read_text()) == (2, True, "An evening's notes")
-    for games, more in ((1, ["--force"]), (2, [])):
-        assert etch(*words, notes, "--games", games, *more).exit_code == 0
-        assert notes.read_text().count('"game_over"') == games
-    assert etch(*words, tmp_path / "no" / "games.jsonl").exit_code == 2
+def test_a_log_needs_its_folder(tmp_path):
+    assert "no folder" in etch("kuhn", "--log", tmp_path / "no" / "games.jsonl").stderr
 
 
 def endless_run(log, setup=""):
     """A process that has begun to write its log."""
     start = f"import signal; signal.signal(2, signal.default_int_handler); {setup}"
+    start += "from etchdsl.playtest.totals import Totals; add = Totals.add; import sys;"
+    start += "Totals.add = lambda *both: (add(*both), print(file=sys.stderr, flush=True), setattr(Totals, 'add', add));"
     start += "from etchdsl.commands import main; main()"
     words = ["simulate", "kuhn", "--bot", "random", "--games", str(10**9), "--jobs", "1", "--log", str(log), "--json"]
-    process = subprocess.Popen([sys.executable, "-c", start, *words], stdout=subprocess.PIPE)
-    while process.poll() is None and not any(file.stat().st_size for file in log.parent.iterdir()):
-        time.sleep(0.02)
+    process = subprocess.Popen([sys.executable, "-c", start, *words], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    process.stderr.readline()
     return process
 
 

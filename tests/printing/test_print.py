@@ -1,5 +1,3 @@
-import errno
-import os
 import subprocess
 from collections import Counter
 from pathlib import Path
@@ -355,19 +353,6 @@ def test_it_never_overwrites_unasked(tmp_path):
     assert etch("print", path, "--to", file, "--force").exit_code == 0
     with pdfplumber.open(file) as pdf:
         assert pdf.metadata["Title"] == "Small"
-
-
-def test_a_full_disk_leaves_the_earlier_pdf_whole(tmp_path, monkeypatch):
-    def full(descriptor):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    path, file = game_in(tmp_path / "game"), tmp_path / "out" / "a.pdf"
-    assert etch("print", path, "--to", file).exit_code == 0
-    earlier = file.read_bytes()
-    monkeypatch.setattr(os, "fsync", full)
-    result = etch("print", path, "--to", file, "--force", "--only", "elf")
-    assert result.exit_code != 0 and "No space left" in result.stderr
-    assert file.read_bytes() == earlier and list(file.parent.iterdir()) == [file]
 
 
 @pytest.mark.parametrize(

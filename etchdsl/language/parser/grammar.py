@@ -11,6 +11,7 @@ import lark
 import platformdirs
 
 from etchdsl import files, shipped
+from etchdsl.sources import read_disk
 
 
 class Inlined(lark.Tree[lark.Token]):
@@ -47,15 +48,14 @@ def grammar() -> lark.Lark:
     if not path.is_absolute():  # there is no home, and a pickle in a stranger's game could run code
         return _analysed(text)
     with suppress(OSError):
-        checksum, _, saved = path.read_bytes().partition(b"\n")
+        checksum, _, saved = read_disk(str(path)).partition(b"\n")
         if checksum == _checksum(origin + saved):
             return lark.Lark.load(io.BytesIO(saved))
     parser, buffer = _analysed(text), io.BytesIO()
     parser.save(buffer)
     saved = buffer.getvalue()
     with suppress(OSError):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        files.write(path, _checksum(origin + saved) + b"\n" + saved)
+        files.write_cache(path, _checksum(origin + saved) + b"\n" + saved)
     return parser
 
 
