@@ -20,6 +20,7 @@ class Bundle(NamedTuple):
     main: str
     library: str  # the folder in which `use NAME` looked
     files: dict[str, bytes]
+    cards: dict[str, str] | None = None  # an exported file for each card type, in place of those that the rules name
 
 
 def read_disk(name: str) -> bytes:
@@ -54,6 +55,7 @@ class Sources:
         self.main, self._fetch = main, fetch
         self.library = shipped.RULES.as_posix() if library is None else library
         self.files: dict[str, bytes] = {}
+        self.cards: dict[str, str] | None = None  # as in a Bundle
         self.wanted: set[str] = set()  # read or missed: a change to any of them changes the game
 
     @staticmethod
@@ -61,7 +63,7 @@ class Sources:
         return _Bundled(bundle)
 
     def bundle(self) -> Bundle:
-        return Bundle(self.main, self.library, dict(self.files))
+        return Bundle(self.main, self.library, dict(self.files), self.cards)
 
     @staticmethod
     def beside(file: str, path: str) -> str:
@@ -146,6 +148,7 @@ class _Bundled(Sources):
             return bundle.files[name]
 
         super().__init__(bundle.main, fetch, bundle.library)
+        self.cards = bundle.cards
 
     def is_outside(self, name: str) -> bool:
         return False

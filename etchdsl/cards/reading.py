@@ -3,6 +3,7 @@
 import gc
 import posixpath
 from collections.abc import Sequence
+from dataclasses import replace
 
 from etchdsl import limits
 from etchdsl.cards.changes import apply_change
@@ -29,7 +30,7 @@ def read_cards(schema: Schema, sources: Sources, report: Report, changes: Sequen
 
     `changes` are those of `--set`; a wrong one raises UsageFault.
     """
-    reader = _Reader(schema, sources, report)
+    reader = _Reader(_as_exported(schema, sources.cards) if sources.cards else schema, sources, report)
     # Reading makes many small objects that all stay in use. Collecting among them would cost more than linear time.
     collecting = gc.isenabled()
     gc.disable()
@@ -49,6 +50,15 @@ def read_cards(schema: Schema, sources: Sources, report: Report, changes: Sequen
             message = f"there are {total:,} cards of the type {name}, copies included"
             report.error(schema.card_types[name].place, message, f"The limit is {limits.CARDS:,}.")
     return CardSet(by_type, reader.notes)
+
+
+def _as_exported(schema: Schema, files: dict[str, str]) -> Schema:
+    """An exported file holds all of a type's cards, under the fields' own names."""
+    types = {
+        name: replace(type, headings=(), sources=[CardSource(files.get(name, ""), None, False, type.place)])
+        for name, type in schema.card_types.items()
+    }
+    return replace(schema, card_types=types)
 
 
 def _note(type: CardType, source: CardSource, cards: list[Card], skipped: list[str]) -> str:

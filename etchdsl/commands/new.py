@@ -32,8 +32,8 @@ def command(folder: Path, original: str | None, cards: Path | None) -> None:
       etch new my_game --cards cards.xlsx
       etch new my_dragons --from etchinstone
     """
-    from etchdsl.commands.copying import copied_files
     from etchdsl.game import load
+    from etchdsl.game.copying import copied_files
     from etchdsl.game.loading import check, locate, stem_for
 
     if original and cards:

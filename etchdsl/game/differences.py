@@ -155,6 +155,8 @@ def _declarations(game: Game) -> dict[_Key, _Declaration]:
         heading = words[0][1]
         if heading[0] == "replace":
             heading = heading[1:]
+        if isinstance(node, syntax.Card) and node.path:  # which file holds the cards is no rule
+            heading = heading[: heading.index("from")]
         words[0], name = (0, heading), _name(node, heading)
         turns[name] += 1
         key = _Key(name, turns[name], isinstance(node, syntax.Trait | syntax.Ability))

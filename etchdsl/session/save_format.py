@@ -15,11 +15,12 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from etchdsl import bots, limits
 from etchdsl.diagnostics import Diagnostic, Faults, Place, UsageFault
 from etchdsl.session.history import HUMAN, History, Mark, Peek, Setup, Step
+from etchdsl.session.packing import packed
 from etchdsl.sources import Bundle
 
-FORMAT = 1
+FORMAT = 2  # format 1 has `library` and no `cards`, and is read as it is
 _HEAD = 4_000  # bytes at the top of a save, which say what it is
-_HEAD_ENTRY = re.compile(r'"(etch_save|title|over|origin)":\s*("(?:[^"\\]|\\.)*"|\w+)')
+_HEAD_ENTRY = re.compile(r'"(etch_save|title|over)":\s*("(?:[^"\\]|\\.)*"|\w+)')
 _UNTOUCHED = "The file was left as it is."
 
 _BOTS = "|".join(bots.NAMES)
@@ -38,13 +39,14 @@ class Save(BaseModel, defer_build=True):
     helper: Annotated[str, Field(pattern=f"^({_BOTS})$")]
     changes: list[str]
     main: str
-    library: str
+    library: str = ""
     halted_at: _Count | None
     choices: Annotated[list[Step], Field(max_length=limits.CHOICES + 1)]
     undone: Annotated[list[Step], Field(max_length=limits.CHOICES + 1)]
     undos_past_a_reveal: list[Peek]
     halts_passed_by_auto: list[Mark]
     files: dict[str, list[str] | str]
+    cards: dict[str, str] | None = None
 
     @property
     def setup(self) -> Setup:
@@ -58,12 +60,12 @@ class Save(BaseModel, defer_build=True):
                 files[name] = base64.b64decode(kept, validate=True)
             else:
                 files[name] = "\n".join(kept).encode()
-        return Bundle(self.main, self.library, files)
+        return Bundle(self.main, self.library, files, self.cards)
 
 
 def encode(history: History, origin: str, with_fault: bool = False) -> bytes:
     """The entries that `heading` reads come first."""
-    game, bundle = history.game, history.game.sources.bundle()
+    game, bundle = history.game, packed(history.game)
     pending = 1 if with_fault else 0
     entries = {
         "etch_save": FORMAT,
@@ -73,7 +75,7 @@ def encode(history: History, origin: str, with_fault: bool = False) -> bytes:
         **history.setup._asdict(),
         "changes": game.changes,
         "main": bundle.main,
-        "library": bundle.library,
+        "cards": bundle.cards,
         "halted_at": history.mark.choice if history.halted else None,
         "choices": [_entry(step) for step in history.steps + history.ahead[:pending]],
         "undone": [_entry(step) for step in history.ahead[pending:]],
@@ -150,8 +152,8 @@ def _entries(path: Path, data: bytes) -> dict[str, Any]:
         raise _refused(path, "this is not a saved game", "Name a file that `etch play` saved.")
     version = found["etch_save"]
     if isinstance(version, int) and version > FORMAT:
-        message = f"this save has format {version}, and this version of Etch reads format {FORMAT}"
+        message = f"this save has format {version}, and this version of Etch reads formats up to {FORMAT}"
         raise _refused(path, message, "Update Etch to open it.")
-    if version != FORMAT:
+    if version not in range(1, FORMAT + 1):
         raise damaged(path, "`etch_save` is not a format's number")
     return found

@@ -1,9 +1,11 @@
 """Where games are saved, and how they are found again."""
 
+import hashlib
 import re
 import secrets
+from contextlib import suppress
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import platformdirs
 
@@ -13,6 +15,7 @@ from etchdsl.game import locate
 from etchdsl.outputs import refuse_game_file
 from etchdsl.session.history import History
 from etchdsl.session.save_format import FORMAT, encode, heading
+from etchdsl.sources import read_disk
 
 SUFFIX = ".etchsave"
 FINISHED_KEPT = 50
@@ -46,6 +49,32 @@ def resume_command(path: Path) -> str:
     return shell.command(["etch", "play", "--resume", str(path)])
 
 
+def _note_of(key: str) -> Path:
+    return folder().with_name("origins") / key
+
+
+def _alias(origin: str) -> str:
+    """What a save says for a path: the file's name, and the key to a note that stays on this computer."""
+    path = PureWindowsPath(origin)  # it takes both kinds of slash
+    if not path.anchor:
+        return origin
+    content = origin.encode(errors="surrogatepass")
+    note = _note_of(hashlib.sha256(content).hexdigest()[:16])
+    with suppress(OSError):  # without the note, the game's files must be named again
+        if not note.is_file():
+            files.write_cache(note, content)
+    return f"{path.name}#{note.name}"
+
+
+def _unaliased(origin: str) -> str:
+    if alias := re.fullmatch(r"(.*)#([0-9a-f]{16})", origin):
+        try:
+            return read_disk(str(_note_of(alias[2]))).decode(errors="surrogatepass")
+        except (OSError, ValueError):
+            return alias[1]
+    return origin
+
+
 def _write(path: Path, data: bytes) -> Path:
     if path.is_relative_to(folder()):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -58,7 +87,7 @@ class SaveFile:
 
     def __init__(self, path: Path, origin: str, found: bytes | None = None) -> None:
         self.path, self._last = path, found
-        self.origin = origin  # of the game's files: a shipped game's name, or a whole path
+        self.origin = origin  # of the game's files: a shipped game's name, a whole path, or its alias
         self.displaced: Path | None = None  # where the game that was in the file is now
 
     @classmethod
@@ -83,18 +112,19 @@ class SaveFile:
 
     def game_files(self) -> str:
         """The origin, if it is still there. A save outlives the files that it was played from."""
+        origin = _unaliased(self.origin)
         try:
-            locate(self.origin)
+            locate(origin)
         except UsageFault:
             raise UsageFault(
-                f"The game's files are not at {self.origin}. If they have moved, quit and name them: "
+                f"The game's files are not at {origin}. If they have moved, quit and name them: "
                 f"etch play GAME --resume {shell.command([str(self.path)])}"
             ) from None
-        return self.origin
+        return origin
 
     def save(self, history: History) -> None:
         """If something else has written to the file, the game moves to a new one."""
-        data, path = encode(history, self.origin), self.path
+        data, path = encode(history, _alias(self.origin)), self.path
         if path.exists() and not (path.is_file() and path.read_bytes() == self._last):
             self.path = fresh_path(history.game.title)
         _write(self.path, data)
@@ -105,7 +135,7 @@ class SaveFile:
         return _write(fresh_path(title, "earlier"), self._last) if self._last else None
 
     def save_fault(self, history: History) -> Path:
-        data = encode(history, self.origin, with_fault=True)
+        data = encode(history, _alias(self.origin), with_fault=True)
         return _write(fresh_path(history.game.title, "faults"), data)
 
     def resume_command(self) -> str:
@@ -122,4 +152,4 @@ class SaveFile:
 
 def _is_finished(path: Path) -> bool:
     top = heading(path)
-    return top.get("etch_save") == FORMAT and top.get("over") is True
+    return top.get("etch_save") in range(1, FORMAT + 1) and top.get("over") is True

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from etchdsl import shipped
 from etchdsl.session import saves
 
 BOTH = "duel.rules --bot human --seed 1"
@@ -77,6 +78,33 @@ def test_the_sample_of_format_1_opens(play):
     assert "Strength 9," in output and "Strength 10," in output.rpartition("> redo")[2]
 
 
+def test_a_save_of_format_1_goes_on_in_format_2(play):
+    shutil.copy(SAMPLE, "s")
+    play("--resume s", "redo")
+    text = Path("s").read_text(encoding="utf-8")
+    assert json.loads(text)["etch_save"] == 2 and "/games" not in text
+    output = play("--resume s")
+    assert "resumed after 3 choices" in output and "Strength 10," in output
+
+
+def test_a_save_holds_no_folder_and_no_notes_and_still_finds_its_files(duel, play, edit, tmp_path, data_folder):
+    project = tmp_path / "private_folder"
+    project.mkdir()
+    rows = "".join(f"{name},{power},,unannounced\n" for power, name in enumerate(["ant", "bee", "cat", "dog"], 1))
+    (project / "units.csv").write_text(f"name,Might,tricks,Notes\n{rows}")
+    edit(duel, "units.yaml", (project / "units.csv").as_posix())()
+    edit(duel, "    power: number\n", '    power: number\n    power from "Might"\n')()
+    edit(duel, "the table has", "use turns\nthe table has")()
+    game = duel.rename(project / "duel.rules").as_posix()
+    play(f"{game} --bot human --set cat.power=5 --save s", "cat")
+    play(f"{game} --bot human", "cat")
+    for path in (Path("s"), *data_folder.iterdir()):
+        text = path.read_text(encoding="utf-8")
+        assert not any(word in text for word in ("private_folder", "unannounced", shipped.RULES.as_posix()))
+    output = play("--resume s", "reload")
+    assert "Strength 5," in output and "Nothing in the rules or the cards has changed" in output
+
+
 def changed(**entries):
     return json.dumps(json.loads(SAMPLE.read_bytes()) | entries).encode()
 
@@ -89,7 +117,8 @@ def changed(**entries):
         (lambda: b"\xff\x00\xfe\x80", "not a saved game"),
         (lambda: b"[" * 200_000, "not a saved game"),
         (lambda: b'{"name": "other"}', "not a saved game"),
-        (lambda: changed(etch_save=2), "has format 2, and this version of Etch reads format 1"),
+        (lambda: changed(etch_save=3), "has format 3, and this version of Etch reads formats up to 2"),
+        (lambda: changed(etch_save=2, cards={"Other": "units.yaml"}), "damaged: the game in it does not load"),
         (lambda: changed(seed="x"), "damaged: `seed` is wrong"),
         (lambda: changed(seats=["human"]), "damaged: the game in it does not load"),
         (lambda: changed(options={"speed": 3}), "damaged: the game in it does not load"),

@@ -10,8 +10,8 @@ from etchdsl.language.parser import parse
 from etchdsl.sources import Sources
 
 
-def copied_files(game: Game, stem: str) -> dict[str, bytes]:
-    """The files by their paths in the folder. The rules' own paths are changed to fit."""
+def flat_names(game: Game, stem: str) -> dict[str, str]:
+    """What each file is called in the folder."""
     sources = game.sources
     names = {sources.main: f"{stem}.rules", examples_file(sources.main): f"{stem}.examples"}
     for file in sources.files:
@@ -20,9 +20,15 @@ def copied_files(game: Game, stem: str) -> dict[str, bytes]:
             while name in names.values():
                 name = f"base_{name}"
             names[file] = name
+    return names
+
+
+def copied_files(game: Game, stem: str) -> dict[str, bytes]:
+    """The files by their paths in the folder. The rules' own paths are changed to fit."""
+    names = flat_names(game, stem)
     return {
-        names[file]: _repointed(game, file, names) if file.endswith(".rules") else data
-        for file, data in sources.files.items()
+        names[file]: _repointed(game, file, names) if names[file].lower().endswith(".rules") else data
+        for file, data in game.sources.files.items()
     }
 
 
