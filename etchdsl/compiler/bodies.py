@@ -72,12 +72,16 @@ def _start(plan: Plan, name: str) -> Function:
             b.give()
     b.call(routine_function(main))
     if plan.rules.best:
-        ending = sites.Ending(plan.rules.values["score"].place, f"The {plan.rules.best} score wins.")
-        b.store(ASKED, 0, plan.site(ending))
-        b.call("end", 1)
+        _end_by_score(plan, b)
     else:
         code.fail(main.place, NO_RESULT)
     return b.finish()
+
+
+def _end_by_score(plan: Plan, b: Builder) -> None:
+    ending = sites.Ending(plan.rules.values["score"].place, f"The {plan.rules.best} score wins.")
+    b.store(ASKED, 0, plan.site(ending))
+    b.call("end", 1)
 
 
 def _halt(b: Builder) -> None:
@@ -255,6 +259,9 @@ def _example(plan: Plan, example: checked.Example, name: str) -> Function:
     if plan.secrecy.needs_replay:
         b.aside(Channel.DIARY.value, LAID_OUT)
     code.run(example.statements)
+    last = example.statements[-1] if example.statements else None
+    if plan.rules.best and isinstance(last, checked.Invoke) and last.routine is plan.rules.routines["game"]:
+        _end_by_score(plan, b)
     b.store(ASKED, 0, NOTHING)  # play stops, though the game has not ended
     _halt(b)
     return b.finish()
