@@ -1,7 +1,7 @@
 """Draw grids, side by side if each player has one: from framed squares down to a few letters for each."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from itertools import count, groupby
+from itertools import chain, count, groupby
 from typing import NamedTuple, TypeAlias
 
 from rich.text import Text
@@ -36,7 +36,6 @@ class _Thing(NamedTuple):
     figures: list[Text]
 
 
-_Drawing: TypeAlias = Callable[[_Thing], Lines]
 _Cells: TypeAlias = dict[str, Lines]  # by member
 
 
@@ -45,16 +44,23 @@ def part(grids: Sequence[GridView], squares: Mapping[str, Square], offered: Coll
     things = {member: _things(square) for member, square in squares.items()}
     sheet = _Sheet([_cropped(grid, squares) for grid in grids], offered, width)
 
-    def framed(drawing: _Drawing) -> Lines | None:
-        cells = {member: [line for thing in each for line in drawing(thing)] for member, each in things.items()}
-        return sheet.framed(cells, stacks=any(len(each) > 2 for each in things.values()))
+    stacks = any(len(each) > 2 for each in things.values())
 
-    in_a_line = {
-        member: text(" › ", QUIET).join(_one_line(thing)[0] for thing in each) for member, each in things.items()
-    }
-    coded, legend = _coded(in_a_line, sheet.room())
-    forms = [(0, framed(_compass)), (42, framed(_two_lines)), (52, framed(_one_line))]
-    return part_of(*forms, (80, sheet.bare(coded) + lettering.flow(legend, width, DOT)))
+    def framed(drawing: Callable[[_Thing, int], Lines]) -> Lines | None:
+        room = sheet.framed_room
+        if any(piece.cell_len > room for each in chain(*things.values()) for piece in [each.name, *each.figures]):
+            return None
+        cells = {member: [line for thing in each for line in drawing(thing, room)] for member, each in things.items()}
+        return sheet.framed(cells, stacks)
+
+    lines = {member: _in_a_line(each) for member, each in things.items()}
+    coded, legend = _coded(lines, sheet.bare_room)
+    return part_of(
+        (0, framed(_compass)),
+        (35, framed(_run_together)),
+        (60, sheet.framed({member: [line] for member, line in lines.items()}, stacks)),
+        (86, sheet.bare(coded) + lettering.flow(legend, width, DOT)),
+    )
 
 
 # What lies on a square
@@ -119,21 +125,23 @@ def _name(picture: Picture) -> Text:
     return picture.title(short=True)
 
 
-def _compass(thing: _Thing) -> Lines:
+def _compass(thing: _Thing, room: int) -> Lines:
     if not thing.sides:
-        return [thing.name, *thing.figures]
+        return [thing.name, *lettering.flow(thing.figures, room)]
     north, east, south, west = (thing.sides.get(side, Text()) for side in _ARROWS)
-    middle = text(" ").join([thing.name, *thing.figures])
-    return [north, west + _EDGE + middle + _EDGE + east, south]
+    return [north, west + _EDGE + thing.name + _EDGE + east, south, *lettering.flow(thing.figures, room)]
 
 
-def _two_lines(thing: _Thing) -> Lines:
-    sides = [text(_ARROWS[side], QUIET) + figure for side, figure in thing.sides.items()]
-    return lettering.present(thing.name, text(" ").join(sides + thing.figures))
+def _run_together(thing: _Thing, room: int) -> Lines:
+    return lettering.flow([thing.name, *thing.figures], room, " ") + lettering.flow(_arrowed(thing), room, " ")
 
 
-def _one_line(thing: _Thing) -> Lines:
-    return [text(" ").join(_two_lines(thing))]
+def _in_a_line(things: list[_Thing]) -> Text:
+    return text(" › ", QUIET).join(text(" ").join([each.name, *_arrowed(each), *each.figures]) for each in things)
+
+
+def _arrowed(thing: _Thing) -> list[Text]:
+    return [text(_ARROWS[side], QUIET) + figure for side, figure in thing.sides.items()]
 
 
 def _coded(lines: Mapping[str, Text], room: int) -> tuple[_Cells, list[Text]]:
@@ -184,22 +192,20 @@ class _Sheet:
 
     def __init__(self, grids: list[_Shown], offered: Collection[str], width: int) -> None:
         self.grids, self.offered, self.width = grids, offered, width
-        self.across = max(len(each.columns) for each in grids)
+        across = max(len(each.columns) for each in grids)
         self.has_rows = len(grids[0].grid.rows) > 1
         self.margin = len(str(len(grids[0].grid.rows))) + 1 if self.has_rows else 0
-
-    def room(self) -> int:
-        """For a square without a frame. Several grids leave room for a second beside the first."""
-        width = self.width if len(self.grids) == 1 else (self.width - _APART) // 2
-        return max(_SLIMMEST, min(_BRIEFEST, (width - self.margin) // self.across - 1))
+        # The letters in a square. Without frames, a grid leaves room for another player's beside it.
+        self.framed_room = (width - self.margin - 1) // across - 1
+        share = (width - _APART) // 2 if grids[1:] else width
+        self.bare_room = max(_SLIMMEST, min(_BRIEFEST, (share - self.margin) // across - 1))
 
     def framed(self, cells: _Cells, stacks: bool) -> Lines | None:
         """None if it is too wide. Only with `stacks` may the rows differ in height."""
-        most = (self.width - self.margin - 1) // self.across - 1
         needed = max(3, widest(line for lines in cells.values() for line in lines))
-        if needed > most:
+        if needed > self.framed_room:
             return None
-        size = needed if self.grids[1:] else min(most, needed + 2)
+        size = needed if self.grids[1:] else min(self.framed_room, needed + 2)
         least = 1 if stacks else max(map(len, cells.values()), default=1)
         return self._side_by_side([self._framed(each, cells, size, least) for each in self.grids])
 
