@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 from etchdsl.bots.catalog import DEFAULT, NAMES
 
 if TYPE_CHECKING:
-    from etchdsl.bots.answers import Estimate, choose, hint, seed_for
+    from etchdsl.bots.answers import Estimate, choose, decide, hint, seed_for
 
-__all__ = ["DEFAULT", "NAMES", "Estimate", "choose", "hint", "seed_for"]
+__all__ = ["DEFAULT", "NAMES", "Estimate", "choose", "decide", "hint", "seed_for"]
 
 
 def __getattr__(name: str) -> Any:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from etchdsl.bots.batch_kernel import DICE_STREAM
 from etchdsl.bots.catalog import BUDGETS, DEFAULT, check_name
-from etchdsl.bots.searcher import Outlook, searcher
+from etchdsl.bots.outlooks import Outlook, in_words, is_behind, outlook_of
+from etchdsl.bots.searcher import Decision, searcher
 from etchdsl.diagnostics import UsageFault
 from etchdsl.game.parts import Choice
 from etchdsl.game.state import State
@@ -19,6 +20,7 @@ class Estimate(NamedTuple):
     choice: Choice
     text: str  # such as "wins 62%" or "aim 412"
     outlook: Outlook
+    is_best: bool  # the guesses show no answer to be better. Several may be
 
 
 def seed_for(seed: int, number: int = 0) -> int:
@@ -28,11 +30,15 @@ def seed_for(seed: int, number: int = 0) -> int:
 
 def choose(state: State, bot: str, seed: int) -> Choice:
     """One seed can serve a whole game. With `seed_for`, the bots answer as in a simulation."""
+    return decide(state, bot, seed).choice
+
+
+def decide(state: State, bot: str, seed: int) -> Decision:
     check_name(bot)
     if state.question is None:
         raise UsageFault("the game is over, so there is nothing to answer")
     if bot == "random":
-        return _at_random(state, seed)
+        return Decision(_at_random(state, seed))
     return searcher(state.game).decide(state, bot, seed)
 
 
@@ -44,28 +50,22 @@ def hint(state: State, seed: int, bot: str = DEFAULT) -> list[Estimate]:
     own = choose(state, bot, seed)
     stride = math.ceil(len(state.choices) / MOST_HINTS)
     others = [choice for choice in state.choices[::stride] if choice.key != own.key]
+    weighed = [own, *others]
+    worths = [searcher(state.game).appraise(state, bot, seed, choice) for choice in weighed]
+    outlooks = [outlook_of(state, each) for each in worths]
+    texts = in_words(outlooks)
+    best = max(range(len(weighed)), key=lambda place: outlooks[place].worth)
     estimates = []
-    for choice in [own, *others]:
-        outlook = searcher(state.game).appraise(state, bot, seed, choice)
-        estimates.append(Estimate(choice, _in_words(outlook), outlook))
-    return sorted(estimates, key=lambda estimate: -estimate.outlook.worth)
+    for choice, samples, outlook, text in zip(weighed, worths, outlooks, texts, strict=True):
+        is_best = text == texts[best] or not is_behind(samples, worths[best])
+        estimates.append(Estimate(choice, text, outlook, is_best))
+    # The bot's own answer leads its equals.
+    return sorted(
+        estimates, key=lambda each: (not (each.is_best and each.choice is own), not each.is_best, -each.outlook.worth)
+    )
 
 
 def _at_random(state: State, seed: int) -> Choice:
     """The answer that the machine's own dice would give."""
     roll = mix(seed + state.cells[CHOICES.start] + 1, 0) % 2**32
     return state.choices[roll * len(state.choices) >> 32]
-
-
-def _in_words(outlook: Outlook) -> str:
-    if outlook.lead is not None:
-        if round(outlook.lead, 1) == 0:
-            return "about level"
-        return f"{'trails' if outlook.lead < 0 else 'leads'} by {abs(outlook.lead):,.1f}"
-    if outlook.score is not None:
-        return f"scores {outlook.score:,.1f}"
-    if outlook.aim is None:
-        return f"wins {outlook.won:.0%}"
-    shares = {"wins": outlook.won, "loses": outlook.lost}
-    ends = [f"{word} {max(share, 0.01):.0%}" for word, share in shares.items() if share]
-    return ", ".join([f"aim {outlook.aim:,.0f}", *ends])

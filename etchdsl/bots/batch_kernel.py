@@ -1,11 +1,22 @@
 """A kernel that plays many whole games in one call, since a step through Python costs more than most choices."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from etchdsl.machine.backend import ALL
 from etchdsl.machine.builder import Builder
-from etchdsl.machine.instructions import FAULT_CULPRIT, FAULT_SITE, FAULTED, NOTHING, Function, Op, Region, Space
+from etchdsl.machine.instructions import (
+    CHANNELS,
+    FAULT_CULPRIT,
+    FAULT_SITE,
+    FAULTED,
+    NOTHING,
+    Function,
+    Op,
+    Region,
+    Space,
+)
 from etchdsl.machine.program import (
     ASKED,
     AUTO,
@@ -16,6 +27,7 @@ from etchdsl.machine.program import (
     SEAT,
     SEED,
     STATUS,
+    STOP_AT_HORIZON,
     WINNERS,
     Program,
     Status,
@@ -38,16 +50,30 @@ def signed(number: int) -> int:
     return (number + 2**63) % 2**64 - 2**63
 
 
+@contextmanager
+def driving_aside(b: Builder) -> Iterator[None]:
+    """Inside, nobody listens, and every choice pauses."""
+    cells = CHANNELS, AUTO, DICE, BLIND, STOP_AT_HORIZON
+    before = [b.load(cell) for cell in cells]
+    for cell in cells:
+        b.store(cell, 0, 0)
+    yield
+    for cell, value in zip(cells, before, strict=True):
+        b.store(cell, 0, value)
+
+
 class BatchKernel:
     """Adds `batch(seed, first, count)`, which starts each game from `opening` and gives how many faulted.
 
-    `choosers` names, by seat, a function that takes nothing and gives an answer to the choice
-    being asked. It must leave the state and the driving scratch cells as it found them. Other
-    seats answer at random. The outcomes are left in the scratch columns below, a row a game.
+    `choosers` names, by seat, a function that answers the choice being asked. It is told how many
+    answers the seat has given before, and must leave the state as it found it. Other seats answer
+    at random, and so do those with a bit in `at_random`. The outcomes are left in the scratch
+    columns below, a row a game.
     """
 
     def __init__(self, program: Program, choosers: Mapping[int, str]) -> None:
         self.opening = program.scratch(program.fixed_cells)
+        self.at_random = program.scratch()
         self.winners = program.scratch(ROWS)
         self.drawn = program.scratch(ROWS)
         self.choices = program.scratch(ROWS)
@@ -64,8 +90,15 @@ class BatchKernel:
         faults = b.variable(0)
         end = program.position_cells
         masks = Region(Space.STATE, end, len(program.opening) - end)
-        b.store(AUTO, 0, ~sum(1 << seat for seat in choosers))
-        b.store(BLIND, 0, int(not choosers and not program.to_play))
+        random_seats = b.load(self.at_random) | ~sum(1 << seat for seat in choosers)
+        blind = int(not choosers and not program.to_play)
+        driving = (CHANNELS, b.load(CHANNELS)), (AUTO, random_seats), (BLIND, blind), (STOP_AT_HORIZON, 0)
+
+        def drive() -> None:
+            for cell, value in driving:
+                b.store(cell, 0, value)
+
+        drive()
         with b.count(0, count) as (row, _):
             b.copy(Region(Space.STATE, 0, program.fixed_cells), 0, self.opening, 0, program.fixed_cells)
             if masks.size and (program.to_guess if choosers else program.to_play):
@@ -83,18 +116,20 @@ class BatchKernel:
                 b.store(self.faulted_rows, faults, row)
                 b.store(self.culprits, faults, b.load(FAULT_CULPRIT))
                 faults.set(faults + 1)
+                drive()  # the fault may have cut a search short
             b.note(ALL, GAME_ENDED, faulted)
         return b.finish(faults)
 
 
 def _whole_game(choosers: Mapping[int, str]) -> Function:
     b = Builder("whole game")
-    answer = b.variable(NOTHING)
+    answer, asked = b.variable(NOTHING), {seat: b.variable(0) for seat in choosers}
     with b.loop() as loop:
         b.call("run", answer)
         b.jump_if(b.eq(b.load(STATUS), Status.OVER.value) if choosers else 1, loop.done)
         for seat, chooser in choosers.items():
             with b.when(b.eq(b.load(SEAT), seat)):
-                answer.set(b.call(chooser))
+                answer.set(b.call(chooser, asked[seat]))
+                asked[seat].set(asked[seat] + 1)
                 b.jump(loop.again)
     return b.finish()

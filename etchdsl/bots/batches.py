@@ -3,12 +3,13 @@
 import threading
 from array import array
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple, TypeVar
 
 from etchdsl.bots.batch_kernel import GAME_ENDED, ROWS, BatchKernel, extendable, signed
 from etchdsl.bots.catalog import BUDGETS, check_name
-from etchdsl.bots.searcher import choosers
+from etchdsl.bots.loops import fault_at
+from etchdsl.bots.searcher import Searches, choosers
 from etchdsl.compiler import sites
 from etchdsl.diagnostics import Diagnostic, Place, UsageFault, counted
 from etchdsl.game.events import Reader
@@ -43,6 +44,7 @@ class Job(NamedTuple):
     channels: int = 0  # any of RECORDS, CHOICES and LINES
     effort: Effort = Effort.PLAIN
     metered: bool = False
+    at_random: int = 0  # a bit for each seat that plays at random in place of its bot. It needs no compiling
 
     def for_metering(self) -> "Job":
         """The same games, played more slowly, with their work counted."""
@@ -62,8 +64,7 @@ class Batch(NamedTuple):
     events: list[list[Event]]  # a list for each game, if the job has channels
     reached: dict[Place, int]  # with LINES, each statement that ran, and the first game in which it did
     work: int = 0  # the instructions run in all, if the job is metered
-    searches: int = 0  # the choices put to searching bots
-    telling: int = 0  # those of them in which some plan fared better than another
+    searches: Searches = Searches()
 
     @property
     def games(self) -> int:
@@ -124,11 +125,11 @@ class Runner:
         needed = game.program.to_guess if searching else game.program.to_play
         self.game, self.channels = game, job.channels | needed.value
         self.program = extendable(game.program)
-        self.searches = self.program.scratch(2)
-        self.kernel = BatchKernel(self.program, choosers(self.program, game, job.bots, self.searches))
+        self.searches = self.program.scratch(len(Searches._fields))
+        self.kernel = BatchKernel(self.program, choosers(self.program, game, job.bots, job.engine, self.searches))
         self.work = meter(self.program) if job.metered else self.program.scratch()
         self.backend = backend(self.program, job.engine, ["batch"], self.channels, job.effort)
-        self._fault = cache(game.fault)
+        self._fault = cache(partial(fault_at, game))
         self._local = threading.local()
 
     def call(self, job: Job, first: int, count: int, listener: Listener | None) -> tuple[Memory, int]:
@@ -139,7 +140,8 @@ class Runner:
         opening = self.kernel.opening
         scratch[opening.start : opening.start + opening.size] = state[: opening.size]
         scratch[CHANNELS.start], scratch[self.work.start] = self.channels, 0
-        scratch[self.searches.start] = scratch[self.searches.start + 1] = 0
+        scratch[self.kernel.at_random.start] = job.at_random
+        scratch[self.searches.start : self.searches.start + self.searches.size] = self.backend.zeros(self.searches.size)
         arguments = signed(job.seed), signed(first), count
         faults = self.backend.call("batch", state, scratch, *arguments, listener=listener)
         if faults == FAULTED:
@@ -159,9 +161,8 @@ class Runner:
         for start in range(first, first + count, ROWS):
             rows = min(ROWS, first + count - start)
             scratch, faults = self.call(job, start, rows, chronicle)
-            batch = batch._replace(work=batch.work + scratch[self.work.start])
-            searches, telling = scratch[self.searches.start : self.searches.start + 2]
-            batch = batch._replace(searches=batch.searches + searches, telling=batch.telling + telling)
+            searches = Searches(*scratch[self.searches.start : self.searches.start + self.searches.size])
+            batch = batch._replace(work=batch.work + scratch[self.work.start], searches=batch.searches.plus(searches))
             for column, region in columns:
                 column.extend(scratch[region.start : region.start + rows])
             for fault in range(faults):

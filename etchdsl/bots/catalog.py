@@ -12,6 +12,8 @@ from etchdsl.diagnostics import UsageFault, suggest
 class Budget(NamedTuple):
     """What a searching bot may spend on one choice. A step is one answer tried, so the clock plays no part."""
 
+    sift: int  # steps for thinning out a wide menu, though every answer is judged once in any case
+    sift_guesses: int  # the most guesses for that
     walk: int  # steps for trying every plan
     climb: int  # steps for sampling plans, where there are too many to try
     inner_walk: int  # the same two, for each later choice within a rollout
@@ -30,6 +32,8 @@ class Budget(NamedTuple):
 BUDGETS = {
     # Cheap enough for the thousands of games in a comparison.
     "quick": Budget(
+        sift=200_000,  # few choices are so wide
+        sift_guesses=16,  # only answers that keep faring alike need so many
         walk=4000,  # a turn with more plans than this is sampled instead
         climb=10_000,  # more than the walk, as only the hardest turns come to it
         inner_walk=1000,  # small, as every plan pays for it on every guess
@@ -46,6 +50,8 @@ BUDGETS = {
     ),
     # Some thirty times the work, which a person at the table still does not wait for.
     "strong": Budget(
+        sift=2_000_000,
+        sift_guesses=100,
         walk=20_000,  # so that more turns are tried in full
         climb=60_000,  # room to start afresh several times
         inner_walk=2500,  # better later choices judge a plan more fairly

@@ -1,16 +1,16 @@
 """Run the search: for one position, or for the seats of a batch."""
 
-import math
 import threading
 from collections.abc import Sequence
+from operator import add
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from etchdsl.bots.batch_kernel import extendable, signed
-from etchdsl.bots.catalog import BUDGETS
+from etchdsl.bots.goals import goal_of
+from etchdsl.bots.loops import LATELY, WATCH, LoopWatch, fault_at
 from etchdsl.bots.search.kernel import APPRAISE, DECIDE, SearchKernel
 from etchdsl.bots.search.race import MOST_GUESSES
-from etchdsl.bots.search.worth import POINT, WON
 from etchdsl.diagnostics import UsageFault
 from etchdsl.game import past
 from etchdsl.game.compiled import CompiledGame
@@ -18,32 +18,48 @@ from etchdsl.game.parts import Choice
 from etchdsl.game.state import PlayFault, State
 from etchdsl.machine.backend import Effort
 from etchdsl.machine.engines import backend
-from etchdsl.machine.instructions import FAULT_SITE, FAULTED, Region
-from etchdsl.machine.program import MENU, MENU_SIZE, Channel, Program
+from etchdsl.machine.instructions import FAULT_CULPRIT, FAULT_SITE, FAULTED, Operand, Region
+from etchdsl.machine.program import CHOICES, DICE, MENU, MENU_SIZE, Channel, Program
 
 _searchers: "WeakKeyDictionary[CompiledGame, Searcher]" = WeakKeyDictionary()
 _preparing = threading.Lock()
 
 
-class Outlook(NamedTuple):
-    """How the best plan that starts with some choice fared over the guesses."""
+class Searches(NamedTuple):
+    """How many choices were put to searching bots."""
 
-    worth: float  # higher is better
-    won: float  # the shares of the guesses in which the game ended so
-    lost: float
-    aim: float | None  # the mean, over the guesses in which it went on
-    lead: float | None  # where the bots go by the score: the mean lead over the others, or
-    score: float | None  # for a player alone, the mean score
+    made: int = 0
+    telling: int = 0  # in which some plan fared better than another
+    stumped: int = 0  # that were answered at random, as no guess fitted what the seat had seen
+
+    def plus(self, other: "Searches") -> "Searches":
+        return Searches(*map(add, self, other))
 
 
-def choosers(program: Program, game: CompiledGame, bots: Sequence[str], counts: Region) -> dict[int, str]:
-    """Add to a program what a batch needs for these bots, one a seat."""
-    searching = [bot for bot in BUDGETS if bot in bots]
-    if not searching:
+class Decision(NamedTuple):
+    choice: Choice
+    stumped: bool = False
+
+
+def choosers(program: Program, game: CompiledGame, bots: Sequence[str], engine: str, counts: Region) -> dict[int, str]:
+    """Add to a program what a batch needs for these bots, one a seat. `counts` gathers their Searches."""
+    if set(bots) == {"random"}:
         return {}
-    kernel = SearchKernel(program, game.plan)
-    functions = {bot: kernel.chooser(bot, counts) for bot in searching}
-    return {seat: functions[bot] for seat, bot in enumerate(bots) if bot in functions}
+    kernel = SearchKernel(program, game.plan, goal_of(game, engine))
+    space, watch = kernel.space, LoopWatch(kernel.space, game.plan, kernel.guesses)
+    for bot in (bot for bot in kernel.bots if bot in bots):
+        with space.function(f"bot {bot}", 1) as b:
+            (asked,) = b.parameters
+            b.call(WATCH, asked)
+            dice = b.load(DICE)
+            b.store(DICE, 0, dice + 1)  # as a random answer does, so that one seed holds for a whole game
+            answer = b.call(DECIDE, kernel.bots.index(bot), dice - b.load(CHOICES), asked)
+            tallies: list[Operand] = [1, b.load(space.telling), b.load(kernel.guesses.stumped)]
+            for column, more in enumerate(tallies):
+                b.store(counts, column, b.load(counts, column) + more)
+            watch.note(b, answer)
+            b.give(answer)
+    return {seat: space.name(f"bot {bot}") for seat, bot in enumerate(bots) if bot != "random"}
 
 
 def searcher(game: CompiledGame) -> "Searcher":
@@ -57,50 +73,52 @@ def searcher(game: CompiledGame) -> "Searcher":
 class Searcher:
     def __init__(self, game: CompiledGame, engine: str = "native", effort: Effort = Effort.PLAIN) -> None:
         program = extendable(game.program)
-        self._kernel = SearchKernel(program, game.plan)
+        self._kernel = SearchKernel(program, game.plan, goal_of(game, engine))
+        self._watch = LoopWatch(self._kernel.space, game.plan, self._kernel.guesses)
         self._keeps_diary = bool(program.to_guess & Channel.DIARY)
-        entries = [DECIDE, APPRAISE, *(past.ENTRIES if self._keeps_diary else [])]
+        entries = [DECIDE, APPRAISE, WATCH, *(past.ENTRIES if self._keeps_diary else [])]
         self._backend = backend(program, engine, entries, program.to_guess if self._keeps_diary else 0, effort)
         self._scratch = self._backend.zeros(program.scratch_cells)
         self._busy = threading.Lock()
 
-    def decide(self, state: State, bot: str, seed: int) -> Choice:
+    def decide(self, state: State, bot: str, seed: int) -> Decision:
         with self._busy:
-            answer = self._call(DECIDE, state, bot, seed)
-        return next(choice for choice in state.choices if choice.answer == answer)
+            self._lay_out(state, state.choices)
+            lately = state.answered[-LATELY:]
+            self._write(self._watch.sites, [answer.site for answer in lately])
+            self._write(self._watch.answers, [answer.answer for answer in lately])
+            self._call(WATCH, state)
+            answer = self._call(DECIDE, state, self._kernel.bots.index(bot), signed(seed))
+            stumped = bool(self._scratch[self._kernel.guesses.stumped.start])
+        return Decision(next(choice for choice in state.choices if choice.answer == answer), stumped)
 
-    def appraise(self, state: State, bot: str, seed: int, choice: Choice) -> Outlook:
+    def appraise(self, state: State, bot: str, seed: int, choice: Choice) -> list[int]:
+        """The worth of the best plan that starts with a choice, on each of some guesses. All choices meet the same."""
         race = self._kernel.race
         with self._busy:
-            plan = self._call(APPRAISE, state, bot, seed, choice.answer)
-            if self._scratch[race.stumped.start]:
+            self._lay_out(state, [choice])
+            plan = self._call(APPRAISE, state, self._kernel.bots.index(bot), signed(seed))
+            if self._scratch[self._kernel.guesses.stumped.start]:
                 raise UsageFault(
                     "The bot finds no way that the hidden things could be, so it cannot judge this choice."
                 )
             start = race.samples.start + plan * MOST_GUESSES
-            worths = self._scratch[start : start + self._scratch[race.guesses.start]]
-        mean = sum(worths) / len(worths)
-        won = sum(worth > WON / 2 for worth in worths) / len(worths)
-        lost = sum(worth < -WON / 2 for worth in worths) / len(worths)
-        aims = [math.ceil(worth / POINT) for worth in worths if abs(worth) < WON / 2]
-        aim = sum(aims) / len(aims) if aims else None
-        program = state.game.program
-        if aim is None or not self._kernel.by_margin:
-            return Outlook(mean, won, lost, aim if program.has_aim else None, None, None)
-        if state.players == 1:
-            return Outlook(mean, won, lost, None, None, -aim if program.lowest_wins else aim)
-        return Outlook(mean, won, lost, None, aim / (state.players - 1), None)
+            return list(self._scratch[start : start + self._scratch[race.sampled.start]])
 
-    def _call(self, name: str, state: State, bot: str, seed: int, *more: int) -> int:
-        scratch = self._scratch
+    def _lay_out(self, state: State, choices: Sequence[Choice]) -> None:
         if self._keeps_diary:
-            past.write_diary(state.game.program, self._backend, scratch, state.past)
-        answers = self._backend.memory(choice.answer for choice in state.choices)
-        scratch[MENU_SIZE.start] = len(answers)
-        scratch[MENU.start : MENU.start + len(answers)] = answers
-        cells = self._backend.memory(state.cells)
-        number = list(BUDGETS).index(bot)
-        result = self._backend.call(name, cells, scratch, number, signed(seed), *more)
+            past.write_diary(state.game.program, self._backend, self._scratch, state.past)
+        self._write(MENU_SIZE, [len(choices)])
+        self._write(MENU, [choice.answer for choice in choices])
+
+    def _write(self, region: Region, cells: list[int]) -> None:
+        self._scratch[region.start : region.start + len(cells)] = self._backend.memory(cells)
+
+    def _call(self, name: str, state: State, *arguments: int) -> int:
+        """Each entry's last argument is the number of the seat's earlier answers."""
+        assert state.question
+        scratch, asked = self._scratch, sum(answer.seat == state.question.seat for answer in state.answered)
+        result = self._backend.call(name, self._backend.memory(state.cells), scratch, *arguments, asked)
         if result == FAULTED:
-            raise PlayFault([state.game.fault(scratch[FAULT_SITE.start])])
+            raise PlayFault([fault_at(state.game, scratch[FAULT_SITE.start], scratch[FAULT_CULPRIT.start], False)])
         return result

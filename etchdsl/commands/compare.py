@@ -27,6 +27,7 @@ def command(before: str, after: str | None, games: int | None, seat: int, **give
     """
     from etchdsl.playtest import comparison_text
     from etchdsl.playtest.comparison import compare, jobs_for
+    from etchdsl.playtest.doubts import doubts
     from etchdsl.playtest.totals import check_seat
     from etchdsl.playtest.versions import versions
     from etchdsl.playtest.workers import open_workers
@@ -39,10 +40,17 @@ def command(before: str, after: str | None, games: int | None, seat: int, **give
         if not flags.as_json:
             click.echo("\n".join(comparison_text.differences(earlier, later)))
         comparison = compare(workers, (earlier.game, later.game), both, games, seat)
+        sides = ("Before", earlier, comparison.before), ("After", later, comparison.after)
+        doubted = [
+            f"{side} the change: {doubt}"
+            for side, version, run in sides
+            for doubt in doubts(workers, version.game, [run]).said
+        ]
     if flags.as_json:
-        shared.echo_json(comparison_text.summary(comparison, earlier, later))
+        shared.echo_json(comparison_text.summary(comparison, earlier, later) | {"doubts": doubted})
     else:
         click.echo("\n".join(comparison_text.result(comparison, earlier, later)).rstrip())
+    shared.echo_doubts(doubted, aside=flags.as_json)
     for version, run in ((earlier, comparison.before), (later, comparison.after)):
         shared.echo_faults(run.faults, version.name, version.revision)
     raise SystemExit(1 if comparison.pairs < comparison.before.games else 0)

@@ -179,6 +179,14 @@ def echo_json(result: object) -> None:
     click.echo(json.dumps(result, indent=2))
 
 
+def echo_doubts(doubts: Sequence[str], aside: bool) -> None:
+    """Reasons not to trust the bots. They go `aside` if standard output is for another program."""
+    from etchdsl.playtest.wording import wrapped
+
+    for doubt in doubts:
+        click.echo("\n".join(["", *wrapped(printable(doubt))]), err=aside)
+
+
 def echo_faults(faults: Sequence["Fault"], game: str, revision: str | None = None) -> None:
     """Tell why games were left unfinished, and how to see one of them."""
     from etchdsl.playtest.replays import replay_command

@@ -34,6 +34,7 @@ def command(game: str, games: int, log: Path | None, force: bool, **given: Any) 
     from etchdsl.game import load
     from etchdsl.outputs import Output
     from etchdsl.playtest import simulation_text
+    from etchdsl.playtest.doubts import doubts
     from etchdsl.playtest.progress import progress, stop_requests
     from etchdsl.playtest.simulation import simulate
     from etchdsl.playtest.workers import open_workers
@@ -50,16 +51,16 @@ def command(game: str, games: int, log: Path | None, force: bool, **given: Any) 
             progress(games) as advance,
         ):
             simulation = simulate(workers, job, games, 0, file, advance, stop.is_set, may_give_up=True)
-    totals = simulation.totals
+        totals = simulation.totals
+        doubted = doubts(workers, loaded, [totals], try_them=not simulation.interrupted).said
     shared.echo_faults(totals.faults, game)
     if simulation.wanted < games:
         click.echo(f"Etch gave up after {simulation.wanted} games, as none of them came to an end.", err=True)
     if flags.as_json:
-        shared.echo_json(simulation_text.summary(simulation, game))
+        shared.echo_json(simulation_text.summary(simulation, game) | {"doubts": doubted})
     else:
         click.echo("\n".join(simulation_text.result(simulation, loaded)))
-    for line in simulation_text.aimless_warning(totals, loaded):
-        click.echo(line, err=flags.as_json)
+    shared.echo_doubts(doubted, aside=flags.as_json)
     if simulation.interrupted:
         raise SystemExit(shared.INTERRUPTED)
     raise SystemExit(1 if totals.faults else 0)

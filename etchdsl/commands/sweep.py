@@ -40,6 +40,7 @@ def command(
     from etchdsl.bots.batches import job_for
     from etchdsl.game import load
     from etchdsl.playtest import sweep_text
+    from etchdsl.playtest.doubts import doubts
     from etchdsl.playtest.sizes import MANY
     from etchdsl.playtest.sweep import read_axes, read_target, sweep
     from etchdsl.playtest.workers import open_workers
@@ -54,13 +55,17 @@ def command(
     axes = read_axes(loaded, job, varied)
     with open_workers(flags.jobs, flags.cluster) as workers:
         swept = sweep(workers, loaded, job, axes, games, seat, wanted)
+        # Skill has the most room to show where the game is neither always won nor always lost.
+        runs = [point.totals for point in sorted(swept.points, key=lambda point: abs(point.win_rate.value - 0.5))]
+        doubted = doubts(workers, loaded, runs).said
     if flags.as_json:
-        shared.echo_json(sweep_text.summary(swept, loaded))
+        shared.echo_json(sweep_text.summary(swept, loaded) | {"doubts": doubted})
     elif as_csv:
         from etchdsl.cards.writing import as_csv as csv_bytes
 
         click.echo(csv_bytes(sweep_text.rows(swept)).removeprefix(b"\xef\xbb\xbf"), nl=False)
     else:
         click.echo("\n".join(sweep_text.result(swept, loaded)))
+    shared.echo_doubts(doubted, aside=flags.as_json or as_csv)
     shared.echo_faults(swept.faults, game)
     raise SystemExit(1 if swept.faults else 0)

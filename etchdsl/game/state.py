@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from etchdsl.compiler import sites
 from etchdsl.compiler.secrets import wondering
@@ -50,12 +51,19 @@ def play_fault(run: Run, events: Sequence[Event] = ()) -> PlayFault:
     return PlayFault([run.fault()], in_full, events)
 
 
+class Answered(NamedTuple):
+    seat: int
+    site: int  # of the choice
+    answer: int
+
+
 class State:
     """Stands at a choice, or at the end. `cells` is the whole position, and never changes in place."""
 
     def __init__(self, game: CompiledGame, opening: list[int], reached: set[Place] | None = None) -> None:
         self.game, self.cells, self.opening, self.reached = game, opening, opening, reached
         self.history: tuple[Choice, ...] = ()
+        self.answered: tuple[Answered, ...] = ()  # unlike the history, it goes back past a guess
         self.events: list[Event] = []  # of the latest step
         self.surprised: list[int] = []  # the seats that saw something new in the latest step
         self.question: Question | None = None
@@ -94,7 +102,9 @@ class State:
     def choose(self, choice: Choice | str) -> list[Event]:
         """Play on to the next choice. After a PlayFault the state is as it was."""
         chosen = self.find(choice)
+        answered = Answered(self.cells[SEAT.start] + 1, self.cells[ASKED.start], chosen.answer)
         self._step(chosen.answer)
+        self.answered += (answered,)
         self.history += (chosen,)
         return self.events
 
@@ -125,7 +135,7 @@ class State:
         if run.call(GUESS, seat - 1, seed % 2**62, 1) == FAULTED:
             raise play_fault(run)
         guessed = State(self.game, list(run.cells))
-        guessed._earlier, guessed._guesser = self.past, seat - 1
+        guessed.answered, guessed._earlier, guessed._guesser = self.answered, self.past, seat - 1
         return guessed
 
     @property

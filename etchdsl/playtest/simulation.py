@@ -7,8 +7,10 @@ from contextlib import closing
 from functools import partial
 from typing import IO, Any, NamedTuple
 
+from etchdsl.bots import loops
 from etchdsl.bots.batches import RECORDS, Batch, Job, play
 from etchdsl.compiler.guard import RUNAWAYS
+from etchdsl.diagnostics import Diagnostic
 from etchdsl.playtest.progress import Advance
 from etchdsl.playtest.totals import Totals
 from etchdsl.playtest.workers import Workers
@@ -55,10 +57,14 @@ def simulate(
 
 def _runs_away(job: Job, opening: Totals, first: int) -> bool:
     """Whether the first games all have to be stopped. Each takes as long as thousands that end."""
-    if not any(fault.diagnostic.message in RUNAWAYS for fault in opening.faults):
+    if not any(_is_endless(fault.diagnostic) for fault in opening.faults):
         return False
     faults = play(job._replace(channels=0), first, _ENOUGH).faults.values()
-    return sum(fault.message in RUNAWAYS for fault in faults) == _ENOUGH
+    return sum(map(_is_endless, faults)) == _ENOUGH
+
+
+def _is_endless(fault: Diagnostic) -> bool:
+    return fault.message in RUNAWAYS or fault.hint == loops.HINT
 
 
 def _digest(job: Job, batch: Batch) -> tuple[Totals, bytes]:

@@ -10,8 +10,6 @@ from etchdsl.playtest.simulation import Simulation
 from etchdsl.playtest.totals import Fault, Totals
 from etchdsl.playtest.wording import bold, span, table
 
-AIMLESS = 0.6  # bots to which this share of the choices look alike are close to random players
-
 
 def result(simulation: Simulation, game: Game) -> Iterator[str]:
     totals, job = simulation.totals, simulation.totals.job
@@ -54,20 +52,6 @@ def _seats(totals: Totals, scored: bool) -> list[str]:
     return table(rows if scored else [row[:-1] for row in rows], labels=2, gap=3)
 
 
-def aimless_warning(totals: Totals, game: Game) -> Iterator[str]:
-    if not totals.finished_games or (totals.aimless or 0) < AIMLESS:
-        return
-    sign = f"in {totals.aimless:.0%} of their choices, all answers looked alike"
-    yield ""
-    yield f"The bots cannot tell good play from bad here: {sign}."
-    yield "So these figures say little about how people would fare."
-    if game.rules.aim:
-        yield "Let `bots aim for` count more of what a good player wants, or let the bots look further ahead."
-    else:
-        yield "Give them hints in the rules: `bots aim for FORMULA` and `bots look ahead to the end of PHASE`."
-    yield "docs/bots.md explains the hints."
-
-
 def summary(simulation: Simulation, name: str) -> dict[str, Any]:
     """`name` is the game's, as `etch play` takes it."""
     totals, job = simulation.totals, simulation.totals.job
@@ -84,6 +68,7 @@ def summary(simulation: Simulation, name: str) -> dict[str, Any]:
             "most": max(totals.lengths, default=None),
         },
         "aimless": totals.aimless,
+        "random_answers": totals.searches.stumped,
         "seed": job.seed,
         "options": job.options,
         "changes": job.changes,

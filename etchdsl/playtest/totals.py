@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from etchdsl.bots.batches import Batch, Job
+from etchdsl.bots.searcher import Searches
 from etchdsl.diagnostics import Diagnostic, UsageFault
 from etchdsl.playtest.estimates import Estimate, rate
 
@@ -43,7 +44,7 @@ class Totals:
         self.wins: Counter[int] = Counter()  # by seat
         self.lengths: Counter[int] = Counter()  # the finished games, by their number of choices
         self._scores: Counter[int] = Counter()  # by seat
-        self._searches = self._telling = 0
+        self.searches = Searches()
         self._faults: list[Fault] = []
 
     def add_batch(self, batch: Batch) -> None:
@@ -56,8 +57,7 @@ class Totals:
             self._scores[seat] += sum(scores)
         self.lengths.update(batch.choices)
         self.lengths -= Counter(batch.choices[number - batch.first] for number in batch.faults)
-        self._searches += batch.searches
-        self._telling += batch.telling
+        self.searches = self.searches.plus(batch.searches)
         faults = (Fault(self.job, fault, number, 1) for number, fault in batch.faults.items())
         self._faults = merged([*self._faults, *faults])
 
@@ -67,8 +67,7 @@ class Totals:
         self.wins.update(later.wins)
         self.lengths.update(later.lengths)
         self._scores.update(later._scores)
-        self._searches += later._searches
-        self._telling += later._telling
+        self.searches = self.searches.plus(later.searches)
         self._faults = merged(self._faults + later._faults)
 
     @property
@@ -87,7 +86,7 @@ class Totals:
     @property
     def aimless(self) -> float | None:
         """The share of the searching bots' choices in which all their plans looked alike."""
-        return 1 - self._telling / self._searches if self._searches else None
+        return 1 - self.searches.telling / self.searches.made if self.searches.made else None
 
     def win_rate(self, seat: int = 1) -> Estimate:
         return rate(self.wins[seat], self.finished_games)

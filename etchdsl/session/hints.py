@@ -26,7 +26,7 @@ def ranked(menu: Menu, seed: int, bot: str) -> list[Hint]:
 
 def _standing(estimate: Estimate, weighed: Sequence[Estimate]) -> str:
     outlook, rank = estimate.outlook, _rank(estimate, weighed)
-    if outlook.aim is None or outlook.lead is not None:
+    if outlook.aim is None:
         return f"{rank}: {estimate.text}"
     shares = {"wins": outlook.won, "loses": outlook.lost}
     ends = ", ".join(f"{word} {share:.0%}" for word, share in shares.items() if share)
@@ -36,11 +36,9 @@ def _standing(estimate: Estimate, weighed: Sequence[Estimate]) -> str:
 def _rank(estimate: Estimate, weighed: Sequence[Estimate]) -> str:
     """The bots' aim has no unit, so a gap in it is set against the gap from best to worst."""
     this, best = estimate.outlook, weighed[0].outlook
-    if estimate is weighed[0]:
-        return "the best"
-    if (this.won, this.lost, this.aim, this.lead) == (best.won, best.lost, best.aim, best.lead):
-        return "as good"
-    if this.aim is None or best.aim is None or this.aim >= best.aim or this.lead is not None:
+    if estimate.is_best:
+        return "equal best" if sum(each.is_best for each in weighed) > 1 else "the best"
+    if this.aim is None or best.aim is None or this.aim >= best.aim:
         return "worse"
     worst = min(each.outlook.aim for each in weighed if each.outlook.aim is not None)
     if this.aim == worst:

@@ -39,6 +39,7 @@ class Session:
     def __init__(self, history: History, file: SaveFile, shared_screen: bool = False) -> None:
         self.history, self.file = history, file
         history.discreet = shared_screen and self.has_secrets
+        self._told_of_stumping = False
         self.notices: list[str] = []  # remarks on the session itself, until they are taken
         self.caught_up = False  # whether nothing has changed since `catch_up`
         self.unsaved = False  # whether the last save failed
@@ -154,7 +155,11 @@ class Session:
         return bots.seed_for(self.history.setup.seed, self.history.setup.number)
 
     def _bot_answer(self, bot: str) -> Choice:
-        return bots.choose(self.history.state, bot, self._bot_seed)
+        choice, stumped = bots.decide(self.history.state, bot, self._bot_seed)
+        if stumped and not self._told_of_stumping:  # once, and of no seat, as it says something of what a bot has seen
+            self._told_of_stumping = True
+            self.notices.append("A bot has lost track of the secrets here. Whenever it does, it answers at random.")
+        return choice
 
     def play_bots(self, goal: Goal | None = None) -> None:
         """Until a person is asked. With a goal, a bot answers for the people until it is reached."""

@@ -68,7 +68,7 @@ def begin(request: Request, shared_screen: bool = False) -> Session:
 
 def look_ahead(session: Session) -> int | None:
     """How many choices a simulated game took. One that stopped at a fault is played up to it."""
-    from etchdsl.bots import batches
+    from etchdsl.bots import batches, loops
 
     setup = session.history.setup
     engine = "interpreter" if set(setup.seats) == {"random"} else "native"
@@ -76,6 +76,11 @@ def look_ahead(session: Session) -> int | None:
     batch = batches.play(job, setup.number, 1)
     if not batch.faults:
         return batch.choices[0]
+    if (
+        fault := batch.faults[setup.number]
+    ).hint == loops.HINT:  # its end would take long to reach, and show nothing new
+        session.notices.append(f"This game has no end: {fault.message}.")
+        return None
     session.play_bots(session.goal("end"))
     return None
 

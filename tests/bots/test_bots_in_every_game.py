@@ -1,16 +1,13 @@
 """The bots in the shipped games: they do not peek, they repeat, and they beat chance."""
 
 import pytest
+from bot_kit import hasty
 
 import etchdsl
 from etchdsl import bots, shipped
-from etchdsl.bots.batches import RECORDS, answers, job_for, play
+from etchdsl.bots.batches import RECORDS, answers, play
 from etchdsl.bots.searcher import Searcher
 from etchdsl.machine.backend import Effort
-
-
-def hasty(game, *names, **more):
-    return job_for(game, bots=names, **more)._replace(effort=Effort.HASTY)
 
 
 def positions(game, count):
@@ -31,7 +28,7 @@ def test_positions_that_a_seat_cannot_tell_apart_get_one_answer(name):
         twin = state.guess(seat, 99)
         assert twin.view(seat) == state.view(seat)
         differed += twin.cells != state.cells
-        assert searcher.decide(twin, bot, 5).key == searcher.decide(state, bot, 5).key
+        assert searcher.decide(twin, bot, 5).choice.key == searcher.decide(state, bot, 5).choice.key
     assert differed
 
 

@@ -1,19 +1,13 @@
 """Small games whose best play can be worked out on paper."""
 
-import json
-
 import pytest
-from click.testing import CliRunner
+from bot_kit import games
 from small_games import HEAD, load_rules
 
 from etchdsl import bots, load
-from etchdsl.bots.answers import MOST_HINTS
-from etchdsl.bots.batches import job_for, play
 from etchdsl.bots.searcher import Searcher
-from etchdsl.commands import main
 from etchdsl.diagnostics import UsageFault
 from etchdsl.game import PlayFault
-from etchdsl.machine.backend import Effort
 
 SOLO = HEAD.replace("2 players", "1 player") + "the table has:\n    gold: number\n"
 
@@ -21,10 +15,6 @@ SOLO = HEAD.replace("2 players", "1 player") + "the table has:\n    gold: number
 @pytest.fixture
 def solo(tmp_path):
     return lambda rules: load_rules(tmp_path, rules, SOLO)
-
-
-def games(game, count, *names, engine="native"):
-    return play(job_for(game, bots=names or ["quick"], engine=engine)._replace(effort=Effort.HASTY), 0, count)
 
 
 def test_a_bot_cannot_name_a_hidden_card(solo):
@@ -132,33 +122,6 @@ phase game:
     assert list(games(game, 3).choices) == [1, 1, 1]
 
 
-def test_two_bots_that_both_prefer_to_wait_still_finish(tmp_path):
-    rules = """
-phase game:
-    repeat:
-        each player in turn:
-            choose "Give up?":
-                "No"
-                "Yes": win for after(player) "Resigned."
-bots aim for 0
-"""
-    batch = games(load_rules(tmp_path, rules), 2)
-    assert not batch.faults
-    assert min(batch.choices) > 2000
-
-
-def test_a_menu_of_thousands_is_searched(solo):
-    game = solo("""
-phase game:
-    choose n from 1 to 20000 "How many?"
-    set gold to n
-    win "Over."
-score gold
-""")
-    assert games(game, 1).scores[0][0] > 19_900
-    assert len(bots.hint(game.start(), 0)) <= MOST_HINTS + 1
-
-
 def test_the_bots_do_not_steer_round_a_fault_in_the_rules(solo):
     game = solo("""
 phase game:
@@ -234,26 +197,3 @@ score points, highest wins
         "leads by 1.0",
         "about level",
     ]
-
-
-def test_simulate_says_when_the_bots_see_no_difference(solo, tmp_path):
-    def simulate(*more):
-        words = ["simulate", str(tmp_path / "small.rules"), "--games", "1", "--engine", "interpreter", *more]
-        return CliRunner().invoke(main, words)
-
-    rules = """
-phase game:
-    repeat 3 times:
-        choose n from 0 to 9 "Which number?"
-        increase gold by n
-        roll die from 1 to 2
-    if gold is 3 * 9:
-        win "Rich."
-    lose "Poor."
-"""
-    solo(rules + "bots aim for 0")
-    assert "cannot tell good play from bad" in simulate().stdout
-    solo(rules + "bots aim for gold")
-    result = simulate("--json")
-    assert json.loads(result.stdout)["seats"][0]["wins"] == 1
-    assert "cannot tell" not in result.stderr

@@ -1,7 +1,14 @@
 """The searching bots, as a kernel, so that their inner loops are native code.
 
-On one guess, a bot lists its best plans (plans.py, trees.py). It compares them on more guesses
-(race.py), playing on from the end of each (rollouts.py) to a position that has a worth (worth.py).
-Then it gives the winner's first answer. It keeps no plan: its answer follows from what the seat
-knows and from the seed, however the position came about.
+A bot keeps no plan: its answer follows from what the seat knows and from the seed, however the
+position came about. For each choice, `kernel` takes these steps.
+
+guesses     put a guess in place of the real position
+candidates  shuffle the answers, and sift them if they are very many
+plans       list the most promising plans on that guess, by the two ways through `trees`
+race        compare them on more guesses. The winner's first answer is given
+
+rollouts    play on from the end of a plan
+worth       say what the position that they reach is worth
+workspace   the memory and the small routines that all of these share
 """

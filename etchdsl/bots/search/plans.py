@@ -1,6 +1,6 @@
 """List a seat's most promising plans, on one guess. A plan is its answers up to the first thing it cannot foresee."""
 
-from etchdsl.bots.search.trees import Tree
+from etchdsl.bots.search.trees import LEAF_STEPS, Tree
 from etchdsl.bots.search.workspace import LOWEST, Memo, Workspace, below
 from etchdsl.bots.search.worth import points
 from etchdsl.machine.builder import Builder
@@ -8,10 +8,10 @@ from etchdsl.machine.instructions import NOTHING, Operand, Reg
 from etchdsl.machine.program import STATUS, Status
 
 MOST_PLANS = 128  # room for a budget's settled, open and secret plans together
+# The parts of the list: the best settled plans, the best open ones, and all the open ones or a fair sample.
 _SETTLED, _OPEN, _EVERY = range(3)
 _FEW_PLANS = 24  # so many open plans all enter the race
 _FEW_FOR_PLAYOUTS = 100  # and so many where there is no aim, since one random playout says even less
-_LEAF_STEPS = 4  # judging the plans may take this many times the steps allowed for finding them
 _FEW_ANSWERS = 4  # up to so many first answers, each gets a climb of its own
 
 
@@ -35,16 +35,12 @@ class Shortlist:
         self._open_met, self._most_open = scratch(), scratch()
         self._hurried = scratch()  # 1 if a walk is of no use once it has met more than a few open plans
         self._judged = Memo(space.program, 12, 1)
-        self._tree = Tree(space, "outer", sees_on=False)
-        with space.function("empty", 1) as b:
-            self._empty(b)
-        with space.function("offer", 4) as b:
-            self._offer(b)
-        with space.function("meet", 2) as b:
-            self._meet(b)
+        self._tree = Tree(space, "outer", sees_on=False, widens=True)
+        space.define("empty", 1, self._empty)
+        space.define("offer", 4, self._offer)
+        space.define("meet", 2, self._meet)
         self._tree.write(lambda b, seat, length: space.call(b, "meet", seat, length))
-        with space.function("list plans", 1) as b:
-            self._list(b)
+        space.define("list plans", 1, self._list)
 
     def first_answer(self, b: Builder, plan: Operand) -> Reg:
         return b.load(self.paths, plan * self.space.depth)
@@ -89,6 +85,7 @@ class Shortlist:
             b.store(self._floors, kind, floor)
 
     def _meet(self, b: Builder) -> None:
+        """Judge the plan that the tree has just reached, and list it where it belongs."""
         space, (seat, length) = self.space, b.parameters
         status, key, worth = b.load(STATUS), b.variable(-1), b.variable()
         over = b.eq(status, Status.OVER.value)
@@ -123,7 +120,7 @@ class Shortlist:
         return b.load(self._open_met) <= b.load(self._most_open)
 
     def _allow(self, b: Builder, steps: Operand) -> Operand:
-        b.store(self._tree.deadline, 0, b.load(self.space.spent) + steps * _LEAF_STEPS)
+        b.store(self._tree.deadline, 0, b.load(self.space.spent) + steps * LEAF_STEPS)
         return steps
 
     def _walk(self, b: Builder, seat: Reg, deepest: Operand) -> Operand:
@@ -161,13 +158,13 @@ class Shortlist:
                     space.call(b, "empty", _OPEN)
                 b.give()
             walked.set(0)
-        with b.when(walked):
-            b.give(space.call(b, "empty", _EVERY))
-        with b.block() as climbed:
-            with b.when(answers > _FEW_ANSWERS):
-                tree.call(b, "climb", seat, self._allow(b, space.allowed(b, "climb")), NOTHING)
-                b.jump(climbed)
-            with b.count(0, answers) as (place, _):
-                steps = self._allow(b, space.allowed(b, "climb") // answers)
-                tree.call(b, "climb", seat, steps, b.load(tree.menus, place))
+        with b.when(b.eq(walked, 0)):
+            self._climb(b, seat, answers)
         space.call(b, "empty", _EVERY)
+
+    def _climb(self, b: Builder, seat: Reg, answers: Reg) -> None:
+        tree, steps = self._tree, self.space.allowed(b, "climb")
+        with b.when(answers > _FEW_ANSWERS):
+            tree.call(b, "climb", seat, self._allow(b, steps), NOTHING)
+        with b.when(answers <= _FEW_ANSWERS), b.count(0, answers) as (place, _):
+            tree.call(b, "climb", seat, self._allow(b, steps // answers), b.load(tree.menus, place))

@@ -1,16 +1,13 @@
 """Compare the listed plans over fresh guesses. All meet the same guesses, and those that fall behind drop out."""
 
+from etchdsl.bots.search.guesses import Guesses
 from etchdsl.bots.search.plans import MOST_PLANS, Shortlist
-from etchdsl.bots.search.workspace import LOWEST, Workspace
+from etchdsl.bots.search.workspace import Workspace
 from etchdsl.bots.search.worth import points
-from etchdsl.compiler.secrets.guess import TOO_ROUGH
 from etchdsl.machine.builder import Builder
-from etchdsl.machine.instructions import Operand, Reg, Region, Space
-from etchdsl.machine.program import CHOICES, QUEUE_USED
+from etchdsl.machine.instructions import Operand, Reg
 
 MOST_GUESSES = 1024  # in one heat; each plan's worth on each is kept
-_MOST_ROUGH = 3  # a replay that fails takes long, and the next would most likely fail too
-_GUESS_STEPS = 8  # about what a guess costs
 _GAP_BITS = 16  # gaps are scaled down to this, so that their squares can be added up
 _ROUNDS = 4  # by the end of the budget, the field has been halved so many times
 _CROWD, _CROWD_STEPS = 16, 3000  # a race of random playouts gets so many more steps for so many plans
@@ -18,67 +15,30 @@ _ENOUGH_GUESSES = 32  # to have met the rare outcomes of a gamble
 
 
 class Race:
-    """Adds `race(seat, seed, to_the_end)`, which gives the best plan. It starts from the real state and a shortlist.
+    """Adds `race(seat, seed, to_the_end)`, which gives the best plan. It starts from a shortlist.
 
     It stops once the plans that are left agree on their first answer, unless `to_the_end`.
     """
 
-    def __init__(self, space: Workspace, plans: Shortlist) -> None:
-        self.space, self.plans, scratch = space, plans, space.program.scratch
-        self._state = Region(Space.STATE, 0, len(space.program.opening))
-        self._real, self._guessed = scratch(self._state.size), space.shelf()
-        self._rough = scratch()  # how many guesses have come out rough in this search
-        self.stumped = scratch()  # 1 if no fair guess was found, so that there is nothing to search
+    def __init__(self, space: Workspace, plans: Shortlist, guesses: Guesses) -> None:
+        self.space, self.plans, self.guesses, scratch = space, plans, guesses, space.program.scratch
         self.samples = scratch(MOST_PLANS * MOST_GUESSES)  # for each plan, its worth on each guess
-        self.guesses = scratch()
+        self.sampled = scratch()  # how many guesses the latest heat took
         self._field = scratch(MOST_PLANS)  # the plans still in the race, best first
         self._left = scratch()
         self._totals = scratch(MOST_PLANS)
         self._traces = scratch(MOST_PLANS)  # a hash of where each plan has led, on all the guesses
-        for name, parameters, write in (
-            ("guess", 3, self._guess), ("follow", 3, self._follow), ("rank", 0, self._rank),
-            ("is behind", 3, self._is_behind), ("heat", 6, self._heat), ("race", 3, self._race),
-        ):  # fmt: skip
-            with space.function(name, parameters) as b:
-                write(b)
-
-    def save_real(self, b: Builder) -> None:
-        self._copy_real(b, self._real, self._state)
-
-    def restore_real(self, b: Builder) -> None:
-        self._copy_real(b, self._state, self._real)
-
-    def _copy_real(self, b: Builder, to: Region, source: Region) -> None:
-        """The position, and the masks beyond it, which only a guess reads."""
-        program = self.space.program
-        b.copy(to, 0, source, 0, b.load(source, QUEUE_USED.start) + program.fixed_cells)
-        if program.to_guess:
-            b.copy(to, program.position_cells, source, program.position_cells, to.size - program.position_cells)
-
-    def _guess(self, b: Builder) -> None:
-        """The only reader of the real position. Even the count of choices goes, as it tells who had no choice."""
-        seat, seed, number = b.parameters
-        self.restore_real(b)
-        rough = b.select(number < 0, 0, b.load(self._rough))
-        is_unfair = b.call(TOO_ROUGH, seat) if TOO_ROUGH in self.space.program.functions else None
-        fits = b.call("guess", seat, b.hash(seed, number), rough < _MOST_ROUGH)
-        b.store(self._rough, 0, rough + 1 - fits)
-        b.store(self.stumped, 0, 0)
-        if is_unfair is not None:  # in place of such a rough guess, the search's first serves again
-            with b.when(is_unfair > fits):
-                self.restore_real(b)
-                b.store(self.stumped, 0, number < 0)
-                with b.when(number >= 0):
-                    b.call("guess", seat, b.hash(seed, -1), 1)
-        b.store(CHOICES, 0, 0)
-        b.store(self.space.first_points, 0, LOWEST)
-        self.space.spend(b, _GUESS_STEPS)
+        space.define("follow", 3, self._follow)
+        space.define("rank", 0, self._rank)
+        space.define("is behind", 3, self._is_behind)
+        space.define("heat", 6, self._heat)
+        space.define("race", 3, self._race)
 
     def _follow(self, b: Builder) -> None:
         """Play a plan for as long as this guess allows it, and judge where it leads."""
         space, (seat, plan, beyond) = self.space, b.parameters
         length = b.load(self.plans.lengths, plan)
-        space.restore(b, self._guessed)
+        self.guesses.again(b)
         with b.count(0, length) as (index, loop):
             answer = b.load(self.plans.paths, plan * space.depth + index)
             with b.when(index):
@@ -90,6 +50,7 @@ class Race:
         b.give(space.call(b, "judge", seat, beyond) - length)
 
     def _rank(self, b: Builder) -> None:
+        """Sort the field by its totals. Equals keep their order."""
         with b.count(1, b.load(self._left)) as (index, _):
             plan, place = b.load(self._field, index), b.variable(index)
             with b.loop() as loop:
@@ -163,27 +124,33 @@ class Race:
             gamble.set(gamble | self.plans.is_open(b, plan))
         with b.count(0, MOST_GUESSES) as (guess, guesses):
             b.jump_unless(to_the_end | self._disagree(b), guesses.done)
-            space.call(b, "guess", seat, seed, guess)
-            space.save(b, self._guessed)
-            with b.count(0, b.load(self._left)) as (index, _):
-                worth = space.call(b, "follow", seat, plan := b.load(self._field, index), beyond)
-                space.contrast(b, points(worth))
-                b.store(self.samples, plan * MOST_GUESSES + guess, worth)
-                b.store(self._totals, plan, b.load(self._totals, plan) + worth)
-            b.store(self.guesses, 0, done := guess + 1)
+            self._sample(b, seat, seed, guess, beyond)
+            b.store(self.sampled, 0, done := guess + 1)
             space.call(b, "rank")
             used = b.load(space.spent) - start
             b.jump_if(done < 2, guesses.again)
             b.jump_if(used >= steps, guesses.done)
-            with b.when(b.eq(decisive, 0)):
-                b.jump_if(done >= b.select(gamble, _ENOUGH_GUESSES, 2), guesses.done)
+            with b.when(decisive):
+                self._thin_out(b, entered, used * _ROUNDS // steps, done, gamble)
                 b.jump(guesses.again)
-            round = used * _ROUNDS // steps
-            b.store(self._left, 0, b.min(b.load(self._left), b.max(2, entered >> round)))
-            enough = b.eq(gamble, 0) | (round > 0) | (done >= _ENOUGH_GUESSES)
-            due = b.eq(done % ((done >> 3) + 1), 0)  # a test reads every sample, so they grow rarer
-            with b.when(enough & due & (done >= space.allowed(b, "least_guesses"))):
-                self._drop_stragglers(b, done)
+            b.jump_if(done >= b.select(gamble, _ENOUGH_GUESSES, 2), guesses.done)
+
+    def _sample(self, b: Builder, seat: Reg, seed: Reg, guess: Reg, beyond: Reg) -> None:
+        """Every plan in the field meets one more guess."""
+        self.guesses.make(b, seat, seed, guess)
+        with b.count(0, b.load(self._left)) as (index, _):
+            worth = self.space.call(b, "follow", seat, plan := b.load(self._field, index), beyond)
+            self.space.contrast(b, points(worth))
+            b.store(self.samples, plan * MOST_GUESSES + guess, worth)
+            b.store(self._totals, plan, b.load(self._totals, plan) + worth)
+
+    def _thin_out(self, b: Builder, entered: Reg, halvings: Operand, done: Operand, gamble: Reg) -> None:
+        """The field shrinks as the budget goes, and sooner where plans are clearly behind."""
+        b.store(self._left, 0, b.min(b.load(self._left), b.max(2, entered >> halvings)))
+        enough = b.eq(gamble, 0) | (halvings > 0) | (done >= _ENOUGH_GUESSES)
+        due = b.eq(done % ((done >> 3) + 1), 0)  # a test reads every sample, so they grow rarer
+        with b.when(enough & due & (done >= self.space.allowed(b, "least_guesses"))):
+            self._drop_stragglers(b, done)
 
     def _disagree(self, b: Builder) -> Operand:
         first, differs = self.plans.first_answer(b, b.load(self._field)), b.variable(0)

@@ -1,5 +1,7 @@
 """Judge the end of a plan, on one guess, by playing on from it."""
 
+from functools import partial
+
 from etchdsl.bots.search.trees import Tree
 from etchdsl.bots.search.workspace import LOWEST, STUCK, Workspace, below
 from etchdsl.machine.builder import Builder
@@ -27,14 +29,11 @@ _AUTO_BITS = 2  # an answer that does not pause costs about a quarter of a step
 def write_judge(space: Workspace) -> None:
     """Adds `judge(seat, beyond)`, which gives a worth. MENU must be filled, and the position is used up."""
     if not space.program.has_aim:
-        with space.function("judge", 2) as b:
-            _play_out(space, b)
+        space.define("judge", 2, partial(_play_out, space))
         return
     _write_greedy(space)
-    with space.function("roll out", 2) as b:
-        _roll_out(space, b)
-    with space.function("judge", 2) as b:
-        _recall(space, b)
+    space.define("roll out", 2, partial(_roll_out, space))
+    space.define("judge", 2, partial(_recall, space))
 
 
 def _play_out(space: Workspace, b: Builder) -> None:

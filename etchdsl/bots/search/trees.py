@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from etchdsl import limits
-from etchdsl.bots.search.workspace import LOWEST, Memo, Workspace, below
+from etchdsl.bots.search.workspace import LOWEST, WIDE, Memo, Workspace, below
 from etchdsl.bots.search.worth import points
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import NOTHING, Operand, Reg
@@ -11,6 +11,7 @@ from etchdsl.machine.program import ASKED, MENU, MENU_SIZE, SEED
 
 Leaf = Callable[[Builder, Reg, Operand], Operand]  # (builder, seat, the plan's length) gives the plan's worth
 
+LEAF_STEPS = 4  # judging the plans may take this many times the steps allowed for finding them
 _WHOLE = 2**30  # the whole tree, as a share
 _LOOK_EVERY = 256  # steps between two looks at how much of the tree is left
 _HOPELESS = 16  # merging saves much, so a walk gives up early only if it seems this many times too long
@@ -28,27 +29,24 @@ class Tree:
 
     Both stop at a horizon, at another seat's choice, and at a reveal unless `sees_on`. There they
     call the leaf, with the plan in `path`. They also give up once the steps spent, those of the
-    leaves included, pass `deadline`.
+    leaves included, pass `deadline`. A walk that `widens` gets extra steps for the widest menu on its way.
     """
 
-    def __init__(self, space: Workspace, name: str, sees_on: bool) -> None:
-        self.space, self.name, self.sees_on = space, name, sees_on
+    def __init__(self, space: Workspace, name: str, sees_on: bool, widens: bool = False) -> None:
+        self.space, self.name, self.sees_on, self.widens = space, name, sees_on, widens
         scratch = space.program.scratch
         self.path, self.deadline = scratch(space.depth), scratch()
         self.positions, self.met = space.shelf(space.depth), Memo(space.program, 13, 1)
-        self.menus = scratch(limits.MENU)  # those along the path, end to end
+        self.menus = scratch(2 * limits.MENU)  # those along the path, end to end
         self.ends = scratch(space.depth + 1)  # a menu starts where the last ends
         self.cursors = scratch(space.depth)
 
     def write(self, leaf: Leaf) -> None:
-        with self.space.function(f"{self.name} plant") as b:
-            self._push(b, 0)
-        with self.space.function(f"{self.name} share", 1) as b:
-            self._share(b, b.parameters[0])
-        with self.space.function(f"{self.name} walk", 3) as b:
-            self._walk(b, leaf)
-        with self.space.function(f"{self.name} climb", 3) as b:
-            self._climb(b, leaf)
+        define = self.space.define
+        define(f"{self.name} plant", 0, lambda b: self._push(b, 0))
+        define(f"{self.name} share", 1, lambda b: self._share(b, b.parameters[0]))
+        define(f"{self.name} walk", 3, lambda b: self._walk(b, leaf))
+        define(f"{self.name} climb", 3, lambda b: self._climb(b, leaf))
 
     def call(self, b: Builder, function: str, *arguments: Operand) -> Reg:
         return self.space.call(b, f"{self.name} {function}", *arguments)
@@ -82,7 +80,7 @@ class Tree:
 
     def _walk(self, b: Builder, leaf: Leaf) -> None:
         space, (seat, allowed, deepest) = self.space, b.parameters
-        depth, steps, in_place = b.variable(0), b.variable(0), b.variable(1)
+        depth, steps, in_place, widest = b.variable(0), b.variable(0), b.variable(1), b.variable(WIDE)
         self.met.clear(b)
         space.restore(b, self.positions)
         b.store(self.cursors, 0, 0)
@@ -115,6 +113,11 @@ class Tree:
             b.jump_if(known & (self.met.read(b, entry) <= length), loop.again)
             self.met.write(b, entry, key, length)
             b.jump_if(b.load(self.ends, length) + b.load(MENU_SIZE) > self.menus.size, loop.done)
+            if self.widens:
+                with b.when((more := b.load(MENU_SIZE) - widest) > 0):
+                    widest.set(widest + more)
+                    allowed.set(allowed + more)
+                    b.store(self.deadline, 0, b.load(self.deadline) + more * LEAF_STEPS)
             self._push(b, length)
             depth.set(length)
             in_place.set(1)

@@ -1,6 +1,6 @@
 """The memory that a search works in, and the small routines that all its parts share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from etchdsl import limits
@@ -22,6 +22,7 @@ from etchdsl.machine.program import (
 
 STUCK = Status.FRESH.value  # the status that a search gives to a position after a fault
 LOWEST = -(2**61)  # below the worth of any position
+WIDE = 100  # more answers than this would not all find a place in the shortlist
 _DEEPEST = 40  # answers in one plan
 _STACK_CELLS = 1_000_000  # a game with a huge position gets shorter plans instead of more memory
 _FUEL_BITS = 8  # as a power of two: the loop turns that take about as long as a search's step
@@ -44,14 +45,22 @@ class Workspace:
         self._write_fingerprint()
         self._write_offered()
 
+    @staticmethod
+    def name(name: str) -> str:
+        return f"search: {name}"
+
     @contextmanager
     def function(self, name: str, parameters: int = 0) -> Iterator[Builder]:
-        b = Builder(f"search: {name}", parameters)
+        b = Builder(self.name(name), parameters)
         yield b
         self.program.add(b.finish())
 
+    def define(self, name: str, parameters: int, write: Callable[[Builder], None]) -> None:
+        with self.function(name, parameters) as b:
+            write(b)
+
     def call(self, b: Builder, name: str, *arguments: Operand) -> Reg:
-        return b.call(f"search: {name}", *arguments)
+        return b.call(self.name(name), *arguments)
 
     def allowed(self, b: Builder, what: str) -> Reg:
         return b.load(self.budget, Budget._fields.index(what))
@@ -60,6 +69,7 @@ class Workspace:
         b.store(self.spent, 0, b.load(self.spent) + steps)
 
     def contrast(self, b: Builder, points: Operand) -> None:
+        """Note how a plan has fared, for `telling`."""
         first = b.load(self.first_points)
         b.store(self.first_points, 0, first_known := b.select(b.eq(first, LOWEST), points, first))
         b.store(self.telling, 0, b.load(self.telling) | b.ne(first_known, points))

@@ -1,11 +1,15 @@
-"""What a position is worth to a seat, as one number.
+"""What a position is worth to a seat and its partners, as one number.
 
 A win adds WON and a loss takes it away, so that either outranks any aim. Next comes the aim or the
 score, in POINTs. Last, each answer on the way costs 1, so that a bot never goes round a loop for
-nothing.
+nothing. Where the goal is not the win, only the score counts at the end.
 """
 
+from collections.abc import Callable
+
+from etchdsl.bots.goals import Goal
 from etchdsl.bots.search.workspace import STUCK, Workspace
+from etchdsl.compiler import Plan
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import FAULTED, Op, Operand
 from etchdsl.machine.program import CHOICES, DRAWN, PLAYERS, STATUS, WINNERS, Status
@@ -22,39 +26,73 @@ def points(worth: Operand) -> Operand:
     return worth + (POINT - 1) >> POINT_BITS
 
 
-def write_worth(space: Workspace, by_margin: bool) -> None:
-    """Adds `worth(seat)`. `by_margin` goes by the lead in score alone, which tells more than who came first."""
-    program = space.program
-    with space.function("worth", 1) as b:
+class Worth:
+    """Adds `worth(seat)`."""
+
+    def __init__(self, space: Workspace, plan: Plan, goal: Goal) -> None:
+        self.space, self.program, self.rules, self.goal = space, space.program, plan.rules, goal
+        self.is_personal = plan.timing.is_personal
+        if self.program.has_aim:
+            space.define("aim", 1, self._aim)
+        space.define("worth", 1, self._worth)
+
+    def _worth(self, b: Builder) -> None:
         (seat,) = b.parameters
         status, delay = b.load(STATUS), b.min(b.load(CHOICES), _MOST_DELAY)
         over, stuck = b.eq(status, Status.OVER.value), b.eq(status, STUCK)
-        if program.has_aim:
+        if self.program.has_aim:
             with b.when(b.eq(over | stuck, 0)):
-                b.give(_scaled(b, b.call("aim", seat)) - delay)
-        score = b.select(over, _margin(space, b, seat) if by_margin else _score(space, b, seat), 0)
-        if by_margin:
+                b.give(_scaled(b, self.space.call(b, "aim", seat)) - delay)
+        won, lost = over & b.load(WINNERS) >> seat, over & ~b.load(WINNERS) >> seat & b.eq(b.load(DRAWN), 0)
+        if self.goal is Goal.LEAD:
+            b.give(b.select(over, self._lead(b, seat, won - lost), 0))
+        score = b.select(over, self._score(b, seat), 0)
+        if self.goal is Goal.SCORE:
             b.give(_scaled(b, score))
-        with b.when(over & b.load(WINNERS) >> seat):
+        with b.when(won):
             b.give(_scaled(b, score) + WON - delay)
-        if program.has_aim:  # It still tells a near miss from a rout, unless it has no meaning at the end.
-            aim = b.result(Op.TRY, (seat,), "aim")
+        if self.program.has_aim:  # It still tells a near miss from a rout, unless it has no meaning at the end.
+            aim = b.result(Op.TRY, (seat,), self.space.name("aim"))
             score = b.select(b.eq(aim, FAULTED), 0, aim)
         # A fault is no loss: bots that steered round it would hide it from the designer.
-        b.give(_scaled(b, score) - b.select(over & b.eq(b.load(DRAWN), 0), WON, delay))
+        b.give(_scaled(b, score) - b.select(lost, WON, delay))
+
+    def _aim(self, b: Builder) -> None:
+        (seat,), rules = b.parameters, self.rules
+        sides = 1 if rules.together else rules.teams
+        if sides and rules.aim and self.is_personal(rules.aim):
+            b.give(_side_total(b, seat, sides, lambda partner: b.call("aim", partner)))
+        b.give(b.call("aim", seat))
+
+    def _score(self, b: Builder, seat: Operand) -> Operand:
+        """The rules have already pooled the scores of a team, but not of players who are all together."""
+        score = self.rules.values.get("score")
+        if self.rules.together and score and self.is_personal(score):
+            return _side_total(b, seat, 1, lambda partner: self._own_score(b, partner))
+        return self._own_score(b, seat)
+
+    def _own_score(self, b: Builder, seat: Operand) -> Operand:
+        return b.load(self.program.scores, seat) * (-1 if self.program.lowest_wins else 1)
+
+    def _lead(self, b: Builder, seat: Operand, result: Operand) -> Operand:
+        """The sum of the seat's leads over the others. `result` is 1 for a win and -1 for a loss.
+
+        It breaks a tie, and it outranks the lead where an ending has overruled the scores.
+        """
+        own, lead, upset = self._own_score(b, seat), b.variable(0), b.variable(0)
+        with b.count(0, b.load(PLAYERS)) as (other, _):
+            lead.set(lead + (gap := own - self._own_score(b, other)))
+            upset.set(upset | (gap * result < 0) & (b.load(WINNERS) >> other ^ b.load(WINNERS) >> seat))
+        return _scaled(b, b.select(lead, lead, result)) + upset * result * WON
+
+
+def _side_total(b: Builder, seat: Operand, sides: int, figure: Callable[[Operand], Operand]) -> Operand:
+    """Seats join the sides in turn."""
+    total = b.variable(0)
+    with b.count(seat % sides, b.load(PLAYERS), sides) as (partner, _):
+        total.set(total + figure(partner))
+    return total
 
 
 def _scaled(b: Builder, number: Operand) -> Operand:
     return b.max(b.min(number, _MOST_POINTS), -_MOST_POINTS) * POINT
-
-
-def _score(space: Workspace, b: Builder, seat: Operand) -> Operand:
-    return b.load(space.program.scores, seat) * (-1 if space.program.lowest_wins else 1)
-
-
-def _margin(space: Workspace, b: Builder, seat: Operand) -> Operand:
-    """The sum of the seat's leads over the others; alone, its score."""
-    own, lead = _score(space, b, seat), b.variable(0)
-    with b.count(0, b.load(PLAYERS)) as (other, _):
-        lead.set(lead + own - _score(space, b, other))
-    return b.select(b.eq(b.load(PLAYERS), 1), own, lead)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from etchdsl.bots.goals import Goal, goal_of
 from etchdsl.diagnostics import Place, counted
 from etchdsl.playtest.estimates import RISK, Column, Estimate, paired_mean, paired_rate, share
 from etchdsl.playtest.report.finding import Finding, Opinion, Rank, agrees, second_opinion
@@ -33,7 +34,11 @@ def find(study: Study) -> Iterator[Finding]:
         yield from _draws(study)
     else:
         yield _win_rate(study)
-    yield _skill(study)
+    yield (skill := _skill(study))
+    doubts = study.doubts._replace(weakness="") if skill.rank is Rank.NO_SKILL else study.doubts
+    for doubt in doubts.said:
+        headline, _, detail = doubt.partition(". ")
+        yield Finding(Rank.NO_SKILL, "skill", f"{headline}.", detail, study.opens(0))
     for varied in study.varied:
         for name in varied.values:
             yield from _option(study, varied, name)
@@ -140,6 +145,10 @@ def _skill(study: Study) -> Finding:
         further = ", and deeper thought pays further" if depth.verdict == "higher" else ""
         rank = Rank.OVERVIEW if study.rivals else Rank.NOTE
         return Finding(rank, "skill", f"Skill matters{further}.", detail)
+    if goal_of(study.game) is Goal.SCORE:  # a good player may well win less often
+        scores = [f"{run.mean_score() or 0:z,.2f}" for run in (random, quick, strong)]
+        detail += f" Their mean scores are {listed(scores)}."
+        return Finding(Rank.NOTE, "skill", "The bots play for the score, and not to win often.", detail)
     if thought.high >= LITTLE_SKILL:
         headline = "These games are too few to tell how far skill matters."
         return Finding(Rank.NOTE, "skill", headline, detail)

@@ -9,6 +9,7 @@ from etchdsl.bots.batches import CHOICES, LINES, RECORDS, Job, job_for
 from etchdsl.diagnostics import printable
 from etchdsl.game import Game
 from etchdsl.game.options import Options
+from etchdsl.playtest.doubts import Doubts, doubts
 from etchdsl.playtest.replays import replay_command
 from etchdsl.playtest.report import weights
 from etchdsl.playtest.report.inventory import Inventory, inventory
@@ -50,6 +51,7 @@ class Study(NamedTuple):
     reweighed: dict[str, dict[str, Weight]]  # by card and bot, for the cards that tower over the rest
     weighable: list[str]  # the cards that have something to lose
     played: int
+    doubts: Doubts
 
     @property
     def bot(self) -> str:
@@ -133,6 +135,7 @@ def study(
     seconds += sum(sizes[bots] * cost for bots, cost in seatings.items())
     with playing(workers, seconds) as player:
         main = player.run(game, job_of([bot]), games, costs[bot])
+        doubted = doubts(workers, game, [main])
         weighing = weights.plan(changes, main, rivals, to_weigh)
         weighed = weights.weigh(player, game, main, rivals, weighing, costs[bot])
         varied = [Varied(grid, {}) for grid in grids]
@@ -159,7 +162,9 @@ def study(
                 for each in others
             }
         played += player.played
-    return Study(game, name, known, rivals, main, by_bot, duels, varied, weighed, reweighed, list(changes), played)
+    return Study(
+        game, name, known, rivals, main, by_bot, duels, varied, weighed, reweighed, list(changes), played, doubted
+    )
 
 
 def _cells(grid: dict[str, list[Value]]) -> list[dict[str, Value]]:
