@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from etchdsl import limits, shipped
-from etchdsl.diagnostics import Place, Report, suggest
+from etchdsl.diagnostics import Place, Report, UsageFault, suggest
 
 ALLOW = "ETCH_ALLOW_FOLDERS"  # the variable in which the user lists further folders, as in PATH
 _DRIVE = re.compile(r"[A-Za-z]:/")
@@ -89,6 +89,8 @@ class Sources:
                 return False
             try:
                 self.files[name] = self._fetch(name)
+            except UsageFault:  # it says more than "no such file" would
+                raise
             except (OSError, ValueError):
                 return False
         return True

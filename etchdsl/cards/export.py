@@ -36,6 +36,8 @@ def export_files(schema: Schema, cards: CardSet, format: str) -> tuple[dict[str,
     listing: list[Exported] = []
     for name, type in schema.card_types.items():
         of_type, tab = cards.by_type[name], None
+        if not type.copies_column:  # then a card's copies were rows that repeat
+            of_type = [card for card in of_type for _ in range(card.copies // max(1, type.copies_each) or 1)]
         stem = snake(name)
         if any(file.startswith(f"{stem}.") for file in files):
             stem += f"_{len(listing)}"
@@ -55,7 +57,7 @@ def export_files(schema: Schema, cards: CardSet, format: str) -> tuple[dict[str,
             menus[tab] = writing.menus(schema, type, tabs[tab][0])
         else:
             raise UsageFault(f"there is no format `{format}`. Use one of: csv, xlsx, yaml, schema.")
-        listing.append(Exported(name, file, tab, len(of_type)))
+        listing.append(Exported(name, file, tab, len(cards.by_type[name])))
     if tabs:
         files[WORKBOOK] = writing.as_workbook(tabs, menus)
     if format != "schema":

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack, contextmanager
@@ -15,13 +16,13 @@ from etchdsl.diagnostics import UsageFault
 
 T = TypeVar("T")
 
-WAIT_SECONDS = 15  # for the scheduler to answer, and again for a first worker
+WAIT_SECONDS = 15  # for the scheduler to answer, for a first worker, and for another once all are gone
 _SAME_ETCH = "Install the same Etch, with `cluster`, for the scheduler and every worker."
 
 
 @contextmanager
-def connect(address: str) -> Iterator[tuple[Executor, int]]:
-    """The cluster and its number of threads. Dask gives a dead worker's batches to the others."""
+def connect(address: str) -> Iterator[tuple[Executor, int, Callable[[], None]]]:
+    """The cluster, its threads, and a check to make while waiting. Dask gives a dead worker's batches to others."""
     try:
         from distributed import Client, KilledWorker
         from distributed.comm.addressing import resolve_address
@@ -45,13 +46,26 @@ def connect(address: str) -> Iterator[tuple[Executor, int]]:
             client.run(_checked, fingerprint(), int)
         except (ImportError, AttributeError):
             raise UsageFault(f"a worker cannot load Etch. {_SAME_ETCH}") from None
+        empty_since: float | None = None
+
+        def watch() -> None:
+            """Dask would wait for ever for a new worker."""
+            nonlocal empty_since
+            try:
+                empty_since = None if client.nthreads() else empty_since or time.monotonic()
+            except OSError:
+                raise silent from None
+            if empty_since and time.monotonic() - empty_since > WAIT_SECONDS:
+                raise UsageFault(f"the cluster's last worker has gone. Start some with: dask worker {address}")
+
+        silent = UsageFault(f"the scheduler at {address} stopped answering.")
         try:
-            yield pool, sum(client.nthreads().values())
+            yield pool, sum(client.nthreads().values()), watch
         except KilledWorker:
             raise UsageFault("worker after worker died on the same batch. Give each one 500 MB or more.") from None
         except Exception:
             if client.status != "running":
-                raise UsageFault(f"the scheduler at {address} stopped answering.") from None
+                raise silent from None
             raise
 
 

@@ -42,7 +42,7 @@ def simulate(
     job = job._replace(channels=RECORDS if log else 0)
     workers.prepare(job)
     totals, start = Totals(job), time.perf_counter()
-    with closing(workers.play(job, games, partial(_digest, job), first, advance)) as results:
+    with closing(workers.play(job, games, partial(_digest, job), first, advance, stopping)) as results:
         for part, lines in results:
             if may_give_up and not totals.games and games > _ENOUGH and _runs_away(job, part, first):
                 return simulate(workers, job, _ENOUGH, first, log, advance, stopping)
@@ -52,6 +52,8 @@ def simulate(
                 log.flush()
             if stopping():
                 break
+        if stopping() and not totals.games:  # there is nothing to sum up
+            raise KeyboardInterrupt
         return Simulation(totals, games, time.perf_counter() - start)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from etchdsl.diagnostics import UsageFault
 from etchdsl.game import Game, load, locate
 from etchdsl.game.differences import card_differences, rule_differences
+from etchdsl.playtest.git import GitFault
 from etchdsl.playtest.revisions import at_revision
 
 
@@ -31,6 +32,8 @@ def versions(before: str, after: str | None, changes: Sequence[str]) -> tuple[Ve
     hint = "Name a second version, or try a change with --set CARD.FIELD=VALUE."
     try:
         last = _version(name, "HEAD", ())
+    except GitFault:
+        raise
     except UsageFault:
         raise UsageFault(f"there is nothing to compare {name} with. {hint}") from None
     if not card_differences(last.game, now.game) and not rule_differences(last.game, now.game):
@@ -55,6 +58,9 @@ def _split(side: str, other: str | None) -> tuple[str, str | None]:
         try:
             name = _split(other, None)[0]
             at_revision(name, side)
+        except GitFault as fault:
+            if not side.endswith(".rules"):
+                raise GitFault(f"there is no game called `{side}`, and {fault}") from None
         except UsageFault:
             pass
         else:

@@ -6,7 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from itertools import cycle
 from typing import NamedTuple, TypeVar
@@ -20,12 +20,14 @@ BATCH_SECONDS = 0.05  # Ctrl-C waits for the batches under way, and their events
 CLUSTER_BATCH_SECONDS = 0.5  # far longer than a task takes to send
 PROCESS_SECONDS = 3.0  # a process must load the game again, so it needs this much work to pay
 WARMING = 50  # the first games are slow, and say little about the rest
+WATCH_SECONDS = 0.25  # between looks at the cluster and at Ctrl-C, which on Windows cannot end a wait
 AHEAD = 3  # batches handed out for each worker, so that one long game leaves nobody idle
 
 
 class Workers(NamedTuple):
     size: int = 1
     cluster: Executor | None = None
+    watch: Callable[[], None] = lambda: None  # raises if waiting for a batch has become hopeless
 
     def prepare(self, job: Job) -> None:
         """Load and compile now, if the games are to be played here."""
@@ -33,7 +35,13 @@ class Workers(NamedTuple):
             runner(job)
 
     def play(
-        self, job: Job, games: int, digest: Callable[[Batch], T], first: int = 0, advance: Advance | None = None
+        self,
+        job: Job,
+        games: int,
+        digest: Callable[[Batch], T],
+        first: int = 0,
+        advance: Advance | None = None,
+        stopping: Callable[[], bool] = lambda: False,
     ) -> Generator[T, None, None]:
         """Yield `digest(batch)` for batches that cover the games in order. Close it to stop early.
 
@@ -59,6 +67,10 @@ class Workers(NamedTuple):
                     count = min(size, (end - first + busy - 1) // busy)
                     waiting.append(next(pools).submit(_work, job, first, count, digest))
                     first += count
+                while not wait([waiting[0]], WATCH_SECONDS).done:
+                    if self.cluster and stopping():  # here, the batches under way must end in any case
+                        return
+                    self.watch()
                 result, count, seconds_a_game = waiting.popleft().result()
                 if advance:
                     advance(count)
@@ -81,8 +93,8 @@ def open_workers(jobs: int, cluster: str | None = None) -> Iterator[Workers]:
         return
     from etchdsl.playtest.cluster import connect
 
-    with connect(cluster) as (pool, threads):
-        yield Workers(threads, pool)
+    with connect(cluster) as (pool, threads, watch):
+        yield Workers(threads, pool, watch)
 
 
 def _holds_the_gil(job: Job) -> bool:

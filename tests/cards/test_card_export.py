@@ -8,6 +8,7 @@ import pytest
 from cards.card_kit import CARDS, SHIPPED, UNIT, read, schema_of, sound
 from ruamel.yaml import YAML
 
+from etchdsl import load
 from etchdsl.cards.export import export_files
 from etchdsl.diagnostics import UsageFault
 
@@ -90,3 +91,15 @@ def test_the_json_schema_tells_sound_cards_from_faulty():
         assert check.is_valid(as_an_editor_reads(f"- {{id: a, hp: 1, {keys}}}")), keys
     for keys in ["", "hp: 100", "hp: x", "hp: 1, hpp: 1", "hp: 1, color: bleu", "hp: 1, abilities: [slwo]"]:
         assert not check.is_valid(as_an_editor_reads(f"- {{id: a, {keys}}}")), keys
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx", "yaml"])
+def test_copies_that_were_repeated_rows_are_exported(tmp_path, format):
+    (tmp_path / "imps.csv").write_text("Name,Power\nImp,1\nImp,1\nOgre,4\nImp,1\n")
+    rules = 'game "Imps" for 1 player\ncard Unit from "imps.csv":\n    power: number\nphase game:\n    finish\n'
+    (tmp_path / "imps.rules").write_text(rules)
+    game = load(tmp_path / "imps.rules")
+    files, [done] = export_files(game.schema, game.cards, format)
+    (tmp_path / done.file).write_bytes(files[done.file])
+    (tmp_path / "imps.rules").write_text(rules.replace("imps.csv", done.file))
+    assert [card.copies for card in load(tmp_path / "imps.rules").cards.by_type["Unit"]] == [3, 1]

@@ -1,15 +1,18 @@
 import os
 import socket
 import sys
+from contextlib import contextmanager
 from functools import partial
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 from playtest_kit import as_json, etch, leap, prose
 
 from etchdsl.bots.batches import job_for, play
 from etchdsl.game import load
-from etchdsl.playtest import cluster
-from etchdsl.playtest.workers import open_workers
+from etchdsl.playtest import cluster, progress
+from etchdsl.playtest.workers import Workers, open_workers
 
 distributed = pytest.importorskip("distributed")
 
@@ -68,3 +71,31 @@ def test_a_misspelt_address_is_explained(address):
 def test_without_dask_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert "dask[distributed]" in prose(etch("simulate", "kuhn", "--cluster", "anywhere", status=2))
+
+
+@pytest.fixture
+def stuck(monkeypatch):
+    """A cluster whose only worker has gone by the time of the first batch."""
+    settings = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **settings) as running:
+
+        def leave(*_):
+            running.scale(0)
+            running.sync(running._correct_state)
+
+        monkeypatch.setattr(Workers, "prepare", leave)
+        yield running.scheduler_address
+
+
+def test_a_run_ends_when_its_last_worker_has_gone(stuck, monkeypatch):
+    monkeypatch.setattr(cluster, "time", SimpleNamespace(monotonic=count(1, 10).__next__))
+    assert "last worker has gone" in prose(etch("simulate", "kuhn", "--cluster", stuck, status=2))
+
+
+def test_the_first_ctrl_c_ends_the_wait(stuck, monkeypatch):
+    @contextmanager
+    def pressed(save):
+        yield SimpleNamespace(is_set=lambda: True)
+
+    monkeypatch.setattr(progress, "stop_requests", pressed)
+    etch("simulate", "kuhn", "--cluster", stuck, status=130)
