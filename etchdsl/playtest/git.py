@@ -68,9 +68,7 @@ class Repository:
                 hint = f"Etch downloads nothing, so try: git lfs fetch origin {commit}"
                 raise GitFault(f"Git LFS could not give {path} as it was then. {hint}") from None
         if data.startswith(_LFS_POINTER):
-            raise GitFault(
-                f"{path} is kept with Git LFS, which is not set up for you. Install it, and run: git lfs install"
-            )
+            raise GitFault(f"{path} is kept with Git LFS. Install that, and then run: git lfs install")
         return data
 
 

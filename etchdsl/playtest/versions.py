@@ -32,8 +32,8 @@ def versions(before: str, after: str | None, changes: Sequence[str]) -> tuple[Ve
     hint = "Name a second version, or try a change with --set CARD.FIELD=VALUE."
     try:
         last = _version(name, "HEAD", ())
-    except GitFault:
-        raise
+    except GitFault as fault:
+        raise GitFault(f"{fault} {hint}") from None
     except UsageFault:
         raise UsageFault(f"there is nothing to compare {name} with. {hint}") from None
     if not card_differences(last.game, now.game) and not rule_differences(last.game, now.game):

@@ -1,6 +1,5 @@
 """Revisions, read with the real git."""
 
-import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -72,5 +71,5 @@ def test_gits_own_errors_are_passed_on(sides, monkeypatch):
     commit()
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
     assert "dubious ownership" in prose(etch("compare", *sides, status=2))
-    monkeypatch.setenv("PATH", os.devnull)
+    monkeypatch.setenv("PATH", str(Path.cwd()))
     assert "git, which is not installed" in prose(etch("compare", *sides, status=2))
