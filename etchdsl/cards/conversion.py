@@ -144,8 +144,11 @@ class Converter:
         if type.base is Base.TEXT:
             return Value(node.place, _PASTED_SPACE.sub(" ", unicodedata.normalize("NFC", node.text.strip())))
         if type.base is Base.NUMBER:
-            named = {fold(word): number for word, number in type.names}.get(fold(node.text))
-            return self.number(node, name) if named is None else Value(node.place, named)
+            for word, number in type.names:
+                if fold(word) == fold(node.text):
+                    self.faults.report.mention(node.place, word, type.home)
+                    return Value(node.place, number)
+            return self.number(node, name)
         if type.base is Base.FLAG:
             if (flag := FLAGS.get(fold(node.text))) is None:
                 message = f"`{name}` must be yes or no, not {quote(node.text)}"
@@ -184,7 +187,7 @@ class Converter:
     def _word(self, node: Text, type: Type) -> Value | Faulty:
         words = self.words.get(type.name, {})
         if word := words.get(fold(node.text)):
-            home = "card" if type.base is Base.CARD else f"member of {type.name}"
+            home = "card" if type.base is Base.CARD else type.home
             self.faults.report.mention(
                 node.place, word, self.schema.traits[word].place if type.base is Base.TRAIT else home
             )

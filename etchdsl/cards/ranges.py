@@ -34,6 +34,8 @@ def spread(records: list[Record], type: CardType, converter: Converter) -> list[
             for key in holes
             if key in fields and key in pairs
         }
+        for key, label in product(runs, _labels(record)):
+            converter.faults.report.mention(pairs[label][1].place, fields[key].name, fields[key].place)
         count = prod(sum(map(len, each)) for each in runs.values())
         if not runs:
             cards.append(record)
@@ -82,6 +84,8 @@ def _run(node: Node, field: Field, converter: Converter) -> Sequence[int | str]:
     ends = [node]
     if isinstance(node, Text) and fold(node.text) not in map(fold, members):
         is_all = re.fullmatch(r"every(_\w+)?", fold(node.text))
+        if is_all and is_all[1]:
+            converter.faults.report.mention(node.place, field.type.name if members else node.text[6:].strip(), "type")
         if is_all and members:
             return members
         if is_all and field.least is not None and field.most is not None:

@@ -110,6 +110,10 @@ class Analysis:
         slips = [fault for fault in self.notes.in_order() if fault.replacement and fault.place[:2] not in broken]
         return self._unreadable + [each for each in slips if quote(self.notes, each.place) not in self._left_out]
 
+    @property
+    def errors(self) -> list[Diagnostic]:
+        return [fault for fault in self.faults if fault.severity == "error"]
+
     @cached_property
     def files(self) -> set[str]:
         return set(map(self.real, self.sources.files))
@@ -159,6 +163,10 @@ class Analysis:
             earlier = self.at(symbol.home)
             is_use = earlier and earlier.symbol.name == symbol.name and earlier.symbol.home != symbol.home
             return self._first(earlier.symbol) if earlier and is_use else symbol.home
+        if symbol.home == "card":  # its id may be made from figures, and so be written nowhere
+            cards = (card for listed in self.checked.cards.by_type.values() for card in listed)
+            place = next((card.place for card in cards if card.id == symbol.name), None)
+            return place and self.located(next(self._spelt(place, symbol.name), place))
         return None if symbol.home == BUILT_IN else self._first(symbol)
 
     def _first(self, symbol: Symbol) -> Place | None:
@@ -178,6 +186,9 @@ class Analysis:
         pattern = re.escape(name)
         if not is_rules(place.file):
             pattern = "(?i:" + r"[\W_]+".join("['’]?".join(map(re.escape, word)) for word in name.split("_")) + ")"
+        # Beside a hole that holds the name, the same word is prose. So is a heading that a field is read from.
+        pattern = rf"(?<=\{{){pattern}(?=\}})" if re.search(rf"\{{{pattern}\}}", text) else pattern
+        text = text.partition(' from "')[0] if is_rules(place.file) else text
         for match in re.finditer(rf"(?<![\w&*]){pattern}(?!\w)", text):
             yield place._replace(column=place.column + match.start(), length=len(match[0]))
 

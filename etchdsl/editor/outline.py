@@ -27,7 +27,8 @@ class Heading(NamedTuple):
 
 def of_rules(file: str, rows: list[str]) -> Iterator[Heading]:
     for above, passage in passages(rows):
-        for node in _parsed("\n".join(passage.rows)):
+        is_written = passage.lines and passage.lines[0].kinds  # and not only a filler
+        for node in _parsed("\n".join(passage.rows)) if is_written else []:
             node = node.declaration if isinstance(node, syntax.Replace) else node
             first, last = passage.lines[0].tokens, passage.lines[-1].tokens[-1].line + above
             word = first[first[0].text == "replace"].text

@@ -34,14 +34,12 @@ class Renaming:
         if mention.symbol.home == BUILT_IN:
             raise Refusal(f"`{self.old}` is built into Etch.")
         self.related = project.related(game, mention)
-        places = {each.place.file: each.place for mentions in self.related.values() for each in mentions}
-        for file, place in places.items():
+        self._places = {each.place for mentions in self.related.values() for each in mentions}
+        for file in sorted({place.file for place in self._places}):
             # Only in a checkout of Etch, and from one of its own games, are the shipped files someone's to edit.
             if is_shipped(file) and (shipped.INSTALLED or not is_shipped(game.main)):
                 raise Refusal(f"`{self.old}` is in {posixpath.basename(file)}, which ships with Etch.")
-            if place.cell:
-                raise Refusal(f"`{self.old}` is also in {_where(place)}, and Etch does not edit spreadsheets.")
-        for fault in (fault for each in self.related for fault in each.faults if fault.severity == "error"):
+        for fault in (fault for each in self.related for fault in each.errors):
             raise Refusal(f"Mend the fault in {_where(fault.place)} first: {fault.message}.")
 
     def _unchecked(self) -> Iterator[Place]:
@@ -61,7 +59,7 @@ class Renaming:
             entries = {each.place for each in game.named[self.old] if each.symbol.sort == "entry"}
             values = {each.place for each in game.named[self.old] if each.symbol.sort != "entry"}
             rows = {file: self.project.rows(file) for file in {each.place.file for each in mentions}}
-            for place, symbol, _ in mentions:
+            for place, symbol, _ in (each for each in mentions if not each.place.cell):
                 if place in entries and place in values:  # `record done(total)` is `record done(total: total)`
                     edits[place] = f"{new}: {self.old}" if symbol.sort == "entry" else f"{self.old}: {new}"
                 else:
@@ -78,7 +76,9 @@ class Renaming:
             raise Refusal(f"Etch cannot tell what `{self.old}` means in {_where(place)}, as no game uses that line.")
         edits = self.edits(new)
         for game in self.related:
-            self._compare_names(game, Analysis(game.main, reader_after(self.project, edits), build=False), new)
+            after = Analysis(game.main, reader_after(self.project, edits), build=False)
+            if after.errors or _bindings(after) != _bindings(game):
+                raise Refusal(self._why_not(after, new))
         guesses = {each.place for mentions in self.related.values() for each in mentions if each.guessed}
         while failure := next((each for game in self.related for each in self._new_failures(game, edits, new)), None):
             # An answer may only look like the name, and mean the words of a branch.
@@ -91,17 +91,18 @@ class Renaming:
             del edits[min(wrong)]
         return edits
 
-    def _compare_names(self, before: Analysis, after: Analysis, new: str) -> None:
-        for fault in (fault for fault in after.faults if fault.severity == "error"):
-            raise Refusal(f"That would make a fault in {_where(fault.place)}: {fault.message}.")
-        if _bindings(before) != _bindings(after):
-            raise Refusal(f"`{new}` already means something, so the rules would change. Choose another name.")
+    def _why_not(self, after: Analysis, new: str) -> str:
+        for place in sorted(place for place in self._places if place.cell):
+            return f"`{self.old}` is also in {_where(place)}, and Etch does not edit spreadsheets."
+        for fault in after.errors:
+            return f"That would make a fault in {_where(fault.place)}: {fault.message}."
+        return f"`{new}` already means something, so the rules would change. Choose another name."
 
     def _new_failures(self, game: Analysis, edits: Edits, new: str) -> Iterator[tuple[str, Place]]:
         """Each example that the edits break, with the place in the text as it is now."""
         readers = self.project.read, reader_after(self.project, edits)
         before, after = (Game(Sources(game.main, read), examples=True) for read in readers)
-        if _build(before, new, self.old) != _build(after, new, self.old):
+        if _build(before) != _build(after):
             raise Refusal(f"The game would change: `{self.old}` or `{new}` means more to Etch than a name does.")
         for name, example in after.examples.items():
             if (failures := run_example(after, name).failures) and not run_example(before, name).failures:
@@ -147,12 +148,12 @@ def _bindings(game: Analysis) -> set[frozenset[int]]:
     return set(map(frozenset, together.values()))
 
 
-def _build(game: Game, new: str, old: str) -> object:
-    """What is left of a game without its names: its instructions, its copies and what its card files gave."""
+def _build(game: Game) -> object:
+    """What is left of a game without its names: its instructions, and the copies of its cards."""
     functions = game.program.functions.values()
     steps = sorted([step.op.name for block in function.blocks for step in block] for function in functions)
     copies = [card.copies for cards in game.cards.by_type.values() for card in cards]
-    return steps, copies, [re.sub(rf"\b{new}\b", old, note) for note in game.cards.notes]
+    return steps, copies
 
 
 def _where(place: Place) -> str:

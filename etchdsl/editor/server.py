@@ -20,7 +20,7 @@ from etchdsl.editor.project import Project
 from etchdsl.editor.renaming import Refusal, Renaming
 
 _PAUSE = 0.02  # seconds, so that the keystrokes that came during one check share the next
-_WATCHED = "**/*.{rules,examples,yaml,yml,csv,tsv,xlsx,ods}"
+_WATCHED = "**/*.{rules,examples,yaml,yml,json,csv,tsv,xlsx,ods}"
 _SEVERITIES = {"error": lsp.DiagnosticSeverity.Error, "warning": lsp.DiagnosticSeverity.Warning}
 _COMPLETION_KINDS = {
     "keyword": lsp.CompletionItemKind.Keyword,

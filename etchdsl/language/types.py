@@ -60,6 +60,11 @@ class Type(NamedTuple):
         return self.base is Base.NUMBER and self.many == 1
 
     @property
+    def home(self) -> str:
+        """Of its members, for `Report.mention`. Numbered kinds are all called number, so they go by a member."""
+        return f"member of {self.names[0][0] if self.names else self.name}"
+
+    @property
     def optional(self) -> bool:
         return self.presence is Presence.OPTIONAL
 

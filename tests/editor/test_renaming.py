@@ -151,9 +151,11 @@ def test_a_sheet_is_never_left_out_of_step(den):
     with (den / "winter.rules").open("a") as file:
         file.write('extend card Beast from "cards/more.csv"\n')
     for before, word in [("Color: ", "red"), ("    ", "size"), ("    ", "prey")]:
-        with pytest.raises(Refusal, match="more.csv|game would change"):
+        with pytest.raises(Refusal, match="also in more.csv"):
             renamed(den / "beasts.rules", before, word, "other")
-    assert "beasts.yaml" in renamed(den / "beasts.rules", "trait ", "shy", "timid")
+    (den / "cards/more.csv").write_text("name,shell,Grams\nRoc,red,9\n")
+    (den / "winter.rules").write_text('game "W" for 2 players\nuse "base.rules"\nextend card Egg from "cards/more.csv"')
+    assert 'mass from "Grams"' in renamed(den / "beasts.rules", "    ", "weight", "mass")["beasts.rules"]
 
 
 def test_rules_that_no_game_checks_are_never_left_out_of_step(den):

@@ -118,7 +118,7 @@ async def test_names_are_explained_and_found_beside_a_syntax_error(client, den):
     assert ("size", "a number") in [(item.label, item.detail) for item in items]
 
     home = await client.text_document_definition_async(lsp.DefinitionParams(rules.id, rules.after("eater: Be")))
-    assert (home.uri, home.range.start) == ((den / "beasts.rules").as_uri(), lsp.Position(6, 5))
+    assert (home.uri, home.range.start) == ((den / "beasts.rules").as_uri(), lsp.Position(16, 5))
 
     request = lsp.ReferenceParams(lsp.ReferenceContext(True), cards.id, cards.after("prey: c"))
     files = [each.uri.rpartition("/")[2] for each in await client.text_document_references_async(request)]

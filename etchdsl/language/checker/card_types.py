@@ -89,7 +89,7 @@ def _members(world: World, source: syntax.Kind) -> None:
         elif not world.reserved(member):
             world.members.setdefault(member.text, {})[kind] = len(members)
             members.append(member.text)
-            world.mention(member, f"member of {kind}", world.types[kind])
+            world.mention(member, world.types[kind].home, world.types[kind])
 
 
 def resolve_type(world: World, source: syntax.TypeName) -> Type:
@@ -114,6 +114,7 @@ def literal_number(world: World, source: syntax.Expr | None, type: Type = types.
         case syntax.Unary(operator="-", operand=syntax.Number() as size):
             return -size.number
         case syntax.Name() if isinstance(named := numbering.named_number(world, source, type), checked.Const):
+            world.mention(source, named.type.home)
             return named.value
         case syntax.Expr():
             world.error(source, "this must be a plain number", "Write it in digits.")
@@ -158,7 +159,7 @@ def _default(world: World, source: syntax.Expr, type: Type) -> int | bool | str 
             return text
         case syntax.Name(text=member) as name, Base.KIND:
             if member in world.schema.kinds[type.name]:
-                world.mention(name, f"member of {type.name}")
+                world.mention(name, type.home)
                 return member
             message = f"`{member}` is not {type}"
             world.error(name, message, suggest(member, world.schema.kinds[type.name]))
@@ -235,6 +236,8 @@ def _leave_out(world: World, card_type: CardType, source: syntax.Without) -> Non
         world.error(source.field, f"cards cannot be left out by their `{field.name}`", hint)
         return
     for figure in source.figures:
+        if isinstance(figure, syntax.Name):
+            world.mention(figure, type.home)
         if isinstance(figure, syntax.Span) and type.base is Base.NUMBER and figure.first <= figure.last:
             card_type.left_out += ((field.name, range(figure.first, figure.last + 1)),)
         elif isinstance(figure, syntax.Name) and (number := type.number(figure.text)) is not None:
@@ -262,6 +265,8 @@ def _is_sound(world: World, card_type: CardType, heading: Heading) -> bool:
             hint = suggest(step, [*known, *fields], 'A new field needs its type too: `hp from "Health": number`.')
             world.report.error(heading.place, f"{card_type.name} has no field `{'.'.join(heading.path)}`", hint)
             return False
+        if step in fields:
+            world.report.mention(heading.place, step, fields[step].place)
         is_group = step in fields and not fields[step].type.many
         fields, known = world.schema.groups.get(fields[step].type.name, {}) if is_group else {}, []
     return True

@@ -11,16 +11,15 @@ def mentioned(world: World, source: syntax.Expr, expr: checked.Expr) -> checked.
     name = source if isinstance(source, syntax.Name) else getattr(source, "name", None)
     if not isinstance(name, syntax.Name):
         return expr
-    if name.text in BUILT_IN_NAMES and name is source:
+    is_charted = isinstance(expr, checked.Figure) and expr.field not in world.fields_read
+    if is_charted or (name.text in BUILT_IN_NAMES and name is source):
         world.mention(name, BUILT_IN, expr.type)
     elif holder := holder_of(expr):
         world.mention(name, holder, expr.type if isinstance(holder, checked.Value) else None)
     elif isinstance(expr, checked.Has) and expr.figure is not None:
         world.mention(name, expr.trait if name.text == expr.trait.name else expr.trait.parameters[expr.figure])
-    elif isinstance(expr, checked.Const) and expr.type.base is Base.KIND:
-        world.mention(name, f"member of {expr.type.name}", expr.type)
-        if isinstance(source, syntax.Dot) and isinstance(source.base, syntax.Name):
-            world.mention(source.base, "type")
+    elif isinstance(expr, checked.Const) and (expr.type.base is Base.KIND or expr.type.names):
+        world.mention(name, expr.type.home, expr.type)
     elif isinstance(source, syntax.Every) and name.text in world.types:
         world.find(world.types, name, "type")
     elif not isinstance(expr, checked.Const):

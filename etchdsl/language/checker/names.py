@@ -250,6 +250,7 @@ def member_of(world: World, source: syntax.Dot, kind: syntax.Name) -> checked.Ex
     """`Element.fire`, or `Rank.jack`."""
     name, numbered = source.name.text, numbering.meant_by(world, kind)
     numbers, type = dict(numbered.type.names) if numbered else {}, world.types[kind.text]
+    world.mention(kind, "type")
     if name in numbers:
         return checked.Const(source.place, type, numbers[name])
     if world.member(name, type) is not None:

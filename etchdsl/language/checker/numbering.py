@@ -17,6 +17,11 @@ def declare(world: World) -> None:
             if name not in world.types or world.place_of(world.types, name).file == kind.place.file:
                 world.enter(world.types, kind.name, numbering.type)
             world.numberings[name] = numbering
+            for word in syntax.walk([each.members for each in [kind, *more]]):
+                if isinstance(word, syntax.Name):
+                    world.mention(word, numbering.type.home, numbering.type)
+            for each in more:
+                world.mention(each.name, "type")
             if kind.ring:
                 world.error(
                     kind, "numbers cannot stand in a ring", "Take out `in a ring`, and go round with `remainder`."

@@ -1,0 +1,1 @@
+- {name: "Shell {shell} {age}", shell: every Color, age: young to old, Grams: 2}
