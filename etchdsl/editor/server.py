@@ -1,6 +1,7 @@
 """The Language Server Protocol's messages, each handed to the module that can answer it."""
 
 import asyncio
+import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -115,6 +116,12 @@ def file_of(uri: str) -> str:
     return real(path) if path else ""
 
 
+def _is_news(record: logging.LogRecord) -> bool:
+    """A refused rename is an answer, and should leave no traceback in the editor's log."""
+    return not (record.exc_info and isinstance(record.exc_info[1], JsonRpcException))
+
+
+logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_news)
 server = Server()
 
 
