@@ -235,7 +235,8 @@ def _declaration(type: Declared, file: str) -> Iterator[str]:
         return f"card {type.name} from {quoted(file)}" + (f" tab {quoted(tab)}" if tab else "")
 
     def field(line: Line) -> str:
-        heading = "" if squash(line.column.address) == squash(line.name) else f" from {quoted(line.column.address)}"
+        is_plain = squash(line.column.heading) == squash(line.column.address) == squash(line.name)
+        heading = "" if is_plain else f" from {quoted(line.column.address)}"
         why = f"  # {quoted(odd[:40])} is no whole number" if (odd := odd_one(line)) else ""
         return f"{line.name}{heading}: {line.type}{why}"
 

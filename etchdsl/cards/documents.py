@@ -192,7 +192,7 @@ class Document:
 
     def _judge(self, key: Text, taken: set[Path]) -> None:
         """A key that is no field holds notes, unless it is a part of a group, or nearly a field that its cards lack."""
-        if self.columns.ignores(key.text):
+        if self.columns.ignores(key.text) or not squash(key.text):
             self.skipped[key.text] = None
         elif group := next((name for name, *_ in sorted(taken) if self.columns.path(f"{name}.{key.text}")), None):
             hint = f"Indent it under `{group}:`. {if_notes(key.text)}"

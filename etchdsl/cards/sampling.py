@@ -71,8 +71,9 @@ def _of_grid(grid: Grid, tab: str | None, faults: FaultLog) -> Sample | None:
     rows = grid.rows[:TITLE_ROWS]
     scores = [_likeness_to_header(row.cells) for row in rows]
     likely = [at for at, score in enumerate(scores) if 2 * score > max(scores)] or [0]
-    named = (at for at in likely[:3] if {*map(squash, rows[at].cells)} & {"id", *NAMES})  # a row of groups may be above
-    top = next(named, likely[0])
+    # A row that heads groups of columns may stand above the header. It has gaps.
+    fuller = (at for at in likely[:3] if at == likely[0] or scores[at] > scores[likely[0]])
+    top = next((at for at in fuller if {*map(squash, rows[at].cells)} & {"id", *NAMES}), likely[0])
     headings, body = rows[top].cells[: limits.COLUMNS], [row.cells for row in grid.rows[top + 1 :]]
     other_rows = _other_rows([[cell for cell in row if cell] for row in body])
 
@@ -146,7 +147,7 @@ def _of_cards(tab: str | None, cards: list[Keys]) -> Sample:
 
 def columns_of(holders: list[Keys]) -> list[Column]:
     """A column for each key that any of them has."""
-    headings = {folded: key.text for holder in holders for folded, (key, _) in holder.pairs.items()}
+    headings = {folded: key.text for holder in holders for folded, (key, _) in holder.pairs.items() if folded}
     return [
         Column(text, text, [one.pairs[folded][1] if folded in one.pairs else Text(one.place, "") for one in holders])
         for folded, text in list(headings.items())[: limits.COLUMNS]

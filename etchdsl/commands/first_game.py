@@ -12,7 +12,7 @@ from etchdsl.cards.text import quote
 from etchdsl.cards.wording import figure_text
 from etchdsl.diagnostics import Faults, Report, UsageFault
 from etchdsl.game import Game, load
-from etchdsl.game.loading import Checked, check
+from etchdsl.game.loading import check
 from etchdsl.printing.document import Settings, document
 from etchdsl.printing.selection import select
 from etchdsl.sources import Bundle, Sources
@@ -38,15 +38,13 @@ def first_game(stem: str, title: str, file: str, content: bytes) -> FirstGame:
             f"there are no cards in {file}. A sheet needs a row of headings, with a card in each row below."
         )
     maker = _Maker(stem, title, file, content, declarer)
-    checked = maker.check()
     advice = []
-    if not checked.report.failed:
+    if not check(Sources.from_bundle(maker.bundle())).report.failed:
         advice = [line for at in range(len(declarer.types)) for line in maker.make_room(at)]
-        checked = maker.check() if advice else checked
     for line in (line for type in declarer.types for line in type.fields):
         if odd := odd_one(line):
             advice.append(f"`{line.name}` is text, with which the rules cannot count, since one card has {quote(odd)}.")
-    return FirstGame(maker.files(checked), advice)
+    return FirstGame(maker.files(), advice)
 
 
 class _Maker:
@@ -55,7 +53,7 @@ class _Maker:
         loader = jinja2.FileSystemLoader(shipped.STARTER.with_name("own_cards"))
         self.templates = jinja2.Environment(loader=loader, trim_blocks=True, keep_trailing_newline=True)
 
-    def files(self, checked: Checked | None = None) -> dict[str, bytes]:
+    def files(self) -> dict[str, bytes]:
         played = max(self.declarer.types, key=lambda type: type.cards)
         numbers = [line for line in played.fields if line.type.endswith("number") and "list" not in line.type]
         measure = next((line.name + (" otherwise 0" if "optional" in line.type else "") for line in numbers), None)
@@ -63,19 +61,13 @@ class _Maker:
         words = {"title": quoted(self.title), "declarations": declarations, "type": played.name, "measure": measure}
         texts = {
             f"{self.stem}.rules": self.templates.get_template("game.rules.jinja").render(words),
+            f"{self.stem}.examples": self.templates.get_template("game.examples.jinja").render(words),
             declarations: _HEAD + self.declarer.text(self.file) + "\n",
         }
-        cards = checked.cards.by_type.get(played.name, []) if checked else []
-        if card := next((card for card in cards if card.copies), None):
-            example = self.templates.get_template("game.examples.jinja")
-            texts[f"{self.stem}.examples"] = example.render(card=quoted(card.id))
         return {name: text.encode() for name, text in texts.items()}
 
-    def _bundle(self) -> Bundle:
+    def bundle(self) -> Bundle:
         return Bundle(f"{self.stem}.rules", "", self.files() | {self.file: self.content})
-
-    def check(self) -> Checked:
-        return check(Sources.from_bundle(self._bundle()))
 
     def make_room(self, at: int) -> list[str]:
         """Leaves out a type's last fields if its cards could not be printed with them all."""
@@ -84,7 +76,7 @@ class _Maker:
         def is_crowded(count: int) -> bool:
             spare = {line.column.address: "no room on the card" for line in whole.fields[count:]}
             self.declarer.types[at] = whole._replace(fields=whole.fields[:count], ignored=whole.ignored | spare)
-            return not _prints(load(self._bundle()), whole.name)
+            return not _prints(load(self.bundle()), whole.name)
 
         if not is_crowded(len(whole.fields)):
             return []
