@@ -23,8 +23,8 @@ def parse(text: str) -> Iterator[Any]:
                 source = text[mark.index : event.end_mark.index]
                 if "\t" in source:
                     event.value = _with_tabs(source, event)
-                # JSON writes an emoji as two escapes. One of them alone is no character.
-                event.value = event.value.encode("utf-16", "surrogatepass").decode("utf-16")
+                if "\\" in source:  # JSON writes an emoji as two escapes. One of them alone is no character.
+                    event.value = event.value.encode("utf-16", "surrogatepass").decode("utf-16")
                 if not source and (colon := _COLON.match(spaced, end.index)):
                     # The parser places a blank value at whatever follows, which may be lines below its key.
                     after = StreamMark("", colon.end(), end.line, end.column + len(colon[0]))

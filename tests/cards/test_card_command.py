@@ -1,10 +1,13 @@
 """`etch export` and the manual's examples, through real rules."""
 
 import re
+import zipfile
+from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
 from doc_samples import ROOT, blocks, write_game
+from python_calamine import CalamineWorkbook
 
 from etchdsl.commands import main
 from etchdsl.game import load
@@ -83,3 +86,51 @@ def test_export_overwrites_only_when_asked(rules):
     assert (result.exit_code, mine.read_text(), rules.with_name("unit.csv").exists()) == (2, "mine", False)
     assert etch("export", rules, "--to", rules.parent, "--force").exit_code == 0
     assert "axe" in mine.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx", "yaml"])
+def test_a_game_switches_to_its_export_in_one_step(rules, format):
+    rules.with_name("more.csv").write_text("Monster,Life,ID,quantity,strike\nBat,1,#1,2,1")
+    rules.with_name("errata.yaml").write_text("- {id: axe, cost: 7}")
+    added = 'extend card Unit from "more.csv":\n    hp from "Life"\n    ignore "ID",\n        "Art"\n'
+    added += 'extend card Unit:  # mine\n    name from "Monster"\n    speed from "Pace": number = 1\n'
+    added += 'change card Weapon from "errata.yaml"\n'
+    text = rules.read_text()
+    rules.write_bytes(f"\ufeff{text}\n{added}".replace("\n", "\r\n").encode())
+    expected, old = cards(rules), {path: path.read_bytes() for path in rules.parent.iterdir() if path != rules}
+    assert etch("export", rules, "--format", format, "--switch").exit_code == 0
+    assert all(path.read_bytes() == content for path, content in old.items())
+    for path in old:
+        path.unlink()
+    assert cards(rules) == expected
+    for name in ("Unit", "Weapon"):
+        new = f'"cards.xlsx" tab "{name}"' if format == "xlsx" else f'"{name.lower()}.{format}"'
+        text = text.replace(f'"{name.lower()}s.yaml"', new)
+    kept = "extend card Unit:  # mine\n    speed: number = 1\n"
+    assert rules.read_bytes() == f"\ufeff{text}\n{kept}".replace("\n", "\r\n").encode()
+
+
+def test_a_switch_changes_no_shipped_rules_and_leads_nowhere_outside(rules, tmp_path_factory):
+    before, outside = rules.read_bytes(), tmp_path_factory.mktemp("outside")
+    assert "outside its project" in etch("export", rules, "--to", outside, "--switch").output
+    assert "etch new FOLDER --from GAME" in etch("export", "kuhn", "--to", outside, "--switch").output
+    assert rules.read_bytes() == before and not list(outside.iterdir())
+
+
+def test_a_workbook_has_drop_down_lists(rules):
+    assert etch("export", rules, "--to", rules.parent, "--format", "xlsx").exit_code == 0
+    path = rules.with_name("cards.xlsx")
+    book = CalamineWorkbook.from_path(path)
+    header, lists = book.get_sheet_by_name("Unit").to_python()[0], book.get_sheet_by_index(2).to_python()
+    with zipfile.ZipFile(path) as archive:
+        checks = ElementTree.fromstring(archive.read("xl/worksheets/sheet1.xml")).findall(".//{*}dataValidation")
+    found = {}
+    for check in checks:
+        column, rows = re.search(r"\$([A-Z])\$(\d+)$", check[0].text).groups()
+        words = [row[ord(column) - ord("A")] for row in lists[: int(rows)]]
+        found[header[ord(check.get("sqref")[0]) - ord("A")]] = words, bool(check.get("showErrorMessage"))
+    assert found == {
+        "flying": (["yes", "no"], True),
+        "strike_color": (["red", "blue", "dark_green"], True),
+        "abilities": (["burning", "slow"], False),  # a trait may take figures, and a card may have several
+    }
