@@ -9,7 +9,7 @@ from etchdsl.game.events import TELLING, Reader, Wording
 from etchdsl.game.parts import Event, Question
 from etchdsl.game.phrases import Span
 from etchdsl.game.state import State
-from etchdsl.game.texts import eyes, hidden_cards
+from etchdsl.game.texts import eyes
 from etchdsl.game.views import Viewer
 from etchdsl.language.types import Base
 from etchdsl.machine.backend import Words
@@ -86,14 +86,18 @@ class _Recorder(Reader):
         return f'Player {self.cells[SEAT.start] + 1} answers "{prompt}" with {label}{stop}'
 
     def _covered(self, option: sites.Option, answer: int) -> dict[object, Span]:
-        """What is told of an answer to those who cannot see its cards."""
-        told: dict[object, Span] = {sites.SUBJECT: hidden_cards(1)}
+        """What is told of an answer to those who cannot see its cards. It may be about to show them."""
+        told: dict[object, Span] = {sites.SUBJECT: _cards(1)}
         for number, type in enumerate(option.parts):
             cells = self._described.parts[answer][number]
             words = Span(", ".join(self.naming.text(cell, type.item) for cell in cells), "thing")
             is_hidden = type.base is Base.CARD and not option.parts_named[number]
-            told[sites.FIRST_PART + number] = hidden_cards(len(cells)) if is_hidden else words
+            told[sites.FIRST_PART + number] = _cards(len(cells)) if is_hidden else words
         return told
+
+
+def _cards(count: int) -> Span:
+    return Span("a card" if count == 1 else f"{count} cards", "hidden")
 
 
 def retrace(state: State, answer: str | None) -> list[Moment]:

@@ -153,6 +153,8 @@ class Preview(NamedTuple):
     shown: list[Phrase]  # the `show` texts as they would then stand
     told: list[Phrase]  # the narration up to the next choice, reveal or roll
     gone: list[Phrase]  # the `show` texts that would go, if no other would come in their place
+    caveat: str = ""  # of a play that is not finished: "at best", "can reach" or "so far"
+    card: CardView | None = None  # the answer's card, if it would then be at another level
 
 
 class Explanation(NamedTuple):

@@ -1,12 +1,14 @@
 """Text that remembers what it was made of, so that no front end has to take it apart again."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, Self
 
 from etchdsl.cards.wording import agreeing
 
 _PUNCTUATION = re.compile(r"[:;,.] +")
+_NUMBER = re.compile(r"-?\d+")
+_MOST_WAYS = 3
 
 
 class Span(NamedTuple):
@@ -14,7 +16,7 @@ class Span(NamedTuple):
 
     text: str
     kind: Literal["words", "number", "card", "thing", "hidden", "copy"] = "words"
-    key: str | None = None  # of the card
+    key: str | None = None  # of what fills the hole, as saves write it
 
 
 class Phrase(str):
@@ -58,6 +60,28 @@ def joined(separator: str, pieces: Iterable[str]) -> Phrase:
     """Empty pieces are left out."""
     separated = [part for piece in pieces if piece for part in (separator, piece)]
     return phrase(*separated[1:])
+
+
+def merged(versions: Sequence[Phrase]) -> Phrase:
+    """One text for several fillings of it, such as "Attack 3 to 9: loss or victory"."""
+    first, *others = distinct = list(dict.fromkeys(versions))
+    if any(len(other.spans) != len(first.spans) for other in others):  # it holds a list
+        return _either(distinct)
+    return phrase(*map(_merged_span, zip(*(each.spans for each in distinct), strict=True)))
+
+
+def _merged_span(spans: Sequence[Span]) -> Phrase:
+    if all(span.kind == "words" for span in spans):  # they differ at most in a plural
+        return phrase(max(spans, key=lambda span: len(span.text)))
+    distinct = list({span.text: span for span in spans}.values())
+    if distinct[1:] and all(span.kind == "number" and _NUMBER.fullmatch(span.text) for span in distinct):
+        numbers = [int(span.text) for span in distinct]
+        return phrase(Span(f"{min(numbers)} to {max(numbers)}", "number"))
+    return _either([phrase(span) for span in distinct])
+
+
+def _either(ways: Sequence[Phrase]) -> Phrase:
+    return joined(" or ", ways if len(ways) <= _MOST_WAYS else [ways[0], f"{len(ways) - 1} other ways"])
 
 
 def clauses(whole: Phrase) -> list[Phrase]:

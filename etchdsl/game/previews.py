@@ -1,65 +1,73 @@
 """What a choice would lead to, up to the first thing that its seat does not know yet."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
-from etchdsl.compiler import sites
-from etchdsl.game.compiled import CompiledGame, Run
-from etchdsl.game.events import TELLING, Reader
-from etchdsl.game.parts import Preview
-from etchdsl.game.phrases import Phrase, phrase
-from etchdsl.game.texts import eyes
+from etchdsl.game.compiled import CompiledGame
+from etchdsl.game.events import Reader
+from etchdsl.game.foresight import foresee
+from etchdsl.game.parts import CardView, Choice, Preview
+from etchdsl.game.phrases import Phrase, merged, phrase
+from etchdsl.game.plays import Step
 from etchdsl.game.views import Shown, Viewer
-from etchdsl.machine.backend import Words
-from etchdsl.machine.instructions import FAULTED
-from etchdsl.machine.program import PLAYERS, SEAT, SURPRISE, UNFORESEEN, Channel
+from etchdsl.language import checked
+from etchdsl.language.types import Base, Type
+from etchdsl.machine.program import PLAYERS, SEAT
 
-_RESTING = (sites.Line, sites.Brink, sites.Listing, sites.Ended, sites.Over)  # no statement is half done
-
-
-class _Unknown(Exception):
-    """Play has come to something that the seat cannot foresee."""
+_DEARER = 4  # to word every end of a play, than to find the best
 
 
-class _Foresight(Reader):
-    """Keeps the last position that the seat could foresee, within the present phase."""
-
-    def __init__(self, run: Run) -> None:
-        super().__init__(run.game, run.cells[PLAYERS.start])
-        self.run, self.seat, self.position = run, run.cells[SEAT.start] + 1, list(run.cells)
-        self._answered = self._phase_over = False
-
-    def is_blind(self) -> bool:
-        scratch = self.run.scratch
-        return bool((scratch[SURPRISE.start] | scratch[UNFORESEEN.start]) & eyes(self.seat))
-
-    def __call__(self, number: int, words: Words) -> None:
-        site = self.sites[number]
-        if self._answered and not self._in_hole and self.is_blind():
-            raise _Unknown
-        super().__call__(number, words)
-        self._answered |= isinstance(site, sites.Choice)
-        if isinstance(site, _RESTING) and not self._phase_over:
-            self.position, self._phase_over = list(self.run.cells), isinstance(site, sites.Ended)
-        if isinstance(site, sites.Listing) and self.run.cells[SEAT.start] + 1 != self.seat:
-            raise _Unknown
-
-
-def preview(game: CompiledGame, cells: Sequence[int], answer: int) -> Preview:
-    run = Run(game, cells, TELLING | Channel.LINES)
-    foresight = _Foresight(run)
-    with suppress(_Unknown):
-        if run.call("run", answer, listener=foresight) == FAULTED and not foresight.is_blind():
-            return Preview([], [], [])
-    before, after = Viewer(game, cells, foresight.seat), Viewer(game, foresight.position, foresight.seat)
-    shows = [after.show(number) for number in range(len(game.rules.shows))]
-    gone = [text for number, show in enumerate(shows) if show == [] for text in _texts(before.show(number))]
-    if gone and any(_texts(show) and not before.show(number) for number, show in enumerate(shows)):
+def preview(game: CompiledGame, cells: Sequence[int], choice: Choice, effort: int) -> Preview:
+    """`effort` is how many further answers may be tried."""
+    reader, seat = Reader(game, cells[PLAYERS.start]), cells[SEAT.start] + 1
+    foreseen = foresee(game, cells, choice.answer, reader)
+    if foreseen is None:
+        return Preview([], [], [])
+    ends, caveat = _ends(Step(game, seat, foreseen), effort)
+    before, viewers = Viewer(game, cells, seat), (Viewer(game, end.foreseen.position, seat) for end in ends)
+    # For each `show` line, what it gives at each end.
+    shows = list(zip(*(viewer.shows() for viewer in viewers), strict=True))
+    pairs = list(zip(before.shows(), shows, strict=True))
+    gone = [text for now, then in pairs if all(each == [] for each in then) for text in _texts(now)]
+    if any(not now and any(map(_texts, then)) for now, then in pairs):
         gone = []
-    told = [text for event in foresight.events if (text := event.text(foresight.seat))]
-    return Preview([text for show in shows for text in _texts(show)], told, gone)
+    shown = [text for then in shows for text in _summed_up(then)]
+    told = [text for event in reader.events if (text := event.text(seat))]
+    card = choice.card and _relevelled(Viewer(game, foreseen.position, seat), choice.card)
+    return Preview(shown, told, gone, caveat, card)
+
+
+def _ends(first: Step, effort: int) -> tuple[list[Step], str]:
+    """Those of which the preview speaks, and how it should be taken."""
+    shows = first.game.rules.shows
+    if effort and any(show.is_aim for show in shows):
+        every = first.ends(effort, aiming=True)
+        ends = every or first.good_ends(effort)
+        if ranked := [end for end in ends if end.merit is not None]:
+            best = max(ranked, key=lambda end: end.merit or 0)
+            is_sure = every and not any(end.foreseen.cut_short for end in every)
+            return [best], "" if every and len(every) == 1 else "at best" if is_sure else "can reach"
+    if effort and any(isinstance(show.thing, checked.Text) or show.thing.type.base is not Base.CARD for show in shows):
+        every = first.ends(effort // _DEARER)
+        return (every, "") if every else ([first], "so far")
+    return [first], ""
+
+
+def _summed_up(ends: Sequence[Shown | None]) -> list[Phrase]:
+    texts = [text for end in ends for text in _texts(end)]
+    if not texts:
+        return []
+    return [phrase("" if len(texts) == len(ends) else "perhaps ", merged(texts))]
 
 
 def _texts(show: Shown | None) -> list[Phrase]:
     texts = ((label, thing) for label, thing in show or [] if isinstance(thing, Phrase))
     return [phrase(f"{label}: ", text) if label else text for label, text in texts]
+
+
+def _relevelled(after: Viewer, card: CardView) -> CardView | None:
+    if card.level is None:
+        return None
+    type = Type(Base.CARD, card.type)
+    cell = [piece.key for piece in after.game.plan.tables.pieces[card.type]].index(card.key)
+    then = after.card(cell, type)
+    return then if after.knows(cell, type) and then.level != card.level else None

@@ -117,8 +117,9 @@ class State:
             raise UsageFault(f"there is no seat {seat}")
         return Viewer(self.game, self.cells, seat).view()
 
-    def preview(self, choice: Choice | str) -> Preview:
-        return previews.preview(self.game, self.cells, self.find(choice).answer)
+    def preview(self, choice: Choice | str, ahead: int = 0) -> Preview:
+        """With `ahead`, so many further answers are tried, to see how a play that is made in steps can end."""
+        return previews.preview(self.game, self.cells, self.find(choice), ahead)
 
     def why(self, value: str, seat: int | None) -> Explanation:
         """Explain such as "damage", "boost(first_set)" or "wolf.attack", as far as a seat may know."""

@@ -63,10 +63,10 @@ class Hole:
         return phrase(*listed or [Span("nothing", "thing")])
 
     def _item(self, naming: Naming, cell: int, numbers: CopyNumbers) -> Phrase:
-        text = naming.short_text(cell, self.type)
+        text, key = naming.short_text(cell, self.type), naming.key(cell, self.type)
         if self.type.base is not Base.CARD:
-            return phrase(Span(text, "number" if self.type.base is Base.NUMBER else "thing"))
-        key, number = naming.key(cell, self.type), numbers.get((self.type.name, cell))
+            return phrase(Span(text, "number" if self.type.base is Base.NUMBER else "thing", key))
+        number = numbers.get((self.type.name, cell))
         return phrase(Span(text, "card", key), Span(f" #{number}", "copy", key) if number else "")
 
 

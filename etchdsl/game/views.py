@@ -64,7 +64,7 @@ class Viewer:
             zones=[self._zone(spot) for spot in self.spots],
             counters=self.counters,
             rings={kind: rules.schema.kinds[kind] for kind in rules.rings if not (rules.grids and kind == DIRECTION)},
-            shown=[each for number in range(len(rules.shows)) for each in self.show(number) or []],
+            shown=[each for show in self.shows() for each in show or []],
             in_force=[*self._in_force(), *self._lasting()],
             teams=self._teams(),
             grids=list(self._grids()),
@@ -218,8 +218,22 @@ class Viewer:
         value, text = self.naming.plain(cell, site.type), self.naming.text(cell, site.type)
         return CounterView(site.name, whose, site.type.name, value, text, cell == site.start)
 
-    def show(self, number: int) -> Shown | None:
-        """What one `show` line gives: nothing while a part is missing. None if the seat cannot tell."""
+    def shows(self) -> list[Shown | None]:
+        """What each `show` line gives: nothing while a part is missing. None if the seat cannot tell."""
+        return [self._show(number) for number, show in enumerate(self.game.rules.shows) if not show.is_aim]
+
+    def merit(self) -> int | None:
+        """By the last `previews aim for` line that applies, and that the seat can work out."""
+        for number, show in reversed(list(enumerate(self.game.rules.shows))):
+            if show.is_aim:
+                reader = Reader(self.game)
+                applies = self.call(f"show {number}", listener=reader) == 1
+                if applies and reader.text and not self._run.scratch[DARK.start] & HIDDEN & self.eyes:
+                    for merit in reader.text.holes[0].known(self.seat):
+                        return merit
+        return None
+
+    def _show(self, number: int) -> Shown | None:
         thing, reader = self.game.rules.shows[number].thing, Reader(self.game)
         applies = self.call(f"show {number}", listener=reader)
         if self._run.scratch[DARK.start] & HIDDEN & self.eyes:

@@ -517,6 +517,7 @@ class Show:
     place: Place
     thing: Expr | Text
     condition: Expr | None
+    is_aim: bool = False  # a number that is not shown. Previews show the play that makes it highest
 
 
 # Examples

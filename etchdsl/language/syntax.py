@@ -567,6 +567,11 @@ class Show(Node):
     condition: Expr | None
 
 
+class PreviewAim(Node):
+    formula: Expr
+    condition: Expr | None
+
+
 class Score(Node):
     formula: Expr
     best: str  # highest, lowest, ""

@@ -4,17 +4,17 @@ from collections import Counter
 
 from etchdsl.game import State
 from etchdsl.game.answers import unnumbered
-from etchdsl.game.parts import Choice, Question
+from etchdsl.game.parts import Choice, Question, View
 from etchdsl.game.phrases import Phrase, Span
 
 MOST_PREVIEWED = 60
 
 
-def folded(state: State) -> tuple[Question, dict[str, Choice]]:
+def folded(state: State, view: View) -> tuple[Question, dict[str, Choice]]:
     """The question as the table puts it, and the entry that stands for each answer, by its key."""
     question = state.question
     assert question
-    loose = _loose(state, question) if question.numbered else {}
+    loose = _loose(view, question) if question.numbered else {}
     firsts: dict[object, Choice] = {}
     first_of = {c.key: firsts.setdefault(_likeness(state, c, loose), c) for c in question.choices}
     entries = {choice.key: choice for choice in firsts.values()}
@@ -55,9 +55,8 @@ def _has_own_number(question: Question, choice: Choice) -> bool:
     return is_numbered and len(_numbers(choice.label)) == 1
 
 
-def _loose(state: State, question: Question) -> dict[str, int]:
+def _loose(view: View, question: Question) -> dict[str, int]:
     """The zone of each copy that has no place in an order, no hidden counter, and no mention."""
-    view = state.view(question.seat)
     seen = [(at, card) for at, zone in enumerate(view.zones) for card in zone.cards if card]
     counters = [*view.counters, *(counter for _, card in seen for counter in card.counters)]
     pointed_at = {(counter.type, str(counter.value).partition("@")[0]) for counter in counters}

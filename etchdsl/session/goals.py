@@ -7,7 +7,7 @@ from etchdsl.cards.wording import words
 from etchdsl.diagnostics import UsageFault, suggest
 from etchdsl.game import State
 from etchdsl.game.parts import CardView
-from etchdsl.session.relevance import relevance
+from etchdsl.session.relevance import cards_on_show, relevance
 
 _Sign = tuple[object, str]  # where something is seen, and a card's id or a trait's name
 
@@ -55,7 +55,7 @@ class Goal:
             return Counter()
         view, relevant = state.view(self._seat), relevance(state.game)
         signs = Counter[_Sign]({("in force", name) for name, _ in view.in_force if name in self._things})
-        on_show = [(label, card) for label, card in view.shown if isinstance(card, CardView)]
+        on_show = cards_on_show(view)[0]
         seen: list[tuple[object, CardView]] = list(on_show)
         for zone in view.zones:
             lying = zone.cards[:1] if zone.visibility == "top" else zone.cards

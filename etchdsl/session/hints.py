@@ -15,11 +15,11 @@ class Hint(NamedTuple):
 
 def ranked(menu: Menu, seed: int, bot: str) -> list[Hint]:
     """Best first. Nothing if there is only one answer."""
-    if len(menu.keys) == 1:
+    if len(menu.whole.shown.choices) == 1:
         return []
     by_entry: dict[str, Estimate] = {}
     for estimate in hint(menu.state, seed, bot):
-        by_entry.setdefault(menu.key(estimate.choice), estimate)
+        by_entry.setdefault(menu.entry(estimate.choice).key, estimate)
     weighed = list(by_entry.values())
     return [Hint(menu.entry(each.choice), _standing(each, weighed)) for each in weighed]
 

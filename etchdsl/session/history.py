@@ -250,14 +250,17 @@ class History:
         own = (Mark(number) for number, step in enumerate(self.steps) if step.asked and step.seat == seat)
         return max(own, default=START)
 
+    def has_learnt(self, seats: Iterable[int], since: Mark) -> bool:
+        """Whether any of them has since seen a new card, a hidden counter or a roll."""
+        return not set(seats).isdisjoint(seat for seats in self._surprised[since.steps :] for seat in seats)
+
     def undo(self, times: int) -> bool:
         """Go back to where the table last waited. True if that unsees something."""
         stops = self.stops()
         if not stops:
             raise UsageFault("There is nothing to undo.")
         self._reached = stops[-min(times, len(stops))]
-        stop, people = self._reached.steps, set(self.people)
-        peeked = any(people.intersection(seats) for seats in self._surprised[stop:])
+        stop, peeked = self._reached.steps, self.has_learnt(self.people, self._reached)
         if peeked:
             self.peeks.append(Peek(len(self.steps), stop))
         self.ahead = self.steps[stop:] + self.ahead

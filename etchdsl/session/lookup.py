@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from etchdsl.cards.wording import words
 from etchdsl.diagnostics import UsageFault, suggest
-from etchdsl.game.parts import CardView, View, ZoneView
+from etchdsl.game.parts import CardView, Choice, View, ZoneView
 from etchdsl.language.checked import Trait
 from etchdsl.session.session import Session
+from etchdsl.session.short_names import short_names
 
 _MOST_LISTED = 12
 
@@ -22,8 +23,8 @@ def look_up(session: Session, name: str) -> View | Trait | list[ZoneView | Desig
     wanted = _plain(name).removeprefix("at ").strip()
     if wanted in ("all", "table"):
         return view
-    if menu and (choice := menu.keys.get(wanted)):
-        if choice.card is None:
+    if menu and (choice := menu.items.get(wanted)):
+        if not isinstance(choice, Choice) or choice.card is None:
             raise UsageFault(f"Answer {wanted} is not about a card that you know.")
         return [Design(choice.card.id, choice.card)]
     shown = [(label, card) for label, card in view.shown if isinstance(card, CardView)]
@@ -34,6 +35,8 @@ def look_up(session: Session, name: str) -> View | Trait | list[ZoneView | Desig
     if zones := [z for z in view.zones if wanted in (_plain(z.name), _plain(str(z.owner)))]:
         return [*zones]
     names = {id: [_plain(id), title.casefold()] for id, title in game.naming.titles.items()}
+    for id, short in short_names(game).items():
+        names[id] += [short.code.casefold()] if short.code and id in names else []
     traits = {_plain(trait.name): trait for trait in game.rules.traits.values()}
     found = [id for id in names if wanted in names[id]]
     if not found and wanted in traits:

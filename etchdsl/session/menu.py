@@ -1,18 +1,37 @@
-"""A question as the table puts it: its entries, what each goes by, and which one some words mean."""
+"""A question as the table puts it: its entries, and what each goes by."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import count
+from copy import copy
+from functools import cached_property, reduce
+from itertools import count, groupby
+from operator import and_
+from typing import NamedTuple
 
-from etchdsl.diagnostics import UsageFault
 from etchdsl.game import State
-from etchdsl.game.answers import matches, unnumbered
 from etchdsl.game.parts import Choice
+from etchdsl.game.phrases import Phrase, Span
 from etchdsl.session.folding import folded
+from etchdsl.session.terms import NUMBER, Terms
 
-# These ask how a label reads to someone who types a number, whatever it was made from.
-_NUMBER = re.compile(r"-?\d+")
 _CLOSING_NUMBER = re.compile(r"(\D+ )(0|[1-9]\d{0,5})")
+_MOST_WHOLE = 24  # a longer menu is offered part by part
+_FEW = 3  # so many answers of one kind are listed all the same
+_COMMA, _GAP = Span(", ", "thing"), Span("…", "hidden")
+
+
+class Group(NamedTuple):
+    """The answers that hold one more part."""
+
+    label: Phrase
+    choices: list[Choice]
+
+
+def parts(choice: Choice) -> dict[int, Span]:
+    """The several things that an answer is about, by their places among the spans of its label."""
+    things = ((at, span) for at, span in enumerate(choice.label.spans) if span.kind != "copy")
+    return {at: span for at, span in things if span.key in choice.parts}
 
 
 class Menu:
@@ -26,68 +45,63 @@ class Menu:
         assert state.question
         self.state, self.question = state, state.question
         self.bot_answer = bot_answer  # where only bots play
-        self.shown, self._entries = folded(state)
-        self.keys = dict(zip(_keys(self.shown.choices), self.shown.choices, strict=True))
+        self.view = state.view(self.question.seat)
+        self.shown, self._entries = folded(state, self.view)
+        self.wider: Menu | None = None  # that this one was narrowed from
+        self._offer(self.question.choices)
+
+    def _offer(self, choices: list[Choice]) -> None:
+        self.choices = choices  # with those about identical copies
+        entries = list({entry.key: entry for entry in map(self.entry, choices)}.values())
+        self.shown = self.shown._replace(choices=entries)
+        items = _by_parts(entries) if len(entries) > _MOST_WHOLE else entries
+        self.items: dict[str, Choice | Group] = dict(zip(_keys(items), items, strict=True))
+        self.keys = {key: item for key, item in self.items.items() if isinstance(item, Choice)}
+
+    def narrowed(self, choices: list[Choice]) -> "Menu":
+        menu = copy(self)
+        vars(menu).pop("terms", None)
+        menu.wider = self
+        menu._offer(choices)
+        return menu
+
+    @property
+    def whole(self) -> "Menu":
+        return self.wider.whole if self.wider else self
+
+    @property
+    def is_narrowed(self) -> bool:
+        return self.wider is not None
+
+    @property
+    def has_numbers(self) -> bool:
+        """Whether the numbers before its entries only count them."""
+        return all(key != item.label for key, item in self.items.items())
+
+    @cached_property
+    def terms(self) -> list[Terms]:
+        return [Terms(self.state.game, choice.label) for choice in self.choices]
 
     def entry(self, choice: Choice) -> Choice:
         """The answer that stands for this one and for those about its identical copies."""
         return self._entries[choice.key]
 
     def key(self, choice: Choice) -> str:
-        return next(key for key, each in self.keys.items() if each.key == self.entry(choice).key)
+        """Empty for an answer that is not listed by itself."""
+        return next((key for key, each in self.keys.items() if each.key == self.entry(choice).key), "")
 
-    def way_out(self) -> Choice | None:
-        """The only answer, or a plain last one such as "Pass" after others that have subjects."""
-        *others, last = self.shown.choices
-        is_plain = last.subject is None and all(choice.subject for choice in others)
-        return last if is_plain or not others else None
+    def keyed(self, key: str) -> list[Choice]:
+        item = self.items.get(key)
+        return item.choices if isinstance(item, Group) else [item] if item else []
 
     def exactly(self, words: str) -> Choice | None:
         wanted = words.casefold()
-        if entry := self.keys.get(wanted.removesuffix(".")):
-            return entry
-        for choice in self.question.choices:
-            if wanted in (choice.label.casefold(), choice.key.casefold()):
-                return choice
-        return None
+        if wanted.removesuffix(".") in self.items:
+            return self.keys.get(wanted.removesuffix("."))
+        return next((c for c in self.choices if wanted in (c.label.casefold(), c.key.casefold())), None)
 
-    def find(self, words: str) -> Choice:
-        """By its number, its words, their start, or any part that no other answer has."""
-        question, wanted, exact = self.question, words.casefold(), self.exactly(words)
-        if exact and not (wanted == exact.key and self._is_first_copy(exact)):
-            return exact
-        refusals = [each for each in question.refusals if matches([each.choice], words)]
-        is_number = _NUMBER.fullmatch(words)
-        numbered = all(key != choice.label for key, choice in self.keys.items())
-        if is_number and (numbered or not refusals):
-            raise UsageFault(f"There is no answer {words}. {self._advice()}")
-        if exact:
-            found = [c for c in question.choices if unnumbered(c.label) == unnumbered(exact.label)]
-        else:
-            found = [] if is_number else matches(question.choices, words)
-        if not found and not refusals:
-            found = [choice for choice in question.choices if wanted in choice.label.casefold()]
-            refusals = [r for r in question.refusals if wanted in r.choice.label.casefold()]
-        if found:
-            return self._only(found)
-        if refusals:
-            raise UsageFault(f"{refusals[0].choice.label} is not allowed. {refusals[0].reason}")
-        raise UsageFault(f'"{words}" is not an answer here. {self._advice()}')
-
-    def _only(self, found: list[Choice]) -> Choice:
-        """The first, if they are about copies that nothing tells apart."""
-        kinds = {(unnumbered(c.label), c.card and repr(c.card._replace(key=""))) for c in found}
-        if len(kinds) == 1:
-            return found[0]
-        keys = list(dict.fromkeys(map(self.key, found)))[:12]
-        raise UsageFault("Which one? " + "; ".join(f"{key} {self.keys[key].label}" for key in keys))
-
-    def _is_first_copy(self, choice: Choice) -> bool:
-        """Its key is the bare id, which could as well mean any other copy."""
-        return choice.subject in self.question.numbered and "~" not in choice.key
-
-    def _advice(self) -> str:
-        *others, last = self.keys
+    def advice(self) -> str:
+        *others, last = self.items
         if not others:
             keys = last
         elif len(others) < 6:
@@ -99,15 +113,53 @@ class Menu:
         return f"Type {keys}, or help."
 
 
-def _keys(choices: Sequence[Choice]) -> list[str]:
+def _by_parts(entries: list[Choice]) -> list[Choice | Group]:
+    """Any card of a combination may be named next. Other parts are asked for in the order of the label."""
+    branches: dict[object, list[Choice]] = defaultdict(list)
+    for entry in entries:
+        branches[tuple(span for span in entry.label.spans if span.kind == "words")].append(entry)
+    items: dict[object, Choice | Group] = {}
+    for branch in branches.values():
+        held = [Counter(span.text for span in parts(entry).values()) for entry in branch]
+        settled, groups = reduce(and_, held), defaultdict[str, list[Choice]](list)
+        for entry, own in zip(branch, held, strict=True):
+            others = list(own - settled) if len(branch) > _FEW else []
+            for part in others if _COMMA in entry.label.spans else others[:1]:
+                groups[part].append(entry)
+            if not others:
+                items[entry.key] = entry
+        for part, choices in groups.items():
+            label = _with_gaps(choices, settled + Counter([part]))
+            items[label if choices[1:] else choices[0].key] = Group(label, choices) if choices[1:] else choices[0]
+    return list(items.values())
+
+
+def _with_gaps(choices: list[Choice], named: Counter[str]) -> Phrase:
+    """Their label, with a gap for whatever has not been named and is not the same in all."""
+    first, spans = choices[0], list[Span]()
+    shared, places = set.intersection(*(set(choice.label.spans) for choice in choices)), parts(first)
+    for is_filled, run in groupby(enumerate(first.label.spans), lambda pair: pair[1].kind != "words"):
+        things = [(at, span) for at, span in run if span != _COMMA and span.kind != "copy"]
+        kept = []
+        for at, span in things:
+            if named[span.text] > 0 if at in places else span in shared:
+                kept.append(span)
+                named[span.text] -= 1
+        is_open = len(kept) < len(things) or (is_filled and len(things) > 1)
+        spans += [each for span in kept + [_GAP] * is_open for each in (_COMMA, span)][1:] if is_filled else kept
+    return Phrase(spans)
+
+
+def _keys(choices: Sequence[Choice | Group]) -> list[str]:
     letters = (chr(ord("a") + n % 26) * (n // 26 + 1) for n in count())
     labels = [choice.label for choice in choices]
-    if any(map(_NUMBER.fullmatch, labels)):
-        return [label if _NUMBER.fullmatch(label) else next(letters) for label in labels]
+    if any(map(NUMBER.fullmatch, labels)):
+        return [label if NUMBER.fullmatch(label) else next(letters) for label in labels]
     places = [str(place) for place in range(1, len(choices) + 1)]
     ends = [_CLOSING_NUMBER.fullmatch(label) for label in labels]
     stems = [end[1] for end in ends if end]
-    is_subject = any(end and end[2] == c.subject for end, c in zip(ends, choices, strict=True))
+    subjects = [choice.subject if isinstance(choice, Choice) else None for choice in choices]
+    is_subject = any(end and end[2] == subject for end, subject in zip(ends, subjects, strict=True))
     in_place = all(end[2] == place for end, place in zip(ends, places, strict=True) if end)
     if in_place or (len(set(stems)) == len(stems) and not is_subject):
         return places

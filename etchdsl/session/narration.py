@@ -73,6 +73,16 @@ def _with_texts(account: Account, stop: int, start: int, every_choice: bool = Fa
     return lines
 
 
+def others_acted(history: History, seat: int, since: Mark) -> bool:
+    """As far as the seat can tell: that a bot was asked at all can give its hand away."""
+    for cells, event, _, told, _ in history.moments(_recent(history, since)):
+        if event and cells[SEAT.start] + 1 != seat:
+            is_open = event.kind == "began" and not event.is_dark_for(seat)
+            if is_open or event.text(seat) or (told and told[seat]):
+                return True
+    return False
+
+
 def private_news(history: History, seat: int, since: Mark) -> list[Phrase]:
     """What the seat has learnt that an onlooker has not."""
     told = [e.text(seat) for e in history.events(since) if e.text(seat) not in ("", e.text(0))]
@@ -93,7 +103,7 @@ def missed(history: History, seat: int, since: Mark, until: Mark) -> list[Phrase
     in_sight = {card.id for zone in history.now.view(seat).zones for card in zone.cards if card}
     elsewhere, found = {*told(0, since), *told(seat, until)}, []
     for line in map(phrase, told(seat, since)):
-        cards = {span.key.partition("~")[0] for span in line.spans if span.key}
+        cards = {span.key.partition("~")[0] for span in line.spans if span.key and span.kind == "card"}
         if line not in elsewhere and not (cards and cards <= in_sight):
             found.append(line)
     return found

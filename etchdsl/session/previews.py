@@ -3,34 +3,60 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from etchdsl.game.parts import Choice, Preview
+from etchdsl.game.parts import CardView, Preview
 from etchdsl.game.phrases import Phrase, clauses, joined, phrase, without_full_stop
 from etchdsl.session.folding import MOST_PREVIEWED
 from etchdsl.session.menu import Menu
 
-Wording = list[Phrase]  # a preview for each entry
 _Texts = list[list[Phrase]]  # for each entry, the pieces of its preview
+_EFFORT = 5_000_000  # the cells of all the positions that are tried for one menu
+_FEW = 3
+_FEWEST_CELLS = 1250  # a smaller position is no quicker to play on
 
 
 class Previews(NamedTuple):
-    wordings: list[Wording]  # ever shorter; none if the entries are all alike
+    """What is said of an entry goes by its key in the menu."""
+
+    wordings: list[dict[str, Phrase]]  # ever shorter; none if the entries are all alike
     common: list[Phrase]  # if they are all alike: what each would change
+    cards: dict[str, CardView]  # at the level to which an entry would bring its card
+    is_unfinished: bool  # they speak of how a play can end, so the texts on the table are not its result
 
 
-def compared(menu: Menu, entries: Sequence[Choice]) -> Previews:
-    if len(menu.keys) == 1 or not 0 < len(entries) <= MOST_PREVIEWED:
-        return Previews([], [])
-    previews = [menu.state.preview(entry) for entry in entries]
+def compared(menu: Menu) -> Previews:
+    state, keys = menu.state, menu.keys
+    if len(menu.whole.items) == 1 or not 0 < len(keys) <= MOST_PREVIEWED:
+        return Previews([], [], {}, False)
+    ahead = _EFFORT // max(len(state.cells), _FEWEST_CELLS) // len(keys)
+    previews = [state.preview(entry, ahead) for entry in keys.values()]
+    cards = {key: each.card for key, each in zip(keys, previews, strict=True) if each.card}
+    is_unfinished = any(each.caveat for each in previews)
+    present = [f"{label}: {thing}" if label else thing for label, thing in menu.view.shown]
+    idle = [not each.caveat and not each.gone and all(line in present for line in each.shown) for each in previews]
     wordings = _wordings(previews)
-    if any(wordings[0]):
-        distinct = len(set(wordings[0]))  # a shorter wording must tell as many apart
-        return Previews([each for each in wordings if len(set(each)) == distinct], [])
-    shown = menu.state.view(menu.question.seat).shown
-    present = [f"{label}: {thing}" if label else thing for label, thing in shown]
-    return Previews([], [line for line in previews[0].shown if line not in present])
+    if not any(wordings[0]):
+        common = [line for line in previews[0].shown if line not in present or previews[0].caveat]
+        is_whole = len(keys) == len(menu.items) > 1  # or some answers were not previewed
+        common[:1] = [_with_caveat(previews[0], line) for line in common[:1]]
+        return Previews([], common if is_whole else [], cards, is_unfinished)
+    if 2 * sum(idle) > len(idle) > _FEW:  # as in a market, where one card of many changes a text
+        wordings = [
+            [Phrase() if is_idle else words for words, is_idle in zip(each, idle, strict=True)] for each in wordings
+        ]
+    distinct = len(set(wordings[0]))  # a shorter wording must tell as many apart
+    worded = [
+        {key: _with_caveat(preview, words) for key, preview, words in zip(keys, previews, each, strict=True)}
+        for each in wordings
+        if len(set(each)) == distinct
+    ]
+    return Previews(worded, [], cards, is_unfinished)
 
 
-def _wordings(previews: Sequence[Preview]) -> list[Wording]:
+def _with_caveat(preview: Preview, words: Phrase) -> Phrase:
+    return joined(" ", [preview.caveat, words]) if words else words
+
+
+def _wordings(previews: Sequence[Preview]) -> list[list[Phrase]]:
     """The texts that differ, the clauses that differ, their gist, and a word of each.
 
     A text that only some answers remove is told of there, and not by those that leave it.
@@ -43,7 +69,7 @@ def _wordings(previews: Sequence[Preview]) -> list[Wording]:
     curt = [list(map(_curt, each)) for each in gist]
     notes = [[phrase('no longer "', without_full_stop(line), '"') for line in each] for each in removed]
 
-    def worded(separator: str, form: _Texts) -> Wording:
+    def worded(separator: str, form: _Texts) -> list[Phrase]:
         pairs = zip(form, notes, strict=True)
         return [joined("; ", [joined(separator, pieces), *note]) for pieces, note in pairs]
 

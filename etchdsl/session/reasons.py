@@ -65,6 +65,7 @@ def why_not(menu: Menu, words: str) -> list[Reason]:
         offered = [menu.keys[wanted]] if wanted in menu.keys else matches(question.choices, words)
     if offered:
         entry = menu.entry(offered[0])
-        return [Reason([], f"You can: answer {menu.key(entry)} is {entry.label}.", None)]
+        where = f"answer {menu.key(entry)} is" if menu.key(entry) else "type"
+        return [Reason([], f"You can: {where} {entry.label}.", None)]
     lead = f'"{words}" is not among the things that this choice is about:'
     return [Reason([], lead, question.place)]

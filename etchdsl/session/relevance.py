@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from etchdsl.cards.model import Card
 from etchdsl.game.compiled import CompiledGame
+from etchdsl.game.parts import CardView, View
 from etchdsl.language import checked
 from etchdsl.language.schema import Field
 from etchdsl.language.types import Base
 from etchdsl.language.walk import Part, walk, walk_rules
 
 HELD = ("owner", "team", "others")  # the visibilities of a hand
+_MOST_SINGLED_OUT = 2
 _ENDS = ("first", "last", "top")
 
 
@@ -49,6 +51,16 @@ def relevance(game: CompiledGame) -> Relevance:
         narrates=bool(texts),
         names_cards=any(_names_card(part) for text in texts for part in text.parts),
     )
+
+
+def cards_on_show(view: View) -> tuple[list[tuple[str, CardView]], dict[str, list[CardView]]]:
+    """The cards that the rules single out, and the longer lists that are there to look things up in."""
+    lists: dict[str, list[CardView]] = defaultdict(list)
+    for label, card in view.shown:
+        if isinstance(card, CardView):
+            lists[label].append(card)
+    singles = [(label, card) for label, cards in lists.items() if len(cards) <= _MOST_SINGLED_OUT for card in cards]
+    return singles, {label: cards for label, cards in lists.items() if len(cards) > _MOST_SINGLED_OUT}
 
 
 def _makes_secret(node: Part) -> bool:

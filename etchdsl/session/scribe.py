@@ -205,7 +205,9 @@ class Scribe:
         for number, show in enumerate(self.game.rules.shows):
             reader = Reader(self.game)
             applies = viewer.call(f"show {number}", listener=reader)
-            if applies != 1 or not reader.text or not all(hole.whole and hole.items for hole in reader.text.holes):
+            if show.is_aim or applies != 1:
+                continue
+            if not reader.text or not all(hole.whole and hole.items for hole in reader.text.holes):
                 continue
             for part in show.thing.parts if isinstance(show.thing, checked.Text) else [show.thing]:
                 if not isinstance(part, checked.Use) or part.value.parameters or part.player or part.type.many:

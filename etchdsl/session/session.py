@@ -15,6 +15,7 @@ from etchdsl.session.history import HUMAN, START, History, Mark
 from etchdsl.session.keep import Kept, add_example
 from etchdsl.session.menu import Menu
 from etchdsl.session.narration import Pass
+from etchdsl.session.reading import read
 from etchdsl.session.relevance import relevance
 from etchdsl.session.saves import SaveFile
 
@@ -107,6 +108,10 @@ class Session:
         last_words = [words for event in before_fault if (words := event.text(seat))]
         return missed + narration.news(history, seat, since) + last_words
 
+    def story(self) -> list[Phrase]:
+        """All that the viewer has been told, from the start."""
+        return narration.news(self.history, self.viewer, START)
+
     def take_notices(self) -> list[str]:
         notices, self.notices = self.notices, []
         return notices
@@ -134,6 +139,43 @@ class Session:
                 self.notices.append(f"You take over seat {seat}. Undo hands it back.")
             history.play(choice, HUMAN, asked=True)
         self._changed()
+
+    def take_line(self, line: str) -> None:
+        """Give the answers of a typed line in turn, while the same seat's turn lasts, or narrow the menu."""
+        seat, seen = self.viewer, self.asked()
+        while line:
+            menu = self.asked()
+            choices, line = read(menu, line, seen)
+            if choices[1:]:
+                self._menu = menu.narrowed(choices)
+                continue
+            before = self.history.mark
+            self.answer(choices[0])
+            if line:
+                self.play_bots()
+                is_on = self.menu and self.viewer == seat and not self.history.fault
+                if not is_on or narration.others_acted(self.history, seat, before):
+                    if not self.history.discreet:  # the next person must not read it
+                        self.notices.append(f'Play went on before "{line}", so that was left out.')
+                    return
+
+    @property
+    def is_in_a_play(self) -> bool:
+        """Whether the viewer gave the last answer, and nothing has happened since that it could not foresee."""
+        history, seat = self.history, self.viewer
+        last = history.last_answer(seat)
+        if not self.menu or last != max(history.stops(), default=None) or last == START:
+            return False
+        return not history.has_learnt([seat], last) and not narration.others_acted(history, seat, last)
+
+    def step_back(self) -> None:
+        if self.menu and self.menu.wider:
+            self._menu = self.menu.wider
+        elif self.is_in_a_play:
+            self.history.undo(1)
+            self._changed()
+        else:
+            raise UsageFault("No play is under way. Type undo to take back your last answer.")
 
     def undo(self, times: int = 1) -> None:
         history, before = self.history, list(self.history.steps)

@@ -9,8 +9,8 @@ from rich.text import Text
 from etchdsl.cards.model import traits_on
 from etchdsl.cards.wording import words
 from etchdsl.game.parts import CardView, CounterView, GridView, Question, View, ZoneView
-from etchdsl.session.relevance import HELD
-from etchdsl.terminal import cards, grids, lettering, rings
+from etchdsl.session.relevance import HELD, cards_on_show
+from etchdsl.terminal import cards, grids, lettering, rings, rosters
 from etchdsl.terminal.fitting import Part, part_of
 from etchdsl.terminal.lettering import ACCENT, DOT, FRAME, MARK, QUIET, STRONG, Lines, headed, labelled, text
 from etchdsl.terminal.pictures import (
@@ -39,20 +39,25 @@ class Board:
         self.painter, self.view, self.seats, self.width = painter, view, seats, width
         choices, picked, self.numbered = (asked.choices, asked.picked, asked.numbered) if asked else ([], [], {})
         offered = [choice.card.key for choice in choices if choice.card]
+        offered += [part for choice in choices for part in choice.parts]
         self.focus = {*offered, *picked, *self.numbered}  # the keys of the cards that the menu is about
-        self.subjects = {choice.subject for choice in choices if choice.subject}
+        self.subjects = {choice.subject for choice in choices if choice.subject} | set(offered)
         self.zones: dict[Owner, list[ZoneView]] = defaultdict(list)
         self.counters: dict[Owner, list[CounterView]] = defaultdict(list)
         self.roles: dict[str, list[str]] = defaultdict(list, {key: ["picked"] for key in picked})
         self.standing: dict[str, list[str]] = defaultdict(list)
         self.drawn: list[Picture] = []
         self.held: list[Picture] = []  # in the seat's hand, or in a zone that the menu is about
+        self.untold: list[Picture] = []  # drawn where their own texts have no room
         for zone in view.zones:
             self.zones[self._owner(zone.owner)] += [zone] if zone.cards else []
         laid_out = [zone for zone in view.zones if self._laid_out(zone)]
         zone_names = {words(zone.name) for zone in laid_out}
-        shown = [(words(label), card) for label, card in view.shown if isinstance(card, CardView)]
-        self.shown = [(label, card) for label, card in shown if label not in zone_names]
+        singles, lists = cards_on_show(view)
+        self.shown = [(words(label), card) for label, card in singles if words(label) not in zone_names]
+        self.rosters = {words(label): listed for label, listed in lists.items() if words(label) not in zone_names}
+        in_sight = chain(*(zone.cards for zone in laid_out), (card for _, card in singles), *lists.values())
+        self._faces = {card.id for card in in_sight if card and card.key in self.focus}
         self._sort_counters([card for zone in laid_out for card in zone.cards if card])
 
     def _owner(self, owner: Owner) -> Owner:
@@ -106,15 +111,29 @@ class Board:
     def _in_focus(self, lying: Sequence[CardView | None]) -> bool:
         return any(card and card.key in self.focus for card in lying)
 
-    def parts(self) -> list[Part]:
+    def leaves_out(self, card: CardView | None) -> bool:
+        """Whether a card of the menu has its face nowhere on the board."""
+        return card is not None and card.id not in self._faces
+
+    def in_stock(self, card: CardView | None) -> int:
+        """How many of it are left in an open supply of the table's. 0 if it lies in none."""
+        for zone in self.view.zones:
+            lying = [each for each in zone.cards if each]
+            if card in lying and not isinstance(zone.owner, int) and len(lying) == len(zone.cards):
+                sizes = Counter(each.id for each in lying)
+                return sizes[card.id] if card and len(sizes) < len(lying) else 0
+        return 0
+
+    def parts(self, is_unfinished: bool = False) -> list[Part]:
+        """`is_unfinished` says that the rules' texts tell of half a play."""
         in_rings = list(chain(*self.view.rings.values()))
         drawn_grids = [self._grids(list(alike)) for _, alike in groupby(self.view.grids, lambda grid: grid.kind)]
         owners = dict.fromkeys([*self.zones, *self.counters])
         members = [owner for owner in owners if isinstance(owner, str) and owner not in in_rings]
         parts = [self._heading(members), *map(self._ring, self.view.rings.values()), *drawn_grids]
-        parts += [self._shown(), self._in_force(), *chain(*map(self._laid, members))]
+        parts += [self._rosters(), self._shown(), self._in_force(), *chain(*map(self._laid, members))]
         parts += self._seats() if len(self.seats) > 1 else self._laid(None)
-        return [*parts, self._prose(), self._legend(), self._texts()]
+        return [*parts, self._prose(), self._legend(), self._texts(is_unfinished)]
 
     def _seats(self) -> list[Part]:
         """Your seat comes last, next to your menu, and the table's cards lie between it and the others."""
@@ -146,6 +165,7 @@ class Board:
         for zone in zones:
             pictures = arranged(zone, self._pictures(zone))
             self.drawn += pictures
+            self.untold += pictures
             self.held += [picture for picture in pictures if picture.key in self.focus]
             sides.append([each._replace(prefix=f"P{zone.owner} {each.prefix}") for each in pictures])
             title = text(f"  P{zone.owner} {name}", QUIET)
@@ -210,16 +230,20 @@ class Board:
         for zone in self.zones[owner]:
             # Cards set aside unseen, and the many decks of a game that has many, are left for `look`.
             quiet = zone in stocks and owner is None and (zone.shape == "zone" or len(stocks) > 2)
-            if not quiet and not self._laid_out(zone):
+            if not self._laid_out(zone) and (not quiet or self._glimpse(zone, naming=False)):
                 pieces.append(_size(zone) + self._glimpse(zone, naming))
         return pieces
 
     def _glimpse(self, zone: ZoneView, naming: bool) -> Text:
-        """Its top card; or, with `naming`, its open cards if they are few."""
+        """Its top card, the few hidden ones that the seat has seen or, with `naming`, a few open ones."""
         on_show = {card.key for _, card in self.shown}
         unshown = [card for card in zone.cards if card and card.key not in on_show]
         if zone.visibility == "top" and zone.cards[0] in unshown:
             return text(", top ", QUIET) + self.painter.lying(zone._replace(cards=zone.cards[:1]))[0].title()
+        is_news = naming or zone.name not in self.painter.relevance.heaps or len(unshown) < len(zone.cards)
+        if zone.visibility == "hidden" and is_news and 0 < len(unshown) <= _FEW:
+            known = [picture.title() for picture in arranged(zone, self._pictures(zone)) if picture.key]
+            return text(" (", QUIET) + text(", ").join(known) + text(")", QUIET)
         if naming and zone.visibility == "visible" and unshown and len(zone.cards) <= _MOST_DRAWN:
             names = cards.at_a_glance(self._pictures(zone), _FEW)
             if 0 < names.cell_len <= _GLANCE:
@@ -251,21 +275,41 @@ class Board:
         for member in (member for grid in alike for row in grid.rows for member in row):
             zones = [(zone, self._pictures(zone)) for zone in self.zones.pop(member, [])]
             self.drawn += [picture for _, pictures in zones for picture in pictures]
+            self.untold += [picture for _, pictures in zones for picture in pictures]
             square = grids.Square(zones, self.counters.pop(member, []), " ".join(self.standing[member]))
             if any(square):
                 squares[member] = square
         return grids.part(alike, squares, self.subjects, self.width)
 
+    def _rosters(self) -> Part:
+        """They give way first while the menu is about other cards."""
+        lists = {label: list(map(self._on_show, listed)) for label, listed in self.rosters.items()}
+        lines = rosters.rosters(lists, {card.key for _, card in self.shown}, self.width)
+        is_idle = self.focus and not any(map(self._in_focus, self.rosters.values()))
+        names = [
+            line for label in lists for line in cards.named(text(label, QUIET), lists[label], self.width, ordered=False)
+        ]
+        return part_of((0, lines), (12, []) if is_idle else (75, names))
+
+    def _on_show(self, card: CardView) -> Picture:
+        return self._marked(self.painter.picture(card, on_top=True))
+
+    def _panel(self, card: CardView) -> Picture:
+        """A card that is one of a list on show goes without the figures that only place it there."""
+        picture = self._on_show(card)
+        if not any(card in listed for listed in self.rosters.values()):
+            return picture
+        return picture._replace(slots=[slot for slot in picture.slots if slot.sort != "key"])
+
     def _shown(self) -> Part:
-        piles = [zone for zone in self.view.zones if zone.visibility == "top"]
-        tops = {top.key for pile in piles for top in pile.cards[:1] if top}
-        full = [(label, self._marked(self.painter.picture(card, card.key in tops))) for label, card in self.shown]
+        full = [(label, self._panel(card)) for label, card in self.shown]
         brief, width = [(label, self.painter.essence(picture)) for label, picture in full], self.width
         lines = [line for label, picture in brief for line in cards.in_words(picture, width, label)]
+        traits = [trait for _, picture in brief for trait in picture.traits]
         return part_of(
             (0, cards.panels(full, width)),
             (15, cards.panels(brief, width)),
-            (35, lines + cards.legend([trait for _, each in brief for trait in each.traits], width)),
+            (25, lines + cards.legend(traits, width) + cards.prose_lines([each for _, each in brief], width)),
             (55, lines),
             (85, lettering.flow([cards.captioned(*each) for each in brief], width, DOT)),
         )
@@ -288,39 +332,61 @@ class Board:
         if owner is None and len(self.seats) > 1:  # or it would pass for a zone of the player above it
             heading = text("Table ", STRONG) + heading
         in_focus, own = self._in_focus(zone.cards), owner in (None, self.view.seat)
-        if in_focus or (zone.visibility in HELD and zone.owner == self.view.seat):
+        is_held = in_focus or (zone.visibility in HELD and zone.owner == self.view.seat)
+        if is_held:
             self.held += pictures
         weight = 30 if in_focus else 20 if own else 10
         by_name = cards.named(heading, pictures, width, ordered)
         dense = cards.dense(heading, pictures, width, ordered)
         slots = [(picture.name.casefold(), slot) for picture in pictures for slot in picture.slots]
-        if all(slot.obvious for _, slot in slots):
+        if all(slot.obvious for _, slot in slots) and not any(picture.prose for picture in pictures):
             news = any(slot.text.casefold() not in name for name, slot in slots)
             return part_of((0, dense if news else None), (weight + 10, by_name))
         self.drawn += pictures
-        listed = None if ordered and dense else cards.listed(heading, pictures, width)
+        prose = cards.prose_lines(pictures, width)
+        listed = None if ordered and dense else cards.listed(heading, pictures, width) + prose
+        is_wordy = any(picture.prose or picture.traits for picture in pictures)
+        rows, clipped = (
+            cards.spelt_out(heading, pictures, width, clip) if is_wordy else None for clip in (False, True)
+        )
         if zone.visibility == "owner" and zone.shape == "zone" and not own:
             # What is remembered of another player's hand is worth less than what lies open.
             return part_of((0, listed), (2, dense), (29, by_name))
         framed = cards.framed(heading, pictures, width, most_rows=2 if in_focus else 1)
-        loss = weight + (22 if ordered else 10)
-        return part_of((0, framed), (loss, listed), (loss + 2, dense), (weight + 58, by_name))
+        loss = weight + (22 if ordered and not is_wordy else 10)
+        # The abilities of a hand outlast most else.
+        tight = 56 if is_held else weight + 24
+        return part_of(
+            (0, framed and framed + prose),
+            (loss, listed),
+            (loss + 1, rows),
+            (tight, clipped),
+            ((80 if is_held else tight + 2) if is_wordy else loss + 2, dense),
+            (max(weight + 58, 82 if is_held else 0), by_name),
+        )
 
     def _prose(self) -> Part:
-        return part_of((0, cards.prose_lines(self.held, self.width)), (44, []))
-
-    def _legend(self) -> Part:
-        """What the traits of the cards on the table do."""
-        pressing = [picture for picture in self.drawn if picture.key in self.focus]
-        full, brief = (cards.legend(self.painter.legend(each), self.width) for each in (self.drawn, pressing))
+        pressing = [picture for picture in self.untold if picture.key in self.focus]
+        full, brief = (cards.prose_lines(each, self.width) for each in (self.untold, pressing))
         return part_of((0, full), (31, brief), (45, []))
 
-    def _texts(self) -> Part:
+    def _legend(self) -> Part:
+        """What the traits of the cards on the table do. Those of the menu's cards are the last to go."""
+        pressing = sorted(self.held, key=lambda picture: picture.key not in self.focus)
+        full, brief = (self.painter.legend(each) for each in (self.drawn, pressing))
+        short = [cards.trait_line(trait.title, trait.text) for trait in brief if trait.text]
+        short = [lettering.clipped(line, self.width) for line in short]
+        fewer = ((54, short[:size]) for size in reversed(range(len(short))))
+        return part_of((0, cards.legend(full, self.width)), (31, cards.legend(brief, self.width)), (47, short), *fewer)
+
+    def _texts(self, is_unfinished: bool) -> Part:
         texts = [
             labelled(words(label), thing) if label else text(thing, STRONG)
             for label, thing in self.view.shown
             if isinstance(thing, str)
         ]
+        if texts and is_unfinished:
+            texts[0] = text("So far: ", QUIET) + texts[0]
         return part_of((0, lettering.flow(texts, self.width, DOT)))
 
 

@@ -26,7 +26,7 @@ def _fields(pictures: Sequence[Picture], wanted: Callable[[Slot], bool] = _is_fi
     return [field for field in declared if field in present]
 
 
-def _figure(picture: Picture, field: str) -> Text:
+def figure(picture: Picture, field: str) -> Text:
     return next((tinted(slot.text) for slot in picture.slots if slot.field == field), Text())
 
 
@@ -36,7 +36,7 @@ def _piece(slot: Slot) -> Text:
     return tinted(slot.text) if slot.obvious else text(slot.text, TRAIT)
 
 
-def _pieces(picture: Picture) -> list[Text]:
+def pieces(picture: Picture) -> list[Text]:
     return lettering.present(*map(_piece, picture.slots), picture.marked())
 
 
@@ -83,6 +83,12 @@ def _shortened(label: str, labels: Sequence[str]) -> str:
     return f"{first[:4]}. {rest}" if rest and len(first) > 5 and len(label) > longest else label
 
 
+def abbreviated(field: str) -> str:
+    """For the heading of a narrow column."""
+    label = words(field).rpartition(" ")[2]
+    return label if len(label) < 8 else label[:4]
+
+
 def _tags(picture: Picture) -> list[Text]:
     level = [] if picture.level is None else [text(f"level {picture.level}", QUIET)]
     tags = [tinted(slot.text) for slot in picture.slots if slot.obvious]
@@ -122,7 +128,7 @@ def _framed_row(side: Lines, pictures: Sequence[Picture], fields: list[str], wid
             foot, last = Text(), last + _marks(picture)
         inner = width - 3
         first = flow(overflow, inner, " ") + flow(_tags(picture), inner, " ")
-        figures = [wrap(_figure(picture, field), inner) for field in fields]
+        figures = [wrap(figure(picture, field), inner) for field in fields]
         frames.append((title, width, foot))
         sections.append([first, *figures, flow(last, inner, ", ")])
     heights = [max(map(len, same)) for same in zip(*sections, strict=True)]
@@ -168,9 +174,9 @@ def _squeezed(heading: Text, pictures: Sequence[Picture], width: int) -> Lines |
 def _columns(heading: Text, titles: Lines, pictures: Sequence[Picture], gap: str) -> Lines:
     columns = [[heading, *titles]]
     for field in _telling_tags(pictures):
-        columns.append([Text(), *(_figure(picture, field) for picture in pictures)])
+        columns.append([Text(), *(figure(picture, field) for picture in pictures)])
     for field in _fields(pictures):
-        label, cells = words(field), [_figure(picture, field) for picture in pictures]
+        label, cells = words(field), [figure(picture, field) for picture in pictures]
         cut = len(gap) == 1 and len(label) > max(5, widest(cells))
         columns.append([text(label[:4] if cut else label, QUIET), *cells])
     return lettering.beside(columns, gap)
@@ -179,14 +185,14 @@ def _columns(heading: Text, titles: Lines, pictures: Sequence[Picture], gap: str
 def _telling_tags(pictures: Sequence[Picture]) -> list[str]:
     """Not those that several cards all share, if the cards have more than one."""
     tags = _fields(pictures, lambda slot: slot.obvious)
-    varied = [tag for tag in tags if len({_figure(picture, tag).plain for picture in pictures}) > 1]
+    varied = [tag for tag in tags if len({figure(picture, tag).plain for picture in pictures}) > 1]
     return varied if len(tags) > 1 else tags
 
 
-def dense(heading: Text, pictures: Sequence[Picture], width: int, ordered: bool) -> Lines | None:
-    """Such as "Wolf 2/3", with the figures named once. None unless they are all numbers."""
+def _slashed(heading: Text, pictures: Sequence[Picture]) -> tuple[Text, Lines] | None:
+    """Such as "2/3" for each card, with the figures named once in the heading. None unless they are all numbers."""
     fields = _fields(pictures, lambda slot: _is_figure(slot) and slot.sort != "prose")
-    tags, pieces = _telling_tags(pictures), []
+    tags, figures = _telling_tags(pictures), []
     for picture in pictures:
         numbers = dict.fromkeys(fields, "-")
         for slot in picture.slots:
@@ -194,12 +200,35 @@ def dense(heading: Text, pictures: Sequence[Picture], width: int, ordered: bool)
                 if [token.sort for token in slot.tokens if token.sort != "change"] != ["number"]:
                     return None
                 numbers[slot.field] = slot.tokens[0].text
-        said = [_figure(picture, tag) for tag in tags]
+        said = [figure(picture, tag) for tag in tags]
         said = [tag for tag in said if tag.plain not in picture.name.casefold().split()]
-        said += [text("/".join(numbers.values()).rstrip("/-")), *_trait_lists(picture)]
-        pieces.append(text(" ").join(lettering.present(picture.title(), *said, picture.aside())))
-    if fields:
-        heading += text(f" ({words('/'.join(fields))})", QUIET)
+        figures.append(text(" ").join(lettering.present(*said, text("/".join(numbers.values()).rstrip("/-")))))
+    return heading + text(f" ({words('/'.join(fields))})" if fields else "", QUIET), figures
+
+
+def spelt_out(heading: Text, pictures: Sequence[Picture], width: int, clip: bool = False) -> Lines:
+    """A row for each card, with few letters for its figures so that its abilities have room."""
+    plain = (picture._replace(slots=[s for s in picture.slots if s.sort != "traits"], marks=[]) for picture in pictures)
+    heading, figures = _slashed(heading, pictures) or (heading, [text(", ").join(pieces(each)) for each in plain])
+    indent, lines = lettering.indent_of(heading) + 2, wrap(heading, width)
+    starts = lettering.beside([[picture.title() for picture in pictures], figures], " ")
+    for start, picture in zip(lettering.indented(starts, indent), pictures, strict=True):
+        row = text("  ").join(lettering.present(start, picture.marked(), *_trait_lists(picture), text(picture.prose)))
+        row.rstrip()
+        hang = start.cell_len + 2 if start.cell_len < width * 2 // 5 else indent + 2
+        lines += [lettering.clipped(row, width)] if clip else lettering.wrap_under(row, width, hang)
+    return lines
+
+
+def dense(heading: Text, pictures: Sequence[Picture], width: int, ordered: bool) -> Lines | None:
+    """Such as "Wolf 2/3", several to a line."""
+    if not (slashed := _slashed(heading, pictures)):
+        return None
+    heading, figures = slashed
+    pieces = [
+        text(" ").join(lettering.present(picture.title(), numbers, *_trait_lists(picture), picture.aside()))
+        for picture, numbers in zip(pictures, figures, strict=True)
+    ]
     if ordered:
         return lettering.headed(heading, pieces, width, *lettering.ONWARD)
     indent = lettering.indent_of(heading) + 2
@@ -209,7 +238,7 @@ def dense(heading: Text, pictures: Sequence[Picture], width: int, ordered: bool)
 
 
 def in_words(picture: Picture, width: int, label: str = "") -> Lines:
-    return lettering.headed(captioned(label, picture), _pieces(picture), width)
+    return lettering.headed(captioned(label, picture), pieces(picture), width)
 
 
 def named(heading: Text, pictures: Sequence[Picture], width: int, ordered: bool = False) -> Lines:
@@ -230,7 +259,7 @@ def names(pictures: Sequence[Picture], ordered: bool = False) -> list[Text]:
     by_place = not all(each.key for each in pictures)  # a hidden card has nothing else to go by
     for each in pictures:
         if folding and each.family and not each.marks:
-            kind, rest = each.family
+            kind, rest, _ = each.family
             families.setdefault(kind, []).append(rest + each.tally().lstrip())
         else:
             title = (each if by_place else each._replace(prefix="")).title()
@@ -241,7 +270,7 @@ def names(pictures: Sequence[Picture], ordered: bool = False) -> list[Text]:
 
 def at_a_glance(pictures: Sequence[Picture], most: int) -> Text:
     """Sets that differ only in the kind that their names spell, as "King ×4"; a few names; or nothing."""
-    sets = Counter(each.family[1] if each.family else "" for each in pictures)
+    sets = Counter(each.family.rest if each.family else "" for each in pictures)
     if "" not in sets and min(sets.values()) > 2:
         return text(", ").join(text(name, STRONG) + f" ×{size}" for name, size in sets.items())
     different = stacked(pictures)
@@ -260,10 +289,14 @@ def legend(traits: Sequence[Trait], width: int) -> Lines:
 
 
 def trait_lines(title: str, wording: str, width: int) -> Lines:
+    return lettering.wrap_under(trait_line(title, wording), width, 2)
+
+
+def trait_line(title: str, wording: str) -> Text:
     lead = f"{words(title)}: "
     if wording.casefold().startswith(lead.casefold()):
         wording = wording[len(lead) :]
-    return lettering.wrap_under(text(lead, TRAIT) + text(wording), width, 2)
+    return text(lead, TRAIT) + text(wording)
 
 
 def panels(shown: Sequence[tuple[str, Picture]], width: int) -> Lines:
@@ -284,7 +317,9 @@ def _panel_row(row: Sequence[tuple[str, Picture]], width: int) -> Lines:
 
     widths = [width]
     if len(row) == 2:
-        left, right = (min(title.cell_len + 4, width // 2) for title in titles)
+        left, right = (title.cell_len + 4 for title in titles)
+        if left + right > width:
+            left, right = min(left, width // 2), min(right, width // 2)
         splits = [[at, width - at] for at in range(left, width - right + 1, 3)]
         widths = min(splits, key=lambda split: (height(split), abs(split[0] - split[1])))
     filled = [lettering.filled(body, height(widths)) for body in bodies(widths)]
@@ -294,4 +329,5 @@ def _panel_row(row: Sequence[tuple[str, Picture]], width: int) -> Lines:
 def _panel_body(picture: Picture, width: int) -> Lines:
     untold = [text(trait.title, TRAIT) for trait in picture.traits if not trait.text]
     rest = picture._replace(slots=[slot for slot in picture.slots if slot.sort != "traits"])
-    return flow(_pieces(rest) + untold, width) + legend(picture.traits, width)
+    prose = wrap(text(picture.prose), width) if picture.prose else []
+    return flow(pieces(rest) + untold, width) + legend(picture.traits, width) + prose

@@ -5,6 +5,7 @@ from etchdsl.cards import wording
 from etchdsl.diagnostics import UsageFault, nearest
 from etchdsl.session import saves
 from etchdsl.session.menu import Menu
+from etchdsl.session.reading import read
 from etchdsl.session.reasons import askable
 from etchdsl.session.session import Session
 from etchdsl.terminal import reasons
@@ -13,13 +14,17 @@ from etchdsl.terminal.look import look
 from etchdsl.terminal.menu import hint_lines
 from etchdsl.terminal.screen import Screen
 
-COMMANDS = ("look", "why", "hint", "undo", "redo", "auto", "keep", "reload", "help", "quit")
+COMMANDS = ("look", "why", "hint", "log", "back", "undo", "redo", "auto", "keep", "reload", "help", "quit")
+_ALSO_ANSWERS = ("keep", "log", "back")
 HELP = {
-    "2, or some words": "Give an answer, by its number or by any part of it.",
+    "2, or some words": "Give an answer, by its number or by any of its words. 7h is the Seven of Hearts.",
+    "wolf, 2, done": "Give several answers. The commas can mostly be left out.",
+    "back, or <": "Step back within a play. The left arrow does it too.",
     "look CARD": "All of a card's levels and traits. Also a zone, a trait, an answer's number, or all.",
     "why VALUE": "How a number came about, with file and line.",
     "why not CHOICE": "The rule that forbids it. Alone, it lists all that is refused.",
     "hint": "The best few answers, as a bot sees them.",
+    "log": "All that you have been told.",
     "undo, redo": "Take a choice back, or make it again. undo 3 takes back three.",
     "auto": "Let a bot play to the end of this phase.",
     "auto NAME": "Play on until that phase, card or trait comes up. auto end plays the game out.",
@@ -37,16 +42,16 @@ def parse(words: str, menu: Menu | None) -> tuple[str | None, str]:
     """The command, if any, and the rest. An answer wins where the words could be either."""
     first, _, rest = words.partition(" ")
     name, rest = first.casefold(), rest.strip()
-    name = {"?": "help", "exit": "quit", "q": "quit"}.get(name, name)
+    name = {"?": "help", "exit": "quit", "q": "quit", "<": "back"}.get(name, name)
     if menu and words:
         begun = any(c.label.casefold().startswith(words.casefold()) for c in menu.question.choices)
-        if menu.exactly(words) or (begun and (rest or name == "keep")):
+        if menu.exactly(words) or (begun and (rest or name in _ALSO_ANSWERS)):
             return None, words
     if name in COMMANDS:
         return name, rest
     if menu and len(name) > 3 and (meant := nearest(name, COMMANDS)):
         try:
-            menu.find(words)
+            read(menu, words)
         except UsageFault:
             raise UsageFault(f'"{first}" is not an answer here. Did you mean {meant}?') from None
     return None, words
@@ -56,14 +61,16 @@ def completions(session: Session) -> list[str]:
     """They name no card that the viewer could not find in the game's files."""
     state, game, menu = session.state, session.game, session.menu
     things = [*game.naming.titles.values(), *map(wording.words, game.schema.traits)]
-    zones = dict.fromkeys(wording.words(zone.name) for zone in state.view(session.viewer).zones)
-    choices, refusals = (menu.question.choices, menu.question.refusals) if menu else ([], [])
+    zones = dict.fromkeys(
+        wording.words(zone.name) for zone in (menu.view if menu else state.view(session.viewer)).zones
+    )
+    choices, refusals = (list(menu.keys.values()), menu.question.refusals) if menu else ([], [])
     return [
         *(choice.label for choice in choices),
         *COMMANDS,
         *(f"look {name}" for name in [*things, *zones, "all"]),
         *(f"why {name}" for name in [*askable(state), "not"]),
-        *(f"why not {refusal.choice.label}" for refusal in refusals),
+        *(f"why not {refusal.choice.label}" for refusal in refusals if not refusal.choice.parts),
         *(f"auto {name}" for name in [*map(wording.words, game.program.phases), *things, "end"]),
     ]
 
@@ -82,6 +89,8 @@ def run(command: str, words: str, session: Session, screen: Screen) -> None:
             screen.write(_why(session, screen, words.removesuffix("?")))
         case "hint":
             screen.write(hint_lines(session.asked(), session.hints(), screen.width))
+        case "log":
+            screen.write(screen.wrapped(session.story() or ["Nothing has happened yet."]))
         case "undo":
             session.undo(_times(words, command))
         case "redo":
@@ -98,7 +107,7 @@ def run(command: str, words: str, session: Session, screen: Screen) -> None:
             screen.say_command("To play it again:", again)
         case "reload":
             if earlier := session.reload():
-                screen.say_command("The game as it was is kept:", saves.resume_command(earlier))
+                screen.remark("The game as it was is kept:", saves.resume_command(earlier))
         case "help":
             screen.write(_help(screen.width))
         case "quit":
@@ -116,5 +125,5 @@ def _help(width: int) -> Lines:
     lines = []
     for form, does in HELP.items():
         lines += hanging(padded(text(form, ACCENT), 18), wrap(text(does), width - 18))
-    keys = "Enter gives an answer marked ›, or shows the table again. Tab completes."
+    keys = "Enter gives an answer marked ›, or shows more of the table. Tab completes."
     return lines + wrap(text(keys), width)

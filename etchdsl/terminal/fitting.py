@@ -14,6 +14,7 @@ class Form(NamedTuple):
 
 
 Part = list[Form]  # the fullest first
+_REAL_LOSS = 44  # from here on, a form leaves out something that a player may need
 
 
 def part_of(*forms: tuple[int, Lines | None]) -> Part:
@@ -25,16 +26,18 @@ def part_of(*forms: tuple[int, Lines | None]) -> Part:
     return kept
 
 
-def fitted(parts: Sequence[Part], height: int) -> list[Lines]:
+def fitted(parts: Sequence[Part], height: int) -> list[Form]:
     """Give up what hurts least until they fit, then take back what there is room for after all."""
-    parts = [part for part in parts if part]
     chosen = [0] * len(parts)
 
-    def drawn() -> list[Lines]:
-        return [part[form].lines for part, form in zip(parts, chosen, strict=True)]
+    def drawn() -> list[Form]:
+        return [part[form] for part, form in zip(parts, chosen, strict=True)]
+
+    def is_too_tall() -> bool:
+        return sum(len(form.lines) for form in drawn()) > height
 
     given_up = []
-    while sum(map(len, drawn())) > height:
+    while is_too_tall():
         able = [n for n, part in enumerate(parts) if chosen[n] + 1 < len(part)]
         if not able:
             break
@@ -43,6 +46,12 @@ def fitted(parts: Sequence[Part], height: int) -> list[Lines]:
         chosen[cheapest] += 1
     for n in reversed(given_up):
         chosen[n] -= 1
-        if sum(map(len, drawn())) > height:
+        if is_too_tall():
             chosen[n] += 1
     return drawn()
+
+
+def left_out(parts: Sequence[Part], forms: Sequence[Form]) -> Lines:
+    """The parts of which something is missing, each in its shortest form that is whole."""
+    cut = (part for part, form in zip(parts, forms, strict=True) if form.loss >= _REAL_LOSS)
+    return [line for part in cut for line in [form for form in part if form.loss < _REAL_LOSS][-1].lines]

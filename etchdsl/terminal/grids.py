@@ -120,8 +120,8 @@ def _card(picture: Picture, counters: list[CounterView]) -> _Thing:
 def _name(picture: Picture) -> Text:
     if not picture.key:
         return text(_BACK, QUIET)
-    if picture.family and (look := looks([picture.family[0]])[picture.family[0]]).sort == "suit":
-        return text(picture.family[1] + look.symbol, "bold red" if look.symbol in "♦♥" else STRONG)
+    if picture.family and (look := looks([picture.family.kind])[picture.family.kind]).sort == "suit":
+        return text(picture.family.rest + look.symbol, "bold red" if look.symbol in "♦♥" else STRONG)
     return picture.title(short=True)
 
 

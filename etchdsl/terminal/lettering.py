@@ -14,7 +14,7 @@ from etchdsl.diagnostics import printable
 Lines: TypeAlias = list[Text]
 
 QUIET, STRONG, FRAME = "dim", "bold", "dim"
-ACCENT, MARK, TRAIT, ALARM = "bold cyan", "bold green", "magenta", "red"
+ACCENT, MARK, TRAIT, ALARM, PREVIEW = "bold cyan", "bold green", "magenta", "red", "cyan"
 # A word that names a colour is written in it.
 _TINTS = {
     "red": "red", "green": "green", "blue": "bright_blue", "yellow": "yellow", "purple": "magenta",
@@ -88,6 +88,12 @@ def wrap(line: Text, width: int) -> Lines:
     for each in lines:
         each.rstrip()
     return lines
+
+
+def clipped(line: Text, width: int) -> Text:
+    line = line.copy()
+    line.truncate(width, overflow="ellipsis")
+    return line
 
 
 def in_columns(entries: Sequence[Text], width: int) -> Lines:

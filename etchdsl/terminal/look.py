@@ -75,7 +75,7 @@ def _zone(painter: Painter, zone: ZoneView, players: int, width: int) -> Lines:
     if not _has_faces(zone):
         return [heading + size + (", face down" if zone.cards else "")]
     pictures = _pictures(painter, zone)
-    if not any(picture.slots for picture in pictures):
+    if not any(picture.slots or picture.prose for picture in pictures):
         return cards.named(heading + size, pictures, width, zone.shape != "zone")
     rows = [line for line in cards.listed(Text(), pictures, width) if line.plain.strip()]
     rows += cards.prose_lines(pictures, width)

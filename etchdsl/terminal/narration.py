@@ -20,7 +20,7 @@ class Narration:
         # By a form's height: how many sentences come before it.
         self._left_out = {} if whole is None else {len(whole): 0}
         rows = self._rows()
-        for loss, most in ((30, height), (33, height // 3), (46, 6), (62, 3)):
+        for loss, most in ((30, height), (33, height // 3), (43, 6), (52, 3)):
             lines, left_out = list[Text](), len(self.told)
             for row in reversed(rows):
                 more = self._lines([" ".join(row)])

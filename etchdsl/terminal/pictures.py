@@ -1,28 +1,27 @@
 """Choose what of a card's face to show where the card lies."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple, cast
 
 from rich.text import Text
 
-from etchdsl.cards.faces import Faces, Slot, Trait
+from etchdsl.cards.faces import Faces, Slot, Token, Trait
 from etchdsl.cards.model import Face, TraitUse
 from etchdsl.cards.wording import figure_text, words
 from etchdsl.game import Game
 from etchdsl.game.parts import Back, CardView, CounterView, ZoneView
+from etchdsl.language.lookups import lookup_keys
 from etchdsl.language.schema import Field
 from etchdsl.language.types import Base
 from etchdsl.session.happenings import ordinal
 from etchdsl.session.relevance import HELD, relevance
+from etchdsl.session.short_names import ShortName, short_names
 from etchdsl.terminal.lettering import MARK, QUIET, STRONG, text, tinted
 
 _LONGEST_ROW = 6  # in a longer one, blank backs that lie together are drawn as one
 _PROSE = 30  # if a field's text is longer on any card, it is told under the cards
-_NUMERALS = {
-    "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8",
-    "nine": "9", "ten": "10",
-}  # fmt: skip
 
 
 class Picture(NamedTuple):
@@ -39,8 +38,8 @@ class Picture(NamedTuple):
     prefix: str = ""  # its place in a line
     copies: int = 1
     numbers: tuple[int, ...] = ()  # by which the menu knows these copies
-    prose: str = ""  # texts that are too long to stand on the card
-    family: tuple[str, str] | None = None  # a kind that its name spells out, and the rest in short
+    prose: str = ""  # its own abilities, and texts that are too long to stand on the card
+    family: ShortName | None = None
 
     def tally(self) -> str:
         if not self.numbers:
@@ -63,10 +62,15 @@ class Picture(NamedTuple):
 HIDDEN = Picture("", "face down", "face down", None, {}, [], [], [])
 
 
+@lru_cache(maxsize=4)
+def _keys(game: Game) -> Collection[Field]:
+    return lookup_keys(game.rules)
+
+
 class Painter:
     def __init__(self, game: Game) -> None:
         self.game, self.relevance = game, relevance(game)
-        self.faces = Faces(game.schema, game.cards)
+        self.faces = Faces(game.schema, game.cards, _keys(game))
         self._wordy = {
             field
             for card in self.faces.cards.values()
@@ -111,11 +115,13 @@ class Painter:
         unwanted = spelt if on_top else spelt | self.relevance.top_only
         wanted = [slot for slot in whole.slots if whole.fields[slot.field] not in unwanted]
         wordy = [slot for slot in wanted if whole.fields[slot.field] in self._wordy]
+        own = [trait for trait in _traits(wanted) if trait.is_own and trait.text]
+        slots = [_without(slot, own) for slot in wanted if slot not in wordy]
         return whole._replace(
-            slots=[slot for slot in wanted if slot not in wordy],
-            traits=_traits(wanted),
-            prose=" ".join(slot.text for slot in wordy),
-            family=self._family(whole),
+            slots=[slot for slot in slots if slot.items],
+            traits=_traits(slots),
+            prose=" ".join([*(trait.text for trait in own), *(slot.text for slot in wordy)]),
+            family=short_names(self.game).get(card.id),
         )
 
     def essence(self, picture: Picture) -> Picture:
@@ -130,17 +136,15 @@ class Painter:
                 uses.setdefault(trait.use.name, []).append(trait.use)
         return [self.faces.trait_in_general(name, uses[name]) for name in uses]
 
-    def _family(self, whole: Picture) -> tuple[str, str] | None:
-        spelt = (slot.text for slot in _among(whole, self.relevance.spelt))
-        kind = next((each for each in spelt if not each.isdecimal()), "").casefold()
-        name = whole.name.split()
-        rest = [word for word in name if word.casefold() != kind]
-        rest = [_NUMERALS.get(word.casefold(), word) for word in rest if not word.islower()] or rest
-        return (kind, rest[0]) if kind and len(rest) == 1 < len(name) else None
-
 
 def _among(picture: Picture, fields: set[Field]) -> list[Slot]:
     return [slot for slot in picture.slots if picture.fields[slot.field] in fields]
+
+
+def _without(slot: Slot, traits: list[Trait]) -> Slot:
+    titles = [[Token("word", trait.title)] for trait in traits]
+    items = [item for item in slot.items if item not in titles]
+    return slot._replace(items=items, traits=[trait for trait in slot.traits if trait not in traits])
 
 
 def _traits(slots: list[Slot]) -> list[Trait]:

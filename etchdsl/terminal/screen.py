@@ -18,7 +18,7 @@ from etchdsl.terminal.lettering import ALARM, MARK, QUIET, STRONG, Lines, text, 
 if TYPE_CHECKING:
     from prompt_toolkit import PromptSession
 
-_DRAWING = str.maketrans("╭╮╰╯┬┴├┤┼─│·›‹×░↑→↓←♣♦♥♠", "+++++++++-||><x#^>v<cdhs")
+_DRAWING = str.maketrans("╭╮╰╯┬┴├┤┼─│·›‹×░↑→↓←♣♦♥♠…", "+++++++++-||><x#^>v<cdhs~")
 _NARROWEST, _WIDEST = 40, 120
 _LONGEST_ANSWER = 10_000
 
@@ -36,6 +36,8 @@ class Screen:
     def __init__(self) -> None:
         self.interactive = sys.stdin.isatty() and sys.stdout.isatty()
         self.private = False  # on the terminal's second screen, which has no scrollback
+        self.remarks: Lines = []
+        self._has_page = False
         self._ascii = _ascii_only()
         self._console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
         self._keyboards: dict[int, PromptSession[str]] = {}
@@ -64,6 +66,10 @@ class Screen:
     def say_command(self, lead: str, command: str) -> None:
         """The command is never broken, so that it can be copied."""
         self.write([text(f"{lead} ") + text(command, STRONG)])
+
+    def remark(self, lead: str, command: str) -> None:
+        """The same, for a table that is about to be drawn."""
+        self.remarks.append(text(f"{lead} ") + text(command, STRONG))
 
     def faults(self, diagnostics: Iterable[Diagnostic]) -> None:
         lines: Lines = []
@@ -97,6 +103,15 @@ class Screen:
                 self.wipe()
                 self._console.set_alt_screen(False)
                 self.private = False
+
+    def new_page(self) -> None:
+        """In a terminal, what is written next takes the place of what stands there."""
+        console = self._console
+        if self.interactive and console.is_terminal and not console.is_dumb_terminal:
+            if not self._has_page and not self.private:  # what stood there before the game can be scrolled back to
+                console.line(self.height)
+            self._has_page = True
+            self.wipe()
 
     def wipe(self) -> None:
         if self._console.legacy_windows:  # it takes no escape codes, and `cls` empties its scrollback too
@@ -137,12 +152,20 @@ class Screen:
 
     def _keyboard(self, seat: int) -> "PromptSession[str]":
         from prompt_toolkit import PromptSession
+        from prompt_toolkit.application import get_app
+        from prompt_toolkit.filters import Condition
+        from prompt_toolkit.key_binding import KeyBindings
         from prompt_toolkit.shortcuts import CompleteStyle
 
         if seat not in self._keyboards:
+            keys, is_empty = KeyBindings(), Condition(lambda: not get_app().current_buffer.text)
+            for key in ("left", "<"):
+                keys.add(key, filter=is_empty)(lambda event: event.app.exit("<"))
             self._keyboards[seat] = PromptSession(
                 complete_style=CompleteStyle.READLINE_LIKE,
                 complete_while_typing=False,
                 reserve_space_for_menu=0,
+                key_bindings=keys,
+                erase_when_done=True,  # or the last line of the screen would scroll the first away
             )
         return self._keyboards[seat]

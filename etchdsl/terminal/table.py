@@ -7,15 +7,15 @@ from rich.text import Text
 from etchdsl.diagnostics import Faults, UsageFault
 from etchdsl.game.parts import Choice
 from etchdsl.game.phrases import Phrase
-from etchdsl.session import saves
+from etchdsl.session import previews, saves
 from etchdsl.session.narration import verdict
 from etchdsl.session.session import HandOver, Session
 from etchdsl.terminal import commands
 from etchdsl.terminal.board import Board
 from etchdsl.terminal.commands import Leave
-from etchdsl.terminal.fitting import fitted
+from etchdsl.terminal.fitting import Part, fitted, left_out, part_of
 from etchdsl.terminal.lettering import ACCENT, ALARM, MARK, QUIET, Lines, flow, text
-from etchdsl.terminal.menu import menu_lines
+from etchdsl.terminal.menu import menu_part
 from etchdsl.terminal.narration import Narration
 from etchdsl.terminal.pictures import Painter
 from etchdsl.terminal.screen import Screen
@@ -28,13 +28,16 @@ class Table:
         self.session, self.screen = session, screen
         self._redraw = False  # though nothing has changed
         self._default: Choice | None = None  # what Enter answers
+        self._more: Lines = []  # or else what it shows, that the table had no room for
+        self._news: list[Phrase] = []  # on the screen
+        self._complaint: Lines = []
 
     def run(self) -> int:
         """Gives the exit status."""
         file = self.session.file
         if file.displaced:
             command = saves.resume_command(file.displaced)
-            self.screen.say_command(f"The game that was in {file.path} is kept:", command)
+            self.screen.remark(f"The game that was in {file.path} is kept:", command)
         try:
             with suppress(Leave, EOFError), self.screen.secrecy(self.session.history.discreet):
                 self._converse()
@@ -54,13 +57,20 @@ class Table:
                 self._obey(screen.ask(session.viewer, completions, self._tip()))
                 wrong = 0
             except UsageFault as fault:
-                screen.say(str(fault)[:1].upper() + str(fault)[1:], ALARM)
+                self._complain(str(fault)[:1].upper() + str(fault)[1:])
                 wrong += 1
                 if wrong == _PATIENCE and not screen.interactive:
                     raise UsageFault(f"{_PATIENCE} answers in a row did not fit") from None
             except Faults as faults:
                 screen.faults(faults.diagnostics)
                 screen.say("\nThe game stays as it was.")
+
+    def _complain(self, words: str) -> None:
+        """Beside the menu if that is drawn again, as it is after a line that was played in part."""
+        self._complaint = self.screen.wrapped(words.split("\n"), ALARM)
+        if self.session.caught_up and not self._redraw:
+            self.screen.write(self._complaint)
+            self._complaint = []
 
     def _tip(self) -> str:
         history, menu = self.session.history, self.session.menu
@@ -74,17 +84,30 @@ class Table:
             return "Enter gives the bot's answer. Another takes over the seat."
         if self._default:
             return f"Enter for {menu.key(self._default)}"
-        return "" if menu.bot_answer or history.tally(history.steps) else "a number, or help"
+        tips = ["Enter shows what does not fit"] if self._more else []
+        if menu.is_narrowed or self.session.is_in_a_play:
+            tips.append("the left arrow steps back")
+        elif not menu.bot_answer and not history.tally(history.steps):
+            tips.append("numbers or names, several to a line, or help")
+        return "; ".join(tips)
 
     def _obey(self, words: str) -> None:
         session, menu, default = self.session, self.session.menu, self._default
         interactive, fault = self.screen.interactive, session.history.fault
+        more, self._more = self._more, []
         if interactive:  # once the menu has scrolled away, Enter brings it back
             self._default = None
+        self._redraw = interactive
         command, rest = commands.parse(words, menu)
         if command == "look" and not rest:
             self._redraw = True
+        elif command == "back":
+            session.step_back()
+            self._redraw = True
         elif command:
+            self._redraw = False
+            if interactive:
+                self.screen.say(f"> {words}")
             commands.run(command, rest, session, self.screen)
         elif session.bot_is_stuck:
             session.let_bot_answer()
@@ -93,11 +116,15 @@ class Table:
                 raise UsageFault("There is nothing to answer. Type help for what you can do.")
             raise Leave
         elif not words and not default:
-            self._redraw = interactive
+            self.screen.write(more)
+            self._redraw = interactive and not more
         elif fault and not interactive:
             raise Leave
+        elif default and not words:
+            session.answer(default)
         else:
-            session.answer(default if default and not words else menu.find(words))
+            session.take_line(words)
+            self._redraw = True
 
     def _farewell(self) -> None:
         session, screen, state = self.session, self.screen, self.session.state
@@ -114,38 +141,49 @@ class Table:
         session, screen = self.session, self.screen
         if hand_over := session.hand_over():
             self._hand_over(hand_over)
-        news, self._redraw = Narration(session.catch_up(), screen.width, screen.height), False
-        menu, view = session.menu, session.state.view(session.viewer)
+        # On a screen that is drawn in place, the news stays for as long as it bears on a play.
+        keeps_news = screen.interactive and not hand_over and (session.caught_up or session.is_in_a_play)
+        fresh, self._redraw = session.catch_up(), False
+        self._news = self._news + fresh if keeps_news else fresh
+        news, menu = Narration(self._news, screen.width, screen.height), session.menu
         self._default = menu.bot_answer if menu else None
-        if menu and screen.interactive:
-            self._default = menu.bot_answer or menu.way_out()
-        notices, foot = screen.wrapped(session.take_notices(), QUIET), self._foot()
-        asked = menu.shown if menu else None
-        board = Board(Painter(session.game), view, session.history.seats, asked, screen.width)
-        # The end of the narration stands by the menu. What does not fit there goes above the board.
-        room = screen.height - 1 - len(notices) - len(foot)
-        *parts, tail = fitted([*board.parts(), news.part], room)
-        lines = [line for part in parts for line in part]
-        spare = room - len(lines) - len(tail)
-        margin = [Text()] if spare >= (2 if screen.private else 1) else []
-        earlier = news.earlier(tail)
-        if screen.private and earlier:  # this screen cannot be scrolled back
+        if menu and screen.interactive and len(menu.whole.shown.choices) == 1:
+            self._default = menu.shown.choices[0]
+        notices = [*screen.remarks, *screen.wrapped(session.take_notices(), QUIET)]
+        *board, foot = self._parts()
+        parts = [*board, part_of((0, notices)), news.part, foot, part_of((0, self._complaint))]
+        screen.remarks, self._complaint = [], []
+        # The end of the narration stands by the menu.
+        forms = fitted(parts, screen.height - 1)
+        upper, lower = ([line for form in some for line in form.lines] for some in (forms[:-4], forms[-4:]))
+        spare = screen.height - 1 - len(upper) - len(lower)
+        margin, earlier = [Text()] if spare > 0 else [], news.earlier(forms[-3].lines)
+        screen.new_page()
+        if screen.private and earlier and fresh:  # the next player may not look back at it
             screen.write(earlier)
             screen.wait("Enter shows the table.")
-            earlier = []
-        screen.write([*(earlier or margin), *lines, *margin, *notices, *tail, *foot])
+            screen.new_page()
+        if screen.interactive:
+            whole = screen.wrapped(news.told) if earlier else []
+            self._more = left_out(board, forms[:-4]) + whole + left_out([foot], forms[-2:-1])
+        else:
+            screen.write(earlier or margin)
+        screen.write([*upper, *margin, *lower])
         if fault := session.history.fault:
             screen.faults(fault.diagnostics)
             if path := session.save_fault():
                 screen.say_command("To replay it:", saves.resume_command(path))
             screen.say("The game stands just before that choice. Mend the rules and reload, or undo.")
 
-    def _foot(self) -> Lines:
-        session, seat = self.session, self.session.viewer
-        if session.menu:
-            lead = f"Player {seat}: " if len(session.history.watched) > 1 else ""
-            return menu_lines(session.menu, self.screen.width, lead, self._default)
-        return self._result(seat) if session.state.result else []
+    def _parts(self) -> list[Part]:
+        """Those of the board, and last the menu or the result."""
+        session, menu, seat = self.session, self.session.menu, self.session.viewer
+        view, asked = (menu.view, menu.shown) if menu else (session.state.view(seat), None)
+        board = Board(Painter(session.game), view, session.history.seats, asked, self.screen.width)
+        if not menu:
+            return [*board.parts(), part_of((0, self._result(seat) if session.state.result else []))]
+        lead, compared = f"Player {seat}: " if len(session.history.watched) > 1 else "", previews.compared(menu)
+        return [*board.parts(compared.is_unfinished), menu_part(menu, compared, board, lead, self._default)]
 
     def _result(self, seat: int) -> Lines:
         words, won, scores = verdict(self.session.history, seat)

@@ -19,7 +19,7 @@ def answer(session, *names):
     """Gives what the next viewer is told."""
     for name in names:
         session.catch_up()
-        session.answer(session.menu.find(name))
+        session.take_line(name)
         session.play_bots()
     return session.catch_up()
 
@@ -70,7 +70,7 @@ def test_a_shared_screen_is_handed_over_between_people_with_secrets(duel):
     session = start.begin(BOTH, shared_screen=True)
     session.catch_up()
     assert session.hand_over() is None
-    session.answer(session.menu.find("ant"))
+    session.take_line("ant")
     assert session.hand_over() == (1, [], 2, ["Player 1 sends Ant, with might 1."], [])
 
 
@@ -102,14 +102,14 @@ def test_labels_previews_and_news_come_in_parts(duel):
     session = start.begin(BOTH)
     cat = session.menu.keys["2"]
     assert cat.label.spans == (Span("Cat", "card", "cat"),)
-    fullest, shorter, *_ = previews.compared(session.menu, list(session.menu.keys.values())).wordings
-    assert (fullest[1], shorter[1]) == ("Strength 5, of 20", "Strength 5")
-    assert shorter[1].spans == (Span("Strength "), Span("5", "number"))
+    fullest, shorter, *_ = previews.compared(session.menu).wordings
+    assert (fullest["2"], shorter["2"]) == ("Strength 5, of 20", "Strength 5")
+    assert shorter["2"].spans == (Span("Strength "), Span("5", "number", "5"))
     (line,) = answer(session, "cat")
     assert [span for span in line.spans if span.kind != "words"] == [
-        Span("Player 1", "thing"),
+        Span("Player 1", "thing", "1"),
         Span("Cat", "card", "cat"),
-        Span("5", "number"),
+        Span("5", "number", "5"),
     ]
 
 

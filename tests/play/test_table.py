@@ -200,7 +200,7 @@ def test_every_game_fits_the_screen_to_its_end(play, monkeypatch, name):
 def test_etchinstone_shows_hand_foe_and_reference_as_cards(play):
     for lines in screens(play("etchinstone --seed 1", *"1" * 15)):
         assert len(lines) <= 24
-        assert re.search(r"(foe|path): .*reference: .*hand +╭", "\n".join(lines), re.DOTALL)
+        assert re.search(r"(foe|path): .*reference card: .*\nhand .*ether ", "\n".join(lines), re.DOTALL)
 
 
 def test_a_ring_is_drawn_round_with_the_players_at_their_places(play):

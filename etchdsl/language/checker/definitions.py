@@ -120,6 +120,11 @@ def _loose_line(world: World, source: syntax.Node) -> None:
             scope, thing = scope.inner(shown_present(condition)), source.thing
             shown = text(scope, thing) if isinstance(thing, syntax.Text) else expression(scope, thing)
             rules.shows.append(checked.Show(source.place, shown, condition))
+        case syntax.PreviewAim():
+            scope = scope_of(world, checked.Body("previews aim", source.place))
+            condition = expect(scope, source.condition, FLAG) if source.condition else None
+            merit = expect(scope.inner(shown_present(condition)), source.formula, NUMBER)
+            rules.shows.append(checked.Show(source.place, merit, condition, is_aim=True))
         case syntax.Horizon():
             _once(world, source, rules.horizon)
             rules.horizon = [phase for name in source.phases if (phase := names.find_phase(world, name))]
