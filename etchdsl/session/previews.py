@@ -20,25 +20,25 @@ class Previews(NamedTuple):
     wordings: list[dict[str, Phrase]]  # ever shorter; none if the entries are all alike
     common: list[Phrase]  # if they are all alike: what each would change
     cards: dict[str, CardView]  # at the level to which an entry would bring its card
-    is_unfinished: bool  # they speak of how a play can end, so the texts on the table are not its result
+    unfinished: set[str]  # the texts on the table that tell of half a play
 
 
 def compared(menu: Menu) -> Previews:
     state, keys = menu.state, menu.keys
     if len(menu.whole.items) == 1 or not 0 < len(keys) <= MOST_PREVIEWED:
-        return Previews([], [], {}, False)
+        return Previews([], [], {}, set())
     ahead = _EFFORT // max(len(state.cells), _FEWEST_CELLS) // len(keys)
     previews = [state.preview(entry, ahead) for entry in keys.values()]
     cards = {key: each.card for key, each in zip(keys, previews, strict=True) if each.card}
-    is_unfinished = any(each.caveat for each in previews)
-    present = [f"{label}: {thing}" if label else thing for label, thing in menu.view.shown]
-    idle = [not each.caveat and not each.gone and all(line in present for line in each.shown) for each in previews]
+    present = [f"{label}: {text}" if label else text for label, text in menu.view.shown if isinstance(text, str)]
+    unfinished = {line for each in previews if each.caveat for line in present if line not in each.shown}
+    idle = [not unfinished and not each.gone and all(line in present for line in each.shown) for each in previews]
     wordings = _wordings(previews)
     if not any(wordings[0]):
-        common = [line for line in previews[0].shown if line not in present or previews[0].caveat]
+        common = [line for line in previews[0].shown if line not in present]
         is_whole = len(keys) == len(menu.items) > 1  # or some answers were not previewed
         common[:1] = [_with_caveat(previews[0], line) for line in common[:1]]
-        return Previews([], common if is_whole else [], cards, is_unfinished)
+        return Previews([], common if is_whole else [], cards, unfinished)
     if 2 * sum(idle) > len(idle) > _FEW:  # as in a market, where one card of many changes a text
         wordings = [
             [Phrase() if is_idle else words for words, is_idle in zip(each, idle, strict=True)] for each in wordings
@@ -49,7 +49,7 @@ def compared(menu: Menu) -> Previews:
         for each in wordings
         if len(set(each)) == distinct
     ]
-    return Previews(worded, [], cards, is_unfinished)
+    return Previews(worded, [], cards, unfinished)
 
 
 def _with_caveat(preview: Preview, words: Phrase) -> Phrase:

@@ -1,7 +1,7 @@
 """Draw a position as one seat knows it, as fully as the screen allows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain, groupby
 
 from rich.text import Text
@@ -124,8 +124,8 @@ class Board:
                 return sizes[card.id] if card and len(sizes) < len(lying) else 0
         return 0
 
-    def parts(self, is_unfinished: bool = False) -> list[Part]:
-        """`is_unfinished` says that the rules' texts tell of half a play."""
+    def parts(self, unfinished: Collection[str] = ()) -> list[Part]:
+        """`unfinished` has those of the rules' texts that tell of half a play."""
         in_rings = list(chain(*self.view.rings.values()))
         drawn_grids = [self._grids(list(alike)) for _, alike in groupby(self.view.grids, lambda grid: grid.kind)]
         owners = dict.fromkeys([*self.zones, *self.counters])
@@ -133,7 +133,7 @@ class Board:
         parts = [self._heading(members), *map(self._ring, self.view.rings.values()), *drawn_grids]
         parts += [self._rosters(), self._shown(), self._in_force(), *chain(*map(self._laid, members))]
         parts += self._seats() if len(self.seats) > 1 else self._laid(None)
-        return [*parts, self._prose(), self._legend(), self._texts(is_unfinished)]
+        return [*parts, self._prose(), self._legend(), self._texts(unfinished)]
 
     def _seats(self) -> list[Part]:
         """Your seat comes last, next to your menu, and the table's cards lie between it and the others."""
@@ -230,7 +230,7 @@ class Board:
         for zone in self.zones[owner]:
             # Cards set aside unseen, and the many decks of a game that has many, are left for `look`.
             quiet = zone in stocks and owner is None and (zone.shape == "zone" or len(stocks) > 2)
-            if not self._laid_out(zone) and (not quiet or self._glimpse(zone, naming=False)):
+            if not self._laid_out(zone) and (not quiet or self._glimpse(zone, naming and zone.shape == "zone")):
                 pieces.append(_size(zone) + self._glimpse(zone, naming))
         return pieces
 
@@ -240,7 +240,7 @@ class Board:
         unshown = [card for card in zone.cards if card and card.key not in on_show]
         if zone.visibility == "top" and zone.cards[0] in unshown:
             return text(", top ", QUIET) + self.painter.lying(zone._replace(cards=zone.cards[:1]))[0].title()
-        is_news = naming or zone.name not in self.painter.relevance.heaps or len(unshown) < len(zone.cards)
+        is_news = naming or (zone.shape != "pile" and zone.name not in self.painter.relevance.heaps)
         if zone.visibility == "hidden" and is_news and 0 < len(unshown) <= _FEW:
             known = [picture.title() for picture in arranged(zone, self._pictures(zone)) if picture.key]
             return text(" (", QUIET) + text(", ").join(known) + text(")", QUIET)
@@ -379,14 +379,14 @@ class Board:
         fewer = ((54, short[:size]) for size in reversed(range(len(short))))
         return part_of((0, cards.legend(full, self.width)), (31, cards.legend(brief, self.width)), (47, short), *fewer)
 
-    def _texts(self, is_unfinished: bool) -> Part:
+    def _texts(self, unfinished: Collection[str]) -> Part:
         texts = [
             labelled(words(label), thing) if label else text(thing, STRONG)
             for label, thing in self.view.shown
             if isinstance(thing, str)
         ]
-        if texts and is_unfinished:
-            texts[0] = text("So far: ", QUIET) + texts[0]
+        for at in [at for at, line in enumerate(texts) if line.plain in unfinished][:1]:
+            texts[at] = text("So far: ", QUIET) + texts[at]
         return part_of((0, lettering.flow(texts, self.width, DOT)))
 
 

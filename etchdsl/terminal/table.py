@@ -10,6 +10,7 @@ from etchdsl.game.phrases import Phrase
 from etchdsl.session import previews, saves
 from etchdsl.session.narration import verdict
 from etchdsl.session.session import HandOver, Session
+from etchdsl.session.short_names import code_of
 from etchdsl.terminal import commands
 from etchdsl.terminal.board import Board
 from etchdsl.terminal.commands import Leave
@@ -88,7 +89,9 @@ class Table:
         if menu.is_narrowed or self.session.is_in_a_play:
             tips.append("the left arrow steps back")
         elif not menu.bot_answer and not history.tally(history.steps):
-            tips.append("numbers or names, several to a line, or help")
+            spans = (span for choice in menu.choices for span in choice.label.spans)
+            code = next(filter(None, (code_of(self.session.game, span) for span in spans)), "")
+            tips.append(f"numbers or names{f' such as {code}' if code else ''}, or help")
         return "; ".join(tips)
 
     def _obey(self, words: str) -> None:
@@ -183,7 +186,7 @@ class Table:
         if not menu:
             return [*board.parts(), part_of((0, self._result(seat) if session.state.result else []))]
         lead, compared = f"Player {seat}: " if len(session.history.watched) > 1 else "", previews.compared(menu)
-        return [*board.parts(compared.is_unfinished), menu_part(menu, compared, board, lead, self._default)]
+        return [*board.parts(compared.unfinished), menu_part(menu, compared, board, lead, self._default)]
 
     def _result(self, seat: int) -> Lines:
         words, won, scores = verdict(self.session.history, seat)

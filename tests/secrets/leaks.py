@@ -104,7 +104,7 @@ def lines(state, seat):
 
 
 def previews(state, seat):
-    return [state.preview(choice) for choice in state.choices[:6]]
+    return [*(state.preview(choice) for choice in state.choices[:6]), state.preview(state.choices[-1], ahead=40)]
 
 
 def explanations(state, seat):
