@@ -285,11 +285,9 @@ class Board:
         """They give way first while the menu is about other cards."""
         lists = {label: list(map(self._on_show, listed)) for label, listed in self.rosters.items()}
         lines = rosters.rosters(lists, {card.key for _, card in self.shown}, self.width)
-        is_idle = self.focus and not any(map(self._in_focus, self.rosters.values()))
-        names = [
-            line for label in lists for line in cards.named(text(label, QUIET), lists[label], self.width, ordered=False)
-        ]
-        return part_of((0, lines), (12, []) if is_idle else (75, names))
+        if any(map(self._in_focus, self.rosters.values())):
+            return part_of((0, lines))
+        return part_of((0, lines), (12 if self.focus else 50, []))
 
     def _on_show(self, card: CardView) -> Picture:
         return self._marked(self.painter.picture(card, on_top=True))

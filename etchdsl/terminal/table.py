@@ -8,6 +8,7 @@ from etchdsl.diagnostics import Faults, UsageFault
 from etchdsl.game.parts import Choice
 from etchdsl.game.phrases import Phrase
 from etchdsl.session import previews, saves
+from etchdsl.session.history import Mark
 from etchdsl.session.narration import verdict
 from etchdsl.session.session import HandOver, Session
 from etchdsl.session.short_names import code_of
@@ -30,7 +31,7 @@ class Table:
         self._redraw = False  # though nothing has changed
         self._default: Choice | None = None  # what Enter answers
         self._more: Lines = []  # or else what it shows, that the table had no room for
-        self._news: list[Phrase] = []  # on the screen
+        self._news: list[tuple[Mark, Phrase]] = []  # on the screen, with when it was told
         self._complaint: Lines = []
 
     def run(self) -> int:
@@ -144,11 +145,9 @@ class Table:
         session, screen = self.session, self.screen
         if hand_over := session.hand_over():
             self._hand_over(hand_over)
-        # On a screen that is drawn in place, the news stays for as long as it bears on a play.
-        keeps_news = screen.interactive and not hand_over and (session.caught_up or session.is_in_a_play)
+        is_same_play = not hand_over and (session.caught_up or session.is_in_a_play)
         fresh, self._redraw = session.catch_up(), False
-        self._news = self._news + fresh if keeps_news else fresh
-        news, menu = Narration(self._news, screen.width, screen.height), session.menu
+        news, menu = Narration(self._current_news(fresh, is_same_play), screen.width, screen.height), session.menu
         self._default = menu.bot_answer if menu else None
         if menu and screen.interactive and len(menu.whole.shown.choices) == 1:
             self._default = menu.shown.choices[0]
@@ -177,6 +176,13 @@ class Table:
             if path := session.save_fault():
                 screen.say_command("To replay it:", saves.resume_command(path))
             screen.say("The game stands just before that choice. Mend the rules and reload, or undo.")
+
+    def _current_news(self, fresh: list[Phrase], is_same_play: bool) -> list[Phrase]:
+        """On a screen that is drawn in place, news stays until the play that it bears on is made."""
+        now = self.session.history.mark
+        kept = [each for each in self._news if each[0] <= now] if is_same_play and self.screen.interactive else []
+        self._news = kept + [(now, words) for words in fresh]
+        return [words for _, words in self._news]
 
     def _parts(self) -> list[Part]:
         """Those of the board, and last the menu or the result."""
