@@ -38,7 +38,7 @@ def leap(folder, rules=LEAP, walls=WALLS):
     folder.mkdir(exist_ok=True)
     (folder / "walls.yaml").write_text(walls)
     (folder / "leap.rules").write_text(rules)
-    return str(folder / "leap.rules")
+    return (folder / "leap.rules").as_posix()
 
 
 def etch(*words, status=0):

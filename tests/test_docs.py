@@ -37,7 +37,7 @@ def run_console(text):
 @pytest.mark.parametrize("page", WHOLE_GAMES)
 def test_a_page_builds_a_game_that_plays_as_it_says(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setattr("etchdsl.session.saves.folder", lambda: tmp_path / "saves")
     rules, declarations, cards = tmp_path / "dive.rules", {}, None
     for language, text in blocks(ROOT / "docs" / page):
         if language == "etch":

@@ -19,6 +19,7 @@ T = TypeVar("T")
 BATCH_SECONDS = 0.05  # Ctrl-C waits for the batches under way, and their events wait in memory
 CLUSTER_BATCH_SECONDS = 0.5  # far longer than a task takes to send
 PROCESS_SECONDS = 3.0  # a process must load the game again, so it needs this much work to pay
+PROCESSES = 61  # the most that a pool may have on Windows
 WARMING = 50  # the first games are slow, and say little about the rest
 WATCH_SECONDS = 0.25  # between looks at the cluster and at Ctrl-C, which on Windows cannot end a wait
 AHEAD = 3  # batches handed out for each worker, so that one long game leaves nobody idle
@@ -77,7 +78,7 @@ class Workers(NamedTuple):
                 yield result
                 played += count
                 size = min(4 * size, max(1, int(batch_seconds / seconds_a_game)))
-                worthwhile = min(cores, int((end - first) * seconds_a_game / PROCESS_SECONDS))
+                worthwhile = min(cores, PROCESSES, int((end - first) * seconds_a_game / PROCESS_SECONDS))
                 if wants_processes and played > WARMING and worthwhile > 1:
                     wants_processes, busy = False, worthwhile
                     processes = _processes(busy - 1)

@@ -83,10 +83,11 @@ def test_an_ability_stays_out_of_exported_files(tmp_path, format):
     assert export_files(able.schema, able.cards, format) == export_files(plain.schema, plain.cards, format)
 
 
-def test_an_abilitys_text_shows_at_the_table(tmp_path):
+def test_an_abilitys_text_shows_at_the_table(tmp_path, monkeypatch):
     load_rules(tmp_path, ABILITIES, HEAD, CARDS)
     command = ["play", str(tmp_path / "small.rules"), "--seed", "1"]
-    result = CliRunner(env={"XDG_DATA_HOME": str(tmp_path)}).invoke(main, command, input="quit\n")
+    monkeypatch.setattr("etchdsl.session.saves.folder", lambda: tmp_path / "saves")
+    result = CliRunner().invoke(main, command, input="quit\n")
     assert "Owl's ability: Gain 3 gold as it arrives." in result.output
 
 

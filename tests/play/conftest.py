@@ -132,7 +132,8 @@ def play(monkeypatch, load):
 
         monkeypatch.setattr(screen.Screen, "ask", asking)
         typed = "".join(f"{answer}\n" for answer in answers if not callable(answer))
-        result = CliRunner().invoke(main, ["play", *shlex.split(words)], input=typed, catch_exceptions=False)
+        words = shlex.split(words.replace("\\", "/"))  # a path on Windows
+        result = CliRunner().invoke(main, ["play", *words], input=typed, catch_exceptions=False)
         assert result.exit_code == status, result.output
         return result.output
 

@@ -209,6 +209,7 @@ def test_a_ring_is_drawn_round_with_the_players_at_their_places(play):
     assert [line.index("P") // 27 for line in lines if re.search(r"╰ P\d", line)] == [0, 1]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no C locale")
 def test_without_bots_in_an_ascii_locale(duel, tmp_path):
     script = "import sys; from etchdsl.commands import main\ntry: main()\nfinally: print('llvmlite' in sys.modules)"
     setting = {"LC_ALL": "C", "HOME": str(tmp_path), "PYTHONPATH": str(shipped.ROOT)}

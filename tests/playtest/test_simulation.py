@@ -1,7 +1,6 @@
 import io
 import json
 import pickle
-import shlex
 import signal
 import subprocess
 import sys
@@ -11,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from click.testing import CliRunner
 
-from etchdsl import shipped
+from etchdsl import shell, shipped
 from etchdsl.bots.batches import CHOICES, RECORDS, answers, job_for, play
 from etchdsl.commands import main
 from etchdsl.game import PlayFault, load
@@ -47,7 +46,7 @@ score 10 if won else 0
 @pytest.fixture
 def dice(tmp_path):
     (tmp_path / "dice.rules").write_text(DICE)
-    return str(tmp_path / "dice.rules")
+    return (tmp_path / "dice.rules").as_posix()
 
 
 def etch(*words):
@@ -174,7 +173,7 @@ def test_unfinished_games_are_counted_and_can_be_replayed(dice):
     assert [seat["win_rate"] for seat in summary["seats"]] == pytest.approx([0.4, 0.4], abs=0.03)
     [fault] = summary["faults"]
     assert (fault["line"], fault["games"]) == (10, summary["unfinished"])
-    command = f"etch play {shlex.quote(dice)} --seed 9 --game {fault['first']} --bot random -o sides=6"
+    command = f"etch play {shell.command([dice])} --seed 9 --game {fault['first']} --bot random -o sides=6"
     assert fault["replay"] == command
     assert command in result.stderr
     assert f"{dice}:10:17: error: `60 / (pips - 1)` divides by zero" in result.stderr
