@@ -159,6 +159,7 @@ class Expressions(Arranging):
             case checked.Has(figure=int()):
                 return self._trait_of(expr, absent), expr.type.base is not Base.NUMBER
             case checked.During():
+                self.track(masks.recall, self.layout.phase_slots[expr.phase])
                 return b.ne(b.load(self.layout.during[expr.phase]), 0), False
             case Apply() if expr.operator not in _CONDITIONS:
                 return self._apply(expr, absent)

@@ -94,7 +94,10 @@ class Stock:
         # For a figure that is revealed on its own: the seats that know it of each card.
         self.told = {field: layout.cells(self.size) for field in fields if field in rules.revealed}
         self.first_owners = layout.cells(self.size, NOTHING) if name in rules.first_owned else None
-        self.columns = [self.where, self.seen, *filter(None, [self.facing, self.first_owners]), *self.told.values()]
+        # The seats that have lost track of each card among others with another first owner.
+        self.mixed_up = layout.cells(self.size) if self.first_owners else None
+        optional = [self.facing, self.first_owners, self.mixed_up]
+        self.columns = [self.where, self.seen, *filter(None, optional), *self.told.values()]
         self.spots: list[tuple[checked.Zone, int]] = []
         self.first_spot: dict[checked.Zone, int] = {}
         self.regions: dict[checked.Zone, Region] = {}
@@ -194,11 +197,13 @@ class Layout:
             last[fact] = self.cells(stock.size, NOTHING, tag)
         in_play = self.program.constants([zone in timing.in_play for zone, _ in stock.spots])
         has_blows = any(loop.variable.type.name == stock.name for loop in timing.together)
-        past = Past(
+        return Past(
             self.cells(stock.size), self.cells(), last, in_play, self.cells() if has_blows else None, self.cells()
         )
-        stock.columns += [past.flags, *last.values()]
-        return past
+
+    def past_columns(self, stock: Stock) -> list[Region]:
+        past = self.pasts.get(stock.name)
+        return [past.flags, *past.last.values()] if past else []
 
     def _settled(self, value: checked.Value) -> Settled:
         timing = self.secrecy.timing
@@ -242,6 +247,8 @@ class Layout:
         self.origins = Region(Space.STATE, 0, sum(stock.size for stock in self.stocks.values()))
         self.queue_words = Region(Space.STATE, 0, self.queue.size if self.secrecy.needs_replay else 0)
         self.before_secret = Region(Space.STATE, 0, self.table.size if self.rules.has_secret else 0)
+        # These are set only in a viewer's copy, for a seat that cannot tell whether the phase is in progress.
+        self.phase_slots = {phase: self.slot((phase, "during"), lasting=False) for phase in self.during}
         for counter in self.counters:
             if counter in self.shown_to or self.secrecy.is_secret(counter):
                 self.slot(counter)

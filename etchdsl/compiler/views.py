@@ -23,7 +23,6 @@ from etchdsl.compiler.secrets import knowledge, masks
 from etchdsl.compiler.stocks import each_card
 from etchdsl.compiler.uses import each_use
 from etchdsl.language.checked import Counter
-from etchdsl.language.secrecy import SKIPPED
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import FAULTED, Function, Op, Operand
@@ -81,8 +80,7 @@ def _kept(plan: Plan, name: str) -> Function:
 
 def _lost(plan: Plan, name: str) -> Function:
     b = Builder(name, 1)
-    skipped = masks.unknown(b.load(plan.layout.slots, plan.layout.slot(SKIPPED)))
-    return b.finish(b.ne((b.call(masks.lost(plan), 0) | skipped) & b.parameters[0], 0))
+    return b.finish(b.ne(masks.adrift(plan, b) & b.parameters[0], 0))
 
 
 def _back(plan: Plan, stock: Stock, name: str) -> Function:

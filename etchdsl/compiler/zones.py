@@ -129,9 +129,14 @@ def remove(plan: Plan, b: Builder, stock: Stock, card: Reg) -> None:
         clear_counters(plan, b, stock, card, all_of_them=True)
         if stock.facing:
             b.store(stock.facing, card, 0)
-        if stock.first_owners:
-            b.store(stock.first_owners, card, NOTHING)
+        _set_first_owner(b, stock, card, NOTHING)
         see(plan, b, stock, card, plan.layout.everyone)
+
+
+def _set_first_owner(b: Builder, stock: Stock, card: Operand, owner: Operand) -> None:
+    if stock.first_owners and stock.mixed_up:
+        b.store(stock.first_owners, card, owner)
+        b.store(stock.mixed_up, card, 0)
 
 
 def _leave(plan: Plan, b: Builder, stock: Stock, card: Reg, spot: Reg, viewers: Operand, singly: Operand) -> None:
@@ -160,6 +165,10 @@ def _face(plan: Plan, b: Builder, stock: Stock, card: Operand, facing: str) -> N
     b.store(stock.facing, card, last + 1)
 
 
+def _is_watched(b: Builder, stock: Stock, spot: Operand) -> Operand:
+    return b.ne(b.load(stock.viewers, spot) | b.load(stock.shows_top, spot), 0)
+
+
 @routine(1)
 def turn(plan: Plan, b: Builder, stock: Stock, facing: str, card: Reg) -> None:
     assert stock.facing
@@ -169,6 +178,9 @@ def turn(plan: Plan, b: Builder, stock: Stock, facing: str, card: Reg) -> None:
         see(plan, b, stock, card, plan.layout.everyone)
         return
     with b.when((b.load(stock.facing, card) <= 0) & ((spot := b.load(stock.where, card)) >= 0)):
+        with b.when(b.eq(_is_watched(b, stock, spot), 0)):
+            b.store(stock.facing, card, 0)  # it lies like the others there, and must not stand out
+            b.give()
         with b.when(b.eq(b.load(stock.facing, card), 0)), b.when(unaware := b.load(stock.unaware, spot)):
             b.call(knowledge.blur(plan, stock), spot, unaware)
         _face(plan, b, stock, card, facing)
@@ -200,7 +212,8 @@ def shuffle(plan: Plan, b: Builder, stock: Stock, spot: Reg, seed: Reg) -> None:
         card = b.load(stock.all, start + index)
         b.store(keys, index, sort_key(b.hash(seed, b.load(card_keys, card)), card))
         if stock.facing:  # the order of turning would give the cards away
-            b.store(stock.facing, card, b.min(b.max(b.load(stock.facing, card), 0), 1))
+            b.store(stock.facing, card, b.min(b.max(b.load(stock.facing, card), 0), _is_watched(b, stock, spot)))
+        _set_first_owner(b, stock, card, b.load(stock.players, spot))  # so would that
     b.call(sort(plan), length)
     with b.when(b.eq(b.load(BLIND), 0)):
         b.call(knowledge.blur(plan, stock), spot, plan.layout.everyone)

@@ -46,6 +46,7 @@ class Back(NamedTuple):
 
     figures: dict[str, Plain]  # those that were revealed
     counters: list[CounterView]
+    turned: bool = False  # face down, in a place such as a hand, where the others are not
 
 
 class ZoneView(NamedTuple):

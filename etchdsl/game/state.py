@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from etchdsl.compiler import sites
 from etchdsl.compiler.secrets import wondering
-from etchdsl.compiler.secrets.guess import GUESS
+from etchdsl.compiler.secrets.guess import GUESS, TOO_ROUGH
 from etchdsl.diagnostics import Diagnostic, Faults, Place, UsageFault
 from etchdsl.game import answers, explanations, previews, questions
 from etchdsl.game.compiled import CompiledGame, Run
@@ -133,8 +133,11 @@ class State:
         keeps_diary = self.game.program.to_guess & Channel.DIARY
         if keeps_diary and seat in seats_in(run.call(wondering.who(self.game.plan))):
             write_diary(self.game.program, self.game.backend, run.scratch, self.past)
-        if run.call(GUESS, seat - 1, seed % 2**62, 1) == FAULTED:
+        must_fit = keeps_diary and run.call(TOO_ROUGH, seat - 1)
+        if (fits := run.call(GUESS, seat - 1, seed % 2**62, 1)) == FAULTED:
             raise play_fault(run)
+        if must_fit and not fits:
+            raise UsageFault("no game that fits was found, and a rough guess would keep a secret")
         guessed = State(self.game, list(run.cells))
         guessed.answered, guessed._earlier, guessed._guesser = self.answered, self.past, seat - 1
         return guessed

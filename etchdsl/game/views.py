@@ -8,6 +8,7 @@ from etchdsl.cards.model import Face, TraitUse, traits_on
 from etchdsl.cards.wording import trait_text
 from etchdsl.compiler import sites, views
 from etchdsl.compiler.layout import MARK_BITS, MOVED, Cell
+from etchdsl.compiler.secrets import masks
 from etchdsl.compiler.secrets.masks import HIDDEN
 from etchdsl.diagnostics import printable
 from etchdsl.game.compiled import CompiledGame, Run
@@ -16,12 +17,13 @@ from etchdsl.game.parts import Back, CardView, CounterView, GridView, Plain, Vie
 from etchdsl.game.phrases import Phrase
 from etchdsl.game.texts import eyes
 from etchdsl.language import checked
+from etchdsl.language.checked import Routine
 from etchdsl.language.grids import DIRECTION, letters
 from etchdsl.language.secrecy import waiting
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.backend import Listener, Words
 from etchdsl.machine.instructions import NOTHING
-from etchdsl.machine.program import DARK, PHASE, PLAYERS, QUEUE_USED, SEAT, Channel
+from etchdsl.machine.program import ASKED, DARK, PHASE, PLAYERS, QUEUE_USED, SEAT, STATUS, Channel, Status
 
 Shown: TypeAlias = list[tuple[str, Phrase | CardView]]
 Notes: TypeAlias = list[tuple[sites.Site, Words]]
@@ -43,6 +45,20 @@ class Viewer:
         self.naming = game.naming
         self._run = Run(game, cells, Channel.TEXT | Channel.SECRETS)
         self._run.call(views.VEIL, self.eyes)
+        self._veiled_phases = self._phases_in_doubt()
+        layout = game.plan.layout
+        for phase in self._veiled_phases:
+            self._run.cells[layout.slots.start + layout.phase_slots[phase]] = masks.SEATS
+
+    def _phases_in_doubt(self) -> list[Routine]:
+        """A seat that does not know how play came here has only the words of its choice to go by."""
+        plan = self.game.plan
+        if not self._run.call(views.LOST, self.eyes):
+            return []
+        if self.cells[STATUS.start] == Status.ASKING and self.cells[SEAT.start] + 1 == self.seat:
+            assert isinstance(site := plan.sites[self.cells[ASKED.start]], sites.Choice)
+            return plan.secrecy.effects.unsettled_phases(site.prompt)
+        return [phase for phase in plan.layout.during if phase.name != "game"]
 
     def call(self, function: str, *arguments: int, listener: Listener | None = None) -> int:
         """Call a function that changes nothing, with this seat acting."""
@@ -123,7 +139,11 @@ class Viewer:
     def _zone(self, spot: Spot) -> ZoneView:
         zone, known = spot.zone, set(spot.known)
         cards = [self.card(card, zone.type) if card in known else None for card in spot.cards]
-        backs = [self.back(card, zone.type) for card in spot.cards if card not in known]
+        backs = [
+            self.back(card, zone.type)._replace(turned=zone.visibility != "visible" and spot.facing[card] > 0)
+            for card in spot.cards
+            if card not in known
+        ]
         if zone.shape == "zone" and zone.visibility != "visible":
             backs.sort(key=repr)
         return ZoneView(zone.name, self.owner(zone.owner, spot.owner), zone.shape, zone.visibility, cards, backs)
@@ -259,7 +279,7 @@ class Viewer:
         while phase >= 0:
             phases.insert(0, self.game.program.phases[phase])
             phase = self.cells[during[phase].start] - 2
-        return phases
+        return [name for name in phases if self.game.rules.routines[name] not in self._veiled_phases]
 
     def _is_told_of(self, thing: object) -> bool:
         plan = self.game.plan

@@ -14,6 +14,7 @@ class Effects:
     def __init__(self, rules: checked.Rules) -> None:
         self.rules = rules
         self._of_body: dict[tuple[checked.Body, bool], frozenset[checked.Statement]] = {}
+        self._unsettled: dict[str, list[checked.Routine]] = {}
 
     def statements(self, *roots: object, phases: bool = True) -> set[checked.Statement]:
         """The statements that may run. Without `phases`, it stops at phases and reactions."""
@@ -41,6 +42,24 @@ class Effects:
             yield from rules.offers.get(statement.label or "", [])
         if phases and (plays or isinstance(statement, checked.Resolve)):
             yield from [*rules.reactions, *rules.waiting]
+
+    def unsettled_phases(self, prompt: str) -> list[checked.Routine]:
+        """Those that may or may not be in progress, for all that the words of a choice say."""
+        if prompt not in self._unsettled:
+            routines = self.rules.routines
+            around = [each for each in routines.values() if each.is_phase and self._asks(prompt, each)]
+            self._unsettled[prompt] = [phase for phase in around if self._asks(prompt, routines["game"], phase)]
+        return self._unsettled[prompt]
+
+    def _asks(self, prompt: str, phase: checked.Routine, avoided: checked.Routine | None = None) -> bool:
+        waiting: list[checked.Block] = [[checked.Invoke(phase.place, phase, [])]]
+        seen: set[checked.Body | None] = {avoided}
+        for step in (part for steps in waiting for part in walk(steps) if isinstance(part, checked.Statement)):
+            if isinstance(step, checked.Menu) and step.prompt.raw == prompt:
+                return True
+            waiting += [steps_of(body) for body in self._called(step, True) if body not in seen]
+            seen.update(self._called(step, True))
+        return False
 
     def shows_order(self, loop: checked.ForEach) -> bool:
         """Whether a loop may ask or end before it has gone through its whole list."""

@@ -56,6 +56,7 @@ class Secrecy:
         stocked = {zone.type.name for zone in zones}
         outside = (roll.source for roll in rolls if not isinstance(unfiltered(roll.source)[0], checked.Held))
         self.hideable |= {cards.type.name for cards in outside} & stocked  # a card rolled from there is face down
+        self.needs_replay |= not self.hideable.isdisjoint(rules.first_owned)
         self._levels: dict[object, Level] = {}
         self.checkpoints: set[checked.Statement] = set()  # a replay may start just before each of these
         self._settle()

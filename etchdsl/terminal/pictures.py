@@ -180,7 +180,8 @@ def arranged(zone: ZoneView, pictures: Sequence[Picture]) -> list[Picture]:
 def back_marks(back: Back) -> list[str]:
     """Its counters show only once they have changed, or every deck would be laid out."""
     figures = [f"{words(field)} {figure_text(figure)}" for field, figure in cast(Face, back.figures).items()]
-    return figures + _counter_marks([counter for counter in back.counters if not counter.at_start])
+    turned = ["face down"] if back.turned else []
+    return turned + figures + _counter_marks([counter for counter in back.counters if not counter.at_start])
 
 
 def _counter_marks(counters: Sequence[CounterView]) -> list[str]:

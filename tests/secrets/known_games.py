@@ -58,6 +58,45 @@ class Known(NamedTuple):
 
 # A player learns nothing in these, though the rules know the answer.
 UNTOLD = {
+    "phase": Known("1/2", """
+show "Aim high." if during high
+phase game:
+    mix
+    if on_top > 2: play high
+    play low
+phase high:
+    choose n from 1 to 2 "Low or high?"
+    judge(n is 2)
+phase low:
+    choose n from 1 to 2 "Low or high?"
+    judge(n is 1)
+"""),
+    "turned in the deck": Known("1/2", """
+phase game:
+    mix
+    if on_top > 2: turn top of deck face down
+    choose n from 1 to 2 "Low or high?"
+    judge(n is (2 if on_top > 2 else 1))
+"""),
+    "first owner": Known("1/4", """
+phase game:
+    put ash in hand
+    mix
+    choose n from 1 to 4 "Where is it?"
+    judge(item(deck, n).first_owner exists or item(deck, n) is ash)
+"""),
+    "a bonus shuffled in": Known("1/4", """
+moment dawn
+phase game:
+    put every Card in row
+    let hero = first(row)
+    from now on: increase hero.rank by 4
+    next time dawn: record fits(kept: hero.rank, now: 5)
+    mix
+    choose n from 1 to 4 "Where is it?"
+    announce dawn now
+    judge(item(deck, n) is ash)
+"""),
     "let": Known("1/4", """
 phase game:
     mix
@@ -256,6 +295,15 @@ phase game:
 
 # A player is told something in these, and gains by it.
 TOLD = {
+    "whose card was laid down": Known("1/2", """
+phase game:
+    put ash in hand
+    put ash, birch in seat(2).hand
+    roll card from seat(2).hand without looking
+    put card in shelf
+    choose n from 1 to 2 "Whose was it?"
+    judge(first(shelf).first_owner is seat(n))
+""", players=2),
     "open roll": Known("1", """
 phase game:
     roll die from 1 to 4

@@ -89,3 +89,12 @@ def test_a_bot_that_finds_no_fitting_game_learns_nothing(name, tmp_path):
     assert_near(sum(batch.winners), 100, 0.5)
     with pytest.raises(UsageFault, match="cannot judge"):
         hint(game.start(), 0)
+    with pytest.raises(UsageFault, match="would keep a secret"):
+        game.start().guess(1, 0)
+
+
+def test_a_chooser_sees_only_the_phases_that_the_words_settle(tmp_path):
+    game = UNTOLD["phase"].load(tmp_path)
+    states = [game.start(deal) for deal in range(6)]
+    assert {state.view(None).phases[-1] for state in states} == {"high", "low"}
+    assert all((state.view(1).phases, state.view(1).shown) == (["game"], []) for state in states)

@@ -118,7 +118,7 @@ def _describe_places(plan: Plan, b: Builder, stock: Stock, seat: Reg, reach: Reg
         for other in range(layout.seats):
             label = b.load(stock.labels, card + other * stock.size)
             key = b.hash(key, b.select(seen >> other & 1, -1, label))
-        for region in [*columns, *filter(None, [stock.facing])]:
+        for region in [*columns, *filter(None, [stock.facing, stock.first_owners])]:
             key = b.hash(key, b.load(region, card))
         for field, told in stock.told.items():
             figure = b.load(plan.tables.column(field), card)
@@ -220,7 +220,8 @@ def _swap_forces(plan: Plan, b: Builder, stock: Stock, reach: Reg) -> None:
 def swap(plan: Plan, b: Builder, stock: Stock, count: Reg, reach: Reg) -> None:
     """Each card takes over all that belonged to the place of the one that becomes it."""
     layout, (moved, becomes) = plan.layout, swap_space(plan)
-    spare = plan.scratch("places", moved.size)
+    spare, followed = plan.scratch("places", moved.size), plan.scratch("followed", moved.size)
+    pasts = layout.past_columns(stock)
 
     def flip_zone_bits() -> None:
         with b.count(0, count) as (index, loop):
@@ -231,6 +232,8 @@ def swap(plan: Plan, b: Builder, stock: Stock, count: Reg, reach: Reg) -> None:
 
     def redirect(region: Region, index: Operand, card: Reg) -> None:
         b.store(region, index, b.load(becomes, card))
+        if pasts and region is not stock.all:
+            b.store(followed, card, 1)
 
     def relist(region: Region) -> None:
         bits = b.variable(0)
@@ -253,7 +256,13 @@ def swap(plan: Plan, b: Builder, stock: Stock, count: Reg, reach: Reg) -> None:
             b.store(region, b.load(becomes, card) + start, b.load(spare, card))
     flip_zone_bits()
     _swap_forces(plan, b, stock, reach)
+    with b.count(0, count if pasts else 0) as (index, _):
+        b.store(followed, b.load(moved, index), reach >= Reach.KNOWN.value)
     _each_reference(plan, b, stock, reach, redirect)
+    for region in pasts:  # how a card last was goes with the name that keeps it, and not with its place
+        b.copy(spare, 0, region, 0, stock.size)
+        with b.count(0, count) as (index, _), b.when(b.load(followed, card := b.load(moved, index))):
+            b.store(region, b.load(becomes, card), b.load(spare, card))
     _each_mask(plan, b, stock, reach, relist)
     if plan.secrecy.needs_replay:
         for words, size in ((layout.slots, layout.slots.size), (layout.queue_words, b.load(QUEUE_USED))):

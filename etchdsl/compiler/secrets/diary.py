@@ -11,7 +11,7 @@ from etchdsl.compiler.layout import ZONE, Stock
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import masks
-from etchdsl.compiler.stocks import at_spot, each_card, find
+from etchdsl.compiler.stocks import each_card, find
 from etchdsl.compiler.tables import name_key
 from etchdsl.language.checked import Counter
 from etchdsl.language.types import Base
@@ -189,7 +189,8 @@ def shuffled(plan: Plan, b: Builder, stock: Stock, spot: Reg) -> None:
 @routine(1)
 def digest(plan: Plan, b: Builder, seat: Reg) -> Operand:
     """A hash of the table as a seat sees it. In a secret block, of the places that it watches."""
-    layout, total = plan.layout, b.variable(b.hash(b.load(PHASE), b.load(SEAT)))
+    phase = b.select(masks.adrift(plan, b) >> seat & 1, -1, b.load(PHASE))
+    layout, total = plan.layout, b.variable(b.hash(phase, b.load(SEAT)))
     for stock in layout.stocks.values():
         with b.count(0, len(stock.spots)) as (spot, spots):
             b.jump_if(b.load(layout.secret) & b.load(stock.veiled, spot) >> seat & 1, spots.again)
@@ -217,9 +218,8 @@ def _card_seen(plan: Plan, b: Builder, stock: Stock, card: Reg, seat: Reg) -> Op
     layout, known = plan.layout, b.load(stock.seen, card) >> seat & 1
     face = b.load(layout.faces[stock.name], card) if stock.name in layout.faces else card
     seen = b.hash(b.select(known, face, -1), 0)
-    if stock.facing:  # turning a card that nobody saw does not show
-        facing, in_sight = b.load(stock.facing, card), at_spot(b, stock, stock.viewers, card)
-        seen = b.hash(seen, b.select(in_sight, facing, b.min(facing, 0)))
+    if stock.facing:
+        seen = b.hash(seen, b.load(stock.facing, card))
     for field, told in stock.told.items():
         shown = b.load(told, card) >> seat & ~known & 1
         seen = b.hash(seen, b.select(shown, b.load(plan.tables.column(field), card), -1))

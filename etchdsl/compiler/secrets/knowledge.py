@@ -52,6 +52,7 @@ def blur(plan: Plan, b: Builder, stock: Stock, spot: Reg, seats: Reg) -> None:
 
 @routine(3)
 def merge(plan: Plan, b: Builder, stock: Stock, spot: Reg, seats: Reg, label: Reg) -> None:
+    _mix_first_owners(b, stock, spot, seats)
     with b.bits(seats) as (seat, _), b.count(0, stock.size) as (card, loop):
         b.jump_if(b.ne(b.load(stock.where, card), spot), loop.again)
         if stock.facing:
@@ -63,6 +64,16 @@ def merge(plan: Plan, b: Builder, stock: Stock, spot: Reg, seats: Reg, label: Re
             b.store(known, card, b.load(known, card) & ~(1 << seat))
         b.jump_if(seen >> seat & 1 | b.eq(old, label), loop.again)
         _relabel(b, stock, seat, old, label)
+
+
+def _mix_first_owners(b: Builder, stock: Stock, spot: Reg, seats: Reg) -> None:
+    first_owners, mixed_up = stock.first_owners, stock.mixed_up
+    if first_owners and mixed_up:
+        owners = b.variable(0)
+        with b.count(0, stock.size) as (card, _), b.when(b.eq(b.load(stock.where, card), spot)):
+            owners.set(owners | 1 << b.max(b.load(first_owners, card), -1) + 1)
+        with b.when(owners & owners - 1), b.count(0, stock.size) as (card, _):
+            b.store(mixed_up, card, b.load(mixed_up, card) | b.select(b.eq(b.load(stock.where, card), spot), seats, 0))
 
 
 @routine(3)
@@ -214,7 +225,7 @@ def veil(plan: Plan, b: Builder, eyes: Reg) -> None:
             before = b.load(layout.before_secret, card + (stock.where.start - layout.table.start))
             b.jump_if(before < 0, loop.again)
             b.jump_unless(b.load(stock.veiled, before) & eyes, loop.again)
-            for column in (*stock.columns, *counters):
+            for column in (*stock.columns, *layout.past_columns(stock), *counters):
                 put_back(column, card)
         for spot, (zone, _) in enumerate(stock.spots):
             if zone in plan.secrecy.publicity.secret_zones:

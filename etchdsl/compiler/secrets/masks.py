@@ -20,6 +20,7 @@ from etchdsl.compiler.routines import routine
 from etchdsl.compiler.stocks import at_spot, each_card
 from etchdsl.language.checked import Counter
 from etchdsl.language.schema import Field
+from etchdsl.language.secrecy import SKIPPED
 from etchdsl.language.types import Base
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Operand, Reg, Region
@@ -488,3 +489,8 @@ def lost(plan: Plan, b: Builder, hearers: Reg) -> Operand:
         b.call(disclose(plan), slot := b.load(layout.going_on_slots, index + 1), hearers)
         seats.set(seats | b.call(lapsed(plan), b.load(layout.slots, slot)))
     return unknown(seats)
+
+
+def adrift(plan: Plan, b: Builder) -> Operand:
+    """The seats that are `lost`, or that cannot tell whether play has passed by a choice."""
+    return b.call(lost(plan), 0) | unknown(b.load(plan.layout.slots, plan.layout.slot(SKIPPED)))

@@ -22,10 +22,19 @@ def doubters(plan: Plan, b: Builder, word: Reg) -> Operand:
     return masks.unknown(b.call(masks.lapsed(plan), word))
 
 
+def _unsure_of_first_owners(plan: Plan, b: Builder) -> Operand:
+    seats = b.variable(0)
+    for stock in plan.layout.stocks.values():
+        if stock.mixed_up:
+            with b.count(0, stock.size) as (card, _):
+                seats.set(seats | b.load(stock.mixed_up, card) & ~b.load(stock.seen, card))
+    return seats & masks.everyone(b)
+
+
 @routine(0)
 def who(plan: Plan, b: Builder) -> Operand:
     """The seats from whom the position keeps a secret in some other form than a card's place."""
-    layout, seats = plan.layout, b.variable(0)
+    layout, seats = plan.layout, b.variable(_unsure_of_first_owners(plan, b))
     with b.count(0, b.load(layout.lasting_slots)) as (index, loop):
         b.jump_unless(word := b.load(layout.slots, b.load(layout.lasting_slots, index + 1)), loop.again)
         seats.set(seats | b.call(doubters(plan), word))
@@ -36,11 +45,11 @@ def who(plan: Plan, b: Builder) -> Operand:
 
 @routine(0)
 def of_the_course(plan: Plan, b: Builder) -> Operand:
-    """The seats that may not know where in the rules play stands, or how long a kept list is.
+    """The seats that may not know where in the rules play stands, how long a kept list is, or whose a card was.
 
     Only a replay can make those up. A rough guess leaves them true.
     """
-    layout, seats = plan.layout, b.variable(b.call(masks.lost(plan), 0))
+    layout, seats = plan.layout, b.variable(b.call(masks.lost(plan), 0) | _unsure_of_first_owners(plan, b))
     for slot in layout.list_slots():
         seats.set(seats | b.call(doubters(plan), b.load(layout.slots, slot)))
     return seats
