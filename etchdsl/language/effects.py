@@ -82,6 +82,17 @@ def steps_of(body: checked.Body) -> checked.Block:
     return body.branch.body if isinstance(body, checked.Offer) else body.statements
 
 
+def own_steps(block: checked.Block) -> Iterator[Part]:
+    """With those of the `to` blocks that it does."""
+    waiting, seen = [block], set()
+    while waiting:
+        for part in walk(waiting.pop()):
+            yield part
+            if isinstance(part, checked.Invoke) and not part.routine.is_phase and part.routine not in seen:
+                seen.add(part.routine)
+                waiting.append(part.routine.statements)
+
+
 def bodies_of(rules: checked.Rules) -> list[checked.Body]:
     """All that hold statements."""
     offers = [offer for listed in rules.offers.values() for offer in listed]

@@ -1,10 +1,10 @@
 """Find, without playing, what the rules of timing need kept: for how long, for whom, and of which cards."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TypeAlias
 
 from etchdsl.language import checked
-from etchdsl.language.effects import Effects, is_player, reached, steps_of, with_values
+from etchdsl.language.effects import Effects, is_player, own_steps, reached, steps_of, with_values
 from etchdsl.language.schema import Field
 from etchdsl.language.types import PLAYER, Base
 from etchdsl.language.walk import Part, children, walk, walk_rules
@@ -100,7 +100,7 @@ class Timing:
         """Whether it announces and moves each of its cards, with no choice or phase in between."""
         if loop.variable.type.base is not Base.CARD or not self._reactions:
             return False
-        steps = list(self._own_steps(loop.body))
+        steps = list(own_steps(loop.body))
         if any(isinstance(step, checked.Menu | checked.Resolve) or _plays_a_phase(step) for step in steps):
             return False
         names = _passed_on([loop.variable], _handings(steps))
@@ -110,16 +110,6 @@ class Timing:
 
         moves = any(isinstance(step, checked.Put | checked.Remove) and is_about_it(step.cards) for step in steps)
         return moves and any(isinstance(step, checked.Announce) and is_about_it(step.arguments) for step in steps)
-
-    def _own_steps(self, block: checked.Block) -> Iterator[Part]:
-        """With those of the `to` blocks that it does."""
-        waiting, seen = [block], set()
-        while waiting:
-            for part in walk(waiting.pop()):
-                yield part
-                if isinstance(part, checked.Invoke) and not part.routine.is_phase and part.routine not in seen:
-                    seen.add(part.routine)
-                    waiting.append(part.routine.statements)
 
     def _remembered(self, letting_go: list[checked.Variable]) -> dict[str, list[Fact]]:
         """For each card type whose moves matter to reactions: what they may ask about a card that has left."""

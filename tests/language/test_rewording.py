@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from generated_games import Wording, declarations_of, reordered, write_game
+from small_games import load_rules
 
 import etchdsl
 
@@ -16,8 +17,6 @@ ROOT = Path(__file__).parents[2]
 SHIPPED = sorted(path.stem for path in (ROOT / "rules").glob("*.rules"))
 WAYS = [field.name for field in fields(Wording)]
 SEAT_ENTRIES = {"who", "player", "shooter", "friend", "patient"}  # of records
-# These go through a zone as it is listed: to put unsold items under their deck, and to ask about each attacker.
-FOLLOWS_THE_CARD_FILE = {"dungeon_combat", "eternia"}
 HEADING = re.compile(r"(value|phase|to) (\w+)(\([^)]*\))?")
 
 
@@ -86,6 +85,26 @@ def test_a_generated_game_plays_the_same_however_it_is_worded(tmp_path, seed):
     assert reworded == plain, [way for way in WAYS if generated_stories(tmp_path, seed, [way]) != plain]
 
 
+@pytest.mark.parametrize(
+    "step, is_ordered",
+    [
+        ("put market under deck", True),
+        ('for each card in market:\n        choose n from 1 to 2 "For {card}?"', True),
+        ("put market in deck", False),  # it is shuffled
+        ("put market where it is a under deck", False),
+        ("for each card in market: put card in hand", False),
+    ],
+)
+def test_check_says_where_the_card_file_orders_play(tmp_path, step, is_ordered):
+    def warnings(shape):
+        rules = f"the table has:\n    market: {shape} of Card, visible\nscore (top of deck).rank, highest wins\n"
+        game = load_rules(tmp_path, f"{rules}phase game:\n    shuffle deck\n    {step}\n")
+        return ["order of the card file" in each.message for each in game.report.diagnostics]
+
+    assert warnings("zone") == ([True] if is_ordered else [])
+    assert warnings("line") == []
+
+
 # The shipped games
 
 
@@ -140,8 +159,7 @@ def test_a_shipped_game_plays_the_same_however_it_is_worded(tmp_path, name):
     for reword in (name_formulas, move_lines, reorder_declarations):
         rules = reword(rules, chance)
     path.write_text(rules, encoding="utf-8")
-    if name not in FOLLOWS_THE_CARD_FILE:
-        reverse_cards(tmp_path / "cards")
+    reverse_cards(tmp_path / "cards")
     assert story(etchdsl.load(path), 1) == shipped_story(name)
 
 

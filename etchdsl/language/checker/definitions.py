@@ -8,6 +8,7 @@ from etchdsl.language.checker import declarations, endings, grants, graph, names
 from etchdsl.language.checker.card_names import follow_names
 from etchdsl.language.checker.examples import check_example
 from etchdsl.language.checker.expressions import anything, expect, expression, text
+from etchdsl.language.checker.file_order import warn_of_file_order
 from etchdsl.language.checker.flows import Flows
 from etchdsl.language.checker.idle import warn_of_idle
 from etchdsl.language.checker.presence import shown_present
@@ -54,6 +55,7 @@ def define(world: World, cards: dict[str, CardIds], carried: set[tuple[str, str]
         _warn_of_unused(world, {name for name, _ in [*carried, *given]})
         warn_of_idle(world.rules, world.report)
         warn_of_sides(flows)
+        warn_of_file_order(flows.in_rules, world.report)
         check_unfolding(world.rules, world.report)
     return world.rules
 

@@ -39,7 +39,7 @@ class Flows:
         self.world, rules = world, world.rules
         self.given: dict[Holder, list[checked.Expr]] = {}
         self.matched: list[checked.Variable] = []  # parameters for which some clause writes `this`
-        in_rules = [*walk_rules(rules), *walk(rules.aim and rules.aim.formula)]
+        self.in_rules = in_rules = [*walk_rules(rules), *walk(rules.aim and rules.aim.formula)]
         in_examples = [
             part
             for example in rules.examples
