@@ -81,6 +81,7 @@ def test_other_slips(tmp_path, clause, text, form):
         ('forbid playing(unit) if this is in opponent.army and life < 3 "No."', ""),
         ("when played(this) if count(opponent.army) > 0: heal", ""),
         ("when played(unit) if unit.owner is this.owner and life < 5: heal", ""),
+        ("instead of heal:\n        repeat 2 times: heal", "Everyone heals twice."),
         ("when died(unit): heal", "Whenever a unit dies, you heal."),
         ("instead of hurt(who, n) if who is this.owner:\n        as who: heal", ""),
     ],

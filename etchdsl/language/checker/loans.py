@@ -19,8 +19,10 @@ def steps(scope: Scope, source: syntax.Put, until: syntax.Awaited, cards: syntax
     zone = expression(scope, source.zone)
     if Base.UNKNOWN in (type.base, zone.type.base):
         return []
-    is_a_players = isinstance(zone, checked.Held) and zone.holding.owner == types.PLAYER
-    if not isinstance(zone, checked.Held) or not is_a_players or not source.as_it_is or source.if_able:
+    is_a_loan = (
+        source.as_it_is and not source.if_able and not any(isinstance(each, syntax.Spare) for each in source.cards)
+    )
+    if not (is_a_loan and isinstance(zone, checked.Held) and zone.type.many and zone.holding.owner == types.PLAYER):
         hint = "Write `put CARD in army as it is until ...`. For other moves, move it back under `next time ...:`."
         world.error(source, "`until` lends a card from one player's place to the same place of another", hint)
         return []

@@ -60,7 +60,7 @@ class _Sides:
         for clause in clauses:
             if not self._may_be_anothers(clause) or any(self._takes_sides(clause, part) for part in walk(clause.parts)):
                 continue
-            if slip := next(self._bare(clause.parts), None):
+            if slip := next((each for each in self._bare(clause.parts) if not _goes_ahead(clause, each)), None):
                 self._warn_of_name(clause, slip)
             elif _says_you(clause, sizes[clause.trait] == 1) and not self.rules.together:
                 self._warn_of_text(clause)
@@ -173,10 +173,8 @@ class _Sides:
                 return is_player(part) and part not in self.world.meant_as_acting
             case checked.Use():
                 return not part.player and not part.arguments and self._is_personal(part.value)
-            case checked.Invoke(routine=routine):  # one that can be replaced is taken as it would have been
-                is_replaced = any(each.moment == f"{routine.name} instead" for each in self.rules.reactions)
-                names_a_side = any(each.type.base in (Base.PLAYER, Base.CARD) for each in part.arguments)
-                return not is_replaced and not names_a_side and self._is_personal(routine)
+            case checked.Invoke():
+                return self._is_personal(part.routine)
         return isinstance(part, checked.Menu)
 
     def _is_personal(self, body: checked.Body) -> bool:
@@ -212,6 +210,12 @@ class _Sides:
                 hint = f"Add `if {name.name}{'.owner' if name.type.base is Base.CARD else ''} is this.owner`."
                 break
         self.world.report.warning(clause.place, message, f"{hint} For the other side, write `is not`.")
+
+
+def _goes_ahead(clause: Clause, step: Slip) -> bool:
+    """Whether an `instead` does the very step that it replaces, which is rightly the acting player's."""
+    moment = clause.reaction.moment if clause.reaction else ""
+    return isinstance(step, checked.Invoke) and moment == f"{step.routine.name} instead"
 
 
 def _asks_for_an_owner(*parts: object) -> bool:
