@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import NamedTuple
 
 from etchdsl.compiler import entries, queue, uses
 from etchdsl.compiler.code import Buffer, Mask, function_of
@@ -13,7 +14,6 @@ from etchdsl.compiler.layout import (
     GONE,
     IN_THE_BLOW,
     JUST_LEFT,
-    MARK_BITS,
     MOVED,
     WAS_IN_FORCE,
     Cell,
@@ -28,6 +28,7 @@ from etchdsl.language import checked
 from etchdsl.language.schema import Field
 from etchdsl.language.secrecy import PAST, unfiltered
 from etchdsl.language.types import Type
+from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Function, Op, Operand, Region
 from etchdsl.machine.program import QUEUE_USED
 
@@ -51,57 +52,70 @@ def _may_be_in_play(code: Expressions, cards: checked.Expr) -> bool:
     return True
 
 
+class _Move(NamedTuple):
+    """What one move means for a card."""
+
+    rise: Operand  # above 0 toward play, or else into sight; below 0 away from them
+    enters_play: Operand
+    is_remembered: Operand  # of a card that leaves a hand or a deck, or comes into play, there is nothing to remember
+    has_just_left: Operand
+
+
+def _judge(code: Expressions, type: Type, spot: Operand, destination: Operand, in_a_blow: Operand) -> _Move:
+    b, columns = code.b, (code.layout.pasts[type.name].in_play, code.layout.stocks[type.name].face_up)
+    was_in_play, was_face_up = (b.load(column, spot) for column in columns)
+    is_in_play, is_face_up = ((destination >= 0) & b.load(column, b.max(destination, 0)) for column in columns)
+    is_remembered = was_face_up & (is_in_play <= was_in_play)
+    return _Move(
+        rise=2 * (is_in_play - was_in_play) + is_face_up - was_face_up,
+        enters_play=is_in_play > was_in_play,
+        is_remembered=is_remembered,
+        has_just_left=is_remembered & ((was_in_play > is_in_play) | in_a_blow),
+    )
+
+
 def _write_leave(plan: Plan, type: Type, name: str) -> Function:
     code = Expressions(plan, name, 2)
-    b, layout, (card, destination) = code.b, plan.layout, code.b.parameters
-    stock, past = layout.stocks[type.name], layout.pasts[type.name]
-    spot, flags = b.load(stock.where, card), b.load(past.flags, card)
+    b, past, (card, destination) = code.b, plan.layout.pasts[type.name], code.b.parameters
+    spot, flags = b.load(plan.layout.stocks[type.name].where, card), b.load(past.flags, card)
     with b.when((spot < 0) | b.eq(spot, destination)):
         b.store(past.flags, card, flags & ~(FROZEN | JUST_LEFT))
         b.give()
-    was_in_play, was_face_up = b.load(past.in_play, spot), b.load(stock.face_up, spot)
-    is_in_play, is_face_up = (
-        (destination >= 0) & b.load(column, b.max(destination, 0)) for column in (past.in_play, stock.face_up)
-    )
-    enters_play = is_in_play > was_in_play
-    rise = 2 * (is_in_play - was_in_play) + is_face_up - was_face_up  # toward play, or else into sight
-    # Of a card that leaves a hand or a deck, or that comes into play, there is nothing to look back on.
-    is_remembered = was_face_up & b.eq(enters_play, 0)
-    has_just_left = is_remembered & ((was_in_play > is_in_play) | b.ne(flags & IN_THE_BLOW, 0))
-    is_needed = b.variable(has_just_left)
-    with _each_keeper(code, type, card) as (entry, shift):
-        is_needed.set(
-            is_needed | is_remembered & b.eq(b.load(layout.queue, entry + Cell.MARKS) >> shift & AS_IT_WAS, 0)
-        )
+    move = _judge(code, type, spot, destination, b.ne(flags & IN_THE_BLOW, 0))
+    is_needed = b.variable(move.has_just_left)
+    with _each_keeper(code, type, card) as (entry, position):
+        is_needed.set(is_needed | move.is_remembered & b.eq(entries.marks(b, plan, entry, position) & AS_IT_WAS, 0))
     with b.when(is_needed):  # while what lasts on the card still does
         with b.when(b.eq(flags & FROZEN, 0)):
             _remember_figures(code, past, card, type)
         _remember_the_rest(code, past, card, type)
-    with _each_keeper(code, type, card) as (entry, shift):
-        marks = b.load(layout.queue, entry + Cell.MARKS)
-        before = marks >> shift & (MOVED | AS_IT_WAS | GONE)
-        # A block that waits for a moment lets go at any move. One that is ready follows the card until it comes back.
-        is_waiting = b.load(layout.queue, entry + Cell.STATE) > entries.READY
-        step = b.select(before & GONE, b.select(rise > 0, MOVED, 0), b.select(rise < 0, GONE, 0))
-        after = before | b.select(is_waiting, MOVED, step) | is_remembered * AS_IT_WAS
-        # For a block that let go of it before, this is another card's leaving.
-        after = b.select(has_just_left & b.eq(before & (MOVED | GONE), MOVED), MOVED, after)
-        b.store(layout.queue, entry + Cell.MARKS, marks & ~(before << shift) | after << shift)
-    gone = FROZEN | JUST_LEFT | enters_play * AS_IT_WAS
-    b.store(past.flags, card, flags & ~gone | has_just_left * JUST_LEFT)
-    b.store(past.has_left, 0, b.load(past.has_left) | has_just_left)
+    with _each_keeper(code, type, card) as (entry, position):
+        is_waiting = b.load(plan.layout.queue, entry + Cell.STATE) > entries.READY
+        marks = _marks_after(b, move, entries.marks(b, plan, entry, position), is_waiting)
+        entries.set_marks(b, plan, entry, position, marks)
+    lowered = FROZEN | JUST_LEFT | move.enters_play * AS_IT_WAS
+    b.store(past.flags, card, flags & ~lowered | move.has_just_left * JUST_LEFT)
+    b.store(past.has_left, 0, b.load(past.has_left) | move.has_just_left)
     return b.finish()
+
+
+def _marks_after(b: Builder, move: _Move, before: Operand, is_waiting: Operand) -> Operand:
+    """A block that waits for a moment lets go at any move. One that is ready follows the card until it comes back."""
+    following = b.select(before & GONE, b.select(move.rise > 0, MOVED, 0), b.select(move.rise < 0, GONE, 0))
+    after = before | b.select(is_waiting, MOVED, following) | move.is_remembered * AS_IT_WAS
+    is_another_cards_leaving = move.has_just_left & b.eq(before & (MOVED | GONE), MOVED)
+    return b.select(is_another_cards_leaving, MOVED, after)
 
 
 @contextmanager
 def _each_keeper(code: Expressions, type: Type, card: Operand) -> Iterator[tuple[Operand, Operand]]:
-    """Each entry of the queue that keeps a card, with the shift of the card's marks there."""
+    """Each entry of the queue that keeps a card, with the card's position among its names."""
     b, cells = code.b, code.layout.queue
     with entries.each_entry(b, code.plan) as (entry, _):
         positions = b.load(_positions(code.plan, type), b.load(cells, entry + Cell.REACTION))
         with b.bits(positions) as (position, other):
             b.jump_if(b.ne(b.load(cells, entry + Cell.NAMES + position), card), other.again)
-            yield entry, MARK_BITS * position
+            yield entry, position
 
 
 def _positions(plan: Plan, type: Type) -> Region:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from etchdsl import limits
-from etchdsl.compiler.layout import Cell
+from etchdsl.compiler.layout import MARK_BITS, Cell
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.machine.builder import Builder
-from etchdsl.machine.instructions import Reg
+from etchdsl.machine.instructions import Operand, Reg
 from etchdsl.machine.program import QUEUE_USED
 
 # In an entry's STATE. Above 0 is the number of the moment that it waits for, and below RUNNING
@@ -21,6 +21,16 @@ def each_entry(b: Builder, plan: Plan) -> Iterator[tuple[Reg, int]]:
     """Yields where each starts, and a label that skips it."""
     with b.count(0, b.load(QUEUE_USED), plan.layout.queue_stride) as (entry, loop):
         yield entry, loop.again
+
+
+def marks(b: Builder, plan: Plan, entry: Operand, position: Operand) -> Operand:
+    """Of the card that an entry keeps at a position among its names."""
+    return b.load(plan.layout.queue, entry + Cell.MARKS) >> MARK_BITS * position & (1 << MARK_BITS) - 1
+
+
+def set_marks(b: Builder, plan: Plan, entry: Operand, position: Operand, new: Operand) -> None:
+    changes = (marks(b, plan, entry, position) ^ new) << MARK_BITS * position
+    b.store(plan.layout.queue, entry + Cell.MARKS, b.load(plan.layout.queue, entry + Cell.MARKS) ^ changes)
 
 
 @routine(2)

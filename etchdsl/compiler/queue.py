@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from functools import partial
 
 from etchdsl import limits
+from etchdsl.compiler import entries
 from etchdsl.compiler.code import Fault
-from etchdsl.compiler.entries import READY, SPENT, drop, each_entry
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import (
     AS_IT_WAS,
@@ -97,7 +97,7 @@ def leave_for_later(code: Expressions, step: checked.NextTime) -> None:
             hear(code, listed, kept)
         serial.set(1)
         sweep(code)
-        with each_entry(b, code.plan) as (entry, _):
+        with entries.each_entry(b, code.plan) as (entry, _):
             serial.set(b.max(serial, b.load(code.layout.queue, entry + Cell.SOURCE) + 1))
     for trait, card in reaction.renews:
         with b.when((carrier := code.scalar(step.taken[card])) >= 0):
@@ -112,7 +112,7 @@ def if_waiting(code: Expressions, reaction: checked.Reaction, entry: Operand) ->
     """If the entry is of this block, and has not ended: inside, the names that it took along have their meaning."""
     b, queue = code.b, code.layout.queue
     is_it = b.eq(b.load(queue, entry + Cell.REACTION), code.layout.reaction_numbers[reaction])
-    with b.when(is_it & (b.load(queue, entry + Cell.STATE) > READY)) as end, opened(code, reaction, entry):
+    with b.when(is_it & (b.load(queue, entry + Cell.STATE) > entries.READY)) as end, opened(code, reaction, entry):
         yield end
 
 
@@ -128,13 +128,17 @@ def opened(code: Expressions, reaction: checked.Reaction, entry: Operand) -> Ite
         code.marks = dict(outer)
         for position, name in marked_cards(layout, reaction):
             if position >= reaction.brought:
-                bits = b.load(layout.queue, entry + Cell.MARKS) >> MARK_BITS * position & (MOVED | AS_IT_WAS)
-                # A card that is announced just after it left is still the one that was meant.
-                flags = code.flags_of(code.scalar(name), name.type)
-                is_fresh = b.select(flags & (NAMED | IN_THE_BLOW), flags & code.looking_back() & JUST_LEFT, 0)
-                code.marks[name] = b.select(b.select(is_fresh, bits & AS_IT_WAS, 0), AS_IT_WAS, bits)
+                bits = entries.marks(b, code.plan, entry, position)
+                code.marks[name] = b.select(_is_announced_as_it_left(code, name, bits), AS_IT_WAS, bits)
         yield
     code.marks = outer
+
+
+def _is_announced_as_it_left(code: Expressions, name: checked.Variable, marks: Operand) -> Operand:
+    """Such a card is still the one that was meant, though it has moved."""
+    b, flags = code.b, code.flags_of(code.scalar(name), name.type)
+    has_just_left = flags & code.looking_back() & JUST_LEFT
+    return b.ne(marks & AS_IT_WAS, 0) & b.ne(flags & (NAMED | IN_THE_BLOW), 0) & b.ne(has_just_left, 0)
 
 
 def recall_waiting(code: Expressions, reactions: Iterable[checked.Reaction]) -> None:
@@ -181,7 +185,7 @@ def _write_sweep(plan: Plan, function: str) -> Function:
     b, queue = code.b, plan.layout.queue
     with b.when(in_a_blow(code)):
         b.give()
-    with each_entry(b, plan) as (entry, _):
+    with entries.each_entry(b, plan) as (entry, _):
         for reaction in (each for each in plan.rules.waiting if each.subjects or each.so_long_as):
             with if_waiting(code, reaction, entry) as end:
                 with b.block() as over:
@@ -193,8 +197,8 @@ def _write_sweep(plan: Plan, function: str) -> Function:
                         darken_waiting(code, reaction)
                         b.jump_unless(holds, over)
                     b.jump(end)
-                b.store(queue, entry + Cell.STATE, SPENT)
-    b.call(drop(plan), SPENT, 0)
+                b.store(queue, entry + Cell.STATE, entries.SPENT)
+    b.call(entries.drop(plan), entries.SPENT, 0)
     return b.finish()
 
 

@@ -22,7 +22,7 @@ def warn_of_file_order(parts: list[Part], report: Report) -> None:
 
 def _orders(parts: list[Part]) -> Iterator[tuple[checked.Expr, checked.Zone, str]]:
     by_place = (part for part in parts if isinstance(part, checked.Apply) and part.operator in ("first", "top"))
-    drawn = {pile.holding for part in by_place if isinstance(pile := part.arguments[0], checked.Held)}
+    drawn = {held.holding for part in by_place if isinstance(held := part.arguments[0], checked.Held)}
     shuffled = {part.zone.holding for part in parts if isinstance(part, checked.Shuffle)}
     for step in parts:
         if isinstance(step, checked.ForEach) and (zone := _listed_openly(step.source, to_the_player=True)):
