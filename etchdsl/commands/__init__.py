@@ -44,6 +44,7 @@ class Etch(click.Group):
         # Nearly all that start-up makes stays in use, so seeking garbage early, or at exit, is time lost.
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
+        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # or it searches every installed package for them
         return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:

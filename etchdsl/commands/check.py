@@ -35,10 +35,11 @@ def command(game: str, changes: Sequence[str], watch: bool, dump: bool, as_json:
       etch check etchinstone
       etch check my_game/my_game.rules --watch
     """
-    from etchdsl.game import load
     from etchdsl.game.loading import check, locate
 
     if dump:
+        from etchdsl.game import load
+
         click.echo(printable(load(game, changes=changes).dump()))
         return
     if not watch:

@@ -5,7 +5,7 @@ zones and traits. `checker.graph` follows those.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeAlias, get_args
+from typing import Any, TypeAlias
 
 from etchdsl.language import checked
 
@@ -21,7 +21,8 @@ Part: TypeAlias = (
 )
 
 
-_PARTS = get_args(Part)  # `isinstance` is far quicker with a tuple
+# Most things are no part, and looking their class up in a set is the quickest way to see it.
+_PARTS = {each for each in vars(checked).values() if isinstance(each, type) and issubclass(each, Part)}
 
 
 def children(part: Part) -> list[Part]:
@@ -35,7 +36,7 @@ def walk(*roots: object) -> Iterator[Part]:
     while waiting:
         part = waiting.pop()
         yield part
-        waiting += reversed(children(part))
+        waiting += _parts_in(vars(part).values())[::-1]
 
 
 def walk_rules(rules: checked.Rules) -> Iterator[Part]:
@@ -56,10 +57,10 @@ def walk_rules(rules: checked.Rules) -> Iterator[Part]:
 def _parts_in(things: Iterable[Any]) -> list[Part]:
     found = []
     for thing in things:
-        if isinstance(thing, _PARTS):
+        if (sort := type(thing)) in _PARTS:
             found.append(thing)
-        elif type(thing) is list:
+        elif sort is list:
             found += _parts_in(thing)
-        elif type(thing) is dict:
+        elif sort is dict:
             found += _parts_in(thing.values())
     return found
