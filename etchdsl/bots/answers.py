@@ -34,7 +34,7 @@ def choose(state: State, bot: str, seed: int) -> Choice:
 
 
 def decide(state: State, bot: str, seed: int) -> Decision:
-    check_name(bot)
+    check_name(bot, state.game.rules.strategies)
     if state.question is None:
         raise UsageFault("the game is over, so there is nothing to answer")
     if bot == "random":
@@ -44,7 +44,7 @@ def decide(state: State, bot: str, seed: int) -> Decision:
 
 def hint(state: State, seed: int, bot: str = DEFAULT) -> list[Estimate]:
     """The choices, best first. Of very many, it weighs the bot's own and an even spread."""
-    check_name(bot)
+    check_name(bot, state.game.rules.strategies)
     if bot not in BUDGETS:
         bot = DEFAULT
     own = choose(state, bot, seed)

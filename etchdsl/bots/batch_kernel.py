@@ -14,6 +14,7 @@ from etchdsl.machine.instructions import (
     NOTHING,
     Function,
     Op,
+    Operand,
     Region,
     Space,
 )
@@ -28,6 +29,7 @@ from etchdsl.machine.program import (
     SEED,
     STATUS,
     STOP_AT_HORIZON,
+    STRATEGY,
     WINNERS,
     Program,
     Status,
@@ -36,6 +38,7 @@ from etchdsl.machine.program import (
 ROWS = 4096  # the most games in one call
 GAME_ENDED = -2  # the site of the NOTE that closes each game's notes; its word is 1 after a fault
 DICE_STREAM = -1  # sets the random players' stream apart from the game's own
+_DRIVING = CHANNELS, AUTO, DICE, BLIND, STOP_AT_HORIZON, STRATEGY
 
 
 def extendable(program: Program) -> Program:
@@ -53,12 +56,11 @@ def signed(number: int) -> int:
 @contextmanager
 def driving_aside(b: Builder) -> Iterator[None]:
     """Inside, nobody listens, and every choice pauses."""
-    cells = CHANNELS, AUTO, DICE, BLIND, STOP_AT_HORIZON
-    before = [b.load(cell) for cell in cells]
-    for cell in cells:
+    before = [b.load(cell) for cell in _DRIVING]
+    for cell in _DRIVING:
         b.store(cell, 0, 0)
     yield
-    for cell, value in zip(cells, before, strict=True):
+    for cell, value in zip(_DRIVING, before, strict=True):
         b.store(cell, 0, value)
 
 
@@ -92,11 +94,11 @@ class BatchKernel:
         masks = Region(Space.STATE, end, len(program.opening) - end)
         random_seats = b.load(self.at_random) | ~sum(1 << seat for seat in choosers)
         blind = int(not choosers and not program.to_play)
-        driving = (CHANNELS, b.load(CHANNELS)), (AUTO, random_seats), (BLIND, blind), (STOP_AT_HORIZON, 0)
+        driving: dict[Region, Operand] = {CHANNELS: b.load(CHANNELS), AUTO: random_seats, BLIND: blind}
 
         def drive() -> None:
-            for cell, value in driving:
-                b.store(cell, 0, value)
+            for cell in _DRIVING:
+                b.store(cell, 0, driving.get(cell, 0))
 
         drive()
         with b.count(0, count) as (row, _):

@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import NamedTuple, TypeVar
 
 from etchdsl.bots.batch_kernel import GAME_ENDED, ROWS, BatchKernel, extendable, signed
-from etchdsl.bots.catalog import BUDGETS, check_name
+from etchdsl.bots.catalog import check_name
 from etchdsl.bots.loops import fault_at
 from etchdsl.bots.searcher import Searches, choosers
 from etchdsl.compiler import sites
@@ -83,7 +83,7 @@ def job_for(
     """`bots` has one name for all seats, or one a seat. `games` is about how many will be played."""
     tidy, players = game.tidy_options(options or {}), game.players(options)
     for bot in bots:
-        check_name(bot)
+        check_name(bot, game.rules.strategies)
     if len(bots) not in (1, players):
         message = f"{len(bots)} bots were named, and the game has {counted(players, 'seat')}."
         raise UsageFault(f"{message} Name one for all, or one a seat.")
@@ -121,7 +121,7 @@ class Runner:
     """A game made ready for some bots. It serves every seed and every setting of the options."""
 
     def __init__(self, game: Game, job: Job) -> None:
-        searching = any(bot in BUDGETS for bot in job.bots)
+        searching = set(job.bots) != {"random"}
         needed = game.program.to_guess if searching else game.program.to_play
         self.game, self.channels = game, job.channels | needed.value
         self.program = extendable(game.program)

@@ -1,12 +1,15 @@
 """Every bot, by name. The commands' help reads this list, so it imports nothing heavy.
 
-A bot that only searches more or less is one more entry in BUDGETS. A bot of another kind also needs
-its answer at the table, in `answers.choose`, and its chooser for batches, in `searcher.choosers`.
+A bot that only searches more or less is one more entry in BUDGETS, and in `players.BOTS`.
+A bot of another kind also needs its answer at the table, in `answers.decide`, and its chooser for
+batches, in `searcher.choosers`.
 """
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from etchdsl.diagnostics import UsageFault, suggest
+from etchdsl.players import BOTS
 
 
 class Budget(NamedTuple):
@@ -67,10 +70,10 @@ BUDGETS = {
         final=150_000,  # the most, as this race decides
     ),
 }
-NAMES = ("random", *BUDGETS)
+NAMES = BOTS
 DEFAULT = "quick"
 
 
-def check_name(bot: str) -> None:
-    if bot not in NAMES:
-        raise UsageFault(f"there is no bot `{bot}`. {suggest(bot, NAMES)}")
+def check_name(bot: str, strategies: Collection[str]) -> None:
+    if bot not in NAMES and bot not in strategies:
+        raise UsageFault(f"there is no bot or strategy `{bot}`. {suggest(bot, [*NAMES, *strategies])}")

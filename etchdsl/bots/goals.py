@@ -1,7 +1,7 @@
 """What the bots of a game play for: the win, the score, or a lead in score.
 
-The rules seldom say. Where they keep a score and also declare winners, a few random games show how
-the two go together.
+The rules may say, but seldom do. Where they keep a score and also declare winners, a few random
+games show how the two go together.
 """
 
 from enum import Enum, auto
@@ -48,6 +48,8 @@ def goal_of(game: CompiledGame, engine: str = "native") -> Goal:
 def _goal(game: CompiledGame, engine: str) -> Goal:
     rules, score = game.rules, game.rules.values.get("score")
     has_rivals = rules.seats[-1] > 1 and not rules.together
+    if rules.goal:
+        return Goal.SCORE if rules.goal == "score" else Goal.WIN
     if rules.aim or not score or score.parameters:
         return Goal.WIN
     if not any(isinstance(part, checked.Ending) for part in walk_rules(rules)):

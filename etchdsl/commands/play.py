@@ -8,18 +8,15 @@ import click
 from etchdsl import shipped
 from etchdsl.bots import NAMES as BOTS
 from etchdsl.commands import shared
-from etchdsl.diagnostics import UsageFault, suggest
+from etchdsl.diagnostics import UsageFault
+from etchdsl.players import PEOPLE
 
-_PEOPLE = ("human", "you", "me")
 _LATEST = "\0"  # --resume with no file
 
 
 def _seats(ctx: click.Context, param: click.Parameter, given: str | None) -> tuple[str, ...]:
     names = [] if given is None else [name.strip().lower() for name in given.split(",")]
-    for name in names:
-        if name not in (*_PEOPLE, *BOTS):
-            raise click.BadParameter(f"there is no bot {name!r}. {suggest(name, ['human', *BOTS])}")
-    return tuple("human" if name in _PEOPLE else name for name in names)
+    return tuple("human" if name in PEOPLE else name for name in names)
 
 
 def _complete_seat(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
@@ -39,8 +36,8 @@ def _names_a_game(word: str) -> bool:
     callback=_seats,
     shell_complete=_complete_seat,
     metavar="WHO",
-    help="Who plays in each seat, with commas between: human, random, quick or strong. One bot's name gives you seat 1 "
-    "against it, and human alone seats people all round.  [default: quick]",
+    help="Who plays in each seat, with commas between: human, random, quick, strong or a strategy. One bot's name "
+    "gives you seat 1 against it, and human alone seats people all round.  [default: quick]",
 )
 @shared.seed_option()
 @shared.options_option

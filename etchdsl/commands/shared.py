@@ -13,7 +13,7 @@ import click
 from etchdsl import shipped
 from etchdsl.bots import DEFAULT as DEFAULT_BOT
 from etchdsl.bots import NAMES as BOTS
-from etchdsl.diagnostics import Diagnostic, counted, printable, suggest
+from etchdsl.diagnostics import Diagnostic, counted, printable
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -46,11 +46,8 @@ def _complete_bot(ctx: click.Context, param: click.Parameter, incomplete: str) -
 
 
 def _bots(ctx: click.Context, param: click.Parameter, given: str) -> tuple[str, ...]:
-    names = tuple(name.strip().lower() for name in given.split(","))
-    for name in names:
-        if name not in BOTS:
-            raise click.BadParameter(f"there is no bot {name!r}. {suggest(name, BOTS)}")
-    return names
+    """A name may be one of the game's strategies, so it is checked once that is loaded."""
+    return tuple(name.strip().lower() for name in given.split(","))
 
 
 def _cores() -> int:
@@ -83,8 +80,8 @@ bot_option = click.option(
     show_default=True,
     callback=_bots,
     shell_complete=_complete_bot,
-    metavar="|".join(BOTS),
-    help="Who plays: one bot for every seat, or one a seat with commas between.",
+    metavar="|".join([*BOTS, "STRATEGY"]),
+    help="Who plays: one bot or strategy for every seat, or one a seat with commas between.",
 )
 
 jobs_option = click.option(

@@ -1,7 +1,7 @@
 """Lower `choose`: list the answers, then take the only one, pick one at random, or pause to ask."""
 
 from etchdsl import limits
-from etchdsl.compiler import guard, sites
+from etchdsl.compiler import guard, sites, strategies
 from etchdsl.compiler.answers import site_of
 from etchdsl.compiler.code import HIGHEST, Fault
 from etchdsl.compiler.doubts import Doubts
@@ -137,6 +137,7 @@ class Asking(Listing):
         if code.secrecy.needs_replay and self.places:
             with code.if_listening(Channel.DIARY), b.count(0, self.size) as (index, _):
                 b.store(diary.menu_cards(code.plan), index, self.card_at_place(b.load(MENU, index)))
+        strategies.narrow(self, self.size)
         b.store(MENU_SIZE, 0, self.size)
         b.store(ASKED, 0, site)
         b.store(STATUS, 0, Status.ASKING.value)

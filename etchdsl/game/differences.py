@@ -183,7 +183,7 @@ def _name(node: syntax.Node, heading: tuple[str, ...]) -> str:
             return heading[0]
         case syntax.Ability():
             return node.name.text
-        case syntax.Holdings() | syntax.Horizon() | syntax.Aim():
+        case syntax.Holdings() | syntax.Horizon() | syntax.Aim() | syntax.Goal():
             return " ".join(heading[:3])
     return " ".join(heading[: 3 if heading[0] in ("extend", "change") else 2])
 

@@ -394,6 +394,11 @@ class Branch:
     blind: bool = False  # its cards are chosen without looking at them
 
     @property
+    def key(self) -> tuple[Place, str]:
+        """It is the same in each copy of a body."""
+        return self.place, self.text.raw
+
+    @property
     def is_compound(self) -> bool:
         """Whether an answer is about several things."""
         return len(self.variables) > 1 or any(variable.type.many for variable in self.variables)
@@ -520,6 +525,33 @@ class Show:
     is_aim: bool = False  # a number that is not shown. Previews show the play that makes it highest
 
 
+# Strategies
+
+
+@node
+class Wish:
+    """What a strategy says of some answers. It holds for one that passes all the tests."""
+
+    never: bool
+    answers: set[tuple[Place, Place, str]]  # the place of each one's choice, and its branch's key
+    of_any_part: bool  # `it` is each thing of its type that an answer is about, and not just the first
+    it: Variable | None = None
+    tests: list[Expr] = field(default_factory=list)
+    measure: Expr | None = None
+    lowest: bool = False
+
+
+@node
+class Strategy:
+    place: Place
+    rest: str | None  # the bot that settles what the wishes leave open
+    wishes: list[Wish] = field(default_factory=list)  # the weightiest first
+
+    @property
+    def formulas(self) -> list[Expr]:
+        return [formula for wish in self.wishes for formula in [*wish.tests, wish.measure] if formula]
+
+
 # Examples
 
 
@@ -585,6 +617,8 @@ class Rules:
     best: str = ""  # highest or lowest, if the score decides who wins
     horizon: list[Routine] = field(default_factory=list)
     aim: Value | None = None
+    goal: str = ""  # score or win, if the rules tell the bots which to play for
+    strategies: dict[str, Strategy] = field(default_factory=dict)  # by name, in lower case
     examples: list[Example] = field(default_factory=list)
     texts: dict[str, int] = field(default_factory=dict)
     # The most items in a `[...]`, by their type.

@@ -585,6 +585,33 @@ class Aim(Node):
     formula: Expr
 
 
+class Goal(Node):
+    word: Name  # score, win
+
+
+class Wish(Node):
+    """`prefer a, then b` gives two of these."""
+
+    best: str  # highest, lowest, ""
+    target: Expr
+    condition: Expr | None
+    never: bool = False
+
+
+class WhenAsked(Node):
+    choice: Name | Text
+    wishes: list[Wish]
+
+
+class Rest(Node):
+    bot: Name
+
+
+class Strategy(Node):
+    name: Name
+    lines: list[Wish | WhenAsked | Rest]
+
+
 class Replace(Node):
     declaration: Node
 

@@ -69,8 +69,9 @@ SURPRISE = _scratch(9)  # gains a seat's bit when it sees a card new to it, a hi
 DARK = _scratch(10)  # with SECRETS, its low bits are the seats that could not have made the latest reads
 UNFORESEEN = _scratch(11)  # the same for all reads since the last answer, but for those in texts
 UNASKED = _scratch(12)  # with DIARY every choice pauses. This is then the place of its answer, or -1
-MENU_SIZE = _scratch(13)
-MENU = _scratch(14, limits.MENU)  # the answers, which are never NOTHING; their order follows from what the seat knows
+STRATEGY = _scratch(13)  # above 0, it narrows the menus of one seat; see compiler/strategies.py
+MENU_SIZE = _scratch(14)
+MENU = _scratch(15, limits.MENU)  # the answers, which are never NOTHING; their order follows from what the seat knows
 SCRATCH_START = MENU.start + MENU.size
 
 

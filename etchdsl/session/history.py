@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from etchdsl import bots
+from etchdsl.bots.catalog import check_name
 from etchdsl.diagnostics import UsageFault, counted
 from etchdsl.game import Game, PlayFault, State
 from etchdsl.game.moments import Moment, halted, retrace
@@ -63,6 +64,8 @@ class History:
 
     def __init__(self, game: Game, setup: Setup, discreet: bool = False) -> None:
         self.game, self.setup, self.discreet = game, setup, discreet
+        for name in (name for name in (*setup.seats, setup.helper) if name != HUMAN):
+            check_name(name, game.rules.strategies)
         self.state = setup.start(game)
         wanted, seated = len(setup.seats), self.state.players
         if wanted != seated:

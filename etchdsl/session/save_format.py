@@ -12,9 +12,9 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from etchdsl import bots, limits
+from etchdsl import limits
 from etchdsl.diagnostics import Diagnostic, Faults, Place, UsageFault
-from etchdsl.session.history import HUMAN, History, Mark, Peek, Setup, Step
+from etchdsl.session.history import History, Mark, Peek, Setup, Step
 from etchdsl.session.packing import packed
 from etchdsl.sources import Bundle
 
@@ -23,8 +23,7 @@ _HEAD = 4_000  # bytes at the top of a save, which say what it is
 _HEAD_ENTRY = re.compile(r'"(etch_save|title|over)":\s*("(?:[^"\\]|\\.)*"|\w+)')
 _UNTOUCHED = "The file was left as it is."
 
-_BOTS = "|".join(bots.NAMES)
-_Player = Annotated[str, Field(pattern=f"^({HUMAN}|{_BOTS})$")]
+_Player = Annotated[str, Field(min_length=1)]  # History knows the names, as a game adds its strategies
 _Count = Annotated[int, Field(ge=0, lt=2**63)]
 
 
@@ -36,7 +35,7 @@ class Save(BaseModel, defer_build=True):
     example: str | None
     options: dict[str, bool | int | str]
     seats: Annotated[list[_Player], Field(min_length=1, max_length=limits.SEATS)]
-    helper: Annotated[str, Field(pattern=f"^({_BOTS})$")]
+    helper: _Player
     changes: list[str]
     main: str
     library: str = ""

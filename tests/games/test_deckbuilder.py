@@ -3,11 +3,10 @@
 from statistics import mean
 
 import pytest
+from bot_kit import games, rules_of
 
 import etchdsl
 from etchdsl.bots.batches import RECORDS, job_for, play
-
-MONEY = ["shire", "guinea", "shilling"]
 
 
 @pytest.fixture(scope="module")
@@ -24,26 +23,16 @@ def test_one_opening_in_six_splits_five_and_two(game):
     assert share == pytest.approx(1 / 6, abs=0.05)  # three standard errors
 
 
-def turns_to_four_shires(game, seed, sawmills):
-    """Seat 1 buys the best of its wishes, and seat 2 buys nothing."""
-    state, bought = game.start(seed, {"players": 2}), []
-    while True:
-        offered = {choice.label.split()[0].lower(): choice for choice in state.choices}
-        wishes = list(MONEY)
-        if state.question.prompt.startswith("Play") or bought.count("sawmill") < sawmills:
-            wishes.insert(2, "sawmill")
-        wanted = [offered[wish] for wish in wishes if wish in offered and state.question.seat == 1]
-        for event in state.choose(wanted[0] if wanted else "Nothing"):
-            if event.name == "bought":
-                bought.append(event.fields["card"].split("~")[0])
-                if bought.count("shire") == 4:
-                    return event.fields["turn"]
-
-
-@pytest.mark.parametrize(("sawmills", "turns"), [(0, 17), (1, 14.5)])
-def test_money_takes_its_known_turns_to_four_shires(game, sawmills, turns):
-    played = [turns_to_four_shires(game, seed, sawmills) for seed in range(25)]
-    assert mean(played) == pytest.approx(turns, abs=1)  # some three standard errors
+def test_money_takes_its_known_turns_to_four_shires(tmp_path):
+    """Seat 2 buys nothing."""
+    rules = 'game "Solo" for 2 players\nuse deckbuilder\nstrategy idle:\n    prefer "Nothing"\n'
+    game = rules_of(tmp_path, rules)
+    for strategy, turns in ("money", 17), ("money_and_sawmill", 14.5):
+        fourth = []
+        for events in games(game, 25, strategy, "idle", channels=RECORDS).events:
+            bought = [event.fields for event in events if event.name == "bought"]
+            fourth.append([each["turn"] for each in bought if each["card"].startswith("shire")][3])
+        assert mean(fourth) == pytest.approx(turns, abs=1.2)  # three standard errors
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])

@@ -4,7 +4,7 @@ A bot keeps no plan: its answer follows from what the seat knows and from the se
 position came about. For each choice, `kernel` takes these steps.
 
 guesses     put a guess in place of the real position
-candidates  shuffle the answers, and sift them if they are very many
+candidates  narrow the answers by a strategy, shuffle them, and sift them if they are very many
 plans       list the most promising plans on that guess, by the two ways through `trees`
 race        compare them on more guesses. The winner's first answer is given
 

@@ -5,8 +5,8 @@ from etchdsl.bots.search.guesses import FIRST, Guesses
 from etchdsl.bots.search.workspace import LOWEST, Workspace, below
 from etchdsl.bots.search.worth import points
 from etchdsl.machine.builder import Builder
-from etchdsl.machine.instructions import Operand
-from etchdsl.machine.program import MENU, MENU_SIZE
+from etchdsl.machine.instructions import NOTHING, Operand
+from etchdsl.machine.program import MENU, MENU_SIZE, Channel
 
 SIFTED = 32  # the answers of a wide menu that are left for the search
 
@@ -25,6 +25,24 @@ class Candidates:
         space.define("shuffle", 1, self._shuffle)
         space.define("keep best", 1, self._keep_best)
         space.define("sift", 2, self._sift)
+
+    def follow_strategy(self, b: Builder) -> None:
+        """Have the rules list the answers again on the latest guess, now narrowed by STRATEGY.
+
+        Where they keep secrets, a guess may allow other answers than the real position does.
+        """
+        b.copy(self.answers, 0, MENU, 0, real := b.load(MENU_SIZE))
+        b.call("run", NOTHING)
+        self.guesses.again(b)
+        if self.space.program.to_guess & Channel.DIARY:
+            kept = b.variable(0)
+            with b.count(0, real) as (place, _):
+                answer = b.load(self.answers, place)
+                with b.when(self.space.call(b, "offered", answer)):
+                    b.store(self.answers, kept, answer)
+                    kept.set(kept + 1)
+            b.store(MENU_SIZE, 0, size := b.select(kept, kept, real))
+            b.copy(MENU, 0, self.answers, 0, size)
 
     def _shuffle(self, b: Builder) -> None:
         with b.count(1, b.load(MENU_SIZE)) as (place, _):

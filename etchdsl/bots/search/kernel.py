@@ -3,7 +3,7 @@
 from itertools import chain
 
 from etchdsl.bots.batch_kernel import driving_aside
-from etchdsl.bots.catalog import BUDGETS, Budget
+from etchdsl.bots.catalog import BUDGETS, DEFAULT, Budget
 from etchdsl.bots.goals import Goal
 from etchdsl.bots.search.candidates import Candidates
 from etchdsl.bots.search.guesses import FIRST, Guesses
@@ -12,10 +12,10 @@ from etchdsl.bots.search.race import Race
 from etchdsl.bots.search.rollouts import write_judge
 from etchdsl.bots.search.workspace import WIDE, Workspace
 from etchdsl.bots.search.worth import Worth
-from etchdsl.compiler import Plan
+from etchdsl.compiler import Plan, strategies
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Operand
-from etchdsl.machine.program import CHOICES, MENU, MENU_SIZE, SEAT, STOP_AT_HORIZON, Program
+from etchdsl.machine.program import CHOICES, MENU, MENU_SIZE, SEAT, STOP_AT_HORIZON, STRATEGY, Program
 
 DECIDE, APPRAISE = Workspace.name("decide"), Workspace.name("appraise")
 _SAME_GUESSES = 32  # choices in a row
@@ -28,13 +28,18 @@ class SearchKernel:
     APPRAISE(bot, seed, asked)  For a MENU of one answer, gives its best plan: a row of `race.samples`.
 
     A bot is known by its place in `bots`. `asked` is how many answers the seat has given before. A
-    fault in the bots' hints ends the search, and leaves any position in the state.
+    fault in the bots' hints or in a strategy ends the search, and leaves any position in the state.
     """
 
     def __init__(self, program: Program, plan: Plan, goal: Goal) -> None:
         self.space = space = Workspace(program, plan.layout.secret)
-        self.bots = list(BUDGETS)
-        self._budgets = program.constants(list(chain(*BUDGETS.values())))
+        # By bot: who settles what is left open.
+        rests = {bot: bot for bot in BUDGETS} | {
+            name: each.rest or DEFAULT for name, each in plan.rules.strategies.items()
+        }
+        self.bots, self._has_strategies = list(rests), bool(plan.rules.strategies)
+        self._budgets = program.constants(list(chain(*(BUDGETS.get(bot, BUDGETS[DEFAULT]) for bot in rests.values()))))
+        self._searches = program.constants([int(bot in BUDGETS) for bot in rests.values()])
         self._last = program.scratch(2)  # the seed and the count of choices in the latest search
         Worth(space, plan, goal)
         write_judge(space)
@@ -42,7 +47,7 @@ class SearchKernel:
         self.candidates = Candidates(space, self.guesses)
         self.plans = Shortlist(space)
         self.race = Race(space, self.plans, self.guesses)
-        space.define("search", 4, self._search)
+        space.define("search", 5, self._search)
         space.define("decide", 3, lambda b: self._enter(b, appraising=False))
         space.define("appraise", 3, lambda b: self._enter(b, appraising=True))
 
@@ -59,17 +64,24 @@ class SearchKernel:
         self.guesses.save_real(b)
         with driving_aside(b):
             b.store(STOP_AT_HORIZON, 0, 1)
-            result = space.call(b, "search", b.load(SEAT), seed, asked, int(appraising))
+            result = space.call(b, "search", bot, b.load(SEAT), seed, asked, int(appraising))
         self.guesses.restore_real(b)
         b.give(result)
 
     def _search(self, b: Builder) -> None:
-        space, (seat, game_seed, asked, appraising) = self.space, b.parameters
+        space, (bot, seat, game_seed, asked, appraising) = self.space, b.parameters
         own_seed = b.hash(game_seed, seat)
         seed = b.hash(own_seed, self._freshness(b, asked))
         self.guesses.make(b, seat, seed, FIRST)
+        stumped = b.load(self.guesses.stumped)
+        if self._has_strategies:
+            with b.when((bot >= len(BUDGETS)) & b.eq(stumped, 0)):
+                b.store(STRATEGY, 0, strategies.setting(bot - len(BUDGETS) + 1, seat))
+                self.candidates.follow_strategy(b)
         space.call(b, "shuffle", b.hash(own_seed, ~asked))
-        with b.when(b.load(self.guesses.stumped)):
+        settled = b.eq(b.load(MENU_SIZE), 1) | b.eq(b.load(self._searches, bot), 0)
+        with b.when(stumped | settled & b.eq(appraising, 0)):
+            b.store(space.telling, 0, settled)
             b.give(b.load(MENU))
         with b.when(b.load(MENU_SIZE) > WIDE):
             space.call(b, "sift", seat, seed)

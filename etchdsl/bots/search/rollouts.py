@@ -19,6 +19,7 @@ from etchdsl.machine.program import (
     SEED,
     STATUS,
     STOP_AT_HORIZON,
+    STRATEGY,
     Status,
 )
 
@@ -121,7 +122,7 @@ def _recall(space: Workspace, b: Builder) -> None:
         b.give(space.call(b, "worth", seat))
     key = space.call(b, "fingerprint")
     budget = space.allowed(b, "inner_walk"), space.allowed(b, "inner_climb")
-    for part in (b.load(SEED), seat, beyond, *budget):
+    for part in (b.load(SEED), b.load(STRATEGY), seat, beyond, *budget):
         key = b.hash(key, part)
     entry, known = memo.find(b, key)
     with b.when(known):

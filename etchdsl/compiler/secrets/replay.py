@@ -28,6 +28,7 @@ from etchdsl.machine.program import (
     PLAYERS,
     SEAT,
     STOP_AT_HORIZON,
+    STRATEGY,
     Channel,
     Status,
 )
@@ -155,7 +156,7 @@ def search(plan: Plan, b: Builder, seat: Reg, seed: Reg, thorough: Reg) -> Opera
         b.store(diaries.tags, seat * ROOM + length, tag(Kind.LAST_VIEW))
         b.store(diaries.values, seat * ROOM + length, b.call(diary.digest(plan), seat))
         b.store(diaries.lengths, seat, length + 1)
-    for cell in (AUTO, BLIND, STOP_AT_HORIZON):
+    for cell in (AUTO, BLIND, STOP_AT_HORIZON, STRATEGY):
         b.store(cell, 0, 0)
     b.store(CHANNELS, 0, (Channel.SECRETS | Channel.DIARY).value)
     b.store(diaries.guesser, 0, seat + 1)

@@ -15,6 +15,7 @@ from etchdsl.language.checker.presence import shown_present
 from etchdsl.language.checker.scope import CardIds, World, scope_of
 from etchdsl.language.checker.sides import warn_of_sides
 from etchdsl.language.checker.spelling import blame_declarations
+from etchdsl.language.checker.strategies import check_strategies
 from etchdsl.language.checker.unfolding import check_unfolding
 from etchdsl.language.effects import reached
 from etchdsl.language.types import FLAG, NUMBER, Base
@@ -41,6 +42,7 @@ def define(world: World, cards: dict[str, CardIds], carried: set[tuple[str, str]
     for source, thing in world.sources:
         if isinstance(source, syntax.Trait) and isinstance(thing, checked.Trait):
             traits.check_labels(world, source, thing)
+    check_strategies(world)
     flows = Flows(world)
     follow_names(flows)
     endings.share_wins(flows)
@@ -134,6 +136,11 @@ def _loose_line(world: World, source: syntax.Node) -> None:
             _once(world, source, rules.aim)
             rules.aim = checked.Value("bots aim", source.place)
             rules.aim.formula = expect(scope_of(world, rules.aim), source.formula, NUMBER)
+        case syntax.Goal():
+            _once(world, source, rules.goal)
+            rules.goal = source.word.text
+            if rules.goal == "score" and "score" not in rules.values:
+                world.error(source, "this game has no score", "Add a line such as: score chips")
         case syntax.Example():
             example = check_example(world, source)
             if world.examples.setdefault(example.name, example) is not example:

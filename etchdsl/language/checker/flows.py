@@ -39,7 +39,8 @@ class Flows:
         self.world, rules = world, world.rules
         self.given: dict[Holder, list[checked.Expr]] = {}
         self.matched: list[checked.Variable] = []  # parameters for which some clause writes `this`
-        self.in_rules = in_rules = [*walk_rules(rules), *walk(rules.aim and rules.aim.formula)]
+        for_bots = rules.aim and rules.aim.formula, [strategy.formulas for strategy in rules.strategies.values()]
+        self.in_rules = in_rules = [*walk_rules(rules), *walk(*for_bots)]
         in_examples = [
             part
             for example in rules.examples

@@ -79,6 +79,8 @@ def _compiled(rules: checked.Rules) -> Iterator[tuple[str, Place, object]]:
     for example in rules.examples:
         conditions = [step.condition for step in example.script]
         yield example.name, example.place, [example.givens, example.statements, conditions]
+    for name, strategy in rules.strategies.items():
+        yield name, strategy.place, strategy.formulas
     for show in rules.shows:
         yield "show", show.place, show
     for label, permits in rules.permits.items():

@@ -96,6 +96,12 @@ def _require(place: Place, condition: s.Expr, *rest: Any) -> s.Require:
     return s.Require(place, condition, rest[0] is True, rest[-1])
 
 
+def _wishes(place: Place, verb: s.Name, *wishes: s.Wish) -> Several:
+    for wish in wishes:
+        wish.never = verb.text == "never"
+    return Several(wishes)
+
+
 def _example(place: Place, title: s.Text, *lines: s.Node) -> s.Example:
     script: list[Any] = [line for line in lines if not isinstance(line, s.Given | s.Statement)]
     return s.Example(place, title, _of(s.Given, lines), _of(s.Statement, lines), script)
@@ -197,6 +203,11 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "moment": lambda at, name, parameters: s.Moment(at, name, parameters or []),
     "parameter": s.Field,
     "score": lambda at, formula, best: s.Score(at, formula, _word(best)),
+    # Strategies
+    "strategy": lambda at, name, *lines: s.Strategy(at, name, list(lines)),
+    "when_asked": lambda at, choice, *wishes: s.WhenAsked(at, choice, list(wishes)),
+    "wishes": _wishes,
+    "wish": lambda at, best, target, condition: s.Wish(at, _word(best), target, condition),
     # Traits
     "trait": lambda at, name, takes, family, *clauses: s.Trait(at, name, "trait", takes or [], family, list(clauses)),
     "standing_rule": lambda at, word, name, *clauses: s.Trait(at, name, word.text, [], None, list(clauses)),

@@ -16,6 +16,7 @@ _OPENINGS = {
     "menu": 'to x: ; { choose "": ; {',
     "requirements": 'to x: ; { choose x from x "": ; {',
     "example": 'example "": ; {',
+    "strategy": "strategy x: ; {",
 }
 _MARKS = {"{": INDENT, "}": DEDENT, ";": NEWLINE}
 _STEPS = ("steps", "menu", "requirements")
@@ -28,6 +29,7 @@ _WITHIN = {
     **dict.fromkeys(("trait", "variant", "rule", "ability"), ("trait", *_STEPS)),
     **dict.fromkeys(("phase", "to", "before", "after"), _STEPS),
     "value": ("value",),
+    "strategy": ("strategy",),
     "example": ("example", *_STEPS),
 }
 
@@ -58,7 +60,14 @@ def may_be_a_clause(tokens: list[Token]) -> bool:
 
 def setting_of(cursor: Cursor) -> str:
     """The setting of the line that comes next, known by a token that can start it."""
-    signs = {"GAME": "file", "WHEN": "trait", "GIVEN": "example", "EXPECT": "example", "LET": "steps"}
+    signs = {
+        "GAME": "file",
+        "PREFER": "strategy",
+        "WHEN": "trait",
+        "GIVEN": "example",
+        "EXPECT": "example",
+        "LET": "steps",
+    }
     signs |= {"LSQB": "value", "STRING": "menu", "REQUIRE": "requirements"}
     return next((setting for kind, setting in signs.items() if cursor.accepts(kind)), "card")
 

@@ -96,7 +96,8 @@ def study(
         expected = 10 * games if games else MANY
         return job_for(game, given, seed, bots, engine, RECORDS | CHOICES | LINES, expected)
 
-    costs = {each: seconds_a_game(workers, job_of([each])) for each in BOTS}
+    tried = list(dict.fromkeys([*BOTS, bot]))  # the main one may be a strategy
+    costs = {each: seconds_a_game(workers, job_of([each])) for each in tried}
     usual = round_games(MAIN_SECONDS / costs[bot], least=20, most=MOST_GAMES)
     games = games or usual
 
@@ -106,7 +107,7 @@ def study(
     # Skill: each other bot plays in every seat, and among rivals also in seat 1 alone.
     others = [each for each in BOTS if each != bot]
     seatings = {(each,) * seats: costs[each] for each in others}
-    duel_seats = {each: (each, *[bot] * (seats - 1)) for each in BOTS} if rivals else {}
+    duel_seats = {each: (each, *[bot] * (seats - 1)) for each in tried} if rivals else {}
     for each in duel_seats:
         if each != bot:
             seatings[duel_seats[each]] = (costs[each] + (seats - 1) * costs[bot]) / seats
@@ -149,7 +150,7 @@ def study(
         seated = {main.job.bots: main}
         for bots, cost in seatings.items():
             seated[bots] = player.run(game, job_of(bots), sizes[bots], cost)
-    by_bot = {each: seated[(each,) * seats] for each in BOTS}
+    by_bot = {each: seated[(each,) * seats] for each in tried}
     duels = {each: seated[bots] for each, bots in duel_seats.items()}
 
     # The other bots give their opinion on the heaviest card, if it towers.
