@@ -63,6 +63,9 @@ COLUMNS = 1_000
 # The XML in an xlsx or ods file. It is zipped, so a small file can unpack to gigabytes.
 WORKBOOK_BYTES = 64_000_000
 
+# Values of a figure that `reveal whether` asks about. A card keeps a bit for each, in one number.
+RULED_OUT = 60
+
 # Faults shown. Nobody reads more, and seeking a hint for each is the slow part of a check.
 
 SYNTAX_ERRORS = 30  # in one file

@@ -7,6 +7,7 @@ INSTALLED = (_PACKAGE / "data").is_dir()
 ROOT = _PACKAGE / "data" if INSTALLED else _PACKAGE.parent
 GRAMMAR = ROOT / "grammar" / "etch.lark"
 RULES = ROOT / "rules"
+CATALOG = RULES / "catalog.toml"
 STARTER = RULES / "starter" / "starter.rules"
 
 

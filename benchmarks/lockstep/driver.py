@@ -53,11 +53,15 @@ class Lockstep(ABC):
         """Our scores, by seat, from the returns of each of OpenSpiel's games."""
         return returns[0]
 
+    def sensible(self, ours: State, moves: list[Hashable]) -> list[Hashable]:
+        """About half of the games draw from these, so as to reach the rules that blind play never does."""
+        return moves
+
     def play(self, game: Game, number: int) -> int:
         """Plays one game, and gives how many choices of move were compared."""
         setup = self.setups[number % len(self.setups)]
         ours, chance, compared = game.start(1, setup.options, number), random.Random(number), 0
-        rival = _Rival(self, setup)
+        rival, is_sensible = _Rival(self, setup), chance.random() < 0.5
 
         def agree(what: str, mine: object, other: object) -> None:
             if mine != other:
@@ -76,7 +80,7 @@ class Lockstep(ABC):
                 agree("scores", ours.result.scores, list(self.their_scores(rival.returns)))
                 return compared
             agree("players to move", ours.question.seat, rival.state.current_player() + 1)
-            move = chance.choice(list(our_moves))
+            move = chance.choice(self.sensible(ours, list(our_moves)) if is_sensible else list(our_moves))
             ours, compared = _after(ours, our_moves[move]), compared + 1
             rival.take(their_moves[move])
 

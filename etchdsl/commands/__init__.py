@@ -6,6 +6,8 @@ import importlib
 import os
 import re
 import sys
+import tomllib
+from pathlib import Path
 from typing import Any
 
 import click
@@ -95,10 +97,11 @@ def main(ctx: click.Context) -> None:
 
 
 def _welcome(etch: str) -> str:
-    titles = {}
-    for name, path in shipped.games().items():
-        heading = re.search(r'^game "(.*)" (for [^#\n]*)', path.read_text(encoding="utf-8"), re.MULTILINE)
-        titles[name] = f"{heading[1]}, {heading[2].strip()}" if heading else ""
+    games = shipped.games()
+    sections = {
+        heading: {name: f"{_players(games[name]):<9}{sort}" for name, sort in listed.items() if name in games}
+        for heading, listed in tomllib.loads(shipped.CATALOG.read_text(encoding="utf-8")).items()
+    }
     game = "etchinstone"
     tries = {
         f"{etch} play {game}": "Play a game in the terminal",
@@ -108,8 +111,15 @@ def _welcome(etch: str) -> str:
     }
     page = click.HelpFormatter()
     page.write_text("Etch is a rules language and workbench for card games.")
-    for title, rows in (("Games", titles), ("Try", tries)):
-        if rows:
-            with page.section(title):
-                page.write_dl(list(rows.items()), col_max=40)
+    width = max(map(len, games), default=0)
+    for heading, rows in sections.items():
+        with page.section(heading):
+            page.write_dl([(name.ljust(width), about) for name, about in rows.items()])
+    with page.section("Try"):
+        page.write_dl(list(tries.items()), col_max=40)
     return page.getvalue().rstrip()
+
+
+def _players(rules: Path) -> str:
+    counts = re.search(r'^game ".*" for (\d+)(?: to (\d+))?', rules.read_text(encoding="utf-8"), re.MULTILINE)
+    return f"for {'-'.join(filter(None, counts.groups()))}" if counts else ""

@@ -276,6 +276,8 @@ class Expressions(Arranging):
             case "face up":
                 stock, card = self.layout.stocks.get(given[0].type.name), self.get(given[0], absent)
                 return self.call(zones.is_face_up(self.plan, stock), card) if stock else 0, False
+            case "revealed":
+                return self._is_revealed(given[0]), False
             case "team":
                 return b.compute(Op.MOD, self.get(given[0], absent), self.rules.teams), False
             case "level" | "name":
@@ -296,6 +298,17 @@ class Expressions(Arranging):
             case "game_over":
                 return b.eq(b.load(STATUS), Status.OVER.value) & (b.load(ASKED) >= 0), False
         return self._numbers(expr, [self.get(argument) for argument in given]), expr.operator == "seat"
+
+    def _is_revealed(self, figure: Expr) -> Operand:
+        assert isinstance(figure, Figure)
+        b, stock, is_so = self.b, self.layout.stocks.get(figure.base.type.name), self.b.variable(0)
+        if stock and figure.field in stock.told:
+            if stock.has_hands or self.secrecy.needs_replay:  # it is forgotten when the card is lost track of
+                self.plan.program.to_play = Channel.SECRETS
+            with b.block() as absent:
+                self.locate(card := self.get(figure.base, absent), figure.base)
+                is_so.set(b.eq(masks.everyone(b) & ~b.load(stock.told[figure.field], card), 0))
+        return is_so
 
     def _numbers(self, expr: Apply, numbers: list[Operand]) -> Operand:
         b, first, last = self.b, numbers[0], numbers[-1]

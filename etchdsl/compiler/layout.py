@@ -93,11 +93,14 @@ class Stock:
         fields = rules.schema.card_types[name].fields.values()
         # For a figure that is revealed on its own: the seats that know it of each card.
         self.told = {field: layout.cells(self.size) for field in fields if field in rules.revealed}
+        # For one that may be ruled out: a bit for each thing that everyone was told that it is not. See `figure_bit`.
+        self.ruled_out = {field: layout.cells(self.size) for field in fields if field in rules.ruled_out}
         self.first_owners = layout.cells(self.size, NOTHING) if name in rules.first_owned else None
         # The seats that have lost track of each card among others with another first owner.
         self.mixed_up = layout.cells(self.size) if self.first_owners else None
         optional = [self.facing, self.first_owners, self.mixed_up]
         self.columns = [self.where, self.seen, *filter(None, optional), *self.told.values()]
+        self.columns += self.ruled_out.values()
         self.spots: list[tuple[checked.Zone, int]] = []
         self.first_spot: dict[checked.Zone, int] = {}
         self.regions: dict[checked.Zone, Region] = {}

@@ -6,6 +6,7 @@ from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import Stock
 from etchdsl.compiler.lists import zone_of
 from etchdsl.compiler.secrets import knowledge, masks
+from etchdsl.compiler.stocks import figure_bit
 from etchdsl.compiler.texts import hear
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Counter, Expr, Figure, Held, Local
@@ -179,6 +180,8 @@ def reveal(code: Expressions, statement: checked.Reveal) -> None:
             match thing:
                 case Held(holding=Counter() as counter) if counter in code.layout.shown_to:
                     _show_counter(code, counter, code.owner(thing, absent), viewers)
+                case Figure(base=card) if statement.asked:
+                    _show_whether(code, thing, code.get(card, absent), code.get(statement.asked))
                 case Figure(base=card) if thing.field in code.rules.revealed:
                     _show_figure(code, thing, code.get(card, absent), viewers)
                 case Local() if thing.type.base is not Base.CARD or thing.variable.any_copy:
@@ -205,6 +208,20 @@ def _show_figure(code: Expressions, figure: Figure, card: Operand, viewers: Oper
         b.store(told, card, before | viewers)
         b.store(SURPRISE, 0, b.load(SURPRISE) | viewers & ~before & ~b.load(stock.seen, card))
         hear(code, viewers & ~before, b.load(code.tables.column(figure.field), card))
+
+
+def _show_whether(code: Expressions, figure: Figure, card: Operand, asked: Operand) -> None:
+    b, everyone = code.b, code.layout.everyone
+    if stock := code.layout.stocks.get(figure.base.type.name):
+        is_so = b.eq(b.load(code.tables.column(figure.field), card), asked)
+        with b.when(is_so):
+            _show_figure(code, figure, card, everyone)
+        with b.when(b.eq(is_so, 0)):
+            before, bit = b.load(ruled_out := stock.ruled_out[figure.field], card), figure_bit(b, figure.field, asked)
+            b.store(ruled_out, card, before | bit)
+            unaware = everyone & ~b.load(stock.seen, card) & ~b.load(stock.told[figure.field], card)
+            b.store(SURPRISE, 0, b.load(SURPRISE) | b.select(bit & ~before, unaware, 0))
+            hear(code, everyone, 0 - bit)
 
 
 def _show_name(code: Expressions, name: Local, viewers: Operand) -> None:

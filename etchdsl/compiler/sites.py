@@ -243,6 +243,13 @@ class Figure(NamedTuple):
     type: Type
 
 
+class RuledOut(NamedTuple):
+    """(what a card's figure was told not to be)"""
+
+    field: str
+    type: Type
+
+
 class Changed(NamedTuple):
     """(a figure as traits have left it)"""
 
@@ -325,7 +332,7 @@ _Stop: TypeAlias = Fault | Ending
 _Texts: TypeAlias = Opened | Item | Filled | Text
 _Events: TypeAlias = Record | Began | Ended | Acted | Rolled | Revealed | Reason | Over | Line
 _Choices: TypeAlias = Choice | Listing | Parts | Part | Label | Refused | Picked | Prompt | Offered
-_Views: TypeAlias = Zone | Card | Counter | Face | Figure | Changed | Model | Carried
+_Views: TypeAlias = Zone | Card | Counter | Face | Figure | RuledOut | Changed | Model | Carried
 _Steps: TypeAlias = Value | Result | Trying | Applied | Settling | Brink | Settled | FigureRead | CounterRead
 Site: TypeAlias = _Stop | _Texts | _Events | _Choices | _Views | _Steps
 

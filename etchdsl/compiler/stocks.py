@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 
+from etchdsl import limits
 from etchdsl.compiler.layout import PILE, ZONE, Stock
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.tables import WORD_SHIFT
+from etchdsl.language.schema import Field
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Operand, Reg, Region
 
@@ -38,6 +40,12 @@ def flip_bit(b: Builder, stock: Stock, start: Operand, card: Operand) -> None:
     """Put a card in a zone, or take it out."""
     word, bit = (start, card) if stock.words == 1 else (start + (card >> WORD_SHIFT), card & (1 << WORD_SHIFT) - 1)
     b.store(stock.all, word, b.load(stock.all, word) ^ 1 << bit)
+
+
+def figure_bit(b: Builder, field: Field, figure: Operand) -> Operand:
+    """A member's bit or a number's, from the lowest. One that is missing or out of bounds has none."""
+    place = figure - (field.least or 0)
+    return b.select((place >= 0) & (place < limits.RULED_OUT), 1 << (place & 63), 0)
 
 
 def find(b: Builder, stock: Stock, start: Operand, card: Operand) -> Reg:

@@ -10,6 +10,7 @@ from etchdsl.compiler.arranging import Item
 from etchdsl.compiler.code import Buffer, Fault
 from etchdsl.compiler.compounds import Compound
 from etchdsl.compiler.expressions import Expressions
+from etchdsl.compiler.lists import zone_of
 from etchdsl.compiler.secrets import hearing
 from etchdsl.compiler.traits import owner_of_effect, wherever_in_force
 from etchdsl.language import checked
@@ -78,6 +79,8 @@ class Subjects:
         cards = unfiltered(branch.source)[0]
         with self.code.as_a_whole(cards):
             self.code.fill(places, cards)
+        if (zone := zone_of(cards)) and zone.shape != "zone" and not branch.blind:
+            return  # its order is there for all to see
         salt = self.b.load(self.blind_picks) + 1 if self.blind_picks and branch.blind else 0
         self.code.arrange(places, cards, 1 << self.b.load(SEAT), salt=salt)
 
@@ -172,6 +175,9 @@ class Subjects:
         def look(card: Operand, type: str) -> None:
             stock = self.code.layout.stocks[type]
             face_down = b.load(stock.facing, card) > 0 if stock.facing and entry in self.places else 0
+            for line in self.code.secrecy.held_outward(type) if entry in self.places else []:
+                owner = b.load(stock.where, card) - stock.first_spot[line]
+                face_down |= (owner >= 0) & (owner < self.code.layout.owners(line))
             in_sight.set(in_sight & (b.load(stock.seen, card) >> b.load(SEAT) | face_down))
 
         self._each_card_to_see(entry, item, carrier, look)

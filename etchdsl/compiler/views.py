@@ -90,6 +90,9 @@ def _back(plan: Plan, stock: Stock, name: str) -> Function:
         with b.when(b.eq(masks.everyone(b) & ~b.load(told, card) & eyes, 0)):
             figure = b.load(plan.tables.column(field), card)
             code.note(Channel.TEXT, sites.Figure(field.name, field.type), figure)
+    for field, ruled_out in stock.ruled_out.items():
+        with b.bits(b.load(ruled_out, card)) as (bit, _):
+            code.note(Channel.TEXT, sites.RuledOut(field.name, field.type), bit + (field.least or 0))
     for counter in (counter for counter in plan.layout.card_counters(stock.name) if not counter.stays):
         b.call(counter_function(counter), eyes, card)
     return b.finish()

@@ -220,6 +220,8 @@ def shuffle(plan: Plan, b: Builder, stock: Stock, spot: Reg, seed: Reg) -> None:
     with b.count(0, length) as (index, _):
         b.store(stock.all, start + index, moved := card_of(b.load(result, index)))
         clear_counters(plan, b, stock, moved)
+        for known in (*stock.told.values(), *stock.ruled_out.values()):  # the rules may ask, even in random play
+            b.store(known, moved, 0)
     b.aside(Channel.SECRETS.value, masks.lose_track(plan, stock), spot)
     if plan.secrecy.needs_replay:
         b.aside(Channel.DIARY.value, diary.shuffled(plan, stock), spot)

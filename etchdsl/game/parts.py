@@ -38,6 +38,7 @@ class CardView(NamedTuple):
     face_down: bool = False
     face_up: bool = False  # it was turned so, and all see it wherever it lies
     told: tuple[str, ...] = ()  # the fields that were revealed of it one by one
+    ruled_out: tuple[tuple[str, str], ...] = ()  # as on its back
     copy_of: str = ""  # the name of the card whose face it has now
 
 
@@ -47,6 +48,7 @@ class Back(NamedTuple):
     figures: dict[str, Plain]  # those that were revealed
     counters: list[CounterView]
     turned: bool = False  # face down, in a place such as a hand, where the others are not
+    ruled_out: tuple[tuple[str, str], ...] = ()  # each field that is not revealed, with words for what it is not
 
 
 class ZoneView(NamedTuple):

@@ -154,6 +154,10 @@ class Viewer:
             for site, words in self._notes(views.back_function(type.name), card):
                 if isinstance(site, sites.Figure):
                     back.figures[site.field] = self.naming.plain(words[0], site.type)
+                elif isinstance(site, sites.RuledOut) and site.field not in back.figures:
+                    back = back._replace(
+                        ruled_out=(*back.ruled_out, (site.field, self.naming.text(words[0], site.type)))
+                    )
                 elif isinstance(site, sites.Counter):
                     back.counters.append(self._counter(site, *words))
         return back
@@ -185,10 +189,12 @@ class Viewer:
             }
         view = CardView(piece.key, id, self.naming.titles[id], type.name, level, printed, changed, counters)
         stock = self.game.plan.layout.stocks.get(type.name)
-        told = self.back(card, type).figures if stock and stock.told and self.knows(card, type) else {}
+        back = self.back(card, type) if stock and stock.told and self.knows(card, type) else Back({}, [])
         copies = self.game.plan.tables.pieces[type.name][model].card.id if model not in (NOTHING, card) else ""
         view = view._replace(copy_of=self.naming.titles.get(copies, ""))
-        return view._replace(face_down=facing > 0, face_up=facing < 0, told=tuple(told))
+        return view._replace(
+            face_down=facing > 0, face_up=facing < 0, told=tuple(back.figures), ruled_out=back.ruled_out
+        )
 
     def _use(self, type: Type, number: int) -> TraitUse:
         tables = self.game.plan.tables

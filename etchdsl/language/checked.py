@@ -273,6 +273,7 @@ class Shuffle(Statement):
 class Reveal(Statement):
     things: list[Expr]  # cards, hidden counters, names, or figures of cards
     viewer: Expr | None  # a player, or a list of them
+    asked: Expr | None = None  # for `reveal whether`: a figure that is not this is only told not to be
 
 
 @node
@@ -611,6 +612,7 @@ class Rules:
     shuffles: list[Shuffle] = field(default_factory=list)
     turned: set[str] = field(default_factory=set)  # the card types that are turned up or down
     revealed: list[Field] = field(default_factory=list)  # the figures that are shown on their own
+    ruled_out: list[Field] = field(default_factory=list)  # those of them that may be told not to be something
     phase_forces: list[Force] = field(default_factory=list)
     standing_forces: list[StandingForce] = field(default_factory=list)
     shows: list[Show] = field(default_factory=list)

@@ -58,6 +58,7 @@ class Secrecy:
         self.hideable |= {cards.type.name for cards in outside} & stocked  # a card rolled from there is face down
         self.needs_replay |= not self.hideable.isdisjoint(rules.first_owned)
         self._levels: dict[object, Level] = {}
+        self._others: set[checked.Variable] = set()  # names that are surely not the acting player's, just now
         self.checkpoints: set[checked.Statement] = set()  # a replay may start just before each of these
         self._settle()
         if self.needs_replay:
@@ -127,7 +128,13 @@ class Secrecy:
         """Whether its cards are told apart by where they lie, as some may be face down."""
         if not branch.variable or branch.variable.named or branch.variable.type.base is not Base.CARD:
             return False
-        return branch.blind or branch.variable.type.name in self.rules.turned
+        name = branch.variable.type.name
+        return branch.blind or name in self.rules.turned or bool(self.held_outward(name))
+
+    def held_outward(self, card_type: str) -> list[checked.Zone]:
+        """The lines whose owners see only the backs of their cards."""
+        zones = (each for each in self.rules.holdings if isinstance(each, checked.Zone) and each.type.name == card_type)
+        return [zone for zone in zones if (zone.shape, zone.visibility) == ("line", "others")]
 
     def may_hide(self, trait: checked.Trait) -> bool:
         """Whether the card that carries it may be one that the acting player does not know."""
@@ -193,6 +200,8 @@ class Secrecy:
 
     def _sight(self, held: checked.Held) -> Level:
         own = held.holding.visibility in ("owner", "team") and is_player(held.owner)
+        if held.holding.visibility == "others" and isinstance(held.owner, checked.Local):
+            own = held.owner.variable in self._others
         return self._own if own and held.type.name not in self.rules.turned else Level.DARK
 
     def _whereabouts(self, card: checked.Expr | None, if_kept: Level) -> Level:
@@ -497,7 +506,11 @@ class Secrecy:
         return min(self._of(unfiltered(source)[0], names), self._own)
 
     def _is_doubtful(self, branch: checked.Branch, names: Names) -> bool:
+        self._others = {
+            each for each, source in zip(branch.variables, branch.sources, strict=True) if _lacks_player(source)
+        }
         levels = [self._of(require.condition, names) for require in branch.requirements]
+        self._others = set()
         for permit in self.rules.permits.get(branch.label or "", []):
             speaks_for_itself = permit.subject is not None and permit.subject is permit.trait.this
             levels.append(self._of(permit.condition, {}))
@@ -505,7 +518,8 @@ class Secrecy:
         if branch.source:
             items, filters = unfiltered(branch.source)
             levels += [self._of(each.item, names) for each in filters]
-            if self.by_place(branch) and levels:
+            is_about_it = filters or branch.label or branch.variable in variables_in(branch.requirements)
+            if self.by_place(branch) and levels and is_about_it:
                 return True
             if items.type.base is not Base.CARD:
                 levels.append(self._of(items, names))
@@ -517,6 +531,16 @@ class Secrecy:
 def waiting(reaction: checked.Reaction) -> object:
     """Stands for whether such a block is in the queue. That an effect has begun is no secret, but its end may be."""
     return QUEUE, reaction if reaction.effect else reaction.moment
+
+
+def _lacks_player(players: checked.Expr) -> bool:
+    """Whether a list has the filter `it is not player`."""
+    for each in unfiltered(players)[1]:
+        match each.item:
+            case checked.Apply(operator="not", arguments=[checked.Apply(operator="is", arguments=[one, other])]):
+                if is_player(other) and isinstance(one, checked.Local) and one.variable is each.variable:
+                    return True
+    return False
 
 
 def _hand_over(names: Names) -> None:

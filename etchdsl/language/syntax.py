@@ -234,6 +234,13 @@ class Reveal(Statement):
     viewer: Expr | None
 
 
+class Whether(Statement):
+    """reveal whether card.color is red"""
+
+    figure: Expr
+    asked: Expr
+
+
 class Roll(Statement):
     name: Name
     source: Expr

@@ -162,4 +162,6 @@ def _spelt_by_names(field: Field, cards: list[Card]) -> bool:
     telling = {figure: unshared.intersection(*each) for figure, each in names.items()}
     if field.type.base is Base.KIND:
         return all(str(figure).casefold() in words for figure, words in telling.items())
+    if all(str(figure) in words for figure, words in telling.items()):
+        return len(names) > 1
     return len(names) > 5 and all(words and len(names[figure]) > 1 for figure, words in telling.items())

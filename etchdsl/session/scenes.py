@@ -86,6 +86,7 @@ def _can_start(game: CompiledGame, scene: Scene) -> bool:
     """
     layout, cells = game.plan.layout, scene.start
     marks = [each for stock in layout.stocks.values() for each in (stock.facing, *stock.told.values()) if each]
+    marks += [each for stock in layout.stocks.values() for each in stock.ruled_out.values()]
     return not (
         game.rules.routines[scene.phases[0]].parameters
         or any(any(cells[each.start : each.start + each.size]) for each in marks)

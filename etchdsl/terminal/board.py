@@ -29,6 +29,7 @@ _FEW = 4
 _GLANCE = 48  # the most letters in which the cards of a counted zone are named
 _FRONTS = HIDDEN._replace(name="── fronts ──", short_name="── fronts ──")
 _NAMES_LOST = 14  # the loss in going without those names
+_CLUES_LOST = 75
 _MOST_DRAWN = 60  # a larger zone is only counted
 
 
@@ -188,6 +189,12 @@ class Board:
             if len(joined) == 1:
                 return [part_of((0, joined))]
         brief = headed(name, self._summary(seat), self.width, DOT)
+        laid = [zone for zone in self.zones[seat] if self._laid_out(zone)]
+        if len(laid) == 1 and seat != self.view.seat and any(card and card.ruled_out for card in laid[0].cards):
+            # What the others have been told of their cards gives way before the cards do.
+            bare = [picture._replace(marks=[]) for picture in self._pictures(laid[0])]
+            forms = [(loss, brief + lines) for loss, lines in zones[0]]
+            return [part_of(*forms, (_CLUES_LOST, cards.named(name, bare, self.width, laid[0].shape != "zone")))]
         return [part_of((0, headed(name, summary, self.width, DOT)), (_NAMES_LOST, brief)), *zones]
 
     def _player(self, seat: int) -> Text:

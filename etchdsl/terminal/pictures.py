@@ -104,8 +104,9 @@ class Painter:
             picture, marks = self.picture(card, on_top), []
             if card.face_up and zone.visibility != "visible":
                 marks.append("face up")
-            elif card.told and (card.face_down or zone.visibility != "visible"):
-                marks += [f"{words(field)} told" for field in card.told]
+            elif (card.told or card.ruled_out) and (card.face_down or zone.visibility != "visible"):
+                marks += [f"{words('/'.join(card.told))} told"] if card.told else []
+                marks += _denials(card.ruled_out)
             pictures.append(picture._replace(marks=picture.marks + marks))
         return pictures
 
@@ -181,7 +182,15 @@ def back_marks(back: Back) -> list[str]:
     """Its counters show only once they have changed, or every deck would be laid out."""
     figures = [f"{words(field)} {figure_text(figure)}" for field, figure in cast(Face, back.figures).items()]
     turned = ["face down"] if back.turned else []
-    return turned + figures + _counter_marks([counter for counter in back.counters if not counter.at_start])
+    counters = _counter_marks([counter for counter in back.counters if not counter.at_start])
+    return turned + figures + _denials(back.ruled_out) + counters
+
+
+def _denials(ruled_out: Sequence[tuple[str, str]]) -> list[str]:
+    """Such as "not red/blue/1". Numbers need their labels only if several fields have some."""
+    numeric = {field for field, figure in ruled_out if not figure[0].isalpha()}
+    labels = {field: f"{words(field)} " for field in numeric} if len(numeric) > 1 else {}
+    return ["not " + "/".join(labels.get(field, "") + figure for field, figure in ruled_out)] if ruled_out else []
 
 
 def _counter_marks(counters: Sequence[CounterView]) -> list[str]:

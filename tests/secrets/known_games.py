@@ -97,6 +97,14 @@ phase game:
     announce dawn now
     judge(item(deck, n) is ash)
 """),
+    "ruled out, then shuffled": Known("1/4", """
+phase game:
+    mix
+    for each card in deck: reveal whether card.color is red
+    shuffle deck
+    choose n from 1 to 4 "Which rank?"
+    judge(n is on_top)
+"""),
     "let": Known("1/4", """
 phase game:
     mix
@@ -344,6 +352,13 @@ phase game:
 phase game:
     mix
     reveal (top of deck).color
+    choose n from 1 to 4 "Which rank?"
+    judge(n is on_top)
+"""),
+    "a color ruled out": Known("1/2", """
+phase game:
+    mix
+    reveal whether (top of deck).color is red
     choose n from 1 to 4 "Which rank?"
     judge(n is on_top)
 """),

@@ -12,7 +12,7 @@ from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import masks, wondering
 from etchdsl.compiler.secrets.diary import Diaries
-from etchdsl.compiler.stocks import card_of, flip_bit, sort, sort_key, sorting_space
+from etchdsl.compiler.stocks import card_of, figure_bit, flip_bit, sort, sort_key, sorting_space
 from etchdsl.language.checked import Counter
 from etchdsl.language.timing import kept_by
 from etchdsl.machine.builder import Builder
@@ -118,7 +118,7 @@ def _describe_places(plan: Plan, b: Builder, stock: Stock, seat: Reg, reach: Reg
         for other in range(layout.seats):
             label = b.load(stock.labels, card + other * stock.size)
             key = b.hash(key, b.select(seen >> other & 1, -1, label))
-        for region in [*columns, *filter(None, [stock.facing, stock.first_owners])]:
+        for region in [*columns, *filter(None, [stock.facing, stock.first_owners]), *stock.ruled_out.values()]:
             key = b.hash(key, b.load(region, card))
         for field, told in stock.told.items():
             figure = b.load(plan.tables.column(field), card)
@@ -173,7 +173,7 @@ def _make_swaps(plan: Plan, b: Builder, stock: Stock, seat: Reg, count: Reg) -> 
 
 
 def _fit_figures(plan: Plan, b: Builder, stock: Stock, seat: Reg, count: Reg, seed: Reg) -> None:
-    """A place whose figure the seat was told takes a card with that figure, from any other place."""
+    """A place whose figure the seat was told takes a card with that figure, or with none that was ruled out."""
     (by_place, becomes), row = swap_space(plan), seat * stock.size
     dice = b.variable(seed)
 
@@ -182,6 +182,8 @@ def _fit_figures(plan: Plan, b: Builder, stock: Stock, seat: Reg, count: Reg, se
         for field, told in stock.told.items():
             figures = plan.tables.column(field)
             fit &= b.eq(b.load(figures, old), b.load(figures, new)) | ~b.load(told, old) >> seat
+        for field, ruled_out in stock.ruled_out.items():
+            fit &= b.eq(b.load(ruled_out, old) & figure_bit(b, field, b.load(plan.tables.column(field), new)), 0)
         return fit
 
     with b.count(0, _MENDING_ROUNDS) as (_, rounds):

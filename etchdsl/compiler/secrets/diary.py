@@ -223,6 +223,8 @@ def _card_seen(plan: Plan, b: Builder, stock: Stock, card: Reg, seat: Reg) -> Op
     for field, told in stock.told.items():
         shown = b.load(told, card) >> seat & ~known & 1
         seen = b.hash(seen, b.select(shown, b.load(plan.tables.column(field), card), -1))
+    for ruled_out in stock.ruled_out.values():
+        seen = b.hash(seen, b.select(known, 0, b.load(ruled_out, card)))
     for counter in layout.card_counters(stock.name):
         seen = b.hash(seen, b.call(_counter_seen(plan, counter), card, seat))
     return seen

@@ -1,5 +1,7 @@
 """Keep track of which cards each seat knows, and of which it cannot tell apart."""
 
+from functools import partial
+
 from etchdsl.compiler.layout import ZONE, Stock
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
@@ -62,6 +64,8 @@ def merge(plan: Plan, b: Builder, stock: Stock, spot: Reg, seats: Reg, label: Re
         b.store(stock.labels, cell, label)
         for known in (stock.seen, *stock.told.values()):
             b.store(known, card, b.load(known, card) & ~(1 << seat))
+        for ruled_out in stock.ruled_out.values():
+            b.store(ruled_out, card, 0)
         b.jump_if(seen >> seat & 1 | b.eq(old, label), loop.again)
         _relabel(b, stock, seat, old, label)
 
@@ -108,6 +112,12 @@ def show_from_hand(plan: Plan, b: Builder, stock: Stock, card: Reg, viewers: Reg
             _confuse_copies(plan, b, stock, card, spot, seat)
         for field, told in stock.told.items():
             _forget_figure(b, stock, told, plan.tables.column(field), card, seat)
+        for ruled_out in stock.ruled_out.values():  # which mark went would show which card this was
+            each_card(b, stock, spot, partial(_clear, b, ruled_out))
+
+
+def _clear(b: Builder, column: Region, card: Operand) -> None:
+    b.store(column, card, 0)
 
 
 def spoken_for(plan: Plan) -> Region:

@@ -32,6 +32,7 @@ _FUNCTIONS = {  # how each is written, and how many things it may take
     "position": ("position(card)", (1,)),
     "after": ("after(player) or after(player, 2)", (1, 2)),
     "before": ("before(player) or before(player, 2)", (1, 2)),
+    "revealed": ("revealed(card.color)", (1,)),
     "seat": ("seat(1)", (1,)),
     "abs": ("abs(a - b)", (1,)),
     "remainder": ("remainder(round, 2)", (2,)),
@@ -582,6 +583,11 @@ def _call(scope: Scope, source: syntax.Call) -> checked.Expr:
             message = f"`{world.quote(head)}` is {card.type}, and a run starts at a card"
             return world.error(head, message, "Give it a card in a line or a pile.")
         return checked.Apply(source.place, card.type.listed, name, [card])
+    if name == "revealed":
+        figure = expression(scope, head)
+        if isinstance(figure, checked.Figure) and figure.base.type.base is Base.CARD:
+            return checked.Apply(source.place, FLAG, name, [figure])
+        return world.error(head, "`revealed` asks about a card's figure", f"Write it as {shape}.")
     if name in ("position", "after", "before"):
         return _neighbour(scope, source, one(scope, head), numbers)
     type = types.PLAYER.being(Presence.USUAL) if name == "seat" else NUMBER

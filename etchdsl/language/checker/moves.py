@@ -1,5 +1,6 @@
 """Check the statements that move or show cards."""
 
+from etchdsl import limits
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import idioms
 from etchdsl.language.checker.expressions import (
@@ -7,8 +8,9 @@ from etchdsl.language.checker.expressions import (
     expression,
 )
 from etchdsl.language.checker.mismatches import fit
-from etchdsl.language.checker.scope import Scope
+from etchdsl.language.checker.scope import Scope, World
 from etchdsl.language.effects import is_player
+from etchdsl.language.schema import Field
 from etchdsl.language.types import PLAYER, Base, Presence
 
 
@@ -114,6 +116,26 @@ def reveal(scope: Scope, source: syntax.Reveal) -> checked.Statement:
     if not source.viewer:
         scope.seen_by_all(source)
     return checked.Reveal(source.place, things, addressee(scope, source, source.viewer))
+
+
+def whether(scope: Scope, source: syntax.Whether) -> checked.Statement:
+    world, figure = scope.world, expression(scope, source.figure)
+    if isinstance(figure, checked.Figure) and _is_plain_figure(figure) and _has_few_values(world, figure.field):
+        for fields in (world.rules.revealed, world.rules.ruled_out):
+            fields += [] if figure.field in fields else [figure.field]
+    elif figure.type.base is not Base.UNKNOWN:
+        hint = f"Ask about a card's figure: a kind, or a number with bounds, of at most {limits.RULED_OUT} values."
+        figure = world.error(figure, f"nothing can be ruled out for `{world.quote(figure)}`", hint)
+    scope.seen_by_all(source)
+    return checked.Reveal(
+        source.place, [figure], None, fit(world, expression(scope, source.asked, figure.type), figure.type.item)
+    )
+
+
+def _has_few_values(world: World, field: Field) -> bool:
+    if field.least is not None and field.most is not None:
+        return field.most - field.least < limits.RULED_OUT
+    return 0 < len(world.schema.kinds.get(field.type.name, [])) <= limits.RULED_OUT
 
 
 def _is_plain_figure(figure: checked.Figure) -> bool:

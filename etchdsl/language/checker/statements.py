@@ -63,6 +63,8 @@ def _statement(scope: Scope, source: syntax.Statement) -> checked.Block:
             return moves.shuffle(scope, source)
         case syntax.Reveal():
             return [moves.reveal(scope, source)]
+        case syntax.Whether():
+            return [moves.whether(scope, source)]
         case syntax.Roll():
             items = several(scope, source.source, source.name)
             variable = scope.bind(source.name, items.type.item)
