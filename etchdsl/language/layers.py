@@ -1,9 +1,8 @@
 """Gather a game's declarations from its own file and the files that it uses."""
 
 import posixpath
-from pathlib import Path
 
-from etchdsl import limits
+from etchdsl import limits, shipped
 from etchdsl.diagnostics import Place, Report, suggest
 from etchdsl.language import syntax
 from etchdsl.language.parser import parse
@@ -62,7 +61,7 @@ def used_file(target: syntax.Name | syntax.Text, sources: Sources, report: Repor
     for folder in ("common/", ""):
         if sources.exists(file := f"{sources.library}/{folder}{target.text}.rules"):
             return file
-    known = [path.stem for path in Path(sources.library).rglob("*.rules")]
+    known = [path.stem for path in shipped.RULES.rglob("*.rules")]
     hint = suggest(target.text, known, f'For a file of your own, write use "{target.text}.rules".')
     report.error(target.place, f"no file called `{target.text}` ships with Etch", hint)
     return None

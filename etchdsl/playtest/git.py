@@ -1,6 +1,7 @@
 """Read files out of a git repository, which may be a stranger's. Nothing that its settings name is run."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -63,7 +64,9 @@ class Repository:
             try:
                 data = _git(empty, *lfs, "cat-file", "--filters", f":0:{path}", env=own)
             except GitFault as fault:
-                if "smudge filter lfs failed" not in str(fault) or "git-lfs: not found" in str(fault):
+                if "smudge filter lfs failed" not in str(fault) or re.search(
+                    "git-lfs: (command )?not found", str(fault)
+                ):
                     raise
                 hint = f"Etch downloads nothing, so try: git lfs fetch origin {commit}"
                 raise GitFault(f"Git LFS could not give {path} as it was then. {hint}") from None

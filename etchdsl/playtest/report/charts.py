@@ -12,6 +12,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
 from etchdsl.playtest.estimates import Column, Estimate
@@ -44,6 +45,8 @@ _STYLE = {
     "grid.color": GRID,
     "legend.frameon": False,
 }
+# Matplotlib trusts its cached list of fonts, and fails if that has lost even its own.
+fontManager.addfont(f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSans.ttf")
 
 
 class Chart(NamedTuple):
