@@ -57,7 +57,8 @@ def command(folder: Path, original: str | None, cards: Path | None) -> None:
         files[main] = files[main].replace(b'"Starter"', f'"{title}"'.encode())
     try:
         present = [path.name for path in folder.iterdir()] if folder.is_dir() else []
-        if any(name in files or not (in_place or name.startswith(".")) for name in present):
+        taken = set(map(str.lower, files))  # Windows and macOS take `Duel.rules` for `duel.rules`
+        if any(name.lower() in taken or not (in_place or name.startswith(".")) for name in present):
             raise click.UsageError(f"{folder} already holds files. Name a new folder.")
         write_all(folder, files)
     except OSError as fault:

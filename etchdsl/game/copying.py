@@ -17,7 +17,7 @@ def flat_names(game: Game, stem: str) -> dict[str, str]:
     for file in sources.files:
         if file not in names:
             name = posixpath.basename(file)
-            while name in names.values():
+            while name.lower() in map(str.lower, names.values()):  # as on Windows and macOS
                 name = f"base_{name}"
             names[file] = name
     return names

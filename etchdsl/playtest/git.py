@@ -12,6 +12,7 @@ from etchdsl import limits
 from etchdsl.diagnostics import UsageFault
 
 _LFS_POINTER = b"version https://git-lfs."
+_NO_LFS = re.compile("git-lfs: (command )?not found")
 
 
 class GitFault(UsageFault):
@@ -37,10 +38,11 @@ class Repository:
 
     def commit(self, revision: str) -> str | None:
         """Its hash, which git cannot take for anything else."""
-        if not revision.isprintable() or revision.startswith("-"):
+        if not revision.isprintable() or revision.startswith(("-", "^")):
             return None
         named = self._verified(revision)
-        return named and self._verified(named + "^{commit}")
+        peeled = named and self._verified(named + "^{}")  # a tag gives way to what it marks
+        return peeled if peeled and _git(self.root, "cat-file", "-t", peeled).strip() == b"commit" else None
 
     def _verified(self, name: str) -> str | None:
         return _git(self.root, "rev-parse", "--verify", "--quiet", name, if_silent=b"").decode().strip() or None
@@ -64,9 +66,7 @@ class Repository:
             try:
                 data = _git(empty, *lfs, "cat-file", "--filters", f":0:{path}", env=own)
             except GitFault as fault:
-                if "smudge filter lfs failed" not in str(fault) or re.search(
-                    "git-lfs: (command )?not found", str(fault)
-                ):
+                if "smudge filter lfs failed" not in str(fault) or _NO_LFS.search(str(fault)):
                     raise
                 hint = f"Etch downloads nothing, so try: git lfs fetch origin {commit}"
                 raise GitFault(f"Git LFS could not give {path} as it was then. {hint}") from None

@@ -33,7 +33,7 @@ def versions(before: str, after: str | None, changes: Sequence[str]) -> tuple[Ve
     try:
         last = _version(name, "HEAD", ())
     except GitFault as fault:
-        raise GitFault(f"{fault} {hint}") from None
+        raise GitFault(f"the last commit of {name} cannot be read. {hint} The cause: {fault}") from None
     except UsageFault:
         raise UsageFault(f"there is nothing to compare {name} with. {hint}") from None
     if not card_differences(last.game, now.game) and not rule_differences(last.game, now.game):
