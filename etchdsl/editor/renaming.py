@@ -48,7 +48,8 @@ class Renaming:
         for file in sorted({file for game in self.related for file in game.files if is_rules(file)}):
             text = "\n".join(self.project.rows(file))
             if self.old in text and (not is_shipped(file) or is_shipped(self.mention.place.file)):
-                for node in syntax.walk(parse(file, text, Report())):
+                declarations = [each for each in parse(file, text, Report()) if not isinstance(each, syntax.Use)]
+                for node in syntax.walk(declarations):
                     if isinstance(node, syntax.Name) and node.text == self.old and node.place[:3] not in known:
                         yield node.place
 

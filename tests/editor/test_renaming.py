@@ -108,6 +108,10 @@ def test_a_card_file_keeps_its_way_of_writing(den):
 
 
 def test_namesakes_stay(den):
+    (den / "a.rules").write_text(
+        'game "A" for 1 player\nuse turns\nvalue turns = 1\nphase turn: finish\nphase game: finish'
+    )
+    assert "use turns\nvalue goes" in renamed(den / "a.rules", "value ", "turns", "goes")["a.rules"]
     files = renamed(den / "base.rules", "calm, ", "red", "angry")
     assert list(files) == ["base.rules"] and "Color.red" in files["base.rules"]
     assert list(renamed(den / "base.rules", "Mood: ", "calm", "quiet")) == ["base.rules"]  # not `answer calm`
