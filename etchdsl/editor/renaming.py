@@ -78,8 +78,10 @@ class Renaming:
         edits = self.edits(new)
         for game in self.related:
             after = Analysis(game.main, reader_after(self.project, edits), build=False)
-            if after.errors or _bindings(after) != _bindings(game):
-                raise Refusal(self._why_not(after, new))
+            if why := self._difference(game, after, new):
+                for place in sorted(place for place in self._places if place.cell):
+                    raise Refusal(f"`{self.old}` is also in {_where(place)}, and Etch does not edit spreadsheets.")
+                raise Refusal(why)
         guesses = {each.place for mentions in self.related.values() for each in mentions if each.guessed}
         while failure := next((each for game in self.related for each in self._new_failures(game, edits, new)), None):
             # An answer may only look like the name, and mean the words of a branch.
@@ -92,18 +94,20 @@ class Renaming:
             del edits[min(wrong)]
         return edits
 
-    def _why_not(self, after: Analysis, new: str) -> str:
-        for place in sorted(place for place in self._places if place.cell):
-            return f"`{self.old}` is also in {_where(place)}, and Etch does not edit spreadsheets."
+    def _difference(self, before: Analysis, after: Analysis, new: str) -> str:
         for fault in after.errors:
             return f"That would make a fault in {_where(fault.place)}: {fault.message}."
-        return f"`{new}` already means something, so the rules would change. Choose another name."
+        if _figures(before, self.old, new) != _figures(after, self.old, new):
+            return f"The cards would change, as a card file has `{self.old}` or `{new}` in some other form."
+        if _bindings(before) != _bindings(after):
+            return f"`{new}` already means something, so the rules would change. Choose another name."
+        return ""
 
     def _new_failures(self, game: Analysis, edits: Edits, new: str) -> Iterator[tuple[str, Place]]:
         """Each example that the edits break, with the place in the text as it is now."""
         readers = self.project.read, reader_after(self.project, edits)
         before, after = (Game(Sources(game.main, read), examples=True) for read in readers)
-        if _build(before) != _build(after):
+        if _steps(before) != _steps(after):
             raise Refusal(f"The game would change: `{self.old}` or `{new}` means more to Etch than a name does.")
         for name, example in after.examples.items():
             if (failures := run_example(after, name).failures) and not run_example(before, name).failures:
@@ -149,12 +153,16 @@ def _bindings(game: Analysis) -> set[frozenset[int]]:
     return set(map(frozenset, together.values()))
 
 
-def _build(game: Game) -> object:
-    """What is left of a game without its names: its instructions, and the copies of its cards."""
+def _figures(game: Analysis, *names: str) -> str:
+    """The cards, with these names struck out."""
+    figures = [(card.copies, card.faces) for cards in game.checked.cards.by_type.values() for card in cards]
+    return re.sub("|".join(map(re.escape, sorted(names, key=len, reverse=True))), "", repr(figures))
+
+
+def _steps(game: Game) -> list[list[str]]:
+    """The program without its operands, some of which are made from names."""
     functions = game.program.functions.values()
-    steps = sorted([step.op.name for block in function.blocks for step in block] for function in functions)
-    copies = [card.copies for cards in game.cards.by_type.values() for card in cards]
-    return steps, copies
+    return sorted([step.op.name for block in function.blocks for step in block] for function in functions)
 
 
 def _where(place: Place) -> str:

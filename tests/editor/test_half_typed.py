@@ -37,6 +37,7 @@ def typed(file, old, new):
         ("base.examples", "dire_wolf, cub~2", "|", "dire_wolf cub", "gain"),
         ("base.examples", "answer calm", "answer |", "cub", "points"),
         ("cards/beasts.yaml", "size: 3", "|", "size bite", "red"),
+        ("cards/beasts.yaml", "size: 3", "si|: 3", "size", "red"),
         ("cards/beasts.yaml", "bite: 3 red", "bite: 3 d|", "dark_green", "calm"),
         ("cards/beasts.yaml", "[fierce 2]", "[fierce 2, |", "shy", "size"),
         ("cards/beasts.yaml", "shade: dark-green", "|", "shade", "size"),

@@ -19,6 +19,12 @@ from etchdsl.sources import Sources
 PREFIX = "zq_"
 
 
+@pytest.fixture
+def alone(den):
+    """Without the expansion, a rename is tried in half the time."""
+    (den / "winter.rules").unlink()
+
+
 def unprefixed(thing, seen):
     """All of a checked game as plain data, less the prefix and the columns that it moves."""
     if isinstance(thing, Place):
@@ -79,7 +85,7 @@ def test_each_name_can_be_renamed_alone_and_leaves_the_same_game(den):
         assert checked_game(winter, read) == before, mention
 
 
-@pytest.mark.parametrize("name", ["kuhn", "hearts", "etchinstone"])
+@pytest.mark.parametrize("name", ["kuhn", "hearts", "midnight"])
 def test_a_shipped_game_is_the_same_with_every_name_renamed(name, tmp_path):
     main = real(str(tmp_path / "rules" / f"{name}.rules"))
     sources = Sources(shipped.games()[name].as_posix())
@@ -107,7 +113,7 @@ def test_a_card_file_keeps_its_way_of_writing(den):
     assert "color: Sea Blue\n" in cards and "shade: sea-blue}" in cards
 
 
-def test_namesakes_stay(den):
+def test_namesakes_stay(den, alone):
     (den / "a.rules").write_text(
         'game "A" for 1 player\nuse turns\nvalue turns = 1\nphase turn: finish\nphase game: finish'
     )
@@ -117,7 +123,7 @@ def test_namesakes_stay(den):
     assert list(renamed(den / "base.rules", "Mood: ", "calm", "quiet")) == ["base.rules"]  # not `answer calm`
 
 
-def test_a_record_keeps_its_entry_when_the_value_is_renamed_and_the_other_way_round(den):
+def test_a_record_keeps_its_entry_when_the_value_is_renamed_and_the_other_way_round(den, alone):
     assert "tally(total: all_told, side" in renamed(den / "base.rules", "let ", "total", "all_told")["base.rules"]
     assert "tally(sum_up: total, side" in renamed(den / "base.examples", "tally(", "total", "sum_up")["base.rules"]
 
@@ -135,7 +141,7 @@ def test_a_record_keeps_its_entry_when_the_value_is_renamed_and_the_other_way_ro
         ("to ", "first", "front", "built into Etch"),
     ],
 )
-def test_what_would_change_the_game_is_refused(den, before, word, new, why):
+def test_what_would_change_the_game_is_refused(den, alone, before, word, new, why):
     with pytest.raises(Refusal, match=why):
         renamed(den / "base.rules", before, word, new)
 
@@ -160,6 +166,13 @@ def test_a_sheet_is_never_left_out_of_step(den):
     (den / "cards/more.csv").write_text("name,shell,Grams\nRoc,red,9\n")
     (den / "winter.rules").write_text('game "W" for 2 players\nuse "base.rules"\nextend card Egg from "cards/more.csv"')
     assert 'mass from "Grams"' in renamed(den / "beasts.rules", "    ", "weight", "mass")["beasts.rules"]
+
+
+def test_a_key_that_only_holds_the_name_is_never_left_out_of_step(den):
+    cards = den / "cards/beasts.yaml"
+    cards.write_bytes(cards.read_bytes().replace(b"bite: 3 red", b"bite_power: 3\n  bite_shade: dark green"))
+    with pytest.raises(Refusal, match="cards would change"):
+        renamed(den / "beasts.rules", "    ", "shade", "tint")
 
 
 def test_rules_that_no_game_checks_are_never_left_out_of_step(den):
