@@ -92,6 +92,7 @@ class Document:
     def __init__(self, columns: Columns, source: CardSource, faults: FaultLog) -> None:
         self.columns, self.type, self.source, self.faults = columns, columns.type, source, faults
         self.paths: dict[str, list[Path]] = defaultdict(list)  # by folded key
+        self.as_they_are: set[str] = set()  # the keys that need no other name
         self.skipped: dict[str, None] = {}
 
     def read(self, parts: list[Node | Record]) -> tuple[list[Record], list[str]]:
@@ -190,6 +191,9 @@ class Document:
             elif folded not in self.paths:
                 self._judge(key, {path[:1] for other in beside[folded] for path in self.paths.get(other, ())})
 
+        same = (key for key, paths in self.paths.items() if [tuple(map(_folded, path)) for path in paths] == [(key,)])
+        self.as_they_are = set(same) - {"levels"}
+
     def _judge(self, key: Text, taken: set[Path]) -> None:
         """A key that is no field holds notes, unless it is a part of a group, or nearly a field that its cards lack."""
         if self.columns.ignores(key.text) or not squash(key.text):
@@ -207,6 +211,9 @@ class Document:
             self.skipped[key.text] = None
 
     def _renamed(self, card: Keys) -> Keys:
+        is_model = card.is_model or _holds_models(card)
+        if card.pairs.keys() <= self.as_they_are:
+            return Keys(card.place, card.pairs, is_model)
         tree: dict[Any, Any] = {}
         for folded, (key, node) in card.pairs.items():
             if folded == "levels" and self.type.levels and isinstance(node, Keys):
@@ -223,7 +230,7 @@ class Document:
                     self.faults.error(key.place, f"{quote(key.text)} gives what another key does", "Keep one of them.")
                 else:
                     branch[_folded(last)] = key, node
-        return Keys(card.place, _pairs(tree), card.is_model or _holds_models(card))
+        return Keys(card.place, _pairs(tree), is_model)
 
 
 def _folded(step: str | int) -> str | int:

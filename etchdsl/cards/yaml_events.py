@@ -6,10 +6,29 @@ from typing import Any
 
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, StreamMark
+from ruamel.yaml.scanner import Scanner
 
 _STARTS_NODE = re.compile(r"-\s|.*:(\s|$)")
 _COLON = re.compile(" *:")
 _ANCHOR_AND_TAG = re.compile(r"(?:[&!]\S*\s*(?:#.*\s+)*)*")
+
+
+class _Scanner(Scanner):
+    """The parser asks about each token some six times, and the plain scanner looks ahead afresh for each."""
+
+    _next: Any = None
+
+    def peek_token(self) -> Any:
+        self._next = self._next or super().peek_token()
+        return self._next
+
+    def check_token(self, *choices: Any) -> bool:
+        token = self._next or self.peek_token()
+        return isinstance(token, choices) if choices else token is not None
+
+    def get_token(self) -> Any:
+        self._next = None
+        return super().get_token()
 
 
 def parse(text: str) -> Iterator[Any]:
@@ -47,7 +66,9 @@ def _without_tabs(line: str) -> str:
 
 def _events(text: str) -> Iterator[Any]:
     # The optional C parser knows only an older YAML, so a file would load on some computers and not on others.
-    yield from YAML(typ="base", pure=True).parse(text)
+    yaml = YAML(typ="base", pure=True)
+    yaml.Scanner = _Scanner
+    yield from yaml.parse(text)
 
 
 def _with_tabs(source: str, scalar: Any) -> str:
