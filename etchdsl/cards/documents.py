@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from etchdsl import limits
@@ -63,7 +63,7 @@ def without_templates(cards: list[Keys]) -> list[Keys]:
 
 
 def _is_named(card: Keys) -> bool:
-    return any(key == "id" or key.replace("_", "") in NAMES for key in card.pairs)
+    return any(key == "id" or squash(key) in NAMES for key in card.pairs)
 
 
 def _holds_models(node: Node) -> bool:
@@ -113,37 +113,40 @@ class Document:
         return card.is_model and any(isinstance(one, Text) and self.columns.ignores(one.text) for one in labels)
 
     def _cards(self, document: Node) -> list[Keys]:
-        tab = self.source.tab
+        if tab := self.source.tab:
+            found = {fold(key): node for key, node in sections(document).items()}
+            if fold(tab) not in found and not self.faults:
+                hint = self.faults.suggest(tab, found, "" if found else "Leave out the tab.")
+                self.faults.error(self.source.place, f"this file has no cards under the key {quote(tab)}", hint)
+            return entries(found.get(fold(tab), Faulty(document.place)), self.faults)
         if not isinstance(document, Keys):
             return entries(document, self.faults)
-        found = {key: node for key, node in sections(document).items() if tab or not self.columns.path(key)}
-        wanted = (key for key in found if fold(key) == fold(tab or "cards"))
-        likely = (key for key in found if tab is None and is_plural_of(key, self.type.name))
-        chosen = next(likely, None) or next(wanted, None)
-        if chosen is None and tab is not None:
-            hint = self.faults.suggest(tab, found)
-            self.faults.error(self.source.place, f"this file has no cards under the key {quote(tab)}", hint)
-            return []
-        if chosen is None:
-            values = [node for _, node in document.pairs.values()]
-            has_figures = any(self.columns.path(key) not in (None, ("id",), ("name",)) for key in document.pairs)
-            if not found and (has_figures or _is_named(document)) or has_figures and _is_named(document):
-                return [document]
-            inner = (key for node in values if isinstance(node, Keys) for key in node.pairs)
-            if is_of_cards(document) or (_holds_cards(document) and any(map(self.columns.path, inner))):
-                self.skipped |= {
-                    key.text: None for key, node in document.pairs.values() if _is_for_templates(key, node)
-                }
-                return entries(document, self.faults)
-            if len(found) != 1:
-                return self._refuse(document, found)
-            (chosen,) = found
-        self.skipped |= {key.text: None for key, _ in document.pairs.values() if key.text != chosen and not tab}
-        return entries(found[chosen], self.faults)
+        found = {key: node for key, node in sections(document).items() if not self._is_field(key)}
+        chosen = [key for key in found if is_plural_of(key, self.type.name)]
+        chosen = chosen or [key for key in found if fold(key) == "cards"]
+        if not chosen and self._is_one_card(document, bool(found)):
+            return [document]
+        inner = (key for _, node in document.pairs.values() if isinstance(node, Keys) for key in node.pairs)
+        if not chosen and (is_of_cards(document) or (_holds_cards(document) and any(map(self._is_field, inner)))):
+            self.skipped |= {key.text: None for key, node in document.pairs.values() if _is_for_templates(key, node)}
+            return entries(document, self.faults)
+        if len(chosen := chosen or list(found)) != 1:
+            return self._refuse(document, chosen)
+        self.skipped |= {key.text: None for key, _ in document.pairs.values() if key.text not in chosen}
+        return entries(found[chosen[0]], self.faults)
 
-    def _refuse(self, document: Keys, found: Collection[str]) -> list[Keys]:
+    def _is_field(self, key: str) -> bool:
+        return self.columns.path(key) not in (None, ("id",), ("name",))
+
+    def _is_one_card(self, document: Keys, has_sections: bool) -> bool:
+        """A set of cards may have a name too, and a card's id may be the name of a field."""
+        plain = Keys(document.place, {key: pair for key, pair in document.pairs.items() if isinstance(pair[1], Text)})
+        signs = _is_named(plain), any(map(self._is_field, plain.pairs))
+        return all(signs) if has_sections else any(signs)
+
+    def _refuse(self, document: Keys, found: list[str]) -> list[Keys]:
         if found:
-            hint = f'Add `tab "KEY"` after the file\'s name. The keys are: {few(list(found), 12)}.'
+            hint = f'Add `tab "KEY"` after the file\'s name. The keys are: {few(found, 12)}.'
             message = "this file has cards under several keys, and the rules do not say which to read"
             self.faults.error(self.source.place, message, hint)
         elif document.pairs:

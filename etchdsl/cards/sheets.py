@@ -65,6 +65,7 @@ class Table:
         self.schema, self.known, self.type, self.changes = schema, known, known.type, changes
         self.grid, self.faults = grid, faults
         self.header, self.body = grid.rows[top], grid.rows[top + 1 :]
+        self.full_rows = [row for row in self.body if sum(map(bool, row.cells)) > 1]  # no notes
         self.skipped_rows = [row.number for row in grid.rows[:top]]
         self.skipped: list[str] = []
         self.columns: dict[Path, int] = {}
@@ -104,8 +105,7 @@ class Table:
         return True
 
     def _cells(self, at: int) -> list[str]:
-        """Of one column, less the rows that hold only a note."""
-        return ["".join(row.cells[at : at + 1]) for row in self.body if sum(map(bool, row.cells)) > 1]
+        return ["".join(row.cells[at : at + 1]) for row in self.full_rows]
 
     def _is_list(self, path: Path) -> bool:
         field = self.type.fields.get(str(path[0]))

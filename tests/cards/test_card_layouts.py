@@ -162,5 +162,14 @@ def test_cards_under_several_keys_are_never_guessed():
     assert cards("c.yaml", "- {name: Imp, power: 1}", more=more, d_yaml=text) == IMP_AND_OGRE
 
 
+def test_a_card_may_have_the_name_of_a_field_for_its_key():
+    assert list(cards("c.yaml", "power: {power: 1}\ntitle: {power: 2}")) == ["power", "title"]
+
+
+def test_a_key_that_the_rules_name_must_be_there():
+    more = 'extend card Unit from "c.yaml" tab "red"'
+    assert faults("c.yaml", "- {name: Imp, power: 1}", more=more) == ["this file has no cards under the key `red`"]
+
+
 def test_a_comment_in_json_is_not_taken_for_text():
     assert faults("c.json", '[{"name": "Imp", "power": 1, // weak\n"art": 1}]') == ["this cannot be read as JSON"]
