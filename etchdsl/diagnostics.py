@@ -121,6 +121,9 @@ class Report:
         "member of Color". Then its first mention declares it.
         """
 
+    def offer(self, place: Place, words: Iterable[str]) -> None:
+        """Hears what could stand where a word is unknown, but is no fault. Only an editor's report keeps this."""
+
     def error(self, place: Place, message: str, hint: str, *notes: tuple[Place, str]) -> None:
         self._add("error", place, message, hint, notes)
 

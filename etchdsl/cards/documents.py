@@ -7,7 +7,7 @@ from typing import Any
 
 from etchdsl import limits
 from etchdsl.cards.columns import NAMES, Columns, Path, if_notes, squash
-from etchdsl.cards.drafts import slug
+from etchdsl.cards.drafts import own_keys, slug
 from etchdsl.cards.fault_log import FaultLog
 from etchdsl.cards.nodes import Faulty, Items, Keys, Node, Record, Text, is_blank, joined
 from etchdsl.cards.text import few, fold, is_plural_of, quote
@@ -199,6 +199,7 @@ class Document:
 
     def _judge(self, key: Text, taken: set[Path]) -> None:
         """A key that is no field holds notes, unless it is a part of a group, or nearly a field that its cards lack."""
+        self.faults.report.offer(key.place, [*self.type.fields, *own_keys(self.type)])
         if self.columns.ignores(key.text) or not squash(key.text):
             self.skipped[key.text] = None
         elif group := next((name for name, *_ in sorted(taken) if self.columns.path(f"{name}.{key.text}")), None):

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -68,10 +68,13 @@ class Notes(Report):
     def mention(self, place: Place, name: str, home: Place | str, type: object = None) -> None:
         self.mentions.setdefault((place, Symbol(name, home)), type)
 
+    def offer(self, place: Place, words: Iterable[str]) -> None:
+        self.known.append((place, list(words)))
+
     def error(self, place: Place, message: str, hint: str, *notes: tuple[Place, str]) -> None:
         super().error(place, message, hint, *notes)
         if isinstance(hint, Hint) and hint.known:
-            self.known.append((place, list(hint.known)))
+            self.offer(place, hint.known)
 
 
 class Analysis:

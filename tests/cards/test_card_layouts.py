@@ -66,7 +66,7 @@ def test_headings_for_ids_groups_and_lists(file, text):
     [
         ('name from "Hwo"\npower: number', "there is no heading `Hwo`"),
         ('power from "Vigour": number', "this sheet has no column `Vigour`"),
-        ('power: number\npowr from "Power"', "Unit has no field `powr`"),
+        ('power: number\npowr from "Power"', "no field of Unit called `powr`"),
         ('power: number from "Power"', "a heading comes straight after the name of a card's field"),
         ("level: number\nfor each level from 1 to 1:\n    power: number = 0", "`level` is a reserved word"),
     ],

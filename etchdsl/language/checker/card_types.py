@@ -44,9 +44,12 @@ def declare_types(world: World) -> None:
     for declaration in world.declarations:
         if isinstance(declaration, syntax.Card) and declaration.mode == "change":
             _card(world, declaration)
+    for declaration in world.declarations:
+        if isinstance(declaration, syntax.Card) and (named := world.schema.card_types.get(declaration.name.text)):
+            for heading in (line for line in declaration.lines if isinstance(line, syntax.Heading)):
+                _heading(world, named, heading)
     for card_type in world.schema.card_types.values():
         _check_levels(world, card_type)
-        card_type.headings = tuple(heading for heading in card_type.headings if _is_sound(world, card_type, heading))
         if not card_type.sources:
             hint = f'Name their file: card {card_type.name} from "cards.yaml":'
             world.report.error(card_type.place, f"the {card_type.name} cards have no file", hint)
@@ -220,8 +223,6 @@ def _card(world: World, source: syntax.Card) -> None:
                 card_type.copies_each = min(each, limits.COPIES) or 1
             case syntax.Copies():
                 card_type.copies_column, card_type.copies_if_blank = line.column, line.otherwise
-            case syntax.Heading():
-                card_type.headings += (Heading(line.text.raw, tuple(step.text for step in line.path), line.place),)
     for line in source.lines:
         if isinstance(line, syntax.Without):
             _leave_out(world, card_type, line)
@@ -258,18 +259,16 @@ def _check_levels(world: World, card_type: CardType) -> None:
             world.report.error(field.place, message, "Take this line out, or use another word.")
 
 
-def _is_sound(world: World, card_type: CardType, heading: Heading) -> bool:
-    fields, known = card_type.fields, ["id", "name", *(["level"] if card_type.levels else [])]
-    for step in heading.path:
-        if step not in (*known, *fields):
-            hint = suggest(step, [*known, *fields], 'A new field needs its type too: `hp from "Health": number`.')
-            world.report.error(heading.place, f"{card_type.name} has no field `{'.'.join(heading.path)}`", hint)
-            return False
-        if step in fields:
-            world.report.mention(heading.place, step, fields[step].place)
-        is_group = step in fields and not fields[step].type.many
-        fields, known = world.schema.groups.get(fields[step].type.name, {}) if is_group else {}, []
-    return True
+def _heading(world: World, card_type: CardType, source: syntax.Heading) -> None:
+    path = tuple(step.text for step in source.path)
+    if path not in (("id",), ("name",), ("level",) if card_type.levels else ()):
+        fields, owner = card_type.fields, card_type.name
+        hint = 'A new field needs its type too: `hp from "Health": number`.'
+        for step in source.path:
+            if not (field := world.find(fields, step, f"field of {owner}", hint)):
+                return
+            fields, owner = {} if field.type.many else world.schema.groups.get(field.type.name, {}), f"`{field.name}`"
+    card_type.headings += (Heading(source.text.raw, path, source.place),)
 
 
 def _card_field(world: World, card_type: CardType, source: syntax.Field, levelled: bool) -> None:
