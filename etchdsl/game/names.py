@@ -13,6 +13,12 @@ class Naming:
         self.tables, self.kinds, self.texts = plan.tables, plan.rules.schema.kinds, list(plan.tables.texts)
         cards = {piece.card.id: piece.card for pieces in plan.tables.pieces.values() for piece in pieces}
         self.titles = titles(list(cards.values()))
+        # The squares of the players' own grids, each with its seat and its short name.
+        self.own_squares: dict[object, tuple[int, str]] = {
+            grid.member(square): (grid.seat(square) + 1, grid.label(square))
+            for grid in plan.rules.grids.values()
+            for square in (grid.squares if grid.seats else [])
+        }
 
     def plain(self, cell: int, type: Type, level: int | None = None) -> Plain:
         if cell == NOTHING:

@@ -68,6 +68,10 @@ class GridView(NamedTuple):
     rows: list[list[str]]  # the members, from the top left
     letters: list[str]  # of the columns. The rows are numbered from 1
 
+    def label(self, row: int, column: int) -> str:
+        """What people call a square. Both count from 0."""
+        return self.rows[row][column].rpartition("_")[2]
+
 
 class View(NamedTuple):
     seat: int | None  # 0 for an onlooker; None sees everything

@@ -196,6 +196,9 @@ def _capital(text: str) -> str:
 
 
 def _owned(viewer: Viewer, owner: str | int | None, name: str) -> str:
+    if owner in viewer.naming.own_squares:
+        owner, square = viewer.naming.own_squares[owner]
+        name = f"{square} {name}"
     if owner is None or isinstance(owner, str):
         return f"{words(owner or 'the')} {words(name)}"
     return f"your {words(name)}" if owner == viewer.seat else f"Player {owner}'s {words(name)}"

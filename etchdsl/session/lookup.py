@@ -32,7 +32,8 @@ def look_up(session: Session, name: str) -> View | Trait | list[ZoneView | Desig
     in_sight += [card for zone in view.zones for card in zone.cards if card]
     if labelled := [card for label, card in shown if _plain(label) == wanted]:
         return [_design(card.id, in_sight) for card in labelled]
-    if zones := [z for z in view.zones if wanted in (_plain(z.name), _plain(str(z.owner)))]:
+    own = {member for member, square in game.naming.own_squares.items() if square == (view.seat, wanted)}
+    if zones := [z for z in view.zones if wanted in (_plain(z.name), _plain(str(z.owner))) or z.owner in own]:
         return [*zones]
     names = {id: [_plain(id), title.casefold()] for id, title in game.naming.titles.items()}
     for id, short in short_names(game).items():

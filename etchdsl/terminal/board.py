@@ -183,6 +183,8 @@ class Board:
     def _seat(self, seat: int) -> list[Part]:
         """A single zone that takes only a few words joins the player's own line."""
         name, summary, zones = self._player(seat), self._summary(seat, naming=True), self._laid(seat)
+        if not summary and not zones and any(grid.owner == seat for grid in self.view.grids):
+            return []  # the name stands over the grid
         if len(zones) == 1 and len(zones[0]) == 1 and len(lines := zones[0][0].lines) == 1:
             zone = text(" ").join(lines[0][2:].split("  "))
             joined = headed(name, [*summary, zone], self.width, DOT)
@@ -246,7 +248,8 @@ class Board:
         on_show = {card.key for _, card in self.shown}
         unshown = [card for card in zone.cards if card and card.key not in on_show]
         if zone.visibility == "top" and zone.cards[0] in unshown:
-            return text(", top ", QUIET) + self.painter.lying(zone._replace(cards=zone.cards[:1]))[0].title()
+            top = self.painter.lying(zone._replace(cards=zone.cards[:1]))[0]
+            return text(", top ", QUIET) + (grids.name(top) if self.view.grids else top.title())
         is_news = naming or (zone.shape != "pile" and zone.name not in self.painter.relevance.heaps)
         if zone.visibility == "hidden" and is_news and 0 < len(unshown) <= _FEW:
             known = [picture.title() for picture in arranged(zone, self._pictures(zone)) if picture.key]
@@ -286,7 +289,8 @@ class Board:
             square = grids.Square(zones, self.counters.pop(member, []), " ".join(self.standing[member]))
             if any(square):
                 squares[member] = square
-        return grids.part(alike, squares, self.subjects, self.width)
+        titles = {grid.owner: self._player(grid.owner) for grid in alike if grid.owner}
+        return grids.part(alike, titles, squares, self.subjects, self.width)
 
     def _rosters(self) -> Part:
         """They give way first while the menu is about other cards."""

@@ -39,12 +39,23 @@ class _Thing(NamedTuple):
 _Cells: TypeAlias = dict[str, Lines]  # by member
 
 
-def part(grids: Sequence[GridView], squares: Mapping[str, Square], offered: Collection[str], width: int) -> Part:
-    """`squares` has those that are not empty, and `offered` those that the menu is about."""
+def part(
+    grids: Sequence[GridView],
+    titles: Mapping[int, Text],
+    squares: Mapping[str, Square],
+    offered: Collection[str],
+    width: int,
+) -> Part:
+    """`titles` are by seat. `squares` has those that are not empty, and `offered` those that the menu is about."""
     things = {member: _things(square) for member, square in squares.items()}
-    sheet = _Sheet([_cropped(grid, squares) for grid in grids], offered, width)
-
     stacks = any(len(each) > 2 for each in things.values())
+    lines = {member: _in_a_line(each) for member, each in things.items()}
+
+    def laid_out(reach: int) -> _Sheet:
+        shown = [_Shown(grid, titles.get(grid.owner or 0), *_cropped(grid, squares, offered, reach)) for grid in grids]
+        return _Sheet(shown, offered, width)
+
+    sheet = laid_out(reach=1)
 
     def framed(drawing: Callable[[_Thing, int], Lines]) -> Lines | None:
         room = sheet.framed_room
@@ -53,13 +64,16 @@ def part(grids: Sequence[GridView], squares: Mapping[str, Square], offered: Coll
         cells = {member: [line for thing in each for line in drawing(thing, room)] for member, each in things.items()}
         return sheet.framed(cells, stacks)
 
-    lines = {member: _in_a_line(each) for member, each in things.items()}
-    coded, legend = _coded(lines, sheet.bare_room)
+    def bare(sheet: _Sheet) -> Lines:
+        coded, legend = _coded(lines, sheet.bare_room)
+        return sheet.bare(coded) + lettering.flow(legend, width, DOT)
+
     return part_of(
         (0, framed(_compass)),
         (35, framed(_run_together)),
         (60, sheet.framed({member: [line] for member, line in lines.items()}, stacks)),
-        (86, sheet.bare(coded) + lettering.flow(legend, width, DOT)),
+        (86, bare(sheet)),
+        (87, bare(laid_out(reach=0))),
     )
 
 
@@ -114,10 +128,11 @@ def _card(picture: Picture, counters: list[CounterView]) -> _Thing:
         if slot.field not in _ARROWS
     ]
     sides = {slot.field: tinted(slot.text) for slot in slots if slot.field in _ARROWS}
-    return _Thing(text(" ").join([_name(picture), *marks]), sides, figures)
+    return _Thing(text(" ").join([name(picture), *marks]), sides, figures)
 
 
-def _name(picture: Picture) -> Text:
+def name(picture: Picture) -> Text:
+    """As short as a square needs it."""
     if not picture.key:
         return text(_BACK, QUIET)
     if picture.family and (look := looks([picture.family.kind])[picture.family.kind]).sort == "suit":
@@ -170,21 +185,25 @@ class _Shown(NamedTuple):
     """The rows and columns of a grid that are drawn, each counted from 0."""
 
     grid: GridView
+    title: Text | None
     rows: list[int]
     columns: list[int]
 
 
-def _cropped(grid: GridView, squares: Mapping[str, Square]) -> _Shown:
+def _cropped(
+    grid: GridView, used: Collection[str], offered: Collection[str], reach: int
+) -> tuple[list[int], list[int]]:
+    """The rows and columns within `reach` of a square in use, and those of the offered ones unless most are."""
     rows, columns = range(len(grid.rows)), range(len(grid.letters))
-    if len(rows) * len(columns) <= _WHOLE:
-        return _Shown(grid, list(rows), list(columns))
-    used = [(row, column) for row in rows for column in columns if grid.rows[row][column] in squares]
-    in_rows, in_columns = map(set, zip(*used or [(len(rows) // 2, len(columns) // 2)], strict=True))
-
-    def near(numbers: range, in_use: set[int]) -> list[int]:
-        return [number for number in numbers if not in_use.isdisjoint([number - 1, number, number + 1])]
-
-    return _Shown(grid, near(rows, in_rows), near(columns, in_columns))
+    places = {grid.rows[row][column]: (row, column) for row in rows for column in columns}
+    if len(places) <= _WHOLE:
+        return list(rows), list(columns)
+    centres = [places[member] for member in used if member in places] or [(len(rows) // 2, len(columns) // 2)]
+    wanted = [(row + step, column + step) for row, column in centres for step in range(-reach, reach + 1)]
+    if len(open_to_choose := places.keys() & offered) < len(places) // 2:
+        wanted += [places[member] for member in open_to_choose]
+    in_rows, in_columns = zip(*wanted, strict=True)
+    return sorted(set(rows).intersection(in_rows)), sorted(set(columns).intersection(in_columns))
 
 
 class _Sheet:
@@ -224,7 +243,7 @@ class _Sheet:
             for at, pieces in enumerate(zip(*(lettering.filled(each, height) for each in squares), strict=True)):
                 inside = side.join(_centred(piece, size) for piece in pieces)
                 lines.append(Text.assemble(self._number(row if at == 0 else None), side, inside, side))
-        return [*self._title(shown), *lines, rule("╰", "┴", "╯", blank)]
+        return [*filter(None, [shown.title]), *lines, rule("╰", "┴", "╯", blank)]
 
     def bare(self, cells: _Cells) -> Lines:
         """A grid that is too wide even so is drawn in bands."""
@@ -238,15 +257,15 @@ class _Sheet:
                 for row in shown.rows:
                     squares = (self._square(shown, row, column, cells, size)[0] for column in columns)
                     lines.append(self._number(row) + text(" ").join(_centred(each, size) for each in squares))
-                blocks.append(self._title(shown) + lines)
+                blocks.append([*filter(None, [shown.title]), *lines])
         return self._side_by_side(blocks)
 
     def _square(self, shown: _Shown, row: int, column: int, cells: _Cells, size: int) -> Lines:
         member = shown.grid.rows[row][column]
         if member in cells or member not in self.offered:
             return cells.get(member) or [text("·", QUIET)]
-        label = shown.grid.letters[column] + (str(row + 1) if self.has_rows else "")
-        return [text(label if len(label) <= size else "+", ACCENT)]
+        label = shown.grid.label(row, column)
+        return [text(label if len(label) < size else "+", ACCENT)]
 
     def _number(self, row: int | None) -> Text:
         return (
@@ -254,9 +273,6 @@ class _Sheet:
             if row is not None and self.has_rows
             else text(" " * self.margin)
         )
-
-    def _title(self, shown: _Shown) -> Lines:
-        return [text(f"Player {shown.grid.owner}", STRONG)] if shown.grid.owner else []
 
     def _side_by_side(self, blocks: list[Lines]) -> Lines:
         across = max(1, (self.width + _APART) // (max(map(widest, blocks)) + _APART))

@@ -9,7 +9,7 @@ from etchdsl.session.lookup import Design, look_up
 from etchdsl.session.session import Session
 from etchdsl.terminal import cards
 from etchdsl.terminal.lettering import DOT, QUIET, STRONG, Lines, headed, labelled, text, tinted, wrap
-from etchdsl.terminal.pictures import Painter, Picture, arranged, back_marks, counter_name, stacked
+from etchdsl.terminal.pictures import Painter, Picture, arranged, back_marks, counter_name, stacked, worth_showing
 from etchdsl.terminal.reasons import where
 
 _ORDERS = {"pile": ", from the top", "line": ", from the front"}
@@ -92,8 +92,10 @@ def _everything(painter: Painter, view: View, players: int, width: int) -> Lines
         if zone.cards:
             heading = text(_owned(zone.owner, zone.name, players), STRONG) + f" ({len(zone.cards)})"
             lines += cards.named(heading, _pictures(painter, zone), width, zone.shape != "zone")
-    for owner in dict.fromkeys(counter.owner for counter in view.counters):
-        pieces = [labelled(counter_name(c), c.text) for c in view.counters if c.owner == owner]
+    squares = {member for grid in view.grids for row in grid.rows for member in row}
+    counters = [counter for counter in view.counters if counter.owner not in squares or worth_showing(counter)]
+    for owner in dict.fromkeys(counter.owner for counter in counters):
+        pieces = [labelled(counter_name(c), c.text) for c in counters if c.owner == owner]
         lines += headed(text(_owned(owner, "counters", players), STRONG), pieces, width, DOT)
     for name, wording in view.in_force:
         lines += cards.trait_lines(name, wording, width)

@@ -27,6 +27,10 @@ def menu_part(menu: Menu, previews: Previews, board: Board, lead: str, default: 
     if len(numbers) > _MOST_NUMBERS and numbers[-1] - numbers[0] + 1 == len(numbers):
         heading.append(text(" Any number from ") + text(f"{numbers[0]} to {numbers[-1]}", ACCENT))
         keys = [key for key in keys if key.isalpha()]
+    squares = _squares(menu, board)
+    if len(squares) > _MOST_NUMBERS and not previews.wordings:
+        heading.append(text(" Type a square, such as ") + text(menu.items[squares[0]].label, ACCENT))
+        keys = [key for key in keys if key not in squares]
     if default and not menu.key(default):
         heading += wrap(text("› ", MARK) + tinted(in_short(menu.state.game, default.label)), width)
     if previews.common:
@@ -46,6 +50,17 @@ def menu_part(menu: Menu, previews: Previews, board: Board, lead: str, default: 
     ]
     forms = offers.forms(rows, board, menu.question.refusals)
     return part_of(*((loss, heading + lines + more) for loss, lines in [*forms, (84 if forms else 0, plain)]))
+
+
+def _squares(menu: Menu, board: Board) -> list[str]:
+    """The keys of the answers that are only a square's name, which the grid shows better than a list."""
+    labels = {
+        (member, grid.label(row, column))
+        for grid in board.view.grids
+        for row, members in enumerate(grid.rows)
+        for column, member in enumerate(members)
+    }
+    return [key for key, choice in menu.keys.items() if (choice.subject, choice.label) in labels]
 
 
 def _entries(menu: Menu, keys: list[str], marked: str) -> Lines:

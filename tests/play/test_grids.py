@@ -76,8 +76,14 @@ def test_marks_are_drawn_on_their_squares(play, noughts):
 
 def test_the_players_grids_stand_side_by_side(play):
     output = play(f"{GAMES / 'tableau.rules'} --seed 1 -o players=3 --bot human,random,random")
-    assert re.search(r"Player 1.* +Player 2.* +Player 3", output)
+    assert re.search(r"Player 1 \(you\) +Player 2.* +Player 3", output)
     assert [line.count("░░░") for line in output.splitlines() if "░" in line] == [12, 12, 12]
+
+
+def test_many_squares_are_answered_by_name_and_not_listed(play, noughts):
+    noughts.write_text(noughts.read_text().replace("3 rows, 3 columns", "10 rows, 10 columns"))
+    output = play("noughts.rules --bot human", "a1")
+    assert "Type a square, such as b1" in output and re.search(r"^ 1 │ *P1 *│ *b1", output, re.MULTILINE)
 
 
 def test_only_the_used_part_of_a_large_grid_is_drawn(play):
