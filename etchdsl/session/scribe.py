@@ -82,6 +82,7 @@ class Scribe:
         self._brief, self._keys, self._cut = brief, dict[str, str](), set[str]()
         self.game, self.layout, self.naming, rules = game, game.plan.layout, game.naming, game.rules
         self._members = Counter(member for members in rules.schema.kinds.values() for member in members)
+        self._members.update(label for _, label in game.naming.own_squares.values())
         self._taken = {*_RESERVED, *self._members, *rules.values, *rules.routines, *rules.traits}
         self._taken |= {holding.name for holding in rules.holdings}
 

@@ -68,6 +68,20 @@ def test_a_face_down_tableau_keeps_its_secrets():
     assert leaks.assert_unseen_change_is_not_shown(game, *leaks.change_to_an_unseen_card(game, 0, 1), [0], 1)
 
 
+def test_a_run_keeps_its_face_down_cards_secret(tmp_path):
+    rules = """
+    phase game:
+        put every Card in deck
+        shuffle deck
+        put top of deck in row
+        put top 2 of deck in row face down
+        let total = sum(card.rank for each card in run_from(first(row)))
+        choose n from 1 to 2 "{count(run_from(first(row)))} cards, {run_from(first(row))}, make {total}."
+        win "Over."
+    """
+    assert re.fullmatch(r"3 cards, \w, 2 hidden cards, make \?\.", load_rules(tmp_path, rules).start(1).question.prompt)
+
+
 def test_marks_are_drawn_on_their_squares(play, noughts):
     output = play("noughts.rules --bot human", "b2", "c1")
     rows = [re.findall(r"\w+", line) for line in output.splitlines() if "│" in line][-3:]
