@@ -97,7 +97,7 @@ def in_lockstep(names: Sequence[str] = (), count: int = 1000) -> Table:
         return
     for name, adapter in adapters().items():
         if not names or name in names:
-            game = load(name, engine="native")
+            game = load(adapter.rules, engine="native")
             yield name, f"{count:,}", f"{sum(adapter.play(game, number) for number in range(count)):,}"
 
 

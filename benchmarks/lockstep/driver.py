@@ -9,6 +9,7 @@ import random
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Hashable, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from etchdsl.game import Game, State
@@ -36,6 +37,9 @@ class Lockstep(ABC):
 
     def __init__(self, name: str) -> None:
         self.name = name
+        # Where OpenSpiel departs from the published rules, a file beside the adapter makes Etch follow it.
+        layer = Path(__file__).with_name(f"{name}_in_open_spiel.rules")
+        self.rules = layer if layer.exists() else name
 
     @abstractmethod
     def deal(self, ours: State) -> list[str]:
@@ -167,3 +171,10 @@ def counter(view: View, name: str, owner: int | str | None = None) -> Any:
 def rank_and_suit(card: CardView) -> tuple[str, str]:
     """A playing card's letters, such as T and H, which OpenSpiel's games put in either order and case."""
     return "A23456789TJQK"[int(str(card.printed["rank"])) - 1], str(card.printed["suit"])[0].upper()
+
+
+def cards_named(choice: Choice) -> list[tuple[str, str]]:
+    """The same for each playing card in an answer."""
+    ranks = ["ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king"]
+    ids = (word.split("_of_") for word in choice.key.split() if "_of_" in word)
+    return [("A23456789TJQK"[ranks.index(rank)], suit[0].upper()) for rank, suit in ids]

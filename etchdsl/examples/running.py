@@ -105,15 +105,24 @@ def _taken(choice: Event) -> str:
     answer = choice.fields["answer"]
     assert isinstance(answer, dict)
     if answer["subject"] is None:
-        return str(answer["branch"])
+        return " ".join([str(answer["branch"]), *(f"({part})" for part in _parts(answer))])
     subject = _written(answer["subject"]).partition("@")[0]
     return str(answer["branch"]).replace(f"{{{answer['role']}}}", subject)
+
+
+def _parts(answer: dict[str, Plain]) -> list[str]:
+    assert isinstance(answer["parts"], list)
+    return [_written(part).partition("@")[0].casefold() for part in answer["parts"]]
 
 
 def _took(game: Game, choice: Event, words: str) -> bool:
     """By what the answer is about or by the start of its words, as for a choice that is asked."""
     answer, wanted = choice.fields["answer"], words.casefold().partition("~")[0]
     assert isinstance(answer, dict)
+    if parts := _parts(answer):
+        named = sorted(word.partition("~")[0] for word in words.casefold().split())
+        if [word for word in named if word not in str(answer["branch"]).casefold().split()] == sorted(parts):
+            return True
     key = _written(answer["subject"]).partition("@")[0]
     asked = (site for site in game.plan.sites if isinstance(site, sites.Choice) and site.place == choice.place)
     types = {each.subject for site in asked for each in site.options if each.subject and each.text == answer["branch"]}

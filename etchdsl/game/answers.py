@@ -17,9 +17,7 @@ def matches(choices: Sequence[Choice], words: str) -> list[Choice]:
     parts = sorted(wanted.replace(",", " ").split())
 
     def begins(choice: Choice, *texts: str) -> bool:
-        # Some of an answer's things would otherwise stand for one that holds more.
-        names_a_part = any(_id(part) in map(_id, parts) for part in choice.parts)
-        return not names_a_part and any(text.casefold().startswith(wanted) for text in texts)
+        return any(text.casefold().startswith(wanted) for text in texts) and not _stops_in_a_list(choice, len(parts))
 
     tests = (
         lambda choice: choice.key == words,
@@ -37,6 +35,12 @@ def matches(choices: Sequence[Choice], words: str) -> list[Choice]:
 
 def _id(key: str) -> str:
     return key.casefold().partition("~")[0]
+
+
+def _stops_in_a_list(choice: Choice, words: int) -> bool:
+    """Some cards of a combination must not stand for one that holds more."""
+    around = choice.key.split()[words - 1 : words + 1]
+    return len(around) == 2 and set(around) <= set(choice.parts)
 
 
 def _spellings(choice: Choice, plain: Callable[[str], str]) -> list[list[str]]:

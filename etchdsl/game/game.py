@@ -50,7 +50,7 @@ class Game(CompiledGame):
         return tidy
 
     def players(self, options: Options | None = None) -> int:
-        return int(self.tidy_options(options or {}).get("players", self.rules.seats[-1]))
+        return int(self.tidy_options(options or {}).get("players", self.rules.usual_players))
 
     # Starting
 

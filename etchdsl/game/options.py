@@ -18,7 +18,7 @@ _MOST_LISTED = 50  # values of a number
 def listed(rules: Rules, naming: Naming) -> dict[str, OptionInfo]:
     found = {}
     if len(rules.seats) > 1:
-        found["players"] = OptionInfo("players", rules.seats[-1], list(rules.seats), "How many play.")
+        found["players"] = OptionInfo("players", rules.usual_players, list(rules.seats), "How many play.")
     for name, counter in rules.options.items():
         values = dict.fromkeys(naming.option(cell, counter.type) for cell in _cells(counter, naming))
         default = naming.option(counter.start or 0, counter.type)

@@ -588,6 +588,7 @@ class Rules:
     place: Place
     title: str = ""
     seats: range = range(1, 2)
+    usual_players: int = 1
     together: bool = False
     teams: int = 0  # how many. Seats join them in turn, and they are the members of the kind Team
     has_secret: bool = False  # an `each player in secret` block

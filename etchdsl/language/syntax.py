@@ -423,6 +423,7 @@ class Title(Node):
     fewest: int
     most: int
     together: bool
+    usual: Number | None
 
 
 class Use(Node):

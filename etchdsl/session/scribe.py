@@ -138,8 +138,8 @@ class Scribe:
         }
 
     def options(self, cells: list[int]) -> list[str]:
-        seats = self.game.rules.seats
-        lines = [] if cells[PLAYERS.start] == seats[-1] else [f"given players is {cells[PLAYERS.start]}"]
+        usual = self.game.rules.usual_players
+        lines = [] if cells[PLAYERS.start] == usual else [f"given players is {cells[PLAYERS.start]}"]
         return lines + [
             f"given {name} is {self.thing(cell, counter.type)}"
             for counter, name, cell in self._counters(cells)

@@ -11,7 +11,8 @@ pytest.importorskip("pyspiel")
 
 @pytest.mark.parametrize("name", adapters())
 def test_the_legal_moves_and_the_scores_are_open_spiels(name):
-    adapter, game = adapters()[name], etchdsl.load(name)
+    adapter = adapters()[name]
+    game = etchdsl.load(adapter.rules)
     assert all(adapter.play(game, number) for number in range(max(2, len(adapter.setups))))
 
 

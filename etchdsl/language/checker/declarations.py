@@ -76,6 +76,9 @@ def _title(world: World, titles: list[syntax.Title]) -> None:
     else:
         message = f"a game is for 1 to {limits.SEATS} players"
         world.error(title, message, "Write the smaller number first.")
+    world.rules.usual_players = title.usual.number if title.usual else world.rules.seats[-1]
+    if title.usual and title.usual.number not in range(title.fewest, title.most + 1):
+        world.error(title.usual, "the game is not for so many players", "Give one of the numbers that it is for.")
 
 
 def _teams(world: World, source: syntax.Kind) -> None:

@@ -32,8 +32,8 @@ def _of(kind: type, children: tuple[Any, ...]) -> list[Any]:
     return [child for child in children if isinstance(child, kind)]
 
 
-def _title(place: Place, title: s.Text, fewest: s.Number, most: s.Number | None, together: s.Name | None) -> s.Title:
-    return s.Title(place, title, fewest.number, (most or fewest).number, bool(together))
+def _title(place: Place, title: s.Text, fewest: s.Number, most: s.Number | None, together: Any, usual: Any) -> s.Title:
+    return s.Title(place, title, fewest.number, (most or fewest).number, bool(together), usual)
 
 
 def _grid(place: Place, extend: Any, name: s.Name, personal: Any, rows: s.Number, columns: s.Number) -> s.Kind:
