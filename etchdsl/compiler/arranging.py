@@ -159,6 +159,7 @@ class Arranging(Lists):
         b, pool = self.b, self.in_a_row(expr.arguments[0])
         taken, total = self.buffer(self.room_for_one(expr)), b.load(pool.length)
         places = self.plan.program.scratch(taken.items.size)
+        any_copy = expr in self.any_copies
         sizes = self.each(expr.arguments[1]) if expr.arguments[1:] else b.count(1, total + 1)
         with sizes as (size, next_size), self._walking(expr, 0):
             b.jump_unless((size >= 0) & (size <= total), next_size.again)
@@ -174,14 +175,15 @@ class Arranging(Lists):
                     yield taken, Loop(onward, next_size.done)
                 with b.count(size - 1, -1, -1) as (index, _):
                     moved.set(index)
-                    to.set(self._next_unlike(pool, b.load(places, index), expr))
+                    place = b.load(places, index)
+                    to.set(self._next_unlike(pool, place, expr.type) if any_copy else place + 1)
                     b.jump_if(to + size - index <= total, loop.again)
                 b.jump(loop.done)
 
-    def _next_unlike(self, pool: Buffer, place: Reg, expr: Apply) -> Operand:
-        """The next place. Where any copy of a card will do, it passes over those that lie with this one."""
-        b, stock = self.b, self.layout.stocks.get(expr.type.name)
-        if not stock or not stock.has_copies or expr not in self.any_copies:
+    def _next_unlike(self, pool: Buffer, place: Operand, type: Type) -> Operand:
+        """The next place, past the copies of a card that lie with it in a zone."""
+        b, stock = self.b, self.layout.stocks.get(type.name)
+        if not stock or not stock.has_copies:
             return place + 1
         card, originals, to = b.load(pool.items, place), self.tables.originals(stock.name), b.variable(place + 1)
         with b.when(b.eq(at_spot(b, stock, stock.shapes, card, -1), ZONE)), b.loop() as loop:

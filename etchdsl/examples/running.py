@@ -10,7 +10,7 @@ from etchdsl.game.answers import matches
 from etchdsl.game.compiled import Run
 from etchdsl.game.events import Reader
 from etchdsl.game.names import Naming
-from etchdsl.game.parts import Event
+from etchdsl.game.parts import Event, Plain
 from etchdsl.game.state import play_fault
 from etchdsl.game.texts import Hole
 from etchdsl.language.checked import Step

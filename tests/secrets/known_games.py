@@ -58,6 +58,37 @@ class Known(NamedTuple):
 
 # A player learns nothing in these, though the rules know the answer.
 UNTOLD = {
+    "sorted": Known("1/2", """
+phase game:
+    mix
+    let ranks = [card.rank for each card in top 2 of deck] sorted by it
+    choose n from 1 to 4 "The lower rank?"
+    judge(n is first(ranks))
+"""),
+    "groups": Known("2/3", """
+phase game:
+    mix
+    let groups = top 2 of deck grouped by it.color
+    choose n from 1 to 2 "How many colors?"
+    judge(n is count(groups))
+"""),
+    "loop of pairs": Known("1/4", """
+phase game:
+    mix
+    for each pair in combinations(top 3 of deck, 2):
+        choose n from 1 to 4 "Which rank?"
+        judge(n is last(pair).rank)
+"""),
+    "combination": Known("1/4", """
+phase game:
+    mix
+    put top 3 of deck in seat(2).hand
+    set player to seat(2)
+    choose cards from combinations(hand, 2) "Set which aside?"
+    set player to seat(1)
+    choose n from 1 to 4 "Which rank is left?"
+    judge(n is first(seat(2).hand where it is not in cards).rank)
+""", players=2),
     "phase": Known("1/2", """
 show "Aim high." if during high
 phase game:
@@ -303,6 +334,19 @@ phase game:
 
 # A player is told something in these, and gains by it.
 TOLD = {
+    "the open part of an answer": Known("1/2", """
+phase game:
+    mix
+    put top 2 of deck in seat(2).hand
+    as seat(2):
+        choose "Hide what?":
+            "Hide {card} in box {box}" for each card in hand for each box in 1 to 3:
+                put card in shelf
+                set player to seat(1)
+                choose "Guess.":
+                    "{color} in {n}" for each color in every Color for each n in 1 to 3:
+                        judge(n is box and color is card.color)
+""", players=2),
     "whose card was laid down": Known("1/2", """
 phase game:
     put ash in hand

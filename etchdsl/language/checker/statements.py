@@ -271,9 +271,12 @@ def branch(scope: Scope, source: syntax.Branch, may_name: bool = True) -> checke
     inner, variables, sources = scope.inner(), [], []
     for one in source.eaches:
         inner, variable, items = each(inner, one)
-        if items.type.base in (Base.GROUP, Base.TEXT) or items.type.many > 2:
-            hint = "Choose a number, and use item(list, number)."
-            scope.world.error(items, f"a player cannot choose from {items.type}", hint)
+        if items.type.base in (Base.GROUP, Base.TEXT):
+            message = f"a player cannot choose from {items.type}"
+            scope.world.error(items, message, "Choose a number, and use item(list, number).")
+        elif items.type.many > 2:
+            hint = "Let them choose one meld at a time, in a `repeat`."
+            variable.type = scope.world.error(items, "a player cannot choose a whole split", hint).type
         if may_name and (designs := to_name(scope, items)):
             variable.any_copy, items = True, designs
         variables.append(variable)
