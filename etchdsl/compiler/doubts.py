@@ -14,7 +14,9 @@ from etchdsl.language import checked
 from etchdsl.machine.instructions import NOTHING, Operand
 from etchdsl.machine.program import DARK, MENU, SEAT, Channel
 
-TOO_MANY = Fault(f"this choice has more than {limits.MENU:,} answers", "Split it, or let the player pick one thing at a time.")
+TOO_MANY = Fault(
+    f"this choice has more than {limits.MENU:,} answers", "Split it, or let the player pick one thing at a time."
+)
 _NO_REASON = "That is not allowed."
 
 

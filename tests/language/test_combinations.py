@@ -65,7 +65,9 @@ COPIES_HEAD = HEAD.replace("    rank: number", "    copies from copies\n    rank
 
 
 def test_copies_that_nothing_tells_apart_are_offered_once(tmp_path):
-    rules = 'phase game:\n    put every Card in hand\n    choose cards from combinations(hand, 8) "Pay?"\n    win "Paid."\n'
+    rules = (
+        'phase game:\n    put every Card in hand\n    choose cards from combinations(hand, 8) "Pay?"\n    win "Paid."\n'
+    )
     state = load_rules(tmp_path, rules, COPIES_HEAD, COPIES).start()
     assert len(state.choices) == 9 + 8 + 7  # with no c, one or two
     assert state.find("b b b a a a a c").parts == ("a", "a~2", "a~3", "a~4", "b", "b~2", "b~3", "c")
@@ -95,7 +97,7 @@ phase game:
 """
     state = load_rules(tmp_path, rules).start()
     (told,) = [moment.words for moment in retrace(state, state.choices[1].key) if moment.words]
-    assert told[2].endswith("Bury 2 hidden cards for 2.") and "hidden" not in told[1]
+    assert told[2].endswith("Bury 2 cards for 2.") and "2 cards" not in told[1]
 
 
 @pytest.mark.parametrize(
@@ -108,6 +110,8 @@ phase game:
     ],
 )
 def test_a_choice_that_cannot_be_put_is_a_fault(tmp_path, choice, message):
-    rules = f'phase game:\n    put every Card in deck\n    shuffle deck\n    choose x from {choice} "Which?"\n    win "."\n'
+    rules = (
+        f'phase game:\n    put every Card in deck\n    shuffle deck\n    choose x from {choice} "Which?"\n    win "."\n'
+    )
     with pytest.raises(PlayFault, match=message):
         load_rules(tmp_path, rules, engine="native").start()
