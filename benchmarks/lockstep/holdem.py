@@ -14,7 +14,8 @@ def _setup(players: int) -> Setup:
     return Setup(
         {"players": players, "small_blind": 60},
         f"universal_poker(betting=limit,numPlayers={players},numRounds=4,blind={blinds},raiseSize=120 120 240 240,"
-        f"firstPlayer={first} 1 1 1,maxRaises=3 4 4 4,numSuits=4,numRanks=13,numHoleCards=2,numBoardCards=0 3 1 1{stacks})",
+        f"firstPlayer={first} 1 1 1,maxRaises=3 4 4 4,numSuits=4,numRanks=13,numHoleCards=2,"
+        f"numBoardCards=0 3 1 1{stacks})",
     )
 
 
