@@ -9,7 +9,7 @@ _WORDS = {"Check": "Call", "Raise": "Bet"}
 def _setup(players: int) -> Setup:
     """With a small blind of 60, every pot can be split without odd chips."""
     blinds, first = ("120 60", 2) if players == 2 else ("60 120" + " 0" * (players - 2), 3)
-    # In a limit game it sets up four stacks and ignores its `stack`, so more go into its definition on a line of their own.
+    # A limit game has four stacks and ignores `stack`, so more go into its definition on a line of their own.
     stacks = "\nstack" + " 100000" * players
     return Setup(
         {"players": players, "small_blind": 60},
