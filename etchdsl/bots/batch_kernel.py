@@ -90,8 +90,8 @@ class BatchKernel:
         b = Builder("batch", 3)
         seed, first, count = b.parameters
         faults = b.variable(0)
-        end = program.position_cells
-        masks = Region(Space.STATE, end, len(program.opening) - end)
+        end = len(program.opening) if (program.to_guess if choosers else program.to_play) else program.proven_cells
+        beyond = Region(Space.STATE, program.position_cells, end - program.position_cells)
         random_seats = b.load(self.at_random) | ~sum(1 << seat for seat in choosers)
         blind = int(not choosers and not program.to_play)
         driving: dict[Region, Operand] = {CHANNELS: b.load(CHANNELS), AUTO: random_seats, BLIND: blind}
@@ -103,8 +103,8 @@ class BatchKernel:
         drive()
         with b.count(0, count) as (row, _):
             b.copy(Region(Space.STATE, 0, program.fixed_cells), 0, self.opening, 0, program.fixed_cells)
-            if masks.size and (program.to_guess if choosers else program.to_play):
-                b.copy(masks, 0, program.constants([0] * masks.size), 0, masks.size)
+            if beyond.size and (choosers or program.to_play):
+                b.copy(beyond, 0, program.constants([0] * beyond.size), 0, beyond.size)
             b.store(SEED, 0, deal := b.hash(seed, first + row))
             b.store(DICE, 0, b.hash(deal, DICE_STREAM))
             faulted = b.eq(b.result(Op.TRY, (), "whole game"), FAULTED)

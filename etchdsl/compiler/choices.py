@@ -9,6 +9,7 @@ from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.labels import describe
 from etchdsl.compiler.menus import Listing
 from etchdsl.compiler.plan import Plan
+from etchdsl.compiler.proving import note_proofs
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import diary, hearing, masks
 from etchdsl.compiler.subjects import Picking
@@ -45,6 +46,7 @@ class Asking(Listing):
     def ask(self) -> Reg:
         b = self.b
         answer = self._ask_until_right(self.doubts) if self.doubts else self._ask_once(b.variable(NOTHING))
+        note_proofs(self, answer)
         if self.blind_picks:
             b.store(self.blind_picks, 0, b.load(self.blind_picks) + 1)
         return answer

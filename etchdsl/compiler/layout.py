@@ -247,6 +247,7 @@ class Layout:
     def _place_masks(self) -> None:
         """What `secrets.masks` keeps. It is no part of the position, and `close` puts it after the queue."""
         self.clock = Region(Space.STATE, 0)
+        self.proven = Region(Space.STATE, 0, 0)  # `secrets.proven` gives it its size
         self.origins = Region(Space.STATE, 0, sum(stock.size for stock in self.stocks.values()))
         self.queue_words = Region(Space.STATE, 0, self.queue.size if self.secrecy.needs_replay else 0)
         self.before_secret = Region(Space.STATE, 0, self.table.size if self.rules.has_secret else 0)
@@ -353,8 +354,9 @@ class Layout:
         """The queue ends the position, so that a search copies only the part in use."""
         self.program.fixed_cells = self.queue.start = self.cells(self.queue.size).start
         self.program.position_cells = len(self.program.opening)
-        for region in (self.clock, self.origins, self.slots, self.queue_words, self.before_secret):
+        for region in (self.proven, self.clock, self.origins, self.slots, self.queue_words, self.before_secret):
             region.start = self.cells(region.size).start
+        self.program.proven_cells = self.clock.start
         for region in (self.lasting_slots, self.branch_slots, self.going_on_slots):
             table = self.program.constants([len(self._slot_lists[region]), *self._slot_lists[region]])
             region.start, region.size = table.start, table.size

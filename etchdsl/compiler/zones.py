@@ -8,6 +8,7 @@ from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import diary, knowledge, masks
 from etchdsl.compiler.secrets.knowledge import FACE_UP, see
+from etchdsl.compiler.secrets.proven import Proven
 from etchdsl.compiler.stocks import card_of, find, flip_bit, sort, sort_key, sorting_space
 from etchdsl.language.checked import Zone
 from etchdsl.language.types import Type
@@ -117,6 +118,7 @@ def put(
             viewers = b.select(length, 0, everyone)
     if not (isinstance(viewers, int) and viewers == 0):
         see(plan, b, stock, card, viewers)
+    Proven.of(plan, stock).follow(b, card, source, zone, everyone)
 
 
 @routine(1)
@@ -131,6 +133,7 @@ def remove(plan: Plan, b: Builder, stock: Stock, card: Reg) -> None:
             b.store(stock.facing, card, 0)
         _set_first_owner(b, stock, card, NOTHING)
         see(plan, b, stock, card, plan.layout.everyone)
+        Proven.of(plan, stock).follow(b, card, source, None, plan.layout.everyone)
 
 
 def _set_first_owner(b: Builder, stock: Stock, card: Operand, owner: Operand) -> None:

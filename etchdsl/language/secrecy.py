@@ -46,6 +46,7 @@ class Secrecy:
         self.lasting: set[checked.Variable] = set()  # the names that may hold a secret at a choice
         self.doubtful: set[checked.Branch] = set()  # the chooser may not know what they allow
         self.disclosed: dict[checked.Statement, list[checked.Variable]] = {}  # the names that it gives away
+        self.names_at: dict[checked.Menu, Names] = {}  # how hidden each name is as a choice is asked
         self.needs_replay = False  # a secret may be kept in some other form than a card's place
         self._reactions = [*rules.reactions, *rules.waiting]
         self._in_phases = set(walk([each.statements for each in rules.routines.values() if each.is_phase]))
@@ -112,6 +113,10 @@ class Secrecy:
     def is_secret(self, thing: object) -> bool:
         """Of a name, a counter, a settled value, or the way that a statement or a body goes."""
         return self._levels.get(thing, Level.PUBLIC) > Level.PUBLIC
+
+    def is_public(self, formula: checked.Expr, hidden: set[checked.Variable]) -> bool:
+        """Whether everyone can work it out, who knows all names but these."""
+        return self._of(formula, dict.fromkeys(hidden, Level.DARK)) is Level.PUBLIC
 
     def may_skip_a_choice(self, step: object, inside: object) -> bool:
         """Whether a player may be asked there or not, for a reason that they do not know."""
@@ -478,6 +483,7 @@ class Secrecy:
         menu = step.menu if isinstance(step, checked.Pick) else step
         offers = self.rules.offers.get(menu.label or "", [])
         self._pause(names, way, later | variables_in(step))
+        self.names_at[menu] = dict(names)
         outcome = self._outcome(menu)
         self._raise(menu, max([outcome, *(self._in_force(offer.trait) for offer in offers)]))
         if self.is_secret(menu):

@@ -85,7 +85,8 @@ class Program:
         self.scratch_cells = SCRATCH_START
         self.card_cells: list[tuple[Region, Tag]] = []  # the state cells that a guess may change
         self.fixed_cells = 0
-        self.position_cells = 0  # the rest of the state says who is in the dark about what
+        self.position_cells = 0
+        self.proven_cells = 0  # up to here lies what play has proved. The rest says who is in the dark about what
         self.to_play = Channel(0)  # those that must be on, with BLIND off, because the rules depend on them
         self.to_guess = Channel(0)  # and those that must have been on all game, before a `guess`
         self.scores = _state(0, 0)  # one a seat, once the game is over

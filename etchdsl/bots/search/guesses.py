@@ -38,8 +38,8 @@ class Guesses:
         """The position, and the cells beyond it, which only a guess reads."""
         program = self.space.program
         b.copy(to, 0, source, 0, b.load(source, QUEUE_USED.start) + program.fixed_cells)
-        if program.to_guess:
-            b.copy(to, program.position_cells, source, program.position_cells, to.size - program.position_cells)
+        end = to.size if program.to_guess else program.proven_cells
+        b.copy(to, program.position_cells, source, program.position_cells, end - program.position_cells)
 
     def _guess(self, b: Builder) -> None:
         seat, seed, number = b.parameters

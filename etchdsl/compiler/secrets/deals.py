@@ -10,7 +10,7 @@ from collections.abc import Callable
 from etchdsl.compiler.layout import Cell, Stock, start_of
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
-from etchdsl.compiler.secrets import masks, wondering
+from etchdsl.compiler.secrets import masks, proven, wondering
 from etchdsl.compiler.secrets.diary import Diaries
 from etchdsl.compiler.stocks import card_of, figure_bit, flip_bit, sort, sort_key, sorting_space
 from etchdsl.language.checked import Counter
@@ -60,6 +60,7 @@ def redeal(plan: Plan, b: Builder, stock: Stock, seat: Reg, seed: Reg, reach: Re
         b.aside(Channel.DIARY.value, _make_swaps(plan, stock), seat, count)
     if stock.told:
         _fit_figures(plan, b, stock, seat, count, seed)
+    proven.fit_deal(plan, b, stock, swap_space(plan), seat, count, seed)
     b.call(swap(plan, stock), count, reach)
     for counter in (
         each for each in plan.layout.card_counters(stock.name) if each in _of_traits(plan) and not each.stays
