@@ -4,6 +4,7 @@ import platform
 from pathlib import Path
 
 import click
+import pools
 import speed
 import strength
 
@@ -14,13 +15,16 @@ import strength
 )
 @click.option("--reference-data", type=click.Path(exists=True, file_okay=False), default=".", help="Its card tables.")
 @click.option("--game", "names", multiple=True, help="Only this one, in `peers` and `lockstep`.")
-@click.argument("parts", nargs=-1, type=click.Choice(["peers", "lockstep", "games", "cores", "edit", "memory", "bots"]))
+@click.argument(
+    "parts", nargs=-1, type=click.Choice(["peers", "lockstep", "games", "pools", "cores", "edit", "memory", "bots"])
+)
 def main(reference: Path | None, reference_data: str, names: tuple[str, ...], parts: tuple[str, ...]) -> None:
     yardstick = [str(reference.resolve()), "--data", reference_data] if reference else None
     tables = {
         "peers": lambda: speed.peers(yardstick, names),
         "lockstep": lambda: speed.in_lockstep(names),
         "games": speed.games,
+        "pools": pools.table,
         "cores": speed.cores,
         "edit": speed.edit_to_result,
         "memory": speed.memory,

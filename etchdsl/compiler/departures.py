@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from etchdsl.compiler import entries, queue, uses
+from etchdsl.compiler.bit_sets import each_member
 from etchdsl.compiler.code import Buffer, Mask, function_of
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import (
@@ -95,7 +96,9 @@ def _write_leave(plan: Plan, type: Type, name: str) -> Function:
         entries.set_marks(b, plan, entry, position, marks)
     lowered = FROZEN | JUST_LEFT | move.enters_play * AS_IT_WAS
     b.store(past.flags, card, flags & ~lowered | move.has_just_left * JUST_LEFT)
-    b.store(past.has_left, 0, b.load(past.has_left) | move.has_just_left)
+    with b.when(move.has_just_left):
+        b.store(past.has_left, 0, 1)
+        past.flagged.put(b, card, 1)
     return b.finish()
 
 
@@ -196,6 +199,7 @@ def begin_blow(code: Expressions, loop: checked.ForEach, kept: Mask | Buffer) ->
         b.store(past.struck, 0, 1)
         with code.each_kept(kept, loop.source) as (card, _):
             b.store(past.flags, card, b.load(past.flags, card) | IN_THE_BLOW)
+            past.flagged.put(b, card, 1)
         with code.unnoticed():
             _note_in_force(code, type, past)
         freeze(code, loop.source, kept)
@@ -215,8 +219,9 @@ def end_blow(code: Expressions, loop: checked.ForEach) -> None:
     b.store(past.together, 0, depth := b.load(past.together) - 1)
     with b.when(b.eq(depth, 0) & b.load(past.struck)):
         b.store(past.struck, 0, 0)
-        with b.count(0, past.flags.size) as (card, _):
-            b.store(past.flags, card, b.load(past.flags, card) & (MOVED | AS_IT_WAS | JUST_LEFT))
+        with each_member(b, [past.flagged]) as (card, _):
+            b.store(past.flags, card, flags := b.load(past.flags, card) & (MOVED | AS_IT_WAS | JUST_LEFT))
+            past.flagged.put(b, card, b.ne(flags & JUST_LEFT, 0))
     queue.after_a_move(code)
 
 
@@ -228,5 +233,6 @@ def let_settle(code: Expressions) -> None:
             if past.together:
                 b.jump_if(b.load(past.together), end)
             b.store(past.has_left, 0, 0)
-            with b.count(0, past.flags.size) as (card, _):
+            with each_member(b, [past.flagged]) as (card, _):
                 b.store(past.flags, card, b.load(past.flags, card) & ~JUST_LEFT)
+            past.flagged.clear(b)

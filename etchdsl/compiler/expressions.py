@@ -6,6 +6,7 @@ from operator import or_
 from etchdsl import limits
 from etchdsl.compiler import grids, sites, uses, zones
 from etchdsl.compiler.arranging import Arranging
+from etchdsl.compiler.bit_sets import each_word
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault, function_of
 from etchdsl.compiler.lists import zone_of
 from etchdsl.compiler.secrets import masks
@@ -356,12 +357,11 @@ class Expressions(Arranging):
             stock = self.layout.stocks[zone.type.name]
             with b.block() as absent:
                 self.survey(items, owner := self.owner(items, absent), faces=False)
-                start = owner * stock.stride(zone)
                 if zone.shape != "zone":
-                    total.set(b.load(stock.regions[zone], start))
+                    total.set(b.load(stock.regions[zone], owner * stock.stride(zone)))
                 else:
-                    with b.count(start, start + stock.words) as (word, _):
-                        total.set(total + b.result(Op.COUNT_BITS, (b.load(stock.regions[zone], word),)))
+                    with each_word(b, [stock.set_in(zone, owner)]) as (_, bits, _):
+                        total.set(total + b.result(Op.COUNT_BITS, (bits,)))
             return total
         with self.each_item(items):
             total.set(total + 1)

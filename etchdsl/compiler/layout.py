@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from etchdsl import limits
-from etchdsl.compiler.tables import Tables, words_for
+from etchdsl.compiler.bit_sets import BitSet, cells_for
+from etchdsl.compiler.tables import Tables
 from etchdsl.diagnostics import Diagnostic, Faults
 from etchdsl.language import checked
 from etchdsl.language.secrecy import Secrecy
 from etchdsl.language.timing import Fact, is_one_card, kept_by
 from etchdsl.language.types import PLAYER, Base, Type
-from etchdsl.machine.instructions import NOTHING, Reach, Region, Space, Tag
+from etchdsl.machine.instructions import NOTHING, Operand, Reach, Region, Space, Tag
 from etchdsl.machine.program import PHASE, Program
 
 UNSETTLED = NOTHING - 1
@@ -66,6 +67,7 @@ class Past(NamedTuple):
     in_play: Region  # by spot
     together: Region | None  # how many blows are in progress
     struck: Region  # 1 if they have any card
+    flagged: BitSet  # every card that has JUST_LEFT or is IN_THE_BLOW, so that none need be sought
 
 
 def owned_by_player(holding: checked.Holding) -> bool:
@@ -76,7 +78,7 @@ class Stock:
     """The places of one card type's cards, and who knows them.
 
     Each owner's zone is a spot with a number. A pile or a line is its length and then its cards,
-    with a pile's top last; a zone is a bit for each card. A seat that has not `seen` a card cannot
+    with a pile's top last; a zone is a `BitSet`. A seat that has not `seen` a card cannot
     tell it from the other unseen cards with the same label for that seat.
     """
 
@@ -85,7 +87,6 @@ class Stock:
         self.name, self.zones, self.size = name, zones, len(pieces)
         self.first_card = first_card  # its number among the cards of all stocks
         self.has_copies = any(piece.copy > 1 for piece in pieces)
-        self.words = words_for(self.size)
         self.where = layout.cells(self.size, NOTHING)
         self.seen = layout.cells(self.size, layout.everyone)
         self.labels = layout.cells(self.size * layout.seats)
@@ -131,7 +132,10 @@ class Stock:
         self.has_hands = any(layout.unaware_of(zone, owner) for zone, owner in self.spots)
 
     def stride(self, zone: checked.Zone) -> int:
-        return self.words if zone.shape == "zone" else self.size + 1
+        return cells_for(self.size) if zone.shape == "zone" else self.size + 1
+
+    def set_in(self, zone: checked.Zone, owner: Operand) -> BitSet:
+        return BitSet(self.regions[zone], owner * self.stride(zone), self.size)
 
 
 class Layout:
@@ -200,9 +204,11 @@ class Layout:
             last[fact] = self.cells(stock.size, NOTHING, tag)
         in_play = self.program.constants([zone in timing.in_play for zone, _ in stock.spots])
         has_blows = any(loop.variable.type.name == stock.name for loop in timing.together)
-        return Past(
-            self.cells(stock.size), self.cells(), last, in_play, self.cells() if has_blows else None, self.cells()
+        together, flagged = (
+            self.cells() if has_blows else None,
+            BitSet(self.cells(cells_for(stock.size)), 0, stock.size),
         )
+        return Past(self.cells(stock.size), self.cells(), last, in_play, together, self.cells(), flagged)
 
     def past_columns(self, stock: Stock) -> list[Region]:
         past = self.pasts.get(stock.name)

@@ -3,14 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import NamedTuple
 
 from etchdsl import limits
 from etchdsl.compiler import zones
+from etchdsl.compiler.bit_sets import WORD_SHIFT, BitSet, cells_for, each_member, each_word
 from etchdsl.compiler.code import Buffer, Fault, Mask
 from etchdsl.compiler.secrets import knowledge, masks
 from etchdsl.compiler.stocks import sorting_space
-from etchdsl.compiler.tables import INDEXED, WORD_SHIFT, words_for
+from etchdsl.compiler.tables import INDEXED
 from etchdsl.compiler.tracking import Tracking
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Const, Expr, Figure, Held, Local, Over, Use, Variable, Zone
@@ -33,13 +33,7 @@ TOO_MANY_LISTS = Fault(
 TOO_REPEATED = Fault("this list repeats its items too often to be passed on", "Leave the repeats out.")
 
 Walk = Iterator[tuple[Operand, Loop]]
-
-
-class Sieve(NamedTuple):
-    """A set of cards in the table. A loop cares for no others, so it may pass over them, 64 at a time."""
-
-    region: Region
-    start: Operand
+Sieve = BitSet  # in the table. A loop cares for no other cards, so it may pass over them, 64 at a time
 
 
 def mentions(expr: Expr, variable: Variable) -> bool:
@@ -240,11 +234,11 @@ class Lists(Tracking, ABC):
 
     def sieve(self, sets: Region, type: Type, number: Operand) -> Sieve:
         """One of some sets, of which the last has every card."""
-        return Sieve(sets, number * words_for(self.tables.size(type)))
+        return Sieve(sets, number * cells_for(size := self.tables.size(type)), size)
 
     def _sifted(self, bits: Operand, word: Operand, sieves: tuple[Sieve, ...]) -> Operand:
-        for region, start in sieves:
-            bits = bits & self.b.load(region, start + word)
+        for sieve in sieves:
+            bits = bits & sieve.word(self.b, word)
         return bits
 
     def _sieves_for(self, variable: Variable, condition: Expr) -> tuple[Sieve, ...]:
@@ -354,14 +348,8 @@ class Lists(Tracking, ABC):
                 with zones.each_in_run(self.plan, b, expr.type, first) as step:
                     yield step
         elif isinstance(expr, Apply) and expr.operator == "every" and sieves:
-            size = self.tables.size(expr.type)
-            with (
-                self._walking(expr, size),
-                b.count(0, words_for(size)) as (word, words),
-                b.bits(self._sifted(-1, word, sieves)) as (bit, loop),
-            ):
-                b.jump_unless((card := (word << WORD_SHIFT) + bit) < size, words.done)
-                yield card, Loop(loop.again, words.done)
+            with self._walking(expr, self.tables.size(expr.type)), each_member(b, sieves) as step:
+                yield step
         elif isinstance(expr, Apply) and expr.operator == "every":
             with self._walking(expr, self.room(expr)), b.count(0, self.population(expr.type)) as step:
                 yield step
@@ -381,11 +369,11 @@ class Lists(Tracking, ABC):
         b, stock = self.b, self.layout.stocks[zone.type.name]
         with self._walking(held, self.room(held)), b.block() as done:
             self.survey(held, owner := self.owner(held, done), faces=True)
-            with b.count(0, stock.words) as (word, _):
-                rest = b.variable(self._sifted(b.load(stock.regions[zone], owner * stock.words + word), word, sieves))
+            with each_word(b, [stock.set_in(zone, owner), *sieves]) as (first, bits, _):
+                rest = b.variable(bits)
                 with b.loop() as loop:
                     b.jump_unless(rest, loop.done)
-                    card = (word << WORD_SHIFT) + b.result(Op.LOW_BIT, (rest,))
+                    card = first + b.result(Op.LOW_BIT, (rest,))
                     rest.set(rest & b.load(self.tables.past_the_copies(stock.name), card))
                     yield card, Loop(loop.again, done)
 
@@ -427,20 +415,17 @@ class Lists(Tracking, ABC):
         assert isinstance(zone, Zone)
         b, stock = self.b, self.layout.stocks[zone.type.name]
         self.survey(held, owner, faces=zone.shape == "zone" or bool(sieves))  # a sieve looks at what it leaves out
-        region, start = stock.regions[zone], owner * stock.stride(zone)
         if zone.shape == "zone":
-            with (
-                b.count(0, stock.words) as (word, _),
-                b.bits(self._sifted(b.load(region, start + word), word, sieves)) as (bit, loop),
-            ):
-                yield (word << WORD_SHIFT) + bit, loop
+            with each_member(b, [stock.set_in(zone, owner), *sieves]) as step:
+                yield step
             return
+        region, start = stock.regions[zone], owner * stock.stride(zone)
         end = start + b.load(region, start)
         stop = start if most is None else b.max(start, end - most)
         with b.count(end, stop, -1) if zone.shape == "pile" else b.count(start + 1, end + 1) as (index, loop):
             card = b.load(region, index)
             if sieves:
-                b.jump_unless(self._sifted(1 << card, card >> WORD_SHIFT if stock.words > 1 else 0, sieves), loop.again)
+                b.jump_unless(self._sifted(1 << card, card >> WORD_SHIFT if stock.size > 64 else 0, sieves), loop.again)
             yield card, loop
 
     # Kept lists

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from etchdsl import limits
+from etchdsl.compiler.bit_sets import BitSet, each_member
 from etchdsl.compiler.layout import PILE, ZONE, Stock
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
-from etchdsl.compiler.tables import WORD_SHIFT
 from etchdsl.language.schema import Field
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Operand, Reg, Region
@@ -20,8 +20,8 @@ def each_card(b: Builder, stock: Stock, spot: Operand, visit: Callable[[Operand]
     start, shape = b.load(stock.offsets, spot), b.load(stock.shapes, spot)
     with b.block() as end:
         with b.when(b.eq(shape, ZONE)):
-            with b.count(0, stock.words) as (word, _), b.bits(b.load(stock.all, start + word)) as (bit, _):
-                visit((word << WORD_SHIFT) + bit)
+            with each_member(b, [BitSet(stock.all, start, stock.size)]) as (card, _):
+                visit(card)
             b.jump(end)
         length = b.load(stock.all, start)
         with b.count(0, length) as (index, _):
@@ -38,8 +38,7 @@ def at_spot(b: Builder, stock: Stock, column: Region, card: Operand, outside: Op
 
 def flip_bit(b: Builder, stock: Stock, start: Operand, card: Operand) -> None:
     """Put a card in a zone, or take it out."""
-    word, bit = (start, card) if stock.words == 1 else (start + (card >> WORD_SHIFT), card & (1 << WORD_SHIFT) - 1)
-    b.store(stock.all, word, b.load(stock.all, word) ^ 1 << bit)
+    BitSet(stock.all, start, stock.size).flip(b, card)
 
 
 def figure_bit(b: Builder, field: Field, figure: Operand) -> Operand:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 from etchdsl.cards.model import Card, CardSet, Face, Figure, TraitUse, traits_on
+from etchdsl.compiler.bit_sets import cells_of
 from etchdsl.language.checked import Rules
 from etchdsl.language.schema import Field
 from etchdsl.language.types import Base, Type
@@ -12,7 +13,6 @@ from etchdsl.machine.instructions import NOTHING, Region, mix
 from etchdsl.machine.program import Program
 
 MASK_BITS = 62  # sets of up to this many things fit in one register
-WORD_SHIFT = 6  # a larger set takes several cells, with 64 cards in each
 INDEXED = 64  # figures from 0 up to this are looked up as sets of cards
 
 
@@ -22,20 +22,13 @@ def name_key(name: str) -> int:
     return mix(zlib.crc32(data), zlib.adler32(data))
 
 
-def words_for(cards: int) -> int:
-    """How many cells a set of so many cards takes."""
-    return (max(cards, 1) - 1 >> WORD_SHIFT) + 1
-
-
 def _sets(count: int, member_of: list[int]) -> list[int]:
     """The cells of `count` sets, given the set that each card is in, if any. Then comes a set that leaves none out."""
-    words = words_for(len(member_of))
-    cells = [0] * (count * words) + [-1] * words
+    members: list[list[int]] = [[] for _ in range(count)]
     for card, number in enumerate(member_of):
         if number >= 0:
-            bit = card % 64
-            cells[number * words + card // 64] |= 1 << bit if bit < 63 else -(1 << bit)
-    return cells
+            members[number].append(card)
+    return [cell for cards in [*members, range(len(member_of))] for cell in cells_of(cards, len(member_of))]
 
 
 class Piece(NamedTuple):

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from etchdsl.compiler import entries, orders, queue, sites
+from etchdsl.compiler.bit_sets import WORD_SHIFT, BitSet, cells_for, each_member, words_for
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import WAS_IN_FORCE, Cell
 from etchdsl.compiler.secrets import masks
-from etchdsl.compiler.tables import WORD_SHIFT, words_for
 from etchdsl.compiler.uses import each_use
 from etchdsl.language.checked import Apply, Basis, Expr, Held, Trait
 from etchdsl.language.types import PLAYER, Type
@@ -118,7 +118,7 @@ def wherever_in_force(
             visit(card)
     if leaving and leaving.together:
         bits = sum(WAS_IN_FORCE << number for number in standing)
-        with b.when(queue.in_a_blow(code)), b.count(0, leaving.flags.size) as (card, loop):
+        with b.when(queue.in_a_blow(code)), each_member(b, [leaving.flagged]) as (card, loop):
             b.jump_unless(b.load(leaving.flags, card) & bits, loop.again)
             visit(card)
 
@@ -152,22 +152,23 @@ def _each_by_id(code: Expressions, cards: Expr, trait: Trait) -> Iterator[Operan
 
 def _first_meetings(code: Expressions, type: Type) -> Callable[[Operand], Operand]:
     """A test that holds the first time that it is given each card."""
-    b, words = code.b, words_for(code.tables.size(type))
-    if words == 1:
-        met = b.variable(0)
-    else:
-        cells = code.plan.program.scratch(words)
-        with b.count(0, words) as (word, _):
-            b.store(cells, word, 0)
+    b, size = code.b, code.tables.size(type)
+    if words_for(size) == 1:
+        bits = b.variable(0)
+
+        def is_new_bit(card: Operand) -> Operand:
+            before = b.variable(bits)
+            bits.set(before | 1 << card)
+            return b.ne(before, bits)
+
+        return is_new_bit
+    met = BitSet(code.plan.program.scratch(cells_for(size)), 0, size)
+    met.clear(b)
 
     def is_new(card: Operand) -> Operand:
-        before = b.variable(met) if words == 1 else b.load(cells, card >> WORD_SHIFT)
-        after = before | 1 << (card & 63)
-        if words == 1:
-            met.set(after)
-        else:
-            b.store(cells, card >> WORD_SHIFT, after)
-        return b.ne(before, after)
+        before = met.word(b, card >> WORD_SHIFT)
+        met.put(b, card, 1)
+        return ~before >> (card & 63) & 1
 
     return is_new
 

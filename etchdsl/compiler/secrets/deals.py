@@ -7,7 +7,7 @@ same deal.
 
 from collections.abc import Callable
 
-from etchdsl.compiler.layout import Cell, Stock, start_of
+from etchdsl.compiler.layout import IN_THE_BLOW, JUST_LEFT, Cell, Stock, start_of
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import masks, proven, wondering
@@ -258,6 +258,10 @@ def swap(plan: Plan, b: Builder, stock: Stock, count: Reg, reach: Reg) -> None:
             card = b.load(moved, index)
             b.store(region, b.load(becomes, card) + start, b.load(spare, card))
     flip_zone_bits()
+    if past := layout.pasts.get(stock.name):
+        with b.count(0, count) as (index, _):
+            card = b.load(moved, index)
+            past.flagged.put(b, card, b.ne(b.load(past.flags, card) & (JUST_LEFT | IN_THE_BLOW), 0))
     _swap_forces(plan, b, stock, reach)
     with b.count(0, count if pasts else 0) as (index, _):
         b.store(followed, b.load(moved, index), reach >= Reach.KNOWN.value)
