@@ -171,8 +171,8 @@ class _Reasoning:
         tests: list[Expr] = []
         for _ in range(_DEEPEST):
             match items := self._opened(items):
-                case Over(operator="where"):
-                    items, tests = items.source, [_put_in(items.item, {items.variable: item}), *tests]
+                case Over(operator="where", source=source, variable=name, item=test):
+                    items, tests = source, [_put_in(test, {name: item}), *tests]
                 case Apply(operator="one_of_each") if not tests:
                     items = items.arguments[0]
                 case _:

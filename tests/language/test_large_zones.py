@@ -27,9 +27,9 @@ phase game:
 
 
 @pytest.mark.parametrize("place", ["field", "row"])
-@pytest.mark.parametrize("count", [62, 63, 64, 65, 129])
+@pytest.mark.parametrize("count", [62, 63, 64, 65, 129, 577])
 def test_filters_and_traits_find_cards_at_every_edge_of_a_cell(tmp_path, count, place):
-    shining = [number for number in (0, 61, 62, 63, 64, 127, 128) if number < count]
+    shining = [number for number in (0, 61, 62, 63, 64, 127, 128, 576) if number < count]
     cards = "".join(f"- {{id: c{n}, rank: {n % 3}, kinds: [{'shining' * (n in shining)}]}}\n" for n in range(count))
     events = load_rules(tmp_path, RULES.format(place=place), HEAD, cards).start(0).events
     found = [event.fields["cards"] for event in events if event.name == "found"]
