@@ -52,11 +52,7 @@ def is_rules(file: str) -> bool:
 
 def covers(place: Place, spot: Place) -> bool:
     """Its end counts, since a cursor often stands just after a word."""
-    return (
-        place.line == spot.line
-        and place.file == spot.file
-        and place.column <= spot.column <= place.column + place.length
-    )
+    return place.line == spot.line and place.file == spot.file and 0 <= spot.column - place.column <= place.length
 
 
 class Notes(Report):
@@ -166,16 +162,14 @@ class Analysis:
             earlier = self.at(symbol.home)
             is_use = earlier and earlier.symbol.name == symbol.name and earlier.symbol.home != symbol.home
             return self._first(earlier.symbol) if earlier and is_use else symbol.home
-        if symbol.home == "card":  # its id may be made from figures, and so be written nowhere
-            cards = (card for listed in self.checked.cards.by_type.values() for card in listed)
-            place = next((card.place for card in cards if card.id == symbol.name), None)
-            return place and self.located(next(self._spelt(place, symbol.name), place))
-        return None if symbol.home == BUILT_IN else self._first(symbol)
+        return self._first(symbol)
 
     def _first(self, symbol: Symbol) -> Place | None:
+        """It need not spell the name: a grid makes up those of its squares."""
         if isinstance(symbol.home, Place):
             return symbol.home
-        return next((mention.place for mention in self.named[symbol.name] if mention.symbol == symbol), None)
+        place = next((place for place, each in self.notes.mentions if each == symbol and each.home != BUILT_IN), None)
+        return place and self.located(next(self._spelt(place, symbol.name), place))
 
     def _symbol(self, symbol: Symbol) -> Symbol:
         return Symbol(symbol.name, self.located(symbol.home)) if isinstance(symbol.home, Place) else symbol

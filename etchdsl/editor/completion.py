@@ -65,9 +65,8 @@ class _Probe(NamedTuple):
             return []
         unclosed = re.findall(r"[\[{](?![^\[{]*[\]}])", self.head + tail)
         tail += "".join("]" if bracket == "[" else "}" for bracket in reversed(unclosed))
-        if re.search(r"(^[\s-]*|\{\s*|\{[^\[]*,\s*)$", self.head):
-            # An unknown key may pass for a note, but never one with a colon inside it.
-            tail = ":x" + (tail if tail.startswith(":") else f": 0{tail}")
+        if re.search(r"(^[\s-]*|\{\s*|\{[^\[]*,\s*)$", self.head) and not tail.startswith(":"):  # a new key
+            tail = f": 0{tail}"
         return self._accepted("\n".join(self._rows(tail)), self.spot)[0]
 
     def in_rules(self, tail: str) -> tuple[list[str], list[str]]:

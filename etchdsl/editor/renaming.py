@@ -33,6 +33,8 @@ class Renaming:
         self.project, self.mention, self.old = project, mention, mention.symbol.name
         if mention.symbol.home == BUILT_IN:
             raise Refusal(f"`{self.old}` is built into Etch.")
+        if (home := game.definition(mention.symbol)) and home not in [each.place for each in game.named[self.old]]:
+            raise Refusal(f"Etch makes the name `{self.old}` from what stands in {_where(home)}.")
         self.related = project.related(game, mention)
         self._places = {each.place for mentions in self.related.values() for each in mentions}
         for file in sorted({place.file for place in self._places}):

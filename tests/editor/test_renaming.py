@@ -156,6 +156,14 @@ def test_a_name_that_would_hide_another_is_refused(den):
         renamed(den / "a.rules", "value ", "two", "score")
 
 
+def test_a_name_that_etch_makes_leads_to_what_it_is_made_from_and_is_refused(den, alone):
+    with (den / "base.rules").open("a") as file:
+        file.write("kind Square in a grid: 2 rows, 2 columns\nshow b2\nshow shell_red_young\n")
+    for word, home in [("b2", "base.rules"), ("shell_red_young", "eggs.yaml, line 1")]:
+        with pytest.raises(Refusal, match=f"Etch makes the name `{word}` from what stands in {home}"):
+            renamed(den / "base.rules", "show ", word, "other")
+
+
 def test_a_sheet_is_never_left_out_of_step(den):
     (den / "cards/more.csv").write_text("name,count,color,size,bite,prey\nFox,1,red,1,2,\n")
     with (den / "winter.rules").open("a") as file:

@@ -122,7 +122,7 @@ async def test_names_are_explained_and_found_beside_a_syntax_error(client, den):
 
     request = lsp.ReferenceParams(lsp.ReferenceContext(True), cards.id, cards.after("prey: c"))
     files = [each.uri.rpartition("/")[2] for each in await client.text_document_references_async(request)]
-    assert files == ["base.examples"] * 3 + ["beasts.rules"] + ["beasts.yaml"] * 2
+    assert files == ["base.examples"] * 3 + ["base.rules", "beasts.rules"] + ["beasts.yaml"] * 2
 
     outline = await client.text_document_document_symbol_async(lsp.DocumentSymbolParams(rules.id))
     inner = {each.name: [child.name for child in each.children] for each in outline}

@@ -41,6 +41,9 @@ def declare(world: World, source: syntax.Kind, shape: syntax.Grid) -> None:
     _name(world, kind, map(grid.member, grid.squares))
     for square in range(grid.size):  # in a player's own grid, the short name means the acting player's
         world.members.setdefault(grid.label(square), {})[kind] = square
+    for owner, members in ((kind, map(grid.label, range(grid.size))), (DIRECTION, DIRECTIONS)):
+        for name in members:
+            world.report.mention(source.name.place, name, f"member of {owner}")
 
 
 def _declare_directions(world: World, source: syntax.Kind) -> None:
@@ -49,6 +52,7 @@ def _declare_directions(world: World, source: syntax.Kind) -> None:
         world.error(source, message, f"Rename yours, or take it out and use {', '.join(DIRECTIONS)}.")
         return
     world.types[DIRECTION] = _DIRECTION
+    world.report.mention(source.name.place, DIRECTION, "type")
     world.rules.rings.append(DIRECTION)
     _name(world, DIRECTION, DIRECTIONS)
 

@@ -46,6 +46,7 @@ def check_strategies(world: World) -> None:
                 strategy.wishes += [wish for each in line.wishes for wish in _wish(world, each, named, around)]
         strategy.wishes.sort(key=lambda wish: not wish.never)
         world.enter(world.rules.strategies, name, strategy)
+        world.report.mention(name.place, source.name.text, name.place)
 
 
 def _answers(rules: checked.Rules) -> Iterator[_Answer]:
@@ -78,7 +79,18 @@ def _asked(world: World, choice: syntax.Name | syntax.Text, answers: list[_Answe
         for name in [*answer.names, *filter(None, [answer.menu.label])]:
             by_name.setdefault(name, []).append(answer)
     hint = 'Use a name that follows `as` or `choose` in the rules, or the start of the question: when "Buy a card":'
-    return world.find(by_name, choice, "choice", hint) or []
+    return _mentioned(world, choice, world.find(by_name, choice, "choice", hint) or [])
+
+
+def _mentioned(world: World, name: syntax.Name, answers: list[_Answer]) -> list[_Answer]:
+    """One word may name a choice, an answer, and the thing that is chosen."""
+    for menu, branch, _ in answers:
+        for label, home in ((menu.label, "choice"), (branch.label, "answer")):
+            if label == name.text:
+                world.mention(name, home)
+        for variable in (each for each in branch.variables if each.name == name.text):
+            world.mention(name, variable)
+    return answers
 
 
 def _wish(world: World, source: syntax.Wish, named: list[_Answer], around: list[_Answer]) -> list[checked.Wish]:
@@ -136,11 +148,12 @@ def _worded(world: World, target: syntax.Expr, answers: list[_Answer]) -> list[_
         return None
     word = target.text
     if labelled := [answer for answer in answers if answer.branch.label == word]:
-        return labelled
+        return _mentioned(world, target, labelled)
     if word in world.cards or word in world.members:
         return None
     opened = [answer for answer in answers if answer.branch.text.raw.casefold().split()[:1] == [word.casefold()]]
-    return opened or [answer for answer in answers if word in answer.names and word not in world.names] or None
+    named = [answer for answer in answers if word in answer.names and word not in world.names]
+    return opened or _mentioned(world, target, named) or None
 
 
 def _subject_of(answers: list[_Answer]) -> Type | None:
