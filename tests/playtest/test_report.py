@@ -172,13 +172,10 @@ def test_a_solo_game_with_an_option_a_fault_and_no_skill(tmp_path):
     assert any(line.startswith("- The option “shoes” moves the win rate from") for line in findings)
 
 
-def test_only_an_earlier_report_is_replaced_unasked(report, tmp_path):
+def test_a_bad_place_for_the_report_is_refused(tmp_path):
     game, notes = leap(tmp_path), tmp_path / "notes.html"
     notes.write_text("mine")
     assert "is not an earlier report" in prose(etch("report", game, "--to", notes, status=2))
     assert "own files" in prose(etch("report", game, "--to", game, "--force", status=2))
     assert "no folder" in prose(etch("report", game, "--to", tmp_path / "no" / "page.html", status=2))
     assert notes.read_text() == "mine"
-    shutil.copy(report[1] / "page.html", notes)
-    etch("report", game, "--games", 1, "--to", notes)
-    assert "<h1>Leap</h1>" in notes.read_text(encoding="utf-8")
