@@ -36,6 +36,13 @@ def read(menu: Menu, line: str, seen: Menu | None = None) -> Reading:
     return _Line(menu, line).reading()
 
 
+def names_an_answer(menu: Menu, line: str) -> bool:
+    """Whether its first word is one of an answer's own, as opposed to its place in the menu."""
+    first = WORD.findall(line.casefold())[:1]
+    is_place = any(key in first and key != item.label for key, item in menu.items.items())
+    return not is_place and any(label.fit(first) for label in menu.terms)
+
+
 def _as_numbered(seen: Menu, menu: Menu, line: str) -> Reading | None:
     """While one question is asked again and again, the numbers stay those on the screen."""
     key, *rest = re.split(rf"[\s{_PAUSES}]+", line, maxsplit=1)

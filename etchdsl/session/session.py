@@ -15,7 +15,7 @@ from etchdsl.session.history import HUMAN, START, History, Mark
 from etchdsl.session.keep import Kept, add_example
 from etchdsl.session.menu import Menu
 from etchdsl.session.narration import Pass
-from etchdsl.session.reading import read
+from etchdsl.session.reading import names_an_answer, read
 from etchdsl.session.relevance import relevance
 from etchdsl.session.saves import SaveFile
 
@@ -141,23 +141,27 @@ class Session:
         self._changed()
 
     def take_line(self, line: str) -> None:
-        """Give the answers of a typed line in turn, while the same seat's turn lasts, or narrow the menu."""
-        seat, seen = self.viewer, self.asked()
+        """Give the answers of a typed line in turn, or narrow the menu."""
+        seat, seen, start = self.viewer, self.asked(), self.history.mark
         while line:
             menu = self.asked()
             choices, line = read(menu, line, seen)
             if choices[1:]:
                 self._menu = menu.narrowed(choices)
                 continue
-            before = self.history.mark
             self.answer(choices[0])
-            if line:
-                self.play_bots()
-                is_on = self.menu and self.viewer == seat and not self.history.fault
-                if not is_on or narration.others_acted(self.history, seat, before):
-                    if not self.history.discreet:  # the next person must not read it
-                        self.notices.append(f'Play went on before "{line}", so that was left out.')
-                    return
+            if line and not self._may_go_on(seat, start, line):
+                if not self.history.discreet:  # the next person must not read it
+                    self.notices.append(f'Play went on before "{line}", so that was left out.')
+                return
+
+    def _may_go_on(self, seat: int, since: Mark, line: str) -> bool:
+        """A line ends with the seat's turn. Once something new is seen, a number could mean anything."""
+        self.play_bots()
+        history, menu = self.history, self.menu
+        if not menu or self.viewer != seat or history.fault or narration.others_acted(history, seat, since):
+            return False
+        return not history.has_learnt([seat], since) or names_an_answer(menu, line)
 
     @property
     def is_in_a_play(self) -> bool:
