@@ -63,7 +63,7 @@ def joined(separator: str, pieces: Iterable[str]) -> Phrase:
 
 
 def merged(versions: Sequence[Phrase]) -> Phrase:
-    """One text for several fillings of it, such as "Attack 3 to 9: loss or victory"."""
+    """One text for several fillings of it, such as "Attack 3–9: loss or victory"."""
     first, *others = distinct = list(dict.fromkeys(versions))
     if any(len(other.spans) != len(first.spans) for other in others):  # it holds a list
         return _either(distinct)
@@ -76,7 +76,7 @@ def _merged_span(spans: Sequence[Span]) -> Phrase:
     distinct = list({span.text: span for span in spans}.values())
     if distinct[1:] and all(span.kind == "number" and _NUMBER.fullmatch(span.text) for span in distinct):
         numbers = [int(span.text) for span in distinct]
-        return phrase(Span(f"{min(numbers)} to {max(numbers)}", "number"))
+        return phrase(Span(f"{min(numbers)}{' to ' if min(numbers) < 0 else '–'}{max(numbers)}", "number"))
     return _either([phrase(span) for span in distinct])
 
 

@@ -13,10 +13,12 @@ from etchdsl.game import State
 from etchdsl.game.parts import Choice
 from etchdsl.game.phrases import Phrase, Span
 from etchdsl.session.folding import folded
+from etchdsl.session.short_names import in_short
 from etchdsl.session.terms import NUMBER, Terms
 
 _CLOSING_NUMBER = re.compile(r"(\D+ )(0|[1-9]\d{0,5})")
 _MOST_WHOLE = 24  # a longer menu is offered part by part
+_MOST_SPELT_OUT = 12
 _FEW = 3  # so many answers of one kind are listed all the same
 _COMMA, _GAP = Span(", ", "thing"), Span("…", "hidden")
 
@@ -48,6 +50,7 @@ class Menu:
         self.view = state.view(self.question.seat)
         self.shown, self._entries = folded(state, self.view)
         self.wider: Menu | None = None  # that this one was narrowed from
+        self._is_wide = sum(len(choice.parts) for choice in self.question.choices) > _MOST_SPELT_OUT
         self._offer(self.question.choices)
 
     def _offer(self, choices: list[Choice]) -> None:
@@ -55,6 +58,8 @@ class Menu:
         entries = list({entry.key: entry for entry in map(self.entry, choices)}.values())
         self.shown = self.shown._replace(choices=entries)
         items = _by_parts(entries) if len(entries) > _MOST_WHOLE else entries
+        if len(items) == 1 < len(entries):  # it would lead back to this very menu
+            items = entries
         self.items: dict[str, Choice | Group] = dict(zip(_keys(items), items, strict=True))
         self.keys = {key: item for key, item in self.items.items() if isinstance(item, Choice)}
 
@@ -68,10 +73,6 @@ class Menu:
     @property
     def whole(self) -> "Menu":
         return self.wider.whole if self.wider else self
-
-    @property
-    def is_narrowed(self) -> bool:
-        return self.wider is not None
 
     @property
     def has_numbers(self) -> bool:
@@ -89,6 +90,10 @@ class Menu:
     def key(self, choice: Choice) -> str:
         """Empty for an answer that is not listed by itself."""
         return next((key for key, each in self.keys.items() if each.key == self.entry(choice).key), "")
+
+    def label(self, item: Choice | Group) -> Phrase:
+        """As it is listed: where answers hold many cards between them, those go by their short names."""
+        return in_short(self.state.game, item.label) if self._is_wide else item.label
 
     def keyed(self, key: str) -> list[Choice]:
         item = self.items.get(key)
@@ -110,7 +115,7 @@ class Menu:
             keys = f"one from {others[0]} to {last}"
         else:
             keys = "what stands before an answer"
-        return f"Type {keys}, or help."
+        return f"Type {keys}, or {'back' if self.wider else 'help'}."
 
 
 def _by_parts(entries: list[Choice]) -> list[Choice | Group]:
@@ -129,8 +134,12 @@ def _by_parts(entries: list[Choice]) -> list[Choice | Group]:
             if not others:
                 items[entry.key] = entry
         for part, choices in groups.items():
-            label = _with_gaps(choices, settled + Counter([part]))
-            items[label if choices[1:] else choices[0].key] = Group(label, choices) if choices[1:] else choices[0]
+            if choices[1:]:  # groups that read alike become one
+                label = _with_gaps(choices, settled + Counter([part]))
+                alike = items.get((label,))
+                items[label,] = Group(label, alike.choices + choices if isinstance(alike, Group) else choices)
+            else:
+                items[choices[0].key] = choices[0]
     return list(items.values())
 
 
@@ -147,6 +156,8 @@ def _with_gaps(choices: list[Choice], named: Counter[str]) -> Phrase:
                 named[span.text] -= 1
         is_open = len(kept) < len(things) or (is_filled and len(things) > 1)
         spans += [each for span in kept + [_GAP] * is_open for each in (_COMMA, span)][1:] if is_filled else kept
+    while _GAP in spans and spans[-1].kind == "words":
+        spans.pop()
     return Phrase(spans)
 
 

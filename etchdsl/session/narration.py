@@ -29,9 +29,8 @@ class Verdict(NamedTuple):
 
 def news(history: History, seat: int, since: Mark) -> list[Phrase]:
     """The rules' narration, and what the seat saw that it leaves out."""
-    recent = _recent(history, since)
-    earlier = history.texts(seat, since, recent)
-    return earlier + _news(history, history.moments(recent), seat, recent == START)
+    first = recent(history, since)
+    return history.texts(seat, since, first) + _news(history, history.moments(first), seat, first == START)
 
 
 def _news(history: History, moments: list[Moment], seat: int, from_start: bool) -> list[Phrase]:
@@ -75,7 +74,7 @@ def _with_texts(account: Account, stop: int, start: int, every_choice: bool = Fa
 
 def others_acted(history: History, seat: int, since: Mark) -> bool:
     """As far as the seat can tell: that a bot was asked at all can give its hand away."""
-    for cells, event, _, told, _ in history.moments(_recent(history, since)):
+    for cells, event, _, told, _ in history.moments(recent(history, since)):
         if event and cells[SEAT.start] + 1 != seat:
             is_open = event.kind == "began" and not event.is_dark_for(seat)
             if is_open or event.text(seat) or (told and told[seat]):
@@ -86,7 +85,7 @@ def others_acted(history: History, seat: int, since: Mark) -> bool:
 def private_news(history: History, seat: int, since: Mark) -> list[Phrase]:
     """What the seat has learnt that an onlooker has not."""
     told = [e.text(seat) for e in history.events(since) if e.text(seat) not in ("", e.text(0))]
-    moments = history.moments(_recent(history, since))
+    moments = history.moments(recent(history, since))
     seen = confidences(Account(history.game, moments, seat), Account(history.game, moments, 0))
     return [*map(phrase, seen), *told]
 
@@ -95,7 +94,7 @@ def missed(history: History, seat: int, since: Mark, until: Mark) -> list[Phrase
     """What only this seat was told between two marks, unless it is of cards that it still sees."""
 
     def told(reader: int, mark: Mark) -> list[str]:
-        moments = history.moments(_recent(history, mark))
+        moments = history.moments(recent(history, mark))
         return _with_texts(Account(history.game, moments, reader), len(moments), len(moments))
 
     if since >= until:
@@ -114,20 +113,21 @@ def passes(history: History, since: Mark, coming: int) -> list[Pass]:
 
     The others must not be able to tell the two kinds of pass apart.
     """
-    recent, secret = _recent(history, since), history.game.plan.layout.secret.start
-    moments = history.moments(recent)
+    first, secret = recent(history, since), history.game.plan.layout.secret.start
+    moments = history.moments(first)
     acting = [moment.cells[SEAT.start] + 1 if moment.cells[secret] else 0 for moment in moments]
     turns = [at for at in range(1, len(acting)) if acting[at] != acting[at - 1]]
     stops = [(acting[at], at) for at in turns[:-1] if acting[at] in history.people]
     found, start = [], 0
     for seat, stop in [*stops, (coming, len(moments) - 1)]:
         stretch = [Moment(moments[start].cells), *moments[start + 1 : stop + 1]]
-        found.append(Pass(seat, _news(history, stretch, 0, recent == START and not start)))
+        found.append(Pass(seat, _news(history, stretch, 0, first == START and not start)))
         start = stop
     return found
 
 
-def _recent(history: History, since: Mark) -> Mark:
+def recent(history: History, since: Mark) -> Mark:
+    """As far back towards a mark as play is retraced."""
     return min(max(since, Mark(len(history.steps) - _MOST_RETRACED)), history.mark)
 
 

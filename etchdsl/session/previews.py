@@ -1,4 +1,4 @@
-"""Say where each entry of a menu would lead, leaving out what they all share."""
+"""Say where each entry of a menu would lead, leaving out what none of them changes."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,7 +10,6 @@ from etchdsl.session.menu import Menu
 
 _Texts = list[list[Phrase]]  # for each entry, the pieces of its preview
 _EFFORT = 5_000_000  # the cells of all the positions that are tried for one menu
-_FEW = 3
 _FEWEST_CELLS = 1250  # a smaller position is no quicker to play on
 
 
@@ -30,41 +29,40 @@ def compared(menu: Menu) -> Previews:
     ahead = _EFFORT // max(len(state.cells), _FEWEST_CELLS) // len(keys)
     previews = [state.preview(entry, ahead) for entry in keys.values()]
     cards = {key: each.card for key, each in zip(keys, previews, strict=True) if each.card}
-    present = [f"{label}: {text}" if label else text for label, text in menu.view.shown if isinstance(text, str)]
-    unfinished = {line for each in previews if each.caveat for line in present if line not in each.shown}
-    idle = [not unfinished and not each.gone and all(line in present for line in each.shown) for each in previews]
-    wordings = _wordings(previews)
-    if not any(wordings[0]):
+    present = [joined(": ", [label, text]) for label, text in menu.view.shown if isinstance(text, Phrase)]
+    unfinished = {str(line) for each in previews if each.caveat for line in present if line not in each.shown}
+    if len({(*each.shown, "", *each.gone) for each in previews}) == 1:
         common = [line for line in previews[0].shown if line not in present]
-        is_whole = len(keys) == len(menu.items) > 1  # or some answers were not previewed
         common[:1] = [_with_caveat(previews[0], line) for line in common[:1]]
+        is_whole = len(keys) == len(menu.items) > 1  # or some answers were not previewed
         return Previews([], common if is_whole else [], cards, unfinished)
-    if 2 * sum(idle) > len(idle) > _FEW:  # as in a market, where one card of many changes a text
-        wordings = [
-            [Phrase() if is_idle else words for words, is_idle in zip(each, idle, strict=True)] for each in wordings
-        ]
-    distinct = len(set(wordings[0]))  # a shorter wording must tell as many apart
-    worded = [
-        {key: _with_caveat(preview, words) for key, preview, words in zip(keys, previews, each, strict=True)}
-        for each in wordings
-        if len(set(each)) == distinct
+    # As in a market, where one card of many changes a text.
+    idle = [not unfinished and not each.gone and set(each.shown) <= set(present) for each in previews]
+    is_mostly_idle = 2 * sum(idle) > len(idle)
+    wordings = [
+        {
+            key: Phrase() if is_idle and is_mostly_idle else _with_caveat(preview, words)
+            for key, preview, words, is_idle in zip(keys, previews, wording, idle, strict=True)
+        }
+        for wording in _wordings(previews, present)
     ]
-    return Previews(worded, [], cards, unfinished)
+    return Previews(wordings, [], cards, unfinished)
 
 
 def _with_caveat(preview: Preview, words: Phrase) -> Phrase:
     return joined(" ", [preview.caveat, words]) if words else words
 
 
-def _wordings(previews: Sequence[Preview]) -> list[list[Phrase]]:
-    """The texts that differ, the clauses that differ, their gist, and a word of each.
+def _wordings(previews: Sequence[Preview], present: list[Phrase]) -> list[list[Phrase]]:
+    """The texts that tell something, the clauses that do, their gist, and a word of each.
 
     A text that only some answers remove is told of there, and not by those that leave it.
     """
-    removed = _differing([preview.gone for preview in previews])
+    removed = _telling([preview.gone for preview in previews], present)
     at_stake = {line for lines in removed for line in lines}
-    texts = _differing([[line for line in each.shown if line not in at_stake] for each in previews])
-    parts = _differing([[part for line in lines for part in clauses(line)] for lines in texts])
+    texts = _telling([[line for line in each.shown if line not in at_stake] for each in previews], present)
+    as_clauses = [[part for line in lines for part in clauses(line)] for lines in (present, *texts)]
+    parts = _telling(as_clauses[1:], as_clauses[0])
     gist = _without_common_tails(parts)
     curt = [list(map(_curt, each)) for each in gist]
     notes = [[phrase('no longer "', without_full_stop(line), '"') for line in each] for each in removed]
@@ -73,11 +71,13 @@ def _wordings(previews: Sequence[Preview]) -> list[list[Phrase]]:
         pairs = zip(form, notes, strict=True)
         return [joined("; ", [joined(separator, pieces), *note]) for pieces, note in pairs]
 
-    return [worded("; ", texts), worded(", ", parts), worded(", ", gist), worded(", ", curt)]
+    wordings = [worded("; ", texts), worded(", ", parts), worded(", ", gist), worded(", ", curt)]
+    return [each for each in wordings if len(set(each)) == len(set(wordings[0]))]  # they must tell as many apart
 
 
-def _differing(texts: _Texts) -> _Texts:
-    common = set.intersection(*map(set, texts))
+def _telling(texts: _Texts, present: list[Phrase]) -> _Texts:
+    """Without what all share with the table as it stands."""
+    common = set(present).intersection(*texts)
     return [[piece for piece in each if piece not in common] for each in texts]
 
 

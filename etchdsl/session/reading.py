@@ -1,6 +1,7 @@
 """Read a typed line: which answer its first words mean, and what is left for the next question."""
 
 import re
+from collections import defaultdict
 from typing import NamedTuple
 
 from etchdsl.diagnostics import UsageFault
@@ -17,6 +18,9 @@ _PAUSES = ",;"
 class Reading(NamedTuple):
     choices: list[Choice]  # one, or those to which the menu narrows
     rest: str
+
+
+_Found = tuple[int, list[Choice]]  # how many of a line's words, and what they mean
 
 
 class _Run(NamedTuple):
@@ -62,33 +66,60 @@ class _Line:
         self.words = [mark[0].casefold() for mark in self.marks]
 
     def reading(self) -> Reading:
-        menu, words = self.menu, self.words
-        if not words:
+        words = self.words
+        run = self._longest(self.menu.terms, self.menu.choices)
+        found = self._by_key(run) or self._by_label(run) or self._by_words(run)
+        if found is None:
             return self._by_any_letters()
-        run = self._longest(menu.terms, menu.choices)
-        length, found = run.length, _best(menu.choices, run)
-        # In "2 red", the number is more likely a part of the answer than the place of another.
-        is_worded = _have_parts(found) and not all(map(NUMBER.fullmatch, words[:length]))
-        if (keyed := menu.keyed(words[0])) and not (length > 1 and is_worded):
-            length, found = 1, keyed
-        elif labelled := self._whole_label(length):
-            length, found = labelled
-            self._check_others(length, 0)
-        else:
-            self._check_others(length, min((fit.cut_short for fit in run.fits.values()), default=0))
-            if not found or (length == 1 and NUMBER.fullmatch(words[0]) and not menu.is_narrowed):
-                return self._by_any_letters()
-            if not _have_parts(found) and len({unnumbered(each.label) for each in found}) > 1:
-                found = matches(found, self._text(length)) or found
-            if length < len(words) and not self._pauses(length):
-                self._check_end(found, length, run)
-        if found[1:] and not _have_parts(found):
-            found = [_only(menu, found)]
-        if length < len(words) and not self._pauses(length):
-            is_open = bool(found[1:])
-            if (found[0].parts and not is_open) or not is_in_the_game(self.game, words[length]):
+        length, choices = found
+        if choices[1:] and not _have_parts(choices):
+            choices = [_only(self.menu, choices)]
+        if self._runs_on(length):
+            may_be_a_part = choices[0].parts and not choices[1:]
+            if may_be_a_part or not is_in_the_game(self.game, words[length]):
                 raise self._unclear(length)
-        return Reading(found, self.line[self.marks[length].start() :] if length < len(words) else "")
+        return Reading(choices, self.line[self.marks[length].start() :] if words[length:] else "")
+
+    def _by_key(self, run: _Run) -> _Found | None:
+        """The 2 of "2 red" may be a part of one answer, rather than the place of another."""
+        keyed = self.menu.keyed(self.words[0]) if self.words else []
+        if not keyed or not self._runs_on(1):
+            return (1, keyed) if keyed else None
+        if run.length < 2:
+            self._check_others(1, cut_short=0)
+            if not keyed[1:] and _have_parts(self.menu.choices):
+                raise self._unclear(1)
+            return 1, keyed
+        if _have_parts(_best(self.menu.choices, run)) and not all(map(NUMBER.fullmatch, self.words[: run.length])):
+            return None
+        raise UsageFault(f'"{self._text(run.length)}" could be one answer or two. Add a word, or a comma.')
+
+    def _by_label(self, run: _Run) -> _Found | None:
+        """The longest that the line starts with, as Tab writes it."""
+        labels: dict[int, list[Choice]] = defaultdict(list)
+        for choice in self.menu.choices:
+            words = WORD.findall(choice.label.casefold())
+            if len(words) >= max(1, run.length) and words == self.words[: len(words)] and not choice.parts:
+                labels[len(words)].append(choice)
+        if not labels:
+            return None
+        self._check_others(max(labels), cut_short=0)
+        return max(labels), labels[max(labels)]
+
+    def _by_words(self, run: _Run) -> _Found | None:
+        length, found = run.length, _best(self.menu.choices, run)
+        self._check_others(length, min((fit.cut_short for fit in run.fits.values()), default=0))
+        if not found or (length == 1 and NUMBER.fullmatch(self.words[0]) and not self.menu.wider):
+            return None
+        if not _have_parts(found) and len({unnumbered(each.label) for each in found}) > 1:
+            found = matches(found, self._text(length)) or found
+        if self._runs_on(length):
+            # In "play wolf" and "bid 3", the second word is not meant for the next question.
+            has_number = any(map(NUMBER.fullmatch, WORD.findall(found[0].label)))
+            lacks = found[0].subject or (has_number and NUMBER.fullmatch(self.words[length]))
+            if (lacks and not any(fit.named for fit in run.fits.values())) or _have_parts(found):
+                raise self._unclear(length)
+        return length, found
 
     def _text(self, length: int) -> str:
         return self.line[: self.marks[length - 1].end()]
@@ -98,14 +129,9 @@ class _Line:
         gap = self.line[self.marks[length - 1].end() : self.marks[length].start()]
         return any(pause in gap for pause in _PAUSES)
 
-    def _whole_label(self, at_least: int) -> tuple[int, list[Choice]] | None:
-        """A label that the line starts with, as Tab writes it."""
-        for choice in sorted(self.menu.choices, key=lambda choice: -len(choice.label)):
-            words = WORD.findall(choice.label.casefold())
-            if len(words) >= max(1, at_least) and words == self.words[: len(words)]:
-                same = [each for each in self.menu.choices if WORD.findall(each.label.casefold()) == words]
-                return None if choice.parts else (len(words), same)
-        return None
+    def _runs_on(self, length: int) -> bool:
+        """Whether another word follows so many, with no comma between."""
+        return length < len(self.words) and not self._pauses(length)
 
     def _longest(self, labels: list[Terms], choices: list[Choice] | None = None) -> _Run:
         run, has_commas = _Run(0, dict.fromkeys(range(len(labels)), Fit(0, 0, ()))), False
@@ -148,14 +174,6 @@ class _Line:
                     raise UsageFault(f"{refusals[at].choice.label} is not allowed. {refusals[at].reason}")
                 if length:
                     raise _no_answer(self.menu, self._text(run.length))
-
-    def _check_end(self, found: list[Choice], length: int, run: _Run) -> None:
-        """In "play wolf" and "bid 3", the second word is not meant for the next question."""
-        named = any(fit.named for fit in run.fits.values())
-        has_number = any(map(NUMBER.fullmatch, WORD.findall(found[0].label)))
-        is_bare = not named and (found[0].subject or (has_number and NUMBER.fullmatch(self.words[length])))
-        if is_bare or (found[1:] and _have_parts(found)):
-            raise self._unclear(length)
 
     def _unclear(self, length: int) -> UsageFault:
         return UsageFault(f'"{self._text(length + 1)}" is not an answer here. If it is two, put a comma between them.')

@@ -13,6 +13,7 @@ from etchdsl.session.goals import Goal
 from etchdsl.session.hints import Hint, ranked
 from etchdsl.session.history import HUMAN, START, History, Mark
 from etchdsl.session.keep import Kept, add_example
+from etchdsl.session.memory import Memory
 from etchdsl.session.menu import Menu
 from etchdsl.session.narration import Pass
 from etchdsl.session.reading import names_an_answer, read
@@ -45,7 +46,7 @@ class Session:
         self.caught_up = False  # whether nothing has changed since `catch_up`
         self.unsaved = False  # whether the last save failed
         self._menu: Menu | None = None
-        self._last_viewer = 0
+        self._memory, self._last_viewer = Memory(), 0
         self._heard = max(history.stops(), default=START)
         self._heard_by: dict[int, Mark] = {}
         self._found: State | None = None  # where `auto` last found what it waited for
@@ -107,6 +108,10 @@ class Session:
         before_fault = history.fault.events if history.fault else []
         last_words = [words for event in before_fault if (words := event.text(seat))]
         return missed + narration.news(history, seat, since) + last_words
+
+    def showed(self) -> dict[int, list[str]]:
+        """By player, the cards that the viewer was shown and that may still be there."""
+        return self._memory.showed(self.history, self.viewer)
 
     def story(self) -> list[Phrase]:
         """All that the viewer has been told, from the start."""
@@ -274,7 +279,7 @@ class Session:
         if len(new.steps) < len(old.steps):
             kept = self.file.set_aside(old.game.title)
         effects = reload.effects(old, new, 0 if old.discreet else self.viewer)
-        self.history = new
+        self.history, self._memory = new, Memory()
         self.notices += edits or ["Nothing in the rules or the cards has changed."]
         if new.unfit and not new.fault:
             self.notices.append(reload.misfit(new, self.viewer))
@@ -290,6 +295,7 @@ class Session:
     def _changed(self) -> None:
         now = self.history.mark
         self._heard = min(self._heard, now)
+        self._memory.forget_after(now)
         self._heard_by = {seat: min(mark, now) for seat, mark in self._heard_by.items()}
         self._menu, self.caught_up = None, False
         self.save()

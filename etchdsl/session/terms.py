@@ -12,6 +12,7 @@ from etchdsl.session.short_names import NUMERALS, code_of
 
 WORD = re.compile(r"[#-]?\w+(?:[~'’-]\w+)*")
 NUMBER = re.compile(r"-?\d+")
+_ENDING = re.compile(r"['’]?\w+")
 
 
 class Fit(NamedTuple):
@@ -41,6 +42,9 @@ class Terms:
             for place, word in zip(places, words, strict=True):
                 spellings = {word, NUMERALS.get(word, word)} if span.kind == "card" else {word}
                 self._terms += [(each, _Term(at, frozenset([place]), each[-1].isdecimal())) for each in spellings]
+            following = label.spans[at + 1].text if label.spans[at + 1 :] else ""
+            if words and span.kind != "words" and (ending := _ENDING.match(following)):  # as in "{rank}s"
+                self._terms.append((words[-1] + ending[0].casefold(), _Term(at, frozenset(places[-1:]), True)))
             self._terms += [(alias, _Term(at, frozenset(places), True)) for alias in aliases]
 
     def fit(self, typed: Sequence[str]) -> Fit | None:

@@ -8,8 +8,9 @@ from rich.text import Text
 
 from etchdsl.cards.model import traits_on
 from etchdsl.cards.wording import words
-from etchdsl.game.parts import CardView, CounterView, GridView, Question, View, ZoneView
+from etchdsl.game.parts import CardView, CounterView, GridView, ZoneView
 from etchdsl.session.relevance import HELD, cards_on_show
+from etchdsl.session.session import Session
 from etchdsl.terminal import cards, grids, lettering, rings, rosters
 from etchdsl.terminal.fitting import Part, part_of
 from etchdsl.terminal.lettering import ACCENT, DOT, FRAME, MARK, QUIET, STRONG, Lines, headed, labelled, text
@@ -34,10 +35,11 @@ _MOST_DRAWN = 60  # a larger zone is only counted
 
 
 class Board:
-    """`seats` says who plays in each seat. `asked` is the question before the seat that looks."""
-
-    def __init__(self, painter: Painter, view: View, seats: Sequence[str], asked: Question | None, width: int) -> None:
-        self.painter, self.view, self.seats, self.width = painter, view, seats, width
+    def __init__(self, session: Session, width: int) -> None:
+        menu = session.menu
+        view, asked = (menu.view, menu.shown) if menu else (session.state.view(session.viewer), None)
+        self.painter, self.view, self.width = Painter(session.game), view, width
+        self.seats, self.showed = session.history.seats, session.showed()
         choices, picked, self.numbered = (asked.choices, asked.picked, asked.numbered) if asked else ([], [], {})
         offered = [choice.card.key for choice in choices if choice.card]
         offered += [part for choice in choices for part in choice.parts]
@@ -241,6 +243,8 @@ class Board:
             quiet = zone in stocks and owner is None and (zone.shape == "zone" or len(stocks) > 2)
             if not self._laid_out(zone) and (not quiet or self._glimpse(zone, naming and zone.shape == "zone")):
                 pieces.append(_size(zone) + self._glimpse(zone, naming))
+        if isinstance(owner, int) and self.showed.get(owner):
+            pieces.append(labelled("showed", ", ".join(self.showed[owner])))
         return pieces
 
     def _glimpse(self, zone: ZoneView, naming: bool) -> Text:
@@ -354,7 +358,7 @@ class Board:
         self.drawn += pictures
         prose = cards.prose_lines(pictures, width)
         listed = None if ordered and dense else cards.listed(heading, pictures, width) + prose
-        is_wordy = any(picture.prose or picture.traits for picture in pictures)
+        is_wordy = any(each.prose or each.traits for each in pictures) or any(s.sort == "prose" for _, s in slots)
         rows, clipped = (
             cards.spelt_out(heading, pictures, width, clip) if is_wordy else None for clip in (False, True)
         )

@@ -12,6 +12,7 @@ from etchdsl.terminal import lettering
 from etchdsl.terminal.lettering import DOT, MARK, QUIET, STRONG, TRAIT, Lines, flow, text, tinted, widest, wrap
 from etchdsl.terminal.pictures import Picture, stacked
 
+_WORDY = ("traits", "prose")
 _SLIMMEST = 15  # a framed card, unless all that is on it fits in less
 
 
@@ -208,12 +209,15 @@ def _slashed(heading: Text, pictures: Sequence[Picture]) -> tuple[Text, Lines] |
 
 def spelt_out(heading: Text, pictures: Sequence[Picture], width: int, clip: bool = False) -> Lines:
     """A row for each card, with few letters for its figures so that its abilities have room."""
-    plain = (picture._replace(slots=[s for s in picture.slots if s.sort != "traits"], marks=[]) for picture in pictures)
+    plain = (
+        picture._replace(slots=[s for s in picture.slots if s.sort not in _WORDY], marks=[]) for picture in pictures
+    )
     heading, figures = _slashed(heading, pictures) or (heading, [text(", ").join(pieces(each)) for each in plain])
     indent, lines = lettering.indent_of(heading) + 2, wrap(heading, width)
     starts = lettering.beside([[picture.title() for picture in pictures], figures], " ")
     for start, picture in zip(lettering.indented(starts, indent), pictures, strict=True):
-        row = text("  ").join(lettering.present(start, picture.marked(), *_trait_lists(picture), text(picture.prose)))
+        said = (text(slot.text, TRAIT if slot.traits else "") for slot in picture.slots if slot.sort in _WORDY)
+        row = text("  ").join(lettering.present(start, picture.marked(), *said, text(picture.prose)))
         row.rstrip()
         hang = start.cell_len + 2 if start.cell_len < width * 2 // 5 else indent + 2
         lines += [lettering.clipped(row, width)] if clip else lettering.wrap_under(row, width, hang)

@@ -6,7 +6,6 @@ from etchdsl.game.parts import Choice
 from etchdsl.session.hints import Hint
 from etchdsl.session.menu import Menu
 from etchdsl.session.previews import Previews
-from etchdsl.session.short_names import in_short
 from etchdsl.terminal import lettering, offers
 from etchdsl.terminal.board import Board
 from etchdsl.terminal.fitting import Part, part_of
@@ -32,7 +31,7 @@ def menu_part(menu: Menu, previews: Previews, board: Board, lead: str, default: 
         heading.append(text(" Type a square, such as ") + text(menu.items[squares[0]].label, ACCENT))
         keys = [key for key in keys if key not in squares]
     if default and not menu.key(default):
-        heading += wrap(text("› ", MARK) + tinted(in_short(menu.state.game, default.label)), width)
+        heading += wrap(text("› ", MARK) + tinted(menu.label(default)), width)
     if previews.common:
         result = text("Either way: " if len(keys) == 2 else "Whichever: ", QUIET)
         heading[-1:] = lettering.flow([heading[-1], result + text("; ".join(previews.common), PREVIEW)], width)
@@ -49,7 +48,7 @@ def menu_part(menu: Menu, previews: Previews, board: Board, lead: str, default: 
         for key, entry, words in zip(listed, entries, gist, strict=True)
     ]
     forms = offers.forms(rows, board, menu.question.refusals)
-    return part_of(*((loss, heading + lines + more) for loss, lines in [*forms, (84 if forms else 0, plain)]))
+    return part_of(*((loss, heading + lines + more) for loss, lines in [*forms, (86 if forms else 0, plain)]))
 
 
 def _squares(menu: Menu, board: Board) -> list[str]:
@@ -67,7 +66,7 @@ def _entries(menu: Menu, keys: list[str], marked: str) -> Lines:
     digits, entries = max(map(len, keys)), []
     for key in keys:
         entry, item = text("›" if key == marked else " ", MARK) + text(key.rjust(digits), ACCENT), menu.items[key]
-        label = item.label if isinstance(item, Choice) and not item.parts else in_short(menu.state.game, item.label)
+        label = menu.label(item)
         entries.append(entry if key == label else entry + " " + tinted(label))
     return entries
 
@@ -99,10 +98,7 @@ def hint_lines(menu: Menu, hints: list[Hint], width: int) -> Lines:
     if not hints:
         return [text("There is only this one answer.")]
     best = hints[:_MOST_HINTS]
-    labels = (in_short(menu.state.game, entry.label) if entry.parts else entry.label for entry, _ in best)
-    answers = [
-        text(f" {menu.key(hint.entry)} ", ACCENT) + tinted(label) for hint, label in zip(best, labels, strict=True)
-    ]
+    answers = [text(f" {menu.key(entry)} ", ACCENT) + tinted(menu.label(entry)) for entry, _ in best]
     standings = [text(hint.standing, MARK if hint is best[0] else QUIET) for hint in best]
     rows = [line for row in lettering.beside([answers, standings], "  ") for line in wrap(row, width)]
     return [text("Best first, from what you can know:"), *rows]

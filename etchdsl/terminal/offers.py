@@ -35,7 +35,8 @@ def _levels(rows: Sequence[Row], painter: Painter, width: int) -> Lines:
         _changes(painter, row.choice.card, row.then) if row.choice and row.choice.card and row.then else {}
         for row in rows
     ]
-    fields = list(dict.fromkeys(field for each in changes for field in each))
+    declared = dict.fromkeys(field for row in rows if row.then for field in row.then.printed)
+    fields = [field for field in declared if any(field in each for each in changes)]
     previews = [Text(), *(row.preview for row in rows)]
     for named in (words, cards.abbreviated):
         columns = [
@@ -61,11 +62,11 @@ def _changes(painter: Painter, now: CardView, then: CardView) -> dict[str, str]:
 def _change(before: Slot | None, after: Slot | None) -> str:
     """Such as "+2" where only one number differs, or else the new figure."""
     if not before or not after:
-        return after.text if after else "none" if before else ""
+        return f"→ {after.text}" if after else "→ none" if before else ""
     differing = [pair for pair in zip(before.tokens, after.tokens, strict=False) if pair[0] != pair[1]]
     if len(before.tokens) == len(after.tokens) and [(a.sort, b.sort) for a, b in differing] == [("number", "number")]:
         return f"{int(differing[0][1].text) - int(differing[0][0].text):+}"
-    return after.text if after.text != before.text else ""
+    return f"→ {after.text}" if after.text != before.text else ""
 
 
 def _faces(rows: Sequence[Row], board: Board, refusals: Sequence[Refusal]) -> list[tuple[int, Lines]]:
@@ -99,9 +100,9 @@ def _faces(rows: Sequence[Row], board: Board, refusals: Sequence[Refusal]) -> li
     return [
         (0, listed + not_now + legend),
         (19, packed + not_now + legend),
-        (45, packed + legend),
-        (79, clipped + legend),
-        (81, clipped),
+        (33, packed + legend),
+        (83, clipped + legend),
+        (84, clipped),
     ]
 
 

@@ -18,7 +18,7 @@ from etchdsl.terminal.lettering import ALARM, MARK, QUIET, STRONG, Lines, text, 
 if TYPE_CHECKING:
     from prompt_toolkit import PromptSession
 
-_DRAWING = str.maketrans("╭╮╰╯┬┴├┤┼─│·›‹×░↑→↓←♣♦♥♠…", "+++++++++-||><x#^>v<CDHS~")
+_DRAWING = str.maketrans("╭╮╰╯┬┴├┤┼─│·›‹×░↑→↓←♣♦♥♠…–", "+++++++++-||><x#^>v<CDHS~-")
 _NARROWEST, _WIDEST = 40, 120
 _LONGEST_ANSWER = 10_000
 

@@ -8,7 +8,7 @@ from etchdsl.diagnostics import Faults, UsageFault
 from etchdsl.game.parts import Choice
 from etchdsl.game.phrases import Phrase
 from etchdsl.session import previews, saves
-from etchdsl.session.history import Mark
+from etchdsl.session.history import START, Mark
 from etchdsl.session.narration import verdict
 from etchdsl.session.session import HandOver, Session
 from etchdsl.session.short_names import code_of
@@ -19,7 +19,6 @@ from etchdsl.terminal.fitting import Part, fitted, left_out, part_of
 from etchdsl.terminal.lettering import ACCENT, ALARM, MARK, QUIET, Lines, flow, text
 from etchdsl.terminal.menu import menu_part
 from etchdsl.terminal.narration import Narration
-from etchdsl.terminal.pictures import Painter
 from etchdsl.terminal.screen import Screen
 
 _PATIENCE = 100  # wrong answers in a row from a pipe
@@ -31,7 +30,7 @@ class Table:
         self._redraw = False  # though nothing has changed
         self._default: Choice | None = None  # what Enter answers
         self._more: Lines = []  # or else what it shows, that the table had no room for
-        self._news: list[tuple[Mark, Phrase]] = []  # on the screen, with when it was told
+        self._news: tuple[Mark, list[Phrase]] = START, []  # when it was told, and what is on the screen
         self._complaint: Lines = []
 
     def run(self) -> int:
@@ -87,7 +86,7 @@ class Table:
         if self._default:
             return f"Enter for {menu.key(self._default)}"
         tips = ["Enter shows what does not fit"] if self._more else []
-        if menu.is_narrowed or self.session.is_in_a_play:
+        if menu.wider or self.session.is_in_a_play:
             tips.append("the left arrow steps back")
         elif not menu.bot_answer and not history.tally(history.steps):
             spans = (span for choice in menu.choices for span in choice.label.spans)
@@ -178,17 +177,16 @@ class Table:
             screen.say("The game stands just before that choice. Mend the rules and reload, or undo.")
 
     def _current_news(self, fresh: list[Phrase], is_same_play: bool) -> list[Phrase]:
-        """On a screen that is drawn in place, news stays until the play that it bears on is made."""
+        """On a screen that is drawn in place, news stays through a play until there is more."""
         now = self.session.history.mark
-        kept = [each for each in self._news if each[0] <= now] if is_same_play and self.screen.interactive else []
-        self._news = kept + [(now, words) for words in fresh]
-        return [words for _, words in self._news]
+        if fresh or not (is_same_play and self.screen.interactive) or self._news[0] > now:
+            self._news = now, fresh
+        return self._news[1]
 
     def _parts(self) -> list[Part]:
         """Those of the board, and last the menu or the result."""
         session, menu, seat = self.session, self.session.menu, self.session.viewer
-        view, asked = (menu.view, menu.shown) if menu else (session.state.view(seat), None)
-        board = Board(Painter(session.game), view, session.history.seats, asked, self.screen.width)
+        board = Board(session, self.screen.width)
         if not menu:
             return [*board.parts(), part_of((0, self._result(seat) if session.state.result else []))]
         lead, compared = f"Player {seat}: " if len(session.history.watched) > 1 else "", previews.compared(menu)
