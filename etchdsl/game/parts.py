@@ -162,6 +162,7 @@ class Preview(NamedTuple):
     gone: list[Phrase]  # the `show` texts that would go, if no other would come in their place
     caveat: str = ""  # of a play that is not finished: "at best", "can reach" or "so far"
     card: CardView | None = None  # the answer's card, if it would then be at another level
+    cut_short: bool = False  # by something that the seat cannot foresee
 
 
 class Explanation(NamedTuple):

@@ -7,6 +7,7 @@ from etchdsl.game.compiled import CompiledGame
 from etchdsl.game.foresight import Foreseen, foresee
 from etchdsl.game.views import Viewer
 
+_LISTED = 16  # answers that take as long to list as one does to play
 _RETRACING = 0.1  # the effort of an answer that has been tried before
 _CLOSE_TRIES = 60  # a climb starts afresh after so many changes that gain nothing
 
@@ -16,6 +17,7 @@ class Step:
 
     def __init__(self, game: CompiledGame, seat: int, foreseen: Foreseen) -> None:
         self.game, self.seat, self.foreseen = game, seat, foreseen
+        self.toll = 1 + len(foreseen.answers) // _LISTED  # the effort of one answer, which lists the menu again
         self._next: dict[int, Step] = {}
 
     @cached_property
@@ -39,7 +41,7 @@ class Step:
         """None if they take more than so many answers to find."""
         found, steps = [], [self]
         while steps:
-            effort -= sum(len(step.answers(aiming)) for step in steps)
+            effort -= sum(len(step.answers(aiming)) * step.toll for step in steps)
             if effort < 0:
                 return None
             found += [step for step in steps if not step.answers(aiming)]
@@ -58,7 +60,7 @@ class Step:
                 # An answer that was taken for an earlier step gives way to the one that stood there.
                 kept = [each for each in play[at : at + 1] + play[changed : changed + 1] if each in answers]
                 tried.append(kept[0] if kept and at != changed else dice.choice(answers))
-                effort -= _RETRACING if tried[-1] in step._next else 1
+                effort -= _RETRACING if tried[-1] in step._next else step.toll
                 step = step.after(tried[-1])
             tries += 1
             if step.merit is not None and not step.answers(aiming=True):

@@ -10,6 +10,7 @@ from etchdsl.session.menu import Menu
 
 _Texts = list[list[Phrase]]  # for each entry, the pieces of its preview
 _EFFORT = 5_000_000  # the cells of all the positions that are tried for one menu
+_MOST_LISTED = 10_000  # each preview lists the whole menu again
 _FEWEST_CELLS = 1250  # a smaller position is no quicker to play on
 
 
@@ -24,7 +25,8 @@ class Previews(NamedTuple):
 
 def compared(menu: Menu) -> Previews:
     state, keys = menu.state, menu.keys
-    if len(menu.whole.items) == 1 or not 0 < len(keys) <= MOST_PREVIEWED:
+    is_too_wide = len(keys) > MOST_PREVIEWED or len(keys) * len(state.choices) > _MOST_LISTED
+    if len(menu.whole.items) == 1 or not keys or is_too_wide:
         return Previews([], [], {}, set())
     ahead = _EFFORT // max(len(state.cells), _FEWEST_CELLS) // len(keys)
     previews = [state.preview(entry, ahead) for entry in keys.values()]
@@ -36,12 +38,12 @@ def compared(menu: Menu) -> Previews:
         common[:1] = [_with_caveat(previews[0], line) for line in common[:1]]
         is_whole = len(keys) == len(menu.items) > 1  # or some answers were not previewed
         return Previews([], common if is_whole else [], cards, unfinished)
-    # As in a market, where one card of many changes a text.
-    idle = [not unfinished and not each.gone and set(each.shown) <= set(present) for each in previews]
-    is_mostly_idle = 2 * sum(idle) > len(idle)
+    # A text as it stands is no result if a draw comes first, and no news if most answers leave it so.
+    idle = [not each.gone and set(each.shown) <= set(present) for each in previews]
+    is_mostly_idle = not unfinished and 2 * sum(idle) > len(idle)
     wordings = [
         {
-            key: Phrase() if is_idle and is_mostly_idle else _with_caveat(preview, words)
+            key: Phrase() if is_idle and (is_mostly_idle or preview.cut_short) else _with_caveat(preview, words)
             for key, preview, words, is_idle in zip(keys, previews, wording, idle, strict=True)
         }
         for wording in _wordings(previews, present)

@@ -157,8 +157,6 @@ class _Line:
     def _goes_on(self, run: _Run, longer: _Run) -> bool:
         """Whether the next word belongs to an answer that is already clear, rather than to the one after it."""
         word, (at, fit) = self.words[run.length], min(longer.fits.items(), key=lambda pair: pair[1])
-        if NUMBER.fullmatch(word):
-            return not run.fits[at].named or fit.named == run.fits[at].named or not self.words[run.length + 1 :]
         return len(word) >= _SURE or fit.cut_short == run.fits[at].cut_short or not self.words[run.length + 1 :]
 
     def _check_others(self, length: int, cut_short: int) -> None:
