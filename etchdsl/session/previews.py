@@ -38,12 +38,14 @@ def compared(menu: Menu) -> Previews:
         common[:1] = [_with_caveat(previews[0], line) for line in common[:1]]
         is_whole = len(keys) == len(menu.items) > 1  # or some answers were not previewed
         return Previews([], common if is_whole else [], cards, unfinished)
-    # A text as it stands is no result if a draw comes first, and no news if most answers leave it so.
+    # A text as it stands is no rival to a best end if a draw comes first, and no news if most answers leave it so.
     idle = [not each.gone and set(each.shown) <= set(present) for each in previews]
     is_mostly_idle = not unfinished and 2 * sum(idle) > len(idle)
     wordings = [
         {
-            key: Phrase() if is_idle and (is_mostly_idle or preview.cut_short) else _with_caveat(preview, words)
+            key: Phrase()
+            if is_idle and (is_mostly_idle or (unfinished and preview.cut_short))
+            else _with_caveat(preview, words)
             for key, preview, words, is_idle in zip(keys, previews, wording, idle, strict=True)
         }
         for wording in _wordings(previews, present)
