@@ -126,7 +126,7 @@ class Runner:
         self.game, self.channels = game, job.channels | needed.value
         self.program = extendable(game.program)
         self.searches = self.program.scratch(len(Searches._fields))
-        self.kernel = BatchKernel(self.program, choosers(self.program, game, job.bots, job.engine, self.searches))
+        self.kernel = BatchKernel(self.program, choosers(self.program, game, job.bots, self.searches))
         self.work = meter(self.program) if job.metered else self.program.scratch()
         self.backend = backend(self.program, job.engine, ["batch"], self.channels, job.effort)
         self._fault = cache(partial(fault_at, game))

@@ -4,23 +4,18 @@ The rules may say, but seldom do. Where they keep a score and also declare winne
 games show how the two go together.
 """
 
+from collections import Counter, defaultdict
 from enum import Enum, auto
-from functools import partial
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from etchdsl.bots.batch_kernel import BatchKernel, extendable
+from etchdsl.bots.samples import Sample, random_games
+from etchdsl.compiler.tables import MASK_BITS
 from etchdsl.game.compiled import CompiledGame
 from etchdsl.language import checked
 from etchdsl.language.walk import walk, walk_rules
-from etchdsl.machine.backend import Effort
-from etchdsl.machine.engines import backend
-from etchdsl.machine.instructions import CHANNELS
-from etchdsl.machine.program import PLAYERS
 
-_GAMES = 60
-_MOST_FAULTS = 2  # a game that runs away takes as long as thousands that end
 _ODD_SHARE = 0.1  # of the games, in which a stake may disagree with the win, as a side pot can
+_FLUKE = 0.001  # the chance that an answer as good as the others never won
 
 
 class Goal(Enum):
@@ -29,70 +24,74 @@ class Goal(Enum):
     LEAD = auto()  # the best score wins, and the lead tells more than who came first
 
 
-class Ended(NamedTuple):
-    """The scores of one game."""
-
-    winners: list[int]
-    others: list[int]
-
-
+_samples: "WeakKeyDictionary[CompiledGame, list[Sample]]" = WeakKeyDictionary()
 _goals: "WeakKeyDictionary[CompiledGame, Goal]" = WeakKeyDictionary()
 
 
-def goal_of(game: CompiledGame, engine: str = "native") -> Goal:
+def goal_of(game: CompiledGame) -> Goal:
     if game not in _goals:
-        _goals[game] = _goal(game, engine)
+        _goals[game] = _goal(game)
     return _goals[game]
 
 
-def _goal(game: CompiledGame, engine: str) -> Goal:
+def _sampled(game: CompiledGame) -> list[Sample]:
+    if game not in _samples:
+        _samples[game] = random_games(game)
+    return _samples[game]
+
+
+def _declares_winners(rules: checked.Rules) -> bool:
+    return any(isinstance(part, checked.Ending) for part in walk_rules(rules))
+
+
+def _goal(game: CompiledGame) -> Goal:
     rules, score = game.rules, game.rules.values.get("score")
     has_rivals = rules.seats[-1] > 1 and not rules.together
     if rules.goal:
         return Goal.SCORE if rules.goal == "score" else Goal.WIN
     if rules.aim or not score or score.parameters:
         return Goal.WIN
-    if not any(isinstance(part, checked.Ending) for part in walk_rules(rules)):
-        return Goal.LEAD if has_rivals else Goal.SCORE
+    if not has_rivals and not _declares_winners(rules):
+        return Goal.SCORE
     turns_on_the_win = any(isinstance(part, checked.Apply) and part.operator == "won" for part in walk(score.formula))
     if not has_rivals and not turns_on_the_win:
         return Goal.WIN
-    games = _random_games(game, engine)
-    if is_a_stake(games, turns_on_the_win):
+    if _declares_winners(rules) and is_a_stake(_sampled(game), turns_on_the_win):
         return Goal.SCORE
-    return Goal.LEAD if rules.best and has_rivals and not any(map(_is_upset, games)) else Goal.WIN
+    has_upsets = _declares_winners(rules) and any(map(_is_upset, _sampled(game)))
+    return Goal.LEAD if rules.best and has_rivals and not has_upsets else Goal.WIN
 
 
-def is_a_stake(games: list[Ended], turns_on_the_win: bool) -> bool:
+def is_a_stake(games: list[Sample], turns_on_the_win: bool) -> bool:
     """Losers pay, some more than others: either to the winners, or because they lost."""
-    losses = {score for game in games if game.winners or len(game.others) == 1 for score in game.others}
+    losses = {score for game in games if game.winners or len(game.others) == 1 for score in game.others.values()}
     if len(losses) < 2 or sum(map(_is_upset, games)) > _ODD_SHARE * len(games):
         return False
-    changes_hands = len({sum(game.winners) + sum(game.others) for game in games}) == 1
+    changes_hands = len({sum(game.winners.values()) + sum(game.others.values()) for game in games}) == 1
     return changes_hands or (turns_on_the_win and max(losses) <= 0)
 
 
-def _is_upset(game: Ended) -> bool:
-    return bool(game.winners and game.others) and max(game.others) > max(game.winners)
+def _is_upset(game: Sample) -> bool:
+    return bool(game.winners and game.others) and max(game.others.values()) > max(game.winners.values())
 
 
-def _random_games(game: CompiledGame, engine: str) -> list[Ended]:
-    """With the default options, and with signs such that a higher score is better."""
-    program, sign = extendable(game.program), -1 if game.program.lowest_wins else 1
-    kernel = BatchKernel(program, {})
-    machine = backend(program, engine, ["batch"], program.to_play, Effort.HASTY)
-    state, scratch = machine.memory(program.opening), machine.zeros(program.scratch_cells)
-    state[PLAYERS.start] = game.rules.seats[-1]
-    scratch[kernel.opening.start : kernel.opening.start + kernel.opening.size] = state[: kernel.opening.size]
-    scratch[CHANNELS.start] = program.to_play.value
-    play = partial(machine.call, "batch", state, scratch)
-    games: list[Ended] = []
-    for number in range(_GAMES):
-        if number - len(games) == _MOST_FAULTS:
-            break
-        if not play(0, number, 1):
-            games.append(ended := Ended([], []))
-            for seat, column in enumerate(kernel.scores):
-                side = ended.winners if scratch[kernel.winners.start] >> seat & 1 else ended.others
-                side.append(sign * scratch[column.start])
-    return games
+def ways_to_give_up(game: CompiledGame) -> dict[int, int]:
+    """By a choice's site, a bit for each branch after which its player never wins, such as a fold.
+
+    Only for bots that play for a score or a lead by playing on at random.
+    """
+    if goal_of(game) is Goal.WIN or game.rules.aim:
+        return {}
+    given: dict[int, Counter[int]] = defaultdict(Counter)
+    won: dict[int, Counter[int]] = defaultdict(Counter)
+    for sample in _sampled(game):
+        for site, branch, seat in set(sample.answers):
+            given[site][branch] += 1
+            won[site][branch] += seat in sample.winners
+    found: dict[int, int] = defaultdict(int)
+    for site, branches in given.items():
+        for branch, times in branches.items():
+            others_lost = 1 - won[site].total() / max(1, branches.total() - times)
+            if not won[site][branch] and others_lost**times < _FLUKE and branch < MASK_BITS:
+                found[site] |= 1 << branch
+    return found

@@ -8,7 +8,7 @@ from etchdsl import limits
 from etchdsl.bots.batch_kernel import driving_aside
 from etchdsl.bots.search.guesses import Guesses
 from etchdsl.bots.search.workspace import Workspace, below
-from etchdsl.compiler import Plan, sites
+from etchdsl.compiler import sites
 from etchdsl.diagnostics import Diagnostic, printable
 from etchdsl.game.compiled import CompiledGame
 from etchdsl.machine.builder import Builder
@@ -42,13 +42,10 @@ class LoopWatch:
     It needs the LATELY latest answers of all seats that do not play at random.
     """
 
-    def __init__(self, space: Workspace, plan: Plan, guesses: Guesses) -> None:
+    def __init__(self, space: Workspace, guesses: Guesses) -> None:
         self.space, self.guesses, program = space, guesses, space.program
         self.sites, self.answers, self._next = program.scratch(LATELY), program.scratch(LATELY), program.scratch()
         self._menu = program.scratch(MENU.size)
-        self._branches = program.constants(
-            [len(site.options) if isinstance(site, sites.Choice) else 1 for site in plan.sites]
-        )
         space.define("answer as lately", 0, self._answer_as_lately)
         space.define("commonest branch", 0, self._commonest_branch)
         space.define("watch", 1, self._watch)
@@ -93,7 +90,7 @@ class LoopWatch:
     def _commonest_branch(self, b: Builder) -> None:
         def branch(place: Operand) -> Operand:
             site = b.load(self.sites, place)
-            return site * _BRANCHES + b.load(self.answers, place) % b.load(self._branches, site)
+            return site * _BRANCHES + b.load(self.answers, place) % b.load(self.space.branches, site)
 
         best = b.variable(0)  # how often, and then the branch that stands first in the rules
         with b.count(0, LATELY) as (place, _):

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from etchdsl.bots.batch_kernel import extendable, signed
-from etchdsl.bots.goals import goal_of
 from etchdsl.bots.loops import LATELY, WATCH, LoopWatch, fault_at
 from etchdsl.bots.search.kernel import APPRAISE, DECIDE, SearchKernel
 from etchdsl.bots.search.race import MOST_GUESSES
@@ -41,12 +40,12 @@ class Decision(NamedTuple):
     stumped: bool = False
 
 
-def choosers(program: Program, game: CompiledGame, bots: Sequence[str], engine: str, counts: Region) -> dict[int, str]:
+def choosers(program: Program, game: CompiledGame, bots: Sequence[str], counts: Region) -> dict[int, str]:
     """Add to a program what a batch needs for these bots, one a seat. `counts` gathers their Searches."""
     if set(bots) == {"random"}:
         return {}
-    kernel = SearchKernel(program, game.plan, goal_of(game, engine))
-    space, watch = kernel.space, LoopWatch(kernel.space, game.plan, kernel.guesses)
+    kernel = SearchKernel(program, game)
+    space, watch = kernel.space, LoopWatch(kernel.space, kernel.guesses)
     for bot in (bot for bot in kernel.bots if bot in bots):
         with space.function(f"bot {bot}", 1) as b:
             (asked,) = b.parameters
@@ -73,8 +72,8 @@ def searcher(game: CompiledGame) -> "Searcher":
 class Searcher:
     def __init__(self, game: CompiledGame, engine: str = "native", effort: Effort = Effort.PLAIN) -> None:
         program = extendable(game.program)
-        self._kernel = SearchKernel(program, game.plan, goal_of(game, engine))
-        self._watch = LoopWatch(self._kernel.space, game.plan, self._kernel.guesses)
+        self._kernel = SearchKernel(program, game)
+        self._watch = LoopWatch(self._kernel.space, self._kernel.guesses)
         self._keeps_diary = bool(program.to_guess & Channel.DIARY)
         entries = [DECIDE, APPRAISE, WATCH, *(past.ENTRIES if self._keeps_diary else [])]
         self._backend = backend(program, engine, entries, program.to_guess if self._keeps_diary else 0, effort)

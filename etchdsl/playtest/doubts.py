@@ -6,7 +6,7 @@ from functools import partial
 from statistics import fmean, pvariance
 from typing import NamedTuple
 
-from etchdsl.bots.batches import Batch, Job
+from etchdsl.bots.batches import Batch
 from etchdsl.bots.goals import Goal, goal_of
 from etchdsl.bots.searcher import Searches
 from etchdsl.diagnostics import counted
@@ -81,7 +81,7 @@ def _trial(workers: Workers, game: Game, run: Totals, bot: str) -> str:
                 for more in workers.play(job, deals - played, partial(_results, seat), played, advance):
                     results += more
             played = deals
-            gain = _gain(game, run.job, own, random) if own and random else math.inf  # faults are told elsewhere
+            gain = _gain(game, own, random) if own and random else math.inf  # faults are told elsewhere
             if gain - 2 * math.sqrt(2 / deals) > LITTLE:  # by two standard errors
                 return ""
     if gain >= LITTLE:
@@ -96,7 +96,7 @@ def _results(seat: int, batch: Batch) -> list[Result]:
     return [Result(bool(winners >> seat & 1), bool(drawn), score) for winners, drawn, score in finished]
 
 
-def _gain(game: Game, job: Job, own: list[Result], random: list[Result]) -> float:
+def _gain(game: Game, own: list[Result], random: list[Result]) -> float:
     """In score, or in wins if that is more and the bots play to win."""
 
     def by(figure: Callable[[Result], float]) -> float:
@@ -105,7 +105,7 @@ def _gain(game: Game, job: Job, own: list[Result], random: list[Result]) -> floa
         return gap / max(spread, 1e-9)
 
     by_score = by(lambda result: -result.score if game.rules.best == "lowest" else result.score)
-    if goal_of(game, job.engine) is Goal.SCORE:
+    if goal_of(game) is Goal.SCORE:
         return by_score
     return max(by_score, by(lambda result: result.won + result.drawn / 2))
 

@@ -8,7 +8,8 @@ from bot_kit import games, rules_of
 import etchdsl
 from etchdsl import bots
 from etchdsl.bots.batches import RECORDS
-from etchdsl.bots.goals import Ended, is_a_stake
+from etchdsl.bots.goals import is_a_stake, ways_to_give_up
+from etchdsl.bots.samples import Sample
 from etchdsl.session.hints import ranked
 from etchdsl.session.menu import Menu
 
@@ -22,6 +23,8 @@ def test_in_kuhn_poker_the_lowest_card_folds_and_the_highest_calls():
         (card,) = next(zone.cards for zone in state.view(2).zones if (zone.name, zone.owner) == ("hand", 2))
         answers[card.id] = str(bots.choose(state, "quick", seed).label)
     assert (answers["jack"], answers["king"]) == ("Fold", "Call")
+    ((site, branches),) = ways_to_give_up(game).items()
+    assert (game.plan.sites[site].prompt, branches) == ("Call or fold?", 0b10)
 
 
 @pytest.mark.parametrize(
@@ -36,7 +39,8 @@ def test_in_kuhn_poker_the_lowest_card_folds_and_the_highest_calls():
     ],
 )
 def test_what_counts_as_a_stake(ended, turns_on_the_win, expected):
-    assert is_a_stake([Ended(*game) for game in ended], turns_on_the_win) == expected
+    samples = [Sample(dict(enumerate(winners)), dict(enumerate(others, 1))) for winners, others in ended]
+    assert is_a_stake(samples, turns_on_the_win) == expected
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ from bot_kit import rules_of
 
 from etchdsl.bots.batch_kernel import extendable
 from etchdsl.bots.catalog import BUDGETS
-from etchdsl.bots.goals import Goal
 from etchdsl.bots.outlooks import is_behind
 from etchdsl.bots.search.kernel import SearchKernel
 from etchdsl.bots.search.plans import MOST_PLANS
@@ -39,7 +38,7 @@ bots aim for 10 * gold
 class Bench:
     def __init__(self, game):
         self.game, program = game, extendable(game.program)
-        self.kernel = SearchKernel(program, game.plan, Goal.WIN)
+        self.kernel = SearchKernel(program, game)
         self.machine = backend(program, "interpreter", [])
         self.scratch = self.machine.zeros(program.scratch_cells)
         self.write(self.kernel.space.budget, BUDGETS["quick"])

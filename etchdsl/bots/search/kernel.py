@@ -4,7 +4,7 @@ from itertools import chain
 
 from etchdsl.bots.batch_kernel import driving_aside
 from etchdsl.bots.catalog import BUDGETS, DEFAULT, Budget
-from etchdsl.bots.goals import Goal
+from etchdsl.bots.goals import goal_of, ways_to_give_up
 from etchdsl.bots.search.candidates import Candidates
 from etchdsl.bots.search.guesses import FIRST, Guesses
 from etchdsl.bots.search.plans import Shortlist
@@ -12,7 +12,8 @@ from etchdsl.bots.search.race import Race
 from etchdsl.bots.search.rollouts import write_judge
 from etchdsl.bots.search.workspace import WIDE, Workspace
 from etchdsl.bots.search.worth import Worth
-from etchdsl.compiler import Plan, strategies
+from etchdsl.compiler import strategies
+from etchdsl.game.compiled import CompiledGame
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Operand
 from etchdsl.machine.program import CHOICES, MENU, MENU_SIZE, SEAT, STOP_AT_HORIZON, STRATEGY, Program
@@ -31,8 +32,9 @@ class SearchKernel:
     fault in the bots' hints or in a strategy ends the search, and leaves any position in the state.
     """
 
-    def __init__(self, program: Program, plan: Plan, goal: Goal) -> None:
-        self.space = space = Workspace(program, plan.layout.secret)
+    def __init__(self, program: Program, game: CompiledGame) -> None:
+        plan = game.plan
+        self.space = space = Workspace(program, plan)
         # By bot: who settles what is left open.
         rests = {bot: bot for bot in BUDGETS} | {
             name: each.rest or DEFAULT for name, each in plan.rules.strategies.items()
@@ -41,8 +43,8 @@ class SearchKernel:
         self._budgets = program.constants(list(chain(*(BUDGETS.get(bot, BUDGETS[DEFAULT]) for bot in rests.values()))))
         self._searches = program.constants([int(bot in BUDGETS) for bot in rests.values()])
         self._last = program.scratch(2)  # the seed and the count of choices in the latest search
-        Worth(space, plan, goal)
-        write_judge(space)
+        Worth(space, plan, goal_of(game))
+        write_judge(space, ways_to_give_up(game))
         self.guesses = Guesses(space)
         self.candidates = Candidates(space, self.guesses)
         self.plans = Shortlist(space)

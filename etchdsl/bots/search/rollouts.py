@@ -1,12 +1,15 @@
 """Judge the end of a plan, on one guess, by playing on from it."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from etchdsl.bots.search.trees import Tree
 from etchdsl.bots.search.workspace import LOWEST, STUCK, Workspace, below
+from etchdsl.compiler.tables import MASK_BITS
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import NOTHING, Operand, Reg
 from etchdsl.machine.program import (
+    ASKED,
     AUTO,
     BLIND,
     CHOICES,
@@ -24,32 +27,49 @@ from etchdsl.machine.program import (
 )
 
 _MOST_TURNS = 200  # in one rollout, in case no horizon comes
+_MOST_DRAWS = 8  # for an answer that does not give up. There may be none
 _AUTO_BITS = 2  # an answer that does not pause costs about a quarter of a step
 
 
-def write_judge(space: Workspace) -> None:
+def write_judge(space: Workspace, ways_to_give_up: Mapping[int, int]) -> None:
     """Adds `judge(seat, beyond)`, which gives a worth. MENU must be filled, and the position is used up."""
     if not space.program.has_aim:
-        space.define("judge", 2, partial(_play_out, space))
+        space.define("judge", 2, partial(_play_out, space, ways_to_give_up))
         return
     _write_greedy(space)
     space.define("roll out", 2, partial(_roll_out, space))
     space.define("judge", 2, partial(_recall, space))
 
 
-def _play_out(space: Workspace, b: Builder) -> None:
+def _play_out(space: Workspace, ways_to_give_up: Mapping[int, int], b: Builder) -> None:
     """With no aim to go by, everyone answers at random to the end of the game."""
     status = b.load(STATUS)
     b.store(CHOICES, 0, 0)
     with b.when(b.ne(status, STUCK)):
         b.store(DICE, 0, b.load(SEED))
-        for cell, value in ((AUTO, -1), (BLIND, 1), (STOP_AT_HORIZON, 0)):
+        for cell, value in ((AUTO, 0 if ways_to_give_up else -1), (BLIND, 1), (STOP_AT_HORIZON, 0)):
             b.store(cell, 0, value)
         space.call(b, "step", NOTHING)
+        if ways_to_give_up:
+            _play_on(space, ways_to_give_up, b)
+            space.spend(b, 0 - b.load(CHOICES))  # its answers are charged below, or a race would get few guesses
         for cell, value in ((AUTO, 0), (BLIND, 0), (STOP_AT_HORIZON, 1)):
             b.store(cell, 0, value)
         space.spend(b, b.load(CHOICES) >> _AUTO_BITS)
     b.give(space.call(b, "worth", b.parameters[0]))
+
+
+def _play_on(space: Workspace, ways_to_give_up: Mapping[int, int], b: Builder) -> None:
+    """But nobody gives up. Against players who fold at random, a raise would pay with any hand."""
+    by_site = space.program.constants([ways_to_give_up.get(site, 0) for site in range(space.branches.size)])
+    with b.loop() as loop:
+        b.jump_unless(b.eq(b.load(STATUS), Status.ASKING.value), loop.done)
+        site, answer, dice = b.load(ASKED), b.variable(), b.hash(b.load(SEED), b.load(CHOICES))
+        with b.count(0, _MOST_DRAWS) as (draw, draws):
+            answer.set(b.load(MENU, below(b.hash(dice, draw), b.load(MENU_SIZE))))
+            branch = b.min(answer % b.load(space.branches, site), MASK_BITS)
+            b.jump_unless(b.load(by_site, site) >> branch & 1, draws.done)
+        space.call(b, "step", answer)
 
 
 def _write_greedy(space: Workspace) -> None:

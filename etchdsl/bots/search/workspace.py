@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from etchdsl import limits
 from etchdsl.bots.catalog import Budget
+from etchdsl.compiler import Plan, sites
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import FAULTED, Op, Operand, Reg, Region, Space
 from etchdsl.machine.program import (
@@ -32,8 +33,11 @@ _FOLD = 19  # a few cells are folded into one by shifting, which is quicker than
 
 
 class Workspace:
-    def __init__(self, program: Program, secret: Region) -> None:
-        self.program, self.secret = program, secret
+    def __init__(self, program: Program, plan: Plan) -> None:
+        self.program, self.secret = program, plan.layout.secret
+        self.branches = program.constants(  # by site: how many its choice has. An answer ends in its branch's number
+            [len(site.options) if isinstance(site, sites.Choice) else 1 for site in plan.sites]
+        )
         self.state = Region(Space.STATE, 0, program.position_cells)
         self.depth = max(2, min(_DEEPEST, _STACK_CELLS // self.state.size))
         self.budget = program.scratch(len(Budget._fields))
