@@ -74,12 +74,12 @@ def test_a_sudden_win_outranks_a_lead_in_score(tmp_path):
         points: number
     phase game:
         choose n from 1 to 90 "Which?"
-        increase points by n - 40
+        reduce points by n
         if n is 7: win for player "Struck."
         choose m from 1 to 2 "Wait?"
     score points, highest wins
     """
-    assert games(rules_of(tmp_path, rules), 1).scores[0][0] == 7 - 40
+    assert games(rules_of(tmp_path, rules), 1).scores[0][0] == -7
 
 
 SIGNS = """
