@@ -174,7 +174,7 @@ def in_a_blow(code: Expressions) -> Operand:
 
 
 def sweep(code: Expressions) -> None:
-    """Take out the lasting effects that are over."""
+    """Take out the lasting effects that are over, and ready the steps that end a loan."""
     if any(reaction.subjects or reaction.so_long_as for reaction in code.rules.waiting):
         with code.b.when(code.b.load(QUEUE_USED)), code.unnoticed():
             code.call(code.plan.want("sweep", partial(_write_sweep, code.plan)))
@@ -197,7 +197,7 @@ def _write_sweep(plan: Plan, function: str) -> Function:
                         darken_waiting(code, reaction)
                         b.jump_unless(holds, over)
                     b.jump(end)
-                b.store(queue, entry + Cell.STATE, entries.SPENT)
+                b.store(queue, entry + Cell.STATE, entries.SPENT if reaction.effect else entries.READY)
     b.call(entries.drop(plan), entries.SPENT, 0)
     return b.finish()
 

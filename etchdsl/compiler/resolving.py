@@ -98,6 +98,9 @@ def _write(plan: Plan, step: checked.AnnounceNow | None, name: str) -> Function:
     watch = guard.Watch(code, guard.ENDLESS_CHAIN)
     outer = _set_aside(code) if step and layout.set_aside.size else None
     with b.loop() as loop:
+        if not step and any(each.so_long_as for each in queued):  # a loan may be over though no card has moved
+            with b.when(b.eq(entry, 0)):
+                queue.sweep(code)
         b.jump_unless(entry < b.load(QUEUE_USED), loop.done)
         with b.when(b.ne(b.load(layout.queue, entry + Cell.STATE), state)):
             entry.set(entry + layout.queue_stride)

@@ -1,5 +1,6 @@
 """Find the answer that some words mean."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from etchdsl.diagnostics import UsageFault, suggest
@@ -13,6 +14,7 @@ def unnumbered(label: Phrase) -> Phrase:
 
 def matches(choices: Sequence[Choice], words: str) -> list[Choice]:
     """By key, then by label, then by what it is about, then by how it begins."""
+    words = re.sub(r"~1\b", "", words)  # the first copy goes by its plain id
     wanted = words.strip().casefold()
     parts = sorted(wanted.replace(",", " ").split())
 

@@ -208,7 +208,7 @@ class Put(Statement):
     if_able: bool
     facing: str = ""
     as_it_is: bool = False
-    until: "Awaited | None" = None
+    until: "Awaited | Expr | None" = None  # a condition follows `while`
 
 
 class Remove(Statement):
@@ -341,7 +341,7 @@ class Awaited(Node):
 
 
 class NextTime(Statement):
-    awaited: Awaited
+    awaited: Awaited | Expr  # a loan may wait for a condition to fail
     body: Block
 
 

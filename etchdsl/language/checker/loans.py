@@ -1,4 +1,4 @@
-"""Say `put CARDS in ZONE as it is until MOMENT` in plainer steps: a move now, and a `next time` block that moves back.
+"""Say `put CARDS in ZONE as it is until MOMENT`, or `while ...`, in plainer steps: a move now, and a `next time` block that moves back.
 
 A card on loan may be borrowed again. So it keeps its first lender in a counter, and goes home when that loan ends.
 """
@@ -13,7 +13,7 @@ from etchdsl.language.types import Base, Presence, Type
 _LENT_BY = "lent by"  # with a space, as in the names below, so that no name in the rules is the same
 
 
-def steps(scope: Scope, source: syntax.Put, until: syntax.Awaited, cards: syntax.Name) -> syntax.Block:
+def steps(scope: Scope, source: syntax.Put, until: syntax.Awaited | syntax.Expr, cards: syntax.Name) -> syntax.Block:
     """`cards` already names the card or the list that is borrowed."""
     world, at, type = scope.world, source.place, scope.variables[cards.text].type
     zone = expression(scope, source.zone)
@@ -24,7 +24,7 @@ def steps(scope: Scope, source: syntax.Put, until: syntax.Awaited, cards: syntax
     )
     if not (is_a_loan and isinstance(zone, checked.Held) and zone.type.many and zone.holding.owner == types.PLAYER):
         hint = "Write `put CARD in army as it is until ...`. For other moves, move it back under `next time ...:`."
-        world.error(source, "`until` lends a card from one player's place to the same place of another", hint)
+        world.error(source, "a loan takes a card from one player's place to the same place of another", hint)
         return []
     if type.base is not Base.CARD:
         return [replace(source, until=None)]  # which says what is wrong
@@ -45,7 +45,7 @@ def steps(scope: Scope, source: syntax.Put, until: syntax.Awaited, cards: syntax
         syntax.Let(at, is_first, syntax.Unary(at, "not", is_lent)),
         there,
         note(lender),
-        syntax.NextTime(at, _singling_out(scope, until), [returning]),
+        syntax.NextTime(at, _singling_out(scope, until) if isinstance(until, syntax.Awaited) else until, [returning]),
     ]
     return [syntax.ForEach(at, syntax.Each(at, card, cards), lending)] if type.many else lending
 

@@ -51,7 +51,7 @@ def _statement(scope: Scope, source: syntax.Statement) -> checked.Block:
         case syntax.Reset():
             counters = [one for name in source.names for one in assignments.reset(scope, name)]
             return [checked.Reset(place, counters)]
-        case syntax.Put(until=syntax.Awaited() as until):
+        case syntax.Put(until=syntax.Node() as until):
             return _lend(scope.inner(), source, until)
         case syntax.Put():
             return moves.put(scope, source)
@@ -119,7 +119,7 @@ def _statement(scope: Scope, source: syntax.Statement) -> checked.Block:
     raise AssertionError(f"no check for {type(source).__name__}")
 
 
-def _lend(scope: Scope, source: syntax.Put, until: syntax.Awaited) -> checked.Block:
+def _lend(scope: Scope, source: syntax.Put, until: syntax.Awaited | syntax.Expr) -> checked.Block:
     first = source.cards[0]
     name = syntax.Name(first.place, "what is borrowed")
     cards = syntax.Items(first.place, source.cards) if source.cards[1:] else first
@@ -246,7 +246,11 @@ def _next_time(scope: Scope, source: syntax.NextTime) -> checked.Statement:
     inner = _apart(scope, reaction)
     # Names keep what they held, so one that exists now will then.
     inner.used, inner.present = {}, frozenset(fact for fact in scope.present if isinstance(fact, checked.Variable))
-    reaction.statements = block(patterns.awaited(inner, source.awaited, reaction), source.body)
+    if isinstance(source.awaited, syntax.Awaited):
+        inner = patterns.awaited(inner, source.awaited, reaction)
+    else:
+        reaction.waits, reaction.so_long_as = True, expect(inner, source.awaited, FLAG)
+    reaction.statements = block(inner, source.body)
     taken = [variable for variable in inner.used if inner.is_outside(variable)]
     if any(variable.type.many for variable in taken):
         hint = "Put the block under a `for each`, or keep several cards in a zone."
