@@ -1,4 +1,4 @@
-"""Say `put CARDS in ZONE as it is until MOMENT`, or `while ...`, in plainer steps: a move now, and a `next time` block that moves back.
+"""Say a loan, `put CARDS in ZONE as it is until ...`, in plainer steps: a move, and a `next time` block to move back.
 
 A card on loan may be borrowed again. So it keeps its first lender in a counter, and goes home when that loan ends.
 """
