@@ -52,12 +52,11 @@ PEEKING = """
 phase game:
     put every Card in deck
     shuffle deck
-    choose named from 1 to 6 "Which rank is on top?"
-    if (top of deck).rank is named:
-        win "Right."
+    choose named from every Card "Which card is on top?"
+    if top of deck is named: win "Right."
     lose "Wrong."
 strategy Peek:
-    prefer (top of deck).rank
+    prefer top of deck
     leave the rest to random
 """
 

@@ -149,4 +149,4 @@ def test_bots_are_named_one_a_seat():
         click.echo(bots)
 
     assert CliRunner().invoke(command, ["--bot", "Random, strong"]).output == "('random', 'strong')\n"
-    assert "Did you mean `quick`?" in CliRunner().invoke(command, ["--bot", "quik"]).output
+    assert "Did you mean `quick`?" in CliRunner().invoke(main, ["simulate", "kuhn", "--bot", "quik"]).output

@@ -9,6 +9,9 @@ from etchdsl.bots import hint
 from etchdsl.bots.batches import job_for, play
 from etchdsl.diagnostics import UsageFault
 from etchdsl.machine.backend import Effort
+from etchdsl.playtest.doubts import doubts
+from etchdsl.playtest.simulation import simulate
+from etchdsl.playtest.workers import Workers
 from tests.secrets import leaks
 from tests.secrets.known_games import TOLD, UNTOLD
 
@@ -85,8 +88,9 @@ LAST_DIGIT_DECIDES = {
 @pytest.mark.parametrize("name", LAST_DIGIT_DECIDES)
 def test_a_bot_that_finds_no_fitting_game_learns_nothing(name, tmp_path):
     game = load_rules(tmp_path, BEYOND_REPLAY + LAST_DIGIT_DECIDES[name], 'game "Digits" for 1 player\n')
-    batch = play(job_for(game, bots=["quick"])._replace(effort=Effort.HASTY), 0, 100)
-    assert_near(sum(batch.winners), 100, 0.5)
+    totals = simulate(Workers(), job_for(game, bots=["quick"])._replace(effort=Effort.HASTY), 100).totals
+    assert_near(totals.wins[1], 100, 0.5)
+    assert "100 of their 100 choices at random" in doubts(Workers(), game, [totals], try_them=False).random_answers
     with pytest.raises(UsageFault, match="cannot judge"):
         hint(game.start(), 0)
     with pytest.raises(UsageFault, match="would keep a secret"):
