@@ -91,8 +91,7 @@ def _write_leave(plan: Plan, type: Type, name: str) -> Function:
             _remember_figures(code, past, card, type)
         _remember_the_rest(code, past, card, type)
     with _each_keeper(code, type, card) as (entry, position):
-        is_waiting = b.load(plan.layout.queue, entry + Cell.STATE) > entries.READY
-        marks = _marks_after(b, move, entries.marks(b, plan, entry, position), is_waiting)
+        marks = _marks_after(b, move, entries.marks(b, plan, entry, position), _lets_go(code, type, card, entry))
         entries.set_marks(b, plan, entry, position, marks)
     lowered = FROZEN | JUST_LEFT | move.enters_play * AS_IT_WAS
     b.store(past.flags, card, flags & ~lowered | move.has_just_left * JUST_LEFT)
@@ -102,10 +101,21 @@ def _write_leave(plan: Plan, type: Type, name: str) -> Function:
     return b.finish()
 
 
-def _marks_after(b: Builder, move: _Move, before: Operand, is_waiting: Operand) -> Operand:
-    """A block that waits for a moment lets go at any move. One that is ready follows the card until it comes back."""
+def _lets_go(code: Expressions, type: Type, card: Operand, entry: Operand) -> Operand:
+    """A block that was left for later does so at any move, unless its moment has come and names the card."""
+    b, plan, cells = code.b, code.plan, code.layout.queue
+    reaction = b.load(cells, entry + Cell.REACTION)
+    followed = plan.program.constants([(1 << each.brought) - 1 if each.waits else -1 for each in code.layout.reactions])
+    lets_go = b.variable(1)
+    with b.bits(b.load(_positions(plan, type), reaction) & b.load(followed, reaction)) as (position, _):
+        lets_go.set(lets_go & b.ne(b.load(cells, entry + Cell.NAMES + position), card))
+    return lets_go | (b.load(cells, entry + Cell.STATE) > entries.READY)
+
+
+def _marks_after(b: Builder, move: _Move, before: Operand, lets_go: Operand) -> Operand:
+    """A reaction that does not let go follows the card until it comes back."""
     following = b.select(before & GONE, b.select(move.rise > 0, MOVED, 0), b.select(move.rise < 0, GONE, 0))
-    after = before | b.select(is_waiting, MOVED, following) | move.is_remembered * AS_IT_WAS
+    after = before | b.select(lets_go, MOVED, following) | move.is_remembered * AS_IT_WAS
     is_another_cards_leaving = move.has_just_left & b.eq(before & (MOVED | GONE), MOVED)
     return b.select(is_another_cards_leaving, MOVED, after)
 

@@ -129,16 +129,19 @@ def opened(code: Expressions, reaction: checked.Reaction, entry: Operand) -> Ite
         for position, name in marked_cards(layout, reaction):
             if position >= reaction.brought:
                 bits = entries.marks(b, code.plan, entry, position)
-                code.marks[name] = b.select(_is_announced_as_it_left(code, name, bits), AS_IT_WAS, bits)
+                code.marks[name] = b.select(_is_announced_as_it_left(code, reaction, name, bits), AS_IT_WAS, bits)
         yield
     code.marks = outer
 
 
-def _is_announced_as_it_left(code: Expressions, name: checked.Variable, marks: Operand) -> Operand:
-    """Such a card is still the one that was meant, though it has moved."""
+def _is_announced_as_it_left(
+    code: Expressions, reaction: checked.Reaction, name: checked.Variable, marks: Operand
+) -> Operand:
+    """Such a card is still the one that was meant. To a lasting effect, so are the others of its blow."""
     b, flags = code.b, code.flags_of(code.scalar(name), name.type)
     has_just_left = flags & code.looking_back() & JUST_LEFT
-    return b.ne(marks & AS_IT_WAS, 0) & b.ne(flags & (NAMED | IN_THE_BLOW), 0) & b.ne(has_just_left, 0)
+    meant = NAMED | IN_THE_BLOW if reaction.effect else NAMED
+    return b.ne(marks & AS_IT_WAS, 0) & b.ne(flags & meant, 0) & b.ne(has_just_left, 0)
 
 
 def recall_waiting(code: Expressions, reactions: Iterable[checked.Reaction]) -> None:
