@@ -20,6 +20,7 @@ def gather(sources: Sources, report: Report, with_examples: bool) -> list[syntax
     """
     declarations: list[syntax.Node] = []
     done: set[str] = set()
+    asked_for: set[str] = set()  # by the designer's own files
 
     def read(file: str, named_at: Place, users: list[str]) -> None:
         if file in users:
@@ -33,6 +34,7 @@ def gather(sources: Sources, report: Report, with_examples: bool) -> list[syntax
                     if len(report.diagnostics) >= limits.RULES_FAULTS:
                         break
                     if used := used_file(declaration.target, sources, report):
+                        asked_for.update([] if file.startswith(sources.library) else [used])
                         read(used, declaration.target.place, [*users, file])
                 elif not isinstance(declaration, syntax.Example) or (with_examples and not users):
                     declarations.append(declaration)
@@ -47,6 +49,9 @@ def gather(sources: Sources, report: Report, with_examples: bool) -> list[syntax
             else:
                 message = "an examples file holds only examples, and the values and steps that they share"
                 report.error(declaration.place, message, "Move this to the rules file.")
+    for file in done - asked_for:
+        if file.startswith(f"{sources.library}/common/"):
+            _give_way(file, declarations, sources.library)
     _find_repeats(declarations, report)
     return _replaced(declarations, report)
 
@@ -65,6 +70,20 @@ def used_file(target: syntax.Name | syntax.Text, sources: Sources, report: Repor
     hint = suggest(target.text, known, f'For a file of your own, write use "{target.text}.rules".')
     report.error(target.place, f"no file called `{target.text}` ships with Etch", hint)
     return None
+
+
+def _give_way(file: str, declarations: list[syntax.Node], library: str) -> None:
+    """A shared file that comes only with a shipped game keeps to itself the values whose names an expansion takes."""
+    own = [each for each in declarations if each.place.file == file]
+    others = [each for each in declarations if each.place.file != file]
+    fields = [field for each in others if isinstance(each, syntax.Holdings) for field in each.fields]
+    taken = {each.name.text for each in [*others, *fields] if isinstance(each, syntax.Value | syntax.Field)}
+    taken &= {each.name.text for each in own if isinstance(each, syntax.Value)}
+    shipped = [each for each in others if taken and each.place.file.startswith(library)]
+    taken -= {name.text for name in syntax.walk(shipped) if isinstance(name, syntax.Name)}
+    for name in syntax.walk(own if taken else []):
+        if isinstance(name, syntax.Name) and name.text in taken:
+            name.text = f"{name.text} of {Path(file).stem}"
 
 
 def _find_repeats(declarations: list[syntax.Node], report: Report) -> None:

@@ -181,3 +181,21 @@ def test_an_example_may_answer_a_forced_choice(tmp_path):
         expect record paid(amount: 3)
     """
     assert failures(load_rules(tmp_path, rules, PACK)) == ""
+
+
+def test_an_expansion_of_hearts_may_use_the_names_that_tricks_use(tmp_path):
+    rules = """
+    use hearts
+    the table has:
+        taker: number = 7
+    value is_trump(card: PlayingCard) = card.suit is spades
+    example "Spades are no trumps to Hearts":
+        given first_trick is false
+        given seat(1).hand is two_of_clubs
+        given seat(2).hand is ace_of_spades
+        given seat(3).hand is three_of_clubs
+        given seat(4).hand is ace_of_diamonds
+        play trick
+        expect player is 3 and is_trump(ace_of_spades) and taker is 7
+    """
+    assert failures(load_rules(tmp_path, rules, "")) == ""

@@ -17,7 +17,10 @@ from etchdsl.language.types import NUMBER, Base
 
 def let(scope: Scope, source: syntax.Let) -> checked.Statement:
     value, name = anything(scope, source.value), source.name
-    if name.text in scope.variables or isinstance(scope.world.names.get(name.text), checked.Holding):
+    holding = scope.world.names.get(name.text)
+    # A used file cannot know the counters of the games that use it.
+    is_held = isinstance(holding, checked.Holding) and name.place.file in (holding.place.file, scope.world.main)
+    if name.text in scope.variables or is_held:
         hint = f"To change it, write `set {name.text} to ...`. For something new, choose another name."
         scope.world.error(name, f"the name `{name.text}` is already taken", hint)
     if value.type.base is Base.NOTHING:

@@ -35,7 +35,7 @@ class CardIds(NamedTuple):
 
 class World:
     def __init__(self, main: str, declarations: list[syntax.Node], report: Report) -> None:
-        self.declarations, self.report = declarations, report
+        self.main, self.declarations, self.report = main, declarations, report
         self.schema = Schema({}, {}, {}, {})
         self.rules = checked.Rules(self.schema, Place(main))
         self.types: dict[str, Type] = {type.name: type for type in _BUILT_IN_TYPES}
