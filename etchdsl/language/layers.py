@@ -83,7 +83,7 @@ def _give_way(file: str, declarations: list[syntax.Node], library: str) -> None:
     taken -= {name.text for name in syntax.walk(shipped) if isinstance(name, syntax.Name)}
     for name in syntax.walk(own if taken else []):
         if isinstance(name, syntax.Name) and name.text in taken:
-            name.text = f"{name.text} of {Path(file).stem}"
+            name.text = f"{name.text} of {posixpath.basename(file)}"
 
 
 def _find_repeats(declarations: list[syntax.Node], report: Report) -> None:

@@ -2,8 +2,8 @@
 
 import pytest
 from bot_kit import hasty
+from shipped_games import shipped_game
 
-import etchdsl
 from etchdsl import bots, shipped
 from etchdsl.bots.batches import RECORDS, answers, play
 from etchdsl.bots.searcher import Searcher
@@ -21,7 +21,7 @@ def positions(game, count):
 
 @pytest.mark.parametrize("name", list(shipped.games()))
 def test_positions_that_a_seat_cannot_tell_apart_get_one_answer(name):
-    game = etchdsl.load(name)
+    game = shipped_game(name)
     searcher, states, differed = Searcher(game, effort=Effort.HASTY), positions(game, 5), 0
     for bot, state in [*(("quick", state) for state in states), ("strong", states[-1])]:
         seat = state.question.seat
@@ -33,7 +33,7 @@ def test_positions_that_a_seat_cannot_tell_apart_get_one_answer(name):
 
 
 def test_the_table_answers_as_a_batch_does():
-    game, names = etchdsl.load("hearts"), ("quick", "random", "strong", "random")
+    game, names = shipped_game("hearts"), ("quick", "random", "strong", "random")
     state = game.start(4, number=2)
     while state.question:
         state.choose(bots.choose(state, names[state.question.seat - 1], bots.seed_for(4, 2)))
@@ -41,15 +41,15 @@ def test_the_table_answers_as_a_batch_does():
 
 
 def test_a_game_is_the_same_whatever_was_searched_before_it():
-    job = hasty(etchdsl.load("etchinstone"), "quick", channels=RECORDS)
+    job = hasty(shipped_game("etchinstone"), "quick", channels=RECORDS)
     together = play(job, 0, 2).events
     assert play(job, 1, 1).events == together[1:]
-    at_random = play(hasty(etchdsl.load("etchinstone"), "random", channels=RECORDS), 1, 1).events
+    at_random = play(hasty(shipped_game("etchinstone"), "random", channels=RECORDS), 1, 1).events
     deals = [next(event.fields for event in game if event.name == "region_began") for game in (together[1], *at_random)]
     assert deals[0] == deals[1]
 
 
 def test_quick_takes_few_points_in_hearts():
     """Random players take 6.6 each, with a spread of about 6."""
-    batch = play(hasty(etchdsl.load("hearts"), "quick", "random", "random", "random"), 0, 100)
+    batch = play(hasty(shipped_game("hearts"), "quick", "random", "random", "random"), 0, 100)
     assert sum(batch.scores[0]) / 100 < 4

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 from cards.card_kit import CARDS, SHIPPED, UNIT, read, schema_of
+from shipped_games import shipped_game
 
 from etchdsl import shipped
 from etchdsl.cards.export import export_files
 from etchdsl.cards.reading import read_cards
 from etchdsl.diagnostics import Report
-from etchdsl.game import load
 from etchdsl.sources import Bundle, Sources
 
 ROUNDS = int(os.environ.get("DAMAGE_ROUNDS", "1"))
@@ -65,7 +65,7 @@ def test_damaged_text_gives_faults_or_whole_cards(file):
 
 @pytest.mark.parametrize("game", shipped.games())
 def test_damage_to_each_shipped_games_files_is_reported_with_a_hint(game):
-    rng, schema = random.Random(game), load(game).schema
+    rng, schema = random.Random(game), shipped_game(game).schema
     names = [source.file for type in schema.card_types.values() for source in type.sources]
     files = {name: Path(name).read_bytes() for name in names}
     for name in names * 3 * ROUNDS:

@@ -6,6 +6,7 @@ import json
 import random
 
 import pytest
+from shipped_games import shipped_game
 
 import etchdsl
 from etchdsl import shipped
@@ -17,14 +18,14 @@ TOKENS = {"duel": {"wolf", "drake", "reflection"}}  # the cards that may leave a
 
 
 @functools.cache
-def loaded(name):
+def with_examples(name):
     return etchdsl.load(name, examples=True)
 
 
 @functools.cache
 def random_games(name):
     """Every position of a few random games, each under other options."""
-    game, games = loaded(name), []
+    game, games = shipped_game(name), []
     for number in range(3):
         chance = random.Random(number)
         options = {o.name: chance.choice(o.values) for o in game.options.values() if o.values and number}
@@ -46,14 +47,14 @@ def placed(state):
 
 
 def test_it_checks_without_a_warning(name):
-    assert [diagnostic.render() for diagnostic in loaded(name).report.diagnostics] == []
+    assert [diagnostic.render() for diagnostic in with_examples(name).report.diagnostics] == []
 
 
 def test_its_examples_pass(name):
-    game, reached = loaded(name), set()
+    game, reached = with_examples(name), set()
     assert game.examples
     assert [f.render() for example in game.examples for f in run_example(game, example, reached).failures] == []
-    if name in ("deckbuilder", "duel", "etchinstone"):
+    if name in ("deckbuilder", "duel", "etchinstone", "euchre", "hanabi"):
         assert unreached(game, reached) == []
 
 
@@ -66,7 +67,7 @@ def test_random_games_end_with_a_result(name):
 
 
 def test_no_card_is_created_or_lost(name):
-    copies = sum(card.copies for cards in loaded(name).cards.by_type.values() for card in cards)
+    copies = sum(card.copies for cards in shipped_game(name).cards.by_type.values() for card in cards)
     for _, states in random_games(name):
         before = set()
         for state in states[:: max(1, len(states) // 25)]:
@@ -86,7 +87,7 @@ def test_a_copy_plays_on_by_itself(name):
 
 def test_the_same_seed_and_answers_give_the_same_game(name):
     options, states = random_games(name)[1]
-    again = etchdsl.load(name, examples=True).start(7, options, 1)
+    again = shipped_game(name).start(7, options, 1)
     for state in states[1:]:
         assert again.choose(state.history[-1].key) == state.events
     assert again.result == states[-1].result
@@ -101,7 +102,7 @@ def test_the_answers_in_a_menu_have_distinct_names(name):
 
 def test_native_code_drives_a_state_as_the_interpreter_does(name):
     options, states = random_games(name)[1]
-    native = etchdsl.load(name, examples=True, engine="native").start(7, options, 1)
+    native = etchdsl.load(name, engine="native").start(7, options, 1)
     for state, choice in zip(states[:30], states[-1].history, strict=False):
         seat = state.question.seat
         assert (native.cells, native.events, native.question) == (state.cells, state.events, state.question)
@@ -110,7 +111,7 @@ def test_native_code_drives_a_state_as_the_interpreter_does(name):
 
 
 def test_its_sites_are_plain_data_and_its_program_can_be_read(name):
-    game = loaded(name)
+    game = shipped_game(name)
 
     def spelt(thing):
         assert isinstance(thing, enum.Enum)

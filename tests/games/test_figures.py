@@ -4,14 +4,14 @@ from collections import Counter
 from math import sqrt
 
 import pytest
+from shipped_games import shipped_game
 
-import etchdsl
 from etchdsl import shipped
 from etchdsl.bots.batches import job_for, play
 
 
 def random_games(name, count):
-    return play(job_for(etchdsl.load(name), seed=1, bots=["random"]), 0, count)
+    return play(job_for(shipped_game(name), seed=1, bots=["random"]), 0, count)
 
 
 @pytest.mark.parametrize("name", list(shipped.games()))

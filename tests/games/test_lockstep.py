@@ -1,6 +1,7 @@
 """A few games beside OpenSpiel's. `python benchmarks/run.py lockstep` plays a thousand of each."""
 
 import pytest
+from shipped_games import shipped_game
 
 import etchdsl
 from benchmarks.lockstep import adapters
@@ -12,7 +13,7 @@ pytest.importorskip("pyspiel")
 @pytest.mark.parametrize("name", adapters())
 def test_the_legal_moves_and_the_scores_are_open_spiels(name):
     adapter = adapters()[name]
-    game = etchdsl.load(adapter.rules)
+    game = shipped_game(adapter.rules)
     assert all(adapter.play(game, number) for number in range(max(2, len(adapter.setups))))
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from generated_games import Wording, declarations_of, reordered, write_game
+from shipped_games import shipped_game
 from small_games import load_rules
 
 import etchdsl
@@ -149,7 +150,7 @@ def copy_of_shipped(folder, name):
 
 @cache
 def shipped_story(name):
-    return story(etchdsl.load(name), 1)
+    return story(shipped_game(name), 1)
 
 
 @pytest.mark.parametrize("name", SHIPPED)

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from doc_samples import ROOT
+from shipped_games import shipped_game
 
 import etchdsl
 from etchdsl import shipped
@@ -105,6 +107,8 @@ def load():
     def loading(game, changes=(), examples=False):
         if not isinstance(game, str):
             return etchdsl.load(game, changes=changes, examples=examples)
+        if game in shipped.games() and shipped.ROOT == ROOT and not (changes or examples):
+            return shipped_game(game)
         files = [] if game in shipped.games() else [path for path in sorted(Path().glob("*.*")) if path.is_file()]
         key = (game, shipped.ROOT, tuple(changes), examples, *((path, path.read_bytes()) for path in files))
         if key not in games:

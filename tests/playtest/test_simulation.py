@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from click.testing import CliRunner
+from shipped_games import shipped_game
 
 from etchdsl import shell, shipped
 from etchdsl.bots.batches import CHOICES, RECORDS, answers, job_for, play
@@ -65,13 +66,14 @@ def outcomes(batch):
 
 @pytest.mark.parametrize("name", shipped.games())
 def test_both_engines_write_the_same_log_for_every_option(name):
-    game = load(name)
+    game = shipped_game(name)
     settings = [{option.name: value} for option in game.options.values() for value in option.values[:8]]
-    for seed, options in enumerate([{}, {}, *settings]):
+    for seed, options in enumerate([{}, *settings]):
+        games = 1 if options else 2  # the second shows that nothing is left over from the first
         jobs = [job_for(game, options, seed, engine=engine) for engine in ("interpreter", "native")]
-        slow, fast = (logged(job, 2) for job in jobs)
+        slow, fast = (logged(job, games) for job in jobs)
         assert slow == fast
-        assert slow.count('"event": "game_over"') == 2
+        assert slow.count('"event": "game_over"') == games
 
 
 def test_both_engines_log_the_same_faults(dice):

@@ -6,6 +6,7 @@ import matplotlib
 import pdfplumber
 import pytest
 from printing.printed import MM, etch, ids, printed, squeezed
+from shipped_games import shipped_game
 
 import etchdsl
 from etchdsl import limits, shipped
@@ -159,7 +160,7 @@ def test_a_table_with_too_many_columns_becomes_lines(tmp_path):
 
 @pytest.mark.parametrize("name", shipped.games())
 def test_every_shipped_game_prints_whole(name):
-    game = etchdsl.load(name)
+    game = shipped_game(name)
     done = document(game, select(game), Settings())
     assert done.cards == sum(card.copies for cards in game.cards.by_type.values() for card in cards)
     assert done.pdf.startswith(b"%PDF") and b"Helvetica" not in done.pdf
