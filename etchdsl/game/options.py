@@ -43,6 +43,8 @@ def setting(rules: Rules, option: OptionInfo, word: str) -> int | bool | str:
             return _FLAGS[word.lower()]
     elif isinstance(option.default, int):
         low, high = _bounds(rules, option.name)
+        if (counter := rules.options.get(option.name)) and (named := counter.type.number(word.lower())) is not None:
+            word = str(named)
         if word.removeprefix("-").isdecimal() and len(word) < 12 and low <= int(word) <= high:
             return int(word)
         hint = f"Use a whole number from {low:,} to {high:,}."

@@ -77,6 +77,7 @@ def test_a_wrong_range_is_one_fault(tmp_path, line, message):
 
 def test_ranks_are_numbers_that_are_told_by_name(tmp_path):
     rules = """
+    option wild: Rank = jack
     value capped(card: PlayingCard) = card.rank if card.rank > 10 else 10
     phase game:
         let total = jack_of_clubs.rank
@@ -92,6 +93,7 @@ def test_ranks_are_numbers_that_are_told_by_name(tmp_path):
     """
     game = load_rules(tmp_path, rules, PACK)
     state = game.start(seed=1)
+    assert (game.options["wild"].default, game.tidy_options({"wild": "King"})) == (11, {"wild": 13})
     assert told(state) == ["jack, 1, 12, 13, 10, jack, queen"]
     assert [(each.key, each.label) for each in state.choices[9:11]] == [("10", "10"), ("11", "jack")]
     assert failures(game) == ""
