@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -35,7 +36,9 @@ def rules(tmp_path, monkeypatch):
 def test_etch_alone_lists_the_games():
     result = etch()
     assert result.exit_code == 0
-    assert all(name in result.output for name in shipped.games())
+    assert sorted(re.findall(r"^  (\w+) +for \d", result.output, re.MULTILINE)) == list(shipped.games())
+    index = (shipped.ROOT / "docs" / "games" / "README.md").read_text(encoding="utf-8")
+    assert sorted(re.findall(r"^\| \[`(\w+)`\]", index, re.MULTILINE)) == list(shipped.games())
 
 
 def test_every_command_has_an_example_in_its_help():

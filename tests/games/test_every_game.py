@@ -105,7 +105,7 @@ def test_native_code_drives_a_state_as_the_interpreter_does(name):
     if name in SLOW_TO_COMPILE:
         pytest.skip("the duel and Etchinstone use the same instructions")
     options, states = random_games(name)[1]
-    native = etchdsl.load(name, engine="native").start(7, options, 1)
+    native = etchdsl.load(shipped.games()[name], engine="native").start(7, options, 1)
     for state, choice in zip(states[:30], states[-1].history, strict=False):
         seat = state.question.seat
         assert (native.cells, native.events, native.question) == (state.cells, state.events, state.question)
