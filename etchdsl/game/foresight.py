@@ -1,7 +1,6 @@
 """Play an answer as far as its seat can foresee."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from etchdsl.compiler import sites
@@ -26,6 +25,9 @@ class Foreseen(NamedTuple):
 class _Unknown(Exception):
     """Play has come to something that the seat cannot foresee."""
 
+    def __init__(self, is_blind: bool) -> None:
+        self.is_blind = is_blind
+
 
 class _Foresight:
     def __init__(self, run: Run, listener: Listener | None) -> None:
@@ -40,7 +42,7 @@ class _Foresight:
     def __call__(self, number: int, words: Words) -> None:
         site = self.sites[number]
         if self._answered and not self._in_hole and self.is_blind():
-            raise _Unknown
+            raise _Unknown(self.is_blind())
         if self.listener:
             self.listener(number, words)
         if isinstance(site, sites.Opened | sites.Filled):
@@ -51,17 +53,20 @@ class _Foresight:
             if not self.phase_over:
                 self.position, self.phase_over = list(self.run.cells), isinstance(site, sites.Ended)
             if isinstance(site, sites.Listing) and self.run.cells[SEAT.start] != self.seat:
-                raise _Unknown
+                raise _Unknown(self.is_blind())
 
 
 def foresee(game: CompiledGame, cells: Sequence[int], answer: int, listener: Listener | None = None) -> Foreseen | None:
     """None if the seat can tell that the rules would stop at a fault."""
     run = Run(game, cells, TELLING | Channel.LINES)
     foresight, status = _Foresight(run, listener), None
-    with suppress(_Unknown):
+    try:
         status = run.call("run", answer, listener=foresight)
+        is_blind = foresight.is_blind()
+    except _Unknown as stop:  # native code has run on since, so the scratch space no longer tells
+        is_blind = stop.is_blind
     position, phase_over = foresight.position, foresight.phase_over
-    if foresight.is_blind():
+    if is_blind:
         return Foreseen(position, phase_over, not phase_over, [], [])
     if status == FAULTED:
         return None
