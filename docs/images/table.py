@@ -32,7 +32,7 @@ THEME = TerminalTheme(COLORS[0], COLORS[-1], COLORS)
 
 
 class Camera(Screen):
-    def write(self, lines: Sequence[Text]) -> None:
+    def write(self, lines: Sequence[Text], paged: bool = False) -> None:
         self.picture = list(lines)
 
 

@@ -17,7 +17,7 @@ from etchdsl.session.short_names import in_short
 from etchdsl.session.terms import NUMBER, Terms
 
 _CLOSING_NUMBER = re.compile(r"(\D+ )(0|[1-9]\d{0,5})")
-_MOST_WHOLE = 24  # a longer menu is offered part by part
+_MOST_WHOLE = 16  # a longer menu is offered part by part
 _MOST_SPELT_OUT = 12
 _FEW = 3  # so many answers of one kind are listed all the same
 _COMMA, _GAP = Span(", ", "thing"), Span("…", "hidden")

@@ -208,7 +208,7 @@ def _slashed(heading: Text, pictures: Sequence[Picture]) -> tuple[Text, Lines] |
 
 
 def spelt_out(heading: Text, pictures: Sequence[Picture], width: int, clip: bool = False) -> Lines:
-    """A row for each card, with few letters for its figures so that its abilities have room."""
+    """A row for each card, with few letters for its figures so that its abilities have room. `clip` cuts only prose."""
     plain = (
         picture._replace(slots=[s for s in picture.slots if s.sort not in _WORDY], marks=[]) for picture in pictures
     )
@@ -217,10 +217,15 @@ def spelt_out(heading: Text, pictures: Sequence[Picture], width: int, clip: bool
     starts = lettering.beside([[picture.title() for picture in pictures], figures], " ")
     for start, picture in zip(lettering.indented(starts, indent), pictures, strict=True):
         said = (text(slot.text, TRAIT if slot.traits else "") for slot in picture.slots if slot.sort in _WORDY)
-        row = text("  ").join(lettering.present(start, picture.marked(), *said, text(picture.prose)))
-        row.rstrip()
+        row = text("  ").join(lettering.present(start, picture.marked(), *said))
         hang = start.cell_len + 2 if start.cell_len < width * 2 // 5 else indent + 2
-        lines += [lettering.clipped(row, width)] if clip else lettering.wrap_under(row, width, hang)
+        told = row + text(f"  {picture.prose}" if picture.prose else "")
+        told.rstrip()
+        if clip:
+            *first, last = lettering.wrap_under(row, width, hang) if row.cell_len > width else [row]
+            lines += [*first, lettering.clipped(last + told[len(row) :], width)]
+        else:
+            lines += lettering.wrap_under(told, width, hang)
     return lines
 
 

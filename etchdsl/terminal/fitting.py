@@ -51,7 +51,10 @@ def fitted(parts: Sequence[Part], height: int) -> list[Form]:
     return drawn()
 
 
-def left_out(parts: Sequence[Part], forms: Sequence[Form]) -> Lines:
-    """The parts of which something is missing, each in its shortest form that is whole."""
-    cut = (part for part, form in zip(parts, forms, strict=True) if form.loss >= _REAL_LOSS)
-    return [line for part in cut for line in [form for form in part if form.loss < _REAL_LOSS][-1].lines]
+def is_whole(form: Form) -> bool:
+    return form.loss < _REAL_LOSS
+
+
+def unabridged(parts: Sequence[Part]) -> Lines:
+    """Each in its shortest form that is whole."""
+    return [line for part in parts for line in list(filter(is_whole, part))[-1].lines]

@@ -15,7 +15,7 @@ from etchdsl.session.short_names import code_of
 from etchdsl.terminal import commands
 from etchdsl.terminal.board import Board
 from etchdsl.terminal.commands import Leave
-from etchdsl.terminal.fitting import Part, fitted, left_out, part_of
+from etchdsl.terminal.fitting import Part, fitted, is_whole, part_of, unabridged
 from etchdsl.terminal.lettering import ACCENT, ALARM, MARK, QUIET, Lines, flow, text
 from etchdsl.terminal.menu import menu_part
 from etchdsl.terminal.narration import Narration
@@ -29,7 +29,7 @@ class Table:
         self.session, self.screen = session, screen
         self._redraw = False  # though nothing has changed
         self._default: Choice | None = None  # what Enter answers
-        self._more: Lines = []  # or else what it shows, that the table had no room for
+        self._more: Lines = []  # or else the table in full, if some of it did not fit
         self._news: tuple[Mark, list[Phrase]] = START, []  # when it was told, and what is on the screen
         self._complaint: Lines = []
 
@@ -85,7 +85,7 @@ class Table:
             return "Enter gives the bot's answer. Another takes over the seat."
         if self._default:
             return f"Enter for {menu.key(self._default)}"
-        tips = ["Enter shows what does not fit"] if self._more else []
+        tips = ["Enter shows the table in full"] if self._more else []
         if menu.wider or self.session.is_in_a_play:
             tips.append("the left arrow steps back")
         elif not menu.bot_answer and not history.tally(history.steps):
@@ -119,8 +119,10 @@ class Table:
                 raise UsageFault("There is nothing to answer. Type help for what you can do.")
             raise Leave
         elif not words and not default:
-            self.screen.write(more)
-            self._redraw = interactive and not more
+            if more:
+                self.screen.new_page()
+                self.screen.write(more, paged=True)
+                self._redraw = False
         elif fault and not interactive:
             raise Leave
         elif default and not words:
@@ -164,11 +166,11 @@ class Table:
             screen.write(earlier)
             screen.wait("Enter shows the table.")
             screen.new_page()
-        if screen.interactive:
-            whole = screen.wrapped(news.told) if earlier else []
-            self._more = left_out(board, forms[:-4]) + whole + left_out([foot], forms[-2:-1])
-        else:
+        self._more = []
+        if not screen.interactive:
             screen.write(earlier or margin)
+        elif earlier or not all(map(is_whole, forms)):
+            self._more = [*unabridged(board), *screen.wrapped(news.told), *unabridged([foot])]
         screen.write([*upper, *margin, *lower])
         if fault := session.history.fault:
             screen.faults(fault.diagnostics)

@@ -1,4 +1,4 @@
-"""Two people at one real terminal."""
+"""People at a real terminal."""
 
 import os
 import re
@@ -28,6 +28,17 @@ class Terminal:
             assert select.select([self.fd], [], [], 60)[0], self.seen[start:]
             self.seen += os.read(self.fd, 65536).decode(errors="replace")
         return self.seen[start:]
+
+
+def test_the_table_is_drawn_in_place_and_the_left_arrow_steps_back(duel, edit):
+    edit(duel, "phase turn:\n", 'phase turn:\n    choose scout from hand "Which scout?"\n')()
+    terminal, prompt = Terminal("play", "duel.rules", "--bot", "random", "--save", "s"), r"\x1b\[\?2004h.*>"
+    terminal.type("", prompt)
+    assert "Send which unit?" in terminal.type("ant\r", "unit.*" + prompt).partition(WIPED)[2]
+    assert "Which scout?" in terminal.type("\x1b[D", "scout.*" + prompt).partition(WIPED)[2]
+    terminal.type("\x03", "To go on")
+    os.waitpid(terminal.pid, 0)
+    os.close(terminal.fd)
 
 
 def test_nothing_of_one_turn_reaches_the_next_player(duel, edit):

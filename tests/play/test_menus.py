@@ -88,3 +88,14 @@ def test_a_card_is_not_called_hidden_just_before_it_is_named(duel, play):
     duel.write_text(re.sub(r"phase turn:\n(    .*\n)+", f'{turn}        "Pass"\n', dealt))
     told = after(play(BOTH, "ant"), "ant")
     assert 'Player 1 answers "What now?" with Play a card. Ant goes to the arena.' in told
+
+
+def test_enter_shows_what_a_small_screen_leaves_out(duel, keyboard, monkeypatch):
+    monkeypatch.setenv("LINES", "10")
+    text = "Has 2 more might."
+    assert text not in keyboard("duel.rules --bot random --seed 1")[0]
+    assert text in keyboard("duel.rules --bot random --seed 1", "")[0]
+
+
+def test_log_tells_the_game_so_far(duel, play):
+    assert re.findall(r"sends (\w+)", after(play(BOTH, "ant", "bee", "cat", "log"), "log")) == ["Ant", "Bee", "Cat"]
