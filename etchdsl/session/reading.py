@@ -52,10 +52,12 @@ def _as_numbered(seen: Menu, menu: Menu, line: str) -> Reading | None:
     key, *rest = re.split(rf"[\s{_PAUSES}]+", line, maxsplit=1)
     if menu is seen or menu.question.place != seen.question.place or key not in seen.items:
         return None
+    if key not in seen.keys or menu.wider:
+        raise UsageFault("To give several parts at once, type their names.")
     meant = {choice.key for choice in seen.keyed(key)}
     keys = {choice.key for choice in seen.choices if seen.entry(choice).key in meant}
     if found := [choice for choice in menu.choices if choice.key in keys]:
-        return Reading(found[:1] if key in seen.keys else found, "".join(rest))
+        return Reading(found[:1], "".join(rest))
     raise UsageFault(f"Answer {key}, {seen.items[key].label}, is no longer on offer.")
 
 
@@ -74,10 +76,8 @@ class _Line:
         length, choices = found
         if choices[1:] and not _have_parts(choices):
             choices = [_only(self.menu, choices)]
-        if self._runs_on(length):
-            may_be_a_part = choices[0].parts and not choices[1:]
-            if may_be_a_part or not is_in_the_game(self.game, words[length]):
-                raise self._unclear(length)
+        if self._runs_on(length) and not is_in_the_game(self.game, words[length]):
+            raise self._unclear(length)
         return Reading(choices, self.line[self.marks[length].start() :] if words[length:] else "")
 
     def _by_key(self, run: _Run) -> _Found | None:
@@ -111,7 +111,7 @@ class _Line:
         self._check_others(length, min((fit.cut_short for fit in run.fits.values()), default=0))
         if not found or (length == 1 and NUMBER.fullmatch(self.words[0]) and not self.menu.wider):
             return None
-        if not _have_parts(found) and len({unnumbered(each.label) for each in found}) > 1:
+        if not _have_parts(found) and not _is_clear(found):
             found = matches(found, self._text(length)) or found
         if self._runs_on(length):
             # In "play wolf" and "bid 3", the second word is not meant for the next question.
@@ -119,6 +119,11 @@ class _Line:
             lacks = found[0].subject or (has_number and NUMBER.fullmatch(self.words[length]))
             if (lacks and not any(fit.named for fit in run.fits.values())) or _have_parts(found):
                 raise self._unclear(length)
+        if self.words[length:] and found[0].parts and not found[1:]:
+            # What follows the comma may be another part, which this answer lacks.
+            named = run.fits[self.menu.choices.index(found[0])].named
+            if not parts(found[0]).keys() <= set(named):
+                raise UsageFault(f'Only "{self.menu.label(found[0])}" fits. Name all of it, or end the line there.')
         return length, found
 
     def _text(self, length: int) -> str:
@@ -134,6 +139,7 @@ class _Line:
         return length < len(self.words) and not self._pauses(length)
 
     def _longest(self, labels: list[Terms], choices: list[Choice] | None = None) -> _Run:
+        """Without `choices`, the labels are not answers, and a comma always ends the run."""
         run, has_commas = _Run(0, dict.fromkeys(range(len(labels)), Fit(0, 0, ()))), False
         while run.length < len(self.words):
             typed = self.words[: run.length + 1]
@@ -147,9 +153,7 @@ class _Line:
                     if pauses and not has_commas and any(len(each.parts) <= run.length for each in found):
                         break
                     has_commas |= pauses
-                elif len({unnumbered(each.label) for each in found}) <= 1 and (
-                    pauses or not self._goes_on(run, longer)
-                ):
+                elif _is_clear(found) and (pauses or not self._goes_on(run, longer)):
                     break
             run = longer
         return run if run.length else _Run(0, {})
@@ -160,7 +164,7 @@ class _Line:
         return len(word) >= _SURE or fit.cut_short == run.fits[at].cut_short or not self.words[run.length + 1 :]
 
     def _check_others(self, length: int, cut_short: int) -> None:
-        """The words "two of hearts" must not be taken for the only Two that can be played."""
+        """Refuse words that better name a refused answer or another card, as "two of hearts" may."""
         refusals = self.menu.question.refusals
         refused = self._longest([Terms(self.game, each.choice.label) for each in refusals])
         for run in (refused, self._longest(every_card(self.game))):
@@ -191,6 +195,11 @@ class _Line:
 
 def _have_parts(choices: list[Choice]) -> bool:
     return any(choice.parts for choice in choices)
+
+
+def _is_clear(choices: list[Choice]) -> bool:
+    """Whether they differ at most in which copy they are about."""
+    return len({unnumbered(choice.label) for choice in choices}) <= 1
 
 
 def _best(choices: list[Choice], run: _Run) -> list[Choice]:

@@ -15,7 +15,7 @@ from etchdsl.terminal.menu import hint_lines
 from etchdsl.terminal.screen import Screen
 
 COMMANDS = ("look", "why", "hint", "log", "back", "undo", "redo", "auto", "keep", "reload", "help", "quit")
-_ALSO_ANSWERS = ("keep", "log", "back")
+_ALSO_ANSWERS = ("log", "back")  # any answer that has the word wins
 HELP = {
     "2, or some words": "Give an answer, by its number or by any of its words. 7h is the Seven of Hearts.",
     "wolf, 2, done": "Give several answers. The commas can mostly be left out.",
@@ -45,7 +45,8 @@ def parse(words: str, menu: Menu | None) -> tuple[str | None, str]:
     name = {"?": "help", "exit": "quit", "q": "quit", "<": "back"}.get(name, name)
     if menu and words:
         begun = any(c.label.casefold().startswith(words.casefold()) for c in menu.question.choices)
-        if menu.exactly(words) or (begun and (rest or name in _ALSO_ANSWERS)):
+        is_named = name in _ALSO_ANSWERS and any(first.casefold() in c.label.casefold().split() for c in menu.choices)
+        if menu.exactly(words) or is_named or (begun and (rest or name == "keep")):
             return None, words
     if name in COMMANDS:
         return name, rest

@@ -103,7 +103,7 @@ class Table:
         self._redraw = interactive
         command, rest = commands.parse(words, menu)
         if command == "look" and not rest:
-            self._redraw = True
+            self._show_again(more)
         elif command == "back":
             session.step_back()
             self._redraw = True
@@ -119,10 +119,8 @@ class Table:
                 raise UsageFault("There is nothing to answer. Type help for what you can do.")
             raise Leave
         elif not words and not default:
-            if more:
-                self.screen.new_page()
-                self.screen.write(more, paged=True)
-                self._redraw = False
+            if interactive:
+                self._show_again(more)
         elif fault and not interactive:
             raise Leave
         elif default and not words:
@@ -130,6 +128,12 @@ class Table:
         else:
             session.take_line(words)
             self._redraw = True
+
+    def _show_again(self, in_full: Lines) -> None:
+        self._redraw = not in_full
+        if in_full:
+            self.screen.new_page()
+            self.screen.write(in_full, paged=True)
 
     def _farewell(self) -> None:
         session, screen, state = self.session, self.screen, self.session.state

@@ -93,7 +93,10 @@ def test_an_answer_goes_by_its_parts_in_any_order(begin, line, answer):
     assert [choice.label for choice in begin("melds.rules", line).state.history] == [answer]
 
 
-@pytest.mark.parametrize("line", ["2c north", "two of hearts", "two haerts", "7h 8h 9h 2c", "7h 8h 8h", "3h", "17 17"])
+@pytest.mark.parametrize(
+    "line",
+    ["2c north", "two of hearts", "two haerts", "7h 8h 9h 2c", "7h 8h 8h", "3h", "17 17", "2c, north", "1, 2, 3"],
+)
 def test_a_near_miss_plays_nothing(begin, line):
     session = begin("melds.rules")
     with pytest.raises(UsageFault):
