@@ -13,7 +13,7 @@ from etchdsl.terminal.pictures import Picture
 
 def rosters(lists: dict[str, list[Picture]], marked: Collection[str], width: int) -> Lines:
     """`marked` has the keys of the cards to point out."""
-    for gap, named in (("  ", words), ("  ", cards.abbreviated), (" ", cards.abbreviated)):
+    for gap, named in (("  ", words), ("  ", cards.abbreviated), (" ", cards.abbreviated), (" ", _curt)):
         tables = [_table(label, pictures, marked, gap, named) for label, pictures in lists.items()]
         if sum(map(widest, tables)) + 2 * (len(tables) - 1) <= width:
             return lettering.beside(tables, "  ")
@@ -21,6 +21,10 @@ def rosters(lists: dict[str, list[Picture]], marked: Collection[str], width: int
     for (label, pictures), table in zip(lists.items(), tables, strict=True):
         lines += table if widest(table) <= width else cards.listed(text(label, QUIET), pictures, width)
     return lines
+
+
+def _curt(field: str) -> str:
+    return words(field) if len(field) < 7 else words(field)[:4]
 
 
 def _table(

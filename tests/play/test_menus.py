@@ -1,6 +1,7 @@
 """What a menu says of its answers, and what stays in sight beside it."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -99,3 +100,9 @@ def test_enter_shows_what_a_small_screen_leaves_out(duel, keyboard, monkeypatch)
 
 def test_log_tells_the_game_so_far(duel, play):
     assert re.findall(r"sends (\w+)", after(play(BOTH, "ant", "bee", "cat", "log"), "log")) == ["Ant", "Bee", "Cat"]
+
+
+def test_the_widest_region_has_its_enemies_and_journeys_side_by_side(play):
+    Path("late.rules").write_text("use etchinstone\nreplace phase region_era:\n    play region(4)\n")
+    drawn = play("late.rules --seed 2")
+    assert re.search(r"Forest of Gath enemy.*Forest of Gath journey.*\n.*\n.*poison.*treacherous", drawn)
