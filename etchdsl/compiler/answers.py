@@ -27,7 +27,12 @@ class Coding(NamedTuple):
     @property
     def subjects(self) -> int:
         """How many there is room for, as a power of two."""
-        return 1 << min(48, 61 - (self.cards * self.uses * len(self.entries)).bit_length())
+        return 1 << 61 - self.span.bit_length()
+
+    @property
+    def span(self) -> int:
+        """How many answers there are to each subject."""
+        return self.cards * self.uses * len(self.entries)
 
     def _bias(self, entry: int) -> int:
         variable = self.entries[entry].branch.variable
@@ -37,7 +42,7 @@ class Coding(NamedTuple):
         return (((subject + self._bias(entry)) * self.cards + card) * self.uses + use) * len(self.entries) + entry
 
     def subject(self, entry: int, answer: Operand) -> Operand:
-        return answer // (len(self.entries) * self.uses * self.cards) - self._bias(entry)
+        return answer // self.span - self._bias(entry)
 
     def carrier(self, answer: Operand) -> tuple[Operand, Operand]:
         rest = answer // len(self.entries)

@@ -37,7 +37,7 @@ class Arranging(Lists):
 
     @contextmanager
     def each_made(self, expr: Over) -> Walk:
-        with self.each_item(expr.source) as (item, outer):
+        with self.each_as_seen(expr.source) as (item, outer):
             if expr.item.type.many:
                 with self.binding(expr.variable, item), self.each(expr.item) as (made, inner):
                     yield made, Loop(inner.again, outer.done)
@@ -57,7 +57,7 @@ class Arranging(Lists):
                     yield items, loop
             case Over(operator="each"):
                 with (
-                    self.each_item(expr.source) as (item, outer),
+                    self.each_as_seen(expr.source) as (item, outer),
                     self.binding(expr.variable, item),
                     self._each_list(expr.item) as (items, inner),
                 ):
@@ -156,7 +156,9 @@ class Arranging(Lists):
     @contextmanager
     def _each_combination(self, expr: Apply) -> ListWalk:
         """From the smallest. Each size begins with the first items, and moves its last one on first."""
-        b, pool = self.b, self.in_a_row(expr.arguments[0])
+        b, items = self.b, expr.arguments[0]
+        is_mixed = self.is_unordered(items, for_the_player=True)
+        pool = self.arranged(items, 1 << b.load(SEAT)) if is_mixed else self.in_a_row(items)
         taken, total = self.buffer(self.room_for_one(expr)), b.load(pool.length)
         places = self.plan.program.scratch(taken.items.size)
         any_copy = expr in self.any_copies
@@ -255,7 +257,7 @@ class Arranging(Lists):
         return self._difference(self._key(one).items, 0, self._key(other).items, 0)
 
     @contextmanager
-    def each_for_ties(self, items: Expr) -> Iterator[tuple[Item, Loop]]:
+    def each_as_seen(self, items: Expr) -> Iterator[tuple[Item, Loop]]:
         """In an order that tells the acting player nothing of cards that they do not know."""
         if self.is_unordered(items, for_the_player=True):
             with self.each_kept(self.arranged(items, 1 << self.b.load(SEAT)), items) as step:
@@ -270,7 +272,7 @@ class Arranging(Lists):
         found = self.buffer(self.room(expr) if expr.type.many else 1)
         leading, is_first = self.buffer(self._room_for_key(expr.item)), b.variable(1)
         b.store(found.length, 0, 0)
-        with (self.each_item if gives_key else self.each_for_ties)(expr.source) as (item, loop):
+        with (self.each_item if gives_key else self.each_as_seen)(expr.source) as (item, loop):
             with self.binding(expr.variable, item):
                 key = self._key(expr.item)
             with b.when(b.eq(is_first, 0)):
@@ -288,14 +290,15 @@ class Arranging(Lists):
         items, order = self.buffer(room), self.plan.program.scratch(2 * room)
         rows = self.buffer(min(room * (_KEY + self._room_for_key(expr.item)), max(NESTED_LENGTH, 8 * room)))
         count, filled, end = b.variable(0), b.variable(0), b.variable(0)
-        with (self.each_for_ties if expr.operator == "sorted" else self.each_item)(expr.source) as (item, _):
-            self.push(rows, end, filled, expr.item)
+        with self.each_as_seen(expr.source) as (item, _):
+            start = b.variable(filled)
             self._add(items, filled, item, expr.source)
             if isinstance(item, Buffer):
                 self.push(items, filled, mark_after(expr.type.element), expr.source)
-            b.store(order, count, end - 1)
+            b.store(order, count, end)
             count.set(count + 1)
-            self.push(rows, end, filled, expr.item)
+            for cell in (start, filled):
+                self.push(rows, end, cell, expr.item)
             with self.binding(expr.variable, item):
                 self._append_key(rows, end, expr.item)
         self._merge_sort(order, count, rows.items)

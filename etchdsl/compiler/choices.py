@@ -204,10 +204,13 @@ class Asking(Listing):
         """The place of a blind pick from a hand tells nothing, but the hand's owner sees the card."""
         b, plan, entries = self.b, self.code.plan, self.coding.entries
         about, is_blind = b.load(SEAT) + diary.topic(self.menu.prompt.raw), covered >> b.load(SEAT) & 1
-        b.call(diary.answer(plan), hearers, b.select(is_blind, -1, covered), about, answer, len(entries))
+        branch, cycle = answer % len(entries), self.coding.span * diary.HEARD
+        for entry in self.compounds:  # the cycle is added, so that a replay can tell it from a plain branch
+            branch = b.select(b.eq(branch, entry), answer % cycle + cycle, branch)
+        b.call(diary.answer(plan), hearers, b.select(is_blind, -1, covered), about, answer, branch)
         for entry in self.places:
-            branch = entries[entry].branch
-            if branch.blind and branch.variable and (stock := self.code.hideable(branch.variable.type)):
+            picked = entries[entry].branch
+            if picked.blind and picked.variable and (stock := self.code.hideable(picked.variable.type)):
                 with b.when(is_blind & b.eq(answer % len(entries), entry)):
                     b.call(diary.sight(plan, stock), self.subject(entry, answer), hearers & ~covered)
 

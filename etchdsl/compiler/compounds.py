@@ -1,11 +1,13 @@
 """Answers that are about more than one thing: a combination, or one item from each of several lists.
 
 The subject of such an answer is a hash of its things, so it means the same in every guess at the position.
-Once it is given, the lists are walked again to find them.
+Once it is given, the lists are walked again to find them. Its low bits hash only what those
+hear who cannot see its cards.
 """
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 from etchdsl.compiler import sites
 from etchdsl.compiler.arranging import Item
@@ -13,10 +15,12 @@ from etchdsl.compiler.blocks import Blocks
 from etchdsl.compiler.code import Buffer, Mask
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.secrets import hearing
-from etchdsl.language.checked import Apply, Body, Branch, Expr, Over, Use, Variable
+from etchdsl.compiler.secrets.diary import HEARD
+from etchdsl.language.checked import Apply, Body, Branch, Expr, Figure, Over, Rules, Use, Variable
 from etchdsl.language.effects import with_values
 from etchdsl.language.secrecy import unfiltered
 from etchdsl.language.types import Base
+from etchdsl.language.walk import Part
 from etchdsl.machine.instructions import NOTHING, Operand
 from etchdsl.machine.program import Channel
 
@@ -64,16 +68,24 @@ class Compound:
     @contextmanager
     def each(self, last: Expr) -> Iterator[tuple[Item, Operand, int]]:
         """With `last` for the last list. Yields its item, the subject, and the label that skips it."""
-        code, b = self.code, self.b
+        code = self.code
         with ExitStack() as loops:
             code.any_copies = self._any_copies
             for variable, source in zip(self.branch.variables, [*self.branch.sources[:-1], last], strict=True):
                 item, loop = loops.enter_context(code.each_item(source))
                 loops.enter_context(code.binding(variable, item))
             code.any_copies = set()
-            subject = b.variable(0)
-            self._each_thing(lambda number, _, thing: subject.set(subject + (b.hash(thing, number) >> 8)))
-            yield item, subject & self.subjects - 1, loop.again
+            yield item, self._subject(), loop.again
+
+    def _subject(self) -> Operand:
+        b, whole, heard = self.b, self.b.variable(0), self.b.variable(0)
+
+        def mix(number: int, variable: Variable, thing: Operand) -> None:
+            whole.set(b.hash(whole + number, thing))
+            heard.set(b.hash(heard + number, 0 if _may_be_covered(self.code, variable) else thing))
+
+        self._each_thing(mix)
+        return (whole & ~(HEARD - 1) | heard & HEARD - 1) & self.subjects - 1
 
     def _each_thing(self, visit: Callable[[int, Variable, Operand], None], of_chosen: bool = False) -> None:
         for number, variable in enumerate(self.branch.variables):
@@ -131,12 +143,19 @@ def _any_copies(code: Expressions, branch: Branch) -> set[Expr]:
             case _:
                 conditions.append(lists)
     parts = set(with_values(conditions))
-    comparisons = (part for part in parts if isinstance(part, Apply) and part.operator in ("is", "is in"))
-    if rules.waiting or any(part.arguments[0].type.base is Base.CARD for part in comparisons):
+    if rules.waiting or any(map(partial(_tells_copies_apart, rules), parts)):
         return set()
     marked = {*rules.turned, *rules.first_owned, *rules.grants, *code.layout.faces}
-    return {
-        lists
-        for lists in combinations - parts
-        if lists.type.name not in marked and not code.layout.card_counters(lists.type.name)
-    }
+    marked |= {force.carrier.type.name for force in rules.phase_forces}
+    for counter in code.layout.counters:  # on such a card, or pointing at one
+        marked |= {type.name for type in (counter.owner, None if counter.any_copy else counter.type) if type}
+    return {lists for lists in combinations - parts if lists.type.name not in marked}
+
+
+def _tells_copies_apart(rules: Rules, part: Part) -> bool:
+    match part:
+        case Apply(operator="is" | "is in"):
+            return part.arguments[0].type.base is Base.CARD
+        case Use():
+            return bool(part.value.changes)
+    return isinstance(part, Figure) and part.field in rules.changed_fields

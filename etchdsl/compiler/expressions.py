@@ -432,7 +432,7 @@ class Expressions(Arranging):
         result = b.variable(0 if operator == "sum" else NOTHING)
         upward = operator in ("max", "highest")
         best = b.variable(-HIGHEST if upward else HIGHEST)
-        walk = self.each_for_ties if operator in ("highest", "lowest") else self.each_item
+        walk = self.each_as_seen if operator in ("highest", "lowest") else self.each_item
         with walk(expr.source) as (item, loop), self.binding(expr.variable, item):
             measure = self.get(expr.item)
             if operator == "sum":

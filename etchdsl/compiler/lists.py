@@ -91,7 +91,7 @@ class Lists(Tracking, ABC):
                 return self.room(expr.item)
             case Over():
                 each = self.room(expr.item) if expr.item.type.many else 1
-                return min(self.room(expr.source) * each, max(self.room_for(expr.type), OPEN_LENGTH, each))
+                return min(self.room(expr.source) * each, max(self.room_for(expr.type), limits.MENU, each))
             case Local() if isinstance(buffer := self.names.get(expr.variable), Buffer):
                 return buffer.items.size
             case Figure():
@@ -113,6 +113,14 @@ class Lists(Tracking, ABC):
                 return self.room_for_one(lists.source)
             case Apply(operator="combinations", arguments=[items, *_]) | Over(operator="grouped", source=items):
                 return self.room(items)
+            case Use():
+                return self.room_for_one(lists.value.formula)
+            case Over(operator="each"):
+                return self.room_for_one(lists.item)
+            case Apply(operator="items" | "if"):
+                return max(self.room_for_one(each) for each in lists.arguments if each.type.many)
+            case Local() if lists.variable in self.sources:
+                return self.room_for_one(self.sources[lists.variable])
         return self.room_for(lists.type.listed) * (lists.type.many - 1)
 
     def room_for(self, type: Type) -> int:
@@ -436,10 +444,11 @@ class Lists(Tracking, ABC):
             return Buffer(self.layout.cells(), self.layout.cells(room, NOTHING, tag))
         return Buffer(self.plan.program.scratch(), self.plan.program.scratch(room))
 
-    def lasting_buffer(self, room: int, type: Type, tag: Tag | None) -> Buffer:
-        """For a name. Search copies the whole position at each step, so lists of lists get less room there."""
-        if self.pauses and type.many > 1:
-            room = min(room, max(OPEN_LENGTH, 2 * self.room_for(type.listed)))
+    def lasting_buffer(self, items: Expr, tag: Tag | None) -> Buffer:
+        """For a name. Search copies the whole position at each step, so lists that multiply get less room there."""
+        room, made = self.room(items), unfiltered(items)[0]
+        if self.pauses and (items.type.many > 1 or (isinstance(made, Over) and made.operator == "each")):
+            room = min(room, max(OPEN_LENGTH, 2 * self.room_for(items.type.listed)))
         return self.buffer(room, self.pauses, tag)
 
     def clear(self, buffer: Buffer) -> None:

@@ -16,7 +16,7 @@ from etchdsl.compiler.texts import tell
 from etchdsl.compiler.traits import acted, if_carried, wherever_in_force
 from etchdsl.language import checked
 from etchdsl.language.checked import Branch, Expr, Require
-from etchdsl.language.types import Base
+from etchdsl.language.secrecy import must_be_known
 from etchdsl.machine.instructions import Op, Operand, Reg
 from etchdsl.machine.program import DARK, MENU, SEAT, Channel
 
@@ -88,7 +88,7 @@ class Listing(Subjects):
                 self._add(self.coding.pack(entry, item, card, use))
             return
         start, (source, filters) = b.variable(self.size), self.source(entry)
-        if self.doubts and source and (source.type.base is not Base.CARD or entry in self.compounds):
+        if self.doubts and source and (must_be_known(source) or entry in self.compounds):
             self._check_known(entry, source)
         with self.each_subject(entry) as (item, subject, skip):
             answer = self.coding.pack(entry, subject, card, use)

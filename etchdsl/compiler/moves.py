@@ -249,6 +249,8 @@ def _show_cards(code: Expressions, cards: Expr, viewers: Operand, absent: int) -
         for counter in layout.card_counters(cards.type.name):
             if counter in layout.shown_to:
                 _show_counter(code, counter, card, viewers)
+    if code.slot_of(cards) >= 0 and not cards.type.many:
+        code.track(masks.disclose, code.slot_of(cards), viewers)
     code.refresh(cards)
 
 

@@ -186,7 +186,7 @@ class Statements(Blocks):
         if self.is_mask(items) and not mixed:
             kept = Mask(self.tagged(self.mask(items), None if variable.named and slot < 0 else tag))
         else:
-            kept = self.lasting_buffer(self.room(items), items.type, tag)
+            kept = self.lasting_buffer(items, tag)
             self.fill(kept, items)
             self.tidying.append(partial(self.clear, kept))
             if eyes is not None:
@@ -390,9 +390,7 @@ class Statements(Blocks):
         source, variable = loop.source, loop.variable
         kept = self._snapshot(source, variable, slot)
         assert isinstance(kept, Buffer)
-        one = self.lasting_buffer(
-            self.room_for_one(source), variable.type, self.layout.tag(source.type, variable, False, slot)
-        )
+        one = self.buffer(self.room_for_one(source), self.pauses, self.layout.tag(source.type, variable, False, slot))
         self.tidying.append(partial(self.clear, one))
         if slot >= 0:
             self.tidying.append(partial(self.track, masks.forget, slot, 1))

@@ -157,9 +157,13 @@ def hidden_at(place: int) -> Span:
 
 def _key(option: sites.Option, keys: dict[int, list[str]]) -> str:
     """The branch's own words, with ids for what it is about and `_` for every other hole."""
-    words = "".join(part if isinstance(part, str) else " ".join(keys[part]) for part in option.key)
-    untold = (f"({' '.join(keys[role])})" for role in keys if role not in option.key)
+    words = "".join(part if isinstance(part, str) else _listed(keys[part]) for part in option.key)
+    untold = (f"({_listed(keys[role])})" for role in keys if role not in option.key)
     return printable(" ".join([words, *untold]))
+
+
+def _listed(keys: list[str]) -> str:
+    return " ".join(keys) or "nothing"
 
 
 def _told_apart(choices: list[Choice]) -> list[Choice]:

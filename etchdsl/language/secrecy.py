@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import TypeAlias, TypeGuard
 
 from etchdsl.language import checked
-from etchdsl.language.effects import Effects, bodies_of, is_player, last_use, steps_of, variables_in
+from etchdsl.language.effects import Effects, bodies_of, is_player, last_use, steps_of, variables_in, with_values
 from etchdsl.language.publicity import Publicity
 from etchdsl.language.schema import Field
 from etchdsl.language.timing import Timing
@@ -527,7 +527,7 @@ class Secrecy:
             is_about_it = filters or branch.label or branch.variable in variables_in(branch.requirements)
             if self.by_place(branch) and levels and is_about_it:
                 return True
-            if items.type.base is not Base.CARD:
+            if must_be_known(items):
                 levels.append(self._of(items, names))
         elif branch.sources:
             levels += [self._of(source, names) for source in branch.sources]
@@ -590,6 +590,12 @@ def unfiltered(items: checked.Expr) -> tuple[checked.Expr, list[checked.Over]]:
                 items = items.value.formula
             case _:
                 return items, filters
+
+
+def must_be_known(items: checked.Expr) -> bool:
+    """Whether a chooser must know all that a list rests on. Cards that are only taken from places may be hidden."""
+    picks_out = (isinstance(part, checked.Over) and part.type.many for part in with_values(items))
+    return items.type.base is not Base.CARD or any(picks_out)
 
 
 def is_found_by_place(cards: checked.Expr) -> bool:

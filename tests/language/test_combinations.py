@@ -4,7 +4,7 @@ import itertools
 import random
 
 import pytest
-from small_games import HEAD, load_rules
+from small_games import DEAL, HEAD, load_rules
 
 from etchdsl.bots import hint
 from etchdsl.game import PlayFault
@@ -115,3 +115,72 @@ def test_a_choice_that_cannot_be_put_is_a_fault(tmp_path, choice, message):
     )
     with pytest.raises(PlayFault, match=message):
         load_rules(tmp_path, rules, engine="native").start()
+
+
+@pytest.mark.parametrize(
+    "cards",
+    [
+        "hand where it.rank > (top of deck).rank sorted by it.rank",
+        "hand sorted by abs(it.rank - (top of deck).rank)",
+        "[each for each each in hand where it.rank > (top of deck).rank]",
+        "one_of_each(hand where it.rank > (top of deck).rank)",
+        "row sorted by it.rank",
+    ],
+)
+def test_a_menu_is_never_sifted_or_sorted_by_a_secret(tmp_path, cards):
+    steps = f'    put top of deck in row face down\n    choose card from {cards} "Which?" or "None"\n    win "."\n'
+    with pytest.raises(PlayFault, match="would tell the player something hidden"):
+        load_rules(tmp_path, DEAL + steps).start()
+
+
+@pytest.mark.parametrize("cards", ["combinations(theirs, 2)", "theirs grouped by 1"])
+def test_a_hidden_hand_has_no_order_to_learn(tmp_path, cards):
+    steps = f'    record found(ranks: [each.rank for each each in first({cards})])\n    win "."\n'
+    game = load_rules(tmp_path, "value theirs = seat(2).hand" + DEAL + steps)
+    pairs = [recorded(game.start(seed))[0]["ranks"] for seed in range(12)]
+    assert {one < other for one, other in pairs} == {True, False}
+
+
+def test_guesses_keep_the_open_part_of_an_answer(tmp_path):
+    steps = """
+    choose "Bet?":
+        "Bet {stake} on {card}" for each card in hand for each stake in 1 to 3:
+            as seat(2):
+                choose n from 1 to 2 "Call {stake}?"
+            reveal card
+            win "Done."
+"""
+    state = load_rules(tmp_path, DEAL + steps).start()
+    state.choose(state.choices[0])
+    assert {state.guess(2, seed).question.prompt for seed in range(10)} == {"Call 1?"}
+
+
+def test_a_trait_can_tell_copies_apart(tmp_path):
+    rules = """
+value price(card: Card) = 1
+rule dear:
+    increase price(card) by 5 if card is c~2
+phase game:
+    put every Card where it.rank is 3 in hand
+    choose cards from combinations(hand, 1) "Sell?" or "No":
+        require price(first(cards)) > 3 "Too cheap."
+    win "Sold."
+"""
+    assert [choice.key for choice in load_rules(tmp_path, rules, COPIES_HEAD, COPIES).start().choices] == ["c~2", "No"]
+
+
+def test_poker_with_two_packs(tmp_path):
+    rules = """
+game "Two packs" for 1 player
+use poker
+extend card PlayingCard:
+    2 copies of each
+phase game:
+    let flush_with_a_pair = [two_of_hearts, five_of_hearts~1, six_of_hearts~1, king_of_hearts~1]
+    let ace_flush = [three_of_clubs~1, four_of_clubs~1, six_of_clubs~1, nine_of_clubs~1, ace_of_clubs~1]
+    record found(one: poker_hand(flush_with_a_pair), other: poker_hand([two_of_clubs, two_of_hearts, two_of_spades]),
+        ace_wins: poker_strength(ace_flush) > poker_strength(flush_with_a_pair))
+    win "Done."
+"""
+    found = recorded(load_rules(tmp_path, rules, head="").start())
+    assert found == [{"one": "flush", "other": "five_of_a_kind", "ace_wins": True}]

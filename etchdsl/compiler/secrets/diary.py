@@ -24,6 +24,7 @@ GIVEN_UP = -1  # as a diary's length
 DECISIONS = 512  # the hidden choices and rolls that a replay can vary one by one
 SWAPS = 512  # the swaps of cards that it can make
 KIND_BITS = 3
+HEARD = 1 << 12  # of a compound answer's subject, the remainder by this is no secret
 
 
 class Kind(IntEnum):
@@ -127,9 +128,9 @@ def sight(plan: Plan, b: Builder, stock: Stock, card: Reg, viewers: Reg) -> None
 
 
 @routine(5)
-def answer(plan: Plan, b: Builder, hearers: Reg, covered: Reg, about: Reg, given: Reg, options: Reg) -> None:
+def answer(plan: Plan, b: Builder, hearers: Reg, covered: Reg, about: Reg, given: Reg, branch: Reg) -> None:
     b.call(hear(plan), hearers & ~covered, tag(Kind.ANSWER, about), given)
-    b.call(hear(plan), hearers & covered, tag(Kind.BRANCH, about), given % options)
+    b.call(hear(plan), hearers & covered, tag(Kind.BRANCH, about), branch)
 
 
 @routine(0)

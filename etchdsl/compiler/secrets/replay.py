@@ -77,6 +77,10 @@ def _options(choice: sites.Choice) -> int:
     return len(choice.options)
 
 
+def _cycle(choice: sites.Choice) -> int:
+    return len(choice.options) * choice.uses * choice.carriers * diary.HEARD
+
+
 def _span(choice: sites.Choice) -> int:
     """How many answers there are to each subject, or 0 if they go by place."""
     by_place = any(option.by_place for option in choice.options)
@@ -270,12 +274,13 @@ def _answer(plan: Plan, b: Builder) -> Operand:
         b.jump_if(b.ne(b.load(MENU, index), value), loop.again)
         b.give(value)
     dice, chosen, best = b.call(diary.dice(plan)), b.variable(b.load(MENU)), b.variable(-1)
+    cycle = b.select(value < options, options, _of_choice(plan, b, _cycle))
     following, card = diaries.next_entry(b, heard_branch)
     # A card that is seen straight after a choice is most likely the one that was chosen.
     led = b.eq(following & (1 << KIND_BITS) - 1, Kind.CARD.value) & b.ne(dice >> 40 & 15, 0)
     with b.count(0, b.load(MENU_SIZE)) as (index, loop):
         answer = b.load(MENU, index)
-        b.jump_if(heard_branch & b.ne(answer % options, value), loop.again)
+        b.jump_if(heard_branch & b.ne(answer % cycle, value % cycle), loop.again)
         luck = b.variable(b.hash(dice, answer) >> 1)
         with b.when(led):
             subject = b.select(span, answer // b.max(span, 1), b.load(diary.menu_cards(plan), index))

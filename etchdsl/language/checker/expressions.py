@@ -303,6 +303,8 @@ def _items(scope: Scope, source: syntax.Items, wanted: Type | None) -> checked.E
     longest = scope.world.rules.longest
     longest[head.type.name] = max(len(items), longest.get(head.type.name, 0))
     items = [all_copies(item) if is_design(item) else item for item in items]
+    if any(item.type.names != several.names for item in items):
+        several = several._replace(names=())
     return checked.Apply(source.place, several, "items", items)
 
 
