@@ -6,7 +6,8 @@ A list of lists is walked one list at a time. Where it is kept, its items lie in
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from etchdsl.compiler.code import Buffer
+from etchdsl import limits
+from etchdsl.compiler.code import HIGHEST, Buffer, Fault
 from etchdsl.compiler.layout import ZONE
 from etchdsl.compiler.lists import NESTED_LENGTH, Lists, Walk
 from etchdsl.compiler.stocks import at_spot
@@ -14,10 +15,17 @@ from etchdsl.language.checked import Apply, Expr, Over, Use
 from etchdsl.language.types import Type
 from etchdsl.machine.builder import Loop
 from etchdsl.machine.instructions import NOTHING, Operand, Reg, Region
-from etchdsl.machine.program import SEAT
+from etchdsl.machine.program import FUEL, SEAT
 
 Item = Operand | Buffer
 ListWalk = Iterator[tuple[Buffer, Loop]]
+
+TOO_MANY_WAYS = Fault(
+    f"the rules ask for too much work: with `WORDS` they pass the limit of {limits.STEPS:,} steps without a choice",
+    "Give fewer sizes, or fewer cards at a time, as with `grouped by`. Ask `splits(melds, 3)` for just so many melds.",
+)
+# They stop this many steps early, so that the fault is theirs and not that of some small value inside them.
+_RESERVE = limits.STEPS // 100
 
 # A row of a sort has where its item starts, where it ends, and then its key.
 _START, _END, _KEY = range(3)
@@ -169,7 +177,7 @@ class Arranging(Lists):
             b.store(taken.length, 0, size)
             moved, to = b.variable(0), b.variable(0)
             with b.loop() as loop:
-                self.tick(expr.place)
+                self._spend(expr, _RESERVE)
                 with b.count(moved, size) as (index, _):
                     b.store(places, index, place := to + index - moved)
                     b.store(taken.items, index, b.load(pool.items, place))
@@ -181,6 +189,10 @@ class Arranging(Lists):
                     to.set(self._next_unlike(pool, place, expr.type) if any_copy else place + 1)
                     b.jump_if(to + size - index <= total, loop.again)
                 b.jump(loop.done)
+
+    def _spend(self, expr: Apply, reserve: int) -> None:
+        self.b.store(FUEL, 0, fuel := self.b.load(FUEL) - 1)
+        self.check(fuel, reserve, HIGHEST, expr.place, TOO_MANY_WAYS)
 
     def _next_unlike(self, pool: Buffer, place: Operand, type: Type) -> Operand:
         """The next place, past the copies of a card that lie with it in a zone."""
@@ -199,22 +211,23 @@ class Arranging(Lists):
     @contextmanager
     def _each_split(self, expr: Apply) -> ListWalk:
         """It begins with none of the lists. Each step adds a later one that fits, or else takes the last back."""
-        b, (lists,) = self.b, expr.arguments
+        b, (lists, *size) = self.b, expr.arguments
+        deepest = b.variable(2 * self.get(size[0]) if size else HIGHEST)
         pool, split = self.in_a_row(lists), self.buffer(self.room_for_one(expr))
         trail = self.plan.program.scratch(split.items.size + 2)  # for each list taken: `at` and `length` before it
         at, length, depth = b.variable(0), b.variable(0), b.variable(0)
         with self._walking(expr, 0), b.loop() as loop:
             b.store(split.length, 0, length)
-            with b.block() as onward:
+            with b.when(b.eq(depth, deepest) if size else 1) as onward:
                 yield split, Loop(onward, loop.done)
             with b.loop() as search:
-                with b.when(at >= b.load(pool.length)):
+                with b.when((at >= b.load(pool.length)) | (depth >= deepest)):
                     b.jump_unless(depth, loop.done)
                     depth.set(depth - 2)
                     at.set(b.load(trail, depth))
                     length.set(b.load(trail, depth + 1))
                     b.jump(search.again)
-                self.tick(expr.place)
+                self._spend(expr, 2 * _RESERVE)
                 start, end = b.variable(at), self._end_of_list(pool, at, lists.type.element)
                 at.set(end + 1)
                 b.jump_if(b.eq(start, end), search.again)

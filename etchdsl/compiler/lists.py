@@ -566,7 +566,8 @@ class Lists(Tracking, ABC):
         buffers = self.plan.parameter_buffers
         if parameter not in buffers:
             tag = self.layout.tag(parameter.type, parameter, False, self.slot_for(parameter))
-            buffers[parameter] = self.buffer(self.room_for(parameter.type), lasting, tag)
+            room = OPEN_LENGTH if lasting and parameter.type.many > 1 else self.room_for(parameter.type)
+            buffers[parameter] = self.buffer(room, lasting, tag)
         return Buffer(*buffers[parameter])
 
     def _show_to_value(self, expr: Expr, parameter: Variable) -> Operand:

@@ -400,7 +400,7 @@ class Menu(Statement):
 
 
 class TypeName(Node):
-    form: str  # "", optional, list, zone, pile, line
+    form: str  # "", optional, list, lists, zone, pile, line
     name: Name
 
 

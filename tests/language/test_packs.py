@@ -201,3 +201,17 @@ def test_an_expansion_of_hearts_may_use_the_names_that_tricks_use(tmp_path):
         expect player is 3 and is_trump(ace_of_spades) and taker is 7
     """
     assert failures(load_rules(tmp_path, rules, "")) == ""
+
+
+def test_a_family_of_traits_may_be_called_rank(tmp_path):
+    rules = """
+game "Ranks" for 1 player
+use playing_cards
+card Unit from "cards.yaml":
+    ranks: list of Rank
+trait boss: Rank
+    text "In charge."
+phase game:
+    if chief has boss and king_of_clubs.rank is 13: win "Both."
+"""
+    assert load_rules(tmp_path, rules, "", "- {id: chief, ranks: [boss]}").start().result.winners == [1]

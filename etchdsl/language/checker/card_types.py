@@ -17,20 +17,16 @@ _WORDS = (Base.NUMBER, Base.FLAG, Base.KIND, Base.CARD, Base.UNKNOWN)
 def declare_types(world: World) -> None:
     for declaration in world.declarations:
         _name_type(world, declaration)
+    for declaration in world.declarations:
+        if isinstance(declaration, syntax.Trait) and declaration.family:
+            _name_family(world, declaration.family)
     numbering.declare(world)
     for declaration in world.declarations:
         if isinstance(declaration, syntax.Kind) and declaration.grid and not declaration.extend:
             grids.declare(world, declaration, declaration.grid)
     for declaration in world.declarations:
-        match declaration:
-            case syntax.Kind():
-                _members(world, declaration)
-            case syntax.Trait(family=syntax.Name() as family):
-                type = world.types.setdefault(family.text, Type(Base.TRAIT, family.text))
-                world.mention(family, "type")
-                if type.base is not Base.TRAIT:
-                    message = f"`{family.text}` is already a type"
-                    world.error(family, message, "Give the family of traits its own name.")
+        if isinstance(declaration, syntax.Kind):
+            _members(world, declaration)
     for declaration in world.declarations:
         match declaration:
             case syntax.Group() if declaration.name.text in world.schema.groups:
@@ -68,6 +64,13 @@ def _name_type(world: World, declaration: syntax.Node) -> None:
                 world.schema.card_types[name.text] = CardType(name.text, name.place, {}, [])
 
 
+def _name_family(world: World, family: syntax.Name) -> None:
+    type = world.types.setdefault(family.text, Type(Base.TRAIT, family.text))
+    world.mention(family, "type")
+    if type.base is not Base.TRAIT:
+        world.error(family, f"`{family.text}` is already a type", "Give the family of traits its own name.")
+
+
 def _members(world: World, source: syntax.Kind) -> None:
     kind = source.name.text
     if numbering.meant_by(world, source.name) or (not source.extend and kind not in world.schema.kinds):
@@ -95,7 +98,7 @@ def _members(world: World, source: syntax.Kind) -> None:
             world.mention(member, world.types[kind].home, world.types[kind])
 
 
-def resolve_type(world: World, source: syntax.TypeName) -> Type:
+def resolve_type(world: World, source: syntax.TypeName, is_parameter: bool = False) -> Type:
     hint = "Use number, flag, text or Player, or declare it with `kind`, `group` or `card`."
     if source.form in ("zone", "pile", "line") and world.schema.card_types:
         hint = f"Name a card type: {', '.join(list(world.schema.card_types)[:12])}."
@@ -104,7 +107,9 @@ def resolve_type(world: World, source: syntax.TypeName) -> Type:
         type = numbered.type
     if source.form == "optional":
         return type.being(Presence.OPTIONAL)
-    return type.listed if source.form else type
+    if source.form == "lists" and not is_parameter:
+        return world.error(source, "a list of lists can only be passed in brackets", "Name it with `value`.").type
+    return type.listed.in_a_list if source.form == "lists" else type.listed if source.form else type
 
 
 def literal_number(world: World, source: syntax.Expr | None, type: Type = types.NUMBER) -> int | None:

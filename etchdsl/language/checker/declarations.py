@@ -99,7 +99,7 @@ def _teams(world: World, source: syntax.Kind) -> None:
 def _parameters(world: World, fields: list[syntax.Field], lists: bool = True) -> list[checked.Variable]:
     variables: dict[str, checked.Variable] = {}
     for field in fields:
-        type = resolve_type(world, field.type)
+        type = resolve_type(world, field.type, is_parameter=True)
         is_place = field.type.form in ("zone", "pile", "line")
         if type.base not in _PLAIN or is_place or (type.many and not lists):
             hint = "Use a number, a flag, a kind, a card or a Player" + (", or a list of them." if lists else ".")
@@ -150,6 +150,8 @@ def _holdings(world: World, source: syntax.Holdings) -> None:
         owner = world.types.get(word) or world.types.get(nearest(word, world.types) or "", types.UNKNOWN)
         if owner.base not in (Base.PLAYER, Base.KIND, Base.CARD, Base.UNKNOWN):
             hint = "Write `each Player has:`, or name a kind or a card type."
+            if owner.base is Base.NUMBER:
+                hint = "Give the kind names in place of numbers, as in `kind Slot: first, second, third`."
             owner = world.error(source.owner, f"{owner} cannot have zones or counters", hint).type
     for field in source.fields:
         holding = _holding(world, field, owner)

@@ -28,7 +28,7 @@ _FUNCTIONS = {  # how each is written, and how many things it may take
     "one_of_each": ("one_of_each(hand)", (1,)),
     "run_from": ("run_from(card)", (1,)),
     "combinations": ("combinations(hand, 2) or combinations(hand, 3 to 5)", (1, 2)),
-    "splits": ("splits(melds)", (1,)),
+    "splits": ("splits(melds) or splits(melds, 3)", (1, 2)),
     "position": ("position(card)", (1,)),
     "after": ("after(player) or after(player, 2)", (1, 2)),
     "before": ("before(player) or before(player, 2)", (1, 2)),
@@ -79,7 +79,7 @@ def _as_shown(scope: Scope, expr: checked.Expr) -> checked.Expr:
 
 
 def expect(scope: Scope, source: syntax.Expr, wanted: Type) -> checked.Expr:
-    return fit(scope.world, expression(scope, source, wanted), wanted)
+    return fit(scope.world, (anything if wanted.many > 1 else expression)(scope, source, wanted), wanted)
 
 
 def one(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checked.Expr:
@@ -299,6 +299,9 @@ def _items(scope: Scope, source: syntax.Items, wanted: Type | None) -> checked.E
     items = [head, *(_resolved(scope, item, head.type) for item in source.items[1:])]
     several = head.type if head.type.many else head.type.listed
     one = several if several.many > 1 else head.type.item.being(Presence.OPTIONAL)
+    if head.type.base is Base.KIND and any(item.type.base is Base.NUMBER for item in items):
+        hint = f"For a list of numbers to compare, write `position({scope.world.quote(head)})`."
+        return scope.world.error(source, f"this list mixes {head.type.item} with numbers", hint)
     items = [fit(scope.world, item, several if item.type.many else one) for item in items]
     longest = scope.world.rules.longest
     longest[head.type.name] = max(len(items), longest.get(head.type.name, 0))
@@ -323,6 +326,9 @@ def _exists(at: syntax.Node, thing: checked.Expr) -> checked.Expr:
     """A list exists if it holds anything."""
     if not thing.type.many:
         return checked.Apply(at.place, FLAG, "exists", [thing])
+    if thing.type.many > 1:  # there may be too many to count
+        one = checked.Variable("it", thing.type.element)
+        return checked.Over(at.place, FLAG, "any", one, thing, checked.Const(at.place, FLAG, 1))
     size = checked.Apply(thing.place, NUMBER, "count", [thing])
     return checked.Apply(at.place, FLAG, ">", [size, checked.Const(at.place, NUMBER, 0)])
 
@@ -402,7 +408,7 @@ def _same(at: syntax.Node, left: checked.Expr, right: checked.Expr) -> checked.E
 
 
 def _equality(scope: Scope, source: syntax.Binary) -> checked.Expr:
-    left = any_copy(scope, source.left)
+    left = _resolved(scope, source.left, None)
     if left.type.many:
         return idioms.said_of_list(scope, source, left) or _list_compared(scope, source, left)
     if fault := idioms.said_of_one(scope, source.left, source.right, left.type, source.operator):
@@ -563,7 +569,7 @@ def _call(scope: Scope, source: syntax.Call) -> checked.Expr:
     if name == "combinations":
         return rankings.combinations(world, source, several(scope, head), [expression(scope, size) for size in rest])
     if name == "splits":
-        return rankings.splits(world, source, any_list(scope, head))
+        return rankings.splits(world, source, any_list(scope, head), [expect(scope, size, NUMBER) for size in rest])
     if name in grids.FUNCTIONS:
         square = one(scope, head)
         second = expect(scope, rest[0], grids.second_type(world, name, square)) if rest else None

@@ -67,11 +67,11 @@ def combinations(world: World, at: syntax.Node, items: checked.Expr, sizes: list
     return checked.Apply(at.place, items.type.in_a_list, "combinations", [items, *sizes])
 
 
-def splits(world: World, at: syntax.Node, lists: checked.Expr) -> checked.Expr:
+def splits(world: World, at: syntax.Node, lists: checked.Expr, size: list[checked.Expr]) -> checked.Expr:
     if lists.type.base is Base.UNKNOWN:
         return lists
     if lists.type.many != 2 or lists.type.base not in (Base.CARD, Base.KIND, Base.PLAYER):
         message = f"`{world.quote(lists)}` is {lists.type}, where lists of cards are needed"
         hint = "Give it the melds to choose from, as in `splits(combinations(hand, 3 to 4) where is_meld(it))`."
         return world.error(lists, message, hint)
-    return checked.Apply(at.place, lists.type.in_a_list, "splits", [lists])
+    return checked.Apply(at.place, lists.type.in_a_list, "splits", [lists, *size])

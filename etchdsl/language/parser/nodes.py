@@ -190,6 +190,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "field": _field,
     "one_type": lambda at, form, name: s.TypeName(at, _word(form), name),
     "many_type": lambda at, form, name: s.TypeName(at, form.text, name),
+    "lists_type": lambda at, _, name: s.TypeName(at, "lists", name),
     "bound": lambda at, side, bound: (at, side.text, bound),
     "visible": lambda at: (at, "seen", "visible"),
     "visible_to": lambda at, viewers: (at, "seen", viewers.text),
