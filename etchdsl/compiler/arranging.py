@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from etchdsl import limits
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault
 from etchdsl.compiler.layout import ZONE
-from etchdsl.compiler.lists import NESTED_LENGTH, Lists, Walk
+from etchdsl.compiler.lists import Lists, Walk
+from etchdsl.compiler.rooms import NESTED_LENGTH
 from etchdsl.compiler.stocks import at_spot
 from etchdsl.language.checked import Apply, Expr, Over, Use
 from etchdsl.language.types import Type
