@@ -32,6 +32,11 @@ COUNTS = (
     "duplication",
 )
 NOTES = re.compile(r"(^|[\W_])(notes?|comments?|remarks?)($|[\W_])", re.IGNORECASE)
+# What designers commonly keep beside a card, and no slip for a field.
+ASIDES = re.compile(
+    r"(^|_)(art|artist|artwork|author|background|credits?|date|designer|flavou?r|icon|illustrat(ion|or)|image|img|"
+    r"lore|picture|set|source|status|to_?do|url|version)($|_)"
+)
 # The name of a file, an address or a colour code: what a layout program needs, and no player reads.
 ARTWORK = re.compile(r"https?://.*|.*\.(png|jpe?g|svg|gif|bmp|webp|tiff?|psd|pdf)|(#|0x)[\da-f]{6,8}", re.IGNORECASE)
 
@@ -47,6 +52,15 @@ def lettered(at: int) -> str:
 
 def has_words(cells: Sequence[str]) -> bool:
     return 2 * sum(any(map(str.isalpha, cell[:50])) for cell in cells) > len(cells)
+
+
+def _is_short_for(one: str, other: str) -> bool:
+    """Either way round: `def` and `defence`, `atk` and `attack`."""
+    short, full = sorted((one, other), key=len)
+    if len(short) < 3 or not (short + full).isalpha():
+        return False
+    has_vowels = re.search("[aeiou]", short[1:])
+    return full.startswith(short) if has_vowels else bool(re.match(".*?".join(short[:5]), full[:20]))
 
 
 def _singulars(name: str) -> list[str]:
@@ -144,13 +158,12 @@ class Columns:
             if (names := self._ordinary_names(headings, free)) is not None:
                 found.append((_NAME, names))
             elif cells and paths and ("id",) not in paths:
-                first = next((at for at in range(len(headings)) if has_words(cells(at))), -1)
-                if (
-                    first in free
-                    and are_names(headings[first], cells(first))
-                    and not self.nearly(headings[first], paths)
-                ):
-                    found.append((_NAME, first))
+                wordy = [at for at in range(len(headings)) if has_words(cells(at))]
+                fit = [at for at in wordy if at in free and are_names(headings[at], cells(at))]
+                if fit and fit[0] == wordy[0] and not self.nearly(headings[fit[0]], paths):
+                    # A column of factions may stand first, and would make copies of cards that differ.
+                    rivals = [at for at in fit if at == fit[0] or not is_aside(headings[at])]
+                    found.append((_NAME, max(rivals, key=lambda at: len(set(cells(at))))))
         return sorted(found, key=lambda pair: pair[1])
 
     def _ordinary_names(self, headings: Sequence[str], free: list[int]) -> int | None:
@@ -161,7 +174,8 @@ class Columns:
     def check_names(self, taken: set[Path], headings: Sequence[str], place: Place, faults: FaultLog) -> None:
         """Cards without names are numbered, which would hide a slip in the heading that the rules give."""
         for said in self.type.headings:
-            if said.path in (("id",), _NAME) and not taken & {("id",), _NAME}:
+            wanted = {said.path} if len(self.type.sources) == 1 else {("id",), _NAME}
+            if said.path in (("id",), _NAME) and not taken & wanted:
                 hint = faults.suggest(said.text, filter(None, headings))
                 faults.error(place, f"there is no heading {quote(said.text)}", hint, (said.place, "the rules name it"))
 
@@ -174,10 +188,15 @@ class Columns:
         if squash(heading) in COUNTS and not self.type.copies_column:
             hint = f'Copies come only from what the rules name: write `copies from "{heading}"`. {if_notes(heading)}'
             faults.warning(place, f"{quote(heading)} is not read", hint)
-        elif len(heading) > 4 and heading[0] != "#" and not self.path(heading):
-            known = [*self.type.fields, *(said.text for said in self.type.headings if said.path)]
-            if twin := nearest(fold(heading[:200]), known):
-                faults.warning(place, f"{quote(heading)} is not read; `{twin}` is", if_notes(heading))
+        elif len(heading) > 4 and (twin := self.twin(heading)):
+            faults.warning(place, f"{quote(heading)} is not read; `{twin}` is", if_notes(heading))
+
+    def twin(self, heading: str) -> str | None:
+        """The field that is spelt almost like this heading, whether or not the file has that one too."""
+        if is_aside(heading) or self.path(heading):
+            return None
+        known = [*self.type.fields, *(said.text for said in self.type.headings if said.path)]
+        return nearest(fold(heading[:200]), known)
 
     def holds_text(self, path: Path) -> bool:
         return tuple(NTH if isinstance(step, int) else step for step in path) in self._texts
@@ -199,7 +218,12 @@ class Columns:
             if tuple(int(number) if step == NTH else step for step in path) not in taken
         ]
         longer = (known for known in free if known not in ("id", "name") and folded.startswith(f"{known}_"))
-        return nearest(folded, free) or next(longer, None)
+        short = (known for known in free if not is_aside(heading) and _is_short_for(folded, known))
+        return nearest(folded, free) or next(longer, None) or next(short, None)
+
+
+def is_aside(heading: str) -> bool:
+    return heading.startswith("#") or bool(NOTES.search(heading) or ASIDES.search(fold(heading[:200])))
 
 
 def if_notes(heading: str) -> str:
@@ -217,4 +241,4 @@ def _matches(text: str, headings: Sequence[str]) -> list[int]:
 def are_names(heading: str, cells: Sequence[str]) -> bool:
     if heading.startswith("#") or NOTES.search(heading):
         return False
-    return all(0 < len(cell) <= 40 and not ARTWORK.fullmatch(cell) for cell in cells)
+    return all(0 < len(cell) <= 60 and not ARTWORK.fullmatch(cell) for cell in cells)

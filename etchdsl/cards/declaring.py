@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from etchdsl.cards.columns import ARTWORK, COUNTS, NAMES, NOTES, are_names, has_words, squash
+from etchdsl.cards.columns import ARTWORK, COUNTS, NAMES, NOTES, are_names, has_words, is_aside, squash
 from etchdsl.cards.conversion import FLAGS, NOTHING, whole_number
 from etchdsl.cards.identity import ID
 from etchdsl.cards.nodes import Faulty, Items, Keys, Node, Text, is_blank
@@ -131,7 +131,9 @@ class Declarer:
         real = [word for word in words if fold(word) not in NOTHING]
         if real and all(whole_number(word) is not None for word in real):
             return "number" if len(real) == len(column.cells) else "optional number"
-        if all(fold(word) in FLAGS for word in words):
+        spellings = set(map(fold, words))
+        # Costs of `1` and `X` would both read as yes, and so would `x` and `y`.
+        if spellings <= FLAGS.keys() - {"0", "1"} and not spellings >= {"x", "y"}:
             return "flag"
         members = list(dict.fromkeys(map(fold, real)))
         if 2 <= len(members) <= min(_MOST_MEMBERS, len(real) // 2) and all(map(_may_be_a_member, members)):
@@ -189,11 +191,12 @@ def _names(columns: list[Column]) -> Column | None:
             if squash(column.heading) == word and (word == "name" or has_words(_texts(column))):
                 return column
     designs = len(set(zip(*map(_texts, plain), strict=False)))
-    for column in plain:
-        texts = _texts(column)
-        if has_words(texts) and are_names(column.heading, texts) and 2 * len(set(texts)) > designs:
-            return None if squash(column.heading) == "id" else column
-    return None
+    fit = [one for one in plain if has_words(_texts(one)) and are_names(one.heading, _texts(one))]
+    fit = [one for one in fit if 2 * len(set(_texts(one))) > designs]
+    # A column of whole sentences may tell them apart better, and is no column of names.
+    rivals = fit[:1] + [one for one in fit[1:] if not is_aside(one.heading) and "." not in "".join(_texts(one))]
+    best = max(rivals, key=lambda one: len(set(_texts(one))), default=None)
+    return None if best and squash(best.heading) == "id" else best
 
 
 def _counts(columns: list[Column]) -> Column | None:

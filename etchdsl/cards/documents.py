@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from etchdsl import limits
-from etchdsl.cards.columns import NAMES, Columns, Path, if_notes, squash
+from etchdsl.cards.columns import COUNTS, NAMES, Columns, Path, if_notes, is_aside, squash
 from etchdsl.cards.drafts import own_keys, slug
 from etchdsl.cards.fault_log import FaultLog
 from etchdsl.cards.nodes import Faulty, Items, Keys, Node, Record, Text, is_blank, joined
@@ -160,17 +161,15 @@ class Document:
 
     def _match_keys(self, holders: list[Keys], cards: list[Keys]) -> None:
         keys: dict[str, Text] = {}
-        beside: dict[str, set[str]] = defaultdict(set)  # the keys that some card has together with this one
+        users: dict[str, list[Keys]] = defaultdict(list)
         for holder in holders:
             for folded, (key, _) in holder.pairs.items():
                 keys.setdefault(folded, key)
+                users[folded].append(holder)
         if len(keys) > limits.COLUMNS:
             message = f"the cards of a file may have at most {limits.COLUMNS:,} different keys"
             self.faults.error(cards[0].place, message, "Delete some.")
             return
-        for shape in {frozenset(holder.pairs) for holder in holders}:
-            for folded in shape:
-                beside[folded] |= shape
         order, headings = list(keys), [key.text for key in keys.values()]
 
         def cells(at: int) -> list[str]:
@@ -180,39 +179,68 @@ class Document:
         for path, at in self.columns.assign(headings, cells):
             if path != ("level",) or not self.type.levels:
                 self.paths[order[at]].append(path)
+        in_file = {path for paths in self.paths.values() for path in paths}
         if cards:
-            taken = {path for paths in self.paths.values() for path in paths}
-            self.columns.check_names(taken, headings, cards[0].place, self.faults)
+            self.columns.check_names(in_file, headings, cards[0].place, self.faults)
         for folded, key in keys.items():
-            if (
-                key.lone
-                or ":" in folded
-                or folded == "<<"
-                or (self.type.levels and squash(folded) in ("levels", "level"))
-            ):
+            is_levels = self.type.levels and squash(folded) in ("levels", "level")
+            if is_levels or key.lone or ":" in folded or folded == "<<":
                 self.paths[folded] = [(key.text,)]  # not for this class to judge
             elif folded not in self.paths:
-                self._judge(key, {path[:1] for other in beside[folded] for path in self.paths.get(other, ())})
+                self._judge(key, users[folded], in_file, is_rare=2 * len(users[folded]) <= max(2, len(cards)))
 
         same = (key for key, paths in self.paths.items() if [tuple(map(_folded, path)) for path in paths] == [(key,)])
         self.as_they_are = set(same) - {"levels"}
 
-    def _judge(self, key: Text, taken: set[Path]) -> None:
-        """A key that is no field holds notes, unless it is a part of a group, or nearly a field that its cards lack."""
+    def _judge(self, key: Text, users: list[Keys], in_file: set[Path], is_rare: bool) -> None:
+        """A key that is no field holds notes, unless it looks like a slip. `users` are the cards that have it."""
         self.faults.report.offer(key.place, [*self.type.fields, *own_keys(self.type)])
-        if self.columns.ignores(key.text) or not squash(key.text):
+        shapes = {frozenset(card.pairs) for card in users}
+        given = [{path[:1] for other in shape for path in self.paths.get(other, ())} for shape in shapes]
+        taken = set().union(*given)
+        holds_templates = _is_for_templates(*users[0].pairs[fold(key.text)])
+        if self.columns.ignores(key.text) or not squash(key.text) or holds_templates:
             self.skipped[key.text] = None
-        elif group := next((name for name, *_ in sorted(taken) if self.columns.path(f"{name}.{key.text}")), None):
-            hint = f"Indent it under `{group}:`. {if_notes(key.text)}"
-            self.faults.error(key.place, f"{quote(key.text)} is a part of `{group}`", hint)
-        elif meant := self.columns.nearly(key.text, taken):
-            if meant == "level" and self.type.levels:
-                meant = "levels"
+        elif fault := self._misplaced(key, users, taken):
+            self.faults.error(key.place, fault[0], f"{fault[1]} {if_notes(key.text)}")
+        elif meant := self._meant(key.text, given, in_file):
             self.columns.refuse(key.text, meant, key.place, self.faults)
-            self.paths[fold(key.text)] = [self.columns.path(meant) or (meant,)]
+            if (path := self.columns.path(meant) or (meant,)) not in taken:  # so that it is not also missing
+                self.paths[fold(key.text)] = [path]
         else:
-            self.columns.warn_unread(key.text, key.place, self.faults)
+            lacking = [f"`{name}`" for name in self.type.fields if (name,) not in taken]
+            if is_rare and lacking and not is_aside(key.text) and squash(key.text) not in COUNTS:
+                hint = f"This card has no {few(lacking, 5)}. {if_notes(key.text)}"
+                self.faults.warning(key.place, f"{quote(key.text)} is not read", hint)
+            else:
+                self.columns.warn_unread(key.text, key.place, self.faults)
             self.skipped[key.text] = None
+
+    def _misplaced(self, key: Text, users: list[Keys], taken: set[Path]) -> tuple[str, str] | None:
+        """A message and a hint, if the key comes of a wrong indent or of missing quotes."""
+        if group := next((name for name, *_ in sorted(taken) if self.columns.path(f"{name}.{key.text}")), None):
+            return f"{quote(key.text)} is a part of `{group}`", f"Indent it under `{group}:`."
+        if is_aside(key.text):
+            return None
+        values = (card.pairs[fold(key.text)][1] for card in users)
+        for inner in (inner for value in values if isinstance(value, Keys) for inner in value.pairs):
+            if self._is_field(inner) and self.columns.path(inner) not in taken:
+                return f"{quote(inner)} is not read, since it is under {quote(key.text)}", "Move it up to the card."
+        for (other, (_, node)), following in pairwise(users[0].pairs.items()):
+            if following[0] == fold(key.text) and " " in key.text and isinstance(node, Text) and not node.quoted:
+                is_text = any(map(self.columns.holds_text, self.paths.get(other, ())))
+                if is_text and not users[1:] and node.place.line == key.place.line:
+                    return f"the comma cuts {quote(key.text)} off the text before it", "Put the whole text in quotes."
+        return None
+
+    def _meant(self, key: str, given: list[set[Path]], in_file: set[Path]) -> str | None:
+        """What the key is probably a slip for. `given` is what each of its cards has, perhaps through `<<`."""
+        if (count := self.type.copies_column) and squash(key) in COUNTS and any((count,) not in one for one in given):
+            return count
+        if squash(key) in NAMES and ("name",) in in_file and not all(one & {("id",), ("name",)} for one in given):
+            return "name"
+        meant = self.columns.nearly(key, set().union(*given)) or self.columns.twin(key)
+        return "levels" if meant == "level" and self.type.levels else meant
 
     def _renamed(self, card: Keys) -> Keys:
         is_model = card.is_model or _holds_models(card)

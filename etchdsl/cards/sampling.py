@@ -11,7 +11,7 @@ from etchdsl.cards.fault_log import FaultLog
 from etchdsl.cards.grids import NO_RESULT, TITLE_ROWS, Grid
 from etchdsl.cards.nodes import Keys, Node, Record, Text
 from etchdsl.cards.reading import SHEET_ENDINGS, YAML_ENDINGS
-from etchdsl.cards.sheets import Table, read_grid
+from etchdsl.cards.sheets import FIGURE, SUMMARY, Table, read_grid
 from etchdsl.cards.text import fold
 from etchdsl.cards.workbooks import filled_tabs
 from etchdsl.cards.yaml_reader import read_yaml
@@ -19,9 +19,6 @@ from etchdsl.diagnostics import Place, Report, UsageFault
 from etchdsl.language.schema import CardSource, CardType, Field, Heading, Schema
 from etchdsl.language.types import NUMBER, Presence
 from etchdsl.sources import Sources
-
-_SUMMARY = re.compile(r"(grand_|sub_?)?totals?:?|sum:?|average:?|mean:?")
-_FIGURE = re.compile(r"[-+]?[\d.,]+%?")
 
 
 class Column(NamedTuple):
@@ -64,7 +61,7 @@ def samples(file: str, sources: Sources, report: Report) -> list[Sample]:
 
 def _likeness_to_header(cells: list[str]) -> int:
     labels = sum(0 < len(cell) <= 40 and not re.search(r"[\t;|]", cell) for cell in cells)
-    return 2 * labels - sum(bool(_FIGURE.fullmatch(cell)) for cell in cells)
+    return 2 * labels - sum(bool(FIGURE.fullmatch(cell)) for cell in cells)
 
 
 def _of_grid(grid: Grid, tab: str | None, faults: FaultLog) -> Sample | None:
@@ -84,6 +81,7 @@ def _of_grid(grid: Grid, tab: str | None, faults: FaultLog) -> Sample | None:
     type, schema = CardType("", grid.place, fields, [], headings=tuple(said)), Schema({}, {}, {}, {})
     table = Table(schema, Columns(schema, type), False, grid, top, FaultLog(Report()))
     records = list(table.records()) if table.read_header() else []
+    other_rows += table.doubtful_rows
     columns = []
     for at, (heading, name) in enumerate(zip(headings, names, strict=True)):
         is_unique = heading.replace("\n", "").isprintable() and [*map(fold, headings)].count(fold(heading)) == 1
@@ -99,7 +97,7 @@ def _of_grid(grid: Grid, tab: str | None, faults: FaultLog) -> Sample | None:
 
 def _other_rows(rows: list[list[str]]) -> list[str]:
     """Totals, and the headings of sections: one cell, where every card fills several."""
-    others = [row[0] for row in rows if _SUMMARY.fullmatch(fold(row[0])) and all(map(_FIGURE.fullmatch, row[1:]))]
+    others = [row[0] for row in rows if SUMMARY.fullmatch(fold(row[0])) and all(map(FIGURE.fullmatch, row[1:]))]
     alone = [row[0] for row in rows if len(row) == 1 and not row[0].startswith("#")]
     if 2 * len(alone) < len(rows) and not any(len(row) == 2 and row[0] not in others for row in rows):
         others += alone

@@ -1,6 +1,7 @@
 """Find a sheet's header, and turn the rows below it into cards."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -17,9 +18,10 @@ from etchdsl.language.schema import CardSource, CardType, Field, Schema
 from etchdsl.language.types import Base
 from etchdsl.sources import Sources
 
-_TOTALS = ("total", "totals", "sum", "grand_total")
+SUMMARY = re.compile(r"((grand_|sub_?)?totals?|sum):?")  # folded
+_TOTAL_OF = re.compile(r"(.*_)?(sub)?totals?([_:].*)?")  # "Total cards", but also a card called "Total War"
 _RULED = re.compile(r"[-–—_=*`~ ]{3,}|-")
-_FIGURE = re.compile(r"-?[\d.,]+%?")
+FIGURE = re.compile(r"[-+]?[\d.,]+%?")
 
 
 def read_sheet(
@@ -66,12 +68,16 @@ class Table:
         self.grid, self.faults = grid, faults
         self.header, self.body = grid.rows[top], grid.rows[top + 1 :]
         self.full_rows = [row for row in self.body if sum(map(bool, row.cells)) > 1]  # no notes
+        self.last_row = max((row.number for row in self.body if not _is_note(row.cells)), default=0)
         self.skipped_rows = [row.number for row in grid.rows[:top]]
         self.skipped: list[str] = []
+        self.doubtful_rows: list[str] = []  # the first cell of each that may hold totals
         self.columns: dict[Path, int] = {}
         self.taken: set[Path] = set()  # the columns' paths, and every start of one
         self.layout: dict[Any, Any] = {}  # the same as a tree, with a column's index and whether it is text for leaves
         self.broken = False
+        # By column, with the number of cards under None: of all the cards so far, and of those in this section.
+        self.sums: tuple[Counter[int | None], Counter[int | None]] = Counter(), Counter()
 
     def read_header(self) -> bool:
         """Whether the rows can be told apart."""
@@ -120,6 +126,9 @@ class Table:
         missing: list[Path] = []
         if not any(source.changes for source in self.type.sources):  # such a file may supply the rest
             missing += self._missing(self.type.fields, ())
+        if len(self.type.sources) == 1:  # a default would hide a slip in the heading, unless it is for another file
+            named = (said.path for said in self.type.headings if said.path and said.path[0] in self.type.fields)
+            missing += [path for path in named if path not in {*self.taken, *missing} and path[:1] not in self.columns]
         if (count := self.type.copies_column) and (count,) not in self.taken and not self.changes:
             missing.append((count,))
         for path in missing:
@@ -176,17 +185,22 @@ class Table:
             cells = row.cells + [""] * (width - len(row.cells))
             if self._is_no_card(row, cells):
                 self.skipped_rows.append(row.number)
+                self.sums[1].clear()
                 continue
             for at in range(len(places), width):
                 places.append(places[-1]._replace(cell=f"cell {letters(at)}{row.number}"))
             start = places[min(self.columns.values())]
             if self._totals(cells):
-                word = next(filter(None, cells))
+                self.doubtful_rows.append(word := next(filter(None, cells)))
                 hint = (
                     f'If it is, write `ignore "{word}"` in the rules. If it is a card, give it both an id and a name.'
                 )
                 self.faults.error(start, "this may be a row of totals", hint)
+                self.sums[1].clear()
                 continue
+            for sums in self.sums:
+                sums.update({at: int(cells[at][:20]) for at in self.columns.values() if cells[at].isdecimal()})
+                sums[None] += 1
             spilt = next((at for at in range(width, len(cells)) if cells[at]), None)
             layout = self.layout
             if spilt is not None:
@@ -214,34 +228,38 @@ class Table:
         """A note, a section's heading, a ruled line, unticked boxes alone, the header again, or a row of totals."""
         used = [at for at in self.columns.values() if cells[at]]
         filled = [cell for cell in cells if cell]
-        if all(cells[at] == "FALSE" for at in used) or all(map(_RULED.fullmatch, filled)):
+        if all(cells[at] == "FALSE" for at in used) or all(map(_RULED.fullmatch, filled)) or _is_note(cells):
             return True
-        if len(filled) == 1 and filled[0].startswith("#"):
-            return True
-        if self.known.ignores(filled[0]) and all(map(_FIGURE.fullmatch, filled[1:])):
+        if self.known.ignores(filled[0]) and all(map(FIGURE.fullmatch, filled[1:])):
             return fold(filled[0]) not in map(fold, self.header.cells)  # a card may be named like a column
         if all(fold(cells[at]) == fold(self.header.cells[at]) for at in self.columns.values()):
             return True
-        if row is not self.body[-1] or len(self.body) < 3:
+        is_last = row.number >= self.last_row
+        label = self.columns.get(("name",), self.columns.get(("id",)))
+        if label is not None and not cells[label] and all(map(FIGURE.fullmatch, filled)):
+            return (is_last or len(used) > 1) and all(self._adds_up(at, cells) for at in used)
+        if not is_last or not SUMMARY.fullmatch(fold(filled[0])):
             return False
         totals = self._totals(cells)
-        label = self.columns.get(("name",), self.columns.get(("id",)))
-        if label is not None and not cells[label] and all(map(_FIGURE.fullmatch, filled)):
-            totals = used
-        return totals == [] or any(self._adds_up(at) for at in totals or () if cells[at].isdecimal())
+        return totals == [] or any(self._adds_up(at, cells) for at in totals or ())
 
     def _totals(self, cells: list[str]) -> list[int] | None:
         """The columns with a number, if the row holds only numbers after a word such as Total."""
         first = next(at for at, cell in enumerate(cells) if cell)
-        if fold(cells[first]).strip(":") not in _TOTALS:
-            return None
         totals = [at for at in self.columns.values() if cells[at] and at != first]
-        return totals if all(_FIGURE.fullmatch(cells[at]) for at in totals) else None
+        label = fold(cells[first][:60])
+        if not all(FIGURE.fullmatch(cells[at]) for at in totals):
+            return None
+        is_sum = _TOTAL_OF.fullmatch(label) and any(self._adds_up(at, cells) for at in totals)
+        is_mean = label.strip(":") in ("average", "mean") and any(self._is_mean(at, cells[at]) for at in totals)
+        return totals if is_sum or is_mean or SUMMARY.fullmatch(label) else None
 
-    def _adds_up(self, at: int) -> bool:
-        cells = [row.cells[at][:20] for row in self.body if at < len(row.cells)]
-        numbers = [int(cell) for cell in cells if cell.isdecimal()]
-        return sum(numbers[:-1]) == numbers[-1]
+    def _is_mean(self, at: int, cell: str) -> bool:
+        sums, whole = self.sums[0], re.match(r"\d{1,20}", cell)
+        return bool(whole and sums[None] > 1 and abs(int(whole[0]) - sums[at] / sums[None]) < 1)
+
+    def _adds_up(self, at: int, cells: list[str]) -> bool:
+        return cells[at].isdecimal() and any(sums[None] > 1 and sums[at] == int(cells[at][:20]) for sums in self.sums)
 
     def _cell(self, number: int, at: int, as_shown: bool, text: str, place: Place) -> Text | Faulty:
         if fault := self.grid.unreadable.get((number, at)):
@@ -272,6 +290,11 @@ class Table:
                 key = step if isinstance(step, int) else fold(step)
                 pairs[key] = Text(node.place, str(step)), node
         return pairs
+
+
+def _is_note(cells: list[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    return len(filled) == 1 and filled[0].startswith("#")
 
 
 def _name(naming: Mapping[str, tuple[Text, Node]]) -> str:

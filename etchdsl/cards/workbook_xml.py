@@ -239,6 +239,8 @@ class _OpenDocument:
         self.cell: dict[str, str] = {}  # its attributes
         self.paragraphs: list[list[str]] = []  # the text that it shows, in pieces
         self.inside: list[str] = []  # the open elements, from the cell inwards
+        self.style = ""  # the one that is being declared
+        self.hiding: set[str] = set()  # the styles of hidden tabs
         _walk(xml, self._start, self._end, self._text)
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
@@ -257,7 +259,12 @@ class _OpenDocument:
         if name == "table":
             self.earlier += self.tab.span
             self.tab = self.tabs[attributes["table:name"]] = Survey()
+            self.tab.is_hidden = attributes.get("table:style-name") in self.hiding
             self.row = 0
+        elif name == "style":
+            self.style = attributes.get("style:name", "")
+        elif name == "table-properties" and attributes.get("table:display") == "false":
+            self.hiding.add(self.style)
         elif name == "table-row":
             self.rows, self.column = times("table:number-rows-repeated"), 0
         elif name in _CELLS:

@@ -76,15 +76,15 @@ def _filled(surveys: dict[str, Survey]) -> list[str]:
 
 def _choose(source: CardSource, type_name: str, surveys: dict[str, Survey], faults: FaultLog) -> str | None:
     filled = _filled(surveys) or list(surveys)[:1]
-    if source.tab is None and len(filled) == 1:
-        return filled[0]
+    if source.tab is None and len(used := [tab for tab in surveys if surveys[tab].span] or filled) == 1:
+        return used[0]
     for tab in sorted(surveys, key=lambda tab: tab != (source.tab or type_name)):
         if source.tab is not None and fold(tab) == fold(source.tab):
             return tab
         if source.tab is None and is_plural_of(tab, type_name):
             return tab
-    if source.tab is None and len(tables := [tab for tab in filled if surveys[tab].width > 1]) == 1:
-        return tables[0]  # the others are pages of notes
+    if source.tab is None and len(tables := [tab for tab in filled if surveys[tab].width > 1] or filled) == 1:
+        return tables[0]  # the others are hidden, or pages of notes
     if source.tab is None:
         hint = f'Add `tab "NAME"` after the file\'s name. The tabs are: {", ".join(filled[:12])}.'
         message = "this workbook has several tabs, and the rules do not say which to read"
@@ -102,7 +102,7 @@ def _grid(file: str, tab: str, values: Sequence[Sequence[object]], found: Survey
 
     merged: dict[Position, Position] = {}  # a cell merged down a column speaks for each of its rows
     for top, left, bottom, right in found.merges:
-        if left == right:
+        if left == right or left:  # a wide block from the first column is a title
             merged |= {(row, left): (top, left) for row in range(top + 1, min(bottom + 1, found.height))}
 
     grid = Grid(Place(file, cell=f'tab "{tab}"'), [], {}, {})
@@ -137,6 +137,8 @@ def _read_cell(value: object, position: Position, found: Survey) -> _Cell:
         text = value.replace("\r\n", "\n").strip() or shown or ""
         if code and text and shown is None:
             return _Cell(text, show_text(text, code))
+    elif shown in ("TRUE", "FALSE"):  # LibreOffice keeps a tick from another program as a number
+        text = shown
     elif isinstance(value, int | float):
         # The sign stays on a percentage, since 100% may stand for 1 or for 100.
         text = f"{general(value * 100)}%" if code and is_percentage(code) else general(value)

@@ -185,3 +185,28 @@ def test_tsv_quotes_that_may_mean_either_do_not_pass_in_silence():
     assert texts('a\t"One, two"') == (["One, two"], ["warning"])
     assert texts('a\t"Run\nb\taway"\nc\t"Say ""boo"""') == ([], ["error"])
     assert texts('a\t"Run\nb\nc\taway"') == ([], ["error"])
+
+
+def test_a_tick_that_libreoffice_keeps_as_a_number_is_no_number():
+    tick = ods('table:formula="of:=TRUE()" office:value-type="float" office:value="1"', "<text:p>TRUE</text:p>")
+    assert figure(tick, "x:flag") is True
+    assert faults(tick, "x:number") == ["`x` must be a whole number, not `TRUE`"]
+
+
+def test_a_hidden_tab_is_read_if_it_is_named_after_the_type():
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data, {"in_memory": True}) as book:
+        for tab, x in ("To print", 1), ("Units", 2):
+            sheet = book.add_worksheet(tab)
+            sheet.write_row("A1", ["name", "x"])
+            sheet.write_row("A2", ["Imp", x])
+        sheet.hide()
+    assert figure({"cards.xlsx": data.getvalue()}, "x") == 2
+
+
+def test_a_block_of_merged_cells_counts_in_each_of_its_rows():
+    def fill(sheet, style):
+        sheet.write("A3", "Orc")
+        sheet.merge_range("B2:C3", 7, style("General"))
+
+    assert sound(xlsx(fill), "x:number?")["orc"].faces[None] == {"x": 7}

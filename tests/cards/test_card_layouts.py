@@ -173,3 +173,47 @@ def test_a_key_that_the_rules_name_must_be_there():
 
 def test_a_comment_in_json_is_not_taken_for_text():
     assert faults("c.json", '[{"name": "Imp", "power": 1, // weak\n"art": 1}]') == ["this cannot be read as JSON"]
+
+
+LENIENT = "copies from quantity\npower: number = 0\ntext: optional text"
+
+
+@pytest.mark.parametrize(
+    ("card", "said"),
+    [
+        ("{name: Ogre, pwr: 4}", "Unit has no field `pwr`"),
+        ("{<<: *imp, name: Ogre, powr: 4}", "Unit has no field `powr`"),
+        ("{name: Ogre, qty: 4}", "Unit has no field `qty`"),
+        ("&ogre {title: Ogre, power: 4}", "Unit has no field `title`"),
+        ("{name: Ogre, stats: {power: 4}}", "`power` is not read, since it is under `stats`"),
+        ("{name: Ogre, text: Hit, then run: fast}", "the comma cuts `then run` off the text before it"),
+        ("{name: Ogre, might: 4}", "`might` is not read"),
+    ],
+)
+def test_a_slip_in_a_key_does_not_pass_for_a_note(card, said):
+    assert faults("c.yaml", f"- &imp {{name: Imp, power: 1}}\n- {card}", LENIENT) == [said]
+
+
+def test_a_default_does_not_hide_a_slip_in_a_heading():
+    text = "ID,Who,Pwr\n1,Imp,1"
+    assert faults("c.csv", text, "power: number = 0") == ["Unit has no field `Pwr`"]
+    assert faults("c.csv", text, 'speed from "Pace": number = 0') == ["this sheet has no column `Pace`"]
+    assert faults("c.csv", text, 'name from "Monster"') == ["there is no heading `Monster`"]
+
+
+@pytest.mark.parametrize("row", ["Subtotal,5", "Total power,5", "Average,2"])
+def test_a_row_that_sums_up_is_no_card(row):
+    assert faults("c.csv", f"Name,Power\nImp,1\nOgre,4\n{row}\nBat,1") == ["this may be a row of totals"]
+
+
+def test_cards_that_only_look_like_totals_are_kept():
+    assert list(cards("c.csv", "Name,Power\nEasy,1\nAverage,2\nTotal War,7")) == ["easy", "average", "total_war"]
+
+
+def test_totals_are_found_after_subtotals_and_above_a_note():
+    text = "Name,Power\nImp,1\nSubtotal,1\nOgre,4\nSubtotal,4\nTotal,5\n# checked"
+    assert cards("c.csv", text, 'power: number\nignore "Subtotal"') == IMP_AND_OGRE
+
+
+def test_a_first_column_of_factions_does_not_make_copies_of_different_cards():
+    assert list(cards("c.csv", "Faction,Monster,Power\nEvil,Imp,1\nEvil,Orc,1")) == ["imp", "orc"]

@@ -127,3 +127,8 @@ def test_nothing_is_made_of_a_file_that_cannot_be_read(tmp_path, name, text, sai
     (tmp_path / name).write_text(text)
     result = etch("new", tmp_path / "game", "--cards", tmp_path / name)
     assert result.exit_code and said in result.output and not (tmp_path / "game").exists()
+
+
+def test_costs_of_one_and_x_are_not_taken_for_a_flag(tmp_path):
+    cards = made(tmp_path, "c.csv", "Name,Cost,Axis\nImp,1,x\nOgre,X,y")
+    assert cards["ogre"].faces[None] == {"cost": "X", "axis": "y"}
