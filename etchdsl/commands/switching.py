@@ -16,7 +16,7 @@ from etchdsl.game import Game, load
 from etchdsl.language import syntax
 from etchdsl.language.layers import gather
 from etchdsl.language.schema import Schema
-from etchdsl.sources import Sources
+from etchdsl.sources import Sources, project_folder, read_disk
 
 
 class Switch:
@@ -53,10 +53,12 @@ class Switch:
             file = blocks[0].place.file
             path = Path(os.path.relpath(self.folder / exported.file, Path(file).parent)).as_posix()
             cards[Sources.beside(file, path)] = files[exported.file]
-            lines = texts.setdefault(file, [line.decode() for line in _unmarked(bundle.files[file]).splitlines(True)])
+            lines = texts.setdefault(file, [line.decode("utf-8-sig") for line in bundle.files[file].splitlines(True)])
             source = f" from {quoted(path)}" + (f" tab {quoted(exported.tab)}" if exported.tab else "")
+            has_headings = bool(self.game.schema.card_types[exported.type].headings)
+            keeps_headings = has_headings and _is_extended_nearby(exported.type, self.game.sources)
             for block in blocks:
-                _repoint(lines, block, "" if block.mode else source)
+                _repoint(lines, block, "" if block.mode else source, keeps_headings)
         edited = {}
         for file, lines in texts.items():
             mark = codecs.BOM_UTF8 if bundle.files[file].startswith(codecs.BOM_UTF8) else b""
@@ -75,15 +77,19 @@ def _is_own(blocks: list[syntax.Card]) -> bool:
     return len(files) == 1 and not Path(*files).resolve().is_relative_to(shipped.RULES.resolve())
 
 
-def _unmarked(content: bytes) -> bytes:
-    return content.removeprefix(codecs.BOM_UTF8)
+def _is_extended_nearby(type: str, sources: Sources) -> bool:
+    """Whether another game in the project adds a file to the type. That file may need the type's headings."""
+    line = re.compile(rf"^(extend|change)\s+card\s+{re.escape(type)}\s+from\b", re.MULTILINE)
+    own = {Path(name).resolve() for name in sources.files}
+    others = (path for path in project_folder(sources.main).rglob("*.rules") if path.is_file())
+    return any(line.search(read_disk(str(path)).decode(errors="replace")) for path in others if path not in own)
 
 
 def _cards(game: Game) -> list[Card]:
     return [card._replace(place=Place("")) for listed in game.cards.by_type.values() for card in listed]
 
 
-def _repoint(lines: list[str], block: syntax.Card, source: str) -> None:
+def _repoint(lines: list[str], block: syntax.Card, source: str, keeps_headings: bool) -> None:
     """An exported file has the fields' own names for headings. A line that goes is emptied, so that no place shifts."""
 
     def put(after: Place, through: Place, text: str) -> None:
@@ -91,9 +97,9 @@ def _repoint(lines: list[str], block: syntax.Card, source: str) -> None:
         lines[after.line - 1] = lines[after.line - 1][:start] + text + lines[after.line - 1][end:]
 
     put(block.name.place, (block.tab or block.path or block.name).place, source)
-    kept = [line for line in block.lines if not isinstance(line, syntax.Heading)]
+    kept = [line for line in block.lines if keeps_headings or not isinstance(line, syntax.Heading)]
     fields = [field for line in kept for field in (line.fields if isinstance(line, syntax.Levels) else [line])]
-    for heading in (line for line in block.lines if isinstance(line, syntax.Heading)):
+    for heading in (line for line in block.lines if isinstance(line, syntax.Heading) and not keeps_headings):
         if any(field.place == heading.place for field in fields):
             put(heading.path[0].place, heading.text.place, "")
         else:

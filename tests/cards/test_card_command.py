@@ -110,6 +110,15 @@ def test_a_game_switches_to_its_export_in_one_step(rules, format):
     assert rules.read_bytes() == f"\ufeff{text}\n{kept}".replace("\n", "\r\n").encode()
 
 
+def test_a_switch_keeps_the_headings_that_another_game_needs(rules):
+    rules.write_text(rules.read_text() + '\nextend card Unit:\n    flying from "Wings"\n')
+    rules.with_name("more.csv").write_text("Name,hp,quantity,strike,Wings\nBat,1,2,1,yes")
+    (other := rules.with_name("more.rules")).write_text(f'use "{rules.name}"\nextend card Unit from "more.csv"\n')
+    expected = cards(other)
+    assert etch("export", rules, "--switch").exit_code == 0
+    assert cards(other) == expected
+
+
 def test_a_switch_changes_no_shipped_rules_and_leads_nowhere_outside(rules, tmp_path_factory):
     before, outside = rules.read_bytes(), tmp_path_factory.mktemp("outside")
     assert "outside its project" in etch("export", rules, "--to", outside, "--switch").output
