@@ -39,6 +39,10 @@ def part(whole: Text, start: int, end: int) -> Text:
     return Text(place, text.strip())
 
 
+def tidy(text: str) -> str:
+    return _PASTED_SPACE.sub(" ", unicodedata.normalize("NFC", text.strip()))
+
+
 def _without_exponent(text: str) -> str:
     """A spreadsheet saves a column in its scientific format with one."""
     return f"{float(text.replace(',', '.')):.15g}" if _EXPONENT.fullmatch(text) else text
@@ -142,7 +146,7 @@ class Converter:
 
     def _single(self, node: Text, type: Type, name: str) -> Parsed:
         if type.base is Base.TEXT:
-            return Value(node.place, _PASTED_SPACE.sub(" ", unicodedata.normalize("NFC", node.text.strip())))
+            return Value(node.place, tidy(node.text))
         if type.base is Base.NUMBER:
             for word, number in type.names:
                 if fold(word) == fold(node.text):

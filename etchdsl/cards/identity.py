@@ -17,7 +17,7 @@ from etchdsl.diagnostics import Place, Report
 from etchdsl.language.schema import CardType, Schema
 
 Entry = list[Record]  # a card as it is written once: one record, or a row for each level
-ID = re.compile(r"\w[\w.-]{0,199}")
+ID = re.compile(r"\w[\w.-]*")
 MAKE_IDS = 'To have ids made from the names, write `ignore "id"` under the card in the rules.'
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from etchdsl import limits
 from etchdsl.cards.columns import Columns, Path
+from etchdsl.cards.conversion import tidy
 from etchdsl.cards.csv_reader import defuse
 from etchdsl.cards.grids import letters
 from etchdsl.cards.model import Card, Figure, TraitUse
@@ -45,8 +46,8 @@ def _short(schema: Schema, figure: Figure, type: Type) -> str:
 
 def _is_default(figure: Figure, field: Field) -> bool:
     """Whether leaving it out says the same. A declared default is written out, since the rules may change it."""
-    if field.default is not None:
-        return False
+    if field.default is not None:  # unless it is text whose spaces a card file would not keep
+        return figure == field.default and isinstance(figure, str) and tidy(figure) != figure
     return figure is None or figure == [] or (figure is False and not field.type.optional)
 
 
@@ -148,7 +149,7 @@ def _columns(
         for at, figure in figures.items():
             if isinstance(figure, int) and not isinstance(figure, bool):
                 cells[at] = figure
-            elif figure is not None or field.default is not None:
+            elif not _is_default(figure, field) or figure is False:
                 cells[at] = _short(schema, figure, type)
     yield path, cells
 

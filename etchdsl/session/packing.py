@@ -29,4 +29,4 @@ def packed(game: Game) -> Bundle:
         with suppress(UsageFault):
             sheets, listing = export_files(schema, cards, format)
             return Bundle(main, "", rules | sheets, {each.type: each.file for each in listing})
-    return Bundle(main, "", files)  # rather the notes than no save
+    return Bundle(main, "", rules)  # the card files would bring their notes

@@ -52,6 +52,10 @@ class Save(BaseModel, defer_build=True):
         seats = tuple(self.seats)
         return Setup(self.seed, self.number, self.example, self.options, seats, self.helper)
 
+    @property
+    def holds_cards(self) -> bool:
+        return self.cards is not None or bool(self.library)
+
     def bundle(self) -> Bundle:
         files = {}
         for name, kept in self.files.items():

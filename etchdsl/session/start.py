@@ -90,6 +90,9 @@ def resume(path: Path | None, request: Request, shared_screen: bool = False) -> 
     given = load(request.game, changes=request.changes) if request.game else None
     path = path or saves.latest(given.title if given else None)
     save, data = read(path)
+    if not given and not save.holds_cards:
+        command = shell.command(["etch", "play", "GAME", "--resume", str(path)])
+        raise UsageFault(f"this game's cards did not fit in its save. Name its rules as well: {command}")
     history = _restored(save, path, request, given)
     title = history.game.title
     origin = _origin(history.game) if request.game else save.origin

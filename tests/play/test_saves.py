@@ -105,6 +105,21 @@ def test_a_save_holds_no_folder_and_no_notes_and_still_finds_its_files(duel, pla
     assert "Strength 5," in output and "Nothing in the rules or the cards has changed" in output
 
 
+@pytest.mark.parametrize(
+    ("line", "resumed"),
+    [('motto: text = " spaced "', "resumed after"), ('copies from "Name"', "Name its rules as well")],
+)
+def test_a_save_holds_no_notes_even_of_cards_that_are_hard_to_export(duel, play, edit, line, resumed):
+    rows = "".join(f"{name},1,{power},unannounced\n" for power, name in enumerate(["ant", "bee", "cat", "d" * 300], 1))
+    duel.with_name("units.csv").write_text(f"Who,Name,power,Notes\n{rows}")
+    edit(duel, "units.yaml", "units.csv")()
+    edit(duel, "    power: number\n", f'    power: number\n    name from "Who"\n    {line}\n')()
+    play(f"{BOTH} --save s", "cat")
+    assert "unannounced" not in Path("s").read_text(encoding="utf-8")
+    assert resumed in play("--resume s", status=0 if "after" in resumed else 2)
+    assert "resumed after" in play(f"{duel.as_posix()} --resume s")
+
+
 def changed(**entries):
     return json.dumps(json.loads(SAMPLE.read_bytes()) | entries).encode()
 
