@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -100,7 +99,7 @@ class Document:
         """The cards, and phrases for what was skipped."""
         records = [part for part in parts if isinstance(part, Record)]
         cards = [card for part in parts if not isinstance(part, Record) for card in self._cards(part)]
-        self._match_keys([*cards, *self._faces(cards)], cards)
+        self._match_keys(cards)
         kept = [card for card in without_templates(list(map(self._renamed, cards))) if not self._is_ignored(card)]
         sound = [Record(card, broken="<<" in card.pairs) for card in kept]
         noun = "key" if len(self.skipped) == 1 else "keys"
@@ -110,8 +109,7 @@ class Document:
         return sorted(sound + records, key=lambda record: record.keys.place) if records else sound, skipped
 
     def _is_ignored(self, card: Keys) -> bool:
-        labels = (card.pairs[key][1] for key in ("id", "name") if key in card.pairs)
-        return card.is_model and any(isinstance(one, Text) and self.columns.ignores(one.text) for one in labels)
+        return card.is_model and any(self.columns.ignores(label.text) for label in card.labels().values())
 
     def _cards(self, document: Node) -> list[Keys]:
         if tab := self.source.tab:
@@ -154,15 +152,11 @@ class Document:
             self.faults.error(document.place, "there is no list of cards here", _LIST_HINT)
         return []
 
-    def _faces(self, cards: list[Keys]) -> Iterator[Keys]:
-        for card in cards if self.type.levels else ():
-            if isinstance(levels := card.pairs.get("levels", (None, None))[1], Keys):
-                yield from (face for _, face in levels.pairs.values() if isinstance(face, Keys))
-
-    def _match_keys(self, holders: list[Keys], cards: list[Keys]) -> None:
+    def _match_keys(self, cards: list[Keys]) -> None:
+        faces = [face for card in cards if self.type.levels for face in card.levels().values()]
         keys: dict[str, Text] = {}
         users: dict[str, list[Keys]] = defaultdict(list)
-        for holder in holders:
+        for holder in [*cards, *faces]:
             for folded, (key, _) in holder.pairs.items():
                 keys.setdefault(folded, key)
                 users[folded].append(holder)
@@ -173,8 +167,7 @@ class Document:
         order, headings = list(keys), [key.text for key in keys.values()]
 
         def cells(at: int) -> list[str]:
-            values = (card.pairs.get(order[at], (None, None))[1] for card in cards)
-            return [value.text if isinstance(value, Text) else "" for value in values]
+            return [value.text if isinstance(value := card.value(order[at]), Text) else "" for card in cards]
 
         for path, at in self.columns.assign(headings, cells):
             if path != ("level",) or not self.type.levels:
@@ -222,7 +215,7 @@ class Document:
             return f"{quote(key.text)} is a part of `{group}`", f"Indent it under `{group}:`."
         if is_aside(key.text):
             return None
-        values = (card.pairs[fold(key.text)][1] for card in users)
+        values = (card.value(fold(key.text)) for card in users)
         for inner in (inner for value in values if isinstance(value, Keys) for inner in value.pairs):
             if self._is_field(inner) and self.columns.path(inner) not in taken:
                 return f"{quote(inner)} is not read, since it is under {quote(key.text)}", "Move it up to the card."

@@ -102,14 +102,10 @@ class Draft:
     def _read(self, keys: Keys) -> dict[str, Parsed]:
         type = self.type
         given = self.converter.fields(keys, type.fields, type.name, own_keys(type)).parts
-        if "name" in keys.pairs:
-            given["name"] = self.converter.read(keys.pairs["name"][1], TEXT, "name")
-        if (column := type.copies_column) and fold(column) in keys.pairs:
-            given[column] = self.converter.read(keys.pairs[fold(column)][1], NUMBER, column)
-        if type.levels and "levels" not in keys.pairs:  # perhaps it is misspelt
-            known = [fold(name) for name in type.fields]
-            unknown = [value for key, (_, value) in keys.pairs.items() if key not in known]
-            self.broken |= any(isinstance(value, Keys) for value in unknown)
+        if name := keys.value("name"):
+            given["name"] = self.converter.read(name, TEXT, "name")
+        if (column := type.copies_column) and (count := keys.value(fold(column))):
+            given[column] = self.converter.read(count, NUMBER, column)
         return given
 
     def _read_levels(self, written: Node, levels: dict[int, Group]) -> None:

@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import filterfalse
 
 from etchdsl.cards.conversion import Converter
 from etchdsl.cards.drafts import Draft, slug
 from etchdsl.cards.fault_log import FaultLog
 from etchdsl.cards.model import Figure
-from etchdsl.cards.nodes import Faulty, Record, Text, is_blank
+from etchdsl.cards.nodes import Faulty, Record, Text
 from etchdsl.cards.parsed import plain
 from etchdsl.cards.text import fold, quote, snake
 from etchdsl.cards.wording import figure_text
@@ -45,8 +46,7 @@ def written(records: list[Record], faults: FaultLog) -> list[Design]:
 
 
 def _design(record: Record, faults: FaultLog) -> Design | None:
-    pairs = record.keys.pairs
-    given, name = (pairs[key][1] if key in pairs else None for key in ("id", "name"))
+    given, name = record.keys.value("id"), record.keys.value("name")
     if isinstance(given, Text) and given.text.strip():
         id = "_".join(unicodedata.normalize("NFC", given.text).split())
         if ID.fullmatch(id):
@@ -91,7 +91,9 @@ class Namer:
         for design in designs:
             namesakes[fold(design.id), design.is_given].append(design)
         if any(map(_has_name, designs)):
-            self._warn_of_nameless([design for design in designs if not _has_name(design)])
+            for design in filterfalse(_has_name, designs):
+                hint = "It is numbered instead. Give it a name, or delete it if it is no card."
+                self.faults.warning(design.place, "this card has no name, though others do", hint)
         for (id, is_given), same in namesakes.items():
             figures = self._join_copies(same, type) if same[1:] else {same[0]: {}}
             if not id:
@@ -104,11 +106,6 @@ class Namer:
             if not design.is_given:
                 design.id = self._free(design.id, type)
         return kept
-
-    def _warn_of_nameless(self, designs: list[Design]) -> None:
-        for design in designs:
-            hint = "It is numbered instead. Give it a name, or delete it if it is no card."
-            self.faults.warning(design.place, "this card has no name, though others do", hint)
 
     def _join_copies(self, same: list[Design], type: CardType) -> dict[Design, dict[str, Figure]]:
         """The designs that differ, with their figures."""
@@ -143,8 +140,7 @@ class Namer:
 
 
 def _has_name(design: Design) -> bool:
-    pairs = design.entries[0][0].keys.pairs
-    return any(key in pairs and not is_blank(pairs[key][1]) for key in ("id", "name"))
+    return any(label.text for label in design.entries[0][0].keys.labels().values())
 
 
 def _tell_apart(figures: dict[Design, dict[str, Figure]]) -> None:

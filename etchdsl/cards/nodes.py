@@ -31,6 +31,19 @@ class Keys(NamedTuple):
     pairs: dict[str, tuple[Text, "Node"]]  # by folded key
     is_model: bool = False  # it is marked with `&`, for others to build on
 
+    def value(self, key: str) -> "Node | None":
+        return self.pairs[key][1] if key in self.pairs else None
+
+    def labels(self) -> dict[str, Text]:
+        """The id and the name, of those that are written."""
+        return {key: node for key in ("id", "name") if isinstance(node := self.value(key), Text)}
+
+    def levels(self) -> dict[str, "Keys"]:
+        """The faces under `levels`, by their numbers."""
+        levels = self.value("levels")
+        pairs = levels.pairs if isinstance(levels, Keys) else {}
+        return {number: face for number, (_, face) in pairs.items() if isinstance(face, Keys)}
+
 
 class Faulty(NamedTuple):
     """Something whose fault is already reported."""

@@ -27,15 +27,15 @@ def spread(records: list[Record], type: CardType, converter: Converter) -> list[
     }
     cards: list[Record] = []
     for record in records:
-        pairs = record.keys.pairs
-        holes = dict.fromkeys(fold(hole) for label in _labels(record).values() for hole in _HOLE.findall(label))
+        pairs, labels = record.keys.pairs, record.keys.labels().values()
+        holes = dict.fromkeys(fold(hole) for label in labels for hole in _HOLE.findall(label.text))
         runs = {
             key: [_run(item, fields[key], converter) for item in _items(pairs[key][1])]
             for key in holes
             if key in fields and key in pairs
         }
-        for key, label in product(runs, _labels(record)):
-            converter.faults.report.mention(pairs[label][1].place, fields[key].name, fields[key].place)
+        for key, label in product(runs, labels):
+            converter.faults.report.mention(label.place, fields[key].name, fields[key].place)
         count = prod(sum(map(len, each)) for each in runs.values())
         if not runs:
             cards.append(record)
@@ -51,11 +51,6 @@ def spread(records: list[Record], type: CardType, converter: Converter) -> list[
     return cards
 
 
-def _labels(record: Record) -> dict[str, str]:
-    written = ((key, record.keys.pairs[key][1]) for key in ("id", "name") if key in record.keys.pairs)
-    return {key: node.text for key, node in written if isinstance(node, Text)}
-
-
 def _word(figure: int | str, field: Field) -> str:
     return figure if isinstance(figure, str) else field.type.word(figure)
 
@@ -65,7 +60,7 @@ def _card(record: Record, mix: dict[str, str]) -> Record:
         return _HOLE.sub(lambda hole: words.get(fold(hole[1]), hole[0]), label)
 
     titled = {key: title(word) for key, word in mix.items()}
-    labels = {key: filled(label, mix if key == "id" else titled) for key, label in _labels(record).items()}
+    labels = {key: filled(label.text, mix if key == "id" else titled) for key, label in record.keys.labels().items()}
     pairs = dict(record.keys.pairs)
     for key, text in (mix | labels).items():
         pairs[key] = pairs[key][0], Text(pairs[key][1].place, text)

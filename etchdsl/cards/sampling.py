@@ -124,20 +124,11 @@ def _is_a_card(node: Node) -> bool:
 
 
 def _of_cards(tab: str | None, cards: list[Keys]) -> Sample:
-    levels = [inner for card in cards if isinstance(inner := card.pairs.get("levels", (None, None))[1], Keys)]
-    numbers = {key for inner in levels for key in inner.pairs}
+    numbers = {number for card in cards for number in card.levels()}
     if not numbers or not all(re.fullmatch(r"\d\d?", number) for number in numbers):
         return Sample(tab, columns_of(cards), [])
-    faces = [
-        Keys(face.place, card.pairs | face.pairs)
-        for card in cards
-        if isinstance(inner := card.pairs.get("levels", (None, None))[1], Keys)
-        for _, face in inner.pairs.values()
-        if isinstance(face, Keys)
-    ]
-    varying = {
-        key for inner in levels for _, face in inner.pairs.values() if isinstance(face, Keys) for key in face.pairs
-    }
+    faces = [Keys(face.place, card.pairs | face.pairs) for card in cards for face in card.levels().values()]
+    varying = {key for card in cards for face in card.levels().values() for key in face.pairs}
     fixed = [column for column in columns_of(cards) if fold(column.heading) not in {*varying, "levels"}]
     levelled = [column._replace(levelled=True) for column in columns_of(faces) if fold(column.heading) in varying]
     return Sample(tab, fixed + levelled, [], range(min(map(int, numbers)), max(map(int, numbers)) + 1))
@@ -147,6 +138,6 @@ def columns_of(holders: list[Keys]) -> list[Column]:
     """A column for each key that any of them has."""
     headings = {folded: key.text for holder in holders for folded, (key, _) in holder.pairs.items() if folded}
     return [
-        Column(text, text, [one.pairs[folded][1] if folded in one.pairs else Text(one.place, "") for one in holders])
+        Column(text, text, [one.value(folded) or Text(one.place, "") for one in holders])
         for folded, text in list(headings.items())[: limits.COLUMNS]
     ]
