@@ -161,9 +161,7 @@ class Columns:
                 wordy = [at for at in range(len(headings)) if has_words(cells(at))]
                 fit = [at for at in wordy if at in free and are_names(headings[at], cells(at))]
                 if fit and fit[0] == wordy[0] and not self.nearly(headings[fit[0]], paths):
-                    # A column of factions may stand first, and would make copies of cards that differ.
-                    rivals = [at for at in fit if at == fit[0] or not is_aside(headings[at])]
-                    found.append((_NAME, max(rivals, key=lambda at: len(set(cells(at))))))
+                    found.append((_NAME, fit[likeliest_names([(headings[at], cells(at)) for at in fit])]))
         return sorted(found, key=lambda pair: pair[1])
 
     def _ordinary_names(self, headings: Sequence[str], free: list[int]) -> int | None:
@@ -242,3 +240,9 @@ def are_names(heading: str, cells: Sequence[str]) -> bool:
     if heading.startswith("#") or NOTES.search(heading):
         return False
     return all(0 < len(cell) <= 60 and not ARTWORK.fullmatch(cell) for cell in cells)
+
+
+def likeliest_names(columns: Sequence[tuple[str, Sequence[str]]]) -> int:
+    """The first, unless another tells more cards apart and holds no sentences: the first may be of factions."""
+    rivals = (at for at, (heading, cells) in enumerate(columns) if not is_aside(heading) and "." not in "".join(cells))
+    return max([0, *rivals], key=lambda at: len(set(columns[at][1])))

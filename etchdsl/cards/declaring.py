@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from etchdsl.cards.columns import ARTWORK, COUNTS, NAMES, NOTES, are_names, has_words, is_aside, squash
+from etchdsl.cards.columns import ARTWORK, COUNTS, NAMES, NOTES, are_names, has_words, likeliest_names, squash
 from etchdsl.cards.conversion import FLAGS, NOTHING, whole_number
 from etchdsl.cards.identity import ID
 from etchdsl.cards.nodes import Faulty, Items, Keys, Node, Text, is_blank
@@ -193,10 +193,10 @@ def _names(columns: list[Column]) -> Column | None:
     designs = len(set(zip(*map(_texts, plain), strict=False)))
     fit = [one for one in plain if has_words(_texts(one)) and are_names(one.heading, _texts(one))]
     fit = [one for one in fit if 2 * len(set(_texts(one))) > designs]
-    # A column of whole sentences may tell them apart better, and is no column of names.
-    rivals = fit[:1] + [one for one in fit[1:] if not is_aside(one.heading) and "." not in "".join(_texts(one))]
-    best = max(rivals, key=lambda one: len(set(_texts(one))), default=None)
-    return None if best and squash(best.heading) == "id" else best
+    if not fit:
+        return None
+    best = fit[likeliest_names([(one.heading, _texts(one)) for one in fit])]
+    return None if squash(best.heading) == "id" else best
 
 
 def _counts(columns: list[Column]) -> Column | None:

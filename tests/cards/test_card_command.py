@@ -130,7 +130,7 @@ def test_a_workbook_has_drop_down_lists(rules):
     assert etch("export", rules, "--to", rules.parent, "--format", "xlsx").exit_code == 0
     path = rules.with_name("cards.xlsx")
     book = CalamineWorkbook.from_path(path)
-    header, lists = book.get_sheet_by_name("Unit").to_python()[0], book.get_sheet_by_index(2).to_python()
+    (header, *_), lists = (book.get_sheet_by_index(at, load_merged_cells=False).to_python() for at in (0, 2))
     with zipfile.ZipFile(path) as archive:
         checks = ElementTree.fromstring(archive.read("xl/worksheets/sheet1.xml")).findall(".//{*}dataValidation")
     found = {}
