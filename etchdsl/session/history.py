@@ -45,6 +45,20 @@ class Peek(NamedTuple):
     back_to_choice: int
 
 
+class Undo(NamedTuple):
+    after_choice: int
+    back_to_choice: int
+    phase: str = ""  # that it went back to. The choices may be taken back further, and cannot tell
+
+
+class Comment(NamedTuple):
+    """A playtester's words for the designer."""
+
+    after_choice: int
+    text: str
+    phase: str = ""
+
+
 class Mark(NamedTuple):
     """A point of the game: after so many steps, or just before a choice within the last of them."""
 
@@ -73,6 +87,8 @@ class History:
         self.steps: list[Step] = []
         self.ahead: list[Step] = []  # taken back, or left over when the rules changed
         self.peeks: list[Peek] = []
+        self.undos: list[Undo] = []
+        self.comments: list[Comment] = []
         self.fault: PlayFault | None = None  # raised by the first of `ahead`
         self.unfit = 0  # how many of `ahead` were played under other rules, and do not fit these
         self.hurried: set[Mark] = set()  # the halts at which nobody was asked
@@ -157,6 +173,11 @@ class History:
         self._reached = Mark(mark.steps, mark.choice + 1)
 
     # What happened
+
+    @property
+    def phase(self) -> str:
+        """The innermost one in progress, even if it is a secret."""
+        return "".join(self.state.view(None).phases[-1:])
 
     def events(self, since: Mark = START, until: Mark | None = None) -> list[Event]:
         until, found = until or self.mark, []

@@ -20,7 +20,7 @@ def replayed(old: History, origin: str) -> History:
         raise UsageFault(f"The game stays as it was: {fault}") from None
     waiting = old.unfit or (1 if old.fault else 0)  # what an earlier edit stopped gets another try
     new.replay(old.steps + old.ahead[:waiting], old.ahead[waiting:], old.mark)
-    new.peeks, new.hurried = old.peeks, old.hurried
+    new.peeks, new.hurried, new.undos, new.comments = old.peeks, old.hurried, old.undos, old.comments
     return new
 
 

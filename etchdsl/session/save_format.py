@@ -14,11 +14,11 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from etchdsl import limits
 from etchdsl.diagnostics import Diagnostic, Faults, Place, UsageFault
-from etchdsl.session.history import History, Mark, Peek, Setup, Step
+from etchdsl.session.history import Comment, History, Mark, Peek, Setup, Step, Undo
 from etchdsl.session.packing import packed
 from etchdsl.sources import Bundle
 
-FORMAT = 2  # format 1 has `library` and no `cards`, and is read as it is
+FORMAT = 2  # format 1 has `library` and no `cards`, `undos` or `comments`, and is read as it is
 _HEAD = 4_000  # bytes at the top of a save, which say what it is
 _HEAD_ENTRY = re.compile(r'"(etch_save|title|over)":\s*("(?:[^"\\]|\\.)*"|\w+)')
 _UNTOUCHED = "The file was left as it is."
@@ -43,6 +43,8 @@ class Save(BaseModel, defer_build=True):
     choices: Annotated[list[Step], Field(max_length=limits.CHOICES + 1)]
     undone: Annotated[list[Step], Field(max_length=limits.CHOICES + 1)]
     undos_past_a_reveal: list[Peek]
+    undos: list[Undo] | None = None
+    comments: list[Comment] = []
     halts_passed_by_auto: list[Mark]
     files: dict[str, list[str] | str]
     cards: dict[str, str] | None = None
@@ -55,6 +57,11 @@ class Save(BaseModel, defer_build=True):
     @property
     def holds_cards(self) -> bool:
         return self.cards is not None or bool(self.library)
+
+    @property
+    def every_undo(self) -> list[Undo]:
+        """A save without `undos` knows only of those past a reveal."""
+        return [Undo(*peek) for peek in self.undos_past_a_reveal] if self.undos is None else self.undos
 
     def bundle(self) -> Bundle:
         files = {}
@@ -83,6 +90,8 @@ def encode(history: History, origin: str, with_fault: bool = False) -> bytes:
         "choices": [_entry(step) for step in history.steps + history.ahead[:pending]],
         "undone": [_entry(step) for step in history.ahead[pending:]],
         "undos_past_a_reveal": [peek._asdict() for peek in history.peeks],
+        "undos": [undo._asdict() for undo in history.undos],
+        "comments": [comment._asdict() for comment in history.comments],
         "halts_passed_by_auto": [mark._asdict() for mark in sorted(history.hurried)],
         "files": {name: _kept(data) for name, data in bundle.files.items()},
     }

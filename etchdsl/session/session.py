@@ -4,14 +4,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from etchdsl import bots, limits
-from etchdsl.diagnostics import UsageFault
+from etchdsl.diagnostics import UsageFault, printable
 from etchdsl.game import Game, PlayFault, State
 from etchdsl.game.parts import Choice
 from etchdsl.game.phrases import Phrase
 from etchdsl.session import narration, reload
 from etchdsl.session.goals import Goal
 from etchdsl.session.hints import Hint, ranked
-from etchdsl.session.history import HUMAN, START, History, Mark
+from etchdsl.session.history import HUMAN, START, Comment, History, Mark, Undo
 from etchdsl.session.keep import Kept, add_example
 from etchdsl.session.memory import Memory
 from etchdsl.session.menu import Menu
@@ -189,6 +189,7 @@ class Session:
     def undo(self, times: int = 1) -> None:
         history, before = self.history, list(self.history.steps)
         peeked = history.undo(times)
+        history.undos.append(Undo(len(before), len(history.steps), history.phase))
         notice = f"Took back {history.how_many(before[len(history.steps) :])}."
         if peeked and not history.discreet:  # or it would tell that the choice was not forced
             notice += " That goes past a reveal, which the save notes."
@@ -198,6 +199,14 @@ class Session:
     def redo(self, times: int = 1) -> None:
         self.history.redo(times)
         self._changed()
+
+    def comment(self, words: str) -> None:
+        """Keep a remark for the designer in the save."""
+        if not words.strip():
+            raise UsageFault("Type comment and then your words, as in: comment I have no good play here")
+        history = self.history
+        history.comments.append(Comment(len(history.steps), printable(words.strip()), history.phase))
+        self.save()
 
     # Bots
 

@@ -134,6 +134,7 @@ def _restored(save: Save, path: Path, request: Request, game: Game | None) -> Hi
     mark = Mark(made) if save.halted_at is None else Mark(made, save.halted_at)
     history.replay(save.choices, save.undone, mark)
     history.peeks, history.hurried = save.undos_past_a_reveal, set(save.halts_passed_by_auto)
+    history.undos, history.comments = save.every_undo, save.comments
     return history
 
 

@@ -14,7 +14,7 @@ from etchdsl.terminal.look import look
 from etchdsl.terminal.menu import hint_lines
 from etchdsl.terminal.screen import Screen
 
-COMMANDS = ("look", "why", "hint", "log", "back", "undo", "redo", "auto", "keep", "reload", "help", "quit")
+COMMANDS = ("look", "why", "hint", "log", "back", "undo", "redo", "auto", "keep", "reload", "comment", "help", "quit")
 _ALSO_ANSWERS = ("log", "back")  # any answer that has the word wins
 HELP = {
     "2, or some words": "Give an answer, by its number or by any of its words. 7h is the Seven of Hearts.",
@@ -30,6 +30,7 @@ HELP = {
     "auto NAME": "Play on until that phase, card or trait comes up. auto end plays the game out.",
     "keep NAME": "Add what was just played to the game's examples.",
     "reload": "Read the edited rules and cards, and play the same choices.",
+    "comment WORDS": "Leave a remark for the designer in the save.",
     "quit": "Leave. The game is saved; etch play --resume goes on.",
 }
 
@@ -109,6 +110,9 @@ def run(command: str, words: str, session: Session, screen: Screen) -> None:
         case "reload":
             if earlier := session.reload():
                 screen.remark("The game as it was is kept:", saves.resume_command(earlier))
+        case "comment":
+            session.comment(words)
+            screen.say("Noted in the save.")
         case "help":
             screen.write(_help(screen.width))
         case "quit":

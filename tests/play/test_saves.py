@@ -87,6 +87,15 @@ def test_a_save_of_format_1_goes_on_in_format_2(play):
     assert "resumed after 3 choices" in output and "Strength 10," in output
 
 
+def test_comments_and_undos_join_those_of_an_older_save(play):
+    shutil.copy(SAMPLE, "s")
+    assert "comment and then your words" in play("--resume s", "comment", "redo", "comment Too Slow, I think", "undo")
+    play("--resume s", "redo")
+    save = json.loads(Path("s").read_bytes())
+    assert [(each["after_choice"], each["text"]) for each in save["comments"]] == [(3, "Too Slow, I think")]
+    assert [(each["back_to_choice"], bool(each["phase"])) for each in save["undos"]] == [(2, False), (2, True)]
+
+
 def test_a_save_holds_no_folder_and_no_notes_and_still_finds_its_files(duel, play, edit, tmp_path, data_folder):
     project = tmp_path / "private_folder"
     project.mkdir()
