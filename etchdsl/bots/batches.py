@@ -11,12 +11,13 @@ from etchdsl.bots.catalog import check_name
 from etchdsl.bots.loops import fault_at
 from etchdsl.bots.searcher import Searches, choosers
 from etchdsl.compiler import sites
+from etchdsl.compiler.tables import Loan
 from etchdsl.diagnostics import Diagnostic, Place, UsageFault, counted
 from etchdsl.game.events import Reader
 from etchdsl.game.game import Game
 from etchdsl.game.options import Options
 from etchdsl.game.parts import Event
-from etchdsl.machine.backend import Effort, Listener, Memory, Words
+from etchdsl.machine.backend import Backend, Effort, Listener, Memory, Words
 from etchdsl.machine.engines import backend
 from etchdsl.machine.instructions import CHANNELS, FAULT_CULPRIT, FAULT_SITE, FAULTED, Region
 from etchdsl.machine.metering import meter
@@ -32,6 +33,14 @@ _PAYS_FROM = {Effort.HASTY: 0, Effort.PLAIN: 10_000, Effort.THOROUGH: 200_000}  
 _KEPT = 3  # games and runners in one process
 
 
+class Variation(NamedTuple):
+    """How one game differs from the rest of its job."""
+
+    deal: int
+    options: dict[str, int | bool | str]
+    loans: list[Loan]
+
+
 class Job(NamedTuple):
     """All that decides a run of games. It can be pickled, and needs no files."""
 
@@ -45,6 +54,8 @@ class Job(NamedTuple):
     effort: Effort = Effort.PLAIN
     metered: bool = False
     at_random: int = 0  # a bit for each seat that plays at random in place of its bot. It needs no compiling
+    muted: int = 0  # those of the channels that are off for now. Nor does this
+    vary: Callable[[Game, int], Variation] | None = None  # by a game's number. Nor does this, but it must be native
 
     def for_metering(self) -> "Job":
         """The same games, played more slowly, with their work counted."""
@@ -62,7 +73,7 @@ class Batch(NamedTuple):
     endings: "array[int]"  # for `Game.ending`; it means nothing for an unfinished game
     faults: dict[int, Diagnostic]  # the unfinished games, by number
     events: list[list[Event]]  # a list for each game, if the job has channels
-    reached: dict[Place, int]  # with LINES, each statement that ran, and the first game in which it did
+    reached: dict[Place, list[int]]  # with LINES, each statement that ran, and the games in which it did
     work: int = 0  # the instructions run in all, if the job is metered
     searches: Searches = Searches()
 
@@ -136,17 +147,29 @@ class Runner:
         """Run the kernel, and give this thread's scratch space and the number of faults."""
         if not hasattr(self._local, "scratch"):
             self._local.scratch = self.backend.zeros(self.program.scratch_cells)
-        state, scratch = self.backend.memory(self.game.opening(options=job.options)), self._local.scratch
+        machine, options = self.backend, job.options
+        if job.vary:
+            first, more_options, loans = job.vary(self.game, first)
+            machine, options = self._lent(loans), options | more_options
+        state, scratch = machine.memory(self.game.opening(options=options)), self._local.scratch
         opening = self.kernel.opening
         scratch[opening.start : opening.start + opening.size] = state[: opening.size]
-        scratch[CHANNELS.start], scratch[self.work.start] = self.channels, 0
+        scratch[CHANNELS.start], scratch[self.work.start] = self.channels & ~job.muted, 0
         scratch[self.kernel.at_random.start] = job.at_random
         scratch[self.searches.start : self.searches.start + self.searches.size] = self.backend.zeros(self.searches.size)
         arguments = signed(job.seed), signed(first), count
-        faults = self.backend.call("batch", state, scratch, *arguments, listener=listener)
+        faults = machine.call("batch", state, scratch, *arguments, listener=listener)
         if faults == FAULTED:
             raise RuntimeError(self.game.fault(scratch[FAULT_SITE.start], scratch[FAULT_CULPRIT.start]).message)
         return scratch, faults
+
+    def _lent(self, loans: list[Loan]) -> Backend:
+        from etchdsl.machine.native import Native
+
+        assert isinstance(self.backend, Native)
+        machine, table = self.backend.fork()
+        self.game.plan.tables.lend(table, loans)
+        return machine
 
     def play(self, job: Job, first: int, count: int) -> Batch:
         kernel, chronicle = self.kernel, _Chronicle(self.game, first)
@@ -158,8 +181,9 @@ class Runner:
             (batch.winners, kernel.winners), (batch.drawn, kernel.drawn), (batch.choices, kernel.choices),
             (batch.endings, kernel.sites), *zip(scores, kernel.scores, strict=False),
         ]  # fmt: skip
-        for start in range(first, first + count, ROWS):
-            rows = min(ROWS, first + count - start)
+        at_once = 1 if job.vary else ROWS
+        for start in range(first, first + count, at_once):
+            rows = min(at_once, first + count - start)
             scratch, faults = self.call(job, start, rows, chronicle)
             searches = Searches(*scratch[self.searches.start : self.searches.start + self.searches.size])
             batch = batch._replace(work=batch.work + scratch[self.work.start], searches=batch.searches.plus(searches))
@@ -177,12 +201,14 @@ class _Chronicle:
     def __init__(self, game: Game, first: int) -> None:
         self.game, self.reader, self.first = game, Reader(game), first
         self.games: list[list[Event]] = []
-        self.reached: dict[Place, int] = {}
+        self.reached: dict[Place, list[int]] = {}
 
     def __call__(self, site: int, words: Words) -> None:
         if site != GAME_ENDED:
             if isinstance(about := self.reader.sites[site], sites.Line):
-                self.reached.setdefault(about.place, self.first + len(self.games))
+                games, number = self.reached.setdefault(about.place, []), self.first + len(self.games)
+                if games[-1:] != [number]:
+                    games.append(number)
             else:
                 self.reader(site, words)
             return

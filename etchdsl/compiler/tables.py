@@ -1,7 +1,7 @@
 """The read-only table of card figures. A change of figures changes this table, and not the instructions."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import MutableSequence, Sequence
 from typing import NamedTuple, cast
 
 from etchdsl.cards.model import Card, CardSet, Face, Figure, TraitUse, traits_on
@@ -31,6 +31,14 @@ def _sets(count: int, member_of: list[int]) -> list[int]:
     return [cell for cards in [*members, range(len(member_of))] for cell in cells_of(cards, len(member_of))]
 
 
+def _copy_rows(
+    table: MutableSequence[int], printed: list[int], region: Region, width: int, lenders: dict[int, int]
+) -> None:
+    for card, lender in lenders.items():
+        for cell in range(region.start, region.start + width):
+            table[cell + card * width] = printed[cell + lender * width]
+
+
 class Piece(NamedTuple):
     """One physical card."""
 
@@ -47,6 +55,15 @@ class Chain(NamedTuple):
 
     first: Region  # by face
     next: Region  # by use
+
+
+class Loan(NamedTuple):
+    """Some cards play with one figure of another. They keep their own names."""
+
+    type: str
+    field: Field | None  # None stands for all the traits
+    borrowers: tuple[int, ...]
+    lender: int
 
 
 class Tables:
@@ -164,13 +181,16 @@ class Tables:
     def carriers(self, card_type: str, trait: str) -> Region:
         """The set of the cards that have a trait on some face; then one of all the cards."""
         if ("carriers", card_type, trait) not in self._regions:
-            uses, faces = self.uses[card_type], len(self.levels(card_type) or [0])
-            member_of = [NOTHING] * len(self.pieces[card_type])
-            for face, span in enumerate(self._face_uses[card_type]):
-                if any(uses[use].name == trait for use in span):
-                    member_of[face // faces] = 0
-            self._region(("carriers", card_type, trait), _sets(1, member_of))
+            self._region(("carriers", card_type, trait), _sets(1, self._carrying(card_type, trait)))
         return self._regions["carriers", card_type, trait]
+
+    def _carrying(self, card_type: str, trait: str) -> list[int]:
+        uses, faces = self.uses[card_type], len(self.levels(card_type) or [0])
+        member_of = [NOTHING] * len(self.pieces[card_type])
+        for face, span in enumerate(self._face_uses[card_type]):
+            if any(uses[use].name == trait for use in span):
+                member_of[face // faces] = 0
+        return member_of
 
     def names(self, card_type: str) -> Region:
         texts = self.texts
@@ -219,6 +239,32 @@ class Tables:
             self._region((key, 0), [link(span, tail) for span in self._face_uses[card_type]])
             self._region((key, 1), following)
         return Chain(self._regions[key, 0], self._regions[key, 1])
+
+    def lend(self, table: MutableSequence[int], loans: Sequence[Loan]) -> None:
+        """Rewrite a copy of the program's table. It must cover every region that is worked out from cards' figures."""
+        printed = self.program.table
+        lenders: dict[tuple[str, Field | None], dict[int, int]] = {}
+        for loan in loans:
+            lenders.setdefault((loan.type, loan.field), {}).update(dict.fromkeys(loan.borrowers, loan.lender))
+
+        def put(region: Region, cells: list[int]) -> None:
+            for at, cell in enumerate(cells, region.start):
+                table[at] = cell
+
+        for (type, field), lent in lenders.items():
+            models = [lent.get(card, card) for card in range(len(self.pieces[type]))]
+            width = len(self.levels(type) or [0]) if field is None or field.levelled else 1
+            for key, region in self._regions.items():
+                match key:
+                    case ("sets", of) if field and of is field:
+                        put(region, _sets(INDEXED, [self._cells[field][model] for model in models]))
+                    case ("carriers", of, str(trait)) if field is None and of == type:
+                        carrying = self._carrying(type, trait)
+                        put(region, _sets(1, [carrying[model] for model in models]))
+                    case ((of, _, _), 0) if field is None and of == type:
+                        _copy_rows(table, printed, region, width, lent)
+                    case Field() if key is field:
+                        _copy_rows(table, printed, region, width, lent)
 
     def trait_number(self, trait: str) -> int:
         return self._trait_numbers[trait]

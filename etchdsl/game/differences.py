@@ -1,7 +1,7 @@
 """What differs between two versions of a game, but for comments, spacing and the order of cards."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
@@ -33,6 +33,7 @@ class RuleDifference(NamedTuple):
     old: list[str]  # the lines that went
     new: list[str]  # the lines that came
     sentence: str
+    lines: tuple[int, ...] = ()  # their numbers
 
 
 def card_differences(before: Game, after: Game) -> list[CardDifference]:
@@ -102,6 +103,7 @@ class _Declaration(NamedTuple):
     place: Place
     words: list[tuple[int, tuple[str, ...]]]  # for each logical line, its depth and its tokens
     rows: list[str]  # the same lines as written
+    numbers: list[int]
 
 
 def rule_differences(before: Game, after: Game) -> list[RuleDifference]:
@@ -109,9 +111,9 @@ def rule_differences(before: Game, after: Game) -> list[RuleDifference]:
     old, new = _declarations(before), _declarations(after)
     found = []
 
-    def note(kind: str, key: _Key, place: Place, went: list[str], came: list[str]) -> None:
+    def note(kind: str, key: _Key, place: Place, went: list[str], came: list[str], at: Sequence[int] = ()) -> None:
         sentence = printable(f"`{key.name}` was {kind}.")
-        found.append(RuleDifference(kind, key.name, place, went, came, sentence))
+        found.append(RuleDifference(kind, key.name, place, went, came, sentence, tuple(at)))
 
     old_order = [key for key in old if key.ordered and key in new]
     new_order = [key for key in new if key.ordered and key in old]
@@ -119,12 +121,12 @@ def rule_differences(before: Game, after: Game) -> list[RuleDifference]:
     moved = {key for _, came in edits for key in new_order[came]}
     for key, now in new.items():
         if (was := old.get(key)) is None:
-            note("added", key, now.place, [], now.rows)
+            note("added", key, now.place, [], now.rows, now.numbers)
         elif was.words != now.words:
             edits = _edits(SequenceMatcher(None, was.words, now.words))
             went = [row for stretch, _ in edits for row in was.rows[stretch]]
             came = [row for _, stretch in edits for row in now.rows[stretch]]
-            note("changed", key, now.place, went, came)
+            note("changed", key, now.place, went, came, [at for _, stretch in edits for at in now.numbers[stretch]])
         elif key in moved:
             note("moved", key, now.place, [], [])
     for key, was in old.items():
@@ -161,7 +163,7 @@ def _declarations(game: Game) -> dict[_Key, _Declaration]:
         turns[name] += 1
         key = _Key(name, turns[name], isinstance(node, syntax.Trait | syntax.Ability))
         written = [_written(line, report.lines[node.place.file]) for line in lines]
-        found[key] = _Declaration(node.place, words, written)
+        found[key] = _Declaration(node.place, words, written, [line.tokens[0].line for line in lines])
     return found
 
 

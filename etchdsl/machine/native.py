@@ -1,5 +1,6 @@
 """The fast back end: LLVM compiles the program in memory, with every check left on."""
 
+import copy
 import ctypes
 import threading
 from array import array
@@ -72,6 +73,12 @@ class Native:
         self._table = array("q", program.table)
         self._cells = module.cells
         self._note_cells = NOTES_START + NOTES_ROOM + module.longest_note if module.longest_note else 0
+
+    def fork(self) -> tuple["Native", "array[int]"]:
+        """The same code with a table of its own, which may be rewritten."""
+        twin = copy.copy(self)
+        twin._table = self._table[:]
+        return twin, twin._table
 
     def memory(self, cells: Iterable[int]) -> "array[int]":
         return array("q", cells)

@@ -118,8 +118,8 @@ def counted_batch(batch: Batch) -> tuple[Batch, Counts]:
             counts.note(key, Count(times, 1, number))
         counts.holders.append(game.holders)
         counts.stacks.append(tuple(game.stack))
-    for place, number in batch.reached.items():
-        counts.note(("ran", place), Count(1, 1, number))
+    for place, numbers in batch.reached.items():
+        counts.note(("ran", place), Count(len(numbers), len(numbers), numbers[0]))
     return batch._replace(events=[], reached={}), counts
 
 
