@@ -268,10 +268,19 @@ def _example(plan: Plan, example: checked.Example, name: str) -> Function:
 
 
 def _expectation(plan: Plan, condition: checked.Expr, name: str) -> Function:
-    """Gives whether it holds, after telling the things that it compares."""
+    """Gives whether it holds, after telling the things that its first false part compares."""
     code = Expressions(plan, name)
-    tell(code, _text_of(condition.place, *_compared(condition)))
-    return code.b.finish(code.get(condition))
+    for part in _joined_by_and(condition):
+        tell(code, _text_of(condition.place, *_compared(part)))
+        with code.b.when(code.b.eq(code.get(part), 0)):
+            code.b.give(0)
+    return code.b.finish(1)
+
+
+def _joined_by_and(condition: checked.Expr) -> list[checked.Expr]:
+    if isinstance(condition, checked.Apply) and condition.operator == "and":
+        return [part for side in condition.arguments for part in _joined_by_and(side)]
+    return [condition]
 
 
 def _compared(condition: checked.Expr) -> list[checked.Expr]:

@@ -170,7 +170,10 @@ def _mismatch(state: State, events: list[Event], name: str, line: int, step: Ste
             return ""
         facts = [f"{words} is {value}" for words, value in dict(sides).items()]
         actual = " and ".join(facts) or "it does not hold"
-        return f'{actual} (at the choice "{state.question.prompt}")' if state.question else actual
+        if not state.question:
+            return actual
+        whose = f"Player {state.question.seat}'s" if state.players > 1 else "the"
+        return f'{actual} (at {whose} choice "{state.question.prompt}")'
     if step.kind in ("offered", "refused"):
         return _choice_mismatch(state, step)
     return _record_mismatch(events, step)

@@ -71,3 +71,16 @@ def test_a_games_own_names_keep_their_meaning(tmp_path, more, steps):
 def test_a_game_with_its_own_out_can_still_give_extra_turns(tmp_path):
     steps = ["set out to true", "if turns_taken is 0: increase extra_turns by 1"]
     assert play(tmp_path, steps, "each Player has:\n    out: flag")[1] == "11234123"
+
+
+def test_a_block_can_wait_for_the_extra_turn_that_it_gave(tmp_path):
+    more = """
+to take_another(number: number):
+    let waiting = extra_turns
+    increase extra_turns by 1
+    next time your turn begins if extra_turns is waiting:
+        record paid(number, turns_taken)
+"""
+    state, _ = play(tmp_path, ["if turns_taken is 0:", "    take_another(1)", "    take_another(2)"], more)
+    paid = [tuple(event.fields.values()) for event in state.events if event.name == "paid"]
+    assert paid == [(2, 1), (1, 2)]  # the latest extra turn is taken first
