@@ -6,8 +6,8 @@ import secrets
 import shutil
 import sys
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -20,7 +20,7 @@ def writing(path: Path) -> Iterator[IO[bytes]]:
     """Yields a draft, which takes the file's place only if the block ends well."""
     with _draft(path) as draft:
         yield draft
-        _commit({path: draft})
+        _commit([(path, draft)])
 
 
 def write(path: Path, content: bytes) -> None:
@@ -31,13 +31,16 @@ def write(path: Path, content: bytes) -> None:
 def write_all(folder: Path, contents: Mapping[str, bytes]) -> None:
     """Files that belong together: none takes its place until all are written. Makes the folder if need be."""
     folder.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as stack:
-        drafts = {}
+
+    def drafts() -> Generator[tuple[Path, IO[bytes]], None, None]:
+        """One at a time, since a system lets a program keep only a few hundred files open."""
         for name, content in contents.items():
-            draft = drafts[folder / name] = stack.enter_context(_draft(folder / name))
-            draft.write(content)
-            draft.flush()
-        _commit(drafts)
+            with _draft(folder / name) as draft:
+                draft.write(content)
+                yield folder / name, draft
+
+    with closing(drafts()) as each:
+        _commit(each)
 
 
 def write_cache(path: Path, content: bytes) -> None:
@@ -80,30 +83,37 @@ def _nameless(folder: Path) -> IO[bytes]:
     return tempfile.TemporaryFile()
 
 
-def _commit(drafts: Mapping[Path, IO[bytes]]) -> None:
+def _commit(drafts: Iterable[tuple[Path, IO[bytes]]]) -> None:
     """Only a file with a name can replace another, so each draft gets one for the last moment."""
-    names = {
-        path: _target(path).with_name(_DRAFT.format(secrets.token_hex(6))) for path in drafts if not _is_device(path)
-    }
+    names: dict[Path, Path] = {}
     try:
-        for path in names:
-            drafts[path].flush()
-            os.fsync(drafts[path].fileno())
+        for path, draft in drafts:
+            if not _is_device(path):
+                names[path] = _target(path).with_name(_DRAFT.format(secrets.token_hex(6)))
+                with _blaming(path):
+                    draft.flush()
+                    os.fsync(draft.fileno())
+                    _give_name(draft, names[path])
+                    if path.exists():
+                        shutil.copymode(path, names[path])
         for path, name in names.items():
-            _give_name(drafts[path], name)
-            if path.exists():
-                shutil.copymode(path, name)
-        for path, name in names.items():
-            name.replace(_target(path))
-    except OSError as error:
-        advice = ". If another program has it open, close it there" if isinstance(error, PermissionError) else ""
-        raise OSError(error.errno, f"{error.strerror}{advice}", str(path)) from None
+            with _blaming(path):
+                name.replace(_target(path))
     finally:
         for name in names.values():
             with suppress(OSError):
                 name.unlink()
     for folder in {name.parent for name in names.values()}:
         _sweep(folder)
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        advice = ". If another program has it open, close it there" if isinstance(error, PermissionError) else ""
+        raise OSError(error.errno, f"{error.strerror}{advice}", str(path)) from None
 
 
 def _give_name(draft: IO[bytes], name: Path) -> None:

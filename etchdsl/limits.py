@@ -93,5 +93,7 @@ CHOICES = 20_000
 
 # Settings in one `etch sweep`. Ranges multiply, and each setting plays a whole simulation.
 SWEEP = 400
-# Cards in one PDF, copies included. It is built in memory, and more would fill a ream of paper.
+# Cards in one print, copies included. It is built in memory, and more would fill a ream of paper.
 PRINTED = 5_000
+# Pixels in one picture that is read or written. A small file can unpack to gigabytes.
+PIXELS = 50_000_000

@@ -65,6 +65,10 @@ class Sources:
     def bundle(self) -> Bundle:
         return Bundle(self.main, self.library, dict(self.files), self.cards)
 
+    def afresh(self) -> "Sources":
+        """For files that play does not need, such as pictures. What it reads stays out of saves."""
+        return Sources(self.main, self._fetch, self.library)
+
     @staticmethod
     def beside(file: str, path: str) -> str:
         """The name of the file that `file` calls `path`."""

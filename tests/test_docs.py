@@ -18,7 +18,7 @@ from etchdsl.commands import main
 from etchdsl.examples import run_example
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-WHOLE_GAMES = ("tutorial.md", "language.md", "secrets.md", "effects.md", "grids.md", "combinations.md")
+WHOLE_GAMES = ("tutorial.md", "language.md", "secrets.md", "effects.md", "grids.md", "combinations.md", "printing.md")
 
 
 def plain(text):

@@ -27,6 +27,17 @@ def test_no_file_of_a_set_is_written_if_one_cannot_be(tmp_path, read_only):
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"mine"]
 
 
+def test_a_set_may_have_more_files_than_can_be_open_at_once(tmp_path):
+    resource = pytest.importorskip("resource")
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, hard))  # as on macOS
+    try:
+        files.write_all(tmp_path, {str(n): b"card" for n in range(260)})
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"card"] * 260
+
+
 @pytest.fixture
 def read_only(monkeypatch):
     """An administrator may write to any file, so access is judged here as for a plain owner."""

@@ -1,12 +1,15 @@
 """What is on a card's face, as plain data. The terminal and the printer only lay it out."""
 
 from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
 from typing import Literal, NamedTuple, TypeAlias
 
 from etchdsl.cards.looks import Look, looks
 from etchdsl.cards.model import Card, CardSet, Figure, TraitUse, traits_on
-from etchdsl.cards.wording import figure_text, titles, trait_text, trait_title, words
+from etchdsl.cards.wording import figure_text, titles, trait_runs, trait_title, words
 from etchdsl.diagnostics import printable
+from etchdsl.language import notation
+from etchdsl.language.notation import Run
 from etchdsl.language.schema import Field, Schema
 from etchdsl.language.types import Base, Type
 
@@ -15,6 +18,7 @@ class Token(NamedTuple):
     sort: Literal["number", "word", "label", "member", "change"]
     text: str
     look: Look | None = None  # of a member of a kind
+    runs: Sequence[Run] = ()  # of a text, whose marks `text` leaves out
 
 
 _COMMA = Token("word", ",")
@@ -26,6 +30,7 @@ class Trait(NamedTuple):
     use: TraitUse
     title: str
     text: str
+    runs: Sequence[Run]  # the text with its marks
     is_own: bool = False  # it is written for this card alone, so on the card it needs no title
 
 
@@ -67,6 +72,12 @@ class Slot(NamedTuple):
         return _text(self.tokens)
 
     @property
+    def runs(self) -> list[Run]:
+        """Of all its texts."""
+        parts: list[Trait | Token] = [*self.traits, *chain(*self.items)]
+        return [run for part in parts for run in part.runs]
+
+    @property
     def rows(self) -> list[list[list[Token]]]:
         """A table's cells, row by row."""
         across = len(self.headings)
@@ -95,10 +106,14 @@ class Faces:
         self.titles = titles([card for card in self.cards.values() if card.copies])
         self._names = {id: printable(card.name) for id, card in self.cards.items()} | self.titles
 
-    def panel(self, card: Card, level: int | None, changed: Mapping[str, Figure] | None = None) -> Panel:
-        """`changed` has the figures that play has altered, as they are now."""
+    def panel(
+        self, card: Card, level: int | None, changed: Mapping[str, Figure] | None = None, side: str = ""
+    ) -> Panel:
+        """`changed` has the figures that play has altered, as they are now. Without a `side`, it has both."""
         slots: list[Slot] = []
         for name, field in self._schema.card_types[card.type].fields.items():
+            if field.is_picture or not (side in field.sides if side else field.sides):
+                continue
             if changed and name in changed:
                 slot: Slot | None = self._changed(field, card.faces[level][name], changed[name])
             else:
@@ -116,7 +131,8 @@ class Faces:
     def trait(self, use: TraitUse) -> Trait:
         schema, names = self._schema, self._names
         is_own = bool(schema.traits[use.name].card)
-        return Trait(use, trait_title(schema, use, names), trait_text(schema, use, names), is_own)
+        runs = tuple(trait_runs(schema, use, names))
+        return Trait(use, trait_title(schema, use, names), notation.unmarked(runs, schema.icons), runs, is_own)
 
     def trait_in_general(self, name: str, uses: Sequence[TraitUse] = ()) -> Trait:
         """A figure on which the uses do not agree is X, Y or Z if a number, and else goes by name."""
@@ -203,7 +219,8 @@ class Faces:
             case str() if type.base is Base.CARD:
                 return [Token("word", self.titles.get(figure, words(figure)))]
             case str():
-                return [Token("word", figure)]
+                runs = tuple(notation.runs(figure, self._schema.icons))
+                return [Token("word", notation.unmarked(runs, self._schema.icons), runs=runs)]
             case bool() | TraitUse():
                 return [Token("word", words(figure_text(figure)))]
         return [Token("number", words(type.word(figure)))]

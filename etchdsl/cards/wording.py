@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 
 from etchdsl.cards.model import Card, Figure, TraitUse
 from etchdsl.diagnostics import printable
+from etchdsl.language import notation
 from etchdsl.language.schema import Schema
 from etchdsl.language.types import Base
 
 _COUNTED = re.compile(r"\b(\d+)((?: [^\W\d]+){1,4})\(s\)")
+_REACH = 100  # characters: enough for a number and four words
 
 
 def titles(cards: Sequence[Card]) -> dict[str, str]:
@@ -63,8 +65,18 @@ def trait_title(schema: Schema, use: TraitUse, titles: Mapping[str, str]) -> str
 
 def trait_text(schema: Schema, use: TraitUse, titles: Mapping[str, str]) -> str:
     """A trait's text, with a card's figures filled in. It is not yet safe for a terminal."""
-    arguments = _arguments(schema, use, titles)
-    return agreeing(re.sub(r"\{(\w+)\}", lambda hole: arguments.get(hole[1], hole[0]), schema.traits[use.name].text))
+    return notation.unmarked(trait_runs(schema, use, titles), schema.icons)
+
+
+def trait_runs(schema: Schema, use: TraitUse, titles: Mapping[str, str]) -> list[notation.Run]:
+    """The marks are read first, so that a star in a card's name stays a star."""
+    arguments, before, found = _arguments(schema, use, titles), "", []
+    for run in notation.runs(schema.traits[use.name].text, schema.icons):
+        filled = re.sub(r"\{(\w+)\}", lambda hole: arguments.get(hole[1], hole[0]), run.text)
+        so_far = agreeing(before + filled)  # the number for an "(s)" may stand in an earlier run
+        found.append(run._replace(text=so_far[len(agreeing(before)) :]))
+        before = (before + filled)[-_REACH:]
+    return found
 
 
 def _arguments(schema: Schema, use: TraitUse, titles: Mapping[str, str]) -> dict[str, str]:

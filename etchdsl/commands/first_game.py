@@ -13,7 +13,7 @@ from etchdsl.cards.wording import figure_text
 from etchdsl.diagnostics import Faults, Report, UsageFault
 from etchdsl.game import Game, load
 from etchdsl.game.loading import check
-from etchdsl.printing.document import Settings, document
+from etchdsl.printing.layout import Cut, Layout
 from etchdsl.printing.selection import select
 from etchdsl.sources import Bundle, Sources
 
@@ -92,6 +92,6 @@ def _prints(game: Game, type: str) -> bool:
     cards = [card for card in game.cards.by_type[type] if card.copies]
     cards.sort(key=lambda card: -sum(len(figure_text(face)) for face in card.faces.values()))
     try:
-        return not cards or bool(document(game, select(game, [card.id for card in cards[:_TRIED]], None), Settings()))
+        return not cards or bool(Layout(game, Cut()).pieces(select(game, [card.id for card in cards[:_TRIED]]).wanted))
     except Faults:
         return False

@@ -1,4 +1,4 @@
-"""`etch print`: make a PDF of a game's cards."""
+"""`etch print`: make a PDF or images of a game's cards."""
 
 import re
 from pathlib import Path
@@ -10,7 +10,6 @@ from etchdsl.diagnostics import UsageFault, printable
 
 SIZES = {"poker": (63, 88), "bridge": (57, 89), "mini": (44, 68), "square": (70, 70), "tarot": (70, 120)}
 SMALLEST_SIDE = 30
-_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def _size(ctx: click.Context, param: click.Parameter, given: str) -> tuple[float, float]:
@@ -24,15 +23,43 @@ def _size(ctx: click.Context, param: click.Parameter, given: str) -> tuple[float
     return float(match[1]), float(match[2])
 
 
+def _millimetres(given: object) -> float:
+    match = re.fullmatch(r"(\d(?:\.\d+)?)\s*(?:mm)?", str(given).strip().lower())
+    if not match:
+        raise ValueError("give millimetres, from 0 to 9, such as 3 or 3.175.")
+    return float(match[1])
+
+
+def _refuse_misfits(to: Path, format: str, paper: str, bleed: float, fold: bool) -> None:
+    if format == "pdf" and (to.suffix.lower() != ".pdf" or to.is_dir()):
+        hint = "For a folder of images, add --format png or --format tts."
+        raise UsageFault(f"the name after --to must be a file's and end in .pdf, and {to} does not. {hint}")
+    if format != "pdf" and not to.is_dir() and (to.exists() or to.suffix.lower() in (".pdf", ".png", ".json")):
+        raise UsageFault(f"--format {format} writes several files, so --to must name a folder, and {to} is none.")
+    if fold and (bleed or format != "pdf" or paper == "card"):
+        raise UsageFault("--fold is only for a PDF on A4 or Letter, without --bleed.")
+    if bleed and format == "tts":
+        raise UsageFault("a virtual table would show the bleed. Leave out --bleed.")
+
+
 @click.command()
 @game_argument
-@click.option("--to", "file", required=True, type=_FILE, metavar="FILE.pdf", help="The PDF.")
+@click.option(
+    "--to", required=True, type=click.Path(path_type=Path), metavar="FILE.pdf|FOLDER", help="Where it all goes."
+)
+@click.option(
+    "--format",
+    type=click.Choice(("pdf", "png", "tts"), case_sensitive=False),
+    default="pdf",
+    show_default=True,
+    help="A PDF, an image of each side, or deck sheets and a saved object for Tabletop Simulator.",
+)
 @click.option(
     "--paper",
-    type=click.Choice(("a4", "letter"), case_sensitive=False),
+    type=click.Choice(("a4", "letter", "card"), case_sensitive=False),
     default="a4",
     show_default=True,
-    help="The paper in the printer.",
+    help="The paper in the printer. With card, each side has a page of its own size, for a print shop.",
 )
 @click.option(
     "--size",
@@ -43,7 +70,12 @@ def _size(ctx: click.Context, param: click.Parameter, given: str) -> tuple[float
     metavar="SIZE",
     help=f"The cards' size: {', '.join(SIZES)}, or millimetres such as 59x92.",
 )
-@click.option("--backs", is_flag=True, help="Print backs, even if no card has levels there.")
+@click.option("--bleed", type=_millimetres, default=0, metavar="MM", help="Print so far beyond each edge.")
+@click.option("--safe", type=_millimetres, metavar="MM", help="Keep the frame so far inside each edge.")
+@click.option(
+    "--dpi", type=click.IntRange(30, 1200), default=300, show_default=True, help="Pixels to an inch, in images."
+)
+@click.option("--backs", is_flag=True, help="Print backs, even if all are plain.")
 @click.option("--fold", is_flag=True, help="Put each back beside its front, to fold over. For one-sided printers.")
 @click.option(
     "--only", multiple=True, metavar="TYPE|ID", help="Print only these, with commas between. May be repeated."
@@ -67,9 +99,13 @@ def _size(ctx: click.Context, param: click.Parameter, given: str) -> tuple[float
 @force_option
 def command(
     game: str,
-    file: Path,
+    to: Path,
+    format: str,
     paper: str,
     size: tuple[float, float],
+    bleed: float,
+    safe: float | None,
+    dpi: int,
     backs: bool,
     fold: bool,
     only: tuple[str, ...],
@@ -78,7 +114,7 @@ def command(
     fonts: tuple[Path, ...],
     force: bool,
 ) -> None:
-    """Make a PDF of a game's cards, to cut out and play.
+    """Make a game's cards: a PDF to cut out, or images for a virtual table.
 
     The cards come from the data that the bots play, and need no layout work. Cards with levels have two a side, one
     upside down. A last page lists the traits and the options.
@@ -87,34 +123,41 @@ def command(
     Examples:
       etch print etchinstone --to cards.pdf
       etch print etchinstone --to cards.pdf --paper letter --fold --only ActionCard
+      etch print deckbuilder --to shop --format png --bleed 3
+      etch print deckbuilder --to table --format tts
       etch print duel.rules --to new.pdf --changed-since HEAD
     """
-    from etchdsl.cards.wording import agreeing
     from etchdsl.game import load
     from etchdsl.outputs import Output
-    from etchdsl.printing.document import Settings, document
+    from etchdsl.printing import document, images, tabletop
+    from etchdsl.printing.layout import Cut, Layout
     from etchdsl.printing.selection import select
 
-    if file.suffix.lower() != ".pdf":
-        raise UsageFault(f"the name after --to must end in .pdf, and {file} does not.")
+    _refuse_misfits(to, format, paper, bleed, fold)
     if since is None:
         earlier, loaded = None, load(game, changes=changes)
     else:
         from etchdsl.playtest.versions import versions
 
         earlier, loaded = (version.game for version in versions(since, game, changes))
-    output = Output("print", force, loaded.sources.files)
-    if file.exists():
-        output.check(file)
     selection = select(loaded, only, earlier)
+    output = Output("print", force, [*loaded.sources.files, *selection.pictures])
+    if to.is_file():
+        output.check(to)
     if selection.wanted:
-        done = document(loaded, selection, Settings(paper, size, backs, fold, fonts))
-        output.write_all(file.parent, {file.name: done.pdf})
-        for warning in done.warnings:
+        layout = Layout(loaded, Cut(size, bleed, safe), fonts, dpi)
+        if format == "png":
+            made = images.each_side(layout, selection)
+        elif format == "tts":
+            made = tabletop.decks(layout, selection, to)
+        elif paper == "card":
+            made = document.page_by_page(layout, selection, to.name)
+        else:
+            made = document.on_sheets(layout, selection, to.name, paper, backs, fold)
+        output.write_all(to.parent if format == "pdf" else to, made.files)
+        for warning in layout.warnings():
             click.echo(f"{warning.render()}\n", err=True)
-        what = agreeing(f"{done.cards} card(s) on {done.sheets} sheet(s) of {paper.title()}")
-        click.echo(printable(f"Wrote {what}, and a last page of traits and options, to {file}."))
-        click.echo(done.advice)
+        click.echo(printable(f"Wrote {made.contents} to {to}.\n{made.advice}"))
     else:
         why = "There are no cards" if since is None else f"No card is new or has changed since {since}"
         click.echo(printable(f"{why}, so nothing was written."))

@@ -4,6 +4,7 @@ from etchdsl.cards.wording import figure_text, titles, words
 from etchdsl.compiler import Plan
 from etchdsl.diagnostics import printable
 from etchdsl.game.parts import Plain
+from etchdsl.language import notation
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.instructions import NOTHING
 
@@ -66,6 +67,8 @@ class Naming:
                 return words(str(value))
             case Base.NUMBER:
                 return words(type.word(cell))
+            case Base.TEXT:
+                return printable(notation.plain(str(value), self.tables.schema.icons))
         return printable(str(value))
 
     def seat_of(self, cell: int, type: Type) -> int:

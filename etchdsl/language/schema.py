@@ -1,6 +1,7 @@
 """What the rules declare about cards: all that the card readers need to know."""
 
 from etchdsl.diagnostics import Place
+from etchdsl.language.notation import Icons
 from etchdsl.language.syntax import node
 from etchdsl.language.types import Presence, Type
 
@@ -22,6 +23,8 @@ class Field:
     most: int | None = None
     default: int | bool | str | None = None  # a kind's member is its name
     optional_in: str = ""  # the file whose `change card` made it optional
+    is_picture: bool = False  # a text that names a file
+    sides: tuple[str, ...] = ("front",)  # those of the card on which it is printed: front, back, both or none
 
     def type_in(self, file: str) -> Type:
         """The other files were written for a figure that is always there, so they may count on it."""
@@ -82,6 +85,8 @@ class CardType:
     headings: tuple[Heading, ...] = ()
     # A card with one of these figures in one of these fields has no copies.
     left_out: tuple[tuple[str, range | list[str]], ...] = ()
+    charted: bool = False  # its cards are printed as the rows of a chart
+    chart_by: str = ""  # the field for each of whose figures there is a chart
 
 
 @node
@@ -90,3 +95,4 @@ class Schema:
     groups: dict[str, dict[str, Field]]
     traits: dict[str, TraitForm]
     card_types: dict[str, CardType]
+    icons: Icons = None

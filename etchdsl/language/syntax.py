@@ -485,12 +485,31 @@ class Without(Node):
     figures: list[Name | Span]
 
 
+class Sided(Node):
+    fields: list[Name]
+    sides: tuple[str, ...]  # as a Field of the schema has them
+
+
+class Chart(Node):
+    by: Name | None
+
+
+class Format(Node):
+    """`format card text`"""
+
+
+class Icon(Node):
+    name: Name
+    symbol: Text | None
+    path: Text | None = None
+
+
 class Card(Node):
     name: Name
     mode: str  # "", extend, change
     path: Text | None
     tab: Text | None
-    lines: list[Field | Heading | Levels | Copies | Without]
+    lines: list[Field | Heading | Levels | Copies | Without | Sided | Chart]
 
 
 class Holdings(Node):

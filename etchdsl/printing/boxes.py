@@ -13,6 +13,7 @@ from etchdsl.printing.colors import INK
 from etchdsl.printing.fonts import Fonts, tidy
 
 CAPITAL = 0.73  # the height of a capital letter, in sizes
+SPACE = 0.32  # the width between words
 # Chinese and Japanese break between any two characters.
 _WIDE = "\u2e80-\u2fff\u3001-\u9fff\uf900-\ufaff\uff00-\uffef"
 _CLOSING = "、。，．：；！？」』）ー"
@@ -32,7 +33,7 @@ class Box(NamedTuple):
 
 class Style(NamedTuple):
     size: float
-    weight: str = "plain"  # or bold, title or symbol
+    weight: str = "plain"  # or bold, italic, bold italic, title or symbol
     color: str = INK
 
 
@@ -45,15 +46,16 @@ def lettering(fonts: Fonts, text: str, style: Style, leading: float = 1.22) -> B
         baseline = top - size * (leading + CAPITAL) / 2
         canvas.setFillColor(color)
         for font, run, width in runs:
-            thickened = weight != "plain" and font in fonts.given
-            if thickened:
+            canvas.setFont(font.fontName, size)
+            if weight != "plain" and font in fonts.given:  # it comes in one weight, so it is thickened or leant
                 canvas.saveState()
                 canvas.setStrokeColor(color)
                 canvas.setLineWidth(size / 32)
-            canvas.setFont(font.fontName, size)
-            canvas.drawString(x, baseline, run, mode=2 if thickened else None)
-            if thickened:
+                canvas.transform(1, 0, 0.2 if "italic" in weight else 0, 1, x, baseline)
+                canvas.drawString(0, 0, run, mode=None if weight == "italic" else 2)
                 canvas.restoreState()
+            else:
+                canvas.drawString(x, baseline, run)
             x += width
 
     return Box(sum(width for *_, width in runs), size * leading, draw)
@@ -67,7 +69,7 @@ def words(fonts: Fonts, text: str, style: Style, widest: float | None = None) ->
         boxes = [lettering(fonts, word, style)]
         if widest is not None and boxes[0].width > widest:
             boxes = [lettering(fonts, character, style) for character in tidy(word)]
-        found += [*boxes[:-1], boxes[-1]._replace(space=0.32 * style.size if match[1] else 0)]
+        found += [*boxes[:-1], boxes[-1]._replace(space=SPACE * style.size if match[1] else 0)]
     return found
 
 

@@ -7,10 +7,12 @@ from math import ceil
 
 from etchdsl.cards.faces import Slot, Token
 from etchdsl.cards.wording import sentence_case
-from etchdsl.printing import boxes
+from etchdsl.language.notation import Run
+from etchdsl.printing import boxes, marks
 from etchdsl.printing.boxes import Box, NoRoom, Style, column, flow, on_plate, padded, row, spaced, within
 from etchdsl.printing.colors import INK, PAPER, QUIET, RULE, TILE, ink_on
 from etchdsl.printing.fonts import Fonts
+from etchdsl.printing.pictures import Gallery
 
 SMALLEST_TEXT, SMALLEST_LABEL = 5.5, 4.5  # in points
 
@@ -18,10 +20,13 @@ SMALLEST_TEXT, SMALLEST_LABEL = 5.5, 4.5  # in points
 class Typesetter:
     """Sets things at one scale. A `compact` layout is for half a card, or for a crowded one."""
 
-    def __init__(self, fonts: Fonts, scale: float, width: float, compact: bool) -> None:
-        self.fonts, self.scale, self.width, self.compact = fonts, scale, width, compact
+    def __init__(self, fonts: Fonts, gallery: Gallery, scale: float, width: float, compact: bool) -> None:
+        self.fonts, self.gallery, self.scale, self.width, self.compact = fonts, gallery, scale, width, compact
         self.gap = (3 if compact else 5) * scale
         self.body = self.style(7.4 if compact else 9)
+
+    def resized(self, width: float, compact: bool, shrinking: float = 1) -> "Typesetter":
+        return Typesetter(self.fonts, self.gallery, self.scale * shrinking, width, compact)
 
     def style(self, size: float, weight: str = "plain", color: str = INK) -> Style:
         return Style(max(SMALLEST_TEXT, size * self.scale), weight, color)
@@ -32,6 +37,9 @@ class Typesetter:
     def words(self, text: str, style: Style) -> list[Box]:
         return boxes.words(self.fonts, text, style, self.width)
 
+    def paragraphs(self, runs: Sequence[Run], style: Style) -> list[list[Box]]:
+        return marks.paragraphs(self.fonts, self.gallery, runs, style, self.width)
+
     def label(self, text: str, color: str = QUIET) -> list[Box]:
         style = Style(max(SMALLEST_LABEL, (5 if self.compact else 6) * self.scale), "plain", color)
         return spaced(self.words(text.upper(), style), 3 * self.scale)
@@ -40,7 +48,7 @@ class Typesetter:
         """A colour or a suit always has its symbol."""
         color = token.look.color if token.look else ""
         ink, style = ink_on(color or PAPER), self.style(6 if self.compact else 7.6, "bold")
-        parts = [self.line(token.text, style._replace(color=ink))]
+        parts = [self.line(token.text, style._replace(color=ink))] if token.text else []
         if token.look and (color or symbol):
             parts.insert(0, self.line(token.look.symbol, Style(style.size, "symbol", ink)))
         inner = padded(row(parts, style.size / 4), style.size / 2.2, style.size / 7)
@@ -57,7 +65,8 @@ class Typesetter:
             elif token.look and token.look.color:
                 parts = [self.chip(token)]
             else:
-                parts = self.words(token.text, self.style(7 if self.compact else 9.5))
+                lines = self.paragraphs(token.runs or [Run(token.text)], self.style(7 if self.compact else 9.5))
+                parts = [box for line in lines for box in spaced(line, 2.4 * self.scale)]
             found += spaced(parts, 2.4 * self.scale)
         return found or [self.line("–", self.body)]
 
@@ -67,7 +76,9 @@ class Typesetter:
         label = [] if slot.obvious else self.label(slot.label)
         return row([*label, value])._replace(space=4 * self.scale)
 
-    def blocks(self, slots: Sequence[Slot]) -> list[Box]:
+    def blocks(self, slots: Sequence[Slot], labelled: bool = True) -> list[Box]:
+        """Traits and texts can do without their labels."""
+
         def of(sort: str) -> list[Slot]:
             return [slot for slot in slots if slot.sort == sort]
 
@@ -80,7 +91,14 @@ class Typesetter:
             found += self._tiles(of("phrase"), 11.5)
         found += map(self._beside_label, of("list"))
         found += self._tables(of("table"))
-        return [*found, *map(self._traits, of("traits")), *map(self._prose, of("prose"))]
+        texts = [(slot, self._traits(slot)) for slot in of("traits")]
+        texts += [(slot, self.paragraphs(slot.runs, self.body)) for slot in of("prose")]
+        return found + [self._text(slot, paragraphs, labelled) for slot, paragraphs in texts]
+
+    def labelled(self, labels: list[list[Box]], figures: list[list[Box]]) -> Box:
+        """A row of a table as a paragraph."""
+        pairs = (_together(label + figure, self.width) for label, figure in zip(labels, figures, strict=True))
+        return flow([box for pair in pairs for box in spaced(pair, 6 * self.scale)], self.width)
 
     def _tiles(self, slots: Sequence[Slot], number: float) -> list[Box]:
         """A little smaller, if that saves a row."""
@@ -89,7 +107,7 @@ class Typesetter:
         rows = self._tile_rows(slots, number, self.compact)
         for part, unbroken in ((0.93, self.compact), (0.85, self.compact), (0.85, False)):
             if len(rows) > 1:
-                smaller = Typesetter(self.fonts, self.scale * part, self.width, self.compact)
+                smaller = self.resized(self.width, self.compact, part)
                 rows = min(rows, smaller._tile_rows(slots, number, unbroken), key=len)
         return [column(rows, self.gap * 0.7)]
 
@@ -109,9 +127,9 @@ class Typesetter:
                 break
         found = []
         for each in rows:
-            widths = _shared_out(needs[each], self.width - gap * (len(needs[each]) - 1))
-            tops = _cells(labels[each], widths, 2 * margin)
-            bodies = _cells(values[each], widths, 2 * margin, down=0.5 if self.compact else 0)
+            widths = shared_out(needs[each], self.width - gap * (len(needs[each]) - 1))
+            tops = centred(labels[each], widths, 2 * margin)
+            bodies = centred(values[each], widths, 2 * margin, down=0.5 if self.compact else 0)
             rim = (2 if self.compact else 4) * self.scale
             tiles = [padded(column(pair), 0, rim) for pair in zip(tops, bodies, strict=True)]
             found.append(row([on_plate(tile, TILE, "", 3 * self.scale) for tile in tiles], gap))
@@ -145,12 +163,10 @@ class Typesetter:
         with suppress(NoRoom):
             return self._table(slot, self.width)
         paragraphs = [flow(self.label(slot.label), self.width)] if self.compact else []
+        labels = [self.tokens([Token("label", heading)], 10) for heading in slot.headings]
         for cells in slot.rows:
-            pieces: list[Box] = []
-            for heading, cell in zip(slot.headings, cells, strict=True):
-                parts = self.tokens([Token("label", heading)], 10) + self.tokens(cell, 10)
-                pieces += spaced(_together(parts, self.width), 6 * self.scale)
-            paragraphs += [flow(pieces, self.width), boxes.plate(self.width, 0.4, RULE)]
+            line = self.labelled(labels, [self.tokens(cell, 10) for cell in cells])
+            paragraphs += [line, boxes.plate(self.width, 0.4, RULE)]
         return self._under_label(slot, paragraphs[:-1])
 
     def _table(self, slot: Slot, width: float) -> Box:
@@ -160,31 +176,33 @@ class Typesetter:
         needs = [max(box.width for box in chain(*cells)) + 5 for cells in zip(*rows, strict=True)]
         if sum(needs) > width:
             raise NoRoom
-        widths = _shared_out(needs, width)
+        widths = shared_out(needs, width)
         strips = [padded(flow(self.label(slot.label, INK), width - 2, 0.5), 0, self.gap / 2)]
         for cells in rows:
-            line = row(_cells(cells, widths, 2))
+            line = row(centred(cells, widths, 2))
             strips += [boxes.plate(width, 0.4, RULE), padded(line, 0, self.gap * 0.35)]
         return on_plate(column(strips, align=0.5), TILE, "", 3 * self.scale)
 
-    def _traits(self, slot: Slot) -> Box:
+    def _traits(self, slot: Slot) -> list[list[Box]]:
         """A text that opens with its trait's name is not named again."""
-        bold, paragraphs = self.body._replace(weight="bold"), []
-        pieces = self.label(slot.label) if self.compact else []
+        paragraphs = []
         for trait in slot.traits:
-            title, text = sentence_case(trait.title), trait.text
-            if text.casefold().startswith(f"{title.casefold()}:"):
-                title, text = text[: len(title)], text[len(title) + 1 :]
-            if not (trait.is_own and text):
-                pieces += spaced(self.words(f"{title}:" if text else title, bold), bold.size / 3)
-            paragraphs.append(flow(pieces + self.words(text, self.body), self.width))
-            pieces = []
-        return self._under_label(slot, paragraphs)
+            title, runs = sentence_case(trait.title), list(trait.runs)
+            if not trait.text:
+                runs = [Run(title, bold=True)]
+            elif trait.text.casefold().startswith(f"{title.casefold()}:"):
+                first, at = runs[0], len(title) + 1
+                runs[:1] = [first._replace(text=first.text[:at], bold=True), first._replace(text=first.text[at:])]
+            elif not trait.is_own:
+                runs.insert(0, Run(f"{title}: ", bold=True))
+            paragraphs += self.paragraphs(runs, self.body)
+        return paragraphs
 
-    def _prose(self, slot: Slot) -> Box:
-        paragraphs = [self.words(line, self.body) for line in slot.text.splitlines() if line.strip()]
+    def _text(self, slot: Slot, paragraphs: list[list[Box]], labelled: bool) -> Box:
+        if not labelled or (slot.traits and all(trait.is_own for trait in slot.traits)):
+            return column([flow(paragraph, self.width) for paragraph in paragraphs], self.gap / 3)
         if self.compact and paragraphs:
-            paragraphs[0] = self.label(slot.label) + paragraphs[0]
+            paragraphs = [self.label(slot.label) + paragraphs[0], *paragraphs[1:]]
         return self._under_label(slot, [flow(paragraph, self.width) for paragraph in paragraphs])
 
     def _under_label(self, slot: Slot, paragraphs: list[Box]) -> Box:
@@ -195,7 +213,7 @@ class Typesetter:
         return column([heading._replace(width=self.width), *paragraphs], self.gap / 2)
 
 
-def _cells(contents: list[list[Box]], widths: list[float], margins: float, down: float = 0.5) -> list[Box]:
+def centred(contents: list[list[Box]], widths: list[float], margins: float, down: float = 0.5) -> list[Box]:
     """Each centred in its width, and all of one height."""
     flowed = [(flow(each, width - margins, 0.5), width) for each, width in zip(contents, widths, strict=True)]
     height = max(box.height for box, _ in flowed)
@@ -207,7 +225,7 @@ def _together(parts: list[Box], room: float) -> list[Box]:
     return [row(parts)] if row(parts).width <= room else parts
 
 
-def _shared_out(needs: list[float], room: float) -> list[float]:
+def shared_out(needs: list[float], room: float) -> list[float]:
     """Equal widths, but for those that need more."""
     left, sharing = room, len(needs)
     for need in sorted(needs, reverse=True)[:-1]:

@@ -13,7 +13,14 @@ from reportlab.pdfbase.ttfonts import TTFError, TTFont
 
 from etchdsl.diagnostics import UsageFault
 
-_FILES = ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf", "DejaVuSerif-Bold.ttf")
+# For each weight, the DejaVu fonts that are tried in turn.
+_DEJAVU = {
+    "plain": ["Sans"],
+    "bold": ["Sans-Bold", "Sans"],
+    "italic": ["Sans-Oblique", "Sans"],
+    "bold italic": ["Sans-BoldOblique", "Sans-Bold", "Sans"],
+    "title": ["Serif-Bold", "Sans-Bold", "Sans"],
+}
 STAND_IN = "\ufffd"  # printed in place of a character that cannot be
 # Soft hyphens, joiners and variation selectors: hints that have no ink of their own.
 _INKLESS = dict.fromkeys([0xAD, 0x200B, 0x200C, 0x200D, 0x2060, 0xFE0E, 0xFE0F, 0xFEFF])
@@ -26,15 +33,13 @@ class Fonts:
         """`files` come first, in order. The DejaVu fonts supply the rest."""
         # Not matplotlib's `findfont`: it may pick the computer's own copy, with other letters and widths.
         folder = Path(matplotlib.get_data_path(), "fonts", "ttf")
-        plain, bold, title = (_font(folder / file) for file in _FILES)
         self.given = [_font(file.absolute()) for file in files]
-        self.usual = plain.fontName
         self._chains = {
-            "plain": [*self.given, plain],
-            "bold": [*self.given, bold, plain],
-            "title": [*self.given, title, bold, plain],
-            "symbol": [plain],
+            weight: [*self.given, *(_font(folder / f"DejaVu{name}.ttf") for name in names)]
+            for weight, names in _DEJAVU.items()
         }
+        self._chains["symbol"] = self._chains["plain"][-1:]
+        self.usual = self._chains["plain"][-1].fontName
         self.lacking: dict[str, None] = {}  # the characters met so far that cannot be printed
 
     def runs(self, text: str, weight: str) -> list[tuple[TTFont, str]]:

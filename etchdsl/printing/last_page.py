@@ -1,6 +1,6 @@
 """Set the page of traits and options, which runs on if it must."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -10,10 +10,12 @@ from etchdsl.cards.faces import Faces
 from etchdsl.cards.wording import sentence_case, words
 from etchdsl.diagnostics import Place
 from etchdsl.game import Game
-from etchdsl.printing import boxes
+from etchdsl.language.notation import Run
+from etchdsl.printing import boxes, marks
 from etchdsl.printing.boxes import Box, Style, column, placed, plate, row, within
 from etchdsl.printing.colors import INK, QUIET, RULE
 from etchdsl.printing.fonts import Fonts
+from etchdsl.printing.pictures import Gallery
 
 _MARGIN, _TITLES = 18 * mm, 46 * mm
 
@@ -21,7 +23,7 @@ _MARGIN, _TITLES = 18 * mm, 46 * mm
 class Definition(NamedTuple):
     heading: str
     title: str
-    text: str
+    text: Sequence[Run]
     place: Place
 
 
@@ -32,11 +34,11 @@ def definitions(game: Game) -> Iterator[Definition]:
     families = [form.family for form in forms]
     for form in sorted(forms, key=lambda form: families.index(form.family)):
         trait = faces.trait_in_general(form.name)
-        yield Definition(f"Traits: {form.family}", sentence_case(trait.title), trait.text, form.place)
+        yield Definition(f"Traits: {form.family}", sentence_case(trait.title), trait.runs, form.place)
     for name, option in game.options.items():
         text = " ".join(filter(None, [option.help, *_settings(game, faces, name)]))
         place = game.rules.options.get(name, game.rules).place
-        yield Definition("Options", sentence_case(words(name)), text, place)
+        yield Definition("Options", sentence_case(words(name)), [Run(text)], place)
 
 
 def _settings(game: Game, faces: Faces, name: str) -> Iterator[str]:
@@ -58,8 +60,8 @@ def _settings(game: Game, faces: Faces, name: str) -> Iterator[str]:
 
 
 class LastPage:
-    def __init__(self, fonts: Fonts, paper: tuple[float, float]) -> None:
-        self.fonts, self.paper, self.width = fonts, paper, paper[0] - 2 * _MARGIN
+    def __init__(self, fonts: Fonts, gallery: Gallery, paper: tuple[float, float]) -> None:
+        self.fonts, self.gallery, self.paper, self.width = fonts, gallery, paper, paper[0] - 2 * _MARGIN
         self._strips: list[Box] = []  # a page may break between any two
         self._heading = ""
 
@@ -67,9 +69,11 @@ class LastPage:
         self._strips += self._lines(title, Style(20, "title"), self.width)
         self._strips += self._lines(subtitle, Style(9, color=QUIET), self.width)
 
-    def entry(self, heading: str, title: str, text: str) -> None:
+    def entry(self, heading: str, title: str, text: str | Sequence[Run]) -> None:
         titles = self._lines(title, Style(8.5, "bold"), _TITLES - 8)
-        texts = self._lines(text, Style(8.5), self.width - _TITLES)
+        runs, room = [Run(text)] if isinstance(text, str) else text, self.width - _TITLES
+        paragraphs = marks.paragraphs(self.fonts, self.gallery, runs, Style(8.5), room)
+        texts = [line for paragraph in paragraphs for line in boxes.lines(paragraph, room)]
         pairs = zip_longest(titles, texts, fillvalue=Box(0, 0))
         strips = [row([within(left, _TITLES, left.height, 0), right], 0) for left, right in pairs]
         if heading != self._heading:

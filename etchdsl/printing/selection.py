@@ -1,30 +1,37 @@
 """Choose which cards to print."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from etchdsl.diagnostics import UsageFault, suggest
 from etchdsl.game import Game
 from etchdsl.printing.designs import Design, designs
+from etchdsl.printing.pictures import Files
 
 
 class Selection(NamedTuple):
     wanted: list[Design]  # each with the number of copies to print
     withdrawn: list[str]  # the cards to take out of the earlier print
-    two_sided: bool  # some card of the game, wanted or not, has levels on its back
+    two_sided: bool  # some card of the game, wanted or not, has more than a plain back
+    one_back: list[str]  # the types whose cards, wanted or not, are all alike from behind
+    pictures: set[str]  # the files that any card names
 
 
 def select(game: Game, only: Sequence[str] = (), earlier: Game | None = None) -> Selection:
     """`only` names card types and ids. With `earlier`, what brings a print of that version up to date."""
-    now = designs(game)
-    before = designs(earlier) if earlier else []
-    two_sided = any(len(design.panels) > 2 for design in now + before)
+    files = Files(game.sources)
+    now = designs(game, files)
+    before = designs(earlier, Files(earlier.sources, game.sources)) if earlier else []
+    two_sided = any(design.two_sided for design in now + before)
+    backs = Counter(card_type for card_type, _ in {(each.card.type, repr(each.back)) for each in now})
+    one_back = sorted(card_type for card_type in backs if backs[card_type] == 1)
     if only:
         named = _named(",".join(only).split(","), now + before, game)
-        now = [design for design in now if {design.card.id, design.card.type} & named]
-        before = [design for design in before if {design.card.id, design.card.type} & named]
+        now = [design for design in now if named.intersection(design.names)]
+        before = [design for design in before if named.intersection(design.names)]
     withdrawn = [f"{old.copies} × {old.card.name} ({old.imprint})" for old in _beyond(before, now)]
-    return Selection(_beyond(now, before), withdrawn, two_sided)
+    return Selection(_beyond(now, before), withdrawn, two_sided, one_back, files.named)
 
 
 def _beyond(these: list[Design], those: list[Design]) -> list[Design]:
@@ -34,7 +41,7 @@ def _beyond(these: list[Design], those: list[Design]) -> list[Design]:
 
 
 def _named(words: list[str], among: list[Design], game: Game) -> set[str]:
-    names = [name for design in among for name in (design.card.type, design.card.id)]
+    names = [name for design in among for name in design.names]
     known = dict.fromkeys([*game.cards.by_type, *names])
     folded = {name.casefold(): name for name in known}
     found = set()

@@ -1,7 +1,7 @@
-"""Put pieces on upright sheets of paper, edge to edge, with marks to cut by."""
+"""Put pieces on upright sheets of paper, edge to edge or bleed to bleed, with marks to cut by."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import pairwise, product
 from math import ceil
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ class Grid(NamedTuple):
 
     paper: tuple[float, float]
     cell: tuple[float, float]
+    bleed: float  # within each edge of a cell
     columns: int
     rows: int
     sideways: bool
@@ -33,13 +34,13 @@ class Grid(NamedTuple):
         return self.columns * self.rows
 
 
-def grid_for(paper: tuple[float, float], size: tuple[float, float], folded: bool) -> Grid:
+def grid_for(paper: tuple[float, float], size: tuple[float, float], bleed: float, folded: bool) -> Grid:
     """The cards lie sideways if more of them fit so."""
     upright, grids = (size[0] * (2 if folded else 1), size[1]), []
     for sideways, cell in ((False, upright), (True, upright[::-1])):
         columns, rows = (int((paper[way] - 2 * _MARGINS[way]) / cell[way] + 1e-6) for way in (0, 1))
         left, top = (paper[0] - columns * cell[0]) / 2, (paper[1] - rows * cell[1]) / 2
-        grids.append(Grid(paper, cell, columns, rows, sideways, folded, left, top))
+        grids.append(Grid(paper, cell, bleed, columns, rows, sideways, folded, left, top))
     best = max(grids, key=lambda grid: grid.room)
     if not best.room:
         what = "a card of that size does not fit"
@@ -78,7 +79,7 @@ def _laid(grid: Grid, sides: Sequence[Box], mirrored: bool) -> Box:
 
 
 def _marks(grid: Grid, count: int) -> Box:
-    """Ticks in the margins, and a cross at each corner for when the margins are off."""
+    """Ticks in the margins, and without bleed a cross at each corner for when the margins are off."""
     width, height = grid.cell
     rows, columns = ceil(count / grid.columns), min(count, grid.columns)
 
@@ -90,9 +91,9 @@ def _marks(grid: Grid, count: int) -> Box:
         canvas.setStrokeColor(INK)
         canvas.setLineWidth(0.3)
         for end, way in ((0, 1), (-1, -1)):
-            canvas.lines([(at, ys[end] + way * near, at, ys[end] + way * far) for at in xs])
-            canvas.lines([(xs[end] - way * near, at, xs[end] - way * far, at) for at in ys])
-        for across, up in product(xs, ys):
+            canvas.lines([(at, ys[end] + way * near, at, ys[end] + way * far) for at in _cuts(xs, grid.bleed)])
+            canvas.lines([(xs[end] - way * near, at, xs[end] - way * far, at) for at in _cuts(ys, grid.bleed)])
+        for across, up in () if grid.bleed else product(xs, ys):
             canvas.lines([(across - arm, up, across + arm, up), (across, up - arm, across, up + arm)])
         if grid.folded:
             canvas.setStrokeColor(QUIET)
@@ -105,6 +106,11 @@ def _marks(grid: Grid, count: int) -> Box:
         canvas.restoreState()
 
     return Box(*grid.paper, draw)
+
+
+def _cuts(edges: list[float], bleed: float) -> list[float]:
+    pairs = pairwise(sorted(edges))
+    return sorted({cut for start, end in pairs for cut in (start + bleed, end - bleed)})
 
 
 def _caption(grid: Grid, text: str, fonts: Fonts) -> Box:

@@ -1,4 +1,4 @@
-"""Lay out the fronts and backs of cards."""
+"""Lay out the faces of cards."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -6,7 +6,6 @@ from functools import partial
 from itertools import chain, pairwise
 
 from reportlab.lib.units import mm
-from reportlab.pdfgen.canvas import Canvas
 
 from etchdsl.cards.faces import Panel
 from etchdsl.cards.looks import Look
@@ -16,12 +15,13 @@ from etchdsl.printing.colors import INK, NEUTRAL, PAPER, PARCHMENT, QUIET, ink_o
 from etchdsl.printing.designs import Design
 from etchdsl.printing.figures import SMALLEST_LABEL, Typesetter
 from etchdsl.printing.fonts import Fonts
+from etchdsl.printing.pictures import Gallery
 
 _SHRINKING = (1, 0.94, 0.88, 0.82, 0.76, 0.7, 0.62)
 _NAMES = [(13, 1), (11.5, 1), (10.5, 2), (9, 2), (8, 3)]  # a size, and the most lines at that size
 _COMPACT_NAMES = [(9, 1), (8, 1), (7, 2)]
 _LEAST_AREA = 6  # in square points: less than the narrowest letter takes in the smallest type
-_MARGIN = 2.6 * mm  # outside the frame, for a cut that strays
+_PICTURE = 0.3  # of the height, at least. It shrinks faster than the type does
 # For each number: how many pips an outer column has, and how far down those in the middle stand.
 _PIPS: dict[int, tuple[int, list[float]]] = {
     1: (0, [0.5]), 2: (0, [0, 1]), 3: (0, [0, 0.5, 1]), 4: (2, []), 5: (2, [0.5]),
@@ -30,63 +30,48 @@ _PIPS: dict[int, tuple[int, list[float]]] = {
 
 
 class Sides:
-    def __init__(self, fonts: Fonts, size: tuple[float, float]) -> None:
-        self.fonts, self.size = fonts, size
-        self.width, self.height = (side - 2 * _MARGIN for side in size)
-        self.scale: float = min(size[0] / (63 * mm), size[1] / (88 * mm), 1.5) ** 0.8
+    def __init__(self, fonts: Fonts, gallery: Gallery, size: tuple[float, float], bleed: float, safe: float) -> None:
+        """The size includes the bleed. The frame, and all within it, keeps the safe margin."""
+        self.fonts, self.gallery, self.size = fonts, gallery, size
+        width, height = (side - 2 * bleed for side in size)
+        self.width, self.height = width - 2 * safe, height - 2 * safe
+        self.scale: float = min(width / (63 * mm), height / (88 * mm), 1.5) ** 0.8
 
-    def pieces(self, design: Design) -> list[tuple[Box, Box | None]]:
-        """The front of each piece of card, and its back if levels are printed there.
+    def faces(self, design: Design) -> list[Box]:
+        """Fronts and backs in turn, with two levels each.
 
-        A piece has four levels. The third lies behind the second, so each is one turn or flip from the next.
+        The third level lies behind the second, so each is one turn or flip from the next.
         """
         for panel in design.panels:  # spare the work of setting what could never fit
             texts = [token.text for slot in panel.slots for token in chain(*slot.items)]
             texts += [trait.text for slot in panel.slots for trait in slot.traits]
             if len(design.card.name + "".join(texts)) * _LEAST_AREA > self.width * self.height:
                 raise NoRoom
-        found = []
-        for start in range(0, len(design.panels), 4):
-            front, back = design.panels[start : start + 2], design.panels[start + 2 : start + 4]
-            behind = turned(self._side(design, back), 2) if back else None
-            found.append((self._side(design, front), behind))
-        return found
-
-    def plain_back(self, card_type: str) -> Box:
-        """With no stamp and no title, so that a reprint or an expansion cannot be told from behind."""
-
-        def lay_out(setter: Typesetter) -> Box:
-            room = self.width * 0.7
-            style = setter.style(15, "title", NEUTRAL)
-            name = self._paragraph(_type_name(card_type) or "❖", style, room, 0.5)
-            label = padded(within(name, room, name.height), 6 * self.scale, 12 * self.scale)
-            middle = within(on_plate(label, PARCHMENT, NEUTRAL, 5), self.width, self.height)
-            return over(_lattice(self.width, self.height), middle)
-
-        return self._framed(self._fitted(lay_out))
+        sides = (self._side(design, design.panels[start : start + 2]) for start in range(0, len(design.panels), 2))
+        return [turned(side, 2) if at % 2 else side for at, side in enumerate(sides)]
 
     def _side(self, design: Design, panels: list[Panel]) -> Box:
         if len(panels) == 1:
-            return self._framed(self._whole(design, panels[0]))
+            return self.framed(self._whole(design, panels[0]))
         layouts = (partial(self._layout, design, panel, self.height / 2) for panel in panels)
-        upper, lower = (self._fitted(layout, compact=True) for layout in layouts)
+        upper, lower = (self.fitted(layout, compact=True) for layout in layouts)
         divider = within(plate(self.width, 0.8, INK), self.width, self.height)
-        return self._framed(over(column([upper, turned(lower, 2)]), divider))
+        return self.framed(over(column([upper, turned(lower, 2)]), divider))
 
     def _whole(self, design: Design, panel: Panel) -> Box:
         ranked = sorted(slot.sort for slot in panel.slots) in (["number", "tag"], ["key", "tag"])
         if panel.look and panel.look.sort == "suit" and ranked and panel.level is None:
             with suppress(NoRoom):
-                return self._fitted(partial(self._pip_card, design, panel, panel.look))
+                return self.fitted(partial(self._pip_card, design, panel, panel.look))
         layout = partial(self._layout, design, panel, self.height)
         with suppress(NoRoom):
-            return self._fitted(layout)
-        return self._fitted(layout, compact=True)
+            return self.fitted(layout)
+        return self.fitted(layout, compact=True)
 
-    def _fitted(self, lay_out: Callable[[Typesetter], Box], compact: bool = False) -> Box:
+    def fitted(self, lay_out: Callable[[Typesetter], Box], compact: bool = False, width: float = 0) -> Box:
         def at(shrinking: float) -> Box:
-            width = self.width - 2 * self._inset(compact)
-            return lay_out(Typesetter(self.fonts, self.scale * shrinking, width, compact))
+            room = width or self.width - 2 * self._inset(compact)
+            return lay_out(Typesetter(self.fonts, self.gallery, self.scale * shrinking, room, compact))
 
         with suppress(NoRoom):
             return at(1)
@@ -96,13 +81,13 @@ class Sides:
                 return at(shrinking)
         return smallest
 
-    def _paragraph(self, text: str, style: Style, room: float, align: float = 0) -> Box:
+    def paragraph(self, text: str, style: Style, room: float, align: float = 0) -> Box:
         return flow(boxes.words(self.fonts, text, style, room), room, align)
 
     def _inset(self, compact: bool) -> float:
         return (3.5 if compact else 6) * self.scale
 
-    def _framed(self, box: Box) -> Box:
+    def framed(self, box: Box) -> Box:
         return within(boxes.rounded(box, 2 * mm, INK), *self.size)
 
     def _layout(self, design: Design, panel: Panel, height: float, setter: Typesetter) -> Box:
@@ -110,19 +95,26 @@ class Sides:
         in_header = []
         if setter.compact and tags and tags[0].width < self.width / 3:
             in_header.append(tags.pop(0))
-        header = self._header(design, panel, setter, in_header)
-        footer = self._footer(design, panel, setter)
+        header = self.header(design, panel, setter, in_header)
+        footer = self.footer(design, panel, setter)
+        pictures = design.pictures[panel.level]
         blocks = [flow(tags, setter.width, gap=2)] if tags else []
-        body = column(blocks + setter.blocks(panel.slots), setter.gap)
+        blocks += (setter.resized(setter.width, compact=True) if pictures else setter).blocks(panel.slots)
+        body = column(blocks, setter.gap)
         body = padded(within(body, setter.width, body.height, 0), self._inset(setter.compact), setter.gap)
         spare = height - header.height - body.height - footer.height
+        if pictures:
+            if spare < _PICTURE * height * (setter.scale / self.scale) ** 2:
+                raise NoRoom
+            shown = self._pictures(pictures, setter.width, spare - setter.gap)
+            return column([header, within(shown, self.width, spare, down=1), body, footer])
         if spare < -setter.gap:  # the gap under the body may go
             raise NoRoom
         roomy = spare > 44 * self.scale and not setter.compact
-        middle = self._watermark(design, panel, setter, spare) if roomy else Box(0, spare)
+        middle = self._watermark(panel.look, setter, spare) if roomy and panel.look else Box(0, spare)
         return column([header, body, middle, footer])._replace(height=height)
 
-    def _header(self, design: Design, panel: Panel, setter: Typesetter, tags: list[Box]) -> Box:
+    def header(self, design: Design, panel: Panel, setter: Typesetter, tags: list[Box]) -> Box:
         """The index, in the corner that shows in a fanned hand, and then the name."""
         scale = setter.scale
         color = panel.look.color if panel.look and panel.look.color else NEUTRAL
@@ -130,8 +122,8 @@ class Sides:
         side = max(corner.width, 30 * scale) if corner.width and not setter.compact else corner.width
         room = self.width - side - sum(tag.width + 3 * scale for tag in tags) - 9 * scale
         title = self._name(design.card.name, setter, room)
-        if not setter.compact and _type_name(design.card.type):
-            title = column([title, flow(setter.label(_type_name(design.card.type)), room)])
+        if not setter.compact and type_name(design.card.type):
+            title = column([title, flow(setter.label(type_name(design.card.type)), room)])
         height = max(corner.height, title.height + 4 * scale, (18 if setter.compact else 40) * scale)
         index = on_plate(within(corner, side, height), color)
         name = padded(within(title, room, height, 0), 4.5 * scale, 0)
@@ -146,28 +138,27 @@ class Sides:
                 words = boxes.words(self.fonts, name, setter.style(size, "title"))
                 if len(lines := boxes.lines(words, room)) <= most:
                     return column(lines)
-        return self._paragraph(name, setter.style(7, "title"), room)
+        return self.paragraph(name, setter.style(7, "title"), room)
 
-    def _footer(self, design: Design, panel: Panel, setter: Typesetter) -> Box:
+    def footer(self, design: Design, panel: Panel, setter: Typesetter) -> Box:
         style, onward = Style(max(SMALLEST_LABEL, 4.8 * setter.scale), color=QUIET), ""
         if panel.level is not None and panel is not design.panels[-1]:
             way = ("turn", "flip", "turn", "next card")[design.panels.index(panel) % 4]
             lead = "for level" if self.scale > 0.85 else "for"
             onward = f"{way} {lead} {panel.level + 1}"
         right = setter.line(onward, style)
-        left = self._paragraph(design.imprint, style, setter.width - right.width - 4)
+        left = self.paragraph(design.imprint, style, setter.width - right.width - 4)
         line = row([within(left, setter.width - right.width, left.height, 0), right], 0, 1)
         return padded(line, self._inset(setter.compact), 1.5 if setter.compact else 3)
 
-    def _watermark(self, design: Design, panel: Panel, setter: Typesetter, height: float) -> Box:
+    def _watermark(self, look: Look, setter: Typesetter, height: float) -> Box:
         """Pale, so that the room can be drawn or written in."""
-        look = panel.look
-        color = tint(look.color, 0.3) if look and look.color else PARCHMENT
-        size = min(height * 0.8, self.width * 0.55)
-        initial = next((letter.upper() for letter in design.card.name if letter.isalpha()), "")
-        sign, weight = (look.symbol, "symbol") if look else (initial, "title")
-        mark = setter.line(sign, Style(size, weight, color), 1)
-        return within(mark, self.width, height) if mark.width < self.width else Box(0, height)
+        color = tint(look.color, 0.3) if look.color else PARCHMENT
+        mark = setter.line(look.symbol, Style(min(height * 0.8, self.width * 0.55), "symbol", color), 1)
+        return within(mark, self.width, height)
+
+    def _pictures(self, names: list[str], width: float, height: float) -> Box:
+        return row([self.gallery.inside(name, width / len(names), height) for name in names])
 
     def _pip_card(self, design: Design, panel: Panel, look: Look, setter: Typesetter) -> Box:
         """A card that has only a suit and a number is drawn as in the standard pack."""
@@ -181,7 +172,9 @@ class Sides:
         index = column([mark(rank, 19, "bold"), mark(look.symbol, 20)], 3 * scale, 0.5)
         corner = within(padded(index, 4 * scale, 6 * scale), self.width, self.height, 0, 0)
         width, height = self.width * 0.6, self.height * 0.64
-        if spots := _pips(int(value)):
+        if design.pictures[None]:
+            picture = self._pictures(design.pictures[None], width, height)
+        elif spots := _pips(int(value)):
             pip = mark(look.symbol, 90 if len(spots) == 1 else 40)
             pips = [within(turned(pip, 2) if y > 0.5 else pip, width, height, x, y) for x, y in spots]
             picture = over(*pips)
@@ -189,9 +182,9 @@ class Sides:
             large = column([mark(rank, 64, "title"), mark(look.symbol, 50)], 14 * scale, 0.5)
             picture = on_plate(within(large, width, height), tint(look.color, 0.07), look.color, 4)
         room = self.width - 2 * index.width - 16 * scale
-        name = self._paragraph(design.card.name, setter.style(8, "title"), room, 0.5)
+        name = self.paragraph(design.card.name, setter.style(8, "title"), room, 0.5)
         told = row([*setter.label(number.label), *setter.tokens(number.tokens, 8)])
-        stamp = self._paragraph(design.imprint, Style(SMALLEST_LABEL, color=QUIET), room, 0.5)
+        stamp = self.paragraph(design.imprint, Style(SMALLEST_LABEL, color=QUIET), room, 0.5)
         edge = (self.height - height) / 2
         above = within(name, self.width, edge)
         below = within(column([told, stamp], 3, 0.5), self.width, edge)
@@ -245,21 +238,7 @@ def _index(design: Design, panel: Panel) -> tuple[str, str]:
     return slots[0].label if len(slots) == 1 else "", index
 
 
-def _lattice(width: float, height: float) -> Box:
-    """Its lines run over the edges, for a frame to trim."""
-
-    def draw(canvas: Canvas, x: float, top: float) -> None:
-        canvas.setStrokeColor(tint(NEUTRAL, 0.35))
-        canvas.setLineWidth(0.6)
-        reach, step = int(width + height) // 22 + 1, 11
-        middles = [x + width / 2 + at * step for at in range(-reach, reach + 1)]
-        for lean in (height / 2, -height / 2):
-            canvas.lines([(at - lean, top, at + lean, top - height) for at in middles])
-
-    return Box(width, height, draw)
-
-
-def _type_name(name: str) -> str:
+def type_name(name: str) -> str:
     """CamelCase in words. That a card is a Card goes without saying."""
     if name == "Card":
         return ""

@@ -11,6 +11,7 @@ from etchdsl.commands import main
 
 MM = 72 / 25.4
 STAMP = re.compile(r"([\w.-]+)·v([0-9a-f]{6})")
+ART = {"owl.png": (255, 0, 255), "coin.png": (0, 255, 0), "back.png": (0, 0, 255), "cave.jpg": (0, 0, 0)}
 
 
 class Letter(NamedTuple):
@@ -52,8 +53,8 @@ class Page(NamedTuple):
         return "".join(letter.text for letter in self.letters)
 
 
-def etch(*words):
-    return CliRunner().invoke(main, [str(word) for word in words])
+def etch(*words, input=None):
+    return CliRunner().invoke(main, [str(word) for word in words], input=input)
 
 
 def printed(folder, game, *flags):
@@ -61,6 +62,16 @@ def printed(folder, game, *flags):
     assert result.exit_code == 0, result.output
     with pdfplumber.open(folder / "out.pdf") as pdf:
         return [_page(page) for page in pdf.pages]
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def side_of(pages, card):
+    return next(side for page in pages for side in page.sides if side.stamp() and side.stamp()[0] == card)
 
 
 def ids(pages):

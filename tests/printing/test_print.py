@@ -5,12 +5,13 @@ from pathlib import Path
 import matplotlib
 import pdfplumber
 import pytest
-from printing.printed import MM, etch, ids, printed, squeezed
+from printing.printed import MM, etch, ids, printed, side_of, squeezed
 from shipped_games import shipped_game
 
 import etchdsl
 from etchdsl import limits, shipped
-from etchdsl.printing.document import Settings, document
+from etchdsl.printing.document import on_sheets
+from etchdsl.printing.layout import Cut, Layout
 from etchdsl.printing.selection import select
 
 RULES = """
@@ -66,10 +67,6 @@ def levelled(folder, cards, top=4):
     levels = ({level: {"power": 100 * n + level} for level in range(1, top + 1)} for n in range(1, cards + 1))
     units = "".join(f"- {{id: u{n}, levels: {each}}}\n" for n, each in enumerate(levels, 1))
     return game_in(folder, units, LEVELLED.format(top=top))
-
-
-def side_of(pages, card):
-    return next(side for page in pages for side in page.sides if side.stamp() and side.stamp()[0] == card)
 
 
 @pytest.fixture(scope="module")
@@ -145,7 +142,9 @@ def test_a_playing_card_has_its_pips_and_an_index_each_way_up(tmp_path):
 
 
 def test_a_card_that_the_rules_look_up_has_those_numbers_in_its_corner(tmp_path):
-    (side,) = printed(tmp_path, "etchinstone", "--only", "enemy_2_3")[0].sides
+    rules = RULES.replace("    flying:", "    region: number\n    number: number\n    flying:")
+    rules += '    say "{count(every Unit where it.region is 2 and it.number is 3)}"\n'
+    (side,) = printed(tmp_path, game_in(tmp_path, "- {id: imp, region: 2, number: 3}", rules))[0].sides
     corner = "".join(each.text for each in side.letters if each.x < side.x - 17 and each.y < side.y - 28)
     assert corner == "2·3"
     assert "REGION2NUMBER3" in side.text()
@@ -161,9 +160,11 @@ def test_a_table_with_too_many_columns_becomes_lines(tmp_path):
 @pytest.mark.parametrize("name", shipped.games())
 def test_every_shipped_game_prints_whole(name):
     game = shipped_game(name)
-    done = document(game, select(game), Settings())
-    assert done.cards == sum(card.copies for cards in game.cards.by_type.values() for card in cards)
-    assert done.pdf.startswith(b"%PDF") and b"Helvetica" not in done.pdf
+    selection = select(game)
+    pdf = on_sheets(Layout(game, Cut()), selection, "a.pdf", "a4", False, False).files["a.pdf"]
+    on_paper = {each.card.id: each.copies for design in selection.wanted for each in design.rows or [design]}
+    assert on_paper == {card.id: card.copies for cards in game.cards.by_type.values() for card in cards if card.copies}
+    assert pdf.startswith(b"%PDF") and b"Helvetica" not in pdf
 
 
 # Levels and backs
@@ -228,7 +229,7 @@ def test_an_action_card_of_etchinstone_has_the_figures_of_its_card_file(tmp_path
 
 
 def test_accents_and_markup_print_as_written(tmp_path):
-    name, text = "Zoe\u0308 Łódź Жук", "<b>bold</b> &amp; (a) \\b {power} <img src='x'/> ) Tj"
+    name, text = "Zoe\u0308 Łódź Жук", "**a** *b* [c] \\n <b>bold</b> &amp; (a) \\b {power} <img src='x'/> ) Tj"
     path = game_in(tmp_path)
     pages = printed(tmp_path, path, "--only", "elf", "--set", f"elf.name={name}", "--set", f"elf.text={text}")
     assert "ZoëŁódźЖук" in pages[0].sides[0].text()
@@ -304,17 +305,10 @@ def test_a_stamp_changes_just_when_what_is_on_the_card_does(tmp_path, old, new, 
     assert {card for card in before if before[card] != after[card]} == changed
 
 
-@pytest.mark.parametrize(
-    ("game", "imprint"),
-    [
-        ("etchinstone", "rodving · v6146dc"),
-        ("etchinstone", "blue_destruction · v3f7e76"),
-        ("etchinstone", "enemy_2_3 · v40be68"),
-        ("hearts", "seven_of_clubs · ve7e7df"),
-    ],
-)
-def test_a_card_keeps_the_stamp_that_the_first_release_printed_on_it(game, imprint):
-    assert imprint in [design.imprint for design in select(etchdsl.load(game)).wanted]
+def test_a_card_keeps_the_stamp_that_the_first_release_printed_on_it(tmp_path):
+    paths = game_in(tmp_path / "a"), levelled(tmp_path / "b", 1)
+    imprints = [design.imprint for path in paths for design in select(etchdsl.load(path)).wanted]
+    assert imprints == ["imp · v9fab5c", "ogre · v6faad3", "elf · v64c93b", "u1 · va89697"]
 
 
 def test_changed_since_another_file_prints_what_is_new_and_names_what_goes(tmp_path, small):
@@ -366,6 +360,9 @@ def test_it_never_overwrites_unasked(tmp_path):
         (["--size", "300x300"], "does not fit on the paper"),
         (["--size", "150x200", "--fold"], "side by side"),
         (["--font", __file__], "cannot be used as a font"),
+        (["--bleed", "nan"], "give millimetres"),
+        (["--bleed", "3", "--fold"], "without --bleed"),
+        (["--format", "png"], "must name a folder"),
     ],
 )
 def test_wrong_usage_is_explained(tmp_path, flags, message):

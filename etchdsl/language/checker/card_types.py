@@ -1,9 +1,11 @@
 """Declare kinds, groups, card types and families of traits: the schema that card files must fit."""
 
+from dataclasses import replace
+
 from etchdsl import limits
 from etchdsl.diagnostics import Place, nearest, suggest
 from etchdsl.language import checked, syntax, types
-from etchdsl.language.checker import grids, numbering
+from etchdsl.language.checker import grids, numbering, printing
 from etchdsl.language.checker.scope import World
 from etchdsl.language.grids import DIRECTION
 from etchdsl.language.schema import OWN_FAMILY, CardSource, CardType, Field, Heading, TraitForm
@@ -49,6 +51,7 @@ def declare_types(world: World) -> None:
         if not card_type.sources:
             hint = f'Name their file: card {card_type.name} from "cards.yaml":'
             world.report.error(card_type.place, f"the {card_type.name} cards have no file", hint)
+    printing.declare(world)
 
 
 def _name_type(world: World, declaration: syntax.Node) -> None:
@@ -137,16 +140,25 @@ def bounds(world: World, source: syntax.Field, type: Type) -> tuple[int | None, 
     return least, most
 
 
-def _field(world: World, source: syntax.Field, levelled: bool = False) -> Field:
+def _field(world: World, source: syntax.Field) -> Field:
     type = resolve_type(world, source.type)
     if type.base is Base.PLAYER or source.type.form in ("zone", "pile", "line") or source.visibility:
         hint = "Things that change in play go in a `has` block, such as `each Player has:`."
         type = world.error(source, "a card cannot have this printed on it", hint).type
     least, most = bounds(world, source, type)
     default = _default(world, source.default, type) if source.default else None
-    field = Field(source.name.text, type, source.name.place, levelled, least, most, default)
+    field = Field(source.name.text, type, source.name.place, least=least, most=most, default=default)
     _check_default(world, source, field)
     return field
+
+
+def _field_of_a_card(world: World, source: syntax.Field, levelled: bool) -> Field:
+    """To the rules and the card files, a picture is a text. A game's own type of that name comes first."""
+    named = source.type.name
+    is_picture = named.text == "picture" and named.text not in world.types
+    if is_picture:
+        source = replace(source, type=replace(source.type, name=replace(named, text=types.TEXT.name)))
+    return replace(_field(world, source), levelled=levelled, is_picture=is_picture)
 
 
 def _check_default(world: World, source: syntax.Field, field: Field, *notes: tuple[Place, str]) -> None:
@@ -281,14 +293,14 @@ def _card_field(world: World, card_type: CardType, source: syntax.Field, levelle
         hint = 'Every card has an id, a name and an owner. Use another word, as in `holder from "Owner": text`.'
         world.error(source.name, f"`{source.name.text}` is a reserved word on a card", hint)
     else:
-        world.enter(card_type.fields, source.name, _field(world, source, levelled))
+        world.enter(card_type.fields, source.name, _field_of_a_card(world, source, levelled))
 
 
 def _change_field(world: World, card_type: CardType, source: syntax.Field, levelled: bool) -> None:
     """The earlier default stays unless there is a new one, since cards that exist may rest on it."""
     hint = f"To add a field, write it under `extend card {card_type.name}:`."
     earlier = world.find(card_type.fields, source.name, f"field of {card_type.name}", hint)
-    field = _field(world, source, levelled)
+    field = _field_of_a_card(world, source, levelled)
     if earlier is None or Base.UNKNOWN in (earlier.type.base, field.type.base):
         return
     old, new = earlier.type, field.type
@@ -305,6 +317,7 @@ def _change_field(world: World, card_type: CardType, source: syntax.Field, level
     if new.optional:
         field.optional_in = earlier.optional_in if old.optional else source.place.file
     field.levelled |= earlier.levelled
+    field.is_picture |= earlier.is_picture
     world.mention(source.name, field)
     card_type.fields[field.name] = field
 

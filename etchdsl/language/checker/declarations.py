@@ -2,7 +2,7 @@
 
 from etchdsl import limits
 from etchdsl.diagnostics import Report, nearest
-from etchdsl.language import checked, syntax, types
+from etchdsl.language import checked, notation, syntax, types
 from etchdsl.language.checker import additions, card_types, grids, if_used
 from etchdsl.language.checker.card_types import resolve_type
 from etchdsl.language.checker.scope import World
@@ -276,7 +276,8 @@ def _new_trait(world: World, source: syntax.Trait) -> checked.Trait:
         names_a_card = field.type.base is Base.CARD
         type = field.type.being(Presence.USUAL) if names_a_card else field.type  # it may have no copies
         parameters.append(checked.Variable(field.name, type, any_copy=names_a_card, place=field.place))
-    return checked.Trait(source.name.text, source.name.place, card_types.printed_text(source), parameters)
+    text = notation.plain(card_types.printed_text(source), world.schema.icons)
+    return checked.Trait(source.name.text, source.name.place, text, parameters)
 
 
 def _equip(world: World, source: syntax.Trait, trait: checked.Trait, carrier: Type | None) -> None:
