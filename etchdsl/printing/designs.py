@@ -80,7 +80,7 @@ def _pictures(game: Game, card: Card, level: int | None, side: str, files: Files
 
 def _row(faces: Faces, card: Card, by: str, files: Files) -> Design:
     panel = faces.panel(card, None)
-    others = [slot for slot in panel.slots if slot.field != by]
+    others = [slot for slot in panel.slots if slot.field != by or slot.tokens[1:]]  # or one that qualifies it
     return _stamped(card, [panel._replace(slots=others)], {}, _PLAIN, files)
 
 

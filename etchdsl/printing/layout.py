@@ -79,6 +79,7 @@ class Layout:
         for design in wanted:
             card, sort = design.card, "chart" if design.rows else "card"
             with self.watching(f"the {sort} {shortened(card.name)} (`{shortened(card.id)}`)", card.place):
+                self._sides.check_room(design)
                 faces = chart_sides(self._sides, design) if design.rows else self._sides.faces(design)
                 if (alike := (card.type, repr(design.back))) not in covers:
                     covers[alike] = _drawn_once(back_side(self._sides, card.type, design.back), f"cover{len(covers)}")

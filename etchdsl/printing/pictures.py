@@ -77,7 +77,7 @@ class Gallery:
         return within(picture.box(min(width / picture.width, height / picture.height)), width, height)
 
     def covering(self, name: str, width: float, height: float) -> Box:
-        """It may run over two of the edges."""
+        """It may run over two of the edges, for the card's own drawing to trim."""
         picture = self._picture(name, self._card)
         box = picture.box(max(width / picture.width, height / picture.height))
         return placed(width, height, [((width - box.width) / 2, (height - box.height) / 2, box)])

@@ -37,16 +37,20 @@ class Sides:
         self.width, self.height = width - 2 * safe, height - 2 * safe
         self.scale: float = min(width / (63 * mm), height / (88 * mm), 1.5) ** 0.8
 
+    def check_room(self, design: Design) -> None:
+        """Spares the work of setting what could never fit."""
+        for card in design.rows or [design]:
+            for panel in (*card.panels, card.back.panel):
+                texts = [token.text for slot in panel.slots for token in chain(*slot.items)]
+                texts += [trait.text for slot in panel.slots for trait in slot.traits]
+                if len(card.card.name + "".join(texts)) * _LEAST_AREA > self.width * self.height:
+                    raise NoRoom
+
     def faces(self, design: Design) -> list[Box]:
         """Fronts and backs in turn, with two levels each.
 
         The third level lies behind the second, so each is one turn or flip from the next.
         """
-        for panel in design.panels:  # spare the work of setting what could never fit
-            texts = [token.text for slot in panel.slots for token in chain(*slot.items)]
-            texts += [trait.text for slot in panel.slots for trait in slot.traits]
-            if len(design.card.name + "".join(texts)) * _LEAST_AREA > self.width * self.height:
-                raise NoRoom
         sides = (self._side(design, design.panels[start : start + 2]) for start in range(0, len(design.panels), 2))
         return [turned(side, 2) if at % 2 else side for at, side in enumerate(sides)]
 

@@ -17,6 +17,7 @@ from etchdsl.printing.boxes import Box, placed
 from etchdsl.printing.images import Names, pixels, rendered
 from etchdsl.printing.layout import Layout, Made, Piece
 from etchdsl.printing.selection import Selection
+from etchdsl.printing.sides import type_name
 
 _SIDE = 4096  # pixels: the most that it advises for an image
 _COLUMNS, _ROWS = 10, 7  # of its own template
@@ -82,7 +83,9 @@ def decks(layout: Layout, selection: Selection, folder: Path) -> Made:
             down = max(2, ceil((len(part) + 1) / columns))
             across = max(2, ceil((len(part) + 1) / down))
             sheets.append(_Sheet(names.new(f"{card_type}-{turn}"), len(sheets) + 1, part, across, down))
-        objects.append(_deck(card_type, sheets[first:], folder.absolute(), len(objects) * _APART))
+        objects.append(
+            _deck(type_name(card_type) or layout.game.title, sheets[first:], folder.absolute(), len(objects) * _APART)
+        )
     saved = f"{names.new(Path(layout.game.sources.main).stem)}.json"
     files = rendered(layout, {name: box for sheet in sheets for name, box in sheet.images().items()})
     files[saved] = json.dumps({"SaveName": layout.game.title, "ObjectStates": objects}, indent=2).encode()
@@ -93,7 +96,7 @@ def decks(layout: Layout, selection: Selection, folder: Path) -> Made:
     return Made(files, contents, advice)
 
 
-def _deck(card_type: str, sheets: list[_Sheet], folder: Path, x: float) -> Json:
+def _deck(name: str, sheets: list[_Sheet], folder: Path, x: float) -> Json:
     """Face down, unless it has no backs. A deck of one is a card."""
     is_face_up = all(piece.reverse for sheet in sheets for piece in sheet.pieces)
     transform = {"posX": x, "posY": 1, "posZ": 0, "rotX": 0, "rotY": 180, "rotZ": 0 if is_face_up else 180}
@@ -119,7 +122,7 @@ def _deck(card_type: str, sheets: list[_Sheet], folder: Path, x: float) -> Json:
     return {
         "Name": "DeckCustom",
         **common,
-        "Nickname": card_type,
+        "Nickname": name.translate(_BRACKETS),
         "DeckIDs": [card["CardID"] for card in cards],
         "CustomDeck": states,
         "ContainedObjects": cards,
