@@ -68,9 +68,10 @@ def _note(type: CardType, source: CardSource, cards: list[Card], skipped: list[s
     else:
         copies = sum(card.copies for card in cards)
         what = counted(copies, "card")
-        if copies != len(cards):
-            what += f", {counted(len(cards), 'kind')}"
-        if unused := [card.id for card in cards if not card.copies]:
+        unused = [card.id for card in cards if not card.copies]
+        if copies != (kinds := len(cards) - len(unused)):
+            what += f", {counted(kinds, 'kind')}"
+        if unused:
             skipped = [*skipped, f"{few(unused, 5)} (0 copies)"]
     note = f"{type.name}: {what} from {posixpath.basename(source.file)}"
     if source.tab:

@@ -153,7 +153,7 @@ class Account:
             return any(len(each.known) < len(each.cards) for each in others)
         if spot.zone.visibility == "top":
             return card.name not in names(end, spot._replace(known=spot.known[:1]))
-        return spot.zone.visibility == "hidden"
+        return spot.zone.visibility == "hidden" or spot.zone.name in relevance(end.game).heaps
 
     def moves(self, seen: Iterable[Sighting]) -> Iterator[str]:
         for (number, how), run in groupby(seen, lambda each: (each.spot, each.how)):

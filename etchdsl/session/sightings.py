@@ -75,7 +75,8 @@ def sightings(was: Viewer, now: Viewer) -> list[Sighting]:
         for card in sorted(new.known, key=lambda card: (card in old.known, card if grown else 0)):  # noqa: B023
             name, place = now.naming.text(card, new.zone.type), _place(new, card)
             facing = new.facing[card]
-            if card in old.facing and facing and facing * old.facing[card] <= 0:
+            lay_open = facing < 0 and not old.facing.get(card) and new.zone.visibility == "visible"
+            if card in old.facing and facing and facing * old.facing[card] <= 0 and not lay_open:
                 found.append(Sighting(number, name, "down" if facing > 0 else "up", name in learnt, place))
             elif arrived[name] > 0:
                 # A card that turns up in a place which has not grown may have lain there all along.

@@ -31,7 +31,7 @@ def test_a_card_with_an_id_and_a_name_may_be_called_total():
 def test_notes_say_what_was_read_and_skipped():
     text = "Set 1\nname,hp,Qty,Artist\nImp,1,30,\nOrc,2,5,\nElf,2,0,"
     assert read({"cards.csv": text}, "hp flying:flag", copies="qty")[0].notes == [
-        "Unit: 35 cards, 3 kinds from cards.csv. "
+        "Unit: 35 cards, 2 kinds from cards.csv. "
         "Skipped column `Artist`; field `flying` (no column); row 1; elf (0 copies)."
     ]
 

@@ -119,7 +119,7 @@ def test_a_level_overrides_the_card():
 def test_copies_and_notes():
     cards, _ = read("- {id: a, n: 3}\n- {id: b}\n- {id: c, n: 0}", "flying:flag", copies="n", each=2)
     assert [card.copies for card in cards.by_type["Unit"]] == [6, 2, 0]
-    assert cards.notes == ["Unit: 8 cards, 3 kinds from cards.yaml. Skipped c (0 copies)."]
+    assert cards.notes == ["Unit: 8 cards, 2 kinds from cards.yaml. Skipped c (0 copies)."]
 
 
 def test_faulty_cards_keep_their_ids():

@@ -221,3 +221,19 @@ def test_a_shown_card_stays_in_sight_while_it_may_be_there(play, leaving, in_min
     drawing = "reveal seat(2).hand", "put top 2 of deck in seat(2).hand"
     game = small(*drawing, f"put first(seat(2).hand where it is wolf) {leaving}")
     assert ("showed Wolf" in after(play(f"{game} --bot random", "1", "2"), "2")) == in_mind
+
+
+def open_places(game):
+    with Path("small.rules").open("a", encoding="utf-8") as rules:
+        rules.write("the table has:\n    shown: line of Beast, visible\n    used: zone of Beast, visible\n")
+    return game
+
+
+def test_cards_that_pass_through_the_open_to_a_heap_are_named(play):
+    game = open_places(small("put first(seat(2).hand) in shown", "put shown in used"))
+    assert "Wolf goes to" in after(play(game, "1"), "1")
+
+
+def test_a_card_that_lay_face_up_is_not_turned_again(play):
+    steps = "put seat(1).hand in shown", "put seat(2).hand in shown face down", "turn shown face up"
+    assert "Turned face up in the shown: 2nd Wolf." in after(play(open_places(small(*steps)), "1"), "1")

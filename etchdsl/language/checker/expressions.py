@@ -33,6 +33,7 @@ _FUNCTIONS = {  # how each is written, and how many things it may take
     "after": ("after(player) or after(player, 2)", (1, 2)),
     "before": ("before(player) or before(player, 2)", (1, 2)),
     "revealed": ("revealed(card.color)", (1,)),
+    "players_after": ("players_after(player)", (1,)),
     "seat": ("seat(1)", (1,)),
     "abs": ("abs(a - b)", (1,)),
     "remainder": ("remainder(round, 2)", (2,)),
@@ -596,10 +597,20 @@ def _call(scope: Scope, source: syntax.Call) -> checked.Expr:
         if isinstance(figure, checked.Figure) and figure.base.type.base is Base.CARD:
             return checked.Apply(source.place, FLAG, name, [figure])
         return world.error(head, "`revealed` asks about a card's figure", f"Write it as {shape}.")
+    if name == "players_after":
+        return _players_after(source, expect(scope, head, types.PLAYER))
     if name in ("position", "after", "before"):
         return _neighbour(scope, source, one(scope, head), numbers)
     type = types.PLAYER.being(Presence.USUAL) if name == "seat" else NUMBER
     return checked.Apply(source.place, type, name, [expect(scope, head, NUMBER), *numbers])
+
+
+def _players_after(at: syntax.Node, player: checked.Expr) -> checked.Expr:
+    place, steps = at.place, checked.Variable("it", NUMBER, named=True)
+    ends = [checked.Const(place, NUMBER, 1), checked.Apply(place, NUMBER, "players", [])]
+    other = checked.Apply(place, types.PLAYER, "after", [player, checked.Local(place, NUMBER, steps)])
+    counting = checked.Apply(place, NUMBER.listed, "to", ends)
+    return checked.Over(place, types.PLAYER.listed, "each", steps, counting, other)
 
 
 def _neighbour(scope: Scope, source: syntax.Call, thing: checked.Expr, steps: list[checked.Expr]) -> checked.Expr:

@@ -148,7 +148,7 @@ def resolve_dot(scope: Scope, source: syntax.Dot, base: checked.Expr) -> checked
     def within(type: Type) -> Type:
         return type.being(max(type.presence, owner.presence))
 
-    if owner.base is Base.UNKNOWN:
+    if owner.base is Base.UNKNOWN or name in world.owned.get(types.UNKNOWN.name, {}):  # its fault is told already
         return checked.Const(place, types.UNKNOWN, 0)
     if isinstance(base, checked.Has) and base.figure is not None and _is_bare_trait(source.base, base.trait):
         figures = [parameter.name for parameter in base.trait.parameters]
