@@ -71,12 +71,13 @@ def searcher(game: CompiledGame) -> "Searcher":
 
 class Searcher:
     def __init__(self, game: CompiledGame, engine: str = "native", effort: Effort = Effort.PLAIN) -> None:
-        program = extendable(game.program)
-        self._kernel = SearchKernel(program, game)
-        self._watch = LoopWatch(self._kernel.space, self._kernel.guesses)
+        self.program = program = extendable(game.program)  # a published page runs the same
+        self.kernel = SearchKernel(program, game)
+        self.watch = LoopWatch(self.kernel.space, self.kernel.guesses)
         self._keeps_diary = bool(program.to_guess & Channel.DIARY)
-        entries = [DECIDE, APPRAISE, WATCH, *(past.ENTRIES if self._keeps_diary else [])]
-        self._backend = backend(program, engine, entries, program.to_guess if self._keeps_diary else 0, effort)
+        self.entries = [DECIDE, APPRAISE, WATCH, *(past.ENTRIES if self._keeps_diary else [])]
+        self.channels = program.to_guess if self._keeps_diary else 0
+        self._backend = backend(program, engine, self.entries, self.channels, effort)
         self._scratch = self._backend.zeros(program.scratch_cells)
         self._busy = threading.Lock()
 
@@ -84,20 +85,20 @@ class Searcher:
         with self._busy:
             self._lay_out(state, state.choices)
             lately = state.answered[-LATELY:]
-            self._write(self._watch.sites, [answer.site for answer in lately])
-            self._write(self._watch.answers, [answer.answer for answer in lately])
+            self._write(self.watch.sites, [answer.site for answer in lately])
+            self._write(self.watch.answers, [answer.answer for answer in lately])
             self._call(WATCH, state)
-            answer = self._call(DECIDE, state, self._kernel.bots.index(bot), signed(seed))
-            stumped = bool(self._scratch[self._kernel.guesses.stumped.start])
+            answer = self._call(DECIDE, state, self.kernel.bots.index(bot), signed(seed))
+            stumped = bool(self._scratch[self.kernel.guesses.stumped.start])
         return Decision(next(choice for choice in state.choices if choice.answer == answer), stumped)
 
     def appraise(self, state: State, bot: str, seed: int, choice: Choice) -> list[int]:
         """The worth of the best plan that starts with a choice, on each of some guesses. All choices meet the same."""
-        race = self._kernel.race
+        race = self.kernel.race
         with self._busy:
             self._lay_out(state, [choice])
-            plan = self._call(APPRAISE, state, self._kernel.bots.index(bot), signed(seed))
-            if self._scratch[self._kernel.guesses.stumped.start]:
+            plan = self._call(APPRAISE, state, self.kernel.bots.index(bot), signed(seed))
+            if self._scratch[self.kernel.guesses.stumped.start]:
                 raise UsageFault(
                     "The bot finds no way that the hidden things could be, so it cannot judge this choice."
                 )

@@ -1,11 +1,12 @@
 """Follow a play that is made in steps to the ways in which it can end, with no peeking."""
 
-import random
 from functools import cached_property
+from itertools import count
 
 from etchdsl.game.compiled import CompiledGame
 from etchdsl.game.foresight import Foreseen, foresee
 from etchdsl.game.views import Viewer
+from etchdsl.machine.instructions import mix
 
 _LISTED = 16  # answers that take as long to list as one does to play
 _RETRACING = 0.1  # the effort of an answer that has been tried before
@@ -50,16 +51,16 @@ class Step:
 
     def good_ends(self, effort: float) -> list["Step"]:
         """Where they are too many to try: change one answer of a good play at a time, and keep what is no worse."""
-        dice, found = random.Random(0), list[Step]()
+        dice, found = (mix(roll, 0) for roll in count()), list[Step]()
         play: list[int] = []
         merit, tries = 0, 0
         while effort > 0:
-            changed, step, tried = dice.randrange(len(play) or 1), self, list[int]()
+            changed, step, tried = next(dice) % (len(play) or 1), self, list[int]()
             while effort > 0 and (answers := step.answers(aiming=True)):
                 at = len(tried)
                 # An answer that was taken for an earlier step gives way to the one that stood there.
                 kept = [each for each in play[at : at + 1] + play[changed : changed + 1] if each in answers]
-                tried.append(kept[0] if kept and at != changed else dice.choice(answers))
+                tried.append(kept[0] if kept and at != changed else answers[next(dice) % len(answers)])
                 effort -= _RETRACING if tried[-1] in step._next else step.toll
                 step = step.after(tried[-1])
             tries += 1

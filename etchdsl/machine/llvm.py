@@ -1,7 +1,7 @@
 """Write a program as LLVM's text. As in the interpreter, only integers go into it.
 
-Each entry becomes `entryN(state, scratch, table, notes, arguments)`. The notes are a buffer: the address of a function
-that empties it, how many cells are in use, and then for each NOTE its site, its number of words and the words.
+Each entry becomes `entryN(state, scratch, table, notes, arguments)`. The notes are a buffer: a cell for the back
+end's own use, how many cells are in use, and then for each NOTE its site, its number of words and the words.
 """
 
 from collections import Counter
@@ -80,8 +80,7 @@ define internal i64 @divide(i64 %a, i64 %b) alwaysinline nounwind {{
 }}
 
 define internal void @flush(ptr %N) noinline nounwind {{
-  %function = load ptr, ptr %N
-  call void %function()
+  call void @tell(ptr %N)
   %count = getelementptr i64, ptr %N, i64 {NOTES_USED}
   store i64 0, ptr %count
   ret void
@@ -110,6 +109,8 @@ done:
 
 class Module:
     """The text for some entries and all that they reach, with only these channels' code.
+
+    It lacks `void @tell(ptr notes)`, by which a back end hands the notes to its host.
 
     If it is `live`, the notes are emptied after each NOTE, while the memories are as it found them.
     """

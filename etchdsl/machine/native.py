@@ -16,7 +16,14 @@ from etchdsl.machine.program import Program
 
 _Entry = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 5)
 _Flush = ctypes.CFUNCTYPE(None)
-_compiling = threading.Lock()  # LLVM's global context serves one thread at a time
+compiling = threading.Lock()  # LLVM's global context serves one thread at a time
+_TELL = """
+define internal void @tell(ptr %N) nounwind {
+  %function = load ptr, ptr %N
+  call void %function()
+  ret void
+}
+"""
 
 
 @lru_cache(maxsize=4)  # card figures are not in the text, so versions that differ only in them share their code
@@ -29,6 +36,12 @@ def _compiled(text: str, effort: Effort) -> llvm.ExecutionEngine:
         opt=min(effort.value, 1),
         jit=True,
     )
+    engine = llvm.create_mcjit_compiler(optimised(text + _TELL, target, effort), target)
+    engine.finalize_object()
+    return engine
+
+
+def optimised(text: str, target: llvm.TargetMachine, effort: Effort) -> llvm.ModuleRef:
     module = llvm.parse_assembly(text)
     module.triple, module.data_layout = target.triple, str(target.target_data)
     module.verify()
@@ -44,9 +57,7 @@ def _compiled(text: str, effort: Effort) -> llvm.ExecutionEngine:
         passes.add_sroa_pass()
         passes.add_simplify_cfg_pass()
     passes.run(module, builder)
-    engine = llvm.create_mcjit_compiler(module, target)
-    engine.finalize_object()
-    return engine
+    return module
 
 
 class Native:
@@ -64,7 +75,7 @@ class Native:
         live: bool = False,
     ) -> None:
         module = Module(program.functions, entries, int(channels), live)
-        with _compiling:
+        with compiling:
             self._engine = _compiled(module.text, effort)  # it owns the code
         self._entries = {
             name: (_Entry(self._engine.get_function_address(f"entry{number}")), program.functions[name].parameters)
