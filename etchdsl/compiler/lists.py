@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from etchdsl.compiler import zones
+from etchdsl.compiler import sites, zones
 from etchdsl.compiler.bit_sets import WORD_SHIFT, BitSet, cells_for, each_member, each_word
 from etchdsl.compiler.code import Buffer, Fault, Mask
 from etchdsl.compiler.rooms import OPEN_LENGTH, Rooms
@@ -131,6 +131,7 @@ class Lists(Rooms, ABC):
             case Apply(operator="not", arguments=[inner]):
                 return bits ^ self.narrow(bits, variable, inner)
             case Use() if plain := spelt_out(condition):
+                self.note(Channel.READS, sites.Line(condition.value.place))  # for `etch test --coverage`
                 return self.narrow(bits, variable, plain)
         if (looked_up := self._look_up(bits, variable, condition)) is not None:
             return looked_up

@@ -88,7 +88,7 @@ def test_an_abilitys_text_shows_at_the_table(tmp_path, monkeypatch):
     command = ["play", str(tmp_path / "small.rules"), "--seed", "1"]
     monkeypatch.setattr("etchdsl.session.saves.folder", lambda: tmp_path / "saves")
     result = CliRunner().invoke(main, command, input="quit\n")
-    assert "Owl's ability: Gain 3 gold as it arrives." in result.output
+    assert "Owl: Gain 3 gold as it arrives." in result.output
 
 
 def test_one_cards_own_ability_can_be_in_force_without_its_other_traits(tmp_path):

@@ -192,7 +192,7 @@ def test_wrong_usage_is_refused_before_anything_is_written(dice):
     too_many = etch(dice, "--bot", "random,random,random")
     assert (too_many.exit_code, "the game has 2 seats" in too_many.stderr) == (2, True)
     over_the_rules = etch(dice, "--log", dice)
-    assert (over_the_rules.exit_code, "the game's own files" in over_the_rules.stderr) == (2, True)
+    assert (over_the_rules.exit_code, "a game's own files" in over_the_rules.stderr) == (2, True)
     assert load(dice).title == "Dice"
 
 
