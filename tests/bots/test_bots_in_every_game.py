@@ -22,9 +22,8 @@ def positions(game, count):
 @pytest.mark.parametrize("name", list(shipped.games()))
 def test_positions_that_a_seat_cannot_tell_apart_get_one_answer(name):
     game = shipped_game(name)
-    searcher, states, differed = Searcher(game, effort=Effort.HASTY), positions(game, 5), 0
-    last = "quick" if name in ("duel", "deckbuilder") else "strong"  # which takes seconds there
-    for bot, state in [*(("quick", state) for state in states[:-1]), (last, states[-1])]:
+    searcher, states, differed = Searcher(game, effort=Effort.HASTY), positions(game, 5)[:5], 0
+    for bot, state in [*(("quick", state) for state in states), ("strong", states[-1])]:
         seat = state.question.seat
         twin = state.guess(seat, 99)
         assert twin.view(seat) == state.view(seat)
