@@ -27,6 +27,7 @@ TOO_MANY_WAYS = Fault(
 )
 # They stop this many steps early, so that the fault is theirs and not that of some small value inside them.
 _RESERVE = limits.STEPS // 100
+_FEW = limits.STEPS.bit_length() - 1  # so many items have fewer combinations than there are steps
 
 # A row of a sort has where its item starts, where it ends, and then its key.
 _START, _END, _KEY = range(3)
@@ -170,10 +171,11 @@ class Arranging(Lists):
         pool = self.arranged(items, 1 << b.load(SEAT)) if is_mixed else self.in_a_row(items)
         taken, total = self.buffer(self.room_for_one(expr)), b.load(pool.length)
         places = self.plan.program.scratch(taken.items.size)
-        any_copy = expr in self.any_copies
-        sizes = self.each(expr.arguments[1]) if expr.arguments[1:] else b.count(1, total + 1)
-        with sizes as (size, next_size), self._walking(expr, 0):
-            b.jump_unless((size >= 0) & (size <= total), next_size.again)
+        stock = self.layout.stocks.get(expr.type.name)
+        any_copy = expr in self.any_copies and stock is not None and stock.has_copies
+        if not any_copy and pool.items.size > _FEW:
+            self._refuse_too_many(expr, total)
+        with self._each_size(expr, total) as (size, next_size), self._walking(expr, 0):
             self.check_room(taken, size, expr)
             b.store(taken.length, 0, size)
             moved, to = b.variable(0), b.variable(0)
@@ -191,15 +193,29 @@ class Arranging(Lists):
                     b.jump_if(to + size - index <= total, loop.again)
                 b.jump(loop.done)
 
+    @contextmanager
+    def _each_size(self, expr: Apply, total: Operand) -> Walk:
+        with self.each(expr.arguments[1]) if expr.arguments[1:] else self.b.count(1, total + 1) as (size, loop):
+            self.b.jump_unless((size >= 0) & (size <= total), loop.again)
+            yield size, loop
+
+    def _refuse_too_many(self, expr: Apply, total: Operand) -> None:
+        """At once, where the table would take a minute to use up its steps."""
+        b, ways = self.b, self.b.variable(0)
+        with b.when(total > _FEW), self._each_size(expr, total) as (size, _):
+            of_this_size = b.variable(1)
+            with b.count(0, b.min(size, total - size)) as (taken, _):
+                of_this_size.set(of_this_size * (total - taken) // (taken + 1))
+                self.check(ways + of_this_size, 0, limits.STEPS, expr.place, TOO_MANY_WAYS)
+            ways.set(ways + of_this_size)
+
     def _spend(self, expr: Apply, reserve: int) -> None:
         self.b.store(FUEL, 0, fuel := self.b.load(FUEL) - 1)
         self.check(fuel, reserve, HIGHEST, expr.place, TOO_MANY_WAYS)
 
     def _next_unlike(self, pool: Buffer, place: Operand, type: Type) -> Operand:
         """The next place, past the copies of a card that lie with it in a zone."""
-        b, stock = self.b, self.layout.stocks.get(type.name)
-        if not stock or not stock.has_copies:
-            return place + 1
+        b, stock = self.b, self.layout.stocks[type.name]
         card, originals, to = b.load(pool.items, place), self.tables.originals(stock.name), b.variable(place + 1)
         with b.when(b.eq(at_spot(b, stock, stock.shapes, card, -1), ZONE)), b.loop() as loop:
             b.jump_unless(to < b.load(pool.length), loop.done)

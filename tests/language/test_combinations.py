@@ -105,7 +105,7 @@ phase game:
     [
         ("combinations(deck, 2)", "cards that they cannot see"),
         ("combinations([card.rank for each card in deck], 2)", "would tell the player something hidden"),
-        ("combinations(1 to 40, 5)", "more than 30,000 answers"),
+        ("combinations(1 to 22, 6)", "more than 30,000 answers"),
         ("combinations(1 to 60) where count(it) is 60", "too much work"),
     ],
 )
@@ -114,7 +114,7 @@ def test_a_choice_that_cannot_be_put_is_a_fault(tmp_path, choice, message):
         f'phase game:\n    put every Card in deck\n    shuffle deck\n    choose x from {choice} "Which?"\n    win "."\n'
     )
     with pytest.raises(PlayFault, match=message):
-        load_rules(tmp_path, rules, engine="native").start()
+        load_rules(tmp_path, rules).start()
 
 
 @pytest.mark.parametrize(
