@@ -25,6 +25,7 @@ class Variable:
     named: bool = False
     any_copy: bool = False  # it stands for a design, whichever copy it holds
     first_copy: bool = False  # it comes from `one_of_each`
+    one_of_several: bool = False  # in the conditions of a choice that takes several things in turn
     place: Place | None = None  # where the rules give it its name
 
 

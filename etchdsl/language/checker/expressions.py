@@ -14,7 +14,7 @@ from etchdsl.language.checker.copies import (
     some_copy_in,
 )
 from etchdsl.language.checker.mentions import mentioned
-from etchdsl.language.checker.mismatches import fit
+from etchdsl.language.checker.mismatches import fit, hint_for_list
 from etchdsl.language.checker.presence import ANYTHING, identity, shown_present
 from etchdsl.language.checker.scope import Scope, World
 from etchdsl.language.types import FLAG, NUMBER, Base, Presence, Type
@@ -43,6 +43,12 @@ _FUNCTIONS = {  # how each is written, and how many things it may take
     "any": ("any(card.cost > 2 for each card in hand)", ()),
     "all": ("all(card.cost > 2 for each card in hand)", ()),
     **grids.FUNCTIONS,
+}
+_OTHER_WORDS = {  # functions of other languages
+    "len length size": "For how many there are, write count(...).",
+    "random rand randint roll dice": "Chance is a step of its own: `roll NAME from 1 to 6`.",
+    "subsets pairs": "Write `combinations(LIST, 2)`.",
+    "sort sorted group groups": "Write `LIST sorted by it.rank`, or `LIST grouped by it.rank`.",
 }
 
 
@@ -115,7 +121,7 @@ def any_list(
         return expr
     message = f"`{scope.world.quote(source)}` is {expr.type}, where a list is needed"
     hint = "Use a zone, `every ...`, a range such as `1 to 6`, or a list such as [a, b]."
-    return scope.world.error(source, message, hint)
+    return scope.world.error(source, message, hint_for_list(expr, hint))
 
 
 def _with_item(
@@ -525,7 +531,11 @@ def _gather(scope: Scope, source: syntax.Gather) -> checked.Expr:
     name = source.name.text
     inner, ranges = eaches(scope, source.eaches)
     if name not in _GATHERERS:
-        hint = "Write count(hand where ...)." if name == "count" else suggest(name, _GATHERERS)
+        hint = (
+            "Write count(hand where ...), or count(each card in hand where ...)."
+            if name == "count"
+            else suggest(name, _GATHERERS)
+        )
         return scope.world.error(source.name, f"`{name}` cannot gather with `for each`", hint)
     item = expression(inner, source.item, _GATHERERS[name])
     if name not in ("min", "max"):
@@ -554,10 +564,7 @@ def _call(scope: Scope, source: syntax.Call) -> checked.Expr:
     if name not in _FUNCTIONS:
         known = [*(value.name for value in world.rules.values.values() if value.parameters), *_FUNCTIONS]
         hint = suggest(name, known, "Declare it with `value`.")
-        if name in ("len", "length", "size"):
-            hint = "For how many there are, write count(...)."
-        elif name in ("random", "rand", "randint", "roll", "dice"):
-            hint = "Chance is a step of its own: `roll NAME from 1 to 6`."
+        hint = next((advice for words, advice in _OTHER_WORDS.items() if name in words.split()), hint)
         message = f"there is no value called `{name}` that takes something in brackets"
         return world.error(source.name, message, hint)
     shape, counts = _FUNCTIONS[name]

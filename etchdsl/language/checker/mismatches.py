@@ -6,13 +6,24 @@ from etchdsl.language.checker.scope import World
 from etchdsl.language.types import FLAG, NUMBER, Base, Type
 
 
+def hint_for_list(expr: checked.Expr, otherwise: str) -> str:
+    if isinstance(expr, checked.Local) and expr.variable.one_of_several:
+        name = expr.variable.name
+        return (
+            f"They are picked one at a time. For a condition on all, write `choose {name} from combinations(LIST, 3)`."
+        )
+    return otherwise
+
+
 def fit(world: World, expr: checked.Expr, wanted: Type) -> checked.Expr:
     type, words = expr.type, world.quote(expr)
     if Base.UNKNOWN in (type.base, wanted.base) or (type.base is Base.NOTHING and wanted.optional):
         return expr
     if (type.name, type.many) != (wanted.name, wanted.many):
         hint = f"Put {wanted} here."
-        if type.many and wanted.base is Base.NUMBER:
+        if wanted.many:
+            hint = hint_for_list(expr, hint)
+        elif type.many and wanted.base is Base.NUMBER:
             hint = f"For how many there are, write count({words})."
         elif type.many and wanted == FLAG:
             hint = f"To ask if there are any, write count({words}) > 0."

@@ -271,7 +271,7 @@ def _label(world: World, name: syntax.Name | None, subject: Type | None) -> str 
     return name.text if name else None
 
 
-def branch(scope: Scope, source: syntax.Branch, may_name: bool = True) -> checked.Branch:
+def branch(scope: Scope, source: syntax.Branch, may_name: bool = True, in_turn: bool = False) -> checked.Branch:
     inner, variables, sources = scope.inner(), [], []
     for one in source.eaches:
         inner, variable, items = each(inner, one)
@@ -283,6 +283,7 @@ def branch(scope: Scope, source: syntax.Branch, may_name: bool = True) -> checke
             variable.type = scope.world.error(items, "a player cannot choose a whole split", hint).type
         if may_name and (designs := to_name(scope, items)):
             variable.any_copy, items = True, designs
+        variable.one_of_several = in_turn
         variables.append(variable)
         sources.append(items)
     label = _label(scope.world, source.label, variables[0].type if variables else None)
@@ -324,7 +325,7 @@ def _pick(scope: Scope, source: syntax.Pick) -> checked.Statement:
     amount = expect(scope, source.amount, NUMBER) if source.amount else None
     hole = syntax.Text(name.place, [name], f"{{{name.text}}}")
     each_one = syntax.Branch(place, hole, [source.each], source.label, source.requirements, [])
-    branches = [branch(scope, each_one, may_name=not amount and not source.blind)]
+    branches = [branch(scope, each_one, may_name=not amount and not source.blind, in_turn=bool(amount))]
     (chosen,) = branches[0].variables
     if chosen.type.many and (amount or source.blind):
         message = "a combination is chosen on its own, by a player who sees it"
