@@ -17,7 +17,21 @@ from etchdsl.commands import streams
 from etchdsl.commands.shared import INTERRUPTED, PIPE_CLOSED, styled
 from etchdsl.diagnostics import Faults, UsageFault, printable, suggest
 
-COMMANDS = ("new", "check", "play", "test", "simulate", "compare", "sweep", "report", "print", "export", "lsp")
+COMMANDS = (
+    "new",
+    "check",
+    "play",
+    "test",
+    "simulate",
+    "compare",
+    "sweep",
+    "breakdown",
+    "tournament",
+    "report",
+    "print",
+    "export",
+    "lsp",
+)
 
 
 class Etch(click.Group):

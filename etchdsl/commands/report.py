@@ -16,26 +16,36 @@ from etchdsl.diagnostics import UsageFault, printable
     "file",
     type=click.Path(dir_okay=False, path_type=Path),
     metavar="FILE",
-    help="Where the page goes.  [default: GAME-report.html]",
+    help="Where the page goes.  [default: GAME-report.html, or GAME-people.html]",
+)
+@click.option(
+    "--saves",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Sum up the playtesters' saves in this folder, in place of bots' games.",
 )
 @shared.playtest_options(
     "How many games to play as the game stands; the other parts grow with it.  "
     "[default: about four minutes' worth in all on two cores]",
 )
 @shared.force_option
-def command(game: str, file: Path | None, games: int | None, force: bool, **given: Any) -> None:
+def command(game: str, file: Path | None, saves: Path | None, games: int | None, force: bool, **given: Any) -> None:
     """Write a page about a game's balance.
 
-    It opens with findings that name cards and rules. Then come win rates, endings, what each card weighs, what never
-    comes up and how far skill matters. The page is one HTML file that needs no network.
+    It opens with findings that name cards and rules. Then come win rates, endings, what each card is worth, what never
+    comes up and how far skill matters. The page is one HTML file that needs no network. Ctrl-C stops early and
+    writes what is known.
 
     \b
-    Example:
+    Examples:
       etch report etchinstone --to report.html
+      etch report etchinstone --saves returned/
     """
+    from etchdsl.bots.catalog import check_name
     from etchdsl.game import load
     from etchdsl.outputs import Output
-    from etchdsl.playtest.report import summary
+    from etchdsl.playtest.progress import stop_requests
+    from etchdsl.playtest.report import people, people_text, summary
     from etchdsl.playtest.report.study import study
     from etchdsl.playtest.workers import open_workers
 
@@ -44,11 +54,21 @@ def command(game: str, file: Path | None, games: int | None, force: bool, **give
         raise UsageFault("a report tries the other bots by itself. Name one --bot, for every seat.")
     loaded = load(game, changes=flags.changes)
     options = loaded.options_from(flags.options)
-    file = file or Path(f"{Path(loaded.sources.main).stem}-report.html")
+    file = file or Path(f"{Path(loaded.sources.main).stem}-{'people' if saves else 'report'}.html")
     output = Output("report", force, loaded.sources.files)
     output.check(file)
-    with open_workers(flags.jobs, flags.cluster) as workers:
-        studied = study(workers, loaded, game, options, flags.seed, flags.bots[0], flags.engine, games)
+    if saves:
+        check_name(flags.bots[0], ())
+        with stop_requests(save=lambda: None) as stop:
+            folder = people.read_folder(loaded, saves, flags.bots[0], stop.is_set)
+        output.write(file, people_text.page(loaded.title, folder).encode())
+        if flags.as_json:
+            shared.echo_json(people_text.as_json(folder) | {"file": str(file)})
+        else:
+            click.echo("\n".join([*people_text.as_text(loaded.title, folder), "", printable(f"Wrote {file}")]))
+        raise SystemExit(shared.INTERRUPTED if stop.is_set() else 0)
+    with open_workers(flags.jobs, flags.cluster) as workers, stop_requests(save=lambda: None) as stop:
+        studied = study(workers, loaded, game, options, flags.seed, flags.bots[0], flags.engine, games, stop.is_set)
 
     from etchdsl.playtest.report import page  # a refusal should not wait for matplotlib
 
@@ -61,4 +81,4 @@ def command(game: str, file: Path | None, games: int | None, force: bool, **give
         click.echo(printable(f"\nWrote {file}"))
         click.echo("Open it in a browser for the figures and games behind these.")
     shared.echo_faults(studied.faults(), game)
-    raise SystemExit(1 if studied.faults() else 0)
+    raise SystemExit(shared.INTERRUPTED if stop.is_set() else 1 if studied.faults() else 0)

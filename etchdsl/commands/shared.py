@@ -121,6 +121,7 @@ force_option = click.option(
 )
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Write the result as JSON, for other programs.")
+csv_option = click.option("--csv", "as_csv", is_flag=True, help="Write the result as CSV, for a spreadsheet.")
 
 
 def seed_option(default: int | None = None) -> Callable[[F], F]:
@@ -174,6 +175,15 @@ def playtest_options(games_help: str, games: int | None = None) -> Callable[[F],
 
 def echo_json(result: object) -> None:
     click.echo(json.dumps(result, indent=2))
+
+
+def echo_csv(rows: Sequence[Sequence[int | float | str | None]]) -> None:
+    from etchdsl.cards.writing import as_csv
+
+    def written(cell: int | float | str | None) -> int | float | str:
+        return "" if cell is None else round(cell, 5) if isinstance(cell, float) else cell
+
+    click.echo(as_csv([list(map(written, row)) for row in rows]).removeprefix(b"\xef\xbb\xbf"), nl=False)
 
 
 def echo_doubts(doubts: Sequence[str], aside: bool) -> None:

@@ -35,6 +35,7 @@ def command(game: str, games: int, log: Path | None, force: bool, **given: Any) 
     from etchdsl.outputs import Output
     from etchdsl.playtest import simulation_text
     from etchdsl.playtest.doubts import doubts
+    from etchdsl.playtest.jackpots import scout
     from etchdsl.playtest.progress import progress, stop_requests
     from etchdsl.playtest.simulation import simulate
     from etchdsl.playtest.workers import open_workers
@@ -51,7 +52,9 @@ def command(game: str, games: int, log: Path | None, force: bool, **given: Any) 
             progress(games) as advance,
         ):
             simulation = simulate(workers, job, games, 0, file, advance, stop.is_set, may_give_up=True)
-        totals = simulation.totals
+            totals = simulation.totals
+            if not simulation.interrupted:
+                scout(workers, loaded, totals)
         doubted = doubts(workers, loaded, [totals], try_them=not simulation.interrupted).said
     shared.echo_faults(totals.faults, game)
     if simulation.wanted < games:

@@ -20,12 +20,24 @@ from etchdsl.diagnostics import UsageFault
     help="A card's figure or an option, and its values: 5..9, or 10..50:10 in steps, or 2,4,8. "
     "An option's name alone tries all of its values. Give two for a grid.",
 )
+@click.option("--together", is_flag=True, help="Move all that is varied in step, from the first values to the last.")
 @click.option("--target", metavar="RATE", help="Name the values that come nearest to this win rate, such as 45%.")
+@click.option(
+    "--search", is_flag=True, help="Reach the --target by halving the range. All that is varied moves in step."
+)
 @shared.playtest_options("How many deals for each value.  [default: about two minutes' worth in all on two cores]")
 @shared.seat_option
-@click.option("--csv", "as_csv", is_flag=True, help="Write the result as CSV, for a spreadsheet.")
+@shared.csv_option
 def command(
-    game: str, varied: Sequence[str], target: str | None, games: int | None, seat: int, as_csv: bool, **given: Any
+    game: str,
+    varied: Sequence[str],
+    together: bool,
+    target: str | None,
+    search: bool,
+    games: int | None,
+    seat: int,
+    as_csv: bool,
+    **given: Any,
 ) -> None:
     """Find the value that gives the win rate you want.
 
@@ -35,6 +47,7 @@ def command(
     \b
     Examples:
       etch sweep etchinstone --vary rodving.enemy_tiers.2.hp=25..31 --target 55%
+      etch sweep etchinstone --vary enemy_1_1.hp=1..30 --vary enemy_1_2.hp=5..34 --search --target 50%
       etch sweep etchinstone --vary dragon --vary difficulty --csv > grid.csv
     """
     from etchdsl.bots.batches import job_for
@@ -48,22 +61,23 @@ def command(
     flags = shared.Playtest(**given)
     if as_csv and flags.as_json:
         raise UsageFault("give --csv or --json, not both.")
+    if search and target is None:
+        raise UsageFault("--search needs a win rate to look for. Add one, such as --target 45%.")
+    together = together or search
     wanted = None if target is None else read_target(target)
     loaded = load(game, changes=flags.changes)
     options = loaded.options_from(flags.options)
     job = job_for(loaded, options, flags.seed, flags.bots, flags.engine, games=5 * (games or MANY))
-    axes = read_axes(loaded, job, varied)
+    axes = read_axes(loaded, job, varied, together, search)
     with open_workers(flags.jobs, flags.cluster) as workers:
-        swept = sweep(workers, loaded, job, axes, games, seat, wanted)
+        swept = sweep(workers, loaded, job, axes, games, seat, wanted, together, search)
         # Skill has the most room to show where the game is neither always won nor always lost.
         runs = [point.totals for point in sorted(swept.points, key=lambda point: abs(point.win_rate.value - 0.5))]
         doubted = doubts(workers, loaded, runs).said
     if flags.as_json:
         shared.echo_json(sweep_text.summary(swept, loaded) | {"doubts": doubted})
     elif as_csv:
-        from etchdsl.cards.writing import as_csv as csv_bytes
-
-        click.echo(csv_bytes(sweep_text.rows(swept)).removeprefix(b"\xef\xbb\xbf"), nl=False)
+        shared.echo_csv(sweep_text.rows(swept))
     else:
         click.echo("\n".join(sweep_text.result(swept, loaded)))
     shared.echo_doubts(doubted, aside=flags.as_json or as_csv)

@@ -10,7 +10,7 @@ from etchdsl.game.differences import card_differences, rule_differences
 from etchdsl.playtest.comparison import Comparison, Measure
 from etchdsl.playtest.replays import replay_command, settings
 from etchdsl.playtest.versions import Version
-from etchdsl.playtest.wording import bold, conditions, steps, table, unfilled, wrapped
+from etchdsl.playtest.wording import bold, conditions, percent, steps, table, unfilled, wrapped
 
 DIFFERENCES_SHOWN, LINES_SHOWN = 20, 4
 NAME_WIDTH = 30  # so that the table fits 80 columns
@@ -52,15 +52,42 @@ def result(comparison: Comparison, before: Version, after: Version) -> Iterator[
     yield from (bold(line) for line in wrapped(_verdict(comparison)))
     yield from wrapped(" ".join(_reasons(comparison)))
     yield ""
+    yield from _in_play(comparison)
     if comparison.identical:
         return
     yield from _table(comparison)
+    yield from _card_use(comparison, before, after)
     turned = [("before", before, comparison.before, comparison.lost)]
     turned += [("after", after, comparison.after, comparison.gained)]
     for side, version, run, which in turned:
         if (number := run.example(which)) is not None and version.revision is None:
             yield f"To see a deal that is won only {side} the change:"
             yield f"  {printable(replay_command(version.name, run.job, number))}"
+
+
+def _in_play(comparison: Comparison) -> Iterator[str]:
+    for place, share in comparison.in_play[:LINES_SHOWN]:
+        how_often = f"{percent(share) if share else 'none'} of the first {counted(comparison.watched, 'deal')}"
+        yield from wrapped(printable(f"The change at {place.file}:{place.line} came into play in {how_often}."))
+    if payoff := comparison.unseen_payoff:
+        reason = f"{payoff.file}:{payoff.line} changes it and never ran"
+        yield from wrapped(printable(f"The score has no verdict, as {reason}. More --games may reach that line."))
+    if comparison.in_play:
+        yield ""
+
+
+def _card_use(comparison: Comparison, before: Version, after: Version) -> Iterator[str]:
+    """The changed cards, and those whose use clearly moved."""
+    changed = {card.id for card in card_differences(before.game, after.game)}
+    titles = before.game.naming.titles | after.game.naming.titles
+    shown = [use for use in comparison.card_use if use.difference.clear or use.name in changed]
+    if shown:
+        rows = [[printable(titles[use.name])[:NAME_WIDTH], *_cells(use)] for use in shown[:DIFFERENCES_SHOWN]]
+        yield from [
+            "",
+            *table([["Times picked a game", "Before", "After", "Change", "Interval", ""], *rows], notes=1),
+            "",
+        ]
 
 
 def _table(comparison: Comparison) -> Iterator[str]:
@@ -120,7 +147,8 @@ def _cells(measure: Measure) -> tuple[str, ...]:
     value, low, high = steps(measure.difference, 100 if measure.is_rate else 1)
     form = ".1%" if measure.is_rate else ",.2f"
     verdict = measure.difference.verdict if measure.difference.clear else ""
-    return f"{measure.before:{form}}", f"{measure.after:{form}}", value, f"{low} to {high}", verdict
+    interval = f"{low} to {high}" if math.isfinite(measure.difference.high) else "unknown"
+    return f"{measure.before:{form}}", f"{measure.after:{form}}", value, interval, verdict
 
 
 def summary(comparison: Comparison, before: Version, after: Version) -> dict[str, Any]:
@@ -138,6 +166,8 @@ def summary(comparison: Comparison, before: Version, after: Version) -> dict[str
         "games_needed_for": advice and advice.difference,
         "pairing_gain": comparison.pairing_gain,
         "others": [_figures(other) for other in comparison.others],
+        "card_use": [_figures(use) for use in comparison.card_use],
+        "in_play": [{"place": str(place), "share": share} for place, share in comparison.in_play],
         "cards": [card._asdict() for card in cards],
         "rules": [rule._asdict() | {"place": str(rule.place)} for rule in rules],
         "versions": [before.label, after.label],

@@ -77,7 +77,7 @@ def _trial(workers: Workers, game: Game, run: Totals, bot: str) -> str:
     with progress(2 * most, "Checking") as advance:
         for deals in sorted({min(deals, most) for deals in DEALS}):
             for results, at_random in (own, rivals), (random, -1):
-                job = run.job._replace(at_random=at_random)
+                job = run.job._replace(at_random=at_random, muted=run.job.channels)
                 for more in workers.play(job, deals - played, partial(_results, seat), played, advance):
                     results += more
             played = deals

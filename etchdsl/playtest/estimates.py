@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Mapping
 from statistics import NormalDist
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -9,6 +10,7 @@ if TYPE_CHECKING:  # `simulate` needs no numpy, and starts sooner without it
     from numpy.typing import NDArray
 
 Column: TypeAlias = "NDArray[Any]"  # a figure for each deal
+Bounds: TypeAlias = tuple[float, float]  # the least and the most that a figure is known to reach
 
 RISK = 0.05
 POWER = 0.8  # the chance that a run of the advised size finds a difference that is there
@@ -97,37 +99,47 @@ def _lowest_swing(up: int, down: int, deals: int, z: float) -> float:
     return swing_at(bisect_left(range(_GRID), True, key=is_plausible))
 
 
-def paired_mean(before: Column, after: Column, risk: float = RISK) -> Estimate:
-    """After less before, for a figure such as a score.
+def mean(games: int, value: float, variance: float, bounds: Bounds, risk: float = RISK) -> Estimate:
+    """Of a figure such as a score, which lies within bounds.
 
     Student's t trusts the spread that it sees, so a payoff too rare to have come up fools it. This
-    interval allows for deals not yet seen, which move the figure by its whole range, counted from
-    0.
+    interval allows for games not yet seen, in which the figure is at either bound.
     """
-    steps = after.astype(float) - before
-    if len(steps) < 2:
-        return Estimate(float(steps.sum()), -math.inf, math.inf)
-    widest = float(max(before.max(), after.max(), 0) - min(before.min(), after.min(), 0))
-    z = deviations(risk)
-    low, high = -_highest_mean(-steps, widest, z), _highest_mean(steps, widest, z)
-    return Estimate(float(steps.mean()), low, high)
+    least, most = bounds
+    slack = max(most, -least) / games  # the same correction as in `swing`
+    low = value - _reach(games, variance, value - least, risk) - slack
+    high = value + _reach(games, variance, most - value, risk) + slack
+    return Estimate(value, min(value, max(least, low)), max(value, min(most, high)))
 
 
-def _highest_mean(steps: Column, widest: float, z: float) -> float:
-    """Wilson's reasoning, for any bounded figure, with the same correction as `swing`.
+def _reach(games: int, variance: float, room: float, risk: float) -> float:
+    """Wilson's reasoning, for any bounded figure.
 
-    For the true mean to lie `reach` higher, a share `reach / room` of all deals would take the
-    widest step. That mix has a variance of its own, and `reach` is z of its standard errors: a
-    quadratic.
+    For the true mean to lie `reach` nearer to a bound, a share `reach / room` of all games would
+    be at it. That mix has a variance of its own, and `reach` is z of its standard errors: a quadratic.
     """
-    deals, mean, variance = len(steps), float(steps.mean()), float(steps.var())
-    room = widest - mean
     if room <= 0:
-        return mean
-    weight = z**2 / (deals + z**2)
+        return 0.0
+    weight = deviations(risk) ** 2 / (games + deviations(risk) ** 2)
     half = weight * (room - variance / room) / 2
-    reach = half + math.sqrt(half**2 + weight * variance)
-    return mean + reach + widest / deals
+    return half + math.sqrt(half**2 + weight * max(0.0, variance))
+
+
+def mean_of(tally: Mapping[int, int], bounds: Bounds = (0, 0)) -> Estimate:
+    """From the number of games with each figure. The bounds grow to hold them all."""
+    games = sum(tally.values())
+    value = sum(figure * count for figure, count in tally.items()) / games
+    variance = sum((figure - value) ** 2 * count for figure, count in sorted(tally.items())) / games
+    return mean(games, value, variance, (min(bounds[0], *tally), max(bounds[1], *tally)))
+
+
+def paired_mean(before: Column, after: Column, risk: float = RISK, bounds: Bounds = (0, 0)) -> Estimate:
+    """After less before. An unseen deal may move the figure by its whole range."""
+    steps = after.astype(float) - before
+    if len(steps) < 2 or math.isinf(bounds[1]):
+        return Estimate(float(steps.sum()) / max(1, len(steps)), -math.inf, math.inf)
+    widest = float(max(before.max(), after.max(), bounds[1]) - min(before.min(), after.min(), bounds[0]))
+    return mean(len(steps), float(steps.mean()), float(steps.var()), (-widest, widest), risk)
 
 
 def deals_to_tell(before: Column, after: Column, difference: float, risk: float = RISK) -> int:

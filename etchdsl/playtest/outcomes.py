@@ -11,6 +11,11 @@ from etchdsl.playtest.estimates import Column
 from etchdsl.playtest.totals import Totals
 
 
+def whole(batch: Batch) -> Batch:
+    """The digest that keeps all."""
+    return batch
+
+
 class Outcomes(Totals):
     """An unfinished game has no winner, no ending and scores of 0."""
 

@@ -8,7 +8,7 @@ from etchdsl.game import Game
 from etchdsl.playtest.replays import replay_command, settings
 from etchdsl.playtest.simulation import Simulation
 from etchdsl.playtest.totals import Fault, Totals
-from etchdsl.playtest.wording import bold, span, table
+from etchdsl.playtest.wording import about, bold, figures, span, table
 
 
 def result(simulation: Simulation, game: Game) -> Iterator[str]:
@@ -26,7 +26,7 @@ def result(simulation: Simulation, game: Game) -> Iterator[str]:
     if totals.finished_games:
         yield from _seats(totals, scored="score" in game.rules.values)
         yield ""
-        facts["Length"] = f"{totals.mean_length():,.1f} choices a game"
+        facts["Length"] = f"{about(totals.mean_length())} choices a game"
         if len(totals.lengths) > 1:
             facts["Length"] += f", from {min(totals.lengths):,} to {max(totals.lengths):,}"
         if totals.unfinished_games:
@@ -48,7 +48,7 @@ def _seats(totals: Totals, scored: bool) -> list[str]:
         width = rate.high - rate.low
         digits = 1 if width > 0.003 else 2 if width > 0.0003 else 3
         wins = [f"{totals.wins[seat]:,}", f"{rate.value:.{digits}%}", span(rate, digits)]
-        rows.append([str(seat), bot, *wins, f"{totals.mean_score(seat):,.2f}"])
+        rows.append([str(seat), bot, *wins, about(totals.mean_score(seat), 2)])
     return table(rows if scored else [row[:-1] for row in rows], labels=2, gap=3)
 
 
@@ -63,7 +63,7 @@ def summary(simulation: Simulation, name: str) -> dict[str, Any]:
         "games_per_second": totals.games / simulation.seconds,
         "seats": [_seat(totals, seat) for seat in totals.seats],
         "choices": {
-            "mean": totals.mean_length(),
+            **figures("mean", totals.mean_length()),
             "fewest": min(totals.lengths, default=None),
             "most": max(totals.lengths, default=None),
         },
@@ -85,7 +85,7 @@ def _seat(totals: Totals, seat: int) -> dict[str, Any]:
         "win_rate": rate.value if totals.finished_games else None,
         "low": rate.low,
         "high": rate.high,
-        "mean_score": totals.mean_score(seat),
+        **figures("mean_score", totals.mean_score(seat)),
     }
 
 

@@ -1,5 +1,8 @@
 """How many games fit a run's time. Counted instructions stand in for the clock, so that a default
-run is the same size everywhere."""
+run is the same size everywhere. The clock only ends one that runs far behind."""
+
+import os
+import time
 
 from etchdsl.bots.batches import Batch, Job
 from etchdsl.playtest.workers import Workers
@@ -8,7 +11,19 @@ WORK_A_SECOND = 10_000_000_000  # on one core; the shipped games all come within
 WORK_A_GAME = 20_000  # for adding it up
 WORK_AN_EVENT = 150_000  # for reading it in Python
 PILOT_GAMES, PILOT_SECONDS = 64, 0.3  # the trial ends at either
+GRACE_SECONDS = 45
 MANY = 100_000  # the most games in a default run; they fix a win rate to a third of a point
+
+
+class Deadline:
+    """When a run of so many seconds of one core should be over, with time to compile."""
+
+    def __init__(self, workers: Workers, core_seconds: float) -> None:
+        cores = min(2, workers.size, os.cpu_count() or 1)
+        self.end = time.monotonic() + core_seconds / cores + GRACE_SECONDS
+
+    def has_passed(self) -> bool:
+        return time.monotonic() > self.end
 
 
 def seconds_a_game(workers: Workers, job: Job) -> float:

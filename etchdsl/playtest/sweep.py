@@ -1,8 +1,9 @@
-"""Play a game at each value of one or two figures or options, all on the same deals."""
+"""Play a game at several values of some figures or options, all on the same deals."""
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from etchdsl.diagnostics import UsageFault, suggest
 from etchdsl.game import Game
 from etchdsl.game.differences import card_differences
 from etchdsl.playtest.estimates import Estimate
+from etchdsl.playtest.jackpots import scout
 from etchdsl.playtest.progress import Advance, progress
 from etchdsl.playtest.replays import written
 from etchdsl.playtest.simulation import simulate
@@ -20,6 +22,7 @@ from etchdsl.playtest.totals import Fault, Totals, check_seat, merged
 from etchdsl.playtest.workers import Workers
 
 CORE_SECONDS = 200  # a default run
+MOST_SEARCHED = 100_000  # values in a range that is searched
 CONFIRMED = 3  # the values nearest to a target that are played again
 _RANGE = re.compile(r"(-?\d{1,10})\s*\.\.\s*(-?\d{1,10})(?:\s*(?::|by|step)\s*(\d{1,10}))?")
 _FORMS = "Write CARD.FIELD=5..9, or 10..50:10 for steps of 10, or a list such as 2,4,8, or the name of an option."
@@ -36,12 +39,13 @@ class Point(NamedTuple):
     values: tuple[str, ...]  # one for each axis
     totals: Totals
     win_rate: Estimate  # these two are the chosen seat's
-    mean_score: float | None  # None if the game keeps no score
+    mean_score: Estimate | None  # None if the game keeps no score
 
 
 class Sweep(NamedTuple):
     job: Job
     axes: list[Axis]
+    together: bool  # the axes move in step, and make no grid
     seat: int
     deals: int
     points: list[Point]
@@ -50,20 +54,22 @@ class Sweep(NamedTuple):
     faults: list[Fault]
 
 
-def read_axes(game: Game, job: Job, texts: Sequence[str]) -> list[Axis]:
-    """Every value is tried here, so that a wrong one shows before any game is played."""
-    if len(texts) > 2:
-        raise UsageFault("a sweep varies one thing, or two as a grid. Leave out a --vary.")
+def read_axes(game: Game, job: Job, texts: Sequence[str], together: bool, search: bool) -> list[Axis]:
+    """Every value is tried here, or in a search both ends, so that a wrong one shows before any game is played."""
+    if len(texts) > 2 and not together:
+        raise UsageFault("a sweep varies one thing, or two as a grid. Leave out a --vary, or add --together.")
     spans = [_span(game, text) for text in texts]
-    if (size := math.prod(len(values) for _, _, values in spans)) > limits.SWEEP:
-        hint = "Take larger steps, such as 10..50:10."
-        raise UsageFault(f"this sweep has {size:,} settings, and the limit is {limits.SWEEP}. {hint}")
+    lengths = [len(values) for _, _, values in spans]
+    size, most = max(lengths) if together else math.prod(lengths), MOST_SEARCHED if search else limits.SWEEP
+    if size > most:
+        hint = "Take larger steps, such as 10..50:10, or --search for a --target."
+        raise UsageFault(f"this sweep has {size:,} settings, and the limit is {most:,}. {hint}")
     axes = []
     for name, is_option, values in spans:
-        read = _option_axis if is_option else _card_axis
-        axes.append(read(game, job, name, values))
+        axes.append(_option_axis(game, job, name, values) if is_option else _card_axis(game, name, values, search))
     if len({axis.name.casefold() for axis in axes}) < len(axes):
-        raise UsageFault(f"{axes[0].name} is varied twice. Put all its values in one --vary.")
+        twice = max(axes, key=lambda axis: sum(axis.name.casefold() == each.name.casefold() for each in axes))
+        raise UsageFault(f"{twice.name} is varied twice. Put all its values in one --vary.")
     return axes
 
 
@@ -93,9 +99,9 @@ def _option_axis(game: Game, job: Job, name: str, values: Sequence[object]) -> A
     return Axis(name, True, list(dict.fromkeys(words)), written(now))
 
 
-def _card_axis(game: Game, job: Job, name: str, values: Sequence[object]) -> Axis:
+def _card_axis(game: Game, name: str, values: Sequence[object], ends_only: bool) -> Axis:
     words, now = list(dict.fromkeys(map(str, values))), None
-    for word in words:
+    for word in (words[0], words[-1]) if ends_only else words:
         try:
             changed = game.changed([f"{name}={word}"])
         except UsageFault as fault:
@@ -127,22 +133,53 @@ def version(game: Game, job: Job, axes: Sequence[Axis], values: Sequence[str]) -
     return changed, own_job._replace(effort=job.effort)
 
 
+def _in_step(axes: Sequence[Axis]) -> list[tuple[str, ...]]:
+    """Each axis goes from its first value to its last. A shorter one repeats some."""
+    steps = max(len(axis.values) for axis in axes)
+    return [tuple(axis.values[step * len(axis.values) // steps] for axis in axes) for step in range(steps)]
+
+
+def _bisect(line: list[tuple[str, ...]], measure: Callable[[tuple[str, ...]], Point], target: float) -> list[Point]:
+    """Halve the stretch whose ends lie on both sides of the target."""
+    low, high = 0, len(line) - 1
+    points = {at: measure(line[at]) for at in {low, high}}
+
+    def is_above(at: int) -> bool:
+        return points[at].win_rate.value > target
+
+    while high - low > 1 and is_above(low) != is_above(high):
+        middle = (low + high) // 2
+        points[middle] = measure(line[middle])
+        low, high = (middle, high) if is_above(middle) == is_above(low) else (low, middle)
+    return [points[at] for at in sorted(points)]
+
+
 def sweep(
-    workers: Workers, game: Game, job: Job, axes: list[Axis], deals: int | None, seat: int, target: float | None
+    workers: Workers,
+    game: Game,
+    job: Job,
+    axes: list[Axis],
+    deals: int | None,
+    seat: int,
+    target: float | None,
+    together: bool,
+    search: bool,
 ) -> Sweep:
-    grid = list(product(*(axis.values for axis in axes)))
+    grid = _in_step(axes) if together else list(product(*(axis.values for axis in axes)))
     again = 0 if target is None else min(CONFIRMED, len(grid))
+    runs = again + (min(len(grid), 2 + (len(grid) - 2).bit_length()) if search else len(grid))
     ends = [version(game, job, axes, values)[1] for values in (grid[0], grid[-1])]
     for end in ends:
         check_seat(end, seat)
     if deals is None:
-        seconds = sum(seconds_a_game(workers, end) for end in ends) / 2 * (len(grid) + again)
+        seconds = sum(seconds_a_game(workers, end) for end in ends) / 2 * runs
         deals = round_games(CORE_SECONDS / seconds, least=20, most=MANY // 5)
 
     def measure(values: tuple[str, ...], advance: Advance, first: int = 0) -> Point:
-        _, own_job = version(game, job, axes, values)
+        changed, own_job = version(game, job, axes, values)
         check_seat(own_job, seat)
         totals = simulate(workers, own_job, deals, first, advance=advance).totals
+        scout(workers, changed, totals)
         score = totals.mean_score(seat) if "score" in game.rules.values else None
         return Point(values, totals, totals.win_rate(seat), score)
 
@@ -152,11 +189,14 @@ def sweep(
         distance = abs(point.win_rate.value - (target or 0))
         return distance if point.totals.finished_games else math.inf, edits
 
-    with progress(deals * (len(grid) + again)) as advance:
-        points = [measure(values, advance) for values in grid]
+    with progress(deals * runs) as advance:
+        if search and target is not None:
+            points = _bisect(grid, partial(measure, advance=advance), target)
+        else:
+            points = [measure(values, advance) for values in grid]
         # The nearest of many is partly lucky. Deals that had no part in picking it correct that.
         nearest = sorted(points, key=miss)[:again]
         fresh = [measure(point.values, advance, first=deals) for point in nearest]
     confirmed = sorted((point for point in fresh if point.totals.finished_games), key=miss)
     faults = merged(fault for point in points + fresh for fault in point.totals.faults)
-    return Sweep(job, axes, seat, deals, points, target, confirmed, faults)
+    return Sweep(job, axes, together or len(axes) == 1, seat, deals, points, target, confirmed, faults)

@@ -11,7 +11,7 @@ from etchdsl.diagnostics import Place, counted, printable
 from etchdsl.game import Game
 from etchdsl.game.differences import card_differences
 from etchdsl.playtest.sweep import Point, Sweep, version
-from etchdsl.playtest.wording import bold, conditions, span, table, wrapped
+from etchdsl.playtest.wording import about, bold, conditions, figures, span, table, wrapped
 
 CHART_WIDTHS = range(21, 52, 10)  # so that 0%, 50% and 100% each fall on a character
 
@@ -24,7 +24,7 @@ def result(sweep: Sweep, game: Game) -> Iterator[str]:
     deals = counted(sweep.deals, "deal")
     yield bold(printable(f"{game.title}: {whose} on the same {deals} ({given})"))
     yield ""
-    yield from _chart(sweep) if len(sweep.axes) == 1 else _grid(sweep)
+    yield from _chart(sweep) if sweep.together else _grid(sweep)
     if sweep.confirmed:
         yield ""
         yield from _target(sweep, game)
@@ -40,20 +40,20 @@ def _rate(point: Point, digits: int = 1) -> str:
 
 def _chart(sweep: Sweep) -> Iterator[str]:
     columns = {
-        "": [_marked(sweep, 0, point.values[0]) for point in sweep.points],
+        "": [", ".join(_marked(sweep, *each) for each in enumerate(point.values)) for point in sweep.points],
         "Wins": [_rate(point) for point in sweep.points],
         "95% interval": [span(point.win_rate, 1) for point in sweep.points],
     }
-    scores = [point.mean_score for point in sweep.points]
-    lengths = [point.totals.mean_length() for point in sweep.points]
-    for title, means in (("Score", scores), ("Length", lengths)):
-        if any(means):
-            columns[title] = ["-" if mean is None else f"{mean:,.1f}" for mean in means]
     if any(point.totals.unfinished_games for point in sweep.points):
         columns["Unfinished"] = [f"{point.totals.unfinished_games:,}" for point in sweep.points]
-    yield bold(printable(sweep.axes[0].name))
+    yield bold(printable(", ".join(axis.name for axis in sweep.axes)))
     rows = [list(row) for row in zip(*columns.values(), strict=True)]
     yield from _with_bars(sweep, [list(columns), *rows], labels=1)
+    yield ""
+    means = [["", "Mean score", "Choices a game"]]
+    for label, point in zip(columns[""], sweep.points, strict=True):
+        means.append([label, about(point.mean_score), about(point.totals.mean_length())])
+    yield from table(means if any(point.mean_score for point in sweep.points) else [row[::2] for row in means])
 
 
 def _grid(sweep: Sweep) -> Iterator[str]:
@@ -169,8 +169,8 @@ def _figures(point: Point, seat: int) -> dict[str, int | float | None]:
         "win_rate": value,
         "low": low,
         "high": high,
-        "mean_score": point.mean_score,
-        "mean_choices": point.totals.mean_length(),
+        **figures("mean_score", point.mean_score),
+        **figures("mean_choices", point.totals.mean_length()),
     }
 
 
@@ -197,13 +197,11 @@ def summary(sweep: Sweep, game: Game) -> dict[str, Any]:
     }
 
 
-def rows(sweep: Sweep) -> list[list[int | float | str]]:
+def rows(sweep: Sweep) -> list[list[int | float | str | None]]:
     """With a target, the rows of the fresh deals come last."""
     names = [axis.name for axis in sweep.axes]
-    found: list[list[int | float | str]] = [[*names, *_figures(sweep.points[0], sweep.seat), "deals"]]
+    found: list[list[int | float | str | None]] = [[*names, *_figures(sweep.points[0], sweep.seat), "deals"]]
     for deals, points in (("first", sweep.points), ("fresh", sweep.confirmed)):
         for point in points:
-            figures = _figures(point, sweep.seat).values()
-            cells = ("" if figure is None else round(figure, 5) for figure in figures)
-            found.append([*map(_typed, point.values), *cells, deals])
+            found.append([*map(_typed, point.values), *_figures(point, sweep.seat).values(), deals])
     return found

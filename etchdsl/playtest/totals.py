@@ -1,13 +1,16 @@
-"""The sums of a run of games. They take the same room however many were played."""
+"""The sums of a run of games. They hardly grow with the number played."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from etchdsl.bots.batches import Batch, Job
 from etchdsl.bots.searcher import Searches
 from etchdsl.diagnostics import Diagnostic, UsageFault
-from etchdsl.playtest.estimates import Estimate, rate
+from etchdsl.game import Game
+from etchdsl.language import checked
+from etchdsl.language.walk import walk_rules
+from etchdsl.playtest.estimates import Bounds, Estimate, mean_of, rate
 
 
 class Fault(NamedTuple):
@@ -43,7 +46,8 @@ class Totals:
         self.games = self.draws = 0
         self.wins: Counter[int] = Counter()  # by seat
         self.lengths: Counter[int] = Counter()  # the finished games, by their number of choices
-        self._scores: Counter[int] = Counter()  # by seat
+        self._scores: dict[int, Counter[int]] = defaultdict(Counter)  # by seat, likewise
+        self.bounds: Bounds = 0, 0  # of the score, as other games have shown
         self.searches = Searches()
         self._faults: list[Fault] = []
 
@@ -54,7 +58,8 @@ class Totals:
         for seat, scores in zip(self.seats, batch.scores, strict=True):
             bit = 1 << (seat - 1)
             self.wins[seat] += sum(games for mask, games in winners.items() if mask & bit)
-            self._scores[seat] += sum(scores)
+            self._scores[seat].update(scores)
+            self._scores[seat][0] -= len(batch.faults)
         self.lengths.update(batch.choices)
         self.lengths -= Counter(batch.choices[number - batch.first] for number in batch.faults)
         self.searches = self.searches.plus(batch.searches)
@@ -66,7 +71,8 @@ class Totals:
         self.draws += later.draws
         self.wins.update(later.wins)
         self.lengths.update(later.lengths)
-        self._scores.update(later._scores)
+        for seat, scores in later._scores.items():
+            self._scores[seat].update(scores)
         self.searches = self.searches.plus(later.searches)
         self._faults = merged(self._faults + later._faults)
 
@@ -94,14 +100,17 @@ class Totals:
     def draw_rate(self) -> Estimate:
         return rate(self.draws, self.finished_games)
 
-    def mean_score(self, seat: int = 1) -> float | None:
-        return self._mean(self._scores[seat])
+    def mean_score(self, seat: int = 1) -> Estimate | None:
+        return mean_of(self._scores[seat], self.bounds) if self.finished_games else None
 
-    def mean_length(self) -> float | None:
-        return self._mean(sum(length * games for length, games in self.lengths.items()))
+    def mean_length(self) -> Estimate | None:
+        return mean_of(self.lengths) if self.finished_games else None
 
-    def _mean(self, total: int) -> float | None:
-        return total / self.finished_games if self.finished_games else None
+
+def are_rivals(game: Game, seats: int) -> bool:
+    """Whether seats can win apart from each other."""
+    endings = (part for part in walk_rules(game.rules) if isinstance(part, checked.Ending))
+    return seats > 1 and (bool(game.rules.best) or any(ending.winners for ending in endings))
 
 
 def check_seat(job: Job, seat: int) -> None:

@@ -37,6 +37,26 @@ def span(rate: Estimate, digits: int = 0) -> str:
     return f"{rate.low:.{digits}%} to {rate.high:.{digits}%}"
 
 
+def roughly(rate: Estimate) -> str:
+    """A rate with its interval, if any game bears on it."""
+    if (rate.low, rate.high) == (0, 1):
+        return "-"
+    return f"{rate.value:.0%} ({rate.low * 100:.0f} to {rate.high * 100:.0f})"
+
+
+def about(mean: Estimate | None, digits: int = 1) -> str:
+    """A mean with its interval, unless that would say no more."""
+    if mean is None:
+        return "-"
+    value, low, high = (f"{each:z,.{digits}f}" for each in mean)
+    return value if low == high else f"{value} ({low} to {high})"
+
+
+def figures(name: str, mean: Estimate | None) -> dict[str, float | None]:
+    """A figure and its interval, for JSON or a spreadsheet."""
+    return dict(zip((name, f"{name}_low", f"{name}_high"), mean or (None, None, None), strict=True))
+
+
 def steps(difference: Estimate, scale: float = 100) -> tuple[str, str, str]:
     """A difference and its interval, signed, with digits enough that only a zero looks like one."""
     sizes = [abs(each * scale) for each in difference if each and math.isfinite(each)]
@@ -44,6 +64,11 @@ def steps(difference: Estimate, scale: float = 100) -> tuple[str, str, str]:
     digits = min(4, max(1, -math.floor(math.log10(smallest))))
     value, low, high = (f"{each * scale:+,.{digits}f}" if each else "0" for each in difference)
     return value, low, high
+
+
+def swing(difference: Estimate) -> str:
+    """In points, with its interval."""
+    return "{:+z.1f} ({:+z.1f} to {:+z.1f})".format(*(each * 100 for each in difference))
 
 
 def points(difference: float) -> str:

@@ -67,6 +67,42 @@ def test_a_rare_payoff_that_evens_out_a_small_loss_is_claimed_at_most_1_time_in_
     assert claims <= 15
 
 
+@pytest.mark.parametrize("jackpot", ["set purse to 524", "set prize to 500"])
+def test_a_jackpot_far_above_every_score_seen_is_not_taken_for_a_loss(tmp_path, jackpot):
+    # With shoes, one deal in 1,000 gains 500 and half of them lose 1.
+    bet = f"""\
+    roll luck from 1 to 1000
+    set purse to 24
+    if shoes is 1 and luck is 1:
+        {jackpot}
+    if shoes is 1 and luck > 500:
+        reduce purse by 1
+    roll leap"""
+    rules = LEAP.replace("    roll leap", bet).replace("3 if won else 0", "purse + prize")
+    rules += "the table has:\n    purse: number\n    prize: number\n"
+    # One change is to the jackpot's own line, and the other only to what leads there.
+    earlier = rules.replace("shoes is 1", "shoes is 2").replace("prize to 500", "prize to 0")
+    sides = leap(tmp_path / "old", earlier), leap(tmp_path, rules)
+    found = as_json("compare", *sides, "-o", "shoes=1", "--bot", "random", "--games", 100)
+    (score,) = (other for other in found["others"] if other["name"] == "Score")
+    assert -0.7 < score["difference"] < -0.3 and score["verdict"] == "unclear"
+    assert (score["high"] is None) == ("prize" in jackpot)
+    assert [line["share"] for line in found["in_play"]] == ([1, 0, 1] if "prize" in jackpot else [1, 1])
+
+
+def test_a_card_that_gets_better_is_seen_to_be_picked_more(tmp_path):
+    rules = LEAP.replace(
+        'choose "Which foot?":\n        "Left"\n        "Right"', 'choose way from every Wall "Which?"'
+    )
+    game = leap(
+        tmp_path,
+        rules.replace(">= wall.gap", ">= way.gap"),
+        WALLS + WALLS.replace("id: wall", "id: gate").replace("12", "20"),
+    )
+    found = as_json("compare", game, "--set", "gate.gap=1", "--games", 60)
+    assert {use["name"]: use["verdict"] for use in found["card_use"]} == {"gate": "higher", "wall": "lower"}
+
+
 def test_an_unclear_result_says_how_many_games_would_tell(game):
     words = prose(etch("compare", game, "--set", "wall.gap=11", "--bot", "random", "--games", 40))
     assert "Can't tell whether the win rate moved" in words and "add --games" in words

@@ -1,17 +1,20 @@
 import base64
 import os
 import re
-import shlex
 import shutil
+import signal
 import subprocess
 from xml.etree import ElementTree
 
 import pytest
 from playtest_kit import LEAP, as_json, etch, leap, prose
 
-from etchdsl.bots.batches import job_for, play
+from etchdsl.bots.batches import CHOICES, job_for, play
 from etchdsl.game import load
-from etchdsl.playtest.report.weakening import weakenings
+from etchdsl.playtest import sizes
+from etchdsl.playtest.report import study
+from etchdsl.playtest.report.counts import counted_batch
+from etchdsl.playtest.usage import card_ids
 
 # Each oddity is planted: the Titan wins any game, the Mouse is never worth sending, no beast has a power of 999, no
 # hand holds 9 cards, and the best answer to the toll is plain. Seat 1 wins ties.
@@ -97,23 +100,16 @@ def finding(report, words):
     return found
 
 
-def test_the_planted_card_heads_the_findings_and_its_commands_show_a_deal_that_it_turns(report):
-    first = report[0]["findings"][0]
-    assert first["headline"].startswith("Titan") and "far stronger" in first["headline"]
-    winners = []
-    for command in first["commands"]:
-        words = shlex.split(command)
-        changes = [after for word, after in zip(words, words[1:], strict=False) if word == "--set"]
-        job = job_for(load(words[2], changes=changes), bots=["quick"])
-        winners.append(play(job, int(words[words.index("--game") + 1]), 1).winners[0])
-    assert sorted(winners) == [1, 2]
+def test_the_planted_card_is_named_for_its_power(report):
+    found = finding(report, "is stronger than the usual Beast")
+    assert found["headline"].startswith("Titan") and "through its power." in found["detail"]
+    assert report[0]["cards"][0]["id"] == "titan" and report[0]["cards"][0]["win_rate_taken"] == 1
 
 
 def test_what_can_never_come_up_is_listed_and_nothing_else(report):
     unused = [each for each in report[0]["findings"] + report[0]["notes"] if each["section"] == "unused"]
     assert [each["headline"] for each in unused] == [
         "The trait frenzy never takes effect.",
-        "No card has the trait burrow, so it never takes effect.",
         "The answer “Send the whole pack” is never offered in “Send which beast?”",
         "In the trait howl, the test “count(deck) > 50” never holds.",
     ]
@@ -141,7 +137,7 @@ def test_in_a_browser_every_chart_and_link_works_and_nothing_overflows(report):
     (report[1] / "probe.html").write_text("""<iframe src="page.html" width="400" onload="
         const page = this.contentDocument, all = each => [...page.querySelectorAll(each)];
         document.body.textContent = [
-            page.querySelector('#findings strong').textContent.split(' ')[0],
+            page.querySelector('#findings').textContent.includes('Titan'),
             all('img').length > 3 && all('img').every(image => image.naturalWidth > 0),
             all('a').every(link => page.querySelector(link.hash)),
             page.documentElement.scrollWidth <= 400,
@@ -154,13 +150,30 @@ def test_in_a_browser_every_chart_and_link_works_and_nothing_overflows(report):
     shown = subprocess.run(
         ["chromium", *flags, (report[1] / "probe.html").as_uri()], capture_output=True, text=True, timeout=120
     )
-    assert "<body>Titan,true,true,true" in shown.stdout
+    assert "<body>true,true,true,true" in shown.stdout
 
 
-def test_weakening_spares_prices_and_labels_and_does_not_leave_an_absurd_figure(tmp_path):
-    found = weakenings(load(brawl(tmp_path)))
-    assert found["titan"] == ["titan.power=2"]
-    assert found["wolf"] == ["wolf.power=2", "wolf.knacks=howl 1"]
+def test_ctrl_c_or_the_deadline_ends_the_games_and_writes_what_is_known(tmp_path, monkeypatch):
+    game, page = leap(tmp_path), tmp_path / "leap.html"
+    monkeypatch.setattr(sizes.Deadline, "has_passed", lambda _: True)
+    assert "as its time ran out" in prose(etch("report", game, "--to", page))
+    monkeypatch.undo()
+    monkeypatch.setattr(study, "scout", lambda *_: signal.raise_signal(signal.SIGINT))
+    assert "as it was stopped" in prose(etch("report", game, "--to", page, "--games", 50, status=130))
+    assert "50 games as it stands" in page.read_text(encoding="utf-8")
+
+
+def test_each_card_of_an_answer_about_several_counts_as_taken(tmp_path):
+    game = brawl(tmp_path)
+    game.write_text(
+        BRAWL.replace("top 2 of", "top 3 of").replace(
+            "for each champion in hand:", "for each champion in hand for each rival in hand:"
+        )
+    )
+    loaded = load(game)
+    counts = counted_batch(card_ids(loaded), None, play(job_for(loaded, channels=CHOICES), 0, 30))[1]
+    picked = sum(count.times for _, count in counts.each("picked"))
+    assert 60 < picked <= 120  # two seats each name a pair, which may be one beast twice
 
 
 def test_a_solo_game_with_an_option_a_fault_and_no_skill(tmp_path):

@@ -99,3 +99,13 @@ def test_a_target_may_be_written_in_several_ways(text):
 )
 def test_wrong_usage_is_explained(game, words, message):
     assert message in prose(etch("sweep", game, "--vary", *words, status=2))
+
+
+def test_figures_move_together_and_a_search_needs_few_settings(tmp_path):
+    words = "sweep", leap(tmp_path), "--bot", "random", "--games", 3000
+    together = as_json(
+        *words, "--vary", "wall.gap=10..12", "--vary", "shoes=0,1", "--vary", "wall.lucky=1..3", "--together"
+    )
+    assert [list(point["values"].values()) for point in together["points"]] == [[10, 0, 1], [11, 0, 2], [12, 1, 3]]
+    found = as_json(*words, "--vary", "wall.gap=8..1000", "--search", "--target", "30%")
+    assert found["nearest"][0]["values"] == {"wall.gap": 16} and len(found["points"]) <= 12

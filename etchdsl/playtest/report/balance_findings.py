@@ -9,11 +9,12 @@ import numpy as np
 
 from etchdsl.bots.goals import Goal, goal_of
 from etchdsl.diagnostics import Place, counted
-from etchdsl.playtest.estimates import RISK, Column, Estimate, paired_mean, paired_rate, share
-from etchdsl.playtest.report.finding import Finding, Opinion, Rank, agrees, second_opinion
+from etchdsl.playtest import tournament
+from etchdsl.playtest.estimates import RISK, Column, Estimate, mean, paired_mean, paired_rate, share
+from etchdsl.playtest.report.finding import CLAIM_RISK, Finding, Opinion, Rank, agrees, second_opinion
 from etchdsl.playtest.report.runs import Run
 from etchdsl.playtest.report.study import Study, Value, Varied
-from etchdsl.playtest.wording import listed, percent, plain, points, quoted, sentences, span
+from etchdsl.playtest.wording import about, listed, percent, plain, points, quoted, roughly, sentences
 
 LOPSIDED = 0.08  # a gap between two seats' win rates that players would notice
 MANY_DRAWS = 0.1
@@ -34,8 +35,12 @@ def find(study: Study) -> Iterator[Finding]:
         yield from _draws(study)
     else:
         yield _win_rate(study)
-    yield (skill := _skill(study))
-    doubts = study.doubts._replace(weakness="") if skill.rank is Rank.NO_SKILL else study.doubts
+    if skill := _skill(study):
+        yield skill
+    if study.tournament:
+        rank = Rank.STRATEGY if study.tournament.dominant else Rank.NOTE
+        yield Finding(rank, "skill", f"Among the strategies: {tournament.verdict(study.tournament)}")
+    doubts = study.doubts._replace(weakness="") if skill and skill.rank is Rank.NO_SKILL else study.doubts
     for doubt in doubts.said:
         headline, _, detail = doubt.partition(". ")
         yield Finding(Rank.NO_SKILL, "skill", f"{headline}.", detail, study.opens(0))
@@ -48,8 +53,8 @@ def find(study: Study) -> Iterator[Finding]:
 def _win_rate(study: Study) -> Finding:
     run, rate = study.main, study.main.win_rate()
     others = [f"{_wins_of(other)} for {bot}" for bot, other in study.by_bot.items() if bot != study.bot]
-    headline = f"The {study.bot} bot wins {percent(rate.value)} of games."
-    detail = f"The true rate is probably {span(rate)}. It is {listed(others)}."
+    headline = f"The {study.bot} bot wins {roughly(rate)} of games."
+    detail = f"It is {listed(others)}." if others else ""
 
     def judge(bot: str, other: Run) -> Opinion | None:
         differs = _gain(run, other).clear
@@ -63,7 +68,7 @@ def _win_rate(study: Study) -> Finding:
 
 
 def _wins_of(run: Run) -> str:
-    return f"{percent(run.win_rate().value)} of {run.games:,}"
+    return f"{roughly(run.win_rate())} of {run.games:,}"
 
 
 def _gain(one: Run, other: Run, risk: float = RISK) -> Estimate:
@@ -89,7 +94,7 @@ def _seats(study: Study) -> Finding:
             return Opinion(True, f"Between {bot} bots, they win {listed(rates(other))}.")
         return agrees(bot) if gap.clear and theirs.verdict == gap.verdict else None
 
-    gap = edge(run, RISK / math.comb(len(run.seats), 2))
+    gap = edge(run, CLAIM_RISK / math.comb(len(run.seats), 2))
     opinion = second_opinion(study, judge, random_too=True)
     most, least = rates(run)
     detail = f"Seat {best} wins {most} of games and seat {worst} wins {least}"
@@ -113,7 +118,7 @@ def _draws(study: Study) -> Iterator[Finding]:
         yield Finding(
             Rank.LOSSES,
             "endings",
-            f"{percent(draws.value)} of games are drawn.",
+            f"{roughly(draws)} of games are drawn.",
             f"The usual cause is {quoted(reason)}",
             study.opens(run.example(run.drawn & run.ended(reason))),
             study.inventory.endings.get(reason),
@@ -131,22 +136,25 @@ def _opinion_on_share(study: Study, share_in: Callable[[Run], Estimate]) -> Opin
     return second_opinion(study, judge)
 
 
-def _skill(study: Study) -> Finding:
+def _skill(study: Study) -> Finding | None:
     if not study.main.choices.any():
         headline = "No player ever has a choice, so luck decides every game."
         return Finding(Rank.NO_SKILL, "skill", headline)
     runs = study.duels or study.by_bot
-    random, quick, strong = runs["random"], runs["quick"], runs["strong"]
-    thought, depth = _gain(random, quick, RISK / 2), _gain(quick, strong, RISK / 2)
+    if not {"random", "quick"} <= runs.keys():
+        return None
+    random, quick, strong = runs["random"], runs["quick"], runs.get("strong")
+    thought, depth = _gain(random, quick, CLAIM_RISK), _gain(quick, strong or quick, CLAIM_RISK)
     where = f"In seat 1 against {study.bot} bots, random" if study.rivals else "Random"
-    detail = f"{where} play wins {_wins_of(random)} games, the quick bot {_wins_of(quick)}"
-    detail += f" and the strong bot {_wins_of(strong)}."
+    detail = f"{where} play wins {_wins_of(random)} games, and the quick bot {_wins_of(quick)}."
+    if strong:
+        detail += f" The strong bot wins {_wins_of(strong)}."
     if thought.verdict == "higher":
         further = ", and deeper thought pays further" if depth.verdict == "higher" else ""
         rank = Rank.OVERVIEW if study.rivals else Rank.NOTE
         return Finding(rank, "skill", f"Skill matters{further}.", detail)
     if goal_of(study.game) is Goal.SCORE:  # a good player may well win less often
-        scores = [f"{run.mean_score() or 0:z,.2f}" for run in (random, quick, strong)]
+        scores = [about(run.mean_score(), 2) for run in (random, quick, strong) if run]
         detail += f" Their mean scores are {listed(scores)}."
         return Finding(Rank.NOTE, "skill", "The bots play for the score, and not to win often.", detail)
     if thought.high >= LITTLE_SKILL:
@@ -182,9 +190,9 @@ def _option(study: Study, varied: Varied, name: str) -> Iterator[Finding]:
     hardest, easiest = order[0], order[-1]
     tests = math.comb(len(wins), 2) * sum(len(each.values) for each in study.varied)
     if len(varied.values) == 1:  # as the chart has it, from all the games that each value got
-        rate = {value: percent(run.win_rate().value) for (value,), run in varied.runs.items()}
+        rate = {value: roughly(run.win_rate()) for (value,), run in varied.runs.items()}
     else:
-        rate = {value: percent(float(wins[value].mean())) for value in wins}
+        rate = {value: roughly(mean(len(won), won.mean(), won.var(), (0, 1))) for value, won in wins.items()}
     paired = paired_rate if len(varied.values) == 1 else paired_mean
     called = {value: study.name_of(value) for value in wins}
     is_card = str(hardest) in study.inventory.cards
@@ -196,7 +204,7 @@ def _option(study: Study, varied: Varied, name: str) -> Iterator[Finding]:
     by_value = listed([f"{rate[value]} {at} {called[value]}" for value in wins], 8)
     detail = f"{who} wins {by_value}{averaged}."
     place = study.game.rules.options[name].place if name in study.game.rules.options else None
-    if not paired(wins[hardest], wins[easiest], RISK / tests).clear:
+    if not paired(wins[hardest], wins[easiest], CLAIM_RISK / tests).clear:
         headline = f"Can't tell whether the option “{option}” moves the win rate."
         detail += " The gaps could be luck. For more games on it, use etch sweep."
         yield Finding(Rank.NOTE, "options", headline, detail, place=place)
@@ -206,7 +214,7 @@ def _option(study: Study, varied: Varied, name: str) -> Iterator[Finding]:
         way = "harder" if flipped == hardest else "easier"
         headline = f"Turning “{option}” {plain(flipped)} makes the game {way}{for_whom}."
         detail = f"{who} wins {rate[flipped]} with it {plain(flipped)}, against {rate[not flipped]}."
-    elif is_card and paired(wins[hardest], wins[order[1]]).clear:
+    elif is_card and paired(wins[hardest], wins[order[1]], RISK / len(wins)).clear:
         headline = f"{called[hardest]} is the hardest {option}{for_whom}."
         first, *rest = [f"{rate[value]} with {called[value]}" for value in order]
         detail = f"{who} wins {first}, against {listed(rest, 6)}{averaged}."
@@ -260,7 +268,7 @@ def _losses(study: Study) -> Iterator[Finding]:
         return share(run.ended(main.reason)[_lost_games(study, run)])
 
     what = "decided games" if study.rivals else "losses"
-    headline = f"{percent(share_in(study.main).value)} of {what} end with {quoted(main.reason)}"
+    headline = f"{roughly(share_in(study.main))} of {what} end with {quoted(main.reason)}"
     where = runner_up = ""
     if main.phase not in ("", "game"):
         where = f"That mostly happens in the {main.phase} phase."

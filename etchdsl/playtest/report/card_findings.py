@@ -1,85 +1,96 @@
-"""Findings about cards: those that decide games, and those that everyone or nobody picks."""
+"""Findings about cards: those that stand out, those that end games, and those that everyone or nobody picks."""
 
 from collections.abc import Iterator
 
-from etchdsl.diagnostics import counted
-from etchdsl.playtest.estimates import RISK, rate
-from etchdsl.playtest.report import weights
-from etchdsl.playtest.report.counts import Role, Use, usual_rate
-from etchdsl.playtest.report.finding import ENOUGH, Finding, Opinion, Rank, agrees, opinion_on_rate, second_opinion
-from etchdsl.playtest.report.runs import Run
+from etchdsl.playtest.estimates import rate
+from etchdsl.playtest.report.counts import Use, usual_rate
+from etchdsl.playtest.report.finding import CLAIM_RISK, ENOUGH, Finding, Rank, opinion_on_rate
 from etchdsl.playtest.report.study import Study
 from etchdsl.playtest.report.weights import Weight
-from etchdsl.playtest.wording import listed, percent, plain, points, quoted
+from etchdsl.playtest.usage import Role
+from etchdsl.playtest.wording import listed, percent, plain, points, quoted, roughly, sentences, swing
 
 ROLE_IN_USE = 0.15  # where the usual card is picked less, as in giving one up, none is a reject
+MOST_NAMED = 6
+VAGUE = 0.15  # a worth that could still be this large is not known
 
 
 def find(study: Study) -> Iterator[Finding]:
-    towering = weights.towering(study.weights, study.inventory, study.rivals)
-    for weight in towering:
-        yield _towering(study, weight)
-    clear = [weight for weight in study.weights if weight.fresh and weight.sure.clear]
-    if heavy := [weight for weight in clear if weight not in towering][:3]:
-        yield _heavy(study, heavy, beside_towering=bool(towering))
-    for role, uses in study.main.counts.roles().items():
-        yield from _picks(study, role, uses)
+    groups: dict[tuple[str, bool], list[Weight]] = {}
+    for weight in sorted(study.weights, key=lambda weight: -abs(weight.worth.value)):
+        if weight.stands_out:
+            groups.setdefault((weight.factor.type, weight.worth.value > 0), []).append(weight)
+    for group in groups.values():
+        is_alone = group[1:] and not group[0].sure.overlaps(group[1].sure)
+        yield from (_standing_out(study, part) for part in ([group[:1], group[1:]] if is_alone else [group]))
+    if study.weights and not groups:
+        reach = max(max(-weight.sure.low, weight.sure.high) for weight in study.weights)
+        detail = f"None of the {len(study.weights)} lies more than {points(reach)} from the usual card of its kind."
+        headline = "These games are too few to rank the cards." if reach > VAGUE else "The cards cannot be told apart."
+        yield Finding(Rank.OVERVIEW, "weights", headline, detail)
+    yield from _undoing(study)
+    roles = study.main.counts.roles()
+    for role, uses in roles.items():
+        yield from _picks(study, role, uses, CLAIM_RISK / len(roles) / len(uses))
 
 
-def weight_commands(study: Study, weight: Weight) -> tuple[str, ...]:
-    """One deal, with the card as it stands and then weakened."""
-    return study.opens(weight.example) + study.opens(weight.example, weight.weakened)
+def figures_that_matter(study: Study, card: str) -> list[Weight]:
+    """The weightiest first."""
+    own = (figure for figure in study.figures if figure.factor.card == card and figure.sure.clear)
+    return sorted(own, key=lambda figure: -abs(figure.worth.value))
 
 
-def _holder(study: Study) -> str:
-    return "the seat that is offered it first" if study.rivals else f"the {study.bot} bot"
-
-
-def _towering(study: Study, weight: Weight) -> Finding:
-    card, worth = study.inventory.cards[weight.card], weight.worth
-    usual = weights.usual_weight(weights.peers(weight, study.weights, study.inventory))
-    claim = "is far stronger" if worth.value > 0 else "costs far more wins"
-    headline = f"{card.title} {claim} than the other cards."
-    detail = (
-        f"In {counted(weight.deals, 'deal')}, {_holder(study)} won {percent(weight.with_it)},"
-        f" against {percent(weight.weakened_wins)} with the card weakened. That is a swing of"
-        f" {points(worth.value)}, where a typical card swings {points(usual)}."
+def _standing_out(study: Study, group: list[Weight]) -> Finding:
+    """Cards of one type, on the same side of the usual."""
+    first, counts, many = group[0].factor, study.main.counts, len(group) > 1
+    helps, named = group[0].worth.value > 0, group[:MOST_NAMED]
+    if study.rivals or any(counts.of("had", weight.factor.card).games for weight in group):
+        claim = f"{'are' if many else 'is'} {'stronger' if helps else 'weaker'}"
+    else:
+        claim = f"{'make' if many else 'makes'} the game {'easier' if helps else 'harder'}"
+    names = listed([study.name_of(weight.factor.card) for weight in group], MOST_NAMED)
+    usual = first.kind if all(weight.factor.kind == first.kind for weight in group) else f"{first.type} of their kind"
+    parts = []
+    for weight in named:
+        figures = [plain(figure.factor.figure) for figure in figures_that_matter(study, weight.factor.card)]
+        through = f", through its {listed(figures)}" if figures else ""
+        parts.append(f"{study.name_of(weight.factor.card)} {swing(weight.worth)}{through}")
+    example = counts.of("took", first.card)
+    return Finding(
+        Rank.STANDS_OUT,
+        "weights",
+        f"{names} {claim} than the usual {usual}.",
+        f"In points of win rate: {'; '.join(parts)}.",
+        study.opens(example.first if example.games else None),
+        None if many else study.inventory.cards[first.card].place,
     )
 
-    def judge(bot: str, run: Run) -> Opinion | None:
-        theirs = study.reweighed.get(weight.card, {}).get(bot)
-        has_room = study.rivals or 0 < run.win_rate().value < 1
-        if not theirs or not has_room:
-            return None
-        at_most = theirs.worth.high if worth.value > 0 else -theirs.worth.low
-        if at_most < abs(worth.value) / 2:
-            return Opinion(True, f"For the {bot} bot, the swing is only {points(theirs.worth.value)}.")
-        return agrees(bot) if theirs.worth.verdict == worth.verdict else None
 
-    commands = weight_commands(study, weight)
-    opinion = second_opinion(study, judge, random_too=True)
-    return Finding(Rank.TOWERING, "weights", headline, detail, commands, card.place, opinion)
-
-
-def _heavy(study: Study, heavy: list[Weight], beside_towering: bool) -> Finding:
-    names = listed([study.name_of(weight.card) for weight in heavy])
-    costs = listed([f"{weight.worth.value * 100:.0f}" for weight in heavy]).replace("-", "−")
-    are, each = ("are", "each") if len(heavy) > 1 else ("is", "it")
-    cards = "other cards" if beside_towering else "cards"
-    headline = f"{names} {are} among the {cards} that matter most."
-    detail = f"Weakening {each} costs {_holder(study)} {costs} points of win rate."
-    if not beside_towering:
-        detail += " No card clearly towers over the rest."
-    return Finding(Rank.WEIGHT, "weights", headline, detail, weight_commands(study, heavy[0]))
+def _undoing(study: Study) -> Iterator[Finding]:
+    """The card at which most games are lost, if one clearly leads."""
+    run, counts = study.main, list(study.main.counts.each("lost at"))
+    losses = int((run.finished & ~run.drawn & (run.winners == 0)).sum())
+    if len(counts) < 2:
+        return
+    ((record, card), most), ((_, next_card), second), *_ = sorted(counts, key=lambda each: (-each[1].games, each[0]))
+    if rate(most.games, most.games + second.games, CLAIM_RISK / len(counts)).low > 0.5:
+        headline = (
+            f"{study.name_of(card)} ends more runs than any other card: {roughly(rate(most.games, losses))} of losses."
+        )
+        detail = sentences(
+            f"It is in the last “{plain(record)}” record of those games.",
+            f"Next is {study.name_of(next_card)}, with {roughly(rate(second.games, losses))}.",
+        )
+        yield Finding(Rank.LOSSES, "records", headline, detail, study.opens(most.first))
 
 
-def _picks(study: Study, role: Role, uses: dict[str, Use]) -> Iterator[Finding]:
+def _picks(study: Study, role: Role, uses: dict[str, Use], risk: float) -> Iterator[Finding]:
     usual, rejects, favourites = usual_rate(uses), [], []
     for card, use in uses.items():
         games = use.offered.games
         if games < ENOUGH:
             continue
-        bounds = rate(round(use.rate * games), games, RISK / len(uses))
+        bounds = rate(round(use.rate * games), games, risk)
         if usual >= ROLE_IN_USE and use.rate < usual / 8 and bounds.high < usual:
             rejects.append(card)
         if use.rate > max(0.95, 1.5 * usual) and bounds.low > usual:

@@ -10,7 +10,9 @@ A count's key is its sort and then what it is about:
     offered, picked  a Role and a card's id, in a choice that was asked
     acted            a trait
     began            a phase
-    recorded         a record's name; `recorded in a win` counts those in seat 1's wins
+    had, took        a card's id, once for each seat that was offered it or picked it, in the role that it first had
+                     in that game; `won with` goes before either to count the seats that won
+    lost at          a record's name and a card: the last that any named, in a phase that a lost game never left
     seen             a card's id
     ran              a statement's place; only its first game is known
 """
@@ -22,18 +24,12 @@ from typing import Any, NamedTuple
 from etchdsl.bots.batches import Batch
 from etchdsl.diagnostics import Place
 from etchdsl.game.parts import Event
+from etchdsl.playtest.breakdown import Breakdown, digest
+from etchdsl.playtest.usage import Role, uses
 
 A_CARD = ""  # the subject of an answer that names a card, whichever it is
 Key = tuple[Hashable, ...]
 Stack = tuple[tuple[str, int], ...]  # the phases in progress, outermost first, and how often each has begun
-
-
-class Role(NamedTuple):
-    """A way in which a choice uses a card."""
-
-    place: Place
-    name: str
-    trait: str | None
 
 
 class Count(NamedTuple):
@@ -62,9 +58,9 @@ class Favourite(NamedTuple):
     times: int
 
 
-def usual_rate(uses: dict[str, Use]) -> float:
-    picked = sum(use.picked.times for use in uses.values())
-    return picked / sum(use.offered.times for use in uses.values())
+def usual_rate(cards: dict[str, Use]) -> float:
+    picked = sum(use.picked.times for use in cards.values())
+    return picked / sum(use.offered.times for use in cards.values())
 
 
 class Counts:
@@ -72,6 +68,7 @@ class Counts:
         self._counts: dict[Key, Count] = {}
         self.holders: list[dict[str, int]] = []  # for each game, the seat that was first offered each card
         self.stacks: list[Stack] = []  # for each game, where it ended
+        self.phases: list[Counter[str]] = []  # and how often each phase began
 
     def of(self, *key: Hashable) -> Count:
         return self._counts.get(key, Count())
@@ -105,31 +102,48 @@ class Counts:
             self.note(key, count)
         self.holders += later.holders
         self.stacks += later.stacks
+        self.phases += later.phases
 
 
-def counted_batch(batch: Batch) -> tuple[Batch, Counts]:
-    """The batch without its events, and their counts."""
+def counted_batch(
+    cards: frozenset[str], records: Breakdown | None, batch: Batch
+) -> tuple[Batch, Counts, Breakdown | None]:
+    """The batch without its events, their counts, and the sums of their records if those are wanted."""
     counts = Counts()
     for number, events in enumerate(batch.events, batch.first):
-        game = _Game(won=bool(batch.winners[number - batch.first] & 1))
+        game = _Game(cards)
         for event in events:
             game.hear(event)
+        if number not in batch.faults:
+            game.end(batch.winners[number - batch.first], bool(batch.drawn[number - batch.first]))
         for key, times in Counter(game.keys).items():
             counts.note(key, Count(times, 1, number))
         counts.holders.append(game.holders)
         counts.stacks.append(tuple(game.stack))
+        counts.phases.append(game.begun)
     for place, numbers in batch.reached.items():
         counts.note(("ran", place), Count(len(numbers), len(numbers), numbers[0]))
-    return batch._replace(events=[], reached={}), counts
+    return batch._replace(events=[], reached={}), counts, records and digest(records, batch)[1]
 
 
 class _Game:
-    def __init__(self, won: bool) -> None:
-        self.won = won
+    def __init__(self, cards: frozenset[str]) -> None:
+        self.cards = cards
         self.keys: list[Key] = []
         self.holders: dict[str, int] = {}
         self.stack: list[tuple[str, int]] = []
         self.begun: Counter[str] = Counter()
+        self.first_roles: dict[str, Role] = {}
+        self.holdings: set[tuple[str, str, int]] = set()  # had or took, a card, and a seat
+        self.latest: tuple[Key, int] | None = None  # a record's name and card, and the depth of its phase
+
+    def end(self, winners: int, drawn: bool) -> None:
+        for sort, card, seat in self.holdings:
+            self.keys.append((sort, card))
+            if winners >> (seat - 1) & 1:
+                self.keys.append(("won with", sort, card))
+        if self.latest and not winners and not drawn:
+            self.keys.append(("lost at", *self.latest[0]))
 
     def hear(self, event: Event) -> None:
         match event.kind:
@@ -139,14 +153,15 @@ class _Game:
                 self.keys.append(("began", event.name))
             case "ended":
                 self.stack.pop()
+                if self.latest and self.latest[1] > len(self.stack):
+                    self.latest = None
             case "acted":
                 self.keys.append(("acted", event.name))
             case "record" if event.name not in ("", "game_over"):
-                self.keys.append(("recorded", event.name))
-                if self.won:
-                    self.keys.append(("recorded in a win", event.name))
-                entries = (entry for entry in event.fields.values() if isinstance(entry, str))
-                self.keys += [("seen", entry.partition("@")[0]) for entry in entries]
+                entries = (entry.partition("@")[0] for entry in event.fields.values() if isinstance(entry, str))
+                if named := [entry for entry in entries if entry in self.cards]:
+                    self.keys += [("seen", card) for card in named]
+                    self.latest = (event.name, named[0]), len(self.stack)
             case "chose":
                 self._chose(event.place, **event.fields)  # type: ignore[arg-type]
 
@@ -155,28 +170,24 @@ class _Game:
     ) -> None:
         keys = self.keys
         branches = dict.fromkeys((place, each["trait"], each["branch"]) for each in offered)
-        uses = dict.fromkeys(use for each in offered for use in _uses(place, each))
+        offers = dict.fromkeys(use for each in offered for use in uses(self.cards, place, each))
+        picks = list(uses(self.cards, place, answer))
         keys.append(("reached", place))
         keys += [("listed", *branch) for branch in branches]
-        for _, card in uses:
+        for role, card in offers:
             if card not in self.holders:
-                self.holders[card] = seat
+                self.holders[card], self.first_roles[card] = seat, role
                 keys.append(("seen", card))
+        for sort, some in (("had", offers), ("took", picks)):
+            self.holdings.update((sort, card, seat) for role, card in some if self.first_roles.get(card) == role)
         if forced:
             return
         keys += [("asked", place), ("taken", place, answer["trait"], answer["branch"])]
         keys += [("open", *branch) for branch in branches]
-        keys += [("offered", *use) for use in uses]
-        keys += [("picked", *use) for use in _uses(place, answer)]
+        keys += [("offered", *use) for use in offers]
+        keys += [("picked", *use) for use in picks]
         if len(set(map(_gist, offered))) > 1:
             keys += [("contested", place), ("answered", place, *_gist(answer))]
-
-
-def _uses(place: Place, answer: dict[str, Any]) -> Iterator[tuple[Role, str]]:
-    if answer["carrier"]:
-        yield Role(place, answer["trait"], answer["trait"]), answer["carrier"]
-    if answer["is_card"] and answer["subject"]:
-        yield Role(place, answer["role"], answer["trait"]), answer["subject"]
 
 
 def _gist(answer: dict[str, Any]) -> Key:

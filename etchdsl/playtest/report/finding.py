@@ -12,6 +12,7 @@ from etchdsl.playtest.report.study import Study
 from etchdsl.playtest.wording import percent
 
 ENOUGH = 20  # games in which something was possible, before its absence means anything
+CLAIM_RISK = 0.0075  # for each of seats, skill, options and picks. With the cards' risk, they make 1 in 20
 ALIKE = 0.05  # two bots whose rates lie this close agree
 
 
@@ -19,13 +20,13 @@ class Rank(IntEnum):
     """The order of the findings. Those from NOTE on stand only in their own section."""
 
     FAULT = 0
-    TOWERING = 1
-    NO_SKILL = 2
-    LOPSIDED = 3
+    NO_SKILL = 1
+    LOPSIDED = 2
+    STANDS_OUT = 3
     DEAD_RULE = 4
     OVERVIEW = 5
-    OPTION = 6
-    WEIGHT = 7
+    STRATEGY = 6
+    OPTION = 7
     LOSSES = 8
     NO_CHOICE = 9
     CARD_USE = 10

@@ -22,6 +22,7 @@ class Answer(NamedTuple):
     text: str  # as written
     trait: str | None  # the one that offers it
     place: Place
+    declines: bool  # it does nothing, or only stops, as "Done" does
 
 
 class Menu(NamedTuple):
@@ -54,14 +55,12 @@ class Inventory(NamedTuple):
     endings: dict[str, Place]  # by reason, as written
     phases: dict[str, Place]
     cases: list[Case]  # but for those that lead straight to a choice or an ending
-    rivals: bool  # seats can win apart from each other
 
 
 def inventory(game: Game) -> Inventory:
     rules = game.rules
     parts = sorted(walk_rules(rules), key=_place)
     endings = [part for part in parts if isinstance(part, checked.Ending)]
-    has_winners = bool(rules.best) or any(ending.winners for ending in endings)
     return Inventory(
         cards={
             card.id: Card(game.naming.titles[card.id], card.type, card.copies, card.place)
@@ -72,7 +71,6 @@ def inventory(game: Game) -> Inventory:
         endings={printable(ending.reason.raw): ending.place for ending in endings},
         phases={name: each.place for name, each in rules.routines.items() if each.is_phase},
         cases=sorted(_cases(game, parts)),
-        rivals=rules.seats[-1] > 1 and has_winners,
     )
 
 
@@ -85,10 +83,15 @@ def _place(part: Part) -> Place:
 
 
 def _menu(rules: checked.Rules, menu: checked.Menu) -> Menu:
-    answers = [Answer(branch.text.raw, None, branch.place) for branch in menu.branches]
+    answers = [_answer(branch, None) for branch in menu.branches]
     for offer in rules.offers.get(menu.label or "", []):
-        answers.append(Answer(offer.branch.text.raw, offer.trait.name, offer.branch.place))
+        answers.append(_answer(offer.branch, offer.trait.name))
     return Menu(menu.prompt.raw, answers)
+
+
+def _answer(branch: checked.Branch, trait: str | None) -> Answer:
+    declines = not branch.sources and all(isinstance(line, checked.Leave) for line in branch.body)
+    return Answer(branch.text.raw, trait, branch.place, declines)
 
 
 def _traits(game: Game, parts: list[Part]) -> Iterator[tuple[str, Trait]]:

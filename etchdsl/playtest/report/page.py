@@ -1,40 +1,33 @@
-"""Lay a study out as one HTML page. Every text goes through the template, which escapes it."""
+"""Lay a study out as one HTML page."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-import jinja2
 import numpy as np
 
-from etchdsl.diagnostics import Place, counted, printable
-from etchdsl.playtest.estimates import Column
+from etchdsl.diagnostics import Place, counted
+from etchdsl.playtest import breakdown_text, tournament
+from etchdsl.playtest.estimates import Column, mean_of
 from etchdsl.playtest.report import charts
 from etchdsl.playtest.report.balance_findings import endings
-from etchdsl.playtest.report.card_findings import weight_commands
+from etchdsl.playtest.report.card_findings import figures_that_matter
 from etchdsl.playtest.report.charts import Chart, Row
-from etchdsl.playtest.report.counts import Role, Use, usual_rate
-from etchdsl.playtest.report.finding import ENOUGH, Finding
+from etchdsl.playtest.report.counts import Use, usual_rate
+from etchdsl.playtest.report.finding import Finding
 from etchdsl.playtest.report.inventory import Card
 from etchdsl.playtest.report.rule_findings import answer_name
 from etchdsl.playtest.report.runs import Run
 from etchdsl.playtest.report.study import Study, Varied
-from etchdsl.playtest.report.summary import headlines
-from etchdsl.playtest.wording import conditions, listed, percent, plain, span, unfilled
+from etchdsl.playtest.report.summary import headlines, shortfall, wins_with
+from etchdsl.playtest.report.template import render
+from etchdsl.playtest.usage import Role, clocks
+from etchdsl.playtest.wording import about, conditions, listed, plain, roughly, swing
 
 WEIGHTS_DRAWN = 40
 
 
 def page(study: Study, found: list[Finding]) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "."),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-    )
-    for helper in (percent, plain, counted, span, unfilled):
-        environment.filters[helper.__name__] = helper
-    environment.filters["at"] = _at
     main = study.main
     context: dict[str, Any] = {
         "study": study,
@@ -42,6 +35,7 @@ def page(study: Study, found: list[Finding]) -> str:
         "conditions": conditions(main.job),
         "headlines": headlines(found),
         "findings": found,
+        "shortfall": study.cut_short and shortfall(study),
         "finished": main.finished_games,
     }
     if main.finished_games:
@@ -53,35 +47,30 @@ def page(study: Study, found: list[Finding]) -> str:
             "shapes": list(_shapes(study)),
             "endings": endings(study),
             "timing": _timing(study),
-            "records": _records(study),
+            "records": breakdown_text.tables(study.records, study.game.naming.titles),
             "weights": list(_weights(study)),
-            "weighed": [(weight, weight_commands(study, weight)) for weight in study.weights],
+            "denied": any(weight.factor.is_denied for weight in study.weights),
+            "matches": study.tournament and (tournament.key(study.tournament), tournament.cells(study.tournament)),
             "unweighed": list(_unweighed(study)),
             "card_tables": list(_card_tables(study)),
             "menus": list(_menus(study)),
             "skill": list(_skill(study)),
         }
-    lines = environment.get_template("page.html").render(context).split("\n")
-    return "".join(f"{line.strip()}\n" for line in lines if line.strip())
-
-
-def _at(place: Place) -> str:
-    file = place.file.rpartition("/")[2]
-    return f"{file}, {place.cell}" if place.cell else f"{file}:{place.line}"
+    return render("page.html", context)
 
 
 def _figures(study: Study) -> Iterator[tuple[str, str]]:
     run = study.main
-    if study.rivals:
-        yield " · ".join(percent(run.win_rate(seat).value) for seat in run.seats), "wins, by seat"
-    else:
-        yield percent(run.win_rate().value), f"wins for the {study.bot} bot"
+    for seat in run.seats if study.rivals else [1]:
+        yield roughly(run.win_rate(seat)), f"wins for seat {seat}" if study.rivals else f"wins for the {study.bot} bot"
     if run.drawn.any():
-        yield percent(run.draw_rate().value), "draws"
+        yield roughly(run.draw_rate()), "draws"
     if run.scores.any() and not study.rivals:
-        yield f"{run.mean_score():,.1f}", "mean score"
-    yield f"{run.mean_length():,.0f}", "choices a game"
-    yield f"{study.played:,}", "games played for this page"
+        yield about(run.mean_score()), "mean score"
+    games = [phases for phases, finished in zip(run.counts.phases, run.finished, strict=True) if finished]
+    for clock in clocks(games):
+        yield about(mean_of(Counter(phases[clock] for phases in games))), f"{plain(clock)}s a game"
+    yield about(run.mean_length(), 0), "choices a game"
 
 
 def _wins(study: Study) -> Iterator[Chart]:
@@ -143,10 +132,8 @@ def _scores(study: Study) -> Chart:
     won = np.concatenate([run.won(seat)[run.finished] for seat in seats])
     drawn = np.tile(run.drawn[run.finished], len(seats))
     groups = {"Won": scores[won], "Lost": scores[~won & ~drawn], "Drawn": scores[drawn]}
-    means = [f"{run.mean_score(seat):,.1f}" for seat in seats]
-    title = f"Score: {listed(means, len(means))} on average"
-    if study.rivals:
-        title += ", by seat"
+    means = [about(run.mean_score(seat)) for seat in seats]
+    title = f"Mean score{', by seat' if study.rivals else ''}: {listed(means, len(means))}"
     return charts.histogram(title, {name: each for name, each in groups.items() if len(each)}, "Score")
 
 
@@ -165,58 +152,41 @@ def _timing(study: Study) -> Chart | None:
     return charts.histogram(title, groups, f"Number of the {plain(clock)}", wide=True)
 
 
-class Record(NamedTuple):
-    name: str
-    a_game: float
-    share: float
-    wins_with: float | None  # None among rivals, and where too few games lie on one side
-    wins_without: float | None
+class Weights(NamedTuple):
+    """Of one type's cards."""
+
+    chart: Chart
+    alike: str  # those that cannot be told from the usual
+    table: breakdown_text.Table
 
 
-def _records(study: Study) -> list[Record]:
-    counts, games, found = study.main.counts, study.main.games, []
-    wins = study.main.wins[1]
-    for (name,), count in counts.each("recorded"):
-        won, without = counts.of("recorded in a win", name).games, games - count.games
-        split = not study.rivals and min(count.games, without) >= ENOUGH
-        rates = (won / count.games, (wins - won) / without) if split else (None, None)
-        found.append(Record(name, count.times / games, count.games / games, *rates))
-    return sorted(found, key=lambda record: (-record.a_game, record.name))
-
-
-def _weights(study: Study) -> Iterator[Chart]:
-    cards = study.inventory.cards
-    for type in dict.fromkeys(cards[weight.card].type for weight in study.weights):
-        of_type = [weight for weight in study.weights if cards[weight.card].type == type]
-        drawn = sorted(of_type[:WEIGHTS_DRAWN], key=lambda weight: -weight.worth.value)
-        rows = []
-        for weight in drawn:
-            note = "  rechecked" if weight.fresh else ""
-            rows.append(Row(cards[weight.card].title, weight.worth, note, weight.sure.clear))
-        title = type
-        if len(drawn) < len(of_type):
-            title += f": the heaviest {len(drawn)} of {len(of_type)}"
-        yield charts.swings(title, rows, "Points of win rate lost when the card is weakened")
+def _weights(study: Study) -> Iterator[Weights]:
+    for type in study.game.schema.card_types:
+        own = [weight for weight in study.weights if weight.factor.type == type]
+        if not own:
+            continue
+        drawn = own if len(own) <= WEIGHTS_DRAWN else own[: WEIGHTS_DRAWN // 2] + own[-WEIGHTS_DRAWN // 2 :]
+        rows = [Row(study.name_of(weight.factor.card), weight.worth, marked=weight.stands_out) for weight in drawn]
+        title = type if drawn is own else f"{type}: the best and the worst of {len(own)}"
+        chart = charts.swings(title, rows, "Points of win rate beside the usual card of its kind")
+        alike = [study.name_of(weight.factor.card) for weight in own if not weight.stands_out]
+        table = [["Card", "Kind", "Worth", "Figures that matter", "Wins when offered", "Wins when taken"]]
+        for factor, worth, *_ in own:
+            parts = [
+                f"{plain(each.factor.figure)} {swing(each.worth)}" for each in figures_that_matter(study, factor.card)
+            ]
+            rates = [roughly(each) if each else "" for each in wins_with(study, factor.card)]
+            kind = factor.kind.removeprefix(type).removeprefix(" with").strip()
+            table.append([study.name_of(factor.card), kind, swing(worth), ", ".join(parts), *rates])
+        filled = [column for column in zip(*table, strict=True) if any(column[1:])]
+        yield Weights(chart, listed(alike, 16), list(map(list, zip(*filled, strict=True))))
 
 
 def _unweighed(study: Study) -> Iterator[str]:
     """Which cards were not weighed, and why."""
-    weighed, weighable = {weight.card for weight in study.weights}, set(study.weighable)
-    offered = {card for holders in study.main.counts.holders for card in holders}
-    in_options = {str(value) for option in study.game.options.values() for value in option.values}
     groups: dict[str, list[Card]] = {}
-    for id, card in study.inventory.cards.items():
-        if id in weighed:
-            continue
-        if id in in_options:
-            reason = "as an option picks them"
-        elif id not in weighable:
-            reason = "as they have no numbers to cut, prices and labels aside"
-        elif study.rivals and id not in offered:
-            reason = "as no choice offered them, so they are no seat's own"
-        else:
-            reason = "for want of games, which a larger --games gives"
-        groups.setdefault(reason, []).append(card)
+    for id, reason in study.unweighed.items():
+        groups.setdefault(reason, []).append(study.inventory.cards[id])
     for reason, cards in groups.items():
         names = [card.title for card in cards]
         if len(cards) > 5:

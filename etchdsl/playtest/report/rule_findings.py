@@ -58,6 +58,8 @@ def _absent(
     run = next((run for run in runs if search(run) is not None), None)
     if run is study.main:
         return
+    if study.main.games < ENOUGH:
+        return
     if not headline.endswith((".”", "?”", "!”")):
         headline += "."
     if run is None:
@@ -83,7 +85,7 @@ def _case(study: Study, case: Case) -> Iterator[Finding]:
         where = f"In the trait {plain(case.trait)}, the" if case.trait else "The"
         headline = f"{where} test “{case.test_text}” never {'holds' if case.holds else 'fails'}"
         detail = "So the lines for that case never run."
-        rank = Rank.DEAD_RULE if case.trait else Rank.NO_CHOICE
+        rank = Rank.DEAD_RULE if case.trait else Rank.NOTE
         search = _counted(("ran", case.start))
         yield from _absent(study, headline, case.test, search, rank, detail, tested.first)
 
@@ -129,7 +131,7 @@ def _menu(study: Study, place: Place, menu: Menu) -> Iterator[Finding]:
         asked = [bot for bot, run in study.by_bot.items() if run.counts.of("asked", place).games]
         opinion = Opinion(True, f"The {asked[0]} bot does get a choice here.") if asked else None
         commands = study.opens(reached.first)
-        yield Finding(Rank.NO_CHOICE, "choices", headline, detail, commands, place, opinion)
+        yield Finding(Rank.NOTE, "choices", headline, detail, commands, place, opinion)
     settled = list(_same_answer(study, place, prompt))
     yield from settled
     for answer in dict.fromkeys(menu.answers):
@@ -138,7 +140,7 @@ def _menu(study: Study, place: Place, menu: Menu) -> Iterator[Finding]:
             continue  # the finding on its trait covers it
         headline = f"The answer {quoted(answer.text)} is never offered in {prompt}"
         yield from _absent(study, headline, answer.place, _counted(key), near=reached.first)
-        if not settled:
+        if not settled and not answer.declines:
             yield from _never_taken(study, place, prompt, answer)
 
 

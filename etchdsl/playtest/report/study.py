@@ -1,29 +1,40 @@
 """Share a report's time among its questions, and play the games that answer them."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from etchdsl.bots import DEFAULT
 from etchdsl.bots import NAMES as BOTS
 from etchdsl.bots.batches import CHOICES, LINES, RECORDS, Job, job_for
 from etchdsl.diagnostics import printable
 from etchdsl.game import Game
 from etchdsl.game.options import Options
+from etchdsl.playtest import tournament
+from etchdsl.playtest.breakdown import Breakdown, shapes_of
 from etchdsl.playtest.doubts import Doubts, doubts
+from etchdsl.playtest.jackpots import scout
 from etchdsl.playtest.replays import replay_command
 from etchdsl.playtest.report import weights
+from etchdsl.playtest.report.factors import factors, figures_of
 from etchdsl.playtest.report.inventory import Inventory, inventory
 from etchdsl.playtest.report.runs import Run, playing
-from etchdsl.playtest.report.weakening import weakenings
 from etchdsl.playtest.report.weights import Weight
-from etchdsl.playtest.sizes import MANY, round_games, seconds_a_game
-from etchdsl.playtest.totals import Fault
+from etchdsl.playtest.sizes import MANY, Deadline, round_games, seconds_a_game
+from etchdsl.playtest.totals import Fault, are_rivals
+from etchdsl.playtest.tournament import Seating, Tournament
 from etchdsl.playtest.wording import plain
 from etchdsl.playtest.workers import Workers
 
-# A default report, in seconds of one core. With compiling and drawing, two cores take about four
-# minutes.
-MAIN_SECONDS, OPTION_SECONDS, SKILL_SECONDS, WEIGHT_SECONDS = 40, 125, 70, 155
+# A default report, in seconds of one core. The cards get what the other parts leave.
+ALL_SECONDS, MAIN_SECONDS, OPTION_SECONDS, SKILL_SECONDS, STRATEGY_SECONDS = 400, 35, 80, 45, 40
+DEADLINE_SECONDS = 470  # with the grace for compiling, two cores stop in time to draw the page within five minutes
+FIGURES_SHARE = 0.3  # of the cards' time, for their single figures
+MOST_WEIGHINGS = 8  # times the games of the main run
+MOST_STRATEGIES = 3  # each pair of players must be compiled twice
+STRONG_TIMES = 30  # what the strong bot costs beside the quick one. A trial of it could take most of the time
+FEWEST_GAMES = 4  # a seating that can afford no more is left out
 ALONE = 4  # a value that stands alone gets the games of this many cells of the grid, whose rows pool theirs
 MOST_GAMES = 5_000  # in the main run of a default report
 MOST_VALUES, MOST_CELLS, MOST_OPTIONS = 8, 48, 12  # of one option; of the grid; and options in all
@@ -47,10 +58,13 @@ class Study(NamedTuple):
     by_bot: dict[str, Run]  # every seat played by one bot; the main run is among them
     duels: dict[str, Run]  # seat 1 played by each bot, against the main bot
     varied: list[Varied]
-    weights: list[Weight]
-    reweighed: dict[str, dict[str, Weight]]  # by card and bot, for the cards that tower over the rest
-    weighable: list[str]  # the cards that have something to lose
+    weights: list[Weight]  # of whole cards, the best first
+    figures: list[Weight]  # of their single figures
+    unweighed: dict[str, str]  # the other cards, each with the reason
+    records: Breakdown  # of the main run
+    tournament: Tournament | None
     played: int
+    cut_short: str  # why some games were not played, if so
     doubts: Doubts
 
     @property
@@ -86,85 +100,110 @@ class Study(NamedTuple):
 
 
 def study(
-    workers: Workers, game: Game, name: str, options: Options, seed: int, bot: str, engine: str, games: int | None
+    workers: Workers,
+    game: Game,
+    name: str,
+    options: Options,
+    seed: int,
+    bot: str,
+    engine: str,
+    games: int | None,
+    stopping: Callable[[], bool],
 ) -> Study:
-    """`games` is the size of the main run. The other parts grow and shrink with it."""
-    known, seats = inventory(game), game.players(options)
-    rivals = known.rivals and seats > 1
+    """`games` is the size of the main run, and the other parts grow with it. Only a run without it has a deadline."""
+    deadline, seats = Deadline(workers, math.inf if games else DEADLINE_SECONDS), game.players(options)
+    rivals, expected = are_rivals(game, seats), 10 * games if games else MANY
 
     def job_of(bots: Sequence[str], given: Options = options) -> Job:
-        expected = 10 * games if games else MANY
         return job_for(game, given, seed, bots, engine, RECORDS | CHOICES | LINES, expected)
 
-    tried = list(dict.fromkeys([*BOTS, bot]))  # the main one may be a strategy
-    costs = {each: seconds_a_game(workers, job_of([each])) for each in tried}
-    usual = round_games(MAIN_SECONDS / costs[bot], least=20, most=MOST_GAMES)
+    job = job_of([bot])
+    cost = seconds_a_game(workers, job)
+    usual = round_games(MAIN_SECONDS / cost, least=20, most=MOST_GAMES)
     games = games or usual
+    scale = games / usual
 
-    def fitting(seconds: float, cost: float) -> int:
-        return round_games(seconds * games / usual / cost, least=min(2, games), most=games)
+    def fitting(seconds: float, a_game: float) -> int:
+        return round_games(seconds * scale / a_game, least=min(2, games), most=games)
 
-    # Skill: each other bot plays in every seat, and among rivals also in seat 1 alone.
-    others = [each for each in BOTS if each != bot]
-    seatings = {(each,) * seats: costs[each] for each in others}
+    # Each seating has its number of games and their cost.
+    quick = cost if bot not in ("random", "strong") else seconds_a_game(workers, job_of([DEFAULT]))
+    costs = {"random": min(cost, quick), "strong": STRONG_TIMES * quick, bot: cost}
+    tried = list(dict.fromkeys([*BOTS, bot]))  # the main one may be a strategy
     duel_seats = {each: (each, *[bot] * (seats - 1)) for each in tried} if rivals else {}
-    for each in duel_seats:
-        if each != bot:
-            seatings[duel_seats[each]] = (costs[each] + (seats - 1) * costs[bot]) / seats
-    searching = [each for each in others if each != "random"]
-    share = SKILL_SECONDS / (2 if rivals else 1) / max(1, len(searching))
-    sizes = {}
-    for bots, cost in seatings.items():
-        sizes[bots] = fitting(share / 2 if bots[0] == "random" else share, cost)
+    players = list(dict.fromkeys([*list(game.rules.strategies)[:MOST_STRATEGIES], bot]))
+    matches = tournament.seatings(players, seats, rivals) if players[1:] else []
+    seatings: dict[Seating, tuple[int, float]] = {}
+    skill = [*duel_seats.values(), *((each,) * seats for each in tried)]
+    for seconds, part in (SKILL_SECONDS, skill), (STRATEGY_SECONDS, matches):
+        others = [bots for bots in part if bots != job.bots]
+        shares = {bots: 1 if "strong" in bots else 0.3 for bots in others}
+        for bots, share in shares.items():
+            a_game = sum(costs.get(each, quick) for each in bots) / seats
+            if (size := fitting(seconds * share / sum(shares.values()), a_game)) >= min(FEWEST_GAMES, games):
+                seatings[bots] = size, a_game
 
     # Options: the main run serves for a lone option's present value.
     grids = _grids(game, options)
     now = {name: option.default for name, option in game.options.items()} | dict(options)
     cells = [cell for grid in grids for cell in _cells(grid) if len(cell) > 1 or now | cell != now]
     a_share = OPTION_SECONDS / max(1, sum(ALONE if len(cell) == 1 else 1 for cell in cells))
-    a_cell = {1: fitting(a_share * ALONE, costs[bot]), 2: fitting(a_share, costs[bot])}
-    in_cells = sum(a_cell[len(cell)] for cell in cells)
+    a_cell = {1: fitting(a_share * ALONE, cost), 2: fitting(a_share, cost)}
 
-    # Weights: they also get the time that the options leave.
-    in_options = _option_cards(game)
-    changes = {id: cuts for id, cuts in weakenings(game).items() if id not in in_options}
-    spare = OPTION_SECONDS * games / usual - in_cells * costs[bot]
-    to_weigh = max(0, WEIGHT_SECONDS * games / usual + spare) / costs[bot]
-    most_weighed = games * (len(changes) + 2 * weights.FINALISTS) if changes else 0
+    cards, unweighed = factors(game, job, rivals)
+    figures = [figure for card in cards for figure in figures_of(game, card)]
+    spent = (games + sum(a_cell[len(cell)] for cell in cells)) * cost + sum(map(math.prod, seatings.values()))
+    a_weighing = cost if weights.is_watched(cards) else seconds_a_game(workers, job._replace(muted=job.channels))
+    a_weighing += weights.SECONDS_A_GAME + weights.SECONDS_A_FACTOR * len(cards)
+    left = max(ALL_SECONDS * scale - spent, ALL_SECONDS * scale / 3)
+    weighings = min(int(left / a_weighing), MOST_WEIGHINGS * games) if cards else 0
+    for_figures = int(FIGURES_SHARE * weighings) if figures else 0
 
-    seconds = (games + in_cells + min(to_weigh, most_weighed)) * costs[bot]
-    seconds += sum(sizes[bots] * cost for bots, cost in seatings.items())
-    with playing(workers, seconds) as player:
-        main = player.run(game, job_of([bot]), games, costs[bot])
-        doubted = doubts(workers, game, [main])
-        weighing = weights.plan(changes, main, rivals, to_weigh)
-        weighed = weights.weigh(player, game, main, rivals, weighing, costs[bot])
-        varied = [Varied(grid, {}) for grid in grids]
-        for grid, runs in varied:
+    # What matters most comes first, in case the rest is cut off.
+    records = Breakdown(shapes_of(game), rivals)
+    with playing(workers, game, spent + weighings * a_weighing, deadline, stopping) as player:
+        if not (main := player.run(job, games, cost, records)):
+            raise KeyboardInterrupt
+        doubted = doubts(workers, game, [main], try_them=not player.cut_short and not player.must_stop)
+        if not player.must_stop:
+            scout(workers, game, main)
+        weighed = weights.weigh(player, game, main, cards, weighings - for_figures, a_weighing)
+        sizes = {weight.factor.card: abs(weight.worth.value) for weight in weighed}
+        figures = sorted((each for each in figures if each.card in sizes), key=lambda each: -sizes[each.card])
+        known = {weight.factor.card for weight in weighed if weight.stands_out}
+        in_parts = weights.weigh(player, game, main, figures[: weights.MOST_FIGURES], for_figures, a_weighing, known)
+        varied = []
+        for grid in grids:
+            runs = {}
             for cell in _cells(grid):
-                run = main
-                if cell in cells:
-                    job = job_of([bot], {**options, **cell})
-                    run = player.run(game, job, a_cell[len(cell)], costs[bot])
+                run = player.run(job_of([bot], {**options, **cell}), a_cell[len(cell)], cost) if cell in cells else main
                 runs[tuple(cell.values())] = run
-        seated = {main.job.bots: main}
-        for bots, cost in seatings.items():
-            seated[bots] = player.run(game, job_of(bots), sizes[bots], cost)
-    by_bot = {each: seated[(each,) * seats] for each in tried}
-    duels = {each: seated[bots] for each, bots in duel_seats.items()}
-
-    # The other bots give their opinion on the heaviest card, if it towers.
-    reweighed, played = {}, player.played
-    for card, cuts, *_ in weights.towering(weighed, known, rivals)[:1]:
-        deals = {each: min(by_bot[each].games, max(2, weighing.fresh_deals)) for each in others}
-        with playing(workers, sum(deals[each] * costs[each] for each in others), "Checking") as player:
-            reweighed[card] = {
-                each: weights.weight_of(player, game, by_bot[each], rivals, card, cuts, deals[each], costs[each])
-                for each in others
-            }
-        played += player.played
+            if all(runs.values()):
+                varied.append(Varied(grid, {key: run for key, run in runs.items() if run}))
+        seated = {job.bots: main}
+        for bots, (size, a_game) in sorted(seatings.items(), key=lambda seating: seating[1][1]):
+            if run := player.run(job_of(bots), size, a_game):
+                seated[bots] = run
+    reason = "as too few games gave them to a seat and came to an end"
+    unweighed |= {factor.card: reason for factor in cards if factor.card not in sizes}
+    is_played_out = matches and all(bots in seated for bots in matches)
     return Study(
-        game, name, known, rivals, main, by_bot, duels, varied, weighed, reweighed, list(changes), played, doubted
+        game=game,
+        name=name,
+        inventory=inventory(game),
+        rivals=rivals,
+        main=main,
+        by_bot={each: seated[(each,) * seats] for each in tried if (each,) * seats in seated},
+        duels={each: seated[bots] for each, bots in duel_seats.items() if bots in seated},
+        varied=varied,
+        weights=sorted(weighed, key=lambda weight: -weight.worth.value),
+        figures=in_parts,
+        unweighed=unweighed,
+        records=records,
+        tournament=tournament.judge(players, seated, rivals) if is_played_out else None,
+        played=player.played,
+        cut_short="" if not player.cut_short else "it was stopped" if stopping() else "its time ran out",
+        doubts=doubted,
     )
 
 
@@ -193,9 +232,3 @@ def _few(values: list[Value], now: Value) -> list[Value]:
         return [value for at, value in enumerate(values) if at < MOST_CELLS or value == now]
     places = {round(step * (len(values) - 1) / (MOST_VALUES - 2)) for step in range(MOST_VALUES - 1)}
     return [value for at, value in enumerate(values) if at in places or value == now]
-
-
-def _option_cards(game: Game) -> set[Value]:
-    """The options show what these weigh."""
-    typed = (name for name, counter in game.rules.options.items() if counter.type.name in game.cards.by_type)
-    return {value for name in typed for value in game.options[name].values}

@@ -5,13 +5,15 @@ from itertools import groupby
 from typing import Any
 
 from etchdsl.diagnostics import printable
+from etchdsl.playtest import tournament
+from etchdsl.playtest.estimates import Estimate, rate
 from etchdsl.playtest.report import balance_findings, card_findings, rule_findings
 from etchdsl.playtest.report.finding import Finding, Rank
 from etchdsl.playtest.report.study import Study
 from etchdsl.playtest.report.weights import Weight
-from etchdsl.playtest.wording import bold, wrapped
+from etchdsl.playtest.wording import bold, figures, wrapped
 
-MOST_HEADLINES = {Rank.DEAD_RULE: 6, Rank.OPTION: 4, Rank.NO_CHOICE: 3, Rank.CARD_USE: 2}
+MOST_HEADLINES = {Rank.DEAD_RULE: 3, Rank.OPTION: 3, Rank.NO_CHOICE: 2, Rank.CARD_USE: 2}
 
 
 def findings(study: Study) -> list[Finding]:
@@ -19,7 +21,9 @@ def findings(study: Study) -> list[Finding]:
     if study.main.finished_games:
         found += balance_findings.find(study)
         found += card_findings.find(study)
-        found += rule_findings.find(study)
+        # `etch check` has told of some already.
+        warned = {(each.place.file, each.place.line) for each in study.game.report.diagnostics}
+        found += [each for each in rule_findings.find(study) if not each.place or each.place[:2] not in warned]
     return sorted(found, key=lambda finding: finding.rank)
 
 
@@ -32,12 +36,19 @@ def headlines(found: list[Finding]) -> list[Finding]:
     return top
 
 
+def shortfall(study: Study) -> str:
+    return f"Some games were not played, as {study.cut_short}. So parts may be missing, and intervals are wider."
+
+
 def as_text(study: Study, found: list[Finding]) -> Iterator[str]:
     yield bold(printable(f"{study.game.title}: findings from {study.played:,} games"))
     yield ""
+    if study.cut_short:
+        yield from [*wrapped(shortfall(study)), ""]
     for finding in headlines(found):
         depends = " (depends on the bot)" if finding.opinion and finding.opinion.differs else ""
-        yield from wrapped(printable(finding.headline + depends), "- ")
+        worths = f" {finding.detail}" if finding.section == "weights" else ""
+        yield from wrapped(printable(finding.headline + depends + worths), "- ")
 
 
 def as_json(study: Study, found: list[Finding]) -> dict[str, Any]:
@@ -47,7 +58,10 @@ def as_json(study: Study, found: list[Finding]) -> dict[str, Any]:
         "played": study.played,
         "findings": [_finding(finding) for finding in top],
         "notes": [_finding(finding) for finding in found if finding not in top],
-        "weights": [_weight(weight) for weight in study.weights],
+        "cards": [_card(study, weight) for weight in study.weights],
+        "unweighed": study.unweighed,
+        "strategies": study.tournament and tournament.summary(study.tournament),
+        "cut_short": bool(study.cut_short),
     }
 
 
@@ -62,13 +76,27 @@ def _finding(finding: Finding) -> dict[str, Any]:
     }
 
 
-def _weight(weight: Weight) -> dict[str, Any]:
+def wins_with(study: Study, card: str) -> tuple[Estimate | None, ...]:
+    """The win rate of the seats that had a card on offer, and of those that took it."""
+    counts = study.main.counts
+    cases = {sort: counts.of(sort, card).times for sort in ("had", "took")}
+    return tuple(rate(counts.of("won with", sort, card).times, n) if n else None for sort, n in cases.items())
+
+
+def _card(study: Study, weight: Weight) -> dict[str, Any]:
+    card = weight.factor.card
+    had, took = wins_with(study, card)
+    parts = [each for each in study.figures if each.factor.card == card]
     return {
-        "card": weight.card,
-        "weight": weight.worth.value,
-        "low": weight.worth.low,
-        "high": weight.worth.high,
-        "clear": weight.sure.clear,
-        "deals": weight.deals,
-        "changes": weight.changes,
+        "id": card,
+        "kind": weight.factor.kind,
+        **_worth(weight),
+        "stands_out": weight.stands_out,
+        "figures": [{"name": each.factor.figure, **_worth(each), "clear": each.sure.clear} for each in parts],
+        **figures("win_rate_offered", had),
+        **figures("win_rate_taken", took),
     }
+
+
+def _worth(weight: Weight) -> dict[str, float]:
+    return dict(zip(("worth", "low", "high"), weight.worth, strict=True))

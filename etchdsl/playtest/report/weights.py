@@ -1,178 +1,154 @@
-"""Weigh each card: weaken it, play the same deals again, and see how many wins go with it.
+"""Weigh all cards at once, by the wins that go when a game is played without them.
 
-Every card is tried on a few deals. The heaviest are then weighed again on more deals, and fresh
-ones, since the heaviest of many noisy figures is partly luck.
+Each deal is played four times, and each card is out of one of the four, picked by lot. So every
+game bears on every card, and the luck of the deal and the other cards' absences cancel out.
 """
 
-import math
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
-from etchdsl.bots.batches import Job, job_for
+from etchdsl.bots.batches import CHOICES, Job, Variation
+from etchdsl.compiler.tables import Loan
 from etchdsl.game import Game
-from etchdsl.playtest.estimates import RISK, Column, Estimate, paired_rate, share
-from etchdsl.playtest.report.inventory import Inventory
+from etchdsl.language.types import Base
+from etchdsl.playtest.estimates import RISK, Column, Estimate, mean
+from etchdsl.playtest.report.factors import WHOEVER, Factor, denial, denying
 from etchdsl.playtest.report.runs import Player, Run
 
-FIRST_SHARE = 0.6  # of the games, for the round in which every card is tried
-FINALISTS = 5
-FEWEST = 20  # deals for a card; with fewer, even a great weight would not show
-UNCHOSEN_FROM = 300  # deals a card, from which the cards that nobody chooses are weighed too: they tend to weigh less
-MOST_CARDS = 120  # each needs the game loaded again
-# A card towers if it swings the win rate by this much, and surely by that; and by so many times
-# the usual weight.
-TOWERING_SWING, TOWERING_SURELY = 0.3, 0.12
-TOWERING_TIMES, TOWERING_TIMES_A_COPY = 3, 2
+PLAYS = 4  # of each deal. With fewer, so many cards would be out at once that it would be another game
+CARDS_RISK = 0.02  # of the report's 1 in 20: the chance that any card stands out by luck
+FEWEST = 20  # games in which a seat held a card, for its worth to mean anything
+SECONDS_A_GAME, SECONDS_A_FACTOR = 3e-4, 1e-5  # for setting a game up
+MOST_FIGURES = 500
 
 
 class Weight(NamedTuple):
-    card: str
-    changes: list[str]
-    deals: int  # those that count: among rivals, the ones in which the card was offered
-    with_it: float  # the win rate as the card stands
-    weakened_wins: float
-    worth: Estimate  # the one less the other
-    sure: Estimate  # the same, with an interval that allows for the other cards of its round
-    fresh: bool
-    example: int | None  # a deal that the weakening turns the way of `worth`
-    weakened: Job
+    factor: Factor
+    worth: Estimate
+    sure: Estimate  # the same, with an interval that allows for how many were weighed
+    stands_out: bool = False  # it is surely neither nothing nor that of the middle card of its kind
 
 
-class Weighing(NamedTuple):
-    """Which cards, and on how many deals."""
+@dataclass(frozen=True)
+class _Design:
+    """Which games go without what. It travels with the job, so it names fields and cards in plain data."""
 
-    changes: dict[str, list[str]]
-    deals: int
-    finalists: int
-    fresh_deals: int
+    seed: int
+    types: list[str]  # these have an entry for each factor
+    fields: list[tuple[str, ...]]
+    lenders: list[tuple[int, ...]]
+    copies: list[dict[int, tuple[int, ...]]]
+
+    def lots(self, deal: int) -> tuple[Column, Column]:
+        """For each factor, the play that goes without it, and a number that picks its lender."""
+        dice = np.random.default_rng([self.seed, deal])
+        return dice.integers(PLAYS, size=len(self.types)), dice.integers(2**62, size=len(self.types))
+
+    def seat(self, place: int, deal: int) -> int:
+        seats = list(self.copies[place])
+        return seats[deal % len(seats)]
+
+    def __call__(self, game: Game, number: int) -> Variation:
+        deal, play = divmod(number, PLAYS)
+        (plays, picks), variation = self.lots(deal), Variation(deal, {}, [])
+        for place in np.flatnonzero(plays == play).tolist():
+            type, lenders = self.types[place], self.lenders[place]
+            if not lenders:
+                variation.options[denial(place)] = True
+                continue
+            copies, lender = self.copies[place][self.seat(place, deal)], lenders[picks[place] % len(lenders)]
+            fields = (game.schema.card_types[type].fields[name] for name in self.fields[place])
+            for field in dict.fromkeys(None if each.type.base is Base.TRAIT else each for each in fields):
+                variation.loans.append(Loan(type, field, copies, lender))
+        return variation
 
 
-def plan(changes: dict[str, list[str]], main: Run, rivals: bool, games: float) -> Weighing:
-    """The suspect comes first, then the cards that players pick most.
-
-    Among rivals, a card that no seat is offered has no one to help, and is left out.
-    """
-    offered = (card for holders in main.counts.holders for card in holders)
-    picks = {card: 0 for card in offered if card in changes}
-    for (_, card), count in main.counts.each("picked"):
-        if card in picks:
-            picks[card] += count.games
-    suspect = _suspect(main, list(picks))
-    cards = sorted(picks, key=lambda card: (card != suspect, -picks[card], card))
-    first = games * FIRST_SHARE
-    if not rivals and (not cards or min(main.games, first / len(changes)) >= UNCHOSEN_FROM):
-        cards += [card for card in changes if card not in picks]
-    cards = cards[: max(1, min(MOST_CARDS, int(first / min(FEWEST, main.games))))]
-    if not cards:
-        return Weighing({}, 0, 0, 0)
-    finalists = min(FINALISTS, len(cards), 1 + math.ceil(len(cards) / 6))
-    deals = max(1, min(main.games, int(first / len(cards))))
-    fresh = max(deals, min(2 * main.games, int((games - deals * len(cards)) / (finalists + 1))))
-    return Weighing({card: changes[card] for card in cards}, deals, finalists, fresh)
-
-
-def _suspect(main: Run, cards: list[str]) -> str | None:
-    """The card that goes most surely with winning. That proves nothing, but earns a closer look."""
-    wins = {seat: main.won(seat) for seat in main.seats}
-    luck = {seat: (won - won.mean()).tolist() for seat, won in wins.items()}
-    gains: dict[str, list[float]] = {card: [] for card in cards}
-    for game, holders in enumerate(main.counts.holders):
-        for card in holders.keys() & gains.keys():
-            gains[card].append(luck[holders[card]][game])
-    return max(cards, key=lambda card: sum(gains[card]) / math.sqrt(len(gains[card])), default=None)
+def is_watched(factors: Sequence[Factor]) -> bool:
+    """Whether the games' choices must be read, to see who gets which card."""
+    return any(WHOEVER in factor.copies for factor in factors)
 
 
 def weigh(
-    player: Player, game: Game, main: Run, rivals: bool, weighing: Weighing, seconds_a_game: float
-) -> list[Weight]:
-    """Heaviest first."""
-
-    def round_of(cards: list[str], whole: Run, deals: int) -> dict[str, Weight]:
-        risk = RISK / len(cards)
-        return {
-            card: weight_of(player, game, whole, rivals, card, weighing.changes[card], deals, seconds_a_game, risk)
-            for card in cards
-        }
-
-    if not weighing.changes:
-        return []
-    weights = round_of(list(weighing.changes), main, weighing.deals)
-    # By the end of the interval nearer to nothing, so that a card which seldom came up does not
-    # lead by luck.
-    leaders = sorted(weights, key=lambda card: -weights[card].worth.surely)
-    first_planned = next(iter(weighing.changes))  # it is sure of a place
-    leaders.sort(key=lambda card: card != first_planned)
-    fresh = player.run(game, main.job, weighing.fresh_deals, seconds_a_game, first=main.games)
-    weights |= round_of(leaders[: weighing.finalists], fresh, weighing.fresh_deals)
-    weighed = [weight for weight in weights.values() if weight.deals]
-    return sorted(weighed, key=lambda weight: -abs(weight.worth.value))
-
-
-def weight_of(
     player: Player,
     game: Game,
-    whole: Run,
-    rivals: bool,
-    card: str,
-    changes: list[str],
-    deals: int,
-    seconds_a_game: float,
-    risk: float = RISK,
-) -> Weight:
-    """Set the first deals of a run against the same ones with the card weakened."""
-    changed, job = game.changed(changes), whole.job
-    job = job_for(changed, job.options, job.seed, job.bots, job.engine, job.channels)
-    job = job._replace(effort=whole.job.effort)
-    weak = player.run(changed, job, deals, seconds_a_game, whole.first)
-    seats = _holders(card, whole, weak) if rivals else np.ones(deals, int)
-    counted = (seats > 0) & whole.finished[:deals] & weak.finished
-    bits = (1 << seats) >> 1
-    won = counted & (whole.winners[:deals] & bits != 0)
-    won_weak = counted & (weak.winners & bits != 0)
-    worth = paired_rate(won_weak[counted], won[counted])
-    return Weight(
-        card=card,
-        changes=changes,
-        deals=int(counted.sum()),
-        with_it=share(won[counted]).value,
-        weakened_wins=share(won_weak[counted]).value,
-        worth=worth,
-        sure=paired_rate(won_weak[counted], won[counted], risk),
-        fresh=whole.first > 0,
-        example=weak.example(won & ~won_weak if worth.value >= 0 else won_weak & ~won),
-        weakened=job,
+    main: Run,
+    factors: Sequence[Factor],
+    games: int,
+    seconds: float,
+    known: Collection[str] = (),
+) -> list[Weight]:
+    """In the order of the factors, but for those that hardly any seat held.
+
+    The `known` cards have stood out already, so their figures need only allow for one another.
+    """
+    if not factors or games < PLAYS:
+        return []
+    design = _Design(
+        main.job.seed,
+        [factor.type for factor in factors],
+        [tuple(field.name for field in factor.fields) for factor in factors],
+        [tuple(game.plan.tables.numbers[lender.id] for lender in factor.lenders) for factor in factors],
+        [factor.copies for factor in factors],
     )
+    muted = main.job.channels & ~CHOICES if is_watched(factors) else main.job.channels
+    job: Job = denying(game, main.job, factors)._replace(vary=design, engine="native", muted=muted)
+    run = player.run(job, games - games % PLAYS, seconds)
+    if not run:
+        return []
+    deals = np.flatnonzero(run.finished[: run.games - run.games % PLAYS].reshape(-1, PLAYS).all(axis=1))
+    if not len(deals):
+        return []
+    results = _without_luck(run)
+    sums, squares, held = np.zeros((3, len(factors)))
+    for deal in map(int, deals):
+        seats = _seats(design, factors, run, deal)
+        own = results[np.arange(deal * PLAYS, (deal + 1) * PLAYS)[:, None], seats]
+        without = own[design.lots(deal)[0], np.arange(len(factors))]
+        gain = (own - without).sum(axis=0) / (PLAYS - 1)
+        sums, squares, held = sums + gain, squares + gain**2, held + (seats > 0).sum(axis=0)
+
+    def worth(place: int, risk: float) -> Estimate:
+        value, share = sums[place] / len(deals), held[place] / len(deals) / PLAYS
+        over_all = mean(len(deals), value, squares[place] / len(deals) - value**2, (-1, 1), risk)
+        return Estimate(*(float(np.clip(each / share, -1, 1)) for each in over_all))
+
+    kept = np.flatnonzero(held >= min(FEWEST, len(deals) * PLAYS)).tolist()
+    of_card = Counter(factor.card for factor in factors if factor.card in known)
+    risks = [CARDS_RISK / (of_card[factor.card] or max(1, len(kept))) for factor in factors]
+    return _marked([Weight(factors[at], worth(at, RISK), worth(at, risks[at])) for at in kept])
 
 
-def _holders(card: str, whole: Run, weak: Run) -> Column:
-    """Whose card it is in each deal, or 0. Taken from one version, it would favour that one's luck."""
-    one = np.array([held.get(card, 0) for held in whole.counts.holders[: weak.games]])
-    other = np.array([held.get(card, 0) for held in weak.counts.holders])
-    return np.where((one == other) | (one == 0) | (other == 0), np.maximum(one, other), 0)
+def _without_luck(run: Run) -> Column:
+    """By game and seat, how much better it went than was to be expected. Seat 0, for nobody, gets 0.
+
+    Anything with a mean of zero in every version of the game may be taken off here, such as what a
+    learnt value makes of each shuffle. The luck that a deal's plays share drops out by itself.
+    """
+    wins = np.stack([np.zeros(run.games), *(run.won(seat) for seat in run.seats)], axis=1)
+    return np.asarray(wins - wins[run.finished].mean(axis=0))
 
 
-def peers(weight: Weight, weights: list[Weight], inventory: Inventory) -> list[Weight]:
-    type = inventory.cards[weight.card].type
-    return [other for other in weights if other is not weight and inventory.cards[other.card].type == type]
+def _seats(design: _Design, factors: Sequence[Factor], run: Run, deal: int) -> Column:
+    """By play and factor, the seat whose result counts."""
+    seats = [design.seat(place, deal) for place in range(len(factors))]
+    if WHOEVER not in seats:
+        return np.array([seats] * PLAYS)
+    plays = run.counts.holders[deal * PLAYS : (deal + 1) * PLAYS]
+    pairs = list(zip(seats, factors, strict=True))
+    return np.array([[seat or holders.get(factor.card, 0) for seat, factor in pairs] for holders in plays])
 
 
-def usual_weight(weights: list[Weight]) -> float:
-    return median(abs(weight.worth.value) for weight in weights)
-
-
-def towering(weights: list[Weight], inventory: Inventory, rivals: bool) -> list[Weight]:
-    return [weight for weight in weights if _towers(weight, weights, inventory, rivals)]
-
-
-def _towers(weight: Weight, weights: list[Weight], inventory: Inventory, rivals: bool) -> bool:
-    others, surely = peers(weight, weights, inventory), weight.sure.surely
-    if not weight.fresh or len(others) < 2 or surely < TOWERING_SURELY:
-        return False
-    if abs(weight.worth.value) < max(TOWERING_SWING, TOWERING_TIMES * usual_weight(others)):
-        return False
-    # Over all deals, more copies weigh more. Among rivals only the deals with the card count,
-    # which evens that out.
-    a_copy = median(abs(other.worth.value) / inventory.cards[other.card].copies for other in others)
-    return rivals or surely / inventory.cards[weight.card].copies > TOWERING_TIMES_A_COPY * a_copy
+def _marked(weights: list[Weight]) -> list[Weight]:
+    """Beside one mighty card all the others fall short of the average, and that is no finding about them."""
+    kinds: dict[str, list[float]] = {}
+    for weight in weights:
+        kinds.setdefault(weight.factor.kind, []).append(weight.worth.value)
+    middle = {kind: median(worths) if len(worths) > 1 else 0 for kind, worths in kinds.items()}
+    return [
+        each._replace(stands_out=each.sure.clear and not each.sure.holds(middle[each.factor.kind])) for each in weights
+    ]

@@ -1,0 +1,184 @@
+"""Decide how each card can be taken out of a game, so that a playtest can see what goes with it.
+
+Mostly a card borrows the figures and abilities of another of its kind. Among rivals that must
+touch one side only. So in decks of their own, one seat's copies borrow; a card of a shared deck
+counts for the seat that is offered it first; and one in an open supply is denied to seat 1.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from statistics import fmean, variance
+from typing import NamedTuple
+
+from etchdsl.bots import DEFAULT, NAMES
+from etchdsl.bots.batches import Job
+from etchdsl.cards.declaring import quoted
+from etchdsl.cards.model import Card, traits_on
+from etchdsl.game import Game, PlayFault
+from etchdsl.language import checked
+from etchdsl.language.effects import with_values
+from etchdsl.language.schema import Field
+from etchdsl.language.types import Base
+from etchdsl.language.walk import walk_rules
+from etchdsl.playtest.report.inventory import cards_in_play
+
+ABILITIES = "abilities"  # in place of a field's name: all of a card's traits
+WHOEVER = 0  # in place of a seat: the one that is offered the card first
+_SUPPLY, _ELSEWHERE, _OUTSIDE = -1, -2, -3  # where a copy starts, if not with a seat
+_OPENINGS = 12  # deals that are looked at to see where cards start
+_SMALLEST_KIND = 3  # cards, on average
+_STRATEGY = "etch_denying"
+
+
+class Factor(NamedTuple):
+    """A card, or one of its figures, that some games go without."""
+
+    card: str
+    type: str
+    kind: str  # in words, such as "Enemy with region 2"
+    figure: str  # empty for the whole card
+    fields: tuple[Field, ...]  # what it borrows. With none, it is denied
+    lenders: tuple[Card, ...]
+    copies: dict[int, tuple[int, ...]]  # the seats that it can count for, each with the copies that then borrow
+
+    @property
+    def is_denied(self) -> bool:
+        return not self.lenders
+
+
+class Factors(NamedTuple):
+    cards: list[Factor]  # in the order of their ids, so that the card files' order plays no part
+    left_out: dict[str, str]  # the other cards, each with the reason
+
+
+def factors(game: Game, job: Job, rivals: bool) -> Factors:
+    found, left_out = [], {}
+    starts = _starts(game, job) if rivals else {}
+    in_options = {str(value) for option in game.options.values() for value in option.values}
+    read, labels = _fields_read(game.rules), set(_labels(game.rules))
+    for type, form in game.schema.card_types.items():
+        cards, holders = sorted((card for card in cards_in_play(game) if card.type == type), key=lambda c: c.id), {}
+        any_inside = any(places != {_OUTSIDE} for card in cards for places in starts.get(card.id, []))
+        for card in cards:
+            first, copies = game.plan.tables.numbers[card.id], starts.get(card.id, [])
+            if card.id in in_options:
+                left_out[card.id] = "as an option picks them"
+            elif any_inside and all(places == {_OUTSIDE} for places in copies):
+                left_out[card.id] = "as they start outside the game"
+            elif any(_SUPPLY in places and places <= {_SUPPLY, _OUTSIDE} for places in copies):
+                found.append(Factor(card.id, type, f"{type} in the supply", "", (), (), {1: ()}))
+            else:
+                every = tuple(range(first, first + card.copies))
+                holders[card.id] = _owners(every, copies) or {WHOEVER if rivals else 1: every}
+        own = form.fields.values()
+        fields = tuple(each for each in own if (each in read and each not in labels) or each.type.base is Base.TRAIT)
+        lending = [card for card in cards if card.id in holders]
+        for kind, peers in _kinds(type, lending, [each for each in own if each in labels], fields).items():
+            for card in peers:
+                if lenders := tuple(peer for peer in peers if peer is not card and fields):
+                    found.append(Factor(card.id, type, kind, "", fields, lenders, holders[card.id]))
+                else:
+                    left_out[card.id] = "as no other card of their kind has figures to set them against"
+    return Factors(sorted(found, key=lambda factor: factor.card), left_out)
+
+
+def figures_of(game: Game, whole: Factor) -> Iterator[Factor]:
+    """Each figure in which a card differs from some other of its kind."""
+    faces = game.plan.tables.pieces[whole.type][game.plan.tables.numbers[whole.card]].card.faces
+    pairs = [(face, lender.faces[level]) for lender in whole.lenders for level, face in faces.items()]
+    traits = tuple(field for field in whole.fields if field.type.base is Base.TRAIT)
+    for field in whole.fields:
+        if field not in traits and any(own[field.name] != other[field.name] for own, other in pairs):
+            yield whole._replace(figure=field.name, fields=(field,))
+    if any(traits_on(own) != traits_on(other) for own, other in pairs):
+        yield whole._replace(figure=ABILITIES, fields=traits)
+
+
+def denial(place: int) -> str:
+    """The option that denies the card of the factor at this place."""
+    return f"{_STRATEGY}_{place}"
+
+
+def denying(game: Game, job: Job, cards: Sequence[Factor]) -> Job:
+    """The job with a strategy for seat 1 added to its rules, which leaves out the cards that options name."""
+    names = {card.id: card.name for card in cards_in_play(game)}
+    denied = {denial(place): factor for place, factor in enumerate(cards) if factor.is_denied}
+    if not denied:
+        return job
+    lines = ["", *(f"option {option}: flag = false" for option in denied), f"strategy {_STRATEGY}:"]
+    for option, factor in denied.items():
+        lines.append(f"    never (every {factor.type} where it.name is {quoted(names[factor.card])}) if {option}")
+    lines.append(f"    leave the rest to {job.bots[0] if job.bots[0] in NAMES else DEFAULT}\n")
+    bundle = job.bundle
+    files = bundle.files | {bundle.main: bundle.files[bundle.main] + "\n".join(lines).encode()}
+    return job._replace(bundle=bundle._replace(files=files), bots=(_STRATEGY, *job.bots[1:]))
+
+
+def _starts(game: Game, job: Job) -> dict[str, list[set[int]]]:
+    """For each copy of each card, the places where it lies at the first choice of some deals."""
+    layout, found = game.plan.layout, defaultdict[str, list[set[int]]](list)
+    openings = []
+    for number in range(_OPENINGS):
+        with suppress(PlayFault):
+            openings.append(game.start(job.seed, job.options, number).cells)
+    for type, stock in layout.stocks.items():
+        places = {}
+        for spot, (zone, owner) in enumerate(stock.spots):
+            seat = layout.seat_of(zone, owner)
+            places[spot] = seat + 1 if seat >= 0 else _SUPPLY if zone.visibility == "visible" else _ELSEWHERE
+        for cell, piece in enumerate(game.plan.tables.pieces[type], stock.where.start):
+            found[piece.card.id].append({places.get(cells[cell], _OUTSIDE) for cells in openings})
+    return found
+
+
+def _owners(copies: Sequence[int], starts: Sequence[set[int]]) -> dict[int, tuple[int, ...]]:
+    """By seat, if each copy always starts with the same one."""
+    if any(len(places) != 1 or places & {_SUPPLY, _ELSEWHERE} for places in starts):
+        return {}
+    seats = sorted({seat for places in starts for seat in places if seat > 0})
+    return {seat: tuple(copy for copy, places in zip(copies, starts, strict=True) if seat in places) for seat in seats}
+
+
+def _fields_read(rules: checked.Rules) -> set[Field]:
+    return {part.field for part in walk_rules(rules) if isinstance(part, checked.Figure)}
+
+
+def _labels(rules: checked.Rules) -> Iterator[Field]:
+    """The fields by which the rules fetch cards from among them all. A card with other ones would go missing."""
+    for over in walk_rules(rules):
+        if not isinstance(over, checked.Over) or over.operator != "where":
+            continue
+        if any(isinstance(part, checked.Apply) and part.operator == "every" for part in with_values(over.source)):
+            for test in with_values(over.item):
+                if isinstance(test, checked.Apply) and test.operator in ("is", "is in"):
+                    yield from (side.field for side in test.arguments if isinstance(side, checked.Figure))
+
+
+def _kinds(type: str, cards: list[Card], labels: list[Field], fields: Sequence[Field]) -> dict[str, list[Card]]:
+    """Cards of a kind share as many labels as leaves them company, first those that say most about their numbers."""
+
+    def grouped(by: Sequence[Field]) -> dict[str, list[Card]]:
+        groups = defaultdict(list)
+        for card in cards:
+            words = " and ".join(f"{label.name} {_first_figure(card, label)}" for label in by)
+            groups[f"{type} with {words}".replace("_", " ") if by else type].append(card)
+        return groups
+
+    def spread(group: Sequence[Card], field: Field) -> float:
+        numbers = [figure for card in group if isinstance(figure := _first_figure(card, field), int)]
+        return variance(numbers) if len(numbers) > 1 else 0
+
+    def unexplained(label: Field) -> float:
+        groups, varied = grouped([label]).values(), [field for field in fields if spread(cards, field)]
+        return sum(fmean(spread(group, field) for group in groups) / spread(cards, field) for field in varied)
+
+    shared: list[Field] = []
+    for label in sorted(labels, key=unexplained):
+        if len(grouped([label])) > 1 and len(grouped([*shared, label])) * _SMALLEST_KIND <= len(cards):
+            shared.append(label)
+    return grouped(shared)
+
+
+def _first_figure(card: Card, field: Field) -> object:
+    return next(iter(card.faces.values()))[field.name]

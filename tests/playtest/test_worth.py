@@ -1,0 +1,163 @@
+"""Games in which each card's worth can be worked out by hand."""
+
+import math
+
+import pytest
+from playtest_kit import as_json
+
+from etchdsl.bots.batches import CHOICES, Variation, job_for, play
+from etchdsl.compiler.tables import Loan
+from etchdsl.game import load
+from etchdsl.machine.backend import Effort
+from etchdsl.playtest.estimates import rate
+from etchdsl.playtest.report.factors import factors
+from etchdsl.playtest.report.runs import playing
+from etchdsl.playtest.report.weights import weigh
+from etchdsl.playtest.sizes import Deadline
+from etchdsl.playtest.workers import Workers
+
+# One foe of the first land is met, and a roll of 1 to 20 must beat its might. Each of the four is met in a quarter
+# of the games, so one point of might is worth 1.25 points. The giants of the second land are never met.
+HUNT = """\
+game "Hunt" for 1 player
+card Foe from "cards.yaml":
+    land: number
+    might: number
+    loot: number
+    knacks: list of Knack
+the table has:
+    wilds: pile of Foe
+trait sly: Knack
+    text "It is hard to hit."
+phase game:
+    put every Foe where it.land is 1 in wilds
+    shuffle wilds
+    let foe = top of wilds
+    roll blow from 1 to 20
+    record fight(foe, blow, loot: foe.loot)
+    if blow > foe.might + (8 if foe has sly else 0):
+        win "It falls."
+    lose "You fall."
+"""
+FOES = ["ogre, land: 1, might: 18, loot: 9", "fox, land: 1, might: 2, loot: 1, knacks: [sly]"]
+FOES += [f"{id}, land: 1, might: 10, loot: 2" for id in ("ant", "bee")]
+FOES += [f"giant{n}, land: 2, might: 99, loot: 1" for n in range(4)]
+
+# Each seat fields one of two cards, and seat 1 wins with a chance of a half, plus a twentieth for each point of lead.
+JOUST = """\
+game "Joust" for 2 players
+card Knight from "cards.yaml":
+    copies from quantity
+    power: number
+the table has:
+    stock: pile of Knight
+    stall: zone of Knight, visible
+each Player has:
+    deck: pile of Knight
+    hand: zone of Knight, visible to owner
+    field: zone of Knight, visible
+value lead = sum(card.power for each card in seat(1).field) - sum(card.power for each card in seat(2).field)
+phase game:
+    DEAL
+    each player in turn:
+        choose knight from OFFER "Field whom?"
+        put knight in field
+    roll luck from 1 to 20
+    win for (seat(1) if luck + lead > 10 else seat(2)) "The lances break."
+bots aim for sum(card.power for each card in field)
+"""
+OWN_DECKS = """each player in turn:
+        put one_of_each(every Knight where it.owner is nothing) in deck
+        shuffle deck
+        put top of deck in hand"""
+ONE_DECK = """put every Knight in stock
+    shuffle stock
+    each player in turn:
+        put top 2 of stock in hand"""
+
+
+def written(folder, rules, cards):
+    (folder / "cards.yaml").write_text("".join(f"- {{id: {card}}}\n" for card in cards))
+    (folder / "game.rules").write_text(rules)
+    return folder / "game.rules"
+
+
+def report(game, *words):
+    return as_json("report", game, "--jobs", 1, "--to", game.with_suffix(".html"), "--force", *words)
+
+
+def weighed(path, games):
+    """Without the rest of a report, which takes far longer to compile."""
+    game = load(path)
+    job = job_for(game, bots=["quick"], channels=CHOICES)._replace(effort=Effort.HASTY)
+    with playing(Workers(), game, 1, Deadline(Workers(), math.inf), lambda: False) as player:
+        main = player.run(job, games, 1)
+        weights = weigh(player, game, main, factors(game, job, rivals=True).cards, 8 * games, 1)
+    return main, {weight.factor.card: weight for weight in weights}
+
+
+def worths(found):
+    return {card["id"]: card for card in found["cards"]}
+
+
+def test_a_hard_enemy_is_named_with_the_figure_that_makes_it_so(tmp_path):
+    found = report(written(tmp_path, HUNT, FOES), "--games", 600, "--bot", "random")
+    cards = worths(found)
+    assert cards["ogre"]["low"] < -0.1 < cards["ogre"]["high"] < -0.05
+    assert [id for id, card in cards.items() if card["stands_out"]] == ["ogre"]
+    assert [each["name"] for each in cards["ogre"]["figures"] if each["clear"]] == ["might"]
+    (slyness,) = (each for each in cards["fox"]["figures"] if each["name"] == "abilities")
+    assert slyness["low"] < -0.1 < slyness["high"] < 0
+    headlines = [each["headline"] for each in found["findings"]]
+    assert "Ogre makes the game harder than the usual Foe with land 1." in headlines
+    assert any(line.startswith("Ogre ends more runs than any other card") for line in headlines)
+
+
+@pytest.mark.parametrize(
+    ("deal", "offer", "copies", "worth"),
+    [
+        (OWN_DECKS, "hand", 2, 0.4 / 4),  # it is drawn in a quarter of the games
+        (ONE_DECK, "hand", 1, 0.4),  # for the seat that holds it
+        ("put every Knight in stall", "stall", 2, 0.4),
+    ],
+    ids=["own decks", "one deck", "a supply"],
+)
+def test_among_rivals_a_card_counts_for_the_seat_that_has_it(tmp_path, deal, offer, copies, worth):
+    cards = [f"{id}, quantity: {copies}, power: {9 if id == 'hero' else 1}" for id in ("al", "bo", "hero", "zed")]
+    rules = JOUST.replace("DEAL", deal).replace("OFFER", offer)
+    weights = weighed(written(tmp_path, rules, cards), 400)[1]
+    assert [id for id, weight in weights.items() if weight.stands_out] == ["hero"]
+    assert weights["hero"].worth.holds(worth)
+
+
+def test_identical_cards_are_worth_and_picked_the_same_in_either_order(tmp_path):
+    rules, seen = JOUST.replace("DEAL", ONE_DECK).replace("OFFER", "hand"), []
+    for step in (1, -1):
+        main, weights = weighed(
+            written(tmp_path, rules, [f"k{n}, quantity: 1, power: 3" for n in range(16)][::step]), 400
+        )
+        assert [(each.worth.value, each.stands_out) for each in weights.values()] == [(0, False)] * 16
+        (uses,) = main.counts.roles().values()
+        assert all(rate(use.picked.times, use.offered.times, 0.001).holds(0.5) for use in uses.values())
+        seen.append({card: use.offered for card, use in uses.items()})
+    assert seen[0] == seen[1]
+
+
+def test_a_loan_plays_as_the_same_change_to_the_card_file(tmp_path):
+    rules = HUNT.replace("8 if foe has sly else 0", "count(wilds where it has sly) + count(wilds where it.loot is 1)")
+    game = load(written(tmp_path, rules, FOES))
+    fields, numbers = game.schema.card_types["Foe"].fields, game.plan.tables.numbers
+    loans = [
+        Loan("Foe", field, (numbers["ogre"],), numbers["fox"]) for field in (fields["might"], fields["loot"], None)
+    ]
+    lent = play(job_for(game)._replace(vary=lambda _, number: Variation(number, {}, loans)), 0, 300)
+    changed = play(job_for(game.changed(["ogre.might=2", "ogre.loot=1", "ogre.knacks=sly"])), 0, 300)
+    assert lent.winners == changed.winners != play(job_for(game), 0, 300).winners
+
+
+def test_a_breakdown_gives_each_foe_its_share_its_numbers_and_its_wins(tmp_path):
+    found = as_json("breakdown", written(tmp_path, HUNT, FOES), "fight.foe", "--games", 4000, "--bot", "random")
+    ogre = next(row for row in found["rows"] if row["value"] == "ogre")
+    truths = {"times_a_game": 0.25, "win_rate": 0.1, "mean_blow": 10.5, "mean_loot": 9, "last_in_losses": 18 / 48}
+    for name, truth in truths.items():
+        assert ogre[f"{name}_low"] <= truth <= ogre[f"{name}_high"] < 1.5 * truth
