@@ -29,6 +29,7 @@ COMMANDS = (
     "tournament",
     "report",
     "print",
+    "publish",
     "export",
     "lsp",
 )

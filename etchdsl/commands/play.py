@@ -1,5 +1,6 @@
 """etch play: play a game in the terminal."""
 
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -26,6 +27,26 @@ def _complete_seat(ctx: click.Context, param: click.Parameter, incomplete: str) 
 
 def _names_a_game(word: str) -> bool:
     return word in shipped.games() or word.endswith(".rules") or Path(word).is_dir()
+
+
+def _serve(name: str, seed: int | None, options: Sequence[str], changes: Sequence[str], named: Sequence[str]) -> None:
+    import webbrowser
+
+    from etchdsl.game import load
+    from etchdsl.session.history import History, Setup
+    from etchdsl.session.start import seating
+    from etchdsl.web.page import Settings
+    from etchdsl.web.server import Server, Site
+
+    game = load(name, changes=changes)
+    chosen = game.options_from(options)
+    seats, _ = seating(named, game.players(chosen), simulated=False)
+    History(game, Setup(seed or 0, 0, None, chosen, seats))  # it refuses an unknown bot, and rules that cannot start
+    settings = Settings(chosen, undo=True, hints=True, seats=seats, seed=seed)
+    with Server(Site(game, settings, click.echo)) as server:
+        click.echo(f"The table is at {server.url}\nIt follows each edit that you save. Ctrl-C stops it.")
+        threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()  # a text browser would block
+        server.serve_forever()
 
 
 @click.command("play")
@@ -64,6 +85,9 @@ def _names_a_game(word: str) -> bool:
     metavar="[FILE]",
     help="Go on with the last game, or with a save. With a GAME too, play it again under that game's files.",
 )
+@click.option(
+    "--web", is_flag=True, help="Play in your browser, on the page that `etch publish` writes. It follows your edits."
+)
 def command(
     game: str | None,
     seats: Sequence[str],
@@ -74,6 +98,7 @@ def command(
     number: int | None,
     save: Path | None,
     resume: str | None,
+    web: bool,
 ) -> None:
     """Play a game in the terminal, with people and bots.
 
@@ -84,6 +109,7 @@ def command(
     Examples:
       etch play etchinstone -o difficulty=easy
       etch play hearts --bot human,quick,human,strong
+      etch play duel --web
       etch play --resume
     """
     from etchdsl.session.start import Request
@@ -92,6 +118,10 @@ def command(
     if resume and not game and _names_a_game(resume):
         game, resume = resume, _LATEST
     request = Request(game, seed, number, example, options, changes, seats, save)
+    if web:
+        if game is None or (resume, example, number, save) != (None, None, None, None):
+            raise UsageFault("--web needs a game, and takes none of --resume, --from, --game and --save")
+        return _serve(game, seed, options, changes, seats)
     if resume is not None:
         if options or (seed, number, example) != (None, None, None):
             raise UsageFault("a saved game has its own deal and options, so leave out --seed, --game, --from and -o")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from etchdsl.compiler import sites
 from etchdsl.game import questions
-from etchdsl.game.compiled import Run
+from etchdsl.game.compiled import CompiledGame, Run
 from etchdsl.game.events import TELLING, Reader, Wording
 from etchdsl.game.parts import Event, Question
 from etchdsl.game.phrases import Span
@@ -13,7 +13,7 @@ from etchdsl.game.texts import eyes
 from etchdsl.game.views import Viewer
 from etchdsl.language.types import Base
 from etchdsl.machine.backend import Words
-from etchdsl.machine.instructions import NOTHING
+from etchdsl.machine.instructions import NOTHING, Region
 from etchdsl.machine.program import ASKED, PLAYERS, SEAT, STATUS, Channel, Status
 
 _MOST_GLIMPSES = 500  # of the positions between the events of one step
@@ -27,18 +27,21 @@ class Moment(NamedTuple):
     bare: bool = False  # of a choice: no text of the rules tells of it
 
 
+def watched(game: CompiledGame) -> list[Region]:
+    """The cells whose changes a seat may see happen."""
+    layout = game.plan.layout
+    regions = [region for stock in layout.stocks.values() for region in stock.columns]
+    return [*regions, *layout.shown_to.values(), *([SEAT, layout.secret] if game.rules.has_secret else [])]
+
+
 class _Recorder(Reader):
     def __init__(self, run: Run) -> None:
         super().__init__(run.game, run.cells[PLAYERS.start])
-        self.cells, self.layout, self.moments = run.cells, run.game.plan.layout, [Moment(list(run.cells))]
+        self.cells, self.moments = run.cells, [Moment(list(run.cells))]
         self.unasked: list[tuple[int, Wording, int]] = []  # of a forced choice: its moment and its answer
         self._glimpses = 0
         self._described = self.wording  # a menu is listed again once it is answered, without its labels
-        regions = [region for stock in self.layout.stocks.values() for region in stock.columns]
-        regions += self.layout.shown_to.values()
-        if run.game.rules.has_secret:
-            regions += [SEAT, self.layout.secret]
-        self._watched = [slice(region.start, region.start + region.size) for region in regions]
+        self._watched = [slice(region.start, region.start + region.size) for region in watched(run.game)]
 
     def position(self) -> list[int]:
         last, now = self.moments[-1].cells, list(self.cells)

@@ -42,7 +42,7 @@ def setting(rules: Rules, option: OptionInfo, word: str) -> int | bool | str:
         if word.lower() in _FLAGS:
             return _FLAGS[word.lower()]
     elif isinstance(option.default, int):
-        low, high = _bounds(rules, option.name)
+        low, high = bounds(rules, option.name)
         if (counter := rules.options.get(option.name)) and (named := counter.type.number(word.lower())) is not None:
             word = str(named)
         if word.removeprefix("-").isdecimal() and len(word) < 12 and low <= int(word) <= high:
@@ -54,7 +54,7 @@ def setting(rules: Rules, option: OptionInfo, word: str) -> int | bool | str:
     raise UsageFault(f"the option {option.name} cannot be `{word}`. {hint}")
 
 
-def _bounds(rules: Rules, name: str) -> tuple[int, int]:
+def bounds(rules: Rules, name: str) -> tuple[int, int]:
     if name not in rules.options:
         return rules.seats[0], rules.seats[-1]
     low, high = rules.options[name].least, rules.options[name].most

@@ -39,6 +39,15 @@ class Spot(NamedTuple):
     facing: dict[int, int]  # above 0 for a card that was turned face down, and below 0 for face up
 
 
+def trait_use(game: CompiledGame, type: Type, number: int) -> TraitUse:
+    tables = game.plan.tables
+    use = tables.uses[type.name][number]
+    if number not in tables.given[type.name].values():
+        return use
+    pairs = zip(use.arguments, game.schema.traits[use.name].parameters, strict=True)
+    return TraitUse(use.name, tuple(cast(int, game.naming.plain(int(cell), each.type)) for cell, each in pairs))
+
+
 class Viewer:
     def __init__(self, game: CompiledGame, cells: Sequence[int], seat: int | None) -> None:
         self.game, self.cells, self.seat, self.eyes = game, cells, seat, eyes(seat)
@@ -72,21 +81,24 @@ class Viewer:
         return notes
 
     def view(self) -> View:
-        rules = self.game.rules
         return View(
             seat=self.seat,
             acting=self.cells[SEAT.start] + 1,
             phases=self._phases(),
             zones=[self._zone(spot) for spot in self.spots],
             counters=self.counters,
-            rings={kind: rules.schema.kinds[kind] for kind in rules.rings if not (rules.grids and kind == DIRECTION)},
+            rings=self.rings(),
             shown=[each for show in self.shows() for each in show or []],
             in_force=[*self._in_force(), *self._lasting()],
             teams=self._teams(),
-            grids=list(self._grids()),
+            grids=list(self.grids()),
         )
 
-    def _grids(self) -> Iterator[GridView]:
+    def rings(self) -> dict[str, list[str]]:
+        rules = self.game.rules
+        return {kind: rules.schema.kinds[kind] for kind in rules.rings if not (rules.grids and kind == DIRECTION)}
+
+    def grids(self) -> Iterator[GridView]:
         for kind, grid in self.game.rules.grids.items():
             members, columns = self.game.schema.kinds[kind], [letters(column) for column in range(grid.columns)]
             for seat in range(self.cells[PLAYERS.start] if grid.seats else 1):
@@ -179,7 +191,7 @@ class Viewer:
                 case sites.Model():
                     model = words[0]
                 case sites.Carried():
-                    uses.append(self._use(type, words[0]))
+                    uses.append(trait_use(self.game, type, words[0]))
                 case sites.Counter():
                     counters.append(self._counter(site, *words))
         id, printed = piece.card.id, piece.card.faces[level]
@@ -195,14 +207,6 @@ class Viewer:
         return view._replace(
             face_down=facing > 0, face_up=facing < 0, told=tuple(back.figures), ruled_out=back.ruled_out
         )
-
-    def _use(self, type: Type, number: int) -> TraitUse:
-        tables = self.game.plan.tables
-        use = tables.uses[type.name][number]
-        if number not in tables.given[type.name].values():
-            return use
-        pairs = zip(use.arguments, self.game.schema.traits[use.name].parameters, strict=True)
-        return TraitUse(use.name, tuple(cast(int, self.naming.plain(int(cell), each.type)) for cell, each in pairs))
 
     def _long_figures(self, type: Type, model: int, uses: list[TraitUse], printed: Face) -> Iterator[tuple[str, Any]]:
         """The traits that a card has now, and the lists and groups of the card that it copies."""

@@ -3,16 +3,16 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from etchdsl.cards.faces import Faces, Panel, Slot, Token
 from etchdsl.cards.model import Card
+from etchdsl.cards.pictures import Files
 from etchdsl.cards.text import fold, snake
 from etchdsl.cards.wording import sentence_case, words
 from etchdsl.game import Game
 from etchdsl.language.lookups import lookup_keys
-from etchdsl.printing.pictures import Files
 
 
 class Back(NamedTuple):
@@ -61,21 +61,12 @@ def designs(game: Game, files: Files) -> list[Design]:
             charts["", card.type].append(_row(faces, card, "", files))
         else:
             panels = [faces.panel(card, level, side="front") for level in card.faces]
-            pictures = {level: list(_pictures(game, card, level, "front", files)) for level in card.faces}
+            pictures = {level: list(files.on(card_type, card, level, "front")) for level in card.faces}
             level = next(iter(card.faces))
             behind = faces.panel(card, level, side="back")._replace(level=None)
-            back = Back(behind, tuple(_pictures(game, card, level, "back", files)))
+            back = Back(behind, tuple(files.on(card_type, card, level, "back")))
             found.append(_stamped(card, panels, pictures, back, files))
     return found + [_chart(by, figure, rows) for (by, figure), rows in charts.items()]
-
-
-def _pictures(game: Game, card: Card, level: int | None, side: str, files: Files) -> Iterator[str]:
-    for field in game.schema.card_types[card.type].fields.values():
-        if field.is_picture and side in field.sides:
-            figure = card.faces[level][field.name]
-            for path in filter(None, figure if isinstance(figure, list) else [figure]):
-                namers = [] if path == field.default else [card.place.file]
-                yield files.find(str(path), *namers, field.place.file, game.sources.main)
 
 
 def _row(faces: Faces, card: Card, by: str, files: Files) -> Design:

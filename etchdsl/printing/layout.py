@@ -13,6 +13,7 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
 from etchdsl import limits
+from etchdsl.cards.pictures import BadPicture
 from etchdsl.cards.wording import agreeing
 from etchdsl.diagnostics import Diagnostic, Faults, Place, UsageFault
 from etchdsl.game import Game
@@ -21,7 +22,7 @@ from etchdsl.printing.boxes import Box, NoRoom
 from etchdsl.printing.charts import chart_sides
 from etchdsl.printing.designs import Design
 from etchdsl.printing.fonts import STAND_IN, Fonts, needs_shaping
-from etchdsl.printing.pictures import BadPicture, Gallery
+from etchdsl.printing.pictures import Gallery
 from etchdsl.printing.sides import Sides
 
 _SAFE, _SAFE_WITH_BLEED = 2.6, 3.2  # print shops ask for an eighth of an inch

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from etchdsl.cards.pictures import Files
 from etchdsl.diagnostics import UsageFault, suggest
 from etchdsl.game import Game
 from etchdsl.printing.designs import Design, designs
-from etchdsl.printing.pictures import Files
 
 
 class Selection(NamedTuple):

@@ -14,6 +14,8 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from etchdsl import limits
 from etchdsl.diagnostics import Diagnostic, Faults, Place, UsageFault
+from etchdsl.game import Game
+from etchdsl.session import editions
 from etchdsl.session.history import Comment, History, Mark, Peek, Setup, Step, Undo
 from etchdsl.session.packing import packed
 from etchdsl.sources import Bundle
@@ -21,6 +23,7 @@ from etchdsl.sources import Bundle
 FORMAT = 2  # format 1 has `library` and no `cards`, `undos` or `comments`, and is read as it is
 _HEAD = 4_000  # bytes at the top of a save, which say what it is
 _HEAD_ENTRY = re.compile(r'"(etch_save|title|over)":\s*("(?:[^"\\]|\\.)*"|\w+)')
+_NO_GAME: dict[str, object] = {"origin": "", "changes": [], "main": "", "library": "", "files": {}, "cards": None}
 _UNTOUCHED = "The file was left as it is."
 
 _Player = Annotated[str, Field(min_length=1)]  # History knows the names, as a game adds its strategies
@@ -48,6 +51,7 @@ class Save(BaseModel, defer_build=True):
     halts_passed_by_auto: list[Mark]
     files: dict[str, list[str] | str]
     cards: dict[str, str] | None = None
+    published: Annotated[str, Field(pattern=editions.VERSION)] | None = None  # the version, in a save from a page
 
     @property
     def setup(self) -> Setup:
@@ -57,6 +61,13 @@ class Save(BaseModel, defer_build=True):
     @property
     def holds_cards(self) -> bool:
         return self.cards is not None or bool(self.library)
+
+    @property
+    def lack(self) -> str:
+        """Why it does not hold its cards."""
+        if self.published:
+            return f"it is of version {self.published}, which was not published on this computer"
+        return "its cards did not fit in it, so its version is unknown"
 
     @property
     def every_undo(self) -> list[Undo]:
@@ -130,7 +141,8 @@ def _refused(path: Path, message: str, hint: str) -> Faults:
     return Faults([Diagnostic(Place(str(path)), message, f"{hint} {_UNTOUCHED}")])
 
 
-def read(path: Path) -> tuple[Save, bytes]:
+def read(path: Path, at_hand: Game | None = None) -> tuple[Save, bytes]:
+    """A save from a page gets the files of its version, if they can be found."""
     if not path.is_file():
         raise UsageFault(f"there is no save called {path}")
     with path.open("rb") as file:
@@ -139,7 +151,8 @@ def read(path: Path) -> tuple[Save, bytes]:
         message = f"this file is over the limit of {limits.SAVE_BYTES:,} bytes"
         raise _refused(path, message, "Name a file that Etch saved.")
     try:
-        save = Save.model_validate(_entries(path, data))
+        entries = _entries(path, data)
+        save = Save.model_validate(entries | _NO_GAME if entries.get("published") else entries)
         save.bundle()
     except ValidationError as faults:
         first = faults.errors()[0]
@@ -148,6 +161,9 @@ def read(path: Path) -> tuple[Save, bytes]:
         raise damaged(path, f"`{where}` is {what}") from None
     except ValueError:
         raise damaged(path, "one of the game's files in it is garbled") from None
+    if edition := save.published and editions.find(save.published, at_hand):
+        files = {name: _kept(content) for name, content in edition.files.items()}
+        save = save.model_copy(update=edition.model_dump() | {"files": files})
     return save, data
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from etchdsl import bots, shell, shipped
-from etchdsl.diagnostics import Faults, UsageFault
+from etchdsl.diagnostics import Faults, UsageFault, printable
 from etchdsl.game import Game, PlayFault, load
 from etchdsl.session import saves
 from etchdsl.session.history import HUMAN, History, Mark, Setup
@@ -58,9 +58,9 @@ def begin(request: Request, shared_screen: bool = False) -> Session:
         example = game.example(request.example)
         name, seed, number = example.name, example.seed, example.game_number
         players = int(options.get("players") or example.options.get("players") or game.players())
-    seats, helper = _seating(request.seats, players, simulated=request.number is not None)
+    seats, helper = seating(request.seats, players, simulated=request.number is not None)
     history = History(game, Setup(seed, number, name, options, seats, helper))
-    session = Session(history, SaveFile.claim(request.save, _origin(game), game.title), shared_screen)
+    session = Session(history, SaveFile.claim(request.save, origin_of(game), game.title), shared_screen)
     if request.save:
         session.save()
     return session
@@ -89,21 +89,26 @@ def resume(path: Path | None, request: Request, shared_screen: bool = False) -> 
     """Without a path, the latest save. With a game in the request, under that game's files."""
     given = load(request.game, changes=request.changes) if request.game else None
     path = path or saves.latest(given.title if given else None)
-    save, data = read(path)
+    save, data = read(path, given)
     if not given and not save.holds_cards:
         command = shell.command(["etch", "play", "GAME", "--resume", str(path)])
-        raise UsageFault(f"this game's cards did not fit in its save. Name its rules as well: {command}")
+        raise UsageFault(f"this save cannot be opened by itself: {save.lack}. Name its rules as well: {command}")
     history = _restored(save, path, request, given)
     title = history.game.title
-    origin = _origin(history.game) if request.game else save.origin
+    origin = origin_of(history.game) if request.game else save.origin
     if request.save and request.save.resolve() != path.resolve():
         file = SaveFile.claim(request.save, origin, title)
-    elif history.unfit or title != save.title:  # the save stays whole
+    elif history.unfit or title != save.title or save.published:  # the save stays whole
         file = SaveFile.claim(None, origin, title)
     else:
         file = SaveFile(path, origin, data)
     session = Session(history, file, shared_screen)
     session.notices.append(f"{title}, resumed after {history.how_many(history.steps)}.")
+    if save.published:
+        session.notices.append(f"It was played on the page of version {save.published}.")
+        session.notices += [
+            f"Comment after choice {each.after_choice}: {printable(each.text)}" for each in save.comments
+        ]
     if history.unfit and not history.fault:
         session.notices.append(misfit(history, session.viewer))
         if not request.game and not request.changes:
@@ -117,7 +122,7 @@ def resume(path: Path | None, request: Request, shared_screen: bool = False) -> 
 def _restored(save: Save, path: Path, request: Request, game: Game | None) -> History:
     setup, as_saved = save.setup, not request.game and not request.changes
     if request.seats:
-        seats, helper = _seating(request.seats, len(setup.seats), simulated=False)
+        seats, helper = seating(request.seats, len(setup.seats), simulated=False)
         setup = setup._replace(seats=seats, helper=helper)
     changes = list(dict.fromkeys([*save.changes, *request.changes]))
     examples = save.example is not None
@@ -138,13 +143,13 @@ def _restored(save: Save, path: Path, request: Request, game: Game | None) -> Hi
     return history
 
 
-def _origin(game: Game) -> str:
+def origin_of(game: Game) -> str:
     path = Path(game.sources.main).resolve()
     names = [name for name, other in shipped.games().items() if other.resolve() == path]
     return names[0] if names else str(path)
 
 
-def _seating(named: Sequence[str], players: int, simulated: bool) -> tuple[tuple[str, ...], str]:
+def seating(named: Sequence[str], players: int, simulated: bool) -> tuple[tuple[str, ...], str]:
     """Who sits in each seat, and the bot that helps the people."""
     helper = next((name for name in named if name != HUMAN), bots.DEFAULT)
     if len(named) > 1:

@@ -60,7 +60,7 @@ def read_folder(game: Game, folder: Path, bot: str, stopping: Callable[[], bool]
         if path.is_file() and (path.suffix.lower() == saves.SUFFIX or save_format.heading(path)):
             name = path.relative_to(folder).as_posix()
             try:
-                read[name] = save_format.read(path)[0]
+                read[name] = save_format.read(path, game)[0]
             except (Faults, OSError) as fault:
                 found.left_out[name] = _reason(fault)
     if not read and not found.left_out:
@@ -105,7 +105,7 @@ def _version(game: Game, save: Save, versions: list[Version], known: dict[Hashab
     if save.example is not None:
         raise UsageFault("it starts at an example, and is no whole game")
     if not save.holds_cards:
-        raise UsageFault("its cards did not fit in it, so its version is unknown")
+        raise UsageFault(save.lack)
     bundle = save.bundle()
     key = bundle.main, tuple(bundle.files.items()), tuple(save.changes)
     if key not in known:

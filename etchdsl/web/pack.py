@@ -1,0 +1,253 @@
+"""Work out all that a page needs to know of a game before play. `script/types.d.ts` has its shape.
+
+No place in a file goes in, but for the number of a line at which play can stop.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeAlias
+
+from etchdsl import limits
+from etchdsl.bots.batch_kernel import DICE_STREAM
+from etchdsl.bots.loops import LATELY, WATCH
+from etchdsl.bots.search.kernel import DECIDE
+from etchdsl.bots.searcher import Searcher
+from etchdsl.cards.wording import words
+from etchdsl.compiler import sites
+from etchdsl.compiler.layout import MARK_BITS, MOVED, Cell
+from etchdsl.compiler.secrets import masks
+from etchdsl.diagnostics import Place, Report, printable
+from etchdsl.game import Game
+from etchdsl.game.events import TELLING
+from etchdsl.game.moments import watched
+from etchdsl.game.options import Options, bounds
+from etchdsl.game.views import Viewer
+from etchdsl.language import checked
+from etchdsl.language.secrecy import waiting
+from etchdsl.language.types import PLAYER, Base, Type
+from etchdsl.machine import instructions, wasm
+from etchdsl.machine import program as cells
+from etchdsl.machine.instructions import Region
+from etchdsl.machine.program import Channel, Program
+from etchdsl.session.relevance import relevance
+from etchdsl.web import faces
+
+Json: TypeAlias = dict[str, Any]
+_EXPLAINING = (sites.Value, sites.Result, sites.Applied, sites.Settled, sites.FigureRead, sites.CounterRead)
+
+
+def pack(game: Game, options: Options, report: Report) -> Json:
+    """`options` are those that the start screen begins with."""
+    rules, relevant, cards = game.rules, relevance(game), faces.CardTypes(game, report)
+    views = [name for name in game.program.functions if name.startswith(("view ", "show "))]
+    table = wasm.compiled(game.program, ["run", *views], TELLING | Channel.LINES, live=True)
+    return {
+        "title": printable(game.title),
+        "table": _module(table, game.program),
+        "bots": _bots(game),
+        "at": _cells(game),
+        "limits": {"steps": limits.STEPS, "choices": limits.CHOICES, "number": limits.NUMBER},
+        "masks": {"hidden": masks.HIDDEN, "veiled": masks.SEATS},
+        "watched": [[region.start, region.size] for region in watched(game)],
+        "opening": _numbers(game.opening(0, options)),
+        "sites": [_site(game, site) for site in game.plan.sites],
+        "things": _things(game),
+        "cards": {name: cards.type(name) for name in game.schema.card_types},
+        "pictures": cards.pictures,
+        "options": _options(game, options),
+        "players": game.players(options),
+        "teams": game.schema.kinds["Team"] if rules.teams else [],
+        "scored": "score" in rules.values,
+        "ownSquares": game.naming.own_squares,
+        "relevance": {name: sorted(getattr(relevant, name)) for name in ("heaps", "recorded")}
+        | {name: fact for name, fact in relevant._asdict().items() if isinstance(fact, bool)},
+        "shows": [_show(game, show) for show in rules.shows],
+        **_places(game),
+        **_phases(game),
+        **_effects(game),
+    }
+
+
+# The program
+
+
+def _numbers(numbers: Sequence[int]) -> str:
+    """JSON's own numbers would not keep 64 bits."""
+    return " ".join(f"{number:d}" for number in numbers)
+
+
+def _module(module: wasm.Wasm, program: Program) -> Json:
+    sizes = {"stateCells": len(program.opening), "scratchCells": program.scratch_cells, "noteCells": module.note_cells}
+    return {"code": module.code, "entries": module.entries, "figures": _numbers(program.table), **sizes}
+
+
+def _bots(game: Game) -> Json:
+    searcher = Searcher(game, "interpreter")  # which compiles nothing until it is called
+    return {
+        "module": _module(wasm.compiled(searcher.program, searcher.entries, searcher.channels), searcher.program),
+        "names": searcher.kernel.bots,
+        "diary": int(searcher.channels),
+        "decide": DECIDE,
+        "watch": WATCH,
+        "stream": DICE_STREAM,
+        "lately": {"size": LATELY, "sites": searcher.watch.sites.start, "answers": searcher.watch.answers.start},
+    }
+
+
+def _cells(game: Game) -> Json:
+    """Where things lie in the memories, by their names in `machine/`."""
+    named = {name: each.start for name, each in (vars(instructions) | vars(cells)).items() if isinstance(each, Region)}
+    layout = game.plan.layout
+    return named | {
+        "SCORES": game.program.scores.start,
+        "SECRET": layout.secret.start,
+        "SLOTS": layout.slots.start,
+    }
+
+
+def _site(game: Game, site: sites.Site) -> Json:
+    found: Json = {"is": type(site).__name__}
+    match site:
+        case sites.Fault():
+            message = printable(site.message.replace("WORDS", game.quote(site.place)))
+            return found | {"message": message, "line": site.place.line}
+        case sites.Choice():
+            unsettled = game.plan.secrecy.effects.unsettled_phases(site.prompt)
+            found["unsettled"] = [phase.name for phase in unsettled]
+    return found if isinstance(site, _EXPLAINING) else found | _plain(site)
+
+
+def _plain(value: Any) -> Any:
+    match value:
+        case Place():
+            return None
+        case Type():
+            names = {number: words(value.word(number)) for _, number in value.names}
+            kept = {"many": bool(value.many), "optional": value.optional, "names": names}
+            return {"base": value.base.value, "name": value.name, **kept}
+        case str():
+            return printable(value)
+        case tuple() if hasattr(value, "_asdict"):
+            return {name: _plain(part) for name, part in value._asdict().items() if name != "place"}
+        case tuple():
+            return list(map(_plain, value))
+    return value
+
+
+# Names
+
+
+def _things(game: Game) -> dict[str, list[Json]]:
+    """By type and cell, the words for all but numbers."""
+    naming, tables = game.naming, game.plan.tables
+    sizes = {Type(Base.FLAG, "flag"): 2, Type(Base.TEXT, "text"): len(naming.texts), PLAYER: tables.size(PLAYER)}
+    sizes |= {Type(Base.KIND, name): len(members) for name, members in game.schema.kinds.items()}
+    sizes |= {Type(Base.CARD, name): len(pieces) for name, pieces in tables.pieces.items()}
+    sizes |= {Type(Base.GROUP, name): len(groups) for name, groups in tables.groups.items()}
+    things: dict[str, list[Json]] = {
+        type.name: [
+            {
+                "plain": naming.plain(cell, type),
+                "key": naming.key(cell, type),
+                "text": naming.text(cell, type),
+                "short": naming.short_text(cell, type),
+                "seat": naming.seat_of(cell, type),
+                "look": faces.look(game, type, cell),
+            }
+            for cell in range(size)
+        ]
+        for type, size in sizes.items()
+    }
+    paths = set(_picture_paths(game))
+    blank = {"plain": "", "key": "", "text": "a picture", "short": "a picture"}
+    return things | {"text": [thing | blank if thing["plain"] in paths else thing for thing in things["text"]]}
+
+
+def _picture_paths(game: Game) -> Iterator[str]:
+    for type in game.schema.card_types.values():
+        on_cards = [face for card in game.cards.by_type[type.name] for face in card.faces.values()]
+        for figure in (face[name] for name, field in type.fields.items() if field.is_picture for face in on_cards):
+            yield from map(str, figure if isinstance(figure, list) else [figure])
+
+
+def _options(game: Game, given: Options) -> list[Json]:
+    found: list[Json] = []
+    for name, option in game.options.items():
+        counter = game.rules.options.get(name)
+        cell = game.plan.layout.counters[counter].start if counter else cells.PLAYERS.start
+        type = counter.type if counter else Type(Base.NUMBER, "number")
+        codes = [game.plan.tables.encode(value, type) for value in option.values]
+        values = [
+            {"value": value, "cell": code, "text": game.naming.text(code, type)}
+            for value, code in zip(option.values, codes, strict=True)
+        ]
+        about = {"name": name, "help": printable(option.help), "usual": given.get(name, option.default)}
+        found.append(about | {"at": cell, "values": values, "bounds": None if values else bounds(game.rules, name)})
+    return found
+
+
+# What a view reads from a position
+
+
+def _show(game: Game, show: checked.Show) -> Json:
+    if isinstance(show.thing, checked.Text):
+        return {"isAim": show.is_aim, "label": "", "cards": None}
+    is_cards = show.thing.type.base is Base.CARD and not show.is_aim
+    label = printable(game.quote(show.thing.place))
+    return {"isAim": show.is_aim, "label": label, "cards": show.thing.type.name if is_cards else None}
+
+
+def _places(game: Game) -> Json:
+    view = Viewer(game, game.opening(0, {"players": game.rules.seats[-1]} if "players" in game.options else {}), 0)
+    return {"rings": view.rings(), "grids": [grid._asdict() for grid in view.grids()]}
+
+
+def _phases(game: Game) -> Json:
+    layout = game.plan.layout
+    return {
+        "phases": [
+            {"name": name, "during": region.start, "slot": layout.phase_slots[phase]}
+            for name, (phase, region) in zip(game.program.phases, layout.during.items(), strict=True)
+        ]
+    }
+
+
+def _effects(game: Game) -> Json:
+    plan, layout, rules = game.plan, game.plan.layout, game.rules
+    variants = [
+        {"name": trait.name, "text": printable(trait.text), "at": layout.counters[trait.option].start}
+        for trait in rules.traits.values()
+        if trait.option
+    ]
+    forces = [
+        {
+            "type": _plain(force.carrier.type),
+            "family": force.family,
+            "cards": held.cards.start,
+            "faces": held.faces.start,
+            "size": held.cards.size,
+            "slot": layout.slot(force) if plan.secrecy.is_secret(force) else None,
+        }
+        for force, held in layout.forces.items()
+    ]
+    queue = {"start": layout.queue.start, "stride": layout.queue_stride, "markBits": MARK_BITS, "moved": MOVED}
+    queue |= {"reaction": Cell.REACTION, "marks": Cell.MARKS, "names": Cell.NAMES}
+    lasting = [_lasting(game, reaction) for reaction in layout.reactions]
+    return {"variants": variants, "forces": forces, "queue": queue, "lasting": lasting}
+
+
+def _lasting(game: Game, reaction: checked.Reaction) -> Json | None:
+    is_secret = game.plan.secrecy.is_secret
+    if not reaction.effect or is_secret(waiting(reaction)):
+        return None
+    names = [
+        {
+            "name": name.name,
+            "position": position,
+            "type": _plain(name.type),
+            "secret": is_secret(name),
+            "anyCopy": name.any_copy,
+            "isSubject": name in reaction.subjects,
+        }
+        for position, name in list(enumerate(reaction.parameters))[reaction.brought :]
+    ]
+    return {"text": printable(reaction.effect.text), "onCards": reaction.shows_on_cards, "names": names}

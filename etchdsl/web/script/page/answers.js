@@ -1,0 +1,193 @@
+// Put a question: its prompt, and the answers that fit what is picked on the table.
+
+import { spaced, textOf } from "../play/phrases.js";
+import { MOST_PREVIEWED } from "../play/previews.js";
+import { all, button, h } from "./dom.js";
+import { tokensOf } from "./motion.js";
+
+/** @import { Entry, Picking } from "../play/picking.js" */
+/** @import { Board } from "./board.js" */
+/** @typedef {{answer: (entry: Entry) => void, preview: (entries: Entry[]) => Promise<Previews | undefined>, read: (card: Card) => void}} Actions */
+
+const FEW = 8; // so many answers are listed, though they can be tapped on the table
+const PAGE = 24; // of a longer list, more are shown when they are asked for
+const SHORT = 14; // letters in a label that can stand beside others
+
+export class Answers {
+  /** @param {Question} question @param {Picking} picking @param {Board} board @param {HTMLElement} table @param {Actions} actions */
+  constructor(question, picking, board, table, actions) {
+    this.question = question;
+    this.picking = picking;
+    this.board = board;
+    this.table = table;
+    this.actions = actions;
+    this.element = h(".answers");
+    this.outlook = h(".outlook");
+    this.listing = 0; // how many were asked for
+    this.filter = "";
+    this.hinted = /** @type {Entry | undefined} */ (undefined);
+    this.previews = /** @type {Map<Entry, string>} */ (new Map());
+    this.previewed = /** @type {Set<Entry>} */ (new Set());
+    this.draw();
+  }
+
+  /** @param {string[]} tokens */
+  tap(tokens) {
+    const entry = this.picking.tap(tokens);
+    if (entry) this.actions.answer(entry);
+    else this.draw();
+  }
+
+  /** @param {Entry} [hinted] */
+  clear(hinted) {
+    this.hinted = hinted;
+    this.picking.pick(hinted?.tokens ?? []);
+    this.draw();
+  }
+
+  draw() {
+    const [{ fitting, picked, open, only }, { drawn, painter }] = [this.picking, this.board];
+    this.markTable();
+    const isOnTable = (/** @type {Entry} */ { tokens }) => tokens.some((token) => drawn.has(token));
+    const [onTable, words] = [fitting.filter(isOnTable), this.filter.toLowerCase().split(/\s+/)];
+    const arePlayingCards = onTable.every(({ tokens }) => painter.sizes[tokens[0].split(":")[0]] === "index");
+    const isLeftToTaps =
+      !this.listing && (onTable.length > FEW || (arePlayingCards && !picked.length && onTable.length > 1));
+    const isReady = (/** @type {Entry} */ entry) =>
+      entry.tokens.filter((token) => drawn.has(token)).length <= picked.length;
+    const wanted = fitting.filter(
+      (entry) =>
+        (!isLeftToTaps || isReady(entry)) && words.every((word) => textOf(entry.label).toLowerCase().includes(word)),
+    );
+    const listed = wanted.slice(0, Math.max(this.listing, PAGE));
+    if (this.hinted && fitting.includes(this.hinted) && !listed.includes(this.hinted)) listed.unshift(this.hinted);
+    const parts =
+      fitting.length > FEW && fitting.some(({ tokens }) => tokens[1])
+        ? [...open].filter((token) => !drawn.has(token)).slice(0, MOST_PREVIEWED)
+        : [];
+    const cards = [...this.board.cards].flatMap(([element, card]) =>
+      element.matches("[aria-pressed=true]") ? card : [],
+    );
+    const more = () => {
+      this.listing = listed.length + PAGE;
+      this.draw();
+      all(this.element, ".answer")[isLeftToTaps ? 0 : listed.length]?.focus();
+    };
+    const tip = only
+      ? "Tap it again to choose it."
+      : !isLeftToTaps
+        ? ""
+        : !picked.length
+          ? "Tap what has a gold edge."
+          : listed.length
+            ? ""
+            : "Tap more of what has a gold edge.";
+    const hadFocus = this.element.contains(document.activeElement);
+    this.element.replaceChildren(
+      h(
+        "",
+        {},
+        parts.length > 0 &&
+          h(
+            ".parts",
+            {},
+            parts.map((token) => this.part(token)),
+          ),
+        (wanted.length > PAGE || this.filter) && this.finder(),
+      ),
+      h(
+        `.list${listed.every(({ label }) => textOf(label).length <= SHORT) ? ".short" : ""}`,
+        {},
+        listed.map((entry) => this.button(entry)),
+      ),
+      h(
+        ".aside",
+        {},
+        h("span", {}, tip),
+        cards.length > 0 && button("Read it", () => this.actions.read(cards[cards.length - 1]), "plain"),
+        picked.length > 0 && button("Put back", () => this.clear(), "plain"),
+        listed.length < (this.filter ? wanted : fitting).length &&
+          button(isLeftToTaps ? `List all ${fitting.length}` : "List more", more, "plain.more"),
+      ),
+    );
+    if (hadFocus) all(this.element, this.filter ? "input" : "button")[0]?.focus();
+    this.askForPreviews(listed);
+  }
+
+  markTable() {
+    const { offered, open, picked } = this.picking;
+    for (const element of all(this.table, "button[data-tokens]")) {
+      const tokens = tokensOf(element);
+      const count = tokens.filter((token) => picked.includes(token)).length;
+      if (tokens.some((token) => offered.has(token))) element.setAttribute("aria-pressed", String(count > 0));
+      element.classList.toggle(
+        "open",
+        tokens.some((token) => open.has(token)),
+      );
+      element.classList.toggle("refused", !element.hasAttribute("aria-pressed") && this.reasons(tokens).length > 0);
+      element.dataset.picked = count > 1 ? `✓ ${count}` : "✓";
+    }
+  }
+
+  /** Why the rules refuse the answers about some things. @param {string[]} tokens */
+  reasons(tokens) {
+    return this.question.refusals.filter(({ choice }) => choice.tokens.some((token) => tokens.includes(token)));
+  }
+
+  /** A thing that is not on the table, such as a number. @param {string} token */
+  part(token) {
+    const [, type, key] = token.match(/^(\w+):(.*)$/su) ?? [];
+    const text = this.board.pack.things[type]?.find((thing) => thing.key === key)?.text ?? spaced(key);
+    return h(
+      "button.part",
+      { "aria-pressed": String(this.picking.picked.includes(token)), click: () => this.tap([token]) },
+      text,
+    );
+  }
+
+  finder() {
+    const input = /** @type {HTMLInputElement} */ (
+      h("input", { type: "search", placeholder: "Find an answer", "aria-label": "Find an answer" })
+    );
+    input.value = this.filter;
+    input.addEventListener("input", () => {
+      this.filter = input.value;
+      this.draw();
+      all(this.element, "input")[0]?.focus();
+    });
+    return input;
+  }
+
+  /** @param {Entry} entry */
+  button(entry) {
+    const label = entry.label.map(({ text, kind }) => (kind === "card" ? h("b", {}, text) : text));
+    const hint = entry === this.hinted && h("span.mark", {}, "the bot's choice");
+    const attributes = {
+      "data-key": entry.key,
+      "data-entry": this.picking.entries.indexOf(entry),
+      click: () => this.actions.answer(entry),
+    };
+    return h("button.answer", attributes, h("span", {}, label, " ", hint), h("small", {}, this.previews.get(entry)));
+  }
+
+  /** Of the whole menu at once, unless it is too wide. @param {Entry[]} listed */
+  async askForPreviews(listed) {
+    const { entries } = this.picking;
+    const wanted = entries.length <= MOST_PREVIEWED ? entries : listed;
+    if (entries.length === 1 || wanted.every((entry) => this.previewed.has(entry))) return;
+    this.previewed = new Set(wanted);
+    const previews = await this.actions.preview(wanted);
+    if (!previews) return;
+    const common = previews.common.join("; ");
+    for (const [at, entry] of wanted.entries()) {
+      const level = previews.levels[at] == null ? "" : `to level ${previews.levels[at]}`;
+      this.previews.set(
+        entry,
+        [level, wanted === entries ? "" : common, previews.wordings.at(-1)?.[at]].filter(Boolean).join("; "),
+      );
+    }
+    if (wanted === entries && common) this.outlook.textContent = `Whichever you choose: ${common}`;
+    for (const each of all(this.element, ".answer"))
+      all(each, "small")[0].textContent = this.previews.get(entries[Number(each.dataset.entry)]) ?? "";
+  }
+}

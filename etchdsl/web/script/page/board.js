@@ -1,0 +1,434 @@
+// Lay out a position as one seat knows it: the others above, the table between, and the seat's own things below.
+
+import { likeness } from "../play/folding.js";
+import { shortName } from "../play/happenings.js";
+import { HUMAN } from "../play/history.js";
+import { capital, grouped, runsOf, spaced } from "../play/phrases.js";
+import { hasPlaces } from "../play/views.js";
+import { backMarks, backOf, isWorthShowing, tint } from "./cards.js";
+import { dialog, h } from "./dom.js";
+
+/** @import { Painter } from "./cards.js" */
+/** @typedef {{offered: Set<string>, numbered: Map<string, number>, picked: string[], showed: Record<number, string[]>}} Focus */
+
+const HELD = ["owner", "team", "others"]; // the visibilities of a hand
+const MOST_DRAWN = 60; // a larger zone is only counted
+const MOST_SINGLED_OUT = 2; // a longer list on show is there to look things up in
+const LONGEST_ROW = 6; // in a longer one, blank backs that lie together are drawn as one
+const WHOLE = 144; // of a grid with more squares, only the part in use is drawn
+
+export class Board {
+  /** @param {Painter} painter @param {View} view @param {string[]} seats @param {Focus} focus */
+  constructor(painter, view, seats, focus) {
+    this.painter = painter;
+    this.pack = painter.pack;
+    this.view = view;
+    this.seats = seats;
+    this.focus = focus;
+    /** The things that can be tapped. */
+    this.drawn = /** @type {Set<string>} */ (new Set());
+    /** The card that each element shows. */
+    this.cards = /** @type {Map<Element, Card>} */ (new Map());
+    /** What is written on a card or a place, by its token. */
+    this.notes = new Map(focus.picked.map((token) => [token, ["picked"]]));
+    const shown = view.shown.flatMap(({ label, card }) => (card ? { label, card } : []));
+    const laid = view.zones.filter((zone) => this.isLaidOut(zone));
+    this.lists = grouped(shown, ({ label }) => label).filter(([{ label }]) => !laid.some(({ name }) => name === label));
+    this.singled = new Set(
+      this.lists
+        .filter((list) => !this.isRoster(list))
+        .flat()
+        .map(({ card }) => card.token),
+    );
+    const cards = laid.flatMap(({ lying }) => lying.flatMap(({ card }) => card ?? []));
+    this.counters = view.counters.filter((counter) => isWorthShowing(counter) && !this.pointsAt(counter, cards));
+  }
+
+  /** A counter that points at a card, or at a place of a ring or a grid, is written there. @param {Counter} counter @param {Card[]} cards */
+  pointsAt({ name, owner, type, value, token }, cards) {
+    const isPlace = type in this.pack.rings || this.pack.grids.some(({ kind }) => kind === type);
+    const targets = cards.filter((card) => card.type === type && card.id === value);
+    if (!isPlace && targets.length !== 1)
+      return this.lists.some((list) => list[0].label === name && list[0].card.id === value);
+    const [target, who] = [
+      isPlace ? token : targets[0].token,
+      typeof owner === "number" ? this.seats[1] && `P${owner}` : owner,
+    ];
+    this.notes.set(target, [...(this.notes.get(target) ?? []), `${spaced(who ?? "")} ${shortName(name)}`.trim()]);
+    return true;
+  }
+
+  /** @param {{card: Card}[]} list */
+  isRoster(list) {
+    return list.length > MOST_SINGLED_OUT;
+  }
+
+  /** @param {Zone} zone */
+  isLaidOut({ name, shape, visibility, lying }) {
+    const known = lying.filter(({ card }) => card).length;
+    const isCovered = shape === "pile" && ["top", "hidden"].includes(visibility);
+    if (lying.slice(Number(isCovered && visibility === "top")).some(({ token }) => this.focus.offered.has(token)))
+      return true;
+    const isTurned =
+      visibility === "visible"
+        ? shape !== "pile" && known < lying.length
+        : lying.some(({ card }) => card && card.facing < 0);
+    if (isTurned || lying.some(({ back }) => back && backMarks(back).length)) return known <= MOST_DRAWN;
+    const kinds = new Set(lying.map(({ card }) => card?.id)).size;
+    if (!known || isCovered || (shape === "zone" ? kinds : known) > MOST_DRAWN) return false;
+    return !this.pack.relevance.heaps.includes(name) && visibility !== "hidden";
+  }
+
+  draw() {
+    const [{ seats, pack }, own] = [this, this.view.seat];
+    const numbers = seats.map((_, at) => at + 1);
+    // Where several look at one open table, the seats keep their order.
+    const bottom = seats.filter((who) => who === HUMAN).length > 1 && !pack.relevance.secrets ? 1 : own;
+    const others = seats[1] ? [...numbers.slice(bottom), ...numbers.slice(0, Math.max(bottom - 1, 0))] : [];
+    const parts = [
+      h(
+        ".others",
+        {},
+        others.map((seat) => this.seat(seat)),
+      ),
+      h(
+        "section.middle",
+        { "aria-label": "The table" },
+        this.tokensOf(null),
+        this.inForce(),
+        this.onShow(),
+        this.grids(),
+        this.members(),
+        h(".zones", {}, this.zonesOf(null)),
+      ),
+      bottom > 0 && this.seat(bottom),
+    ];
+    return [...parts, this.elsewhere()];
+  }
+
+  // Owners
+
+  /** @param {number} seat */
+  seat(seat) {
+    const [{ seats, view }, { teams }] = [this, this.pack];
+    const about = [
+      seats[seat - 1] !== HUMAN ? `${seats[seat - 1]} bot` : seat === view.seat && "you",
+      teams[0] && `team ${spaced(teams[(seat - 1) % teams.length])}`,
+    ];
+    const name =
+      seats[1] &&
+      h(
+        "h2",
+        {},
+        this.place(`Player:${seat}`, `Player ${seat}`),
+        " ",
+        h("small", {}, about.filter(Boolean).join(", ")),
+      );
+    const showed =
+      this.focus.showed[seat]?.length > 0 && h("span.chip", {}, `showed ${this.focus.showed[seat].join(", ")}`);
+    const attributes = { "aria-label": `Player ${seat}`, "data-within": `Player:${seat}` };
+    return h(
+      `section.seat${seat === view.seat ? ".own" : ""}`,
+      attributes,
+      this.tokensOf(seat, name, showed),
+      h(".zones", {}, this.zonesOf(seat)),
+    );
+  }
+
+  /** The name of a player or a place, which is a button if an answer is about it. @param {string} token @param {string} name */
+  place(token, name) {
+    this.drawn.add(token);
+    const notes = this.notes.get(token)?.map((note) => h("span.mark", {}, note));
+    const isOffered = this.focus.offered.has(token);
+    return [h(isOffered ? "button.place" : "span.place", { "data-tokens": JSON.stringify([token]) }, name), notes];
+  }
+
+  /** Its counters, and the zones that are only counted. @param {Owner} owner @param {import("./dom.js").Leaf[]} first */
+  tokensOf(owner, ...first) {
+    const counters = this.counters
+      .filter((counter) => counter.owner === owner)
+      .map(({ name, type, text }) =>
+        h(
+          "span.chip",
+          { "data-counter": `${owner} ${name}` },
+          shortName(name),
+          type !== "flag" && [" ", h("b", {}, text)],
+        ),
+      );
+    const stacks = this.view.zones.filter(
+      (zone) => zone.owner === owner && zone.lying.length && !this.isLaidOut(zone) && !this.topOf(zone),
+    );
+    const rosters = owner === null ? this.lists.filter((list) => this.isRoster(list)) : [];
+    const chips = [
+      ...first,
+      ...counters,
+      ...stacks.map((zone) => this.stack(zone)),
+      ...rosters.map((list) =>
+        this.browser(
+          list[0].label,
+          list.map(({ card }) => card),
+          list.length,
+          {},
+        ),
+      ),
+    ];
+    return chips.some(Boolean) && h(".chips", {}, chips);
+  }
+
+  /** @param {Owner} owner */
+  zonesOf(owner) {
+    const zones = this.view.zones.filter((zone) => zone.owner === owner && zone.lying.length);
+    const hands = (/** @type {Zone} */ zone) =>
+      Number(HELD.includes(zone.visibility)) * (owner === this.view.seat || !this.seats[1] ? 1 : -1);
+    return zones
+      .sort((a, b) => hands(a) - hands(b))
+      .map((zone) => (this.isLaidOut(zone) ? this.row(zone) : this.topOf(zone) && this.pile(zone)));
+  }
+
+  // Zones
+
+  /** @param {Zone} zone */
+  about(zone) {
+    return { "data-zone": `${zone.type} ${zone.owner} ${zone.name}`, "data-size": zone.lying.length };
+  }
+
+  /** The card that lies open on a pile, unless it is on show already. @param {Zone} zone */
+  topOf({ shape, visibility, type, lying: [{ card }] }) {
+    const isOpen =
+      visibility === "top" || (visibility === "visible" && shape === "pile" && this.painter.sizes[type] === "index");
+    return isOpen && card && !this.singled.has(card.token) ? card : null;
+  }
+
+  /** @param {Zone} zone */
+  stack(zone) {
+    const known = zone.lying.flatMap(({ card }) => card ?? []);
+    return this.browser(
+      zone.name,
+      zone.visibility === "top" ? known.slice(0, 1) : known,
+      zone.lying.length,
+      this.about(zone),
+    );
+  }
+
+  /** A count that opens to show the cards that are known. @param {string} name @param {Card[]} cards @param {number} size @param {object} about */
+  browser(name, cards, size, about) {
+    const words = [h(`span.mini${cards.length === size ? ".face-up" : ""}`), spaced(name), " ", h("b", {}, size)];
+    if (!cards.length) return h("span.chip", { ...about }, words);
+    const click = () => {
+      const faces = grouped(cards, likeness).map(([card, ...copies]) => {
+        const marks = [...(copies[0] ? [`×${copies.length + 1}`] : []), ...this.painter.marks(card)];
+        return this.painter.sizes[card.type] === "index"
+          ? this.painter.small(card, marks)
+          : this.painter.face(card, "full", marks);
+      });
+      dialog(
+        capital(spaced(name)),
+        cards.length < size && h("p", {}, `You know ${cards.length} of its ${size} cards.`),
+        h(".reading", {}, faces),
+      );
+    };
+    return h("button.chip", { ...about, click }, words);
+  }
+
+  /** @param {Zone} zone */
+  pile(zone) {
+    const top = /** @type {Card} */ (this.topOf(zone));
+    const heading =
+      zone.visibility === "top"
+        ? h("h3", {}, `${spaced(zone.name)} `, h("b", {}, zone.lying.length))
+        : h("h3", {}, this.stack(zone));
+    return h(
+      `.zone${zone.lying[1] ? ".thick" : ""}`,
+      this.about(zone),
+      heading,
+      h(".row", {}, this.card([top], true, true)),
+    );
+  }
+
+  /** @param {Zone} zone */
+  row(zone) {
+    const { lying, shape, visibility, type } = zone;
+    const [{ offered, numbered }, size] = [this.focus, this.painter.sizes[type]];
+    const isLoose = shape === "zone" && (!hasPlaces(zone) || lying.every(({ card }) => card));
+    const together = runsOf(lying, (each) => {
+      if (this.notes.has(each.token) || numbered.has(each.token)) return each;
+      if (each.card) return isLoose && size !== "index" ? likeness(each.card) : each;
+      const isBlank = !offered.has(each.token) && !(each.back && backMarks(each.back).length);
+      return isBlank && (isLoose || lying.length > LONGEST_ROW) && typeof zone.owner !== "string" ? "blank" : each;
+    });
+    const items = together.map((alike) => {
+      const [{ token, card, back }] = alike;
+      if (card)
+        return this.card(
+          alike.flatMap((each) => each.card ?? []),
+          visibility === "visible",
+        );
+      const face = backOf([...(alike[1] ? [`×${alike.length}`] : []), ...(back ? backMarks(back) : [])]);
+      face.classList.add(size);
+      this.drawn.add(token);
+      return h(
+        offered.has(token) ? "button.lying" : "span.lying.hidden",
+        { "data-tokens": JSON.stringify([token]) },
+        face,
+      );
+    });
+    const order = lying[1] && { line: "(in order)", pile: "(top card last)" }[shape];
+    const heading = h("h3", {}, spaced(zone.name), order && h("small", {}, ` ${order}`));
+    return h(
+      `.zone.${shape}-shaped.of-${size}`,
+      { ...this.about(zone), role: "group", "aria-label": spaced(zone.name) },
+      heading,
+      h(".row", {}, shape === "pile" ? items.reverse() : items),
+    );
+  }
+
+  /** Some copies that nothing tells apart. @param {Card[]} copies */
+  card(copies, isOpen = true, onTop = false) {
+    const [[card], tokens] = [copies, copies.map(({ token }) => token)];
+    const number = this.focus.numbered.get(card.token);
+    const marks = [
+      ...(copies[1] ? [`×${copies.length}`] : []),
+      ...(number ? [`#${number}`] : []),
+      ...(this.notes.get(card.token) ?? []),
+      ...this.painter.marks(card, isOpen),
+    ];
+    const element = h(
+      "button.lying",
+      { "data-tokens": JSON.stringify(tokens) },
+      this.painter.small(card, marks, onTop),
+    );
+    for (const token of tokens) this.drawn.add(token);
+    this.cards.set(element, card);
+    return element;
+  }
+
+  // The table
+
+  onShow() {
+    const lists = this.lists.filter((list) => !this.isRoster(list));
+    const zones = lists.map((list) => {
+      const cards = list.map(({ card }) => this.card([card], true, true));
+      return h(
+        ".zone",
+        { role: "group", "aria-label": spaced(list[0].label) },
+        h("h3", {}, spaced(list[0].label)),
+        h(".row", {}, cards),
+      );
+    });
+    return zones.length > 0 && h(".zones.shown", {}, zones);
+  }
+
+  inForce() {
+    const told = this.lists
+      .filter((list) => !this.isRoster(list))
+      .flat()
+      .flatMap(({ card }) => this.painter.panel(card).traits.map(({ name }) => name));
+    const untold = this.view.inForce.filter(({ name }) => !told.includes(name));
+    return untold.map(({ name, text }) =>
+      h("p.in-force", {}, h("strong", {}, capital(spaced(name))), text && `: ${text}`),
+    );
+  }
+
+  /** A place that owns zones or counters. @param {string} kind @param {Thing} member @param {string} style */
+  member(kind, { plain, short, look }, style = "", classes = "") {
+    const [owner, token] = [String(plain), `${kind}:${plain}`];
+    const name = h("h3", { style: tint(look) }, this.place(token, look ? `${look.symbol} ${short}` : short));
+    return h(
+      `.spot${classes}`,
+      { style, "data-within": token, role: "group", "aria-label": short },
+      name,
+      this.tokensOf(owner),
+      this.zonesOf(owner),
+    );
+  }
+
+  /** Each kind whose members own something, in a ring if the rules say so. */
+  members() {
+    const { things, rings, grids, cards } = this.pack;
+    const kinds = new Set([
+      ...this.view.zones.map(({ ownerType }) => ownerType),
+      ...this.counters.map(({ ownerType }) => ownerType),
+      ...Object.keys(rings),
+    ]);
+    return [...kinds].map((kind) => {
+      if (!kind || kind === "Player" || kind in cards || grids.some((grid) => grid.kind === kind)) return null;
+      const members = things[kind];
+      if (kind in rings) {
+        const across = Math.ceil(members.length / 2);
+        const spots = members.map((member, at) => {
+          const [row, column] = at < across ? [1, at + 1] : [2, 2 * across - at];
+          const onward = at === members.length - 1 ? "up" : at === across - 1 ? "down" : at < across ? "right" : "left";
+          return this.member(kind, member, `grid-area: ${row} / ${column}`, `.${onward}`);
+        });
+        return h(".ring", { style: `--across: ${across}`, role: "group", "aria-label": `${kind}, in a ring` }, spots);
+      }
+      const zones = this.view.zones.filter(({ ownerType }) => ownerType === kind);
+      const areColumns = zones.length && zones.every(({ type }) => this.painter.sizes[type] === "index");
+      const isInUse = (/** @type {Thing} */ { plain }) =>
+        areColumns ||
+        this.counters.some(({ owner }) => owner === plain) ||
+        zones.some(({ owner, lying }) => owner === plain && lying.length);
+      return h(
+        areColumns ? ".columns" : ".spots",
+        {},
+        members.filter(isInUse).map((member) => this.member(kind, member)),
+      );
+    });
+  }
+
+  grids() {
+    const drawn = this.pack.grids
+      .filter(({ owner }) => (owner ?? 0) <= this.seats.length)
+      .map(({ kind, owner, rows }) => {
+        const members = new Map(this.pack.things[kind].map((member) => [member.plain, member]));
+        const inUse = new Set(
+          [...this.view.zones.filter(({ lying }) => lying.length), ...this.counters].map((each) => each.owner),
+        );
+        const isUsed = (/** @type {string} */ name) =>
+          inUse.has(name) || this.focus.offered.has(`${kind}:${name}`) || this.notes.has(`${kind}:${name}`);
+        const [down, across] = [
+          rows.map((row) => row.some(isUsed)),
+          rows[0].map((_, column) => rows.some((row) => isUsed(row[column]))),
+        ];
+        /** @template T @param {T[]} items @param {boolean[]} used */
+        const cropped = (items, used) =>
+          rows.flat().length <= WHOLE
+            ? items
+            : items.slice(Math.max(used.indexOf(true) - 1, 0), used.lastIndexOf(true) + 2);
+        const kept = cropped(rows, down).map((row) => cropped(row, across));
+        const squares = kept.flat().map((name) => this.member(kind, /** @type {Thing} */ (members.get(name))));
+        const grid = h(".grid", {}, squares);
+        const title = owner ? `Player ${owner}` : kind;
+        return h(
+          ".plot",
+          { style: `--across: ${kept[0].length}; --down: ${kept.length}`, role: "group", "aria-label": title },
+          owner && h("h3", {}, title),
+          grid,
+        );
+      });
+    return drawn.length > 0 && h(".plots", {}, drawn);
+  }
+
+  /** The cards that answers are about, and that lie nowhere in sight. */
+  elsewhere() {
+    const cards = [...this.focus.offered]
+      .filter((token) => !this.drawn.has(token))
+      .flatMap((token) => {
+        const [, type, key] = token.match(/^(\w+):(.*)$/su) ?? [];
+        return Object.hasOwn(this.pack.cards, type) && key !== "nothing" ? this.painter.printed(type, key) : [];
+      });
+    return (
+      cards.length > 0 &&
+      h(
+        ".zone.elsewhere",
+        {},
+        h("h3", {}, "to choose from"),
+        h(
+          ".row",
+          {},
+          cards.map((card) => this.card([card])),
+        ),
+      )
+    );
+  }
+}

@@ -1,0 +1,196 @@
+// The choices of a game, made and taken back. See session/history.py.
+
+import { eyesOf, PlayFault } from "./game.js";
+import { Status } from "./machine.js";
+import { ask, retrace, step } from "./state.js";
+
+/** @import { Game } from "./game.js" */
+/** @import { State } from "./state.js" */
+
+export const HUMAN = "human";
+/** @type {Mark} */
+export const START = [0, -1];
+const END = Number.MAX_SAFE_INTEGER;
+const RETRACED = 25; // the moments of so many steps are kept
+
+/** Where a number of steps has been played. @param {number} steps @returns {Mark} */
+export const after = (steps) => [steps, END];
+
+/** Below 0 if the first mark is the earlier. @param {Mark} a @param {Mark} b */
+export const order = (a, b) => a[0] - b[0] || a[1] - b[1];
+
+/** The machine makes a forced choice unasked. If that would tell one person of another's secret, play halts there. */
+export class History {
+  /** @param {Game} game @param {Setup} setup */
+  constructor(game, setup) {
+    this.game = game;
+    this.setup = setup;
+    this.people = setup.seats.flatMap((who, at) => (who === HUMAN ? at + 1 : []));
+    this.discreet = this.people.length > 1 && game.pack.relevance.secrets;
+    this.opening = game.opening(setup);
+    const { question, ...first } = step(game, this.opening);
+    /** @type {State} */
+    this.state = { cells: first.cells, question };
+    /** What each step came to, after what the game began with. */
+    this.played = [{ ...first, answer: 0n }];
+    this.steps = /** @type {Step[]} */ ([]);
+    /** The step that ran into the fault. */
+    this.stopped = /** @type {{step: Step, fault: PlayFault} | null} */ (null);
+    this.reached = START; // the halts before this have been passed
+    this.retraced = /** @type {Map<number, Moment[]>} */ (new Map());
+  }
+
+  /** @param {number} steps @returns {Mark[]} */
+  halts(steps) {
+    if (!this.discreet) return [];
+    const { people } = this;
+    return this.played[steps].events
+      .filter(({ kind }) => kind === "chose")
+      .flatMap(({ seat = 0, forced, dark }, number) => {
+        const othersInTheDark = people.some((other) => other !== seat && dark & eyesOf(other));
+        return forced && people.includes(seat) && othersInTheDark ? [/** @type {Mark} */ ([steps, number])] : [];
+      });
+  }
+
+  get mark() {
+    return this.halts(this.steps.length).find((halt) => order(halt, this.reached) >= 0) ?? after(this.steps.length);
+  }
+
+  get halted() {
+    return this.mark[1] !== END;
+  }
+
+  /** What the people see. At a halt, `state` has run ahead. @returns {State} */
+  get now() {
+    if (!this.halted) return this.state;
+    const moments = this.momentsOf(this.steps.length);
+    const { cells, unasked } =
+      moments[
+        cut(
+          moments.map(({ event }) => event),
+          this.mark[1],
+        )
+      ];
+    return { cells, question: unasked ? ask(this.game, cells, unasked[0], [unasked[1]]) : null };
+  }
+
+  passHalt() {
+    this.reached = /** @type {Mark} */ ([this.steps.length, this.mark[1] + 1]);
+  }
+
+  /** @param {Mark} since */
+  events(since, until = this.mark) {
+    return this.played
+      .slice(since[0], until[0] + 1)
+      .flatMap(({ events }, at) => events.slice(...between(events, since[0] + at, since, until)));
+  }
+
+  /** From the position at a mark to the present one. @param {Mark} since @returns {Moment[]} */
+  moments(since) {
+    const until = this.mark;
+    const found = [];
+    for (let steps = since[0] + Number(since[1] === END); steps <= until[0]; steps++) {
+      const moments = this.momentsOf(steps);
+      found.push(
+        ...moments.slice(
+          ...between(
+            moments.map(({ event }) => event),
+            steps,
+            since,
+            until,
+          ),
+        ),
+      );
+    }
+    for (const steps of this.retraced.keys()) if (steps <= until[0] - RETRACED) this.retraced.delete(steps);
+    const last = { cells: this.now.cells };
+    return [{ cells: (found[0] ?? last).cells }, ...found, last];
+  }
+
+  /** @param {number} steps */
+  momentsOf(steps) {
+    const { game, played } = this;
+    const moments =
+      this.retraced.get(steps) ??
+      (steps ? retrace(game, played[steps - 1].cells, played[steps].answer) : retrace(game, this.opening));
+    this.retraced.set(steps, moments);
+    return moments;
+  }
+
+  /** False if the step does not fit, or if the rules cannot go on. The position then stays. @param {Step} next */
+  play(next) {
+    const choice = this.state.question?.choices.find(({ key }) => key === next.answer);
+    this.stopped = null;
+    if (!choice || this.state.question?.seat !== next.seat) return false;
+    try {
+      const { question, ...outcome } = step(this.game, this.state.cells, choice.answer);
+      this.state = { cells: outcome.cells, question };
+      this.played.push({ ...outcome, answer: choice.answer });
+      this.steps.push(outcome.events.some(({ refusal }) => refusal) ? { ...next, refused: true } : next);
+    } catch (fault) {
+      if (!(fault instanceof PlayFault)) throw fault;
+      this.stopped = { step: next, fault };
+    }
+    return !this.stopped;
+  }
+
+  /** Where the table has waited for an answer. */
+  stops() {
+    const halts = this.played.flatMap((_, steps) => this.halts(steps)).filter((halt) => order(halt, this.mark) < 0);
+    return [...this.steps.flatMap(({ asked }, number) => (asked ? [after(number)] : [])), ...halts].sort(order);
+  }
+
+  /** Where the table last waited for a seat's own choice. @param {number} seat */
+  lastAnswer(seat) {
+    const number = this.steps.findLastIndex((each) => each.asked && each.seat === seat);
+    return number < 0 ? START : after(number);
+  }
+
+  /** Whether any of them has since seen a new card, a hidden counter or a roll. @param {number[]} seats @param {Mark} since */
+  hasLearnt(seats, since) {
+    return this.played.slice(since[0] + 1).some(({ surprised }) => seats.some((seat) => surprised & eyesOf(seat)));
+  }
+
+  /** @param {Mark} stop */
+  backTo(stop) {
+    this.reached = stop;
+    this.steps.length = stop[0];
+    this.played.length = stop[0] + 1;
+    this.stopped = null;
+    this.retraced.clear();
+    const { cells } = this.played[stop[0]];
+    this.state = {
+      cells,
+      question: this.game.read(cells, "STATUS") === Status.ASKING ? step(this.game, cells).question : null,
+    };
+  }
+
+  /** All that a bot needs to answer. @returns {Position} */
+  position() {
+    const { game, played } = this;
+    const answered = this.steps.map(({ seat }, at) => ({
+      seat,
+      site: game.read(played[at].cells, "ASKED"),
+      answer: played[at + 1].answer,
+    }));
+    return {
+      opening: this.opening,
+      cells: this.state.cells,
+      answered,
+      menu: this.state.question?.choices.map(({ answer }) => answer) ?? [],
+    };
+  }
+}
+
+/** Where a step's choice of that number stands among its events. @param {(PlayEvent | undefined)[]} events @param {number} choice */
+function cut(events, choice) {
+  return choice < 0
+    ? 0
+    : (events.flatMap((event, place) => (event?.kind === "chose" ? place : []))[choice] ?? events.length);
+}
+
+/** @param {(PlayEvent | undefined)[]} events @param {number} steps @param {Mark} since @param {Mark} until */
+const between = (events, steps, since, until) => [
+  steps === since[0] ? cut(events, since[1]) : 0,
+  steps === until[0] ? cut(events, until[1]) : events.length,
+];

@@ -1,0 +1,109 @@
+// What a seat is told: of the play since it last looked, and of the result. See session/narration.py.
+
+import { eyesOf } from "./game.js";
+import { Account, confidences, openChoice } from "./happenings.js";
+import { after, order, START } from "./history.js";
+import { capital, spaced } from "./phrases.js";
+
+/** @import { History } from "./history.js" */
+/** @import { Sighting } from "./sightings.js" */
+
+const MOST_RETRACED = 100; // choices; what lies further back is told only by the rules' own texts
+
+/** As far back towards a mark as play is retraced. @param {History} history @param {Mark} since */
+export function recent(history, since) {
+  const [, furthest] = [since, after(history.steps.length - MOST_RETRACED)].sort(order);
+  return [furthest, history.mark].sort(order)[0];
+}
+
+/** The rules' narration, and what the seat saw that it leaves out. @param {History} history @param {number} seat @param {Mark} since */
+export function news(history, seat, since) {
+  const first = recent(history, since);
+  const texts = history.events(since, first).flatMap(({ texts }) => texts[seat] || []);
+  return [...texts, ...newsOf(history, history.moments(first), seat, !order(first, START))];
+}
+
+/** @param {History} history @param {Moment[]} moments @param {number} seat @param {boolean} fromStart */
+function newsOf({ game, setup }, moments, seat, fromStart) {
+  const [{ narrates, names_cards }, account, stop] = [
+    game.pack.relevance,
+    new Account(game, moments, seat),
+    moments.length,
+  ];
+  // Of setting up, only what the table will not show is news.
+  const start = fromStart ? (moments.findIndex(({ words }) => words) + stop) % stop : 0;
+  const passedOver = moments.every((_, at) => !account.text(at)) && moments.some((moment) => openChoice(moment, seat));
+  if (!narrates || (passedOver && account.seen.some((each) => each.length)))
+    return [...withTexts(account, start + 1, start + 1, true), ...account.inFull(start + 1)];
+  return withTexts(account, stop, setup.seats.length > 1 && !names_cards ? start : stop);
+}
+
+/** The rules' texts, and the choices that none tells of. After `start`, every move is told too.
+ * @param {Account} account @param {number} stop @param {number} start */
+function withTexts(account, stop, start, everyChoice = false) {
+  const { moments, seat } = account;
+  const lines = [];
+  let [cards, told] = [/** @type {Sighting[]} */ ([]), start];
+  for (const [at, moment] of moments.slice(0, stop).entries()) {
+    const [overlooked, revealed] = account.overlooked(at, at <= start);
+    cards.push(...overlooked);
+    const isTold = everyChoice || moment.bare || moments[at + 1]?.event?.refusal;
+    const said = [...revealed, account.text(at), isTold ? openChoice(moment, seat) : ""].filter(Boolean);
+    // A split at a choice that the seat does not hear of would tell of it.
+    if (said.length || moment.words?.[seat] || at === stop - 1) {
+      lines.push(...account.moves(cards), ...(at > told ? account.cardMoves(told, at) : []), ...said);
+      [cards, told] = [[], Math.max(told, at)];
+    }
+  }
+  return lines;
+}
+
+/** As far as the seat can tell. @param {History} history @param {number} seat @param {Mark} since */
+export const othersActed = (history, seat, since) =>
+  history.moments(recent(history, since)).some(({ cells, event, words }) => {
+    if (!event || history.game.read(cells, "SEAT") + 1 === seat) return false;
+    return (event.kind === "began" && !(event.dark & eyesOf(seat))) || event.texts[seat] || words?.[seat];
+  });
+
+/** What the seat has learnt that an onlooker has not. @param {History} history @param {number} seat @param {Mark} since */
+export function privateNews(history, seat, since) {
+  const told = history
+    .events(since)
+    .flatMap(({ texts }) => (texts[seat] && texts[seat] !== texts[0] ? texts[seat] : []));
+  const moments = history.moments(recent(history, since));
+  return [...confidences(new Account(history.game, moments, seat), new Account(history.game, moments, 0)), ...told];
+}
+
+/** The screen goes to each person who was asked nothing in their secret turn, and then to the seat.
+ * @param {History} history @param {Mark} since @param {number} coming */
+export function passes(history, since, coming) {
+  const [{ game }, first] = [history, recent(history, since)];
+  const moments = history.moments(first);
+  const acting = moments.map(({ cells }) => (game.read(cells, "SECRET") ? game.read(cells, "SEAT") + 1 : 0));
+  const turns = acting.flatMap((seat, at) => (at && seat !== acting[at - 1] ? [[seat, at]] : []));
+  const stops = [...turns.slice(0, -1).filter(([seat]) => history.people.includes(seat)), [coming, moments.length - 1]];
+  return stops.map(([seat, stop], number) => {
+    const start = stops[number - 1]?.[1] ?? 0;
+    const stretch = [{ cells: moments[start].cells }, ...moments.slice(start + 1, stop + 1)];
+    return { seat, news: newsOf(history, stretch, 0, !order(first, START) && !start) };
+  });
+}
+
+/** Of a game that is over. @param {History} history @param {number} seat */
+export function verdict({ game, state: { cells }, setup, people }, seat) {
+  const { teams, scored, at } = game.pack;
+  const [seats, you] = [setup.seats.map((_, number) => number + 1), people.length === 1 ? seat : 0];
+  const winners = seats.filter((each) => game.read(cells, "WINNERS") & eyesOf(each));
+  const names = winners.map((winner) => (winner === you ? "you" : `Player ${winner}`));
+  const together = names[1] ? `${names.slice(0, -1).join(", ")} and ${names.at(-1)}` : names[0];
+  const [everyone, winning] = [seats[1] ? "You all" : "You", teams.filter((_, number) => winners.includes(number + 1))];
+  let said = `${together} ${names[1] ? "share the win" : "wins"}.`;
+  if (game.read(cells, "DRAWN")) said = "It is a draw.";
+  else if (!names.length) said = `${everyone} lose.`;
+  else if (together === "you") said = "You win!";
+  else if (names.length === seats.length) said = `${everyone} win!`;
+  else if (winning.length === 1) said = `Team ${spaced(winning[0])} wins: ${together}.`;
+  const sides = teams.length ? teams.map(spaced) : seats.map((each) => `Player ${each}`);
+  const scores = scored ? sides.map((name, number) => ({ name, score: Number(cells[at.SCORES + number]) })) : [];
+  return { words: capital(said), won: winners.includes(you), scores };
+}

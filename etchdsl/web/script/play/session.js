@@ -1,0 +1,131 @@
+// A game at the table: all that the page can do to it, and what a seat is told of it. See session/session.py.
+
+import { after, History, HUMAN, order, START } from "./history.js";
+import { Memory } from "./memory.js";
+import { news, othersActed, passes, privateNews } from "./narration.js";
+import { Viewer } from "./views.js";
+
+/** @import { Game } from "./game.js" */
+
+export const HELPER = "quick";
+
+/** The page goes round: `answer` for each bot, `handOver`, `catchUp`, draw, and then `answer` for a person. */
+export class Session {
+  /** Plays as many of the saved choices as fit. @param {Game} game @param {Setup & Partial<Save>} save */
+  constructor(game, { seed, options, seats, choices = [], halted_at = null, ...notes }) {
+    this.game = game;
+    const history = new History(game, { seed, options, seats });
+    this.history = history;
+    for (const step of choices) if (!history.play(step)) break;
+    const made = history.steps.length;
+    this.unfit = history.stopped ? [] : choices.slice(made); // they were made under other rules
+    if (halted_at !== null && made === choices.length) history.reached = [made, halted_at];
+    else if (choices.length) history.reached = after(made);
+    this.notes = {
+      undos_past_a_reveal: notes.undos_past_a_reveal ?? [],
+      undos: notes.undos ?? [],
+      comments: notes.comments ?? [],
+    };
+    this.memory = new Memory();
+    this.heard = history.stops().at(-1) ?? START;
+    this.heardBy = /** @type {Map<number, Mark>} */ (new Map());
+    this.lastViewer = 0;
+  }
+
+  /** The seat whose view belongs on the screen, or 0 for an onlooker's. */
+  get viewer() {
+    const [{ people }, seat] = [this.history, this.history.now.question?.seat ?? 0];
+    return people.includes(seat) ? seat : people.length === 1 ? people[0] : 0;
+  }
+
+  /** The bot for whose answer play waits, if any. */
+  get bot() {
+    const { now, setup, stopped } = this.history;
+    const who = now.question && !stopped ? setup.seats[now.question.seat - 1] : HUMAN;
+    return who === HUMAN ? "" : who;
+  }
+
+  /** If the screen must be covered before the viewer catches up: what is learnt first, and where the screen then goes. */
+  handOver() {
+    const { history, lastViewer: leaving, viewer: coming } = this;
+    if (!history.discreet) return null;
+    const way = passes(history, this.heard, coming);
+    if (leaving === coming && way.length === 1) return null;
+    return { leaving, learnt: leaving ? privateNews(history, leaving, this.heard) : [], passes: way };
+  }
+
+  /** What has happened since the viewer last looked. */
+  catchUp() {
+    const { history, viewer: seat, heardBy } = this;
+    let since = this.heard;
+    if (history.discreet)
+      since = seat ? (heardBy.get(seat) ?? history.lastAnswer(seat)) : ([...heardBy.values()].sort(order)[0] ?? since);
+    this.heard = history.mark;
+    heardBy.set(seat, history.mark);
+    this.lastViewer = seat;
+    const lastWords = history.stopped?.fault.events.flatMap(({ texts }) => texts[seat] || []) ?? [];
+    return [...news(history, seat, since), ...lastWords];
+  }
+
+  /** @param {bigint} answer */
+  answer(answer) {
+    const { history } = this;
+    const { seat, choices } = /** @type {Question} */ (history.now.question);
+    const [by, { key }] = [history.setup.seats[seat - 1], choices.filter((choice) => choice.answer === answer)[0]];
+    this.unfit = [];
+    if (history.halted) history.passHalt();
+    else history.play({ seat, by, answer: key, asked: by === HUMAN });
+  }
+
+  /** Whether the viewer gave the last answer, and nothing has happened since that it could not foresee. */
+  get isInAPlay() {
+    const { history, viewer: seat } = this;
+    const last = history.lastAnswer(seat);
+    if (history.now.question?.seat !== seat || last === START || order(last, history.stops().at(-1) ?? START))
+      return false;
+    return !history.hasLearnt([seat], last) && !othersActed(history, seat, last);
+  }
+
+  /** Go back to where the table last waited. A step back within a play is not counted. */
+  undo() {
+    const { history, notes } = this;
+    const [stop, isCounted] = [history.stops().at(-1) ?? START, !this.isInAPlay];
+    const undo = { after_choice: history.steps.length, back_to_choice: stop[0] };
+    if (history.hasLearnt(history.people, stop)) notes.undos_past_a_reveal.push(undo);
+    history.backTo(stop);
+    if (isCounted) notes.undos.push({ ...undo, phase: this.phase });
+    this.memory.forgetAfter(stop);
+    [this.heard] = [this.heard, stop].sort(order);
+    for (const [seat, mark] of this.heardBy) this.heardBy.set(seat, [mark, stop].sort(order)[0]);
+  }
+
+  /** The innermost one in progress, even if it is a secret. */
+  get phase() {
+    return new Viewer(this.game, this.history.state.cells, null).phases().at(-1) ?? "";
+  }
+
+  /** @param {string} text */
+  comment(text) {
+    this.notes.comments.push({ after_choice: this.history.steps.length, text, phase: this.phase });
+  }
+
+  /** It runs into the present fault, if there is one. */
+  save() {
+    const { setup, steps, stopped, halted, mark, state } = this.history;
+    return {
+      ...blankSave(this.game.pack, setup),
+      over: !state.question && !halted,
+      halted_at: halted ? mark[1] : null,
+      ...this.notes,
+      choices: [...steps, ...(stopped ? [stopped.step] : this.unfit)],
+    };
+  }
+}
+
+/** Of a game with no choices yet, in the format of session/save_format.py. @param {Pack} pack @param {Setup} setup */
+export function blankSave({ title, settings }, { seed, options, seats }) {
+  const heading = { etch_save: settings.format, title, over: false, published: settings.version };
+  const setup = { seed, number: 0, example: null, options, seats, helper: HELPER };
+  const notes = { comments: [], undos: [], undos_past_a_reveal: [], halts_passed_by_auto: [] };
+  return { ...heading, ...setup, ...notes, halted_at: null, undone: [], choices: [] };
+}
