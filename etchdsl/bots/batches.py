@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from etchdsl.bots.batch_kernel import GAME_ENDED, ROWS, BatchKernel, extendable, signed
 from etchdsl.bots.catalog import check_name
+from etchdsl.bots.learning.lore import Lore, lore_of
 from etchdsl.bots.loops import fault_at
 from etchdsl.bots.searcher import Searches, choosers
 from etchdsl.compiler import sites
@@ -56,6 +57,11 @@ class Job(NamedTuple):
     at_random: int = 0  # a bit for each seat that plays at random in place of its bot. It needs no compiling
     muted: int = 0  # those of the channels that are off for now. Nor does this
     vary: Callable[[Game, int], Variation] | None = None  # by a game's number. Nor does this, but it must be native
+    lore: Lore | None = None  # what the bots have learnt, in place of the game's own file
+    lore_file: str = ""  # where that is kept
+
+    def taught_as(self, other: "Job") -> "Job":
+        return self._replace(lore=other.lore, lore_file=other.lore_file)
 
     def for_metering(self) -> "Job":
         """The same games, played more slowly, with their work counted."""
@@ -137,7 +143,8 @@ class Runner:
         self.game, self.channels = game, job.channels | needed.value
         self.program = extendable(game.program)
         self.searches = self.program.scratch(len(Searches._fields))
-        self.kernel = BatchKernel(self.program, choosers(self.program, game, job.bots, self.searches))
+        lore = job.lore or (lore_of(game) if searching else None)
+        self.kernel = BatchKernel(self.program, choosers(self.program, game, job.bots, lore, self.searches))
         self.work = meter(self.program) if job.metered else self.program.scratch()
         self.backend = backend(self.program, job.engine, ["batch"], self.channels, job.effort)
         self._fault = cache(partial(fault_at, game))
@@ -229,7 +236,8 @@ def runner(job: Job) -> Runner:
     def prepare() -> Runner:
         return Runner(_recall(_games, _version(job), lambda: Game(job.bundle, job.changes)), job)
 
-    return _recall(_runners, (_version(job), job.bots, job.engine, job.channels, job.effort, job.metered), prepare)
+    how = job.bots, job.engine, job.channels, job.effort, job.metered, job.lore
+    return _recall(_runners, (_version(job), how), prepare)
 
 
 def _version(job: Job) -> Hashable:

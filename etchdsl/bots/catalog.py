@@ -74,6 +74,17 @@ NAMES = BOTS
 DEFAULT = "quick"
 
 
+def step_cost(cells: int) -> float:
+    """Most of a step is the copying of a position, so a large game takes longer for one than a small game's 1."""
+    return (900 + cells) / 1200
+
+
+def pupil(cells: int) -> Budget:
+    """For the games from which the bots learn. Many rough games teach more than a few fine ones."""
+    steps = {"sift": 20_000, "walk": 1500, "climb": 600, "inner_walk": 100, "inner_climb": 50, "race": 200}
+    return BUDGETS["quick"]._replace(**{part: max(4, int(most / step_cost(cells))) for part, most in steps.items()})
+
+
 def check_name(bot: str, strategies: Collection[str]) -> None:
     if bot not in NAMES and bot not in strategies:
         raise UsageFault(f"there is no bot or strategy `{bot}`. {suggest(bot, [*NAMES, *strategies])}")

@@ -12,9 +12,11 @@ from etchdsl.bots.samples import Sample, random_games
 from etchdsl.compiler.tables import MASK_BITS
 from etchdsl.game.compiled import CompiledGame
 from etchdsl.language import checked
+from etchdsl.language.effects import own_steps
 from etchdsl.language.walk import walk, walk_rules
 
 _ODD_SHARE = 0.1  # of the games, in which a stake may disagree with the win, as a side pot can
+_FEW_CHOICES = 8  # in a whole game
 _FLUKE = 0.001  # the chance that an answer as good as the others never won
 
 
@@ -38,6 +40,13 @@ def _sampled(game: CompiledGame) -> list[Sample]:
     if game not in _samples:
         _samples[game] = random_games(game)
     return _samples[game]
+
+
+def is_long(game: CompiledGame) -> bool:
+    """Whether there is anything to learn. Random playouts see through a game of a few choices."""
+    loops = (part for part in walk_rules(game.rules) if isinstance(part, checked.Repeat | checked.ForEach))
+    repeats = any(isinstance(step, checked.Menu | checked.Invoke) for loop in loops for step in own_steps(loop.body))
+    return repeats and any(len(sample.answers) > _FEW_CHOICES for sample in _sampled(game))
 
 
 def _declares_winners(rules: checked.Rules) -> bool:

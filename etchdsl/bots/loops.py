@@ -15,7 +15,6 @@ from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import NOTHING, Op, Operand
 from etchdsl.machine.program import ASKED, AUTO, CHOICES, MENU, MENU_SIZE, STATUS, Status
 
-WATCH = Workspace.name("watch")
 LATELY = 100  # answers
 HINT = (
     "If a player should not be able to do so, give it a cost or a limit, or add a rule that ends a game which drags on."
@@ -37,7 +36,7 @@ def fault_at(game: CompiledGame, site: int, culprit: int, names_cards: bool = Tr
 
 
 class LoopWatch:
-    """Adds WATCH(asked), which faults if the game is endless. `asked` counts the seat's earlier answers.
+    """Adds `watch(asked)`, which faults if the game is endless. `asked` counts the seat's earlier answers.
 
     It needs the LATELY latest answers of all seats that do not play at random.
     """

@@ -6,10 +6,12 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 from etchdsl.bots.goals import Goal, goal_of
+from etchdsl.bots.learning.lore import lore_of
 from etchdsl.bots.search.worth import POINT, WON
 from etchdsl.game.state import State
 
 _MANY_GUESSES = 30
+_LEARNT_AIM = 1000  # about that of a sure win
 
 
 class Outlook(NamedTuple):
@@ -26,6 +28,8 @@ class Outlook(NamedTuple):
 
 def outlook_of(state: State, worths: Sequence[int]) -> Outlook:
     rules, goal = state.game.rules, goal_of(state.game)
+    if (lore := lore_of(state.game)) and lore.weights:  # its forecasts and the endings are on one scale
+        return Outlook(fmean(worths), 0, 0, aim=_LEARNT_AIM * fmean(worths) / WON)
     wins = [_points(worth - WON) for worth in worths if worth > WON / 2]
     rest = [_points(worth) for worth in worths if abs(worth) < WON / 2]
     lost = len(worths) - len(wins) - len(rest)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from etchdsl.bots.batch_kernel import extendable, signed
-from etchdsl.bots.loops import LATELY, WATCH, LoopWatch, fault_at
-from etchdsl.bots.search.kernel import APPRAISE, DECIDE, SearchKernel
+from etchdsl.bots.learning.lore import Lore, lore_of
+from etchdsl.bots.loops import LATELY, LoopWatch, fault_at
+from etchdsl.bots.search.kernel import SearchKernel
 from etchdsl.bots.search.race import MOST_GUESSES
 from etchdsl.diagnostics import UsageFault
 from etchdsl.game import past
@@ -40,19 +41,29 @@ class Decision(NamedTuple):
     stumped: bool = False
 
 
-def choosers(program: Program, game: CompiledGame, bots: Sequence[str], counts: Region) -> dict[int, str]:
+def _kernel(program: Program, game: CompiledGame, lore: Lore | None) -> SearchKernel:
+    if lore is None or not lore.weights:
+        return SearchKernel(program, game)
+    from etchdsl.bots.learning.forecast import LearntForecast  # numpy is slow to load
+
+    return SearchKernel(program, game, LearntForecast(program, game.plan, [lore]))
+
+
+def choosers(
+    program: Program, game: CompiledGame, bots: Sequence[str], lore: Lore | None, counts: Region
+) -> dict[int, str]:
     """Add to a program what a batch needs for these bots, one a seat. `counts` gathers their Searches."""
     if set(bots) == {"random"}:
         return {}
-    kernel = SearchKernel(program, game)
+    kernel = _kernel(program, game, lore)
     space, watch = kernel.space, LoopWatch(kernel.space, kernel.guesses)
     for bot in (bot for bot in kernel.bots if bot in bots):
         with space.function(f"bot {bot}", 1) as b:
             (asked,) = b.parameters
-            b.call(WATCH, asked)
+            space.call(b, "watch", asked)
             dice = b.load(DICE)
             b.store(DICE, 0, dice + 1)  # as a random answer does, so that one seed holds for a whole game
-            answer = b.call(DECIDE, kernel.bots.index(bot), dice - b.load(CHOICES), asked)
+            answer = space.call(b, "decide", kernel.bots.index(bot), dice - b.load(CHOICES), asked)
             tallies: list[Operand] = [1, b.load(space.telling), b.load(kernel.guesses.stumped)]
             for column, more in enumerate(tallies):
                 b.store(counts, column, b.load(counts, column) + more)
@@ -72,10 +83,11 @@ def searcher(game: CompiledGame) -> "Searcher":
 class Searcher:
     def __init__(self, game: CompiledGame, engine: str = "native", effort: Effort = Effort.PLAIN) -> None:
         self.program = program = extendable(game.program)  # a published page runs the same
-        self.kernel = SearchKernel(program, game)
+        self.kernel = _kernel(program, game, lore_of(game))
         self.watch = LoopWatch(self.kernel.space, self.kernel.guesses)
         self._keeps_diary = bool(program.to_guess & Channel.DIARY)
-        self.entries = [DECIDE, APPRAISE, WATCH, *(past.ENTRIES if self._keeps_diary else [])]
+        searches = map(self.kernel.space.name, ("decide", "appraise", "watch"))
+        self.entries = [*searches, *(past.ENTRIES if self._keeps_diary else [])]
         self.channels = program.to_guess if self._keeps_diary else 0
         self._backend = backend(program, engine, self.entries, self.channels, effort)
         self._scratch = self._backend.zeros(program.scratch_cells)
@@ -87,8 +99,8 @@ class Searcher:
             lately = state.answered[-LATELY:]
             self._write(self.watch.sites, [answer.site for answer in lately])
             self._write(self.watch.answers, [answer.answer for answer in lately])
-            self._call(WATCH, state)
-            answer = self._call(DECIDE, state, self.kernel.bots.index(bot), signed(seed))
+            self._call("watch", state)
+            answer = self._call("decide", state, self.kernel.bots.index(bot), signed(seed))
             stumped = bool(self._scratch[self.kernel.guesses.stumped.start])
         return Decision(next(choice for choice in state.choices if choice.answer == answer), stumped)
 
@@ -97,7 +109,7 @@ class Searcher:
         race = self.kernel.race
         with self._busy:
             self._lay_out(state, [choice])
-            plan = self._call(APPRAISE, state, self.kernel.bots.index(bot), signed(seed))
+            plan = self._call("appraise", state, self.kernel.bots.index(bot), signed(seed))
             if self._scratch[self.kernel.guesses.stumped.start]:
                 raise UsageFault(
                     "The bot finds no way that the hidden things could be, so it cannot judge this choice."
@@ -118,7 +130,8 @@ class Searcher:
         """Each entry's last argument is the number of the seat's earlier answers."""
         assert state.question
         scratch, asked = self._scratch, sum(answer.seat == state.question.seat for answer in state.answered)
-        result = self._backend.call(name, self._backend.memory(state.cells), scratch, *arguments, asked)
+        entry = self.kernel.space.name(name)
+        result = self._backend.call(entry, self._backend.memory(state.cells), scratch, *arguments, asked)
         if result == FAULTED:
             raise PlayFault([fault_at(state.game, scratch[FAULT_SITE.start], scratch[FAULT_CULPRIT.start], False)])
         return result

@@ -28,6 +28,7 @@ COMMANDS = (
     "breakdown",
     "tournament",
     "report",
+    "train",
     "print",
     "publish",
     "export",
@@ -62,6 +63,7 @@ class Etch(click.Group):
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
         os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # or it searches every installed package for them
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more only spin, on matrices as small as ours
         return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:

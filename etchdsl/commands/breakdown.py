@@ -31,6 +31,7 @@ def command(game: str, subject: str, games: int, as_csv: bool, **given: Any) -> 
     from etchdsl.playtest.breakdown import Breakdown, digest, read_subject, shapes_of
     from etchdsl.playtest.doubts import doubts
     from etchdsl.playtest.progress import progress
+    from etchdsl.playtest.teaching import taught
     from etchdsl.playtest.totals import Totals, are_rivals
     from etchdsl.playtest.wording import bold, conditions, table
     from etchdsl.playtest.workers import open_workers
@@ -42,6 +43,7 @@ def command(game: str, subject: str, games: int, as_csv: bool, **given: Any) -> 
     job = job_for(loaded, loaded.options_from(flags.options), flags.seed, flags.bots, flags.engine, RECORDS, games)
     shapes = shapes_of(loaded)
     record, field = read_subject(shapes, subject)
+    (job,) = taught(flags.jobs, [(loaded, job)])
     found, totals = Breakdown({record: shapes[record]}, are_rivals(loaded, len(job.bots)), field), Totals(job)
     with open_workers(flags.jobs, flags.cluster) as workers:
         with progress(games) as advance:

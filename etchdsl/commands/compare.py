@@ -28,6 +28,7 @@ def command(before: str, after: str | None, games: int | None, seat: int, **give
     from etchdsl.playtest import comparison_text
     from etchdsl.playtest.comparison import compare, jobs_for
     from etchdsl.playtest.doubts import doubts
+    from etchdsl.playtest.teaching import taught
     from etchdsl.playtest.totals import check_seat
     from etchdsl.playtest.versions import versions
     from etchdsl.playtest.workers import open_workers
@@ -39,7 +40,8 @@ def command(before: str, after: str | None, games: int | None, seat: int, **give
     with open_workers(flags.jobs, flags.cluster) as workers:
         if not flags.as_json:
             click.echo("\n".join(comparison_text.differences(earlier, later)))
-        comparison = compare(workers, (earlier.game, later.game), both, games, seat)
+        was, now = taught(flags.jobs, [(earlier.game, both[0]), (later.game, both[1])])
+        comparison = compare(workers, (earlier.game, later.game), (was, now), games, seat)
         sides = ("Before", earlier, comparison.before), ("After", later, comparison.after)
         doubted = [
             f"{side} the change: {doubt}"

@@ -72,6 +72,12 @@ def _serve(name: str, seed: int | None, options: Sequence[str], changes: Sequenc
     help="Open game N of the simulation that has this --seed and --bot, to step through it or take over.",
 )
 @click.option(
+    "--learnt",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Let the bots play by this .bots file, in place of the game's own.",
+)
+@click.option(
     "--save",
     type=click.Path(dir_okay=False, path_type=Path),
     metavar="FILE",
@@ -96,6 +102,7 @@ def command(
     changes: Sequence[str],
     example: str | None,
     number: int | None,
+    learnt: Path | None,
     save: Path | None,
     resume: str | None,
     web: bool,
@@ -117,10 +124,10 @@ def command(
 
     if resume and not game and _names_a_game(resume):
         game, resume = resume, _LATEST
-    request = Request(game, seed, number, example, options, changes, seats, save)
+    request = Request(game, seed, number, example, options, changes, seats, save, learnt)
     if web:
-        if game is None or (resume, example, number, save) != (None, None, None, None):
-            raise UsageFault("--web needs a game, and takes none of --resume, --from, --game and --save")
+        if game is None or (resume, example, number, save, learnt) != (None,) * 5:
+            raise UsageFault("--web needs a game, and takes none of --resume, --from, --game, --save and --learnt")
         return _serve(game, seed, options, changes, seats)
     if resume is not None:
         if options or (seed, number, example) != (None, None, None):

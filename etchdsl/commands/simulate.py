@@ -38,6 +38,7 @@ def command(game: str, games: int, log: Path | None, force: bool, **given: Any) 
     from etchdsl.playtest.jackpots import scout
     from etchdsl.playtest.progress import progress, stop_requests
     from etchdsl.playtest.simulation import simulate
+    from etchdsl.playtest.teaching import taught
     from etchdsl.playtest.workers import open_workers
 
     flags = shared.Playtest(**given)
@@ -46,6 +47,7 @@ def command(game: str, games: int, log: Path | None, force: bool, **given: Any) 
     job = job_for(loaded, options, flags.seed, flags.bots, flags.engine, games=games)
     with ExitStack() as outputs:
         file = outputs.enter_context(Output("log", force, loaded.sources.files).writing(log)) if log else None
+        (job,) = taught(flags.jobs, [(loaded, job)])
         with (
             open_workers(flags.jobs, flags.cluster) as workers,
             stop_requests(save=outputs.close) as stop,

@@ -27,6 +27,7 @@ def command(game: str, games: int, **given: Any) -> None:
     from etchdsl.playtest import tournament
     from etchdsl.playtest.outcomes import Outcomes, whole
     from etchdsl.playtest.progress import progress
+    from etchdsl.playtest.teaching import taught
     from etchdsl.playtest.totals import are_rivals, merged
     from etchdsl.playtest.wording import bold, table, wrapped
     from etchdsl.playtest.workers import open_workers
@@ -43,6 +44,7 @@ def command(game: str, games: int, **given: Any) -> None:
     rivals = are_rivals(loaded, seats)
     seatings = tournament.seatings(players, seats, rivals)
     jobs = [job_for(loaded, options, flags.seed, bots, flags.engine, games=games) for bots in seatings]
+    jobs = taught(flags.jobs, [(loaded, job) for job in jobs])
     with open_workers(flags.jobs, flags.cluster) as workers, progress(games * len(jobs)) as advance:
         runs = {job.bots: Outcomes(loaded, job, list(workers.play(job, games, whole, 0, advance))) for job in jobs}
     found = tournament.judge(players, runs, rivals)

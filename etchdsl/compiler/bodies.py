@@ -16,6 +16,7 @@ from etchdsl.compiler.traits import carried_by
 from etchdsl.diagnostics import Place
 from etchdsl.language import checked
 from etchdsl.language.effects import is_player, with_values
+from etchdsl.language.progress import Margin, margins
 from etchdsl.language.timing import kept_by
 from etchdsl.language.walk import walk
 from etchdsl.machine.builder import Builder
@@ -42,7 +43,7 @@ REACTION_COST = 20  # in steps: about what it takes to queue one and to find it 
 
 def write_all(plan: Plan) -> None:
     rules, program = plan.rules, plan.program
-    program.has_aim, program.has_horizon = rules.aim is not None, bool(rules.horizon)
+    program.has_aim, program.has_horizon = rules.aim is not None, bool(plan.horizon)
     program.lowest_wins = rules.best == "lowest"
     for name, write in (("start", _start), ("end", _end)):
         plan.want(name, partial(write, plan))
@@ -55,6 +56,8 @@ def write_all(plan: Plan) -> None:
         plan.want(offer_function(plan, offer), partial(_offer, plan, offer))
     if rules.aim:
         plan.want("aim", partial(_aim, plan, rules.aim))
+    for ending, numbers in margins(rules).items():
+        plan.want(margin_function(ending.place), partial(_margin, plan, numbers))
     for number, show in enumerate(rules.shows):
         plan.want(f"show {number}", partial(_show, plan, show))
     for number, example in enumerate(rules.examples):
@@ -169,7 +172,7 @@ def _routine(plan: Plan, routine: checked.Routine, name: str) -> Function:
         b.store(during, 0, 0)
         holds.end_phase(code, routine)
     _wind_up(code)
-    if routine in plan.rules.horizon:
+    if routine in plan.horizon:
         with b.when(b.load(STOP_AT_HORIZON)):
             b.store(STATUS, 0, Status.HORIZON.value)
             b.result(Op.PAUSE, ())
@@ -231,6 +234,16 @@ def _aim(plan: Plan, aim: checked.Value, name: str) -> Function:
     value = code.get(aim.formula)
     b.store(SEAT, 0, acting)
     return b.finish(value)
+
+
+def margin_function(ending: Place) -> str:
+    return f"margin at {ending.file}:{ending.line}"
+
+
+def _margin(plan: Plan, numbers: list[Margin], name: str) -> Function:
+    code = Expressions(plan, name)
+    code.b.store(FUEL, 0, limits.STEPS)
+    return code.b.finish(sum(code.get(number) * sign for number, sign in numbers))
 
 
 def _text_of(place: Place, *things: checked.Expr) -> checked.Text:

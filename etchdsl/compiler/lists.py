@@ -294,6 +294,7 @@ class Lists(Rooms, ABC):
         elif isinstance(expr, Apply) and expr.operator == "to":
             low, high = (self.get(end) for end in expr.arguments)
             with self._walking(expr, 0), b.count(low, b.variable(high + 1)) as step:
+                b.function.rounds.append(step[0].number)
                 self.tick(expr.place)
                 yield step
         else:

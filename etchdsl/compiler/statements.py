@@ -330,6 +330,7 @@ class Statements(Blocks):
         b = self.b
         with self.deciding(repeat):
             left = self.tagged(self.get(repeat.times), self.tag_for_decision(repeat)) if repeat.times else None
+            b.function.rounds += [] if left is None else [left.number]
             self.decided(repeat)
             watch = None if repeat.times else guard.Watch(self, guard.ENDLESS_LOOP)
             with b.loop() as loop, self.exit(loop.done, repeat):

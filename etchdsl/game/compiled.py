@@ -20,6 +20,10 @@ from etchdsl.machine.instructions import CHANNELS, FAULT_CULPRIT, FAULT_SITE, MA
 from etchdsl.machine.program import DARK, FUEL, MENU, Channel, Program
 
 
+def learnt_file(rules: str) -> str:
+    return rules.removesuffix(".rules") + ".bots"
+
+
 class CompiledGame:
     """All that a position needs of its game. `Game` adds the ways to start one."""
 
@@ -32,6 +36,9 @@ class CompiledGame:
         assert rules
         self.rules, self.schema, self.title = rules, rules.schema, rules.title
         self._local = threading.local()
+        # What the bots have learnt lies beside the rules, or beside those that they use. It travels in the bundle.
+        beside = (learnt_file(name) for name in list(self.sources.files) if name.endswith(".rules") and not rules.aim)
+        self.learnt = next(filter(self.sources.exists, beside), None)
 
     @cached_property
     def plan(self) -> Plan:

@@ -3,6 +3,7 @@
 import posixpath
 
 from etchdsl.diagnostics import Report
+from etchdsl.game.compiled import learnt_file
 from etchdsl.game.game import Game
 from etchdsl.language import syntax
 from etchdsl.language.layers import examples_file, used_file
@@ -14,6 +15,8 @@ def flat_names(game: Game, stem: str) -> dict[str, str]:
     """What each file is called in the folder."""
     sources = game.sources
     names = {sources.main: f"{stem}.rules", examples_file(sources.main): f"{stem}.examples"}
+    if game.learnt:
+        names[game.learnt] = learnt_file(names[sources.main])
     for file in sources.files:
         if file not in names:
             name = posixpath.basename(file)

@@ -154,6 +154,7 @@ class Function:
         self.registers = parameters  # the others start at zero
         self.blocks: list[list[Instruction]] = [[]]  # it starts in the first; some may be out of reach, or empty
         self.tags: dict[int, Tag] = {}
+        self.rounds: list[int] = []  # the registers that count a loop's turns
 
 
 def mix(a: int, b: int) -> int:

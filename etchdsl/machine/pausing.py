@@ -35,6 +35,12 @@ class _Cells:
             self._cells[tag, depth] = self._program.state(1, _cleared(tag), tag)
         return self._cells[tag, depth]
 
+    def for_round(self, name: str) -> Region:
+        """A cell of its own, since bots learn from it."""
+        if name not in self._program.rounds:
+            self._program.rounds[name] = self._program.state()
+        return self._program.rounds[name]
+
 
 def _cleared(tag: Tag | None) -> int:
     return NOTHING if tag and tag.card_type and not tag.is_mask else 0
@@ -104,8 +110,11 @@ class _Rewriter:
         save, reload = [_store(self.resume_cell, number)], []
         for register in point.live:
             tag = self.function.tags.get(register)
-            cell = self.cells.at(tag, depth[tag])
-            depth[tag] += 1
+            if register in self.function.rounds and not tag:
+                cell = self.cells.for_round(f"{self.function.name}, loop {self.function.rounds.index(register) + 1}")
+            else:
+                cell = self.cells.at(tag, depth[tag])
+                depth[tag] += 1
             save.append(_store(cell, Reg(self.owner, register)))
             reload += [Instruction(Op.LOAD, register, (0,), cell), _store(cell, _cleared(tag))]
         block = self.function.blocks[point.block]

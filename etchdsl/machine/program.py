@@ -64,7 +64,7 @@ ANSWER = _scratch(4)  # carries run's answer down to the paused function
 AUTO = _scratch(5)  # one bit for each seat that answers at random, without pausing
 DICE = _scratch(6)  # the stream for those answers: DICE += 1, then answer (low half of mix(DICE, 0)) * size >> 32
 BLIND = _scratch(7)  # 1 skips the grouping of unseen cards; such a state cannot be guessed at afterwards
-STOP_AT_HORIZON = _scratch(8)  # 1 makes run give Status.HORIZON at the end of a phase that the bots' hint names
+STOP_AT_HORIZON = _scratch(8)  # 1 makes run give Status.HORIZON at the end of a phase of Plan.horizon
 SURPRISE = _scratch(9)  # gains a seat's bit when it sees a card new to it, a hidden counter or a roll; never cleared
 DARK = _scratch(10)  # with SECRETS, its low bits are the seats that could not have made the latest reads
 UNFORESEEN = _scratch(11)  # the same for all reads since the last answer, but for those in texts
@@ -91,6 +91,7 @@ class Program:
         self.to_guess = Channel(0)  # and those that must have been on all game, before a `guess`
         self.scores = _state(0, 0)  # one a seat, once the game is over
         self.phases: list[str] = []
+        self.rounds: dict[str, Region] = {}  # how far each counted loop that is paused has come
         self.has_aim = False
         self.has_horizon = False
         self.lowest_wins = False

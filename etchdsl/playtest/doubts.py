@@ -53,6 +53,8 @@ def doubts(workers: Workers, game: Game, runs: Sequence[Totals], try_them: bool 
     if (pooled.aimless or 0) >= AIMLESS:
         sign = f"in {pooled.aimless:.0%} of their choices, all answers looked alike"
         signs.insert(0, f"The bots cannot tell good play from bad here: {sign}.")
+    if first.job.lore and first.job.lore.improving:
+        signs.append("The bots were still improving fast when their learning stopped.")
     return Doubts(_random_answers(pooled.searches), " ".join([*signs, _advice(game)]) if signs else "")
 
 
@@ -121,6 +123,9 @@ def _advice(game: Game) -> str:
     if game.rules.aim:
         remedy = "Let `bots aim for` count more of what a good player wants, or let the bots look further ahead."
     else:
-        remedy = "Give the bots hints in the rules: `bots aim for FORMULA` and `bots look ahead to the end of PHASE`."
+        remedy = (
+            "Let the bots learn for longer, with `etch train --minutes N`, or give them hints in the rules:"
+            " `bots aim for FORMULA` and `bots look ahead to the end of PHASE`."
+        )
     verdict = "Unless luck decides this game, these figures say little about how people would fare."
     return f"{verdict} {remedy} docs/bots.md explains the hints."

@@ -18,11 +18,13 @@ from etchdsl.playtest.progress import Advance, progress
 from etchdsl.playtest.replays import written
 from etchdsl.playtest.simulation import simulate
 from etchdsl.playtest.sizes import MANY, round_games, seconds_a_game
+from etchdsl.playtest.teaching import taught
 from etchdsl.playtest.totals import Fault, Totals, check_seat, merged
 from etchdsl.playtest.workers import Workers
 
 CORE_SECONDS = 200  # a default run
 MOST_SEARCHED = 100_000  # values in a range that is searched
+ADAPTED = 4  # the settings to which the bots adapt. Each may need compiling
 CONFIRMED = 3  # the values nearest to a target that are played again
 _RANGE = re.compile(r"(-?\d{1,10})\s*\.\.\s*(-?\d{1,10})(?:\s*(?::|by|step)\s*(\d{1,10}))?")
 _FORMS = "Write CARD.FIELD=5..9, or 10..50:10 for steps of 10, or a list such as 2,4,8, or the name of an option."
@@ -130,7 +132,7 @@ def version(game: Game, job: Job, axes: Sequence[Axis], values: Sequence[str]) -
     options = job.options | game.options_from(setting for axis, setting in given if axis.is_option)
     bots = job.bots[:1] if len(set(job.bots)) == 1 else job.bots
     own_job = job_for(changed, options, job.seed, bots, job.engine)
-    return changed, own_job._replace(effort=job.effort)
+    return changed, own_job._replace(effort=job.effort).taught_as(job)
 
 
 def _in_step(axes: Sequence[Axis]) -> list[tuple[str, ...]]:
@@ -171,6 +173,10 @@ def sweep(
     ends = [version(game, job, axes, values)[1] for values in (grid[0], grid[-1])]
     for end in ends:
         check_seat(end, seat)
+    if not game.rules.aim and set(job.bots) != {"random"}:
+        some = dict.fromkeys(grid[at * (len(grid) - 1) // (ADAPTED - 1)] for at in range(ADAPTED))
+        job = taught(workers.threads, [(game, job), *(version(game, job, axes, values) for values in some)])[0]
+        ends = [end.taught_as(job) for end in ends]
     if deals is None:
         seconds = sum(seconds_a_game(workers, end) for end in ends) / 2 * runs
         deals = round_games(CORE_SECONDS / seconds, least=20, most=MANY // 5)

@@ -30,6 +30,11 @@ class Workers(NamedTuple):
     cluster: Executor | None = None
     watch: Callable[[], None] = lambda: None  # raises if waiting for a batch has become hopeless
 
+    @property
+    def threads(self) -> int:
+        """For work that stays on this machine."""
+        return min(self.size, os.cpu_count() or 1)
+
     def prepare(self, job: Job) -> None:
         """Load and compile now, if the games are to be played here."""
         if self.cluster is None:
@@ -50,7 +55,7 @@ class Workers(NamedTuple):
         batches' sizes follow the clock, so nothing should depend on them.
         """
         self.prepare(job)
-        cores = min(self.size, os.cpu_count() or 1)
+        cores = self.threads
         wants_processes = self.cluster is None and _holds_the_gil(job)
         waiting: deque[Future[tuple[T, int, float]]] = deque()
         with ExitStack() as stack:

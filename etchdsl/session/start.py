@@ -6,14 +6,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from etchdsl import bots, shell, shipped
+from etchdsl.bots.learning import lore
 from etchdsl.diagnostics import Faults, UsageFault, printable
-from etchdsl.game import Game, PlayFault, load
+from etchdsl.game import Game, PlayFault, load, locate
+from etchdsl.game.compiled import learnt_file
 from etchdsl.session import saves
 from etchdsl.session.history import HUMAN, History, Mark, Setup
 from etchdsl.session.reload import misfit
 from etchdsl.session.save_format import Save, damaged, read
 from etchdsl.session.saves import SaveFile
 from etchdsl.session.session import Session
+from etchdsl.sources import read_disk
 
 
 class Request(NamedTuple):
@@ -27,6 +30,7 @@ class Request(NamedTuple):
     changes: Sequence[str] = ()
     seats: Sequence[str] = ()
     save: Path | None = None
+    learnt: Path | None = None
 
     def seeded(self) -> "Request":
         if self.seed is not None:
@@ -49,7 +53,12 @@ class Request(NamedTuple):
 def begin(request: Request, shared_screen: bool = False) -> Session:
     """Raises PlayFault if the rules stop before the first choice."""
     assert request.game
-    game = load(request.game, changes=request.changes, examples=request.example is not None)
+    sources = locate(request.game)
+    if request.learnt:
+        sources.files[learnt_file(sources.main)] = content = read_disk(str(request.learnt))
+        lore.read(content, str(request.learnt))
+    game = load(sources, changes=request.changes, examples=request.example is not None)
+    lore.lore_of(game)  # so that a damaged file is told of now, and not in the middle of the game
     options = game.options_from(request.options)
     if request.example is None:
         name, seed, number = None, request.seeded().seed or 0, request.number or 0

@@ -74,7 +74,7 @@ class Candidates:
         space = self.space
         self.guesses.again(b)
         space.call(b, "step", answer)
-        if space.program.has_aim and not space.program.has_horizon:  # `judge` would leave the turn unfinished
+        if space.has_aim and not space.has_horizon:  # `judge` would leave the turn unfinished
             with b.when(space.asks(b, seat) & ~space.surprised(b, seat)):
                 space.call(b, "greedy")
         return space.call(b, "judge", seat, 0)

@@ -3,7 +3,7 @@
 from itertools import chain
 
 from etchdsl.bots.batch_kernel import driving_aside
-from etchdsl.bots.catalog import BUDGETS, DEFAULT, Budget
+from etchdsl.bots.catalog import BUDGETS, DEFAULT, Budget, pupil
 from etchdsl.bots.goals import goal_of, ways_to_give_up
 from etchdsl.bots.search.candidates import Candidates
 from etchdsl.bots.search.guesses import FIRST, Guesses
@@ -11,39 +11,40 @@ from etchdsl.bots.search.plans import Shortlist
 from etchdsl.bots.search.race import Race
 from etchdsl.bots.search.rollouts import write_judge
 from etchdsl.bots.search.workspace import WIDE, Workspace
-from etchdsl.bots.search.worth import Worth
+from etchdsl.bots.search.worth import Forecast, Worth
 from etchdsl.compiler import strategies
 from etchdsl.game.compiled import CompiledGame
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Operand
 from etchdsl.machine.program import CHOICES, MENU, MENU_SIZE, SEAT, STOP_AT_HORIZON, STRATEGY, Program
 
-DECIDE, APPRAISE = Workspace.name("decide"), Workspace.name("appraise")
 _SAME_GUESSES = 32  # choices in a row
 
 
 class SearchKernel:
     """Adds these functions. The state must stand at a choice with MENU filled, and is left as it was.
 
-    DECIDE(bot, seed, asked)    Gives an answer.
-    APPRAISE(bot, seed, asked)  For a MENU of one answer, gives its best plan: a row of `race.samples`.
+    decide(bot, seed, asked)    Gives an answer.
+    appraise(bot, seed, asked)  For a MENU of one answer, gives its best plan: a row of `race.samples`.
 
-    A bot is known by its place in `bots`. `asked` is how many answers the seat has given before. A
-    fault in the bots' hints or in a strategy ends the search, and leaves any position in the state.
+    A bot is known by its place in `bots`, and the pupil comes after them. `asked` is how many answers
+    the seat has given before. A fault in the bots' hints or in a strategy ends the search, and leaves
+    any position in the state.
     """
 
-    def __init__(self, program: Program, game: CompiledGame) -> None:
+    def __init__(self, program: Program, game: CompiledGame, forecast: Forecast | None = None) -> None:
         plan = game.plan
-        self.space = space = Workspace(program, plan)
+        self.space = space = Workspace(program, plan, forecast is not None)
         # By bot: who settles what is left open.
         rests = {bot: bot for bot in BUDGETS} | {
             name: each.rest or DEFAULT for name, each in plan.rules.strategies.items()
         }
         self.bots, self._has_strategies = list(rests), bool(plan.rules.strategies)
-        self._budgets = program.constants(list(chain(*(BUDGETS.get(bot, BUDGETS[DEFAULT]) for bot in rests.values()))))
-        self._searches = program.constants([int(bot in BUDGETS) for bot in rests.values()])
+        budgets = [BUDGETS.get(bot, BUDGETS[DEFAULT]) for bot in rests.values()]
+        self._budgets = program.constants(list(chain(*budgets, pupil(program.fixed_cells))))
+        self._searches = program.constants([*(int(bot in BUDGETS) for bot in rests.values()), 1])
         self._last = program.scratch(2)  # the seed and the count of choices in the latest search
-        Worth(space, plan, goal_of(game))
+        Worth(space, plan, goal_of(game), forecast)
         write_judge(space, ways_to_give_up(game))
         self.guesses = Guesses(space)
         self.candidates = Candidates(space, self.guesses)
@@ -65,7 +66,7 @@ class SearchKernel:
         b.store(self._last, 1, b.load(CHOICES))
         self.guesses.save_real(b)
         with driving_aside(b):
-            b.store(STOP_AT_HORIZON, 0, 1)
+            b.store(STOP_AT_HORIZON, 0, int(space.has_horizon))
             result = space.call(b, "search", bot, b.load(SEAT), seed, asked, int(appraising))
         self.guesses.restore_real(b)
         b.give(result)
@@ -77,7 +78,7 @@ class SearchKernel:
         self.guesses.make(b, seat, seed, FIRST)
         stumped = b.load(self.guesses.stumped)
         if self._has_strategies:
-            with b.when((bot >= len(BUDGETS)) & b.eq(stumped, 0)):
+            with b.when((bot >= len(BUDGETS)) & (bot < len(self.bots)) & b.eq(stumped, 0)):
                 b.store(STRATEGY, 0, strategies.setting(bot - len(BUDGETS) + 1, seat))
                 self.candidates.follow_strategy(b)
         space.call(b, "shuffle", b.hash(own_seed, ~asked))
@@ -96,6 +97,6 @@ class SearchKernel:
 
         But the choices of one turn recall each other's rollouts, and that needs the same guesses.
         """
-        if not self.space.program.has_aim:
+        if not self.space.has_aim:
             return asked
         return b.select(b.load(self.space.secret), asked, asked // _SAME_GUESSES)

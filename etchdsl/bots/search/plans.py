@@ -89,7 +89,7 @@ class Shortlist:
         space, (seat, length) = self.space, b.parameters
         status, key, worth = b.load(STATUS), b.variable(-1), b.variable()
         over = b.eq(status, Status.OVER.value)
-        at_rest = over | (b.eq(status, Status.HORIZON.value) if space.program.has_aim else 0)
+        at_rest = over | (b.eq(status, Status.HORIZON.value) if space.has_aim else 0)
         kind = b.select(at_rest & ~space.surprised(b, seat), _SETTLED, _OPEN)
         with b.block() as judged:
             with b.when(at_rest):
@@ -142,7 +142,7 @@ class Shortlist:
         tree.call(b, "plant")
         answers, in_secret = tree.root_answers(b), b.load(space.secret)
         b.store(self._hurried, 0, in_secret)
-        few = _FEW_PLANS if space.program.has_aim else _FEW_FOR_PLAYOUTS
+        few = _FEW_PLANS if space.has_aim else _FEW_FOR_PLAYOUTS
         most_open = b.select(in_secret, space.allowed(b, "secret_plans"), few)
         b.store(self._most_open, 0, b.max(answers, most_open))
         walked = b.variable(self._walk(b, seat, space.depth))
@@ -151,7 +151,7 @@ class Shortlist:
         # Where one guess cannot sort out the plans, each first answer enters as a plan too. That
         # is so with random playouts. Among secret choices only those enter, so that the last seat
         # fares just as the first does.
-        with b.when(in_secret if space.program.has_aim else 1):
+        with b.when(in_secret if space.has_aim else 1):
             b.store(self._hurried, 0, 0)
             with b.when(self._walk(b, seat, 1)):
                 with b.when(in_secret):

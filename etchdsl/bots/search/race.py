@@ -89,7 +89,7 @@ class Race:
             left.set(left + 1)
         b.store(self._left, 0, left)
         space.call(b, "rank")
-        finalists = space.allowed(b, "finalists") if space.program.has_aim else 0
+        finalists = space.allowed(b, "finalists") if space.has_aim else 0
         with b.when(finalists):
             space.call(b, "heat", seat, seed, to_the_end, 0, space.allowed(b, "race"), 0)
             self._pick_finalists(b, finalists)
@@ -97,7 +97,7 @@ class Race:
             space.call(b, "heat", seat, seed, to_the_end, beyond, final, 1)
             b.give(b.load(self._field))
         steps = space.allowed(b, "race") + space.allowed(b, "final")
-        if not space.program.has_aim:
+        if not space.has_aim:
             steps += left // _CROWD * _CROWD_STEPS
         space.call(b, "heat", seat, seed, to_the_end, 0, steps, 1)
         b.give(b.load(self._field))

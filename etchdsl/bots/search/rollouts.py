@@ -21,7 +21,6 @@ from etchdsl.machine.program import (
     SEAT,
     SEED,
     STATUS,
-    STOP_AT_HORIZON,
     STRATEGY,
     Status,
 )
@@ -33,7 +32,7 @@ _AUTO_BITS = 2  # an answer that does not pause costs about a quarter of a step
 
 def write_judge(space: Workspace, ways_to_give_up: Mapping[int, int]) -> None:
     """Adds `judge(seat, beyond)`, which gives a worth. MENU must be filled, and the position is used up."""
-    if not space.program.has_aim:
+    if not space.has_aim:
         space.define("judge", 2, partial(_play_out, space, ways_to_give_up))
         return
     _write_greedy(space)
@@ -47,14 +46,14 @@ def _play_out(space: Workspace, ways_to_give_up: Mapping[int, int], b: Builder) 
     b.store(CHOICES, 0, 0)
     with b.when(b.ne(status, STUCK)):
         b.store(DICE, 0, b.load(SEED))
-        for cell, value in ((AUTO, 0 if ways_to_give_up else -1), (BLIND, 1), (STOP_AT_HORIZON, 0)):
-            b.store(cell, 0, value)
+        b.store(AUTO, 0, 0 if ways_to_give_up else -1)
+        b.store(BLIND, 0, 1)
         space.call(b, "step", NOTHING)
         if ways_to_give_up:
             _play_on(space, ways_to_give_up, b)
             space.spend(b, 0 - b.load(CHOICES))  # its answers are charged below, or a race would get few guesses
-        for cell, value in ((AUTO, 0), (BLIND, 0), (STOP_AT_HORIZON, 1)):
-            b.store(cell, 0, value)
+        b.store(AUTO, 0, 0)
+        b.store(BLIND, 0, 0)
         space.spend(b, b.load(CHOICES) >> _AUTO_BITS)
     b.give(space.call(b, "worth", b.parameters[0]))
 
@@ -74,7 +73,7 @@ def _play_on(space: Workspace, ways_to_give_up: Mapping[int, int], b: Builder) -
 
 def _write_greedy(space: Workspace) -> None:
     """Adds `greedy()`: the seat that is asked plays its best plan for this guess."""
-    tree = Tree(space, "inner", sees_on=space.program.has_horizon)
+    tree = Tree(space, "inner", sees_on=space.has_horizon)
     best, position = space.program.scratch(), space.shelf()
 
     def leaf(b: Builder, seat: Reg, length: Operand) -> Operand:
@@ -99,7 +98,7 @@ def _write_greedy(space: Workspace) -> None:
 def _roll_out(space: Workspace, b: Builder) -> None:
     """Everyone plays greedily. Without a horizon, each player's turn counts as one."""
     seat, beyond = b.parameters
-    has_horizon, listed = space.program.has_horizon, b.variable(1)
+    has_horizon, listed = space.has_horizon, b.variable(1)
     era, last_worth = b.variable(NOTHING), b.variable()
     if not has_horizon:
         beyond.set(beyond * b.load(PLAYERS))
@@ -107,8 +106,8 @@ def _roll_out(space: Workspace, b: Builder) -> None:
         status = b.load(STATUS)
         b.jump_if(b.eq(status, Status.OVER.value) | b.eq(status, STUCK), turns.done)
         with b.when(b.eq(status, Status.HORIZON.value) if has_horizon else 1):
-            # The aim may use another scale in another part of the game, so a rollout stays in one.
-            if has_horizon:
+            # A hint may use another scale in another part of the game, so a rollout stays in one.
+            if has_horizon and not space.is_learnt:
                 with b.when(b.ne(era, NOTHING) & b.ne(era, b.load(PHASE))):
                     b.give(last_worth)
                 b.jump_if(b.eq(beyond, 0), turns.done)
@@ -149,7 +148,7 @@ def _recall(space: Workspace, b: Builder) -> None:
         space.spend(b, memo.read(b, entry, 1))
         b.give(memo.read(b, entry))
     before = b.load(space.spent)
-    b.store(BLIND, 0, int(space.program.has_horizon))  # such a rollout heeds no reveal
+    b.store(BLIND, 0, int(space.has_horizon))  # such a rollout heeds no reveal
     worth = space.call(b, "roll out", seat, beyond)
     b.store(BLIND, 0, 0)
     memo.write(b, entry, key, worth, b.load(space.spent) - before)

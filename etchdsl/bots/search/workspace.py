@@ -33,8 +33,10 @@ _FOLD = 19  # a few cells are folded into one by shifting, which is quicker than
 
 
 class Workspace:
-    def __init__(self, program: Program, plan: Plan) -> None:
-        self.program, self.secret = program, plan.layout.secret
+    def __init__(self, program: Program, plan: Plan, is_learnt: bool = False) -> None:
+        self.program, self.secret, self.is_learnt = program, plan.layout.secret, is_learnt
+        self.has_aim = is_learnt or program.has_aim
+        self.has_horizon = self.has_aim and program.has_horizon
         self.branches = program.constants(  # by site: how many its choice has. An answer ends in its branch's number
             [len(site.options) if isinstance(site, sites.Choice) else 1 for site in plan.sites]
         )
@@ -49,9 +51,9 @@ class Workspace:
         self._write_fingerprint()
         self._write_offered()
 
-    @staticmethod
-    def name(name: str) -> str:
-        return f"search: {name}"
+    def name(self, name: str) -> str:
+        """A program may hold a search of each sort."""
+        return f"learnt search: {name}" if self.is_learnt else f"search: {name}"
 
     @contextmanager
     def function(self, name: str, parameters: int = 0) -> Iterator[Builder]:

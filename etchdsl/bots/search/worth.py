@@ -3,16 +3,20 @@
 A win adds WON and a loss takes it away, so that either outranks any aim. Next comes the aim or the
 score, in POINTs. Last, each answer on the way costs 1, so that a bot never goes round a loop for
 nothing. Where the goal is not the win, only the score counts at the end.
+
+A learnt aim is a forecast of the result, so it is on one scale with the endings, from -WON to WON.
 """
 
 from collections.abc import Callable
+from typing import Protocol
 
 from etchdsl.bots.goals import Goal
 from etchdsl.bots.search.workspace import STUCK, Workspace
-from etchdsl.compiler import Plan
+from etchdsl.compiler import Plan, sites
+from etchdsl.compiler.bodies import margin_function
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import FAULTED, Op, Operand
-from etchdsl.machine.program import CHOICES, DRAWN, PLAYERS, STATUS, WINNERS, Status
+from etchdsl.machine.program import ASKED, CHOICES, DRAWN, PLAYERS, STATUS, WINNERS, Status
 
 POINT_BITS = 10
 POINT = 1 << POINT_BITS
@@ -26,15 +30,59 @@ def points(worth: Operand) -> Operand:
     return worth + (POINT - 1) >> POINT_BITS
 
 
-class Worth:
-    """Adds `worth(seat)`."""
+class Forecast(Protocol):
+    """What bots have learnt. Both give a result from -WON to WON."""
 
-    def __init__(self, space: Workspace, plan: Plan, goal: Goal) -> None:
+    def of_position(self, b: Builder, seat: Operand) -> Operand: ...
+
+    def of_ending(self, b: Builder, outcome: Operand, standing: Operand) -> Operand: ...
+
+
+class Worth:
+    """Adds `worth(seat)`. With a forecast, it also adds these, for a game that is over.
+
+    outcome(seat)   1 for a win, -1 for a loss, and otherwise 0.
+    standing(seat)  The score, such that higher is better. Where there are rivals, the lead over them.
+    margin()        Higher for a loss that came nearer to being none.
+    """
+
+    def __init__(self, space: Workspace, plan: Plan, goal: Goal, forecast: Forecast | None = None) -> None:
         self.space, self.program, self.rules, self.goal = space, space.program, plan.rules, goal
         self.is_personal = plan.timing.is_personal
-        if self.program.has_aim:
+        if forecast:
+            space.define("outcome", 1, self._outcome)
+            space.define("standing", 1, self._standing)
+            space.define("margin", 0, lambda b: self._margin(b, plan))
+        elif self.program.has_aim:
             space.define("aim", 1, self._aim)
-        space.define("worth", 1, self._worth)
+        space.define("worth", 1, (lambda b: self._learnt(b, forecast)) if forecast else self._worth)
+
+    def _learnt(self, b: Builder, forecast: Forecast) -> None:
+        space, (seat,) = self.space, b.parameters
+        delay = b.min(b.load(CHOICES), _MOST_DELAY)
+        with b.when(b.ne(b.load(STATUS), Status.OVER.value)):
+            b.give(forecast.of_position(b, seat) - delay)
+        result = forecast.of_ending(b, space.call(b, "outcome", seat), space.call(b, "standing", seat))
+        b.give(result + _scaled(b, space.call(b, "margin")) - delay)
+
+    def _outcome(self, b: Builder) -> None:
+        b.give(b.select(b.load(WINNERS) >> b.parameters[0] & 1, 1, b.load(DRAWN) - 1))
+
+    def _standing(self, b: Builder) -> None:
+        (seat,) = b.parameters
+        if self.goal is Goal.SCORE or self.rules.together or self.rules.seats[-1] == 1:
+            b.give(self._score(b, seat))
+        own, lead = self._own_score(b, seat), b.variable(0)
+        with b.count(0, b.load(PLAYERS)) as (other, _):
+            lead.set(lead + own - self._own_score(b, other))
+        b.give(b.select(b.load(PLAYERS) > 1, lead, own))
+
+    def _margin(self, b: Builder, plan: Plan) -> None:
+        for number, site in enumerate(plan.sites):
+            if isinstance(site, sites.Ending) and (name := margin_function(site.place)) in self.program.functions:
+                with b.when(b.eq(b.load(ASKED), number)):
+                    margin = b.result(Op.TRY, (), name)
+                    b.give(b.select(b.eq(margin, FAULTED), 0, margin))
 
     def _worth(self, b: Builder) -> None:
         (seat,) = b.parameters

@@ -22,6 +22,7 @@ from etchdsl.playtest.report.inventory import Inventory, inventory
 from etchdsl.playtest.report.runs import Run, playing
 from etchdsl.playtest.report.weights import Weight
 from etchdsl.playtest.sizes import MANY, Deadline, round_games, seconds_a_game
+from etchdsl.playtest.teaching import taught
 from etchdsl.playtest.totals import Fault, are_rivals
 from etchdsl.playtest.tournament import Seating, Tournament
 from etchdsl.playtest.wording import plain
@@ -111,11 +112,12 @@ def study(
     stopping: Callable[[], bool],
 ) -> Study:
     """`games` is the size of the main run, and the other parts grow with it. Only a run without it has a deadline."""
+    (learnt,) = taught(workers.threads, [(game, job_for(game, options, seed, [bot], engine))])
     deadline, seats = Deadline(workers, math.inf if games else DEADLINE_SECONDS), game.players(options)
     rivals, expected = are_rivals(game, seats), 10 * games if games else MANY
 
     def job_of(bots: Sequence[str], given: Options = options) -> Job:
-        return job_for(game, given, seed, bots, engine, RECORDS | CHOICES | LINES, expected)
+        return job_for(game, given, seed, bots, engine, RECORDS | CHOICES | LINES, expected).taught_as(learnt)
 
     job = job_of([bot])
     cost = seconds_a_game(workers, job)

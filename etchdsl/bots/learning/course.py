@@ -1,0 +1,176 @@
+"""Play, fit and play again, until the effort is spent or nothing improves. The clock has no say in it."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from statistics import fmean, stdev
+from typing import NamedTuple
+
+import numpy as np
+
+from etchdsl.bots.goals import goal_of
+from etchdsl.bots.learning.lore import Lore
+from etchdsl.bots.learning.network import Network
+from etchdsl.bots.learning.results import results, stakes
+from etchdsl.bots.learning.school import ALWAYS, EARLIER, LEARNT, PUPIL, UNTAUGHT, Played, School, Trail
+
+Spread = Callable[[Callable[[int], Played], range], Iterable[Played]]  # like `map`, but perhaps on many threads
+
+
+class Course(NamedTuple):
+    """It ends when either the work or the games are used up."""
+
+    work: int  # in the school's units
+    games: int
+    rate: float  # of the fitting, at the start. It falls to a fifth
+    whim: int  # the chance of a random answer, at the start. It falls to nothing
+    watching: float  # the share of it that passes before the first fitting. A bot that knows nothing plays at random
+
+    def times(self, factor: float) -> "Course":
+        return self._replace(work=math.ceil(self.work * factor), games=math.ceil(self.games * factor))
+
+
+A_MINUTE = Course(work=520_000_000, games=10_000, rate=0.003, whim=20, watching=0.02)  # on two cores
+FIRST = A_MINUTE.times(1.5)  # which leaves time for compiling and for the tests
+ADAPTING = A_MINUTE.times(0.1)._replace(rate=0.0005, whim=5, watching=0.25)
+
+_ROUNDS, _FEWEST, _MOST = 100, 16, 200  # a round is about such a part of a course, and has so many games
+_REUSE = 25  # how often a position is fitted, on average
+_MANY_FEATURES = 400  # with fewer, fewer games are needed
+_FITTED_A_STEP = 16  # features that one core fits while two take a step of a search between them
+_REMEMBERED = 50_000_000  # numbers, in the positions that are fitted
+_TESTS = ((1 / 16, 1 / 4), (1 / 2, 1))  # points in a course. At the second of a pair, the lore meets that of the first
+_TEST_SHARE, _TEST_GAMES = 0.03, (12, 36, 100, 200, 400)
+_SMALL_GAIN, _FAST_GAIN = 0.08, 0.25  # where a win is about 1 and a loss -1
+
+
+class Gain(NamedTuple):
+    mean: float
+    error: float
+
+    @property
+    def low(self) -> float:
+        return self.mean - 2 * self.error
+
+    @property
+    def high(self) -> float:
+        return self.mean + 2 * self.error
+
+
+class Learner:
+    """One bot for all the schools, which are versions of one game. `advance` hears how much of a course is done."""
+
+    def __init__(self, schools: Sequence[School], lore: Lore, spread: Spread, advance: Callable[[float], None]) -> None:
+        self.schools, self.spread, self.advance = schools, spread, advance
+        self._columns = _columns([school.features.names for school in schools])
+        self._network = Network(self._columns, lore)
+        self.lore = self._network.told(lore) if lore.weights else lore
+        self._trails: list[Trail] = []
+        self._work = self._games = self._rounds = self._unfitted = 0
+
+    def adapt(self, course: Course) -> Lore:
+        """Go on from what is known."""
+        return self._study(course, 1)
+
+    def learn(self, course: Course) -> Lore:
+        """From nothing. The result has no weights unless they beat random playouts."""
+        is_better = False
+        for before, point in _TESTS:
+            earlier = self._study(course, before)
+            if not self._study(course, point).weights:
+                break
+            lead = Gain(1, 0) if is_better else self._test(course, UNTAUGHT, self.lore)
+            gain, is_better = self._test(course, EARLIER, earlier), lead.low > 0
+            is_hopeless = lead.high < 0 and gain.mean < _FAST_GAIN
+            if point == 1 or gain.high < _SMALL_GAIN or is_hopeless:
+                if lead.mean <= lead.error:
+                    break
+                return self.lore.model_copy(update={"improving": gain.low > 0 and gain.mean > _FAST_GAIN})
+        return Lore(games=self.lore.games)
+
+    def _study(self, course: Course, until: float) -> Lore:
+        while (done := self._done(course)) < until:
+            affordable = course.work * self._games // (_ROUNDS * self._work) if self._work else 0
+            count = max(_FEWEST, min(affordable, self._most_games(course) // _ROUNDS, _MOST))
+            fresh = self._play(count, round(course.whim * (1 - done)) if self.lore.weights else ALWAYS)
+            self._rounds += 1
+            self.advance(done)
+            if not fresh:  # the rules stop every game at a fault
+                self._games = course.games
+                break
+            self._remember(fresh)
+            self._unfitted += sum(len(trail.positions) for trail in fresh)
+            if self._done(course) >= min(until, course.watching):
+                self._fit(course.rate * (1 - 0.8 * done))
+        return self.lore
+
+    def _done(self, course: Course) -> float:
+        return max(self._work / course.work, self._games / self._most_games(course))
+
+    def _most_games(self, course: Course) -> int:
+        return math.ceil(course.games * min(1, len(self._columns) / _MANY_FEATURES))
+
+    def _play(self, count: int, whim: int) -> list[Trail]:
+        school, first = self.schools[self._rounds % len(self.schools)], self.lore.games
+        games = list(self.spread(partial(school.seated([self.lore]), PUPIL, PUPIL, whim), range(first, first + count)))
+        self._work += sum(game.work for game in games)
+        self._games += count
+        self.lore = self.lore.model_copy(update={"games": first + count})
+        trails = [trail for game in games for trail in game.trails if len(trail.positions)]
+        if len(self.schools) == 1:
+            return trails
+        own, width = [self._columns[name] for name in school.features.names], len(self._network.weights) - 2
+        wide = [trail._replace(positions=np.zeros((len(trail.positions), width), np.int16)) for trail in trails]
+        for trail, widened in zip(trails, wide, strict=True):
+            widened.positions[:, own] = trail.positions
+        return wide
+
+    def _remember(self, fresh: list[Trail]) -> None:
+        """A bot that starts from nothing soon outgrows its early games."""
+        trails = self._trails + fresh
+        most = max(3 * len(fresh), len(trails) - len(fresh) // 2) if self._network.fits else len(trails)
+        fitting = int(np.cumsum([trail.positions.size for trail in reversed(trails)]).searchsorted(_REMEMBERED))
+        self._trails = trails[-max(1, min(most, fitting)) :]
+
+    def _fit(self, rate: float) -> None:
+        trails, school, fresh, self._unfitted = self._trails, self.schools[0], self._unfitted, 0
+        win, span = stakes(trails, goal_of(school.game))
+        positions = [trail.positions for trail in trails]
+        ends = results(trails, win, span, school.has_rivals)
+        self._network.fit(positions, ends, _REUSE * fresh, rate)
+        self._work += _REUSE * fresh * self._network.varying // _FITTED_A_STEP
+        self.lore = self._network.told(self.lore.model_copy(update={"win": win, "span": span}))
+
+    def _test(self, course: Course, other: int, its_lore: Lore) -> Gain:
+        """What the lore gains on another bot: across the table, or else on the same deals."""
+        school, gain, work = self.schools[0], Gain(0, math.inf), 0
+        play = school.seated([self.lore, its_lore])
+        pairs: list[tuple[Trail, Trail]] = []
+        for first, end in zip((0, *_TEST_GAMES), _TEST_GAMES, strict=False):
+            numbers = range(-end, -first)  # deals that have taught it nothing
+            games = list(self.spread(partial(play, LEARNT, other, 0), numbers))
+            others = games if school.has_rivals else list(self.spread(partial(play, other, other, 0), numbers))
+            work += sum(game.work for game in [*games, *others]) // (1 + school.has_rivals)
+            both = zip(games, others, strict=True)
+            pairs += [(own.trails[0], its.trails[school.has_rivals]) for own, its in both if own.trails and its.trails]
+            if len(pairs) > 1:
+                trails = [trail for pair in pairs for trail in pair]
+                ends = results(trails, *stakes(trails, goal_of(school.game)), school.has_rivals)
+                gaps = ((ends[0::2] - ends[1::2]) / (1 + school.has_rivals)).tolist()
+                # One more game might go the other way, however alike the first few were.
+                gain = Gain(fmean(gaps), stdev(gaps) / math.sqrt(len(gaps)) + 0.5 / len(gaps))
+            if 2 * work > _TEST_SHARE * course.work or abs(gain.mean) > 4 * gain.error or gain.error < 0.02:
+                break
+        return gain
+
+
+def _columns(versions: Sequence[Sequence[str]]) -> dict[str, int]:
+    """A number for each feature. Where a version only has other names, they share the numbers of the first's."""
+    columns = {name: number for number, name in enumerate(versions[0])}
+    for names in versions[1:]:
+        own = set(names)
+        gone, new = [name for name in versions[0] if name not in own], [name for name in names if name not in columns]
+        free = max(columns.values()) + 1
+        numbers = [columns[name] for name in gone] if len(gone) == len(new) else range(free, free + len(new))
+        columns |= zip(new, numbers, strict=True)
+    return columns

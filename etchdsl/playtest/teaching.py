@@ -1,0 +1,121 @@
+"""See that the bots have learnt a game before they play it.
+
+What they know follows from the game's files alone. The cache only spares them from learning it twice.
+"""
+
+import hashlib
+import json
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import platformdirs
+
+from etchdsl import files, shipped
+from etchdsl.bots.batches import Job
+from etchdsl.bots.goals import is_long
+from etchdsl.bots.learning.course import A_MINUTE, ADAPTING, FIRST, Course, Learner
+from etchdsl.bots.learning.lore import Lore, lore_of, read
+from etchdsl.bots.learning.school import School
+from etchdsl.diagnostics import Faults
+from etchdsl.game import Game
+from etchdsl.game.options import Options
+from etchdsl.playtest.progress import progress
+from etchdsl.sources import read_disk
+
+Version = tuple[Game, Options]
+
+_KEEP = "The bots have learnt this game. After `etch train`, they know it at the table too, and adapt to edits."
+
+
+def taught(threads: int, runs: Sequence[tuple[Game, Job]]) -> list[Job]:
+    """The jobs, with one bot for them all. So where two runs differ, the games do, and not the luck of their bots."""
+    learning = ((game, job.options) for game, job in runs if not game.rules.aim and set(job.bots) != {"random"})
+    pupils = list({_checksum([version]): version for version in learning}.values())
+    if not pupils:
+        return [job for _, job in runs]
+    lore, file = _lore_for(threads, pupils, _KEEP)
+    return [job if game.rules.aim else job._replace(lore=lore, lore_file=file) for game, job in runs]
+
+
+def trained(threads: int, game: Game, options: Options, minutes: float | None) -> Lore:
+    """Without minutes, what the bots learn by themselves."""
+    start = lore_of(game)
+    if minutes is None:
+        lore = _lore_for(threads, [(game, options)], "")[0]
+    else:
+        lore = _study(threads, [(game, options)], start or Lore(), A_MINUTE.times(minutes))
+    return lore.model_copy(update={"version": _checksum([(game, options)])})
+
+
+def _lore_for(threads: int, versions: Sequence[Version], when_learnt: str) -> tuple[Lore, str]:
+    """It also gives the cached file, unless the lore is the game's own."""
+    lore, file = next((lore for game, _ in versions if (lore := lore_of(game))), None), ""
+    if lore is None:
+        first, options = versions[0]
+        if not is_long(first):
+            return Lore(), ""
+        plain = [(Game(first.sources.bundle()) if first.changes else first, options)]
+        lore, file = _kept(plain, Lore(), lambda: _study(threads, plain, Lore(), FIRST), when_learnt)
+    if not lore.weights or all(_is_known(lore, version) for version in versions):
+        return lore, file if lore.weights else ""
+    start = lore
+    return _kept(versions, start, lambda: _study(threads, versions, start, ADAPTING), "")
+
+
+def _is_known(lore: Lore, version: Version) -> bool:
+    game, options = version
+    is_shipped = Path(game.sources.main).resolve().parent == shipped.RULES.resolve() and not game.changes
+    return is_shipped and not options or lore.version == _checksum([version])
+
+
+def _study(threads: int, versions: Sequence[Version], start: Lore, course: Course) -> Lore:
+    schools: dict[Game, School] = {}
+    shown = 0
+    with ThreadPoolExecutor(threads) as pool, progress(1000, "Learning", in_games=False) as advance:
+
+        def show(done: float) -> None:
+            nonlocal shown
+            advance(int(1000 * done) - shown)
+            shown = int(1000 * done)
+
+        for game, _ in versions:
+            schools[game] = schools.get(game) or School(game, has_untaught=not start.weights)
+        learner = Learner([schools[game].under(options) for game, options in versions], start, pool.map, show)
+        return learner.adapt(course) if start.weights else learner.learn(course)
+
+
+def _kept(versions: Sequence[Version], start: Lore, study: Callable[[], Lore], when_learnt: str) -> tuple[Lore, str]:
+    checksum = _checksum(versions)
+    name = hashlib.sha256(_own_code() + checksum.encode() + start.written()).hexdigest()[:24]
+    path = platformdirs.user_cache_path("etch") / "bots" / f"{name}.bots"
+    with suppress(OSError, Faults):
+        if path.is_absolute():
+            return read(read_disk(str(path)), str(path)), str(path)
+    lore = study().model_copy(update={"version": checksum})
+    with suppress(OSError):
+        files.write_cache(path, lore.written())
+    if when_learnt and lore.weights:
+        print(when_learnt, file=sys.stderr)
+    return lore, str(path)
+
+
+def _checksum(versions: Sequence[Version]) -> str:
+    """Of the rules, the cards and the options, wherever the files lie."""
+    parts = []
+    for game, options in versions:
+        lines = [line.rstrip() for name, text in game.report.lines.items() if name.endswith(".rules") for line in text]
+        cards = [(card.id, card.copies, card.faces) for listed in game.cards.by_type.values() for card in listed]
+        changed = {name: value for name, value in options.items() if value != game.options[name].default}
+        parts.append([[line for line in lines if line.strip()[:1] not in ("", "#")], cards, sorted(changed.items())])
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:24]
+
+
+@cache
+def _own_code() -> bytes:
+    """Another version of Etch may learn something else."""
+    sources = sorted(Path(shipped.__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()
