@@ -8,8 +8,7 @@ from typing import Any, TypeAlias
 
 from etchdsl import limits
 from etchdsl.bots.batch_kernel import DICE_STREAM
-from etchdsl.bots.loops import LATELY, WATCH
-from etchdsl.bots.search.kernel import DECIDE
+from etchdsl.bots.loops import LATELY
 from etchdsl.bots.searcher import Searcher
 from etchdsl.cards.wording import words
 from etchdsl.compiler import sites
@@ -86,8 +85,8 @@ def _bots(game: Game) -> Json:
         "module": _module(wasm.compiled(searcher.program, searcher.entries, searcher.channels), searcher.program),
         "names": searcher.kernel.bots,
         "diary": int(searcher.channels),
-        "decide": DECIDE,
-        "watch": WATCH,
+        "decide": searcher.kernel.space.name("decide"),
+        "watch": searcher.kernel.space.name("watch"),
         "stream": DICE_STREAM,
         "lately": {"size": LATELY, "sites": searcher.watch.sites.start, "answers": searcher.watch.answers.start},
     }
