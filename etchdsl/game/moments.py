@@ -7,7 +7,7 @@ from etchdsl.game import questions
 from etchdsl.game.compiled import CompiledGame, Run
 from etchdsl.game.events import TELLING, Reader, Wording
 from etchdsl.game.parts import Event, Question
-from etchdsl.game.phrases import Span
+from etchdsl.game.phrases import Phrase, Span
 from etchdsl.game.state import State
 from etchdsl.game.texts import eyes
 from etchdsl.game.views import Viewer
@@ -25,6 +25,7 @@ class Moment(NamedTuple):
     question: Question | None = None  # of a forced choice that rests on a secret
     words: tuple[str, ...] = ()  # of a choice, for an onlooker and each seat; "" for those not told
     bare: bool = False  # of a choice: no text of the rules tells of it
+    label: Phrase = Phrase()  # of a forced choice: its answer, as its own seat would read it
 
 
 def watched(game: CompiledGame) -> list[Region]:
@@ -72,7 +73,10 @@ class _Recorder(Reader):
             "" if eyes(seat) & ~hearers else self._in_words(site, answer, seat, bool(covered & eyes(seat)))
             for seat in range(self.players + 1)
         )
-        return Moment(cells, event, None, told, site.unpack(answer)[0].bare)
+        moment = Moment(cells, event, None, told, site.unpack(answer)[0].bare)
+        if not event.fields["forced"]:
+            return moment
+        return moment._replace(label=self._described.labels[answer].words(self.naming, cells[SEAT.start] + 1))
 
     def _in_words(self, site: sites.Choice, answer: int, seat: int, covered: bool) -> str:
         wording, (option, place, _) = self._described, site.unpack(answer)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from etchdsl.diagnostics import UsageFault
 from etchdsl.game.answers import matches, unnumbered
 from etchdsl.game.parts import Choice
+from etchdsl.game.phrases import Phrase
 from etchdsl.session.menu import Menu, parts
 from etchdsl.session.terms import NUMBER, WORD, Fit, Terms, every_card, is_in_the_game
 
@@ -40,11 +41,12 @@ def read(menu: Menu, line: str, seen: Menu | None = None) -> Reading:
     return _Line(menu, line).reading()
 
 
-def names_an_answer(menu: Menu, line: str) -> bool:
-    """Whether its first word is one of an answer's own, as opposed to its place in the menu."""
+def could_mean(menu: Menu, line: str, label: Phrase) -> bool:
+    """Whether the line may have been typed for a question before this menu, whose only answer had that label."""
     first = WORD.findall(line.casefold())[:1]
-    is_place = any(key in first and key != item.label for key, item in menu.items.items())
-    return not is_place and any(label.fit(first) for label in menu.terms)
+    return any(
+        NUMBER.fullmatch(word) or word in menu.items or Terms(menu.state.game, label).fit(first) for word in first
+    )
 
 
 def _as_numbered(seen: Menu, menu: Menu, line: str) -> Reading | None:
@@ -174,6 +176,8 @@ class _Line:
                     continue
                 if run is refused and not (length == 0 and self.menu.has_numbers and NUMBER.fullmatch(self.words[0])):
                     raise UsageFault(f"{refusals[at].choice.label} is not allowed. {refusals[at].reason}")
+                if length and run.length > length:
+                    raise self._unclear(run.length - 1)
                 if length:
                     raise _no_answer(self.menu, self._text(run.length))
 

@@ -16,7 +16,7 @@ from etchdsl.session.keep import Kept, add_example
 from etchdsl.session.memory import Memory
 from etchdsl.session.menu import Menu
 from etchdsl.session.narration import Pass
-from etchdsl.session.reading import names_an_answer, read
+from etchdsl.session.reading import could_mean, read
 from etchdsl.session.relevance import relevance
 from etchdsl.session.saves import SaveFile
 
@@ -147,26 +147,31 @@ class Session:
 
     def take_line(self, line: str) -> None:
         """Give the answers of a typed line in turn, or narrow the menu."""
-        seat, seen, start = self.viewer, self.asked(), self.history.mark
+        seat, seen = self.viewer, self.asked()
         while line:
-            menu = self.asked()
+            menu, before = self.asked(), self.history.mark
             choices, line = read(menu, line, seen)
             if choices[1:]:
                 self._menu = menu.narrowed(choices)
                 continue
             self.answer(choices[0])
-            if line and not self._may_go_on(seat, start, line):
+            if line and not self._may_go_on(seat, before, line):
                 if not self.history.discreet:  # the next person must not read it
                     self.notices.append(f'Play went on before "{line}", so that was left out.')
                 return
 
     def _may_go_on(self, seat: int, since: Mark, line: str) -> bool:
-        """A line ends with the seat's turn. Once something new is seen, a number could mean anything."""
+        """Only to a question that the player could foresee, and not with words meant for one that was passed over."""
         self.play_bots()
         history, menu = self.history, self.menu
         if not menu or self.viewer != seat or history.fault or narration.others_acted(history, seat, since):
             return False
-        return not history.has_learnt([seat], since) or names_an_answer(menu, line)
+        if history.has_learnt([seat], since):
+            return False
+        own = (
+            each for each in history.moments(since) if each.label and each.event and each.event.fields["seat"] == seat
+        )
+        return not any(could_mean(menu, line, each.label) for each in own)
 
     @property
     def is_in_a_play(self) -> bool:

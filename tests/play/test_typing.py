@@ -61,10 +61,18 @@ def test_a_step_back_stays_within_the_play(begin):
         session.step_back()
 
 
-def test_numbers_end_where_something_new_is_seen(begin):
-    session = begin("etchinstone", "face no brute mot rain 1")
-    assert len(given(session)) == 5 and 'before "1"' in session.take_notices()[-1]
-    assert given(begin("etchinstone", "face no brute mot rain done"))[-1] == "Done"
+@pytest.mark.parametrize("rest", ["1", "rain"])
+def test_a_line_ends_where_something_new_is_seen(begin, rest):
+    session = begin("etchinstone", f"face no brute mot rain {rest}")
+    assert len(given(session)) == 5 and f'before "{rest}"' in session.take_notices()[-1]
+
+
+@pytest.mark.parametrize(("rest", "played"), [("gnu", []), ("1", []), ("cat", ["cat"])])
+def test_words_for_a_choice_that_was_made_unasked_do_not_answer_the_next(duel, begin, edit, rest, played):
+    choices = 'choose spy from hand "Spy?"\n    choose guard from hand where it.power is 7 "Guard?"'
+    edit(duel, "phase turn:\n", f"phase turn:\n    {choices}\n")()
+    edit(duel, "unit.power < 7", "unit.power < 8")()
+    assert given(begin("duel.rules", f"ant {rest}")) == ["ant", *played]
 
 
 def test_a_line_ends_with_the_turn(duel, begin):
