@@ -164,6 +164,22 @@ def test_a_name_that_etch_makes_leads_to_what_it_is_made_from_and_is_refused(den
             renamed(den / "base.rules", "show ", word, "other")
 
 
+@pytest.mark.parametrize(
+    ("lines", "before", "word"),
+    [
+        ("show count(each one in deck where count(deck where it.size is one.size) > 1)", "count(each ", "one"),
+        ("kind Step: 1 to 3\nshow count(every Step)", "kind ", "Step"),
+    ],
+)
+def test_the_name_of_a_lists_items_or_of_a_kind_of_numbers_is_renamed(den, alone, lines, before, word):
+    file = den / "base.rules"
+    rows = [*file.read_text("utf-8").splitlines(), *lines.split("\n")]
+    file.write_text("\n".join(rows) + "\n", "utf-8")
+    line = len(rows) - lines.count("\n")
+    spot = Place(file.as_posix(), line, lines.index(before + word) + len(before) + 1, 0)
+    assert list(Renaming(Project(), spot).to(word + "s").values()) == [word + "s"] * 2
+
+
 def test_a_sheet_is_never_left_out_of_step(den):
     (den / "cards/more.csv").write_text("name,count,color,size,bite,prey\nFox,1,red,1,2,\n")
     with (den / "winter.rules").open("a") as file:

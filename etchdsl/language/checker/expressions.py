@@ -132,6 +132,7 @@ def _with_item(
     variable.first_copy = holds_first_copies(items)
     for word in filter(None, [name, _own_name(source)]):
         inner.variables[word.text], variable.place = variable, word.place
+        scope.world.mention(word, variable)
     return inner, variable
 
 

@@ -9,7 +9,7 @@ from etchdsl.language.types import Base
 def mentioned(world: World, source: syntax.Expr, expr: checked.Expr) -> checked.Expr:
     """Gives `expr` back. The names of cards are left to `World.find`."""
     name = source if isinstance(source, syntax.Name) else getattr(source, "name", None)
-    if not isinstance(name, syntax.Name):
+    if not isinstance(name, syntax.Name) or isinstance(source, syntax.Named):  # that name is for its items
         return expr
     is_charted = isinstance(expr, checked.Figure) and expr.field not in world.fields_read
     if is_charted or (name.text in BUILT_IN_NAMES and name is source):

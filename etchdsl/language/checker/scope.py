@@ -126,7 +126,8 @@ class World:
         elif table is self.moments:
             self.mention(name, "moment")
         elif table is self.types or table is self.schema.kinds or table is self.schema.card_types:
-            self.mention(name, BUILT_IN if thing in _BUILT_IN_TYPES else "type")
+            is_declared = (id(self.types), name.text) in self._places  # a kind of numbers is a number too
+            self.mention(name, BUILT_IN if thing in _BUILT_IN_TYPES and not is_declared else "type")
 
     def reserved(self, name: syntax.Name) -> bool:
         if name.text in BUILT_IN_NAMES:

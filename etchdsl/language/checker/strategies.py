@@ -147,6 +147,7 @@ def _worded(world: World, target: syntax.Expr, answers: list[_Answer]) -> list[_
     if not isinstance(target, syntax.Name):
         return None
     word = target.text
+    world.report.offer(target.place, (answer.branch.label for answer in answers if answer.branch.label))
     if labelled := [answer for answer in answers if answer.branch.label == word]:
         return _mentioned(world, target, labelled)
     if word in world.cards or word in world.members:
