@@ -163,6 +163,7 @@ class Preview(NamedTuple):
     caveat: str = ""  # of a play that is not finished: "at best", "can reach" or "so far"
     card: CardView | None = None  # the answer's card, if it would then be at another level
     cut_short: bool = False  # by something that the seat cannot foresee
+    ends: int = 1  # how many ways for the play to end its texts sum up
 
 
 class Explanation(NamedTuple):

@@ -33,7 +33,7 @@ def preview(game: CompiledGame, cells: Sequence[int], choice: Choice, effort: in
     shown = [text for then in shows for text in _summed_up(then)]
     told = [text for event in reader.events if (text := event.text(seat))]
     card = choice.card and _relevelled(Viewer(game, foreseen.position, seat), choice.card)
-    return Preview(shown, told, gone, caveat, card, foreseen.cut_short)
+    return Preview(shown, told, gone, caveat, card, foreseen.cut_short, len(ends))
 
 
 def _ends(first: Step, effort: int) -> tuple[list[Step], str]:

@@ -32,7 +32,8 @@ def compared(menu: Menu) -> Previews:
     previews = [state.preview(entry, ahead) for entry in keys.values()]
     cards = {key: each.card for key, each in zip(keys, previews, strict=True) if each.card}
     present = [joined(": ", [label, text]) for label, text in menu.view.shown if isinstance(text, Phrase)]
-    unfinished = {str(line) for each in previews if each.caveat for line in present if line not in each.shown}
+    far = [each for each in previews if each.caveat or each.ends > 1]
+    unfinished = {str(line) for each in far for line in present if line not in each.shown}
     if len({(*each.shown, "", *each.gone) for each in previews}) == 1:
         common = [line for line in previews[0].shown if line not in present]
         common[:1] = [_with_caveat(previews[0], line) for line in common[:1]]

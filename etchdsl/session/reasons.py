@@ -7,9 +7,11 @@ from typing import NamedTuple
 from etchdsl.diagnostics import Place, UsageFault
 from etchdsl.game import State
 from etchdsl.game.answers import matches
-from etchdsl.game.parts import Explanation
+from etchdsl.game.parts import Choice, Explanation
 from etchdsl.game.phrases import Phrase
 from etchdsl.session.menu import Menu
+from etchdsl.session.short_names import in_short
+from etchdsl.session.terms import WORD, Terms
 
 
 class Reason(NamedTuple):
@@ -50,17 +52,21 @@ def why(state: State, seat: int, name: str) -> tuple[Explanation, str | None]:
 
 def why_not(menu: Menu, words: str) -> list[Reason]:
     """Without words, every refusal."""
-    question, wanted = menu.question, words.casefold()
+    question, wanted, typed = menu.question, words.casefold(), WORD.findall(words.casefold())
+
+    def is_named(choice: Choice) -> bool:
+        return wanted in choice.label.casefold() or bool(typed and Terms(menu.state.game, choice.label).fit(typed))
+
     refusals = [each for each in question.refusals if matches([each.choice], words)]
-    refusals = refusals or [r for r in question.refusals if wanted in r.choice.label.casefold()]
+    refusals = refusals or [each for each in question.refusals if is_named(each.choice)]
     if refusals:
         labels: dict[tuple[str, Place], list[Phrase]] = defaultdict(list)
-        for refusal in refusals:
-            labels[refusal.reason, refusal.place].append(refusal.choice.label)
+        for choice, reason, place in refusals:
+            labels[reason, place].append(in_short(menu.state.game, choice.label) if choice.parts else choice.label)
         return [Reason(refused, reason, place) for (reason, place), refused in labels.items()]
     if not words:
         return [Reason([], "No rule refuses anything:", question.place)]
-    offered = [choice for choice in question.choices if wanted in choice.label.casefold()]
+    offered = list(filter(is_named, question.choices))
     if not offered:
         offered = [menu.keys[wanted]] if wanted in menu.keys else matches(question.choices, words)
     if offered:

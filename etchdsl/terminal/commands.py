@@ -22,7 +22,7 @@ HELP = {
     "back, or <": "Step back within a play. The left arrow does it too.",
     "look CARD": "All of a card's levels and traits. Also a zone, a trait, an answer's number, or all.",
     "why VALUE": "How a number came about, with file and line.",
-    "why not CHOICE": "The rule that forbids it. Alone, it lists all that is refused.",
+    "why not CHOICE": "The rule that forbids it. Alone, it lists every such rule.",
     "hint": "The best few answers, as a bot sees them.",
     "log": "All that you have been told.",
     "undo, redo": "Take a choice back, or make it again. undo 3 takes back three.",

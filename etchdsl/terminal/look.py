@@ -1,9 +1,13 @@
 """Draw what `look` finds."""
 
+from collections.abc import Callable
+from functools import partial
+
 from rich.text import Text
 
 from etchdsl.cards.wording import words
 from etchdsl.diagnostics import counted
+from etchdsl.game import State
 from etchdsl.game.parts import View, ZoneView
 from etchdsl.session.lookup import Design, look_up
 from etchdsl.session.session import Session
@@ -12,13 +16,14 @@ from etchdsl.terminal.lettering import DOT, QUIET, STRONG, Lines, headed, labell
 from etchdsl.terminal.pictures import Painter, Picture, arranged, back_marks, counter_name, stacked, worth_showing
 from etchdsl.terminal.reasons import where
 
+_Namer = Callable[[str | int | None, str], str]  # for what someone owns
 _ORDERS = {"pile": ", from the top", "line": ", from the front"}
 
 
 def look(session: Session, name: str, width: int) -> Lines:
-    found, painter, players = look_up(session, name), Painter(session.game), session.state.players
+    found, painter, owned = look_up(session, name), Painter(session.game), partial(_owned, session.state)
     if isinstance(found, View):
-        return _everything(painter, found, players, width)
+        return _everything(painter, found, owned, width)
     if not isinstance(found, list):
         place = text(f"  {where(found.place)}", QUIET)
         return [*cards.trait_lines(found.name, found.text, width), place]
@@ -27,7 +32,7 @@ def look(session: Session, name: str, width: int) -> Lines:
         if isinstance(thing, Design):
             lines += _card(painter, thing, width)
         else:
-            lines += _zone(painter, thing, players, width)
+            lines += _zone(painter, thing, owned, width)
     return lines
 
 
@@ -52,8 +57,10 @@ def _card(painter: Painter, design: Design, width: int) -> Lines:
     return [*wrap(heading, width), *drawn, *texts]
 
 
-def _owned(owner: str | int | None, name: str, players: int) -> str:
-    if owner is None or (isinstance(owner, int) and players == 1):
+def _owned(state: State, owner: str | int | None, name: str) -> str:
+    if own_square := state.game.naming.own_squares.get(owner):
+        owner, name = own_square[0], f"{own_square[1]} {name}"
+    if owner is None or (isinstance(owner, int) and state.players == 1):
         return words(name)
     return words(f"Player {owner}'s {name}" if isinstance(owner, int) else f"{owner} {name}")
 
@@ -68,9 +75,9 @@ def _has_faces(zone: ZoneView) -> bool:
     return any(zone.cards) or any(map(back_marks, zone.backs))
 
 
-def _zone(painter: Painter, zone: ZoneView, players: int, width: int) -> Lines:
+def _zone(painter: Painter, zone: ZoneView, owned: _Namer, width: int) -> Lines:
     order = _ORDERS.get(zone.shape, "") if _has_faces(zone) else ""
-    heading = text(_owned(zone.owner, zone.name, players), STRONG)
+    heading = text(owned(zone.owner, zone.name), STRONG)
     size = text(f": {counted(len(zone.cards), 'card')}{order}")
     if not _has_faces(zone):
         return [heading + size + (", face down" if zone.cards else "")]
@@ -82,7 +89,7 @@ def _zone(painter: Painter, zone: ZoneView, players: int, width: int) -> Lines:
     return [heading + size, *rows, *cards.legend(painter.legend(pictures), width)]
 
 
-def _everything(painter: Painter, view: View, players: int, width: int) -> Lines:
+def _everything(painter: Painter, view: View, owned: _Namer, width: int) -> Lines:
     phases = [text(words(phase)) for phase in view.phases]
     lines = headed(text("phases", STRONG), phases, width, text(" › ", QUIET))
     for team, seats in view.teams.items():
@@ -90,13 +97,13 @@ def _everything(painter: Painter, view: View, players: int, width: int) -> Lines
         lines += headed(text(f"team {words(team)}", STRONG), members, width, DOT)
     for zone in view.zones:
         if zone.cards:
-            heading = text(_owned(zone.owner, zone.name, players), STRONG) + f" ({len(zone.cards)})"
+            heading = text(owned(zone.owner, zone.name), STRONG) + f" ({len(zone.cards)})"
             lines += cards.named(heading, _pictures(painter, zone), width, zone.shape != "zone")
     squares = {member for grid in view.grids for row in grid.rows for member in row}
     counters = [counter for counter in view.counters if counter.owner not in squares or worth_showing(counter)]
     for owner in dict.fromkeys(counter.owner for counter in counters):
         pieces = [labelled(counter_name(c), c.text) for c in counters if c.owner == owner]
-        lines += headed(text(_owned(owner, "counters", players), STRONG), pieces, width, DOT)
+        lines += headed(text(owned(owner, "counters"), STRONG), pieces, width, DOT)
     for name, wording in view.in_force:
         lines += cards.trait_lines(name, wording, width)
     return lines

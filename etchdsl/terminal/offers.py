@@ -92,7 +92,7 @@ def _faces(rows: Sequence[Row], board: Board, refusals: Sequence[Refusal]) -> li
     for head, face in full:
         listed += lettering.wrap_under(lettering.padded(head + "  ", column) + face, width, column)
     pieces = [text("  ").join(present(*told(row, in_full=False))) for row in rows]
-    packed, clipped = _packed(pieces, width), _packed([lettering.clipped(each, width) for each in pieces], width)
+    packed, clipped = _packed(pieces, width), _packed(_clipped(pieces, 0, width), width)
     refused = [each.choice for each in refusals if board.leaves_out(each.choice.card)]
     others = [text(each.label, QUIET) + _left(left, False) for each in refused if (left := board.in_stock(each.card))]
     not_now = lettering.headed(text(" not now", QUIET), others, width, DOT) if others else []
@@ -103,7 +103,13 @@ def _faces(rows: Sequence[Row], board: Board, refusals: Sequence[Refusal]) -> li
         (33, packed + legend),
         (83, clipped + legend),
         (84, clipped),
+        *((85, _packed(_clipped(pieces, len(pieces) * share // 4, width), width)) for share in (2, 3, 4)),
     ]
+
+
+def _clipped(pieces: Sequence[Text], halved: int, width: int) -> Lines:
+    """Each to a line, and the first so many to half a line."""
+    return [lettering.clipped(each, width // 2 - 2 if at < halved else width) for at, each in enumerate(pieces)]
 
 
 def _left(copies: int, in_full: bool) -> Text:

@@ -1,7 +1,7 @@
 """Draw the answers to `why` and `why not`, with the lines of the rules."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import PurePath
 
 from rich.text import Text
@@ -17,6 +17,7 @@ from etchdsl.terminal.lettering import ACCENT, QUIET, STRONG, TRAIT, Lines, inde
 
 _MOST_LINES = 2_000
 _DEEPEST = 12
+_REFUSED_LINES = 3  # of the answers that one rule refuses
 _IN_FULL = " in full"
 
 
@@ -104,7 +105,9 @@ def _statement(step: Explanation, depth: int, again: bool) -> Text:
 def why_not(menu: Menu, words: str, width: int) -> Lines:
     lines = []
     for labels, reason, place in reasons.why_not(menu, words):
-        refused = text("; ".join(labels[:30]) + ": ", STRONG) if labels else Text()
+        room = sum(end <= _REFUSED_LINES * width for end in accumulate(len(label) + 2 for label in labels)) or 1
+        more = f", and {len(labels) - room:,} more" if labels[room:] else ""
+        refused = text("; ".join(labels[:room]) + more + ": ", STRONG) if labels else Text()
         lines += wrap(refused + text(reason), width)
         if place:
             source = menu.state.game.report.source(place).strip()

@@ -50,8 +50,8 @@ class Screen:
     def height(self) -> int:
         return shutil.get_terminal_size((80, 60)).lines  # a pipe has room for everything
 
-    def write(self, lines: Sequence[Text], paged: bool = False) -> None:
-        page = max(4, self.height - 1) if self.private or paged else len(lines) or 1
+    def write(self, lines: Sequence[Text]) -> None:
+        page = max(4, self.height - 1) if self.private else len(lines) or 1
         for start in range(0, len(lines), page):
             if start:
                 self.wait("Enter shows more.")

@@ -85,7 +85,7 @@ class Table:
             return "Enter gives the bot's answer. Another takes over the seat."
         if self._default:
             return f"Enter for {menu.key(self._default)}"
-        tips = ["Enter shows the table in full"] if self._more else []
+        tips = ["Enter shows more"] if self._more else []
         if menu.wider or self.session.is_in_a_play:
             tips.append("the left arrow steps back")
         elif not menu.bot_answer and not history.tally(history.steps):
@@ -130,10 +130,12 @@ class Table:
             self._redraw = True
 
     def _show_again(self, in_full: Lines) -> None:
-        self._redraw = not in_full
+        """One page of it, so that an answer can be typed at any page."""
+        self._redraw, page = not in_full, max(4, self.screen.height - 1)
         if in_full:
             self.screen.new_page()
-            self.screen.write(in_full, paged=True)
+            self.screen.write(in_full[:page])
+            self._more = in_full[page:]
 
     def _farewell(self) -> None:
         session, screen, state = self.session, self.screen, self.session.state

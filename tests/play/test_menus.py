@@ -11,6 +11,14 @@ phase turn:
     choose 2 scouts from hand "Which scout?"
     put scouts in arena
 """
+SETS = """\
+game "Sets" for 1 player
+use playing_cards
+
+phase game:
+    choose pair from combinations(every PlayingCard where it.suit is hearts or it.rank is 7, 2) "Which pair?":
+        require count(pair grouped by it.rank) is 1 "They differ."
+"""
 
 
 def after(output, answer):
@@ -27,6 +35,13 @@ def scouting(duel):
 
 def test_a_play_in_steps_is_previewed_by_how_it_can_end(scouting, play):
     assert "1 Ant Strength 6–8, of 20 2 Cat Strength 6–12, of 20" in " ".join(play(BOTH).split())
+
+
+def test_an_answer_that_only_draws_is_not_set_against_how_the_others_can_end(scouting, play, edit):
+    branches = 'choose "Now?":\n        "Roll":\n            roll luck from 1 to 6\n        "Scout"\n'
+    edit(scouting, "    choose 2 scouts", f"    {branches}    choose 2 scouts")()
+    output = " ".join(play(BOTH).split())
+    assert "So far: Strength 0" in output and "1 Roll 2 Scout Strength 6–12" in output
 
 
 def test_the_rules_may_say_which_end_is_best(scouting, play, edit):
@@ -64,6 +79,21 @@ def test_a_market_shows_its_cards_and_how_many_are_left(play):
     market = " ".join(play("deckbuilder --seed 1 --bot random -o players=2").split())
     assert re.search(r"Joiner for 3 \D*10\D.*Gain a card that costs 4 or less\.", market)
     assert re.search(r"Shilling for 3 \D*40\D.*coins 2", market)
+
+
+def test_a_long_market_keeps_its_figures_on_a_small_screen(play):
+    market = play("deckbuilder --seed 3 --bot random")
+    assert re.search(r"13 Sawmill for 4 ×10  cards 3", market) and "You may scrap money in your hand" in market
+
+
+def test_why_not_takes_short_names_and_keeps_a_long_list_short(play):
+    rules = Path("sets.rules")
+    rules.write_text(SETS)
+    output = play("sets.rules --seed 1", "why not", "why not 7h 8h", "why not 7h 7c")
+    assert re.search(r"and [\d,]+ more: They differ\.", after(output, "why not"))
+    assert len(output.partition("> why not\n")[2].partition(">")[0].splitlines()) < 8
+    assert after(output, "why not 7h 8h").startswith("7h 8h: They differ.")
+    assert after(output, "why not 7h 7c").startswith("You can:")
 
 
 def test_a_crowded_hand_keeps_a_row_and_its_abilities_for_each_card(duel, play, edit, monkeypatch):

@@ -362,6 +362,7 @@ interface Preview {
   caveat: string;
   level: number | null;
   cutShort: boolean;
+  ends: number;
 }
 interface Previews {
   wordings: string[][];

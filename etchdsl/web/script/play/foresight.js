@@ -145,7 +145,7 @@ export const textsOf = (show) =>
  * @param {Game} game @param {Cells} cells @param {Choice} choice @returns {Preview} */
 export function preview(game, cells, { answer, card }, effort = 0) {
   const [seat, foreseen] = [game.read(cells, "SEAT") + 1, foresee(game, cells, answer)];
-  if (!foreseen) return { shown: [], gone: [], caveat: "", level: null, cutShort: false };
+  if (!foreseen) return { shown: [], gone: [], caveat: "", level: null, cutShort: false, ends: 1 };
   const [ends, caveat] = endsOf(new Stage(game, seat, foreseen), effort);
   const later = ends.map((end) => new Viewer(game, end.foreseen.position, seat).shows());
   const pairs = new Viewer(game, cells, seat)
@@ -161,5 +161,6 @@ export function preview(game, cells, { answer, card }, effort = 0) {
   });
   const zones = card?.level == null ? [] : new Viewer(game, foreseen.position, seat).view().zones;
   const level = zones.flatMap((zone) => zone.lying).find(({ token }) => token === card?.token)?.card?.level ?? null;
-  return { shown, gone, caveat, level: level === card?.level ? null : level, cutShort: foreseen.cutShort };
+  const { cutShort } = foreseen;
+  return { shown, gone, caveat, level: level === card?.level ? null : level, cutShort, ends: ends.length };
 }

@@ -22,7 +22,8 @@ export function compared(game, cells, entries, answers) {
   const standing = present.map(textOf);
   const shown = previews.map((each) => each.shown.map(textOf));
   const levels = previews.map((each) => each.level);
-  const unfinished = standing.filter((line) => previews.some(({ caveat }, at) => caveat && !shown[at].includes(line)));
+  const far = shown.filter((_, at) => previews[at].caveat || previews[at].ends > 1);
+  const unfinished = standing.filter((line) => far.some((lines) => !lines.includes(line)));
   /** @param {string} words @param {number} at */
   const withCaveat = (words, at) => words && `${previews[at].caveat} ${words}`.trimStart();
   if (new Set(previews.map((each, at) => JSON.stringify([shown[at], each.gone.map(textOf)]))).size === 1) {
