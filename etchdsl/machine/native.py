@@ -111,7 +111,7 @@ class Native:
             return int(entry(*memories, None, words))
         notes = _Notes(self._note_cells, listener)
         flush = _Flush(notes.flush)
-        notes.cells[NOTES_FLUSH] = ctypes.cast(flush, ctypes.c_void_p).value or 0
+        notes.cells[NOTES_FLUSH] = ctypes.c_void_p.from_buffer(flush).value or 0  # `cast` would make a cycle
         result = int(entry(*memories, _pinned(notes.cells, self._note_cells), words))
         notes.flush()
         if notes.error:

@@ -8,7 +8,8 @@ from etchdsl.game import Game
 from etchdsl.playtest.replays import replay_command, settings
 from etchdsl.playtest.simulation import Simulation
 from etchdsl.playtest.totals import Fault, Totals
-from etchdsl.playtest.wording import about, bold, figures, span, table
+from etchdsl.playtest.usage import lengths
+from etchdsl.playtest.wording import about, bold, figures, plain, span, table
 
 
 def result(simulation: Simulation, game: Game) -> Iterator[str]:
@@ -29,12 +30,14 @@ def result(simulation: Simulation, game: Game) -> Iterator[str]:
         facts["Length"] = f"{about(totals.mean_length())} choices a game"
         if len(totals.lengths) > 1:
             facts["Length"] += f", from {min(totals.lengths):,} to {max(totals.lengths):,}"
+        for clock, length in lengths(simulation.phases).items():
+            facts[f"{plain(clock).capitalize()}s"] = f"{about(length)} a game, in {len(simulation.phases):,} of them"
         if totals.unfinished_games:
             facts["Unfinished"] += ", left out of the other figures"
     speed = totals.games / simulation.seconds
     digits = 0 if speed >= 10 else 1
     facts["Time"] = f"{simulation.seconds:,.2f} s, at {speed:,.{digits}f} games a second"
-    yield from (f"{name:<12}{fact}" for name, fact in facts.items())
+    yield from (f"{name:<11} {fact}" for name, fact in facts.items())
 
 
 def _share(count: int, total: int) -> str:
@@ -67,6 +70,7 @@ def summary(simulation: Simulation, name: str) -> dict[str, Any]:
             "fewest": min(totals.lengths, default=None),
             "most": max(totals.lengths, default=None),
         },
+        "phases": {clock: figures("mean", length) for clock, length in lengths(simulation.phases).items()},
         "aimless": totals.aimless,
         "random_answers": totals.searches.stumped,
         "seed": job.seed,

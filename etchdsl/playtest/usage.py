@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from etchdsl.diagnostics import Place
 from etchdsl.game import Game
 from etchdsl.game.parts import Event
+from etchdsl.playtest.estimates import Estimate, mean_of
 
 
 class Role(NamedTuple):
@@ -37,13 +38,15 @@ def uses(cards: Collection[str], place: Place, answer: dict[str, Any]) -> Iterat
             yield Role(place, answer["role"], answer["trait"]), thing
 
 
-def usage(cards: Collection[str], events: Iterable[Event]) -> Usage:
-    found = Usage(Counter(), Counter())
+def phases_begun(events: Iterable[Event]) -> Counter[str]:
+    return Counter(event.name for event in events if event.kind == "began")
+
+
+def usage(cards: Collection[str], events: Sequence[Event]) -> Usage:
+    found = Usage(Counter(), phases_begun(events))
     for event in events:
         fields: dict[str, Any] = event.fields
-        if event.kind == "began":
-            found.phases[event.name] += 1
-        elif event.kind == "chose" and not fields["forced"]:
+        if event.kind == "chose" and not fields["forced"]:
             found.picks.update(card for _, card in uses(cards, event.place, fields["answer"]))
     return found
 
@@ -52,3 +55,8 @@ def clocks(games: Sequence[Counter[str]]) -> list[str]:
     """The phases in which players would count a game's length: turns and rounds, or else the first that repeats."""
     repeated = list(dict.fromkeys(name for phases in games for name, times in phases.items() if times > 1))
     return [name for name in repeated if name in ("turn", "round")] or repeated[:1]
+
+
+def lengths(games: Sequence[Counter[str]]) -> dict[str, Estimate]:
+    """The mean length of a game, by each of its clocks."""
+    return {clock: mean_of(Counter(phases[clock] for phases in games)) for clock in clocks(games)}

@@ -260,3 +260,17 @@ def test_a_game_without_a_score_has_no_column_for_it(dice, tmp_path):
     (tmp_path / "dice.rules").write_text(DICE.replace("score 10 if won else 0", ""))
     assert "Win rate" in (told := etch(dice, *words).stdout) and "Mean score" not in told
     assert "mean_score" in json.loads(etch(dice, *words, "--json").stdout)["seats"][0]
+
+
+def test_a_games_length_is_counted_in_its_turns(tmp_path):
+    game = tmp_path / "three.rules"
+    game.write_text("""
+game "Three" for 1 player
+phase game:
+    repeat 3 times:
+        play turn
+    win "Done."
+phase turn:
+    choose bid from 1 to 2 "How many?"
+""")
+    assert json.loads(etch(game.as_posix(), "--games", "210", "--json").stdout)["phases"]["turn"]["mean"] == 3

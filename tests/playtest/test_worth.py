@@ -1,6 +1,7 @@
 """Games in which each card's worth can be worked out by hand."""
 
 import math
+from collections import Counter
 
 import pytest
 from playtest_kit import as_json
@@ -141,6 +142,13 @@ def test_identical_cards_are_worth_and_picked_the_same_in_either_order(tmp_path)
         assert all(rate(use.picked.times, use.offered.times, 0.001).holds(0.5) for use in uses.values())
         seen.append({card: use.offered for card, use in uses.items()})
     assert seen[0] == seen[1]
+
+
+def test_etchinstone_has_48_cards_to_weigh_and_its_foes_meet_those_of_their_own_region():
+    game = load("etchinstone")
+    kinds = Counter(factor.kind for factor in factors(game, job_for(game), rivals=False).cards)
+    regions = {f"{type} with region {region}": 4 for type in ("Enemy", "Journey") for region in range(1, 5)}
+    assert kinds == {"ActionCard": 16, **regions}
 
 
 def test_a_loan_plays_as_the_same_change_to_the_card_file(tmp_path):

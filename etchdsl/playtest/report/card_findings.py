@@ -73,6 +73,8 @@ def _undoing(study: Study) -> Iterator[Finding]:
     if len(counts) < 2:
         return
     ((record, card), most), ((_, next_card), second), *_ = sorted(counts, key=lambda each: (-each[1].games, each[0]))
+    if run.counts.of("took", card).games:  # a player's own card is a victim, and no cause
+        return
     if rate(most.games, most.games + second.games, CLAIM_RISK / len(counts)).low > 0.5:
         headline = (
             f"{study.name_of(card)} ends more runs than any other card: {roughly(rate(most.games, losses))} of losses."

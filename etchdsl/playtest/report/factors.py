@@ -147,12 +147,14 @@ def _fields_read(rules: checked.Rules) -> set[Field]:
 def _labels(rules: checked.Rules) -> Iterator[Field]:
     """The fields by which the rules fetch cards from among them all. A card with other ones would go missing."""
     for over in walk_rules(rules):
-        if not isinstance(over, checked.Over) or over.operator != "where":
+        if not isinstance(over, checked.Over) or over.operator != "where" or over.type.base is not Base.CARD:
             continue
-        if any(isinstance(part, checked.Apply) and part.operator == "every" for part in with_values(over.source)):
+        sources = (part for part in with_values(over.source) if isinstance(part, checked.Apply))
+        if any(part.operator == "every" and part.type.name == over.type.name for part in sources):
             for test in with_values(over.item):
                 if isinstance(test, checked.Apply) and test.operator in ("is", "is in"):
-                    yield from (side.field for side in test.arguments if isinstance(side, checked.Figure))
+                    figures = (side for side in test.arguments if isinstance(side, checked.Figure))
+                    yield from (figure.field for figure in figures if figure.base.type.name == over.type.name)
 
 
 def _kinds(type: str, cards: list[Card], labels: list[Field], fields: Sequence[Field]) -> dict[str, list[Card]]:

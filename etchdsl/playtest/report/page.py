@@ -8,7 +8,7 @@ import numpy as np
 
 from etchdsl.diagnostics import Place, counted
 from etchdsl.playtest import breakdown_text, tournament
-from etchdsl.playtest.estimates import Column, mean_of
+from etchdsl.playtest.estimates import Column
 from etchdsl.playtest.report import charts
 from etchdsl.playtest.report.balance_findings import endings
 from etchdsl.playtest.report.card_findings import figures_that_matter
@@ -21,7 +21,7 @@ from etchdsl.playtest.report.runs import Run
 from etchdsl.playtest.report.study import Study, Varied
 from etchdsl.playtest.report.summary import headlines, shortfall, wins_with
 from etchdsl.playtest.report.template import render
-from etchdsl.playtest.usage import Role, clocks
+from etchdsl.playtest.usage import Role, lengths
 from etchdsl.playtest.wording import about, conditions, listed, plain, roughly, swing
 
 WEIGHTS_DRAWN = 40
@@ -68,8 +68,8 @@ def _figures(study: Study) -> Iterator[tuple[str, str]]:
     if run.scores.any() and not study.rivals:
         yield about(run.mean_score()), "mean score"
     games = [phases for phases, finished in zip(run.counts.phases, run.finished, strict=True) if finished]
-    for clock in clocks(games):
-        yield about(mean_of(Counter(phases[clock] for phases in games))), f"{plain(clock)}s a game"
+    for clock, length in lengths(games).items():
+        yield about(length), f"{plain(clock)}s a game"
     yield about(run.mean_length(), 0), "choices a game"
 
 
@@ -121,8 +121,8 @@ def _shapes(study: Study) -> Iterator[Chart]:
         yield _scores(study)
     low, high = np.percentile(run.choices[run.finished], [5, 95], method="nearest")
     usual = f"{low:,} choices" if low == high else f"{low:,} to {high:,} choices in 9 games of 10"
-    lengths = _by_result(study, run.choices, run.finished)
-    yield charts.histogram(f"Length: {usual}", lengths, "Choices in a game", not run.scores.any())
+    groups = _by_result(study, run.choices, run.finished)
+    yield charts.histogram(f"Length: {usual}", groups, "Choices in a game", not run.scores.any())
 
 
 def _scores(study: Study) -> Chart:

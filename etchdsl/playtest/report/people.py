@@ -14,7 +14,7 @@ from etchdsl.game.parts import Choice, Event, Result
 from etchdsl.playtest.breakdown import Breakdown, shapes_of
 from etchdsl.playtest.progress import progress
 from etchdsl.playtest.totals import are_rivals
-from etchdsl.playtest.usage import clocks
+from etchdsl.playtest.usage import clocks, phases_begun
 from etchdsl.playtest.wording import plain
 from etchdsl.session import save_format, saves
 from etchdsl.session.history import HUMAN
@@ -143,7 +143,7 @@ def _replayed(version: Version, name: str, save: Save, bot: str) -> Played:
         events += state.choose(choice)
     if result := state.result:
         version.records.add_game(events, sum(1 << seat - 1 for seat in result.winners), result.drawn, people[0])
-    phases = Counter(event.name for event in events if event.kind == "began")
+    phases = phases_begun(events)
     question = state.question.place if state.question else None
     return Played(name, save, people, result, question, _where(events, phases), phases, answers)
 

@@ -65,6 +65,7 @@ def _absent(
     if run is None:
         games = sum(run.games for run in runs)
         never = f"It did not come up in {games:,} games, with any bot or option tried."
+        rank = Rank.NOTE if study.cut_short else rank  # it may need an option that was not reached
         yield Finding(rank, "unused", headline, sentences(detail, never), study.opens(near), place)
         return
     if run.job.bots[0] != study.bot:

@@ -148,7 +148,11 @@ def _marked(weights: list[Weight]) -> list[Weight]:
     kinds: dict[str, list[float]] = {}
     for weight in weights:
         kinds.setdefault(weight.factor.kind, []).append(weight.worth.value)
-    middle = {kind: median(worths) if len(worths) > 1 else 0 for kind, worths in kinds.items()}
-    return [
-        each._replace(stands_out=each.sure.clear and not each.sure.holds(middle[each.factor.kind])) for each in weights
-    ]
+
+    def stands_out(weight: Weight) -> bool:
+        worths = kinds[weight.factor.kind].copy()
+        if len(worths) > 3:  # of fewer, the middle of the others would lie half way to the mighty one
+            worths.remove(weight.worth.value)
+        return weight.sure.clear and (len(worths) == 1 or not weight.sure.holds(median(worths)))
+
+    return [weight._replace(stands_out=stands_out(weight)) for weight in weights]
