@@ -32,7 +32,7 @@ from etchdsl.playtest.workers import Workers
 ALL_SECONDS, MAIN_SECONDS, OPTION_SECONDS, SKILL_SECONDS, STRATEGY_SECONDS = 400, 35, 80, 45, 40
 DEADLINE_SECONDS = 470  # with the grace for compiling, two cores stop in time to draw the page within five minutes
 FIGURES_SHARE = 0.3  # of the cards' time, for their single figures
-MOST_WEIGHINGS = 8  # times the games of the main run
+MOST_WEIGHINGS = 10  # times the games of the main run
 MOST_STRATEGIES = 3  # each pair of players must be compiled twice
 STRONG_TIMES = 30  # what the strong bot costs beside the quick one. A trial of it could take most of the time
 FEWEST_GAMES = 4  # a seating that can afford no more is left out

@@ -80,7 +80,10 @@ def wins_with(study: Study, card: str) -> tuple[Estimate | None, ...]:
     """The win rate of the seats that had a card on offer, and of those that took it."""
     counts = study.main.counts
     cases = {sort: counts.of(sort, card).times for sort in ("had", "took")}
-    return tuple(rate(counts.of("won with", sort, card).times, n) if n else None for sort, n in cases.items())
+    telling = range(1, study.main.finished_games * len(study.main.seats))  # what every seat always has says nothing
+    return tuple(
+        rate(counts.of("won with", sort, card).times, n) if n in telling else None for sort, n in cases.items()
+    )
 
 
 def _card(study: Study, weight: Weight) -> dict[str, Any]:

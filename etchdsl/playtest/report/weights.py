@@ -119,7 +119,7 @@ def weigh(
 
     kept = np.flatnonzero(held >= min(FEWEST, len(deals) * PLAYS)).tolist()
     of_card = Counter(factor.card for factor in factors if factor.card in known)
-    risks = [CARDS_RISK / (of_card[factor.card] or max(1, len(kept))) for factor in factors]
+    risks = [RISK / of_card[each.card] if each.card in known else CARDS_RISK / max(1, len(kept)) for each in factors]
     return _marked([Weight(factors[at], worth(at, RISK), worth(at, risks[at])) for at in kept])
 
 
