@@ -45,6 +45,7 @@ def extendable(program: Program) -> Program:
     """A copy to which kernels can be added."""
     extended = copy.copy(program)
     extended.functions, extended.table = dict(program.functions), list(program.table)
+    extended.opinions = list(program.opinions)
     return extended
 
 

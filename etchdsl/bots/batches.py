@@ -175,7 +175,7 @@ class Runner:
 
         assert isinstance(self.backend, Native)
         machine, table = self.backend.fork()
-        self.game.plan.tables.lend(table, loans)
+        self.game.plan.tables.lend(self.program, table, loans)
         return machine
 
     def play(self, job: Job, first: int, count: int) -> Batch:

@@ -41,12 +41,14 @@ def command(game: str, file: Path | None, saves: Path | None, games: int | None,
       etch report etchinstone --to report.html
       etch report etchinstone --saves returned/
     """
+    from etchdsl.bots.batches import job_for
     from etchdsl.bots.catalog import check_name
     from etchdsl.game import load
     from etchdsl.outputs import Output
     from etchdsl.playtest.progress import stop_requests
     from etchdsl.playtest.report import people, people_text, summary
     from etchdsl.playtest.report.study import study
+    from etchdsl.playtest.teaching import taught
     from etchdsl.playtest.workers import open_workers
 
     flags = shared.Playtest(**given)
@@ -67,8 +69,9 @@ def command(game: str, file: Path | None, saves: Path | None, games: int | None,
         else:
             click.echo("\n".join([*people_text.as_text(loaded.title, folder), "", printable(f"Wrote {file}")]))
         raise SystemExit(shared.INTERRUPTED if stop.is_set() else 0)
+    (job,) = taught(flags.jobs, [(loaded, job_for(loaded, options, flags.seed, flags.bots[:1], flags.engine))])
     with open_workers(flags.jobs, flags.cluster) as workers, stop_requests(save=lambda: None) as stop:
-        studied = study(workers, loaded, game, options, flags.seed, flags.bots[0], flags.engine, games, stop.is_set)
+        studied = study(workers, loaded, game, job, games, stop.is_set)
 
     from etchdsl.playtest.report import page  # a refusal should not wait for matplotlib
 

@@ -64,6 +64,7 @@ class Loan(NamedTuple):
     field: Field | None  # None stands for all the traits
     borrowers: tuple[int, ...]
     lender: int
+    is_whole: bool = False  # they borrow the other figures too, so bots may take them for the lender
 
 
 class Tables:
@@ -240,9 +241,14 @@ class Tables:
             self._region((key, 1), following)
         return Chain(self._regions[key, 0], self._regions[key, 1])
 
-    def lend(self, table: MutableSequence[int], loans: Sequence[Loan]) -> None:
-        """Rewrite a copy of the program's table. It must cover every region that is worked out from cards' figures."""
-        printed = self.program.table
+    def lend(self, program: Program, table: MutableSequence[int], loans: Sequence[Loan]) -> None:
+        """Rewrite a copy of a program's table. It must cover every region that is worked out from cards' figures."""
+        printed = program.table
+        for type, region in program.opinions:
+            whole = {
+                card: each.lender for each in loans if each.is_whole and each.type == type for card in each.borrowers
+            }
+            _copy_rows(table, printed, region, region.size // max(1, len(self.pieces[type])), whole)
         lenders: dict[tuple[str, Field | None], dict[int, int]] = {}
         for loan in loans:
             lenders.setdefault((loan.type, loan.field), {}).update(dict.fromkeys(loan.borrowers, loan.lender))

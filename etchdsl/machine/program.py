@@ -82,6 +82,7 @@ class Program:
         self.functions: dict[str, Function] = {}
         self.opening: list[int] = [0] * STATE_START  # a fresh state, before its seed and options are set
         self.table: list[int] = []
+        self.opinions: list[tuple[str, Region]] = []  # what bots make of a type's cards: an equal part for each
         self.scratch_cells = SCRATCH_START
         self.card_cells: list[tuple[Region, Tag]] = []  # the state cells that a guess may change
         self.fixed_cells = 0

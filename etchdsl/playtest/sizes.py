@@ -5,11 +5,13 @@ import os
 import time
 
 from etchdsl.bots.batches import Batch, Job
+from etchdsl.game import Game
 from etchdsl.playtest.workers import Workers
 
 WORK_A_SECOND = 10_000_000_000  # on one core; the shipped games all come within a third of this
 WORK_A_GAME = 20_000  # for adding it up
 WORK_AN_EVENT = 150_000  # for reading it in Python
+COMPILED_A_SECOND = 10_000  # instructions
 PILOT_GAMES, PILOT_SECONDS = 64, 0.3  # the trial ends at either
 GRACE_SECONDS = 45
 MANY = 100_000  # the most games in a default run; they fix a win rate to a third of a point
@@ -34,6 +36,11 @@ def seconds_a_game(workers: Workers, job: Job) -> float:
         work += sum(workers.play(job.for_metering(), more, _work, games))
         games += more
     return work / games / WORK_A_SECOND
+
+
+def seconds_to_compile(game: Game) -> float:
+    functions = game.program.functions.values()
+    return 1 + sum(len(block) for function in functions for block in function.blocks) / COMPILED_A_SECOND
 
 
 def _work(batch: Batch) -> int:

@@ -7,6 +7,7 @@ import pytest
 from playtest_kit import as_json
 
 from etchdsl.bots.batches import CHOICES, Variation, job_for, play
+from etchdsl.bots.learning.lore import ONE, UNITS, Lore
 from etchdsl.compiler.tables import Loan
 from etchdsl.game import load
 from etchdsl.machine.backend import Effort
@@ -161,6 +162,20 @@ def test_a_loan_plays_as_the_same_change_to_the_card_file(tmp_path):
     lent = play(job_for(game)._replace(vary=lambda _, number: Variation(number, {}, loans)), 0, 300)
     changed = play(job_for(game.changed(["ogre.might=2", "ogre.loot=1", "ogre.knacks=sly"])), 0, 300)
     assert lent.winners == changed.winners != play(job_for(game), 0, 300).winners
+
+
+def test_a_bot_that_has_learnt_takes_a_borrower_for_its_lender(tmp_path):
+    rules = JOUST.replace("DEAL", "put every Knight in stall").replace("OFFER", "stall").rpartition("bots aim")[0]
+    rules = rules.replace("put knight in field", "play fielding(knight)")
+    rules += "phase fielding(knight: Knight):\n    put knight in field\nbots look ahead to the end of fielding\n"
+    game = load(written(tmp_path, rules, [f"{id}, quantity: 1, power: 1" for id in ("al", "bo", "cy")]))
+    first_unit = (ONE,) + (0,) * (UNITS - 1)
+    lore = Lore(outputs=first_unit, weights={"my field: id cy": first_unit})
+    loans = [Loan("Knight", None, (card,), lender, is_whole=True) for card, lender in ((0, 2), (2, 1))]
+    job = job_for(game, bots=["quick", "random"], channels=CHOICES)._replace(lore=lore, effort=Effort.HASTY)
+    for vary, pick in ((None, "cy"), (lambda _, number: Variation(number, {}, loans), "al")):
+        games = play(job._replace(vary=vary), 0, 10).events
+        assert {next(e for e in events if e.kind == "chose").fields["answer"]["subject"] for events in games} == {pick}
 
 
 def test_a_breakdown_gives_each_foe_its_share_its_numbers_and_its_wins(tmp_path):

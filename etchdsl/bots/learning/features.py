@@ -54,6 +54,7 @@ class Features:
         self._numbers: dict[str, int] = {}
         self._starts, self._entries = [0, 0], list[tuple[int, int]]()
         self._blocks: dict[tuple[str, ...], int] = {}
+        self.by_face: list[tuple[str, range]] = []  # the blocks with a row for each face of a type
         self._faces = {name: list(self._describe(name)) for name in plan.tables.pieces}
         self._probes = [list(self._probes_for(seat)) for seat in self.seats]
         self._spots = {
@@ -69,7 +70,10 @@ class Features:
     def _block(self, labels: Sequence[str], rows: Sequence[Row]) -> int:
         """Gives the first of the rows. Each counts under every label."""
         if (key := tuple(labels)) not in self._blocks:
-            self._blocks[key] = len(self._starts) - 1
+            first = self._blocks[key] = len(self._starts) - 1
+            self.by_face += [
+                (type, range(first, first + len(rows))) for type, own in self._faces.items() if own is rows
+            ]
             for row in rows:
                 for name, value in row.items():
                     for label in labels if value else ():

@@ -25,6 +25,9 @@ class LearntForecast:
         self.program, self.features = program, plan.once("features", lambda: Features(plan))
         self._size, self.current = _HEAD + self.features.rows * _CELLS, program.scratch()
         self._cells = program.constants([cell for lore in lores for cell in self._folded(lore)])
+        for type, rows in self.features.by_face:
+            start = self._cells.start + _HEAD + rows.start * _CELLS
+            program.opinions.append((type, Region(self._cells.space, start, len(rows) * _CELLS)))
 
     def replace(self, table: "array[int]", lores: Sequence[Lore]) -> None:
         for place, lore in enumerate(lores):

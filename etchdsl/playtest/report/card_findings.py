@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from etchdsl.playtest.estimates import rate
 from etchdsl.playtest.report.counts import Use, usual_rate
 from etchdsl.playtest.report.finding import CLAIM_RISK, ENOUGH, Finding, Rank, opinion_on_rate
+from etchdsl.playtest.report.inventory import cards_in_play
 from etchdsl.playtest.report.study import Study
 from etchdsl.playtest.report.weights import Weight
 from etchdsl.playtest.usage import Role
@@ -88,9 +89,14 @@ def _undoing(study: Study) -> Iterator[Finding]:
 
 def _picks(study: Study, role: Role, uses: dict[str, Use], risk: float) -> Iterator[Finding]:
     usual, rejects, favourites = usual_rate(uses), [], []
+    # A bot that has learnt may have a whim for one of several cards that are all the same.
+    faces = {card.id: repr(card.faces) for card in cards_in_play(study.game)}
+    twins: dict[str, dict[str, Use]] = {}
     for card, use in uses.items():
-        games = use.offered.games
-        if games < ENOUGH:
+        twins.setdefault(faces[card], {})[card] = use
+    for card, use in uses.items():
+        games, pooled = use.offered.games, usual_rate(twins[faces[card]])
+        if games < ENOUGH or abs(pooled - usual) < abs(pooled - use.rate):
             continue
         bounds = rate(round(use.rate * games), games, risk)
         if usual >= ROLE_IN_USE and use.rate < usual / 8 and bounds.high < usual:

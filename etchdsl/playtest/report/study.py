@@ -21,15 +21,14 @@ from etchdsl.playtest.report.factors import factors, figures_of
 from etchdsl.playtest.report.inventory import Inventory, inventory
 from etchdsl.playtest.report.runs import Run, playing
 from etchdsl.playtest.report.weights import Weight
-from etchdsl.playtest.sizes import MANY, Deadline, round_games, seconds_a_game
-from etchdsl.playtest.teaching import taught
+from etchdsl.playtest.sizes import MANY, Deadline, round_games, seconds_a_game, seconds_to_compile
 from etchdsl.playtest.totals import Fault, are_rivals
 from etchdsl.playtest.tournament import Seating, Tournament
 from etchdsl.playtest.wording import plain
 from etchdsl.playtest.workers import Workers
 
 # A default report, in seconds of one core. The cards get what the other parts leave.
-ALL_SECONDS, MAIN_SECONDS, OPTION_SECONDS, SKILL_SECONDS, STRATEGY_SECONDS = 400, 35, 80, 45, 40
+ALL_SECONDS, MAIN_SECONDS, OPTION_SECONDS, SKILL_SECONDS, STRATEGY_SECONDS = 440, 35, 80, 45, 40
 DEADLINE_SECONDS = 470  # with the grace for compiling, two cores stop in time to draw the page within five minutes
 FIGURES_SHARE = 0.3  # of the cards' time, for their single figures
 MOST_WEIGHINGS = 10  # times the games of the main run
@@ -101,23 +100,17 @@ class Study(NamedTuple):
 
 
 def study(
-    workers: Workers,
-    game: Game,
-    name: str,
-    options: Options,
-    seed: int,
-    bot: str,
-    engine: str,
-    games: int | None,
-    stopping: Callable[[], bool],
+    workers: Workers, game: Game, name: str, asked: Job, games: int | None, stopping: Callable[[], bool]
 ) -> Study:
     """`games` is the size of the main run, and the other parts grow with it. Only a run without it has a deadline."""
-    (learnt,) = taught(workers.threads, [(game, job_for(game, options, seed, [bot], engine))])
+    options, bot = asked.options, asked.bots[0]
     deadline, seats = Deadline(workers, math.inf if games else DEADLINE_SECONDS), game.players(options)
     rivals, expected = are_rivals(game, seats), 10 * games if games else MANY
 
     def job_of(bots: Sequence[str], given: Options = options) -> Job:
-        return job_for(game, given, seed, bots, engine, RECORDS | CHOICES | LINES, expected).taught_as(learnt)
+        return job_for(game, given, asked.seed, bots, asked.engine, RECORDS | CHOICES | LINES, expected).taught_as(
+            asked
+        )
 
     job = job_of([bot])
     cost = seconds_a_game(workers, job)
@@ -157,7 +150,9 @@ def study(
     spent = (games + sum(a_cell[len(cell)] for cell in cells)) * cost + sum(map(math.prod, seatings.values()))
     a_weighing = cost if weights.is_watched(cards) else seconds_a_game(workers, job._replace(muted=job.channels))
     a_weighing += weights.SECONDS_A_GAME + weights.SECONDS_A_FACTOR * len(cards)
-    left = max(ALL_SECONDS * scale - spent, ALL_SECONDS * scale / 3)
+    versions = 3 + len(seatings) + sum("players" in cell for cell in cells)
+    compiling = 2 * versions * seconds_to_compile(game)  # the second core waits
+    left = max((ALL_SECONDS - compiling) * scale - spent, ALL_SECONDS * scale / 3)
     weighings = min(int(left / a_weighing), MOST_WEIGHINGS * games) if cards else 0
     for_figures = int(FIGURES_SHARE * weighings) if figures else 0
 

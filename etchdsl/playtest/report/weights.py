@@ -39,6 +39,7 @@ class _Design:
     """Which games go without what. It travels with the job, so it names fields and cards in plain data."""
 
     seed: int
+    is_whole: bool  # the factors are cards, and not single figures
     types: list[str]  # these have an entry for each factor
     fields: list[tuple[str, ...]]
     lenders: list[tuple[int, ...]]
@@ -64,7 +65,7 @@ class _Design:
             copies, lender = self.copies[place][self.seat(place, deal)], lenders[picks[place] % len(lenders)]
             fields = (game.schema.card_types[type].fields[name] for name in self.fields[place])
             for field in dict.fromkeys(None if each.type.base is Base.TRAIT else each for each in fields):
-                variation.loans.append(Loan(type, field, copies, lender))
+                variation.loans.append(Loan(type, field, copies, lender, self.is_whole))
         return variation
 
 
@@ -90,6 +91,7 @@ def weigh(
         return []
     design = _Design(
         main.job.seed,
+        not factors[0].figure,
         [factor.type for factor in factors],
         [tuple(field.name for field in factor.fields) for factor in factors],
         [tuple(game.plan.tables.numbers[lender.id] for lender in factor.lenders) for factor in factors],
