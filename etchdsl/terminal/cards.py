@@ -31,18 +31,18 @@ def figure(picture: Picture, field: str) -> Text:
     return next((tinted(slot.text) for slot in picture.slots if slot.field == field), Text())
 
 
-def _piece(slot: Slot) -> Text:
+def worded(slot: Slot) -> Text:
     if _is_figure(slot):
         return lettering.labelled(slot.label, slot.text)
     return tinted(slot.text) if slot.obvious else text(slot.text, TRAIT)
 
 
 def pieces(picture: Picture) -> list[Text]:
-    return lettering.present(*map(_piece, picture.slots), picture.marked())
+    return lettering.present(*map(worded, picture.slots), picture.marked())
 
 
 def _trait_lists(picture: Picture) -> list[Text]:
-    return [_piece(slot) for slot in picture.slots if slot.sort == "traits"]
+    return [worded(slot) for slot in picture.slots if slot.sort == "traits"]
 
 
 def _marks(picture: Picture) -> list[Text]:

@@ -9,8 +9,9 @@ from rich.text import Text
 from etchdsl.cards.looks import looks
 from etchdsl.game.parts import CounterView, GridView, ZoneView
 from etchdsl.terminal import lettering
+from etchdsl.terminal.cards import worded
 from etchdsl.terminal.fitting import Part, part_of
-from etchdsl.terminal.lettering import ACCENT, DOT, FRAME, MARK, QUIET, STRONG, TRAIT, Lines, text, tinted, widest
+from etchdsl.terminal.lettering import ACCENT, DOT, FRAME, MARK, QUIET, STRONG, Lines, text, tinted, widest
 from etchdsl.terminal.pictures import Picture, counter_name
 
 _BACK = "░░░"
@@ -118,15 +119,7 @@ def _card(picture: Picture, counters: list[CounterView]) -> _Thing:
     seats = {f"{counter_name(each)} {each.text}": _seat(each) for each in counters if each.type == "Player"}
     marks = [seats.get(mark) or text(mark, MARK) for mark in picture.marks if mark != "face up"]
     slots = [slot for slot in picture.slots if slot.text != picture.name]
-    figures = [
-        text(slot.text, TRAIT)
-        if slot.sort == "traits"
-        else tinted(slot.text)
-        if slot.obvious
-        else lettering.labelled(slot.label, slot.text)
-        for slot in slots
-        if slot.field not in _ARROWS
-    ]
+    figures = [worded(slot) for slot in slots if slot.field not in _ARROWS]
     sides = {slot.field: tinted(slot.text) for slot in slots if slot.field in _ARROWS}
     return _Thing(text(" ").join([name(picture), *marks]), sides, figures)
 
