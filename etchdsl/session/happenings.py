@@ -101,7 +101,8 @@ class Account:
             is_top = self.end.spots[each.spot].zone.visibility == "top"
             came = each.how == "moved" or (each.how == "seen" and is_top)
             last, when = self._last_seen(each, at, stop)
-            if not came or ((each.new or (is_silent and when == at)) and self._is_lost(last, when, stop)):
+            is_lost = self._is_lost(last, when, stop) or (self._is_heaped(last) and not self._is_heaped(each))
+            if not came or ((each.new or (is_silent and when == at)) and is_lost):
                 cards.append(each)
         lines = []
         for revealed, line in revelations:
@@ -142,6 +143,10 @@ class Account:
                     card, at = each, later
         return card, at
 
+    def _is_heaped(self, card: Sighting) -> bool:
+        """Whether it lies where the table only counts the cards."""
+        return self.end.spots[card.spot].zone.name in relevance(self.end.game).heaps
+
     def _is_lost(self, card: Sighting, at: int, stop: int) -> bool:
         """Whether the table does not show where it has gone."""
         end = self.viewers[stop]
@@ -153,7 +158,7 @@ class Account:
             return any(len(each.known) < len(each.cards) for each in others)
         if spot.zone.visibility == "top":
             return card.name not in names(end, spot._replace(known=spot.known[:1]))
-        return spot.zone.visibility == "hidden" or spot.zone.name in relevance(end.game).heaps
+        return spot.zone.visibility == "hidden"
 
     def moves(self, seen: Iterable[Sighting]) -> Iterator[str]:
         for (number, how), run in groupby(seen, lambda each: (each.spot, each.how)):

@@ -100,7 +100,8 @@ export class Account {
       if (mentions(said, each.name)) return false;
       const came = each.how === "moved" || (each.how === "seen" && this.end.spots[each.spot].zone.visibility === "top");
       const [last, when] = this.lastSeen(each, at, stop);
-      return !came || ((each.isNew || (isSilent && when === at)) && this.isLost(last, when, stop));
+      const isLost = this.isLost(last, when, stop) || (this.isHeaped(last) && !this.isHeaped(each));
+      return !came || ((each.isNew || (isSilent && when === at)) && isLost);
     });
     const lines = revelations.filter(({ what }) => {
       const byCard =
@@ -132,6 +133,11 @@ export class Account {
       }
     }
     return [card, at];
+  }
+
+  /** Whether it lies where the table only counts the cards. @param {Sighting} card */
+  isHeaped(card) {
+    return this.game.pack.relevance.heaps.includes(this.end.spots[card.spot].zone.name);
   }
 
   /** Whether the table does not show where it has gone. @param {Sighting} card @param {number} at @param {number} stop */
