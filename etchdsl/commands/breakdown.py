@@ -33,7 +33,7 @@ def command(game: str, subject: str, games: int, as_csv: bool, **given: Any) -> 
     from etchdsl.playtest.progress import progress
     from etchdsl.playtest.teaching import taught
     from etchdsl.playtest.totals import Totals, are_rivals
-    from etchdsl.playtest.wording import bold, conditions, table
+    from etchdsl.playtest.wording import bold, conditions, folded
     from etchdsl.playtest.workers import open_workers
 
     flags = shared.Playtest(**given)
@@ -59,7 +59,7 @@ def command(game: str, subject: str, games: int, as_csv: bool, **given: Any) -> 
         shared.echo_csv([headings, *(list(entry.values()) for entry in entries)])
     else:
         heading = f"{loaded.title}: {subject} in {counted(found.games, 'game')} ({conditions(job)})"
-        lines = table(breakdown_text.cells(found, record, field, loaded.naming.titles))
+        lines = folded(breakdown_text.cells(found, record, field, loaded.naming.titles))
         lines = [*lines, "", "The 95% intervals are in brackets."] if entries else ["It never came up."]
         click.echo("\n".join([bold(printable(heading)), "", *lines]))
     shared.echo_doubts(doubted, aside=flags.as_json or as_csv)

@@ -29,7 +29,7 @@ def command(game: str, games: int, **given: Any) -> None:
     from etchdsl.playtest.progress import progress
     from etchdsl.playtest.teaching import taught
     from etchdsl.playtest.totals import are_rivals, merged
-    from etchdsl.playtest.wording import bold, table, wrapped
+    from etchdsl.playtest.wording import bold, folded, wrapped
     from etchdsl.playtest.workers import open_workers
 
     flags = shared.Playtest(**given)
@@ -55,7 +55,7 @@ def command(game: str, games: int, **given: Any) -> None:
         notes = wrapped(f"{tournament.key(found)} The 95% intervals are in brackets.")
         click.echo(
             "\n".join(
-                [heading, "", *wrapped(tournament.verdict(found)), "", *table(tournament.cells(found)), "", *notes]
+                [heading, "", *wrapped(tournament.verdict(found)), "", *folded(tournament.cells(found)), "", *notes]
             )
         )
     faults = merged(fault for run in runs.values() for fault in run.faults)

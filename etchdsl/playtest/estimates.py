@@ -41,6 +41,9 @@ class Estimate(NamedTuple):
     def overlaps(self, other: "Estimate") -> bool:
         return self.low <= other.high and other.low <= self.high
 
+    def within(self, least: float, most: float) -> "Estimate":
+        return Estimate(*(float(min(most, max(least, each))) for each in self))
+
     def __neg__(self) -> "Estimate":
         return Estimate(0.0 - self.value, -self.high, -self.low)
 
@@ -100,7 +103,7 @@ def _lowest_swing(up: int, down: int, deals: int, z: float) -> float:
 
 
 def mean(games: int, value: float, variance: float, bounds: Bounds, risk: float = RISK) -> Estimate:
-    """Of a figure such as a score, which lies within bounds.
+    """Of a figure such as a score.
 
     Student's t trusts the spread that it sees, so a payoff too rare to have come up fools it. This
     interval allows for games not yet seen, in which the figure is at either bound.
@@ -109,7 +112,7 @@ def mean(games: int, value: float, variance: float, bounds: Bounds, risk: float 
     slack = max(most, -least) / games  # the same correction as in `swing`
     low = value - _reach(games, variance, value - least, risk) - slack
     high = value + _reach(games, variance, most - value, risk) + slack
-    return Estimate(value, min(value, max(least, low)), max(value, min(most, high)))
+    return Estimate(value, max(0.0, low) if least == 0 else low, high)
 
 
 def _reach(games: int, variance: float, room: float, risk: float) -> float:

@@ -44,7 +44,11 @@ def judge(players: Sequence[str], runs: Mapping[Seating, Outcomes], rivals: bool
         if not rivals:
             return paired_rate(theirs.won(1)[both], ours.won(1)[both], risk)
         shares = (_odd_seats_share(ours)[both] + 1 - _odd_seats_share(theirs)[both]) / 2
-        return mean(len(both), shares.mean(), shares.var(), (0, 1), risk) if len(both) else Estimate(0.5, 0, 1)
+        return (
+            mean(len(both), shares.mean(), shares.var(), (0, 1), risk).within(0, 1)
+            if len(both)
+            else Estimate(0.5, 0, 1)
+        )
 
     results = {(one, other): result(one, other) for one, other in permutations(players, 2)}
     ranked = sorted(players, key=lambda one: -sum(results[one, other].value for other in players if other != one))

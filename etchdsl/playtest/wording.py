@@ -110,6 +110,18 @@ def table(rows: Sequence[Sequence[str]], labels: int = 1, notes: int = 0, gap: i
     return [bold(lines[0]), *lines[1:]]
 
 
+def folded(rows: Sequence[Sequence[str]]) -> list[str]:
+    """A table that may be too wide for the terminal, as several that repeat its first column."""
+    labels, *columns = zip(*rows, strict=True)
+    parts = [[labels]]
+    for column in columns:
+        width = sum(max(map(cell_len, each)) + 2 for each in [*parts[-1], column])
+        if parts[-1][1:] and width > shutil.get_terminal_size().columns:
+            parts.append([labels])
+        parts[-1].append(column)
+    return [line for part in parts for line in ["", *table(list(zip(*part, strict=True)))]][1:]
+
+
 def bold(text: str) -> str:
     return click.style(text, bold=True)
 

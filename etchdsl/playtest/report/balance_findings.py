@@ -192,7 +192,9 @@ def _option(study: Study, varied: Varied, name: str) -> Iterator[Finding]:
     if len(varied.values) == 1:  # as the chart has it, from all the games that each value got
         rate = {value: roughly(run.win_rate()) for (value,), run in varied.runs.items()}
     else:
-        rate = {value: roughly(mean(len(won), won.mean(), won.var(), (0, 1))) for value, won in wins.items()}
+        rate = {
+            value: roughly(mean(len(won), won.mean(), won.var(), (0, 1)).within(0, 1)) for value, won in wins.items()
+        }
     paired = paired_rate if len(varied.values) == 1 else paired_mean
     called = {value: study.name_of(value) for value in wins}
     is_card = str(hardest) in study.inventory.cards

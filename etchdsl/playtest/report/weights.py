@@ -117,7 +117,7 @@ def weigh(
     def worth(place: int, risk: float) -> Estimate:
         value, share = sums[place] / len(deals), held[place] / len(deals) / PLAYS
         over_all = mean(len(deals), value, squares[place] / len(deals) - value**2, (-1, 1), risk)
-        return Estimate(*(float(np.clip(each / share, -1, 1)) for each in over_all))
+        return Estimate(*(each / share for each in over_all)).within(-1, 1)
 
     kept = np.flatnonzero(held >= min(FEWEST, len(deals) * PLAYS)).tolist()
     of_card = Counter(factor.card for factor in factors if factor.card in known)
