@@ -108,9 +108,8 @@ def study(
     rivals, expected = are_rivals(game, seats), 10 * games if games else MANY
 
     def job_of(bots: Sequence[str], given: Options = options) -> Job:
-        return job_for(game, given, asked.seed, bots, asked.engine, RECORDS | CHOICES | LINES, expected).taught_as(
-            asked
-        )
+        job = job_for(game, given, asked.seed, bots, asked.engine, RECORDS | CHOICES | LINES, expected)
+        return job.taught_as(asked)
 
     job = job_of([bot])
     cost = seconds_a_game(workers, job)
@@ -128,14 +127,12 @@ def study(
     duel_seats = {each: (each, *[bot] * (seats - 1)) for each in tried} if rivals else {}
     players = list(dict.fromkeys([*list(game.rules.strategies)[:MOST_STRATEGIES], bot]))
     matches = tournament.seatings(players, seats, rivals) if players[1:] else []
-    seatings: dict[Seating, tuple[int, float]] = {}
     skill = [*duel_seats.values(), *((each,) * seats for each in tried)]
+    seatings = {}
     for seconds, part in (SKILL_SECONDS, skill), (STRATEGY_SECONDS, matches):
-        others = [bots for bots in part if bots != job.bots]
-        shares = {bots: 1 if "strong" in bots else 0.3 for bots in others}
-        for bots, share in shares.items():
+        for bots, share in _shares([bots for bots in part if bots != job.bots]).items():
             a_game = sum(costs.get(each, quick) for each in bots) / seats
-            if (size := fitting(seconds * share / sum(shares.values()), a_game)) >= min(FEWEST_GAMES, games):
+            if (size := fitting(seconds * share, a_game)) >= min(FEWEST_GAMES, games):
                 seatings[bots] = size, a_game
 
     # Options: the main run serves for a lone option's present value.
@@ -145,6 +142,7 @@ def study(
     a_share = OPTION_SECONDS / max(1, sum(ALONE if len(cell) == 1 else 1 for cell in cells))
     a_cell = {1: fitting(a_share * ALONE, cost), 2: fitting(a_share, cost)}
 
+    # Cards: they get the time that is left.
     cards, unweighed = factors(game, job, rivals)
     figures = [figure for card in cards for figure in figures_of(game, card)]
     spent = (games + sum(a_cell[len(cell)] for cell in cells)) * cost + sum(map(math.prod, seatings.values()))
@@ -202,6 +200,12 @@ def study(
         cut_short="" if not player.cut_short else "it was stopped" if stopping() else "its time ran out",
         doubts=doubted,
     )
+
+
+def _shares(seatings: Sequence[Seating]) -> dict[Seating, float]:
+    """Of their time. The strong bot needs the most."""
+    parts = {bots: 1 if "strong" in bots else 0.3 for bots in seatings}
+    return {bots: part / sum(parts.values()) for bots, part in parts.items()}
 
 
 def _cells(grid: dict[str, list[Value]]) -> list[dict[str, Value]]:
