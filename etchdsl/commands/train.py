@@ -1,5 +1,6 @@
 """etch train: let the bots learn a game, and keep that beside its rules."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,9 +18,10 @@ from etchdsl.diagnostics import UsageFault, printable
     metavar="N",
     help="Learn for about so long on two cores, going on from what the game's file holds.",
 )
+@click.option("--all-options", is_flag=True, help="Also learn under each other value of each option.")
 @shared.options_option
 @shared.jobs_option
-def command(game: str, minutes: float | None, options: Sequence[str], jobs: int) -> None:
+def command(game: str, minutes: float | None, all_options: bool, options: Sequence[str], jobs: int) -> None:
     """Let the bots learn a game, and keep what they learn beside its rules.
 
     It goes in a .bots file, which belongs with the game. The table's bots then play by it, and after an edit they
@@ -37,7 +39,7 @@ def command(game: str, minutes: float | None, options: Sequence[str], jobs: int)
 
     loaded = load(game)
     path = Path(learnt_file(loaded.sources.main))
-    if minutes != minutes:
+    if minutes and math.isnan(minutes):
         raise UsageFault("--minutes takes a number.")
     if loaded.rules.aim:
         raise UsageFault("these rules tell the bots what to aim for. Take out `bots aim for`, and they will learn.")
@@ -45,7 +47,7 @@ def command(game: str, minutes: float | None, options: Sequence[str], jobs: int)
         raise UsageFault(f"{game} ships with Etch. Train a copy of it: etch new my_game --from {game}")
     if path.is_symlink():
         raise UsageFault(f"{path} is a link to another file, so nothing was written.")
-    lore = trained(jobs, loaded, loaded.options_from(options), minutes)
+    lore = trained(jobs, loaded, loaded.options_from(options), minutes, all_options)
     files.write(path, lore.written())
     said = f"The bots have learnt from {lore.games:,} games."
     if not lore.weights:

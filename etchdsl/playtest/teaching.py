@@ -6,7 +6,7 @@ What they know follows from the game's files alone. The cache only spares them f
 import hashlib
 import json
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
@@ -22,12 +22,14 @@ from etchdsl.bots.learning.lore import Lore, lore_of, read
 from etchdsl.bots.learning.school import School
 from etchdsl.diagnostics import Faults
 from etchdsl.game import Game
+from etchdsl.game.compiled import learnt_file
 from etchdsl.game.options import Options
 from etchdsl.playtest.progress import progress
 from etchdsl.sources import read_disk
 
 Version = tuple[Game, Options]
 
+_MOST_VALUES = 8  # of one option
 _KEEP = "The bots have learnt this game. After `etch train`, they know it at the table too, and adapt to edits."
 
 
@@ -41,14 +43,23 @@ def taught(threads: int, runs: Sequence[tuple[Game, Job]]) -> list[Job]:
     return [job if game.rules.aim else job._replace(lore=lore, lore_file=file) for game, job in runs]
 
 
-def trained(threads: int, game: Game, options: Options, minutes: float | None) -> Lore:
-    """Without minutes, what the bots learn by themselves."""
-    start = lore_of(game)
-    if minutes is None:
-        lore = _lore_for(threads, [(game, options)], "")[0]
+def trained(threads: int, game: Game, options: Options, minutes: float | None, all_options: bool) -> Lore:
+    """Without minutes, what the bots learn by themselves. With `all_options`, half the games change one option."""
+    versions: list[Version] = [(game, options)]
+    if all_options:
+        others = [(game, {**options, name: value}) for name, value in _other_values(game)]
+        versions = versions * max(1, len(others)) + others
+    if minutes is None and not all_options:
+        lore = _lore_for(threads, versions, "")[0]
     else:
-        lore = _study(threads, [(game, options)], start or Lore(), A_MINUTE.times(minutes))
-    return lore.model_copy(update={"version": _checksum([(game, options)])})
+        lore = _study(threads, versions, lore_of(game) or Lore(), A_MINUTE.times(minutes) if minutes else FIRST)
+    return lore.model_copy(update={"version": _checksum(versions[:1]), "all_options": all_options})
+
+
+def _other_values(game: Game) -> Iterator[tuple[str, int | bool | str]]:
+    for name, option in game.options.items():
+        values = option.values[:: len(option.values) // _MOST_VALUES + 1]
+        yield from ((name, value) for value in values if value != option.default)
 
 
 def _lore_for(threads: int, versions: Sequence[Version], when_learnt: str) -> tuple[Lore, str]:
@@ -68,8 +79,11 @@ def _lore_for(threads: int, versions: Sequence[Version], when_learnt: str) -> tu
 
 def _is_known(lore: Lore, version: Version) -> bool:
     game, options = version
-    is_shipped = Path(game.sources.main).resolve().parent == shipped.RULES.resolve() and not game.changes
-    return is_shipped and not options or lore.version == _checksum([version])
+    options = {} if lore.all_options else options
+    main = Path(game.sources.main).resolve()
+    if main.parent == shipped.RULES.resolve() and game.learnt == learnt_file(game.sources.main) and not game.changes:
+        return _checksum([(game, options)]) == _checksum([(game, {})])  # these never wait for a mended line
+    return lore.version == _checksum([(game, options)])
 
 
 def _study(threads: int, versions: Sequence[Version], start: Lore, course: Course) -> Lore:
@@ -95,7 +109,7 @@ def _kept(versions: Sequence[Version], start: Lore, study: Callable[[], Lore], w
     with suppress(OSError, Faults):
         if path.is_absolute():
             return read(read_disk(str(path)), str(path)), str(path)
-    lore = study().model_copy(update={"version": checksum})
+    lore = study().model_copy(update={"version": checksum, "all_options": False})
     with suppress(OSError):
         files.write_cache(path, lore.written())
     if when_learnt and lore.weights:

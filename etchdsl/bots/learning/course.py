@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from etchdsl.bots.goals import goal_of
 from etchdsl.bots.learning.lore import Lore
 from etchdsl.bots.learning.network import Network
 from etchdsl.bots.learning.results import results, stakes
 from etchdsl.bots.learning.school import ALWAYS, EARLIER, LEARNT, PUPIL, UNTAUGHT, Played, School, Trail
+from etchdsl.machine.instructions import mix
 
 Spread = Callable[[Callable[[int], Played], range], Iterable[Played]]  # like `map`, but perhaps on many threads
 
@@ -30,7 +30,7 @@ class Course(NamedTuple):
         return self._replace(work=math.ceil(self.work * factor), games=math.ceil(self.games * factor))
 
 
-A_MINUTE = Course(work=520_000_000, games=10_000, rate=0.003, whim=20, watching=0.02)  # on two cores
+A_MINUTE = Course(work=520_000_000, games=10_000, rate=0.003, whim=20, watching=0.04)  # on two cores
 FIRST = A_MINUTE.times(1.5)  # which leaves time for compiling and for the tests
 ADAPTING = A_MINUTE.times(0.1)._replace(rate=0.0005, whim=5, watching=0.25)
 
@@ -63,14 +63,24 @@ class Learner:
     def __init__(self, schools: Sequence[School], lore: Lore, spread: Spread, advance: Callable[[float], None]) -> None:
         self.schools, self.spread, self.advance = schools, spread, advance
         self._columns = _columns([school.features.names for school in schools])
-        self._network = Network(self._columns, lore)
+        self._places = {each: np.array([self._columns[name] for name in each.features.names]) for each in schools}
+        self._network = Network(self._columns, lore, [name for school in schools for name in school.features.details])
         self.lore = self._network.told(lore) if lore.weights else lore
         self._trails: list[Trail] = []
-        self._work = self._games = self._rounds = self._unfitted = 0
+        self._work = self._games = self._unfitted = 0
 
     def adapt(self, course: Course) -> Lore:
-        """Go on from what is known."""
-        return self._study(course, 1)
+        """Go on from what is known, gently unless the course is long beside the games that taught it."""
+        rate = max(ADAPTING.rate, course.rate * min(0.5, course.games / (self.lore.games + 1)))
+        course = course._replace(rate=rate, watching=max(course.watching, 0.1))
+        earlier = self._study(course, 1 / 2)
+        self._study(course, 1)
+        if self.lore.improving and course.work >= A_MINUTE.work:
+            return self._marked(self._test(course, EARLIER, earlier))
+        return self.lore
+
+    def _marked(self, gain: Gain) -> Lore:
+        return self.lore.model_copy(update={"improving": gain.low > 0 and gain.mean > _FAST_GAIN})
 
     def learn(self, course: Course) -> Lore:
         """From nothing. The result has no weights unless they beat random playouts."""
@@ -85,7 +95,7 @@ class Learner:
             if point == 1 or gain.high < _SMALL_GAIN or is_hopeless:
                 if lead.mean <= lead.error:
                     break
-                return self.lore.model_copy(update={"improving": gain.low > 0 and gain.mean > _FAST_GAIN})
+                return self._marked(gain)
         return Lore(games=self.lore.games)
 
     def _study(self, course: Course, until: float) -> Lore:
@@ -93,7 +103,6 @@ class Learner:
             affordable = course.work * self._games // (_ROUNDS * self._work) if self._work else 0
             count = max(_FEWEST, min(affordable, self._most_games(course) // _ROUNDS, _MOST))
             fresh = self._play(count, round(course.whim * (1 - done)) if self.lore.weights else ALWAYS)
-            self._rounds += 1
             self.advance(done)
             if not fresh:  # the rules stop every game at a fault
                 self._games = course.games
@@ -111,19 +120,24 @@ class Learner:
         return math.ceil(course.games * min(1, len(self._columns) / _MANY_FEATURES))
 
     def _play(self, count: int, whim: int) -> list[Trail]:
-        school, first = self.schools[self._rounds % len(self.schools)], self.lore.games
-        games = list(self.spread(partial(school.seated([self.lore]), PUPIL, PUPIL, whim), range(first, first + count)))
+        seated, first = {school: school.seated([self.lore]) for school in set(self.schools)}, self.lore.games
+
+        def play(number: int) -> Played:
+            school = self.schools[mix(number, 0) % len(self.schools)]
+            game = seated[school](PUPIL, PUPIL, whim, number)
+            return game._replace(trails=[self._widened(trail, school) for trail in game.trails if len(trail.positions)])
+
+        games = list(self.spread(play, range(first, first + count)))
         self._work += sum(game.work for game in games)
         self._games += count
         self.lore = self.lore.model_copy(update={"games": first + count})
-        trails = [trail for game in games for trail in game.trails if len(trail.positions)]
-        if len(self.schools) == 1:
-            return trails
-        own, width = [self._columns[name] for name in school.features.names], len(self._network.weights) - 2
-        wide = [trail._replace(positions=np.zeros((len(trail.positions), width), np.int16)) for trail in trails]
-        for trail, widened in zip(trails, wide, strict=True):
-            widened.positions[:, own] = trail.positions
-        return wide
+        return [trail for game in games for trail in game.trails]
+
+    def _widened(self, trail: Trail, school: School) -> Trail:
+        """From the features of one version to those of all."""
+        positions = np.zeros((len(trail.positions), len(self._network.weights) - 2), np.int16)
+        positions[:, self._places[school]] = trail.positions
+        return trail._replace(positions=positions)
 
     def _remember(self, fresh: list[Trail]) -> None:
         """A bot that starts from nothing soon outgrows its early games."""
@@ -134,7 +148,7 @@ class Learner:
 
     def _fit(self, rate: float) -> None:
         trails, school, fresh, self._unfitted = self._trails, self.schools[0], self._unfitted, 0
-        win, span = stakes(trails, goal_of(school.game))
+        win, span = stakes(trails, school)
         positions = [trail.positions for trail in trails]
         ends = results(trails, win, span, school.has_rivals)
         self._network.fit(positions, ends, _REUSE * fresh, rate)
@@ -155,7 +169,7 @@ class Learner:
             pairs += [(own.trails[0], its.trails[school.has_rivals]) for own, its in both if own.trails and its.trails]
             if len(pairs) > 1:
                 trails = [trail for pair in pairs for trail in pair]
-                ends = results(trails, *stakes(trails, goal_of(school.game)), school.has_rivals)
+                ends = results(trails, *stakes(trails, school), school.has_rivals)
                 gaps = ((ends[0::2] - ends[1::2]) / (1 + school.has_rivals)).tolist()
                 # One more game might go the other way, however alike the first few were.
                 gain = Gain(fmean(gaps), stdev(gaps) / math.sqrt(len(gaps)) + 0.5 / len(gaps))

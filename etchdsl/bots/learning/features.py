@@ -5,20 +5,24 @@ holds a few features. So a forecast adds up one row of weights for each, however
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from etchdsl import limits
 from etchdsl.cards.model import Figure, TraitUse
 from etchdsl.compiler import Plan
+from etchdsl.compiler.code import function_of
 from etchdsl.compiler.layout import Stock
 from etchdsl.language import checked
-from etchdsl.language.types import Base, Type
+from etchdsl.language.types import FLAG, Base, Type
 from etchdsl.language.walk import walk_rules
 from etchdsl.machine.builder import Builder
-from etchdsl.machine.instructions import NOTHING, Operand, Region, Space
-from etchdsl.machine.program import PHASE, PLAYERS, SEAT, STATUS, Program, Status
+from etchdsl.machine.instructions import NOTHING, Op, Operand, Region, Space
+from etchdsl.machine.program import FUEL, PHASE, PLAYERS, SEAT, STATUS, Program, Status
 
 Row = dict[str, int]
 Add = Callable[[Operand, Operand], None]  # writes the code that takes in a row, so many times
@@ -26,6 +30,7 @@ Ints = NDArray[np.int64]
 
 LARGEST = 2**15 - 1  # a figure or a counter counts as no more than this
 _STEPS = (1, 2, 3, 4, 6, 8, 12)  # a number is also told as "at least" each, since the last life counts for most
+_MOST_TESTS = 4  # of the rules' own, as each is worked out in every position
 _MOST_NAMED = 64  # with more designs or members than this, there are too few games to learn of each by name
 
 
@@ -43,7 +48,7 @@ class _Probe(NamedTuple):
 class _Mark(NamedTuple):
     """Something that each card has. It counts apart for each place."""
 
-    cells: Region
+    read: Callable[[Builder, Operand], Operand]
     firsts: list[int]  # by seat and spot
 
 
@@ -55,6 +60,7 @@ class Features:
         self._starts, self._entries = [0, 0], list[tuple[int, int]]()
         self._blocks: dict[tuple[str, ...], int] = {}
         self.by_face: list[tuple[str, range]] = []  # the blocks with a row for each face of a type
+        self._unseen: set[str] = set()
         self._faces = {name: list(self._describe(name)) for name in plan.tables.pieces}
         self._probes = [list(self._probes_for(seat)) for seat in self.seats]
         self._spots = {
@@ -64,6 +70,12 @@ class Features:
         self.names, self.rows = list(self._numbers), len(self._starts) - 1
         self._row_starts = np.array(self._starts)
         self._columns, self._values = np.array(self._entries).T
+
+    @property
+    def details(self) -> list[str]:
+        """Which cards lie in a hand or a deck is mostly luck. Of so many such features, some would seem to count."""
+        parts = (name.partition(": ") for name in self.names)
+        return [f"{label}: {what}" for label, _, what in parts if label in self._unseen and what != "cards"]
 
     # The rows
 
@@ -133,14 +145,28 @@ class Features:
 
     def _by_spot(self, stock: Stock, what: str, rows: Sequence[Row]) -> list[int]:
         """A card also counts among all those of its owner, so that what is learnt of it holds wherever it goes."""
-        places = ((self._whose(zone, owner, seat), zone.name) for seat in self.seats for zone, owner in stock.spots)
-        labels = ([f"{whose} {zone}{what}", f"{whose} {stock.name}s{what}"] for whose, zone in places)
-        return [self._block(both, rows) for both in labels]
+        firsts = []
+        for seat, (zone, owner) in product(self.seats, stock.spots):
+            whose = self._whose(zone, owner, seat)
+            firsts.append(self._block([f"{whose} {zone.name}{what}", f"{whose} {stock.name}s{what}"], rows))
+            if zone.visibility != "visible":
+                self._unseen.add(f"{whose} {zone.name}")
+        return firsts
 
     def _marks_on(self, stock: Stock) -> Iterator[_Mark]:
+        def firsts(what: str) -> list[int]:
+            return self._by_spot(stock, what, [{"sum": 1}])
+
         for counter in self.layout.card_counters(stock.name):
             if counter.type.base in (Base.NUMBER, Base.FLAG):
-                yield _Mark(self.layout.counters[counter], self._by_spot(stock, f"'s {counter.name}", [{"sum": 1}]))
+                yield _Mark(partial(_counted, self.layout.counters[counter]), firsts(f"'s {counter.name}"))
+        # Where figures are revealed one by one, it matters of which cards. The rules' own tests tell cards apart.
+        flags = (value for value in self.plan.rules.values.values() if value.formula.type == FLAG)
+        tests = [flag for flag in flags if [each.type for each in flag.parameters] == [Type(Base.CARD, stock.name)]]
+        for fields in dict.fromkeys([*((field,) for field in stock.told), tuple(stock.told)] if stock.told else []):
+            for test in [None, *tests[:_MOST_TESTS]]:
+                what = f" with {' and '.join(field.name for field in fields)} told{f', if {test.name}' if test else ''}"
+                yield _Mark(partial(_is_told, [stock.told[field] for field in fields], test), firsts(what))
 
     def _probes_for(self, seat: int) -> Iterator[_Probe]:
         def pick(cell: int, label: str, names: Sequence[str], lowest: int = 0) -> _Probe:
@@ -212,8 +238,8 @@ class Features:
                 place = seat * len(stock.spots) + spot
                 add(b.load(program.constants(firsts), place) + (b.load(levels, card) if levels else card), 1)
                 for mark in self._marks[stock]:
-                    with b.when(b.select(b.eq(number := b.load(mark.cells, card), NOTHING), 0, number)):
-                        add(b.load(program.constants(mark.firsts), place), _limited(b, number))
+                    with b.when(count := mark.read(b, card)):
+                        add(b.load(program.constants(mark.firsts), place), count)
 
     @property
     def most_rows(self) -> int:
@@ -234,6 +260,22 @@ class Features:
         np.cumsum(weights[self._columns] * self._values[:, None], axis=0, out=running[1:])
         folded: Ints = np.diff(running[self._row_starts], axis=0)
         return folded
+
+
+def _counted(cells: Region, b: Builder, card: Operand) -> Operand:
+    number = b.load(cells, card)
+    return b.select(b.eq(number, NOTHING), 0, _limited(b, number))
+
+
+def _is_told(figures: Sequence[Region], test: checked.Value | None, b: Builder, card: Operand) -> Operand:
+    is_so = b.variable(1)
+    for knowers in figures:
+        is_so.set(is_so & b.ne(b.load(knowers, card), 0))
+    if test:
+        with b.when(is_so):
+            b.store(FUEL, 0, limits.STEPS)
+            is_so.set(b.eq(b.result(Op.TRY, (card,), function_of(test)), 1))
+    return is_so
 
 
 def _limited(b: Builder, number: Operand) -> Operand:

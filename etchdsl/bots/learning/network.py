@@ -5,7 +5,7 @@ not matter, and any processor, with any number of threads, comes to the same wei
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,10 +15,11 @@ from etchdsl.bots.learning.lore import HEAVIEST, ONE, UNITS, Lore
 Floats = NDArray[np.float64]
 
 
-_LAMBDA = 0.5  # how far a position's target trusts what really followed, and not the next forecast
+_LEGS = 8  # a target looks about this part of a game ahead, before it trusts a forecast
 _DISCOUNT = 0.998  # so that a sure win is not put off for ever
 _DECAY = 100.0  # pulls the weights towards 0. It is shared among the positions, so it yields to evidence
 _FEW_POSITIONS = 10_000  # with fewer, it pulls hardly any harder
+_DETAIL = 4.0  # how many times slower
 _BATCH, _FEWEST_STEPS = 256, 30
 _FLOOR = 0.25  # added to a feature's variance, or a rare one would get wild weights
 _FLUSH = np.array([-np.inf] + [0.0] * (UNITS - 1))  # the least that each unit passes on
@@ -36,14 +37,16 @@ def scrambled(count: int, seed: int) -> NDArray[np.uint64]:
 class Network:
     """Row 0 of `weights` holds the outputs, row 1 the biases, and the others a feature each."""
 
-    def __init__(self, columns: Mapping[str, int], lore: Lore) -> None:
-        """Several names may share a column."""
+    def __init__(self, columns: Mapping[str, int], lore: Lore, details: Collection[str]) -> None:
+        """Several names may share a column. The `details` are slower to get a weight."""
         self.columns, self.fits, self._is_blank = columns, 0, not lore.weights
         self.varying = 0  # how many features did, in the latest fitting
         self.weights = np.zeros((max(columns.values()) + 3, UNITS))
         self.weights[:2] = np.array([lore.outputs, lore.biases]) / ONE
         for name in sorted(columns.keys() & lore.weights):
             self.weights[columns[name] + 2] = np.array(lore.weights[name]) / ONE
+        self._doubts = np.ones(len(self.weights) - 2)
+        self._doubts[[columns[name] for name in details]] = _DETAIL
         self._pace, self._spread = np.zeros_like(self.weights), np.zeros_like(self.weights)
         self._fading = np.ones((len(self.weights), 1))  # how much of the spread's first 0 is left
 
@@ -64,7 +67,8 @@ class Network:
         inputs, rows = positions.take(varying, axis=1), np.concatenate([[0, 1], varying + 2])
         some = inputs[:: len(inputs) // 4000 + 1].astype(np.int64)
         mean = _on_grid(some.sum(axis=0) / len(some), 16)
-        scale = np.sqrt(np.maximum((some * some).sum(axis=0) / len(some) - mean * mean, 0) + _FLOOR)[:, None]
+        scale = np.sqrt(np.maximum((some * some).sum(axis=0) / len(some) - mean * mean, 0) + _FLOOR)
+        scale = (scale * self._doubts[varying])[:, None]
 
         # The steps are taken as if each feature had a mean of 0 and a spread of 1.
         weights, offset = self.weights[rows], fixed @ _on_grid(self.weights[2:])
@@ -111,7 +115,8 @@ def _targets(forecasts: Floats, lengths: NDArray[np.int64], results: Floats) -> 
     """Worked out backwards through all the games at once."""
     ends, targets = np.cumsum(lengths) - 1, np.empty_like(forecasts)
     targets[ends] = results
+    onward = max(0.5, 1 - _LEGS * len(lengths) / len(forecasts))  # this is λ
     for back in range(1, lengths.max()):
         at = ends[lengths > back] - back
-        targets[at] = _DISCOUNT * (_LAMBDA * targets[at + 1] + (1 - _LAMBDA) * forecasts[at + 1])
+        targets[at] = _DISCOUNT * (onward * targets[at + 1] + (1 - onward) * forecasts[at + 1])
     return targets

@@ -4,21 +4,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from etchdsl.bots.goals import Goal
+from etchdsl.bots.goals import Goal, goal_of
 from etchdsl.bots.learning.lore import ONE
 from etchdsl.bots.learning.network import Floats
-from etchdsl.bots.learning.school import Trail
+from etchdsl.bots.learning.school import School, Trail
 
 _SURE = 0.9  # a result stays within this, since a forecast reaches 1 only with endless weights
 _NEAR_MISS, _BEFORE_A_WIN = 0.3, 1.5  # how far the best loss stands above the worst, with wins and without
-_WIN_SHARES = {Goal.WIN: 0.8, Goal.LEAD: 0.3, Goal.SCORE: 0.0}
+_AMONG_RIVALS = 0.5  # a lead in score teaches in fewer games than who won
+_WIN_SHARES = {Goal.WIN: 0.95, Goal.LEAD: 0.3, Goal.SCORE: 0.0}
 
 
-def stakes(trails: Sequence[Trail], goal: Goal) -> tuple[int, int]:
+def stakes(trails: Sequence[Trail], school: School) -> tuple[int, int]:
     """A lore's `win` and `span`. While wins are rare, the score must show the way."""
-    span, share = max(1, *(abs(trail.standing) for trail in trails)), _WIN_SHARES[goal]
+    span, share = max(1, *(abs(trail.standing) for trail in trails)), _WIN_SHARES[goal_of(school.game)]
+    if school.has_rivals:
+        share = min(share, _AMONG_RIVALS)
     if not any(trail.standing for trail in trails if trail.outcome < 1):
-        share = max(share, 0.95)
+        share = max(share, _WIN_SHARES[Goal.WIN])
     else:
         share = min(share, 0.1 + 4 * _wins(trails))
     return round(share * ONE), span

@@ -43,7 +43,7 @@ _SEED = 0x1EA54  # so that the deals are not those on which the bots will be mea
 _MOST_CHOICES, _MOST_STEPS = 1000, 600_000  # a pupil's game is cut short at either, since early bots may never end it
 _MOST_POSITIONS = 300  # in one game, for each seat. Later ones are not kept
 _WATCHED = 2  # seats in each game. More would teach little that is new
-_CHOICE_STEPS, _KEEPING_STEPS = 10, 60  # about what a choice costs beside its search, and a position that is kept
+_CHOICE_STEPS, _KEEPING_STEPS = 100, 60  # about what a choice costs beside its search, and a position that is kept
 
 
 class Trail(NamedTuple):
