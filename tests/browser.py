@@ -72,7 +72,7 @@ class Browser:
         next(each for each in buttons if each.text == label).click()
 
     def start(self, seed=1, seats=()):
-        if self.all(".table"):
+        if self.all(".room"):
             self.press("Menu")
             self.press("New game")
         for menu, who in zip(self.all("[name=seat]"), seats, strict=False):
@@ -81,12 +81,10 @@ class Browser:
         self.wait("#start").click()
         self.wait()
 
-    def tap_something(self, dice):
-        """False at the end of the game."""
+    def next_tap(self, dice):
+        """Nothing at the end of the game."""
         target = self.until(lambda: self.driver.execute_script(_NEXT, dice.random()))
-        if target != "end":
-            target.click()
-        return target != "end"
+        return None if target == "end" else target
 
     def sent(self):
         """The file that the page has just handed over."""

@@ -4,6 +4,7 @@ The object needs no linker. It keeps nothing of its own in memory, and imports o
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import llvmlite.binding as llvm
@@ -26,11 +27,15 @@ def compiled(program: Program, entries: Sequence[str], channels: int = 0, live: 
     for number in range(len(entries)):
         head = f"@entry{number}({module.pointers}, ptr %A) nounwind"
         text = text.replace(head, f'{head} "wasm-export-name"="{number}"')
+    return Wasm(_object(text), list(entries), NOTES_START + NOTES_ROOM + module.longest_note)
+
+
+@lru_cache(maxsize=2)  # a page has two, and an edit to a figure changes neither
+def _object(text: str) -> bytes:
     with compiling:
         llvm.initialize_all_targets()
         llvm.initialize_all_asmprinters()
         target = llvm.Target.from_triple("wasm32-unknown-unknown").create_target_machine(
-            cpu="mvp", features="+bulk-memory,+mutable-globals", opt=1, codemodel="default"
+            cpu="mvp", features="+bulk-memory", opt=1, codemodel="default"
         )
-        code = target.emit_object(optimised(text, target, Effort.PLAIN))
-    return Wasm(code, list(entries), NOTES_START + NOTES_ROOM + module.longest_note)
+        return bytes(target.emit_object(optimised(text, target, Effort.PLAIN)))

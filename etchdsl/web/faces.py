@@ -73,12 +73,14 @@ class CardTypes:
 
     def _slot(self, card: Card, slot: Slot) -> Json:
         field, relevant = self.game.schema.card_types[card.type].fields[slot.field], relevance(self.game)
+        is_many = bool(field.type.many)
         return {
             "field": slot.field,
             "sort": slot.sort,
             "items": [list(map(self._token, item)) for item in slot.items],
             "headings": slot.headings,
             "obvious": slot.obvious,
+            "isLong": slot.sort != "traits" and (is_many or field.type.base is Base.GROUP) and not field.levelled,
             "spelt": field in relevant.spelt,
             "topOnly": field in relevant.top_only,
         }

@@ -3,14 +3,14 @@
 No place in a file goes in, but for the number of a line at which play can stop.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from etchdsl import limits
 from etchdsl.bots.batch_kernel import DICE_STREAM
 from etchdsl.bots.loops import LATELY
 from etchdsl.bots.searcher import Searcher
-from etchdsl.cards.wording import words
+from etchdsl.cards.wording import figure_text, words
 from etchdsl.compiler import sites
 from etchdsl.compiler.layout import MARK_BITS, MOVED, Cell
 from etchdsl.compiler.secrets import masks
@@ -23,6 +23,7 @@ from etchdsl.game.views import Viewer
 from etchdsl.language import checked
 from etchdsl.language.secrecy import waiting
 from etchdsl.language.types import PLAYER, Base, Type
+from etchdsl.language.walk import walk_rules
 from etchdsl.machine import instructions, wasm
 from etchdsl.machine import program as cells
 from etchdsl.machine.instructions import Region
@@ -31,6 +32,7 @@ from etchdsl.session.relevance import relevance
 from etchdsl.web import faces
 
 Json: TypeAlias = dict[str, Any]
+_UNTOLD: Json = {"plain": "", "key": "", "text": "", "short": "", "seat": 0}
 _EXPLAINING = (sites.Value, sites.Result, sites.Applied, sites.Settled, sites.FigureRead, sites.CounterRead)
 
 
@@ -44,7 +46,7 @@ def pack(game: Game, options: Options, report: Report) -> Json:
         "table": _module(table, game.program),
         "bots": _bots(game),
         "at": _cells(game),
-        "limits": {"steps": limits.STEPS, "choices": limits.CHOICES, "number": limits.NUMBER},
+        "limits": {"steps": limits.STEPS, "number": limits.NUMBER},
         "masks": {"hidden": masks.HIDDEN, "veiled": masks.SEATS},
         "watched": [[region.start, region.size] for region in watched(game)],
         "opening": _numbers(game.opening(0, options)),
@@ -156,16 +158,26 @@ def _things(game: Game) -> dict[str, list[Json]]:
         ]
         for type, size in sizes.items()
     }
-    paths = set(_picture_paths(game))
-    blank = {"plain": "", "key": "", "text": "a picture", "short": "a picture"}
-    return things | {"text": [thing | blank if thing["plain"] in paths else thing for thing in things["text"]]}
+    # The figures that the rules never read may be notes or paths. A card's face brings those that it shows.
+    read = _read_figures(game)
+    kept = {"text": {*game.rules.texts, *(piece.card.name for each in tables.pieces.values() for piece in each), *read}}
+    kept |= dict.fromkeys(tables.groups, read)
+    for name, texts in kept.items():
+        things[name] = [thing if thing["plain"] in texts else _UNTOLD for thing in things[name]]
+    return things
 
 
-def _picture_paths(game: Game) -> Iterator[str]:
-    for type in game.schema.card_types.values():
-        on_cards = [face for card in game.cards.by_type[type.name] for face in card.faces.values()]
-        for figure in (face[name] for name, field in type.fields.items() if field.is_picture for face in on_cards):
-            yield from map(str, figure if isinstance(figure, list) else [figure])
+def _read_figures(game: Game) -> set[str]:
+    """The texts and groups, in words, that the cards have in a field which the rules read."""
+    rules, schema = game.rules, game.schema
+    fields = {node.field for node in walk_rules(rules) if isinstance(node, checked.Figure)}
+    fields |= {*rules.revealed, *rules.changed_fields}
+    holders = [(schema.groups[name], group) for name, groups in game.plan.tables.groups.items() for group in groups]
+    for name, cards in game.cards.by_type.items():
+        holders += [(schema.card_types[name].fields, face) for card in cards for face in card.faces.values()]
+    figures = (face[name] for declared, face in holders for name, field in declared.items() if field in fields)
+    items = (item for figure in figures for item in (figure if isinstance(figure, list) else [figure]))
+    return {item if isinstance(item, str) else figure_text(item) for item in items}
 
 
 def _options(game: Game, given: Options) -> list[Json]:

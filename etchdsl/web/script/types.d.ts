@@ -115,6 +115,7 @@ interface Slot {
   items: Token[][];
   headings: string[];
   obvious: boolean;
+  isLong: boolean;
   spelt: boolean;
   topOnly: boolean;
 }
@@ -203,7 +204,7 @@ interface Pack {
   at: Record<string, number>;
   masks: { hidden: number; veiled: number };
   watched: [start: number, size: number][];
-  limits: { steps: number; choices: number; number: number };
+  limits: { steps: number; number: number };
   opening: string;
   sites: Site[];
   things: Record<string, Thing[]>;

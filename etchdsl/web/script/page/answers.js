@@ -9,9 +9,12 @@ import { tokensOf } from "./motion.js";
 /** @import { Board } from "./board.js" */
 /** @typedef {{answer: (entry: Entry) => void, preview: (entries: Entry[]) => Promise<Previews | undefined>, read: (card: Card) => void}} Actions */
 
-const FEW = 8; // so many answers are listed, though they can be tapped on the table
+const FEW = 6; // so many answers are listed, though they can be tapped on the table. A wide screen lists twice as many
+const WIDE = "(min-width: 760px)";
 const PAGE = 24; // of a longer list, more are shown when they are asked for
 const SHORT = 14; // letters in a label that can stand beside others
+
+const inOrder = new Intl.Collator("en", { numeric: true }).compare;
 
 export class Answers {
   /** @param {Question} question @param {Picking} picking @param {Board} board @param {HTMLElement} table @param {Actions} actions */
@@ -52,7 +55,8 @@ export class Answers {
     const [onTable, words] = [fitting.filter(isOnTable), this.filter.toLowerCase().split(/\s+/)];
     const arePlayingCards = onTable.every(({ tokens }) => painter.sizes[tokens[0].split(":")[0]] === "index");
     const isLeftToTaps =
-      !this.listing && (onTable.length > FEW || (arePlayingCards && !picked.length && onTable.length > 1));
+      !this.listing &&
+      (onTable.length > (matchMedia(WIDE).matches ? 2 * FEW : FEW) || (arePlayingCards && onTable.length > 1));
     const isReady = (/** @type {Entry} */ entry) =>
       entry.tokens.filter((token) => drawn.has(token)).length <= picked.length;
     const wanted = fitting.filter(
@@ -63,7 +67,10 @@ export class Answers {
     if (this.hinted && fitting.includes(this.hinted) && !listed.includes(this.hinted)) listed.unshift(this.hinted);
     const parts =
       fitting.length > FEW && fitting.some(({ tokens }) => tokens[1])
-        ? [...open].filter((token) => !drawn.has(token)).slice(0, MOST_PREVIEWED)
+        ? [...open]
+            .filter((token) => !drawn.has(token))
+            .sort(inOrder)
+            .slice(0, MOST_PREVIEWED)
         : [];
     const cards = [...this.board.cards].flatMap(([element, card]) =>
       element.matches("[aria-pressed=true]") ? card : [],
@@ -82,6 +89,7 @@ export class Answers {
           : listed.length
             ? ""
             : "Tap more of what has a gold edge.";
+    const longest = Math.max(0, ...listed.map(({ label }) => textOf(label).length));
     const hadFocus = this.element.contains(document.activeElement);
     this.element.replaceChildren(
       h(
@@ -96,8 +104,8 @@ export class Answers {
         (wanted.length > PAGE || this.filter) && this.finder(),
       ),
       h(
-        `.list${listed.every(({ label }) => textOf(label).length <= SHORT) ? ".short" : ""}`,
-        {},
+        `.offers${longest <= SHORT ? ".short" : ""}`,
+        { style: `--letters: ${longest}ch` },
         listed.map((entry) => this.button(entry)),
       ),
       h(
@@ -115,7 +123,9 @@ export class Answers {
   }
 
   markTable() {
-    const { offered, open, picked } = this.picking;
+    const { entries, offered, picked } = this.picking;
+    // Where each answer is about one thing, a tap on another takes the place of the pick.
+    const open = entries.some(({ tokens }) => tokens[1]) ? this.picking.open : offered;
     for (const element of all(this.table, "button[data-tokens]")) {
       const tokens = tokensOf(element);
       const count = tokens.filter((token) => picked.includes(token)).length;
@@ -177,7 +187,7 @@ export class Answers {
     if (entries.length === 1 || wanted.every((entry) => this.previewed.has(entry))) return;
     this.previewed = new Set(wanted);
     const previews = await this.actions.preview(wanted);
-    if (!previews) return;
+    if (!previews || !this.element.isConnected) return;
     const common = previews.common.join("; ");
     for (const [at, entry] of wanted.entries()) {
       const level = previews.levels[at] == null ? "" : `to level ${previews.levels[at]}`;
@@ -186,8 +196,25 @@ export class Answers {
         [level, wanted === entries ? "" : common, previews.wordings.at(-1)?.[at]].filter(Boolean).join("; "),
       );
     }
+    this.element.parentElement?.classList.toggle("unfinished", previews.unfinished.length > 0);
     if (wanted === entries && common) this.outlook.textContent = `Whichever you choose: ${common}`;
     for (const each of all(this.element, ".answer"))
       all(each, "small")[0].textContent = this.previews.get(entries[Number(each.dataset.entry)]) ?? "";
+    if (listed.length < entries.length && wanted === entries) this.writeOnTable();
+  }
+
+  /** Where answers are not listed, a thing that only one is about carries that one's preview. */
+  writeOnTable() {
+    for (const element of all(this.table, "button[aria-pressed]")) {
+      const [token] = tokensOf(element);
+      const [entry, other] = this.picking.entries.filter(({ alike }) =>
+        alike.some(({ tokens }) => tokens.includes(token)),
+      );
+      const [words, holder] = [
+        entry && !other ? this.previews.get(entry) : "",
+        element.querySelector(".slim, .broad") ?? (element.matches(".place") && element.closest(".spot")),
+      ];
+      if (words && holder) holder.append(h("span.foreseen", {}, words));
+    }
   }
 }

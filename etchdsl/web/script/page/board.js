@@ -5,8 +5,9 @@ import { shortName } from "../play/happenings.js";
 import { HUMAN } from "../play/history.js";
 import { capital, grouped, runsOf, spaced } from "../play/phrases.js";
 import { hasPlaces } from "../play/views.js";
-import { backMarks, backOf, isWorthShowing, tint } from "./cards.js";
+import { backMarks, backOf, isWorthShowing, mark, seatColor } from "./cards.js";
 import { dialog, h } from "./dom.js";
+import { gridsOf, membersOf } from "./places.js";
 
 /** @import { Painter } from "./cards.js" */
 /** @typedef {{offered: Set<string>, numbered: Map<string, number>, picked: string[], showed: Record<number, string[]>}} Focus */
@@ -15,7 +16,7 @@ const HELD = ["owner", "team", "others"]; // the visibilities of a hand
 const MOST_DRAWN = 60; // a larger zone is only counted
 const MOST_SINGLED_OUT = 2; // a longer list on show is there to look things up in
 const LONGEST_ROW = 6; // in a longer one, blank backs that lie together are drawn as one
-const WHOLE = 144; // of a grid with more squares, only the part in use is drawn
+const LONGEST_COLUMN = 12; // of hidden cards that are drawn one by one
 
 export class Board {
   /** @param {Painter} painter @param {View} view @param {string[]} seats @param {Focus} focus */
@@ -63,11 +64,23 @@ export class Board {
     return list.length > MOST_SINGLED_OUT;
   }
 
+  /** Whether a kind's members hold playing cards, which can overlap as in a patience. @param {string} kind */
+  areColumns(kind) {
+    const zones = this.view.zones.filter(({ ownerType }) => ownerType === kind);
+    const isFlat =
+      kind !== "Player" &&
+      !(kind in this.pack.rings) &&
+      !this.pack.grids.some((grid) => grid.kind === kind && grid.rows[1]);
+    return isFlat && zones.length > 0 && zones.every(({ type }) => this.painter.sizes[type] === "index");
+  }
+
   /** @param {Zone} zone */
-  isLaidOut({ name, shape, visibility, lying }) {
+  isLaidOut({ name, shape, visibility, lying, ownerType }) {
     const known = lying.filter(({ card }) => card).length;
     const isCovered = shape === "pile" && ["top", "hidden"].includes(visibility);
     if (lying.slice(Number(isCovered && visibility === "top")).some(({ token }) => this.focus.offered.has(token)))
+      return true;
+    if (visibility === "hidden" && lying.length <= LONGEST_COLUMN && ownerType && this.areColumns(ownerType))
       return true;
     const isTurned =
       visibility === "visible"
@@ -96,10 +109,9 @@ export class Board {
         { "aria-label": "The table" },
         this.tokensOf(null),
         this.inForce(),
-        this.onShow(),
-        this.grids(),
-        this.members(),
-        h(".zones", {}, this.zonesOf(null)),
+        gridsOf(this),
+        membersOf(this),
+        h(".zones", {}, this.onShow(), this.zonesOf(null)),
       ),
       bottom > 0 && this.seat(bottom),
     ];
@@ -126,7 +138,11 @@ export class Board {
       );
     const showed =
       this.focus.showed[seat]?.length > 0 && h("span.chip", {}, `showed ${this.focus.showed[seat].join(", ")}`);
-    const attributes = { "aria-label": `Player ${seat}`, "data-within": `Player:${seat}` };
+    const attributes = {
+      "aria-label": `Player ${seat}`,
+      "data-within": `Player:${seat}`,
+      style: seats[1] && seatColor(seat),
+    };
     return h(
       `section.seat${seat === view.seat ? ".own" : ""}`,
       attributes,
@@ -138,7 +154,7 @@ export class Board {
   /** The name of a player or a place, which is a button if an answer is about it. @param {string} token @param {string} name */
   place(token, name) {
     this.drawn.add(token);
-    const notes = this.notes.get(token)?.map((note) => h("span.mark", {}, note));
+    const notes = this.notes.get(token)?.map(mark);
     const isOffered = this.focus.offered.has(token);
     return [h(isOffered ? "button.place" : "span.place", { "data-tokens": JSON.stringify([token]) }, name), notes];
   }
@@ -306,7 +322,7 @@ export class Board {
 
   onShow() {
     const lists = this.lists.filter((list) => !this.isRoster(list));
-    const zones = lists.map((list) => {
+    return lists.map((list) => {
       const cards = list.map(({ card }) => this.card([card], true, true));
       return h(
         ".zone",
@@ -315,7 +331,6 @@ export class Board {
         h(".row", {}, cards),
       );
     });
-    return zones.length > 0 && h(".zones.shown", {}, zones);
   }
 
   inForce() {
@@ -327,86 +342,6 @@ export class Board {
     return untold.map(({ name, text }) =>
       h("p.in-force", {}, h("strong", {}, capital(spaced(name))), text && `: ${text}`),
     );
-  }
-
-  /** A place that owns zones or counters. @param {string} kind @param {Thing} member @param {string} style */
-  member(kind, { plain, short, look }, style = "", classes = "") {
-    const [owner, token] = [String(plain), `${kind}:${plain}`];
-    const name = h("h3", { style: tint(look) }, this.place(token, look ? `${look.symbol} ${short}` : short));
-    return h(
-      `.spot${classes}`,
-      { style, "data-within": token, role: "group", "aria-label": short },
-      name,
-      this.tokensOf(owner),
-      this.zonesOf(owner),
-    );
-  }
-
-  /** Each kind whose members own something, in a ring if the rules say so. */
-  members() {
-    const { things, rings, grids, cards } = this.pack;
-    const kinds = new Set([
-      ...this.view.zones.map(({ ownerType }) => ownerType),
-      ...this.counters.map(({ ownerType }) => ownerType),
-      ...Object.keys(rings),
-    ]);
-    return [...kinds].map((kind) => {
-      if (!kind || kind === "Player" || kind in cards || grids.some((grid) => grid.kind === kind)) return null;
-      const members = things[kind];
-      if (kind in rings) {
-        const across = Math.ceil(members.length / 2);
-        const spots = members.map((member, at) => {
-          const [row, column] = at < across ? [1, at + 1] : [2, 2 * across - at];
-          const onward = at === members.length - 1 ? "up" : at === across - 1 ? "down" : at < across ? "right" : "left";
-          return this.member(kind, member, `grid-area: ${row} / ${column}`, `.${onward}`);
-        });
-        return h(".ring", { style: `--across: ${across}`, role: "group", "aria-label": `${kind}, in a ring` }, spots);
-      }
-      const zones = this.view.zones.filter(({ ownerType }) => ownerType === kind);
-      const areColumns = zones.length && zones.every(({ type }) => this.painter.sizes[type] === "index");
-      const isInUse = (/** @type {Thing} */ { plain }) =>
-        areColumns ||
-        this.counters.some(({ owner }) => owner === plain) ||
-        zones.some(({ owner, lying }) => owner === plain && lying.length);
-      return h(
-        areColumns ? ".columns" : ".spots",
-        {},
-        members.filter(isInUse).map((member) => this.member(kind, member)),
-      );
-    });
-  }
-
-  grids() {
-    const drawn = this.pack.grids
-      .filter(({ owner }) => (owner ?? 0) <= this.seats.length)
-      .map(({ kind, owner, rows }) => {
-        const members = new Map(this.pack.things[kind].map((member) => [member.plain, member]));
-        const inUse = new Set(
-          [...this.view.zones.filter(({ lying }) => lying.length), ...this.counters].map((each) => each.owner),
-        );
-        const isUsed = (/** @type {string} */ name) =>
-          inUse.has(name) || this.focus.offered.has(`${kind}:${name}`) || this.notes.has(`${kind}:${name}`);
-        const [down, across] = [
-          rows.map((row) => row.some(isUsed)),
-          rows[0].map((_, column) => rows.some((row) => isUsed(row[column]))),
-        ];
-        /** @template T @param {T[]} items @param {boolean[]} used */
-        const cropped = (items, used) =>
-          rows.flat().length <= WHOLE
-            ? items
-            : items.slice(Math.max(used.indexOf(true) - 1, 0), used.lastIndexOf(true) + 2);
-        const kept = cropped(rows, down).map((row) => cropped(row, across));
-        const squares = kept.flat().map((name) => this.member(kind, /** @type {Thing} */ (members.get(name))));
-        const grid = h(".grid", {}, squares);
-        const title = owner ? `Player ${owner}` : kind;
-        return h(
-          ".plot",
-          { style: `--across: ${kept[0].length}; --down: ${kept.length}`, role: "group", "aria-label": title },
-          owner && h("h3", {}, title),
-          grid,
-        );
-      });
-    return drawn.length > 0 && h(".plots", {}, drawn);
   }
 
   /** The cards that answers are about, and that lie nowhere in sight. */

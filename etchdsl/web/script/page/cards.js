@@ -17,12 +17,14 @@ export function isWorthShowing({ value, atStart, text, type }) {
 const counterMark = ({ name, type, text }) => shortName(name) + (type === "flag" ? "" : ` ${text}`);
 
 /** @param {Back} back */
-const denials = ({ ruledOut }) => (ruledOut.length ? [`not ${ruledOut.map(([, figure]) => figure).join("/")}`] : []);
+const denials = ({ ruledOut }) => (ruledOut.length ? [`not ${ruledOut.map(([, figure]) => figure).join(", ")}`] : []);
 
 /** What is known of a hidden card. @param {Back} back */
 export const backMarks = (back) => [
   ...(back.turned ? ["face down"] : []),
-  ...Object.entries(back.figures).map(([field, figure]) => `${spaced(field)} ${spaced(figureText(figure))}`),
+  ...Object.entries(back.figures).map(([field, figure]) =>
+    typeof figure === "string" ? spaced(figure) : `${spaced(field)} ${figureText(figure)}`,
+  ),
   ...denials(back),
   ...back.counters.filter((counter) => !counter.atStart && isWorthShowing(counter)).map(counterMark),
 ];
@@ -36,14 +38,15 @@ function inkOn(color) {
 /** @param {Look | null | undefined} look */
 export const tint = (look) => (look?.color ? `--tint: ${look.color}; --ink: ${inkOn(look.color)}` : null);
 
+/** One that names a player has that seat's colour too. @param {string} words */
+export const mark = (words) =>
+  h("span.mark", { style: seatColor(Number(words.match(/\bP(?:layer )?(\d+)\b/)?.[1])) }, words);
+
+/** @param {number} seat */
+export const seatColor = (seat) => (seat ? `--seat: hsl(${(seat * 137 + 70) % 360} 70% 33%)` : null);
+
 /** @param {string[]} marks */
-const marked = (marks) =>
-  marks.length > 0 &&
-  h(
-    "span.marks",
-    {},
-    marks.map((mark) => h("span.mark", {}, mark)),
-  );
+const marked = (marks) => marks.length > 0 && h("span.marks", {}, marks.map(mark));
 
 /** @param {string[]} marks */
 export const backOf = (marks) =>
@@ -58,12 +61,13 @@ export class Painter {
     for (const [type, { designs }] of Object.entries(pack.cards)) {
       const counts = Object.values(designs).map(({ index, panels }) => {
         const slots = panels[0].slots.filter(({ spelt, topOnly }) => !spelt && !topOnly);
-        return index && slots.length <= 1 && !panels[0].traits.length
-          ? -1
-          : slots.filter(({ obvious }) => !obvious).length;
+        return index && slots.length <= 1 ? -1 : slots.filter(({ obvious }) => !obvious).length;
       });
       const middling = counts.sort((a, b) => a - b)[counts.length >> 1];
-      this.sizes[type] = middling < 0 ? "index" : middling > MOST_ON_A_SLIM_CARD ? "broad" : "slim";
+      const isPlain = Object.values(designs).every(
+        ({ panels }) => !panels[0].traits.length && panels[0].picture === null,
+      );
+      this.sizes[type] = middling < 0 && isPlain ? "index" : middling > MOST_ON_A_SLIM_CARD ? "broad" : "slim";
     }
   }
 
@@ -90,10 +94,13 @@ export class Painter {
     };
   }
 
-  /** Its face as it is now. @param {Card} card */
+  /** A copy of another card has that one's lists and groups. Its other figures come as changes. @param {Card} card */
   panel(card) {
-    const { panels } = this.pack.cards[card.type].designs[card.copyOf || card.id];
-    return panels.find(({ level }) => level === card.level) ?? panels[0];
+    const { designs } = this.pack.cards[card.type];
+    const own = designs[card.id].panels.find(({ level }) => level === card.level) ?? designs[card.id].panels[0];
+    if (!card.copyOf) return own;
+    const copied = designs[card.copyOf].panels[0].slots.filter(({ isLong }) => isLong);
+    return { ...own, slots: [...own.slots.filter(({ isLong }) => !isLong), ...copied] };
   }
 
   /** @param {Card} card @param {boolean} isOpen whether it lies where all can see it */
@@ -117,15 +124,16 @@ export class Painter {
       return this.face(card, size, marks, ({ spelt, topOnly }) => (onTop || !topOnly) && !(spelt && index));
     const symbol = emblem?.look?.symbol ?? "";
     const figures = slots.filter(({ spelt, obvious }) => !spelt && !obvious).map((slot) => wordsOf(slot));
-    const corner = index && h("span.corner", {}, /^\d+$/.test(index) ? index : index[0], h("span", {}, symbol));
-    const label = [title, ...figures, ...marks].join(", ");
-    return h(
-      "span.card.index",
-      { style: tint(emblem?.look), role: "img", "aria-label": label },
-      corner,
-      h(index ? "span.pip" : "span.word", {}, index ? symbol : title),
-      marked(marks),
-    );
+    const hasCorner = index && (emblem?.look?.sort === "suit" || /^\d+$/.test(index));
+    const corner = hasCorner
+      ? h("span.corner", {}, /^\d+$/.test(index) ? index : index[0], h("span", {}, symbol))
+      : h("span.word", {}, index ?? title);
+    const attributes = {
+      style: tint(emblem?.look),
+      role: "img",
+      "aria-label": [title, ...figures, ...marks].join(", "),
+    };
+    return h("span.card.index", attributes, corner, h("span.pip", {}, symbol), marked(marks));
   }
 
   /** @param {Card} card @param {string} size @param {string[]} marks @param {(slot: Slot) => boolean} isWanted */
@@ -133,11 +141,13 @@ export class Painter {
     const panel = this.panel(card);
     const { emblem, level, slots, picture } = panel;
     const unprinted = Object.keys(card.changed).filter((field) => !slots.some((slot) => slot.field === field));
-    const isEmblem = (/** @type {Slot} */ slot) =>
-      slot.obvious && emblem?.look?.color && slot.items[0][0].text === emblem.text;
-    const wanted = slots.filter(
-      (slot) => isWanted(slot) && (!isEmblem(slot) || slot.field in card.changed || size === "full"),
-    );
+    const isHeading = (/** @type {Slot} */ { obvious, sort, field }) =>
+      obvious && sort === "tag" && !(field in card.changed) && size !== "full";
+    const wanted = slots.filter((slot) => isWanted(slot) && !isHeading(slot));
+    const tags = slots
+      .filter((slot) => isWanted(slot) && isHeading(slot))
+      .flatMap(({ items }) => items[0])
+      .filter(({ text, look }) => !look?.color || text !== emblem?.text);
     const showsTraits = card.traits || wanted.some(({ sort }) => sort === "traits");
     return h(
       `span.card.${size}`,
@@ -155,7 +165,18 @@ export class Painter {
             level !== null && String(level),
             emblem?.look?.symbol,
           ),
-        h("span.name", {}, this.design(card).title),
+        h(
+          "span.name",
+          {},
+          this.design(card).title,
+          " ",
+          tags.length > 0 &&
+            h(
+              "small",
+              {},
+              tags.map((tag) => this.token(tag)),
+            ),
+        ),
       ),
       picture !== null && h("img.picture", { src: this.pack.pictures[picture], alt: "" }),
       h(
@@ -191,11 +212,12 @@ export class Painter {
         "span.item",
         {},
         h(typeof now.plain === "number" ? "b" : "span", {}, now.text),
-        h("small", {}, ` (${change})`),
+        h("small", {}, ` (${change}) `),
+        items[0]?.slice(1).map((token) => this.token(token)),
       );
-      return h("span.slot.number.changed", {}, label, value);
+      return h("span.slot.number.changed", { "data-field": field }, label, value);
     }
-    if (sort !== "table") return h(`span.slot.${sort}`, {}, label, cells);
+    if (sort !== "table") return h(`span.slot.${sort}`, { "data-field": field }, label, cells);
     const columns = `grid-template-columns: repeat(${headings.length}, auto)`;
     return h(
       "span.slot.table",

@@ -33,7 +33,7 @@ async function open() {
         table.notices.push("The game stops here, where the next choice no longer fits the rules.");
       table.playOn();
     } catch (error) {
-      const words = `The rules could not go on: ${/** @type {Error} */ (error).message}. This is a fault in the game, not yours.`;
+      const words = `Play cannot go on: ${/** @type {Error} */ (error).message}. This is a fault in the game, not yours.`;
       const actions = [
         button("Send this game", () => send(pack.title, name, blankSave(pack, save))),
         " ",

@@ -2,19 +2,18 @@
 
 import { folded } from "../play/folding.js";
 import { openChoice } from "../play/happenings.js";
-import { order, START } from "../play/history.js";
-import { news, verdict } from "../play/narration.js";
-import { grouped, runsOf, spaced, textOf } from "../play/phrases.js";
+import { order } from "../play/history.js";
+import { runsOf, spaced, textOf } from "../play/phrases.js";
 import { Picking } from "../play/picking.js";
 import { HELPER } from "../play/session.js";
-import { viewersOf } from "../play/sightings.js";
+import { sightings, viewersOf } from "../play/sightings.js";
 import { Viewer } from "../play/views.js";
 import { Answers } from "./answers.js";
+import { Asides, lines } from "./asides.js";
 import { Board } from "./board.js";
 import { all, button, byId, dialog, h, say } from "./dom.js";
 import { glide, likesMotion, tokensOf } from "./motion.js";
-import { CANNOT_KEEP, send } from "./saves.js";
-import { introduction } from "./start.js";
+import { CANNOT_KEEP } from "./saves.js";
 
 /** @import { Session } from "../play/session.js" */
 /** @import { Painter } from "./cards.js" */
@@ -24,11 +23,9 @@ import { introduction } from "./start.js";
 /** @typedef {{painter: Painter, shelf: Shelf, thinker: Helper, previewer: Helper, leave: () => void}} House */
 
 const PAUSE = 650; // milliseconds for which each move of the others stays in view
-const MOST_FRAMES = 4; // of one step. A deal has many more, and needs none
+const MOST_FRAMES = 3; // within one step
+const MOST_LOGGED = 60; // turns in the log beside the table. The whole log is a press away
 const SLIP = 250; // milliseconds. A tap so soon on a new screen was meant for the last one
-
-/** @param {string[]} told */
-const lines = (told) => runsOf(told, String).map((alike) => h("p", {}, alike[0], alike[1] && ` (×${alike.length})`));
 
 export class Table {
   /** @param {Session} session @param {string} name by which it is kept @param {House} house */
@@ -46,6 +43,7 @@ export class Table {
     this.isHurried = false;
     this.isLeft = false;
     this.drawnAt = 0;
+    this.asides = new Asides(session, this);
     this.bar = h("header.bar");
     this.felt = h("main.felt", {
       click: (/** @type {Event} */ event) => this.tapped(/** @type {HTMLElement} */ (event.target)),
@@ -53,7 +51,7 @@ export class Table {
     this.story = h("section.story", { "aria-label": "Log", tabindex: 0 });
     this.dock = h("section.dock", { "aria-label": "Your choice" });
     const keydown = (/** @type {KeyboardEvent} */ event) => this.pressed(event);
-    this.element = h(".table", { keydown }, this.bar, this.felt, this.story, this.dock);
+    this.element = h(".room", { keydown }, this.bar, this.felt, this.story, this.dock);
     // The second half of a double tap must not answer the next question too.
     this.element.addEventListener(
       "click",
@@ -85,7 +83,7 @@ export class Table {
       await this.handOver();
       this.draw();
     } catch (error) {
-      this.drawDock([], this.fault(/** @type {Error} */ (error)));
+      this.drawDock([], this.asides.fault(/** @type {Error} */ (error)));
     }
   }
 
@@ -100,23 +98,29 @@ export class Table {
   async showMoves(since) {
     const { game, history, viewer, bot } = this.session;
     if (!since || history.discreet || history.setup.seats.length === 1) return;
+    if (this.isHurried || !likesMotion()) return bot && this.drawWaiting(null, []);
     const moments = history.moments(since);
     const viewers = viewersOf(game, moments, history.people[1] ? 0 : viewer);
-    const sights = viewers.map(({ spots, counters }) => JSON.stringify([spots.map(({ known }) => known), counters]));
+    const [first, last] = [viewers[0], viewers[viewers.length - 1]];
     const told = moments.map(
       (moment) =>
         moment.event?.texts[viewer] || (moment.bare || !this.pack.relevance.narrates ? openChoice(moment, viewer) : ""),
     );
-    const stops = runsOf([...moments.keys()], (at) => sights[at])
-      .map((run) => run[run.length - 1])
-      .slice(1);
-    const frames = stops.length > MOST_FRAMES ? [...stops.slice(0, 2), ...stops.slice(-1)] : stops;
-    const isOwn = !bot && moments.every(({ event }) => event?.kind !== "chose" || event.seat === viewer);
-    const shown =
-      isOwn && history.steps.at(-1)?.asked ? frames.slice(0, sights.length > 1 && frames.length === 2 ? 1 : 0) : frames;
-    if (bot && !shown.length) this.drawWaiting(history.now.cells, told.filter(Boolean));
-    for (const at of shown) {
-      if (this.isHurried || !likesMotion() || this.isLeft) return bot && this.drawWaiting(null, []);
+    // Such as the last card of a trick, which lies there neither before nor after.
+    const isPassing = (/** @type {number} */ at) =>
+      viewers[at].spots.some(
+        ({ zone, known }, spot) =>
+          zone.visibility === "visible" &&
+          known.some((card) => [first, last].every(({ spots }) => !spots[spot].known.includes(card))),
+      );
+    const frames = runsOf([...moments.keys()], isPassing)
+      .flatMap((run) => (isPassing(run[0]) ? run.slice(-1) : []))
+      .slice(0, MOST_FRAMES);
+    // A pause after a choice that shows nothing would tell that there was one.
+    if (bot && (told.some(Boolean) || sightings(first, last).length)) frames.push(moments.length - 1);
+    else if (bot) this.drawWaiting(null, []);
+    for (const at of frames) {
+      if (this.isHurried || this.isLeft) return;
       this.drawWaiting(moments[at].cells, told.slice(0, at + 1).filter(Boolean));
       await new Promise((resolve) => {
         this.hurry = () => resolve(null);
@@ -137,7 +141,6 @@ export class Table {
 
   /** Nothing of the table is left on the page. @param {string} title @param {string[]} told @param {string} label */
   cover(title, told, label) {
-    for (const box of all(document, "dialog")) box.remove();
     for (const part of [this.felt, this.story, this.dock]) part.replaceChildren();
     const shownAt = performance.now();
     return new Promise((resolve) => {
@@ -166,6 +169,7 @@ export class Table {
 
   async hint() {
     const [{ answers }, { history }] = [this, this.session];
+    all(this.bar, ".hint")[0].textContent = "Thinking…";
     const given = history.halted
       ? undefined
       : await this.house.thinker.do("decide", history.position(), HELPER, history.setup.seed);
@@ -173,6 +177,7 @@ export class Table {
       alike.some(({ answer }) => answer === (given ?? answer)),
     );
     if (!entry || answers !== this.answers) return;
+    all(this.bar, ".hint")[0].textContent = "Hint";
     answers?.clear(entry);
     say([`The bot would choose: ${textOf(entry.label)}`]);
   }
@@ -187,12 +192,14 @@ export class Table {
     const [tokens, card] = [element ? tokensOf(element) : [], element && this.board?.cards.get(element)];
     const { answers } = this;
     const isOpen = (/** @type {string} */ token) => answers?.picking.open.has(token);
+    if (answers) this.dock.style.height = `${this.dock.offsetHeight}px`; // or cards would move under the finger
     const isPlaceNext = place && isOpen(place) && !(card && place.startsWith("Player:"));
     if (tokens.some(isOpen)) answers?.tap(tokens);
     else if (isPlaceNext) answers?.tap([place]);
     else if (tokens.some((token) => answers?.picking.offered.has(token))) answers?.tap(tokens);
-    else if (card) this.read(card);
-    else if (place && answers?.reasons([place]).length) dialog("Why not", this.refusals(answers.reasons([place])));
+    else if (card) this.asides.read(card);
+    else if (place && answers?.reasons([place]).length)
+      dialog("Why not", this.asides.refusals(answers.reasons([place])));
   }
 
   skip() {
@@ -211,106 +218,6 @@ export class Table {
     event.preventDefault();
   }
 
-  // Dialogs
-
-  /** @param {Card} card */
-  read(card) {
-    const { painter } = this.house;
-    dialog(
-      painter.design(card).title,
-      this.refusals(this.answers?.reasons([card.token]) ?? []),
-      ...painter.inFull(card),
-    );
-  }
-
-  /** @param {Question["refusals"]} refusals */
-  refusals(refusals) {
-    return grouped(refusals, ({ reason }) => textOf(reason)).map((alike) => {
-      const labels =
-        alike
-          .slice(0, 6)
-          .map(({ choice }) => textOf(choice.label))
-          .join("; ") + (alike[6] ? ` and ${alike.length - 6} more` : "");
-      return h("p.alarm", {}, h("small", {}, `Not now: ${labels}`), textOf(alike[0].reason));
-    });
-  }
-
-  /** @param {string} label @param {(() => void)} done */
-  commentForm(label, done) {
-    const words = /** @type {HTMLTextAreaElement} */ (
-      h("textarea", {
-        rows: 3,
-        maxlength: 2000,
-        "aria-label": "Your comment",
-        placeholder: "What was fun, dull or unclear?",
-      })
-    );
-    const submit = (/** @type {Event} */ event) => {
-      event.preventDefault();
-      if (words.value.trim()) this.session.comment(words.value.trim());
-      words.value = "";
-      this.keep();
-      done();
-    };
-    return h("form.comment", { submit }, words, h("button.main", { type: "submit" }, label));
-  }
-
-  comment() {
-    const earlier = this.session.history.discreet
-      ? []
-      : this.session.notes.comments.map(({ text }) => h("blockquote", {}, text));
-    const box = dialog(
-      "Comment",
-      h("p", {}, "It is kept with this moment of the game, and goes to the designer when you send the game."),
-      this.commentForm("Keep this comment", () => box.close()),
-      earlier,
-    );
-    all(box, "textarea")[0].focus();
-  }
-
-  send() {
-    send(this.pack.title, this.name, this.session.save());
-  }
-
-  menu() {
-    const { setup } = this.session.history;
-    /** @param {string} label @param {() => void} action */
-    const item = (label, action) =>
-      button(label, () => {
-        box.close();
-        action();
-      });
-    const leave = () => {
-      this.isLeft = true;
-      this.house.leave();
-    };
-    const box = dialog(
-      this.pack.title,
-      h(
-        ".parts",
-        {},
-        item("Send this game", () => this.send()),
-        item("New game", leave),
-      ),
-      introduction(this.pack),
-      h(
-        "p",
-        {},
-        "Tap a card with a gold edge to pick it, and any other to read it. On a keyboard, the arrows go round the answers, Enter picks, and Escape puts back.",
-      ),
-      h("footer", {}, `Deal ${setup.seed}, version ${this.pack.settings.version}.`),
-    );
-  }
-
-  showLog() {
-    const { history, viewer } = this.session;
-    const seat = this.answers || !history.discreet ? viewer : 0;
-    dialog(
-      "Log",
-      h(".told", {}, lines(news(history, seat, START))),
-    ).lastElementChild?.lastElementChild?.lastElementChild?.scrollIntoView();
-  }
-
   // Drawing
 
   /** @param {View} view @param {import("./board.js").Focus} focus */
@@ -327,9 +234,9 @@ export class Table {
   drawBar(phases, ...actions) {
     const heading = h("h1", {}, phases.slice(1).slice(-2).map(spaced).join(" › ") || this.pack.title);
     const fixed = [
-      button("Log", () => this.showLog(), "log"),
-      button("Comment", () => this.comment()),
-      button("Menu", () => this.menu()),
+      button("Log", () => this.asides.showLog(), "log"),
+      button("Comment", () => this.asides.comment()),
+      button("Menu", () => this.asides.menu()),
     ];
     this.bar.replaceChildren(heading, h("nav", { "aria-label": "The game" }, ...actions, fixed));
   }
@@ -356,6 +263,7 @@ export class Table {
       this.drawBar(view.phases);
     }
     for (const each of all(this.felt, ".open")) each.classList.remove("open");
+    for (const each of all(this.bar, ".undo, .hint")) each.remove();
     const [{ notices }, height] = [this, this.dock.offsetHeight];
     this.notices = [];
     this.drawDock(
@@ -367,7 +275,7 @@ export class Table {
         button("Skip ahead", () => this.skip(), "plain"),
       ),
     );
-    this.dock.style.minHeight = `${height}px`; // or the table would jump
+    this.dock.style.height = `${height}px`; // or the table would jump
     this.notices = notices;
   }
 
@@ -396,7 +304,13 @@ export class Table {
       asked && hints && button("Hint", () => this.hint(), "hint"),
     );
     const own = this.log.filter((each) => !history.discreet || each.seat === seat);
-    this.story.replaceChildren(...own.slice(-60).map((each) => h(".told", {}, lines(each.told))));
+    this.story.replaceChildren(
+      h(
+        "",
+        {},
+        own.slice(-MOST_LOGGED).map((each) => h(".told", {}, lines(each.told))),
+      ),
+    );
     const standing = view.shown.flatMap(({ label, text }) =>
       text ? h("span", {}, label && `${spaced(label)}: `, textOf(text)) : [],
     );
@@ -405,57 +319,22 @@ export class Table {
       this.answers = new Answers(asked, picking, board, this.felt, {
         answer: ({ answer }) => this.answer(answer),
         preview: (wanted) => house.previewer.do("preview", cells, wanted, asked.choices.length),
-        read: (card) => this.read(card),
+        read: (card) => this.asides.read(card),
       });
       const prompt = h("h2.prompt", { tabindex: -1 }, history.people[1] && `Player ${seat}: `, textOf(asked.prompt));
       const untappable = asked.refusals.filter(
         ({ choice }) => !choice.tokens.some((token) => board.drawn.has(token) && !picking.offered.has(token)),
       );
       const whyNot =
-        untappable.length > 0 && button("Why not…", () => dialog("Why not", this.refusals(asked.refusals)), "plain");
+        untappable.length > 0 &&
+        button("Why not…", () => dialog("Why not", this.asides.refusals(asked.refusals)), "plain");
       parts.push(h(".question", {}, prompt, whyNot), this.answers.outlook, this.answers.element);
-    } else parts.push(history.stopped ? this.fault(history.stopped.fault) : this.result());
-    this.dock.style.minHeight = "";
+    } else parts.push(history.stopped ? this.asides.fault(history.stopped.fault) : this.asides.result());
+    this.dock.style.height = "";
     this.drawDock(own.at(-1)?.told ?? [], parts);
-    this.story.scrollTop = this.story.scrollHeight;
+    this.story.scrollTop = 0; // which is its end
     all(this.felt, "button.open")[0]?.closest(".zone, .spot")?.scrollIntoView({ block: "nearest" });
     if (!document.querySelector("dialog")) all(this.dock, "h2")[0].focus({ preventScroll: true });
     say(told);
-  }
-
-  result() {
-    const { words, won, scores } = verdict(this.session.history, this.session.viewer);
-    const tally = scores.map(({ name, score }) =>
-      h("span.chip", {}, scores[1] ? name : "Score", " ", h("b", {}, String(score))),
-    );
-    return h(
-      ".result",
-      {},
-      h(`h2${won ? ".won" : ""}`, { tabindex: -1 }, words),
-      h(".chips", {}, tally),
-      ...this.lastWords(),
-    );
-  }
-
-  /** @param {Error} fault */
-  fault({ message }) {
-    const words = h(
-      "p.alarm",
-      {},
-      `The rules could not go on: ${message}. This is a fault in the game, not yours. Please send it to the designer.`,
-    );
-    return h(".fault", {}, h("h2", { tabindex: -1 }, "The game has stopped"), words, ...this.lastWords());
-  }
-
-  lastWords() {
-    const form = /** @type {HTMLFormElement} */ (this.commentForm("Send this game", () => this.send()));
-    const leave = () => {
-      const { value } = /** @type {HTMLTextAreaElement} */ (form.elements[0]);
-      if (value.trim()) this.session.comment(value.trim());
-      this.keep();
-      this.house.leave();
-    };
-    form.append(button("New game", leave));
-    return [form];
   }
 }

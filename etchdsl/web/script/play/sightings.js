@@ -71,7 +71,9 @@ export function sightings(was, now) {
         fresh.facing.get(card) ?? 0,
         old.facing.get(card),
       ];
-      const [isNew, isTurned] = [learnt.includes(name), earlier !== undefined && facing && facing * earlier <= 0];
+      const layOpen = facing < 0 && !earlier && fresh.zone.visibility === "visible";
+      const isTurned = earlier !== undefined && facing && facing * earlier <= 0 && !layOpen;
+      const isNew = learnt.includes(name);
       if (!isTurned && !arrived.includes(name)) continue;
       const how = isTurned ? (facing > 0 ? "down" : "up") : grown || !isNew ? "moved" : "seen";
       found.push({ spot, name, how, isNew, place: placeOf(fresh, card) });

@@ -1,0 +1,41 @@
+"""The page's script must tell each seat just what the terminal does, and its bots must answer alike.
+
+With ETCH_TEST_EVERY_PAGE=1, every shipped game is played to its end.
+"""
+
+import os
+import shutil
+
+import pytest
+from shipped_games import shipped_game
+from web_kit import assert_alike, in_python
+
+import etchdsl
+from etchdsl import shipped
+
+pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
+
+
+@pytest.mark.parametrize(("name", "screens"), [("etchinstone", 14), ("hanabi", 8), ("midnight", 14), ("marches", 6)])
+def test_the_opening_of_a_shipped_game_reads_as_in_the_terminal(name, screens):
+    game = shipped_game(name)
+    seats = ["human", "human", "random", "human", "random", "random"][: game.players()]
+    assert assert_alike(game, [in_python(game, 1, seats, screens, previewing=0.1)]) == screens
+
+
+def test_a_game_that_does_not_ship_reads_alike_for_every_seat_and_its_bots_agree(bazaar):
+    game = etchdsl.load(bazaar)
+    tables = [["human", "quick"], ["quick", "human", "random"], ["human"] * 3]
+    games = [in_python(game, seed, seats, 50, previewing=1) for seed, seats in enumerate(tables)]
+    assert all("verdict" in screens[-1] for _, screens in games)
+    assert_alike(game, games)
+
+
+@pytest.mark.skipif(not os.environ.get("ETCH_TEST_EVERY_PAGE"), reason="takes minutes")
+@pytest.mark.parametrize("name", shipped.games())
+def test_every_shipped_game_reads_alike_to_its_end(name):
+    game = etchdsl.load(name, engine="native")
+    players = game.players()
+    tables = [["human"] * players, [*["random"] * (players - 1), "human"]]
+    games = [in_python(game, seed, seats, 20_000, previewing=0.01) for seed, seats in enumerate(tables)]
+    assert_alike(game, [*games, in_python(game, 2, ["human", *["quick"] * (players - 1)], 10, previewing=0.2)])
