@@ -1,6 +1,6 @@
 """Measure published pages in Chromium: python benchmarks/pages.py etchinstone duel. docs/publishing.md has the figures.
 
-Publishing and opening are in processor time. A tap is timed by the clock, so the machine should be idle.
+Times are the processor's, of the thread that draws the page. The bots and the previews have threads of their own.
 """
 
 import random
@@ -18,6 +18,9 @@ from etchdsl.web.page import Settings, page
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from browser import PHONE, Browser  # noqa: E402
+
+# It ends once the page has been drawn afresh.
+_TAP = "arguments[0].click(); requestAnimationFrame(() => setTimeout(arguments[1]))"
 
 
 def busy(browser: Browser) -> float:
@@ -40,20 +43,13 @@ def main(names: tuple[str, ...]) -> None:
             opening, dice, taps = busy(browser), random.Random(0), []
             browser.start()
             while len(taps) < 60 and (target := browser.next_tap(dice)):
-                taps.append(browser.driver.execute_async_script(_TIMED, target))
+                before = busy(browser)
+                browser.driver.execute_async_script(_TAP, target)
+                taps.append(busy(browser) - before)
             browser.driver.quit()
             figures = f"{opening:.0f} ms | {statistics.median(taps):.0f} ms | {max(taps):.0f} ms"
             print(f"| {name} | {file.stat().st_size // 1000} KB | {publishing:.1f} s | {figures} |", flush=True)
 
-
-# From the tap until the page has been laid out afresh, by the clock.
-_TIMED = """
-const [target, done] = arguments, began = performance.now();
-target.click();
-const channel = new MessageChannel();
-channel.port1.onmessage = () => done((document.body.offsetHeight, performance.now() - began));
-channel.port2.postMessage(null);
-"""
 
 if __name__ == "__main__":
     main()

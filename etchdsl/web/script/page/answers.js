@@ -57,8 +57,14 @@ export class Answers {
     const isLeftToTaps =
       !this.listing &&
       (onTable.length > (matchMedia(WIDE).matches ? 2 * FEW : FEW) || (arePlayingCards && onTable.length > 1));
-    const isReady = (/** @type {Entry} */ entry) =>
-      entry.tokens.filter((token) => drawn.has(token)).length <= picked.length;
+    // What every answer that is left holds need not be tapped.
+    const settled = picked.length
+      ? fitting[0].tokens.filter((token) => fitting.every(({ tokens }) => tokens.includes(token)))
+      : [];
+    const isReady = (/** @type {Entry} */ { alike }) =>
+      alike.some(({ tokens }) =>
+        tokens.every((token) => !drawn.has(token) || picked.includes(token) || settled.includes(token)),
+      );
     const wanted = fitting.filter(
       (entry) =>
         (!isLeftToTaps || isReady(entry)) && words.every((word) => textOf(entry.label).toLowerCase().includes(word)),

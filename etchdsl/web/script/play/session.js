@@ -104,8 +104,9 @@ export class Session {
     return new Viewer(this.game, this.history.state.cells, null).phases().at(-1) ?? "";
   }
 
-  /** @param {string} text */
-  comment(text) {
+  /** @param {string} words */
+  comment(words) {
+    const text = words.replace(/\p{Cs}/gu, ""); // half of an emoji would spoil the whole save
     this.notes.comments.push({ after_choice: this.history.steps.length, text, phase: this.phase });
   }
 
