@@ -86,15 +86,9 @@ export class Answers {
       this.draw();
       all(this.element, ".answer")[isLeftToTaps ? 0 : listed.length]?.focus();
     };
-    const tip = only
-      ? "Tap it again to choose it."
-      : !isLeftToTaps
-        ? ""
-        : !picked.length
-          ? "Tap what has a gold edge."
-          : listed.length
-            ? ""
-            : "Tap more of what has a gold edge.";
+    let tip = only ? "Tap it again to choose it." : "";
+    if (isLeftToTaps && !picked.length) tip = "Tap what has a gold edge.";
+    else if (isLeftToTaps && !listed.length) tip = "Tap more of what has a gold edge.";
     const longest = Math.max(0, ...listed.map(({ label }) => textOf(label).length));
     const hadFocus = this.element.contains(document.activeElement);
     this.element.replaceChildren(
@@ -140,7 +134,10 @@ export class Answers {
         "open",
         tokens.some((token) => open.has(token)),
       );
-      element.classList.toggle("refused", !element.hasAttribute("aria-pressed") && this.reasons(tokens).length > 0);
+      if (!element.hasAttribute("aria-pressed") && this.reasons(tokens).length) {
+        element.classList.add("refused");
+        element.setAttribute("aria-description", "Refused. Press to learn why.");
+      }
       element.dataset.picked = count > 1 ? `✓ ${count}` : "✓";
     }
   }

@@ -83,6 +83,7 @@ export class Table {
       await this.handOver();
       this.draw();
     } catch (error) {
+      byId("app").replaceChildren(this.element);
       this.drawDock([], this.asides.fault(/** @type {Error} */ (error)));
     }
   }
@@ -192,7 +193,7 @@ export class Table {
     const [tokens, card] = [element ? tokensOf(element) : [], element && this.board?.cards.get(element)];
     const { answers } = this;
     const isOpen = (/** @type {string} */ token) => answers?.picking.open.has(token);
-    if (answers) this.dock.style.height = `${this.dock.offsetHeight}px`; // or cards would move under the finger
+    this.steady();
     const isPlaceNext = place && isOpen(place) && !(card && place.startsWith("Player:"));
     if (tokens.some(isOpen)) answers?.tap(tokens);
     else if (isPlaceNext) answers?.tap([place]);
@@ -200,6 +201,11 @@ export class Table {
     else if (card) this.asides.read(card);
     else if (place && answers?.reasons([place]).length)
       dialog("Why not", this.asides.refusals(answers.reasons([place])));
+  }
+
+  /** Keep the question from shrinking, or cards would move under the finger. */
+  steady() {
+    this.dock.style.minHeight = `${this.dock.offsetHeight}px`;
   }
 
   skip() {
@@ -248,8 +254,7 @@ export class Table {
       { tabindex: told.length > 2 ? 0 : null, role: "group", "aria-label": "What has just happened" },
       lines(told),
     );
-    const notices = this.notices.splice(0).map((words) => h("p.notice", {}, words));
-    this.dock.replaceChildren(fresh, h(".asking", {}, notices, ...parts));
+    this.dock.replaceChildren(fresh, h(".asking", {}, ...parts));
     fresh.scrollTop = fresh.scrollHeight;
     this.drawnAt = performance.now();
   }
@@ -264,8 +269,7 @@ export class Table {
     }
     for (const each of all(this.felt, ".open")) each.classList.remove("open");
     for (const each of all(this.bar, ".undo, .hint")) each.remove();
-    const [{ notices }, height] = [this, this.dock.offsetHeight];
-    this.notices = [];
+    this.steady();
     this.drawDock(
       [],
       h(
@@ -275,8 +279,6 @@ export class Table {
         button("Skip ahead", () => this.skip(), "plain"),
       ),
     );
-    this.dock.style.height = `${height}px`; // or the table would jump
-    this.notices = notices;
   }
 
   draw() {
@@ -314,7 +316,8 @@ export class Table {
     const standing = view.shown.flatMap(({ label, text }) =>
       text ? h("span", {}, label && `${spaced(label)}: `, textOf(text)) : [],
     );
-    const parts = [standing.length > 0 && h("p.standing", {}, standing)];
+    const notices = this.notices.splice(0).map((words) => h("p.notice", {}, words));
+    const parts = [...notices, standing.length > 0 && h("p.standing", {}, standing)];
     if (asked) {
       this.answers = new Answers(asked, picking, board, this.felt, {
         answer: ({ answer }) => this.answer(answer),
@@ -330,7 +333,7 @@ export class Table {
         button("Why not…", () => dialog("Why not", this.asides.refusals(asked.refusals)), "plain");
       parts.push(h(".question", {}, prompt, whyNot), this.answers.outlook, this.answers.element);
     } else parts.push(history.stopped ? this.asides.fault(history.stopped.fault) : this.asides.result());
-    this.dock.style.height = "";
+    this.dock.style.minHeight = "";
     this.drawDock(own.at(-1)?.told ?? [], parts);
     this.story.scrollTop = 0; // which is its end
     all(this.felt, "button.open")[0]?.closest(".zone, .spot")?.scrollIntoView({ block: "nearest" });
