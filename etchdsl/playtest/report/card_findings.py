@@ -27,7 +27,9 @@ def find(study: Study) -> Iterator[Finding]:
     if study.weights and not groups:
         reach = max(max(-weight.sure.low, weight.sure.high) for weight in study.weights)
         detail = f"None of the {len(study.weights)} lies more than {points(reach)} from the usual card of its kind."
-        headline = "These games are too few to rank the cards." if reach > VAGUE else "The cards cannot be told apart."
+        headline = "The cards cannot be told apart."
+        if reach > VAGUE:
+            headline, detail = "These games are too few to rank the cards.", "A larger --games gives more."
         yield Finding(Rank.OVERVIEW, "weights", headline, detail)
     yield from _undoing(study)
     roles = study.main.counts.roles()
