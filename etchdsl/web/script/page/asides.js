@@ -121,7 +121,7 @@ export class Asides {
   result() {
     const { words, won, scores } = verdict(this.session.history, this.session.viewer);
     const tally = scores.map(({ name, score }) =>
-      h("span.chip", {}, scores[1] ? name : "Score", " ", h("b", {}, String(score))),
+      h("span.chip", {}, scores[1] ? name : "Score", ": ", h("b", {}, String(score))),
     );
     return h(
       ".result",
