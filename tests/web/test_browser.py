@@ -101,6 +101,19 @@ def test_people_at_one_device_are_covered_and_can_play_by_keyboard(browser, page
     assert browser.all(".result")
 
 
+def test_a_card_that_is_being_read_does_not_stay_over_the_cover(browser, page):
+    browser.open(page)
+    browser.start(seats=["human", "human"])
+    browser.press("I am Player 1")
+    browser.wait(".own .lying").click()
+    assert browser.all("dialog .card")
+    # Play moves on under an open card, as it does when a bot has finished thinking.
+    browser.driver.execute_script("document.querySelector('.answer').click()")
+    browser.wait("#uncover")
+    assert browser.text() == "Pass the device to Player 2 I am Player 2 Pass the device to Player 2"
+    assert not browser.all("dialog, .card")
+
+
 def test_a_fault_is_shown_and_can_be_sent_back(browser, page, tmp_path):
     browser.open(page)
     browser.wait("[name='option tax']").send_keys(Keys.BACKSPACE, Keys.DELETE, "0")

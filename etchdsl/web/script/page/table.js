@@ -143,6 +143,8 @@ export class Table {
   /** Nothing of the table is left on the page. @param {string} title @param {string[]} told @param {string} label */
   cover(title, told, label) {
     for (const part of [this.felt, this.story, this.dock]) part.replaceChildren();
+    // These lie outside the table: a card that was opened while a bot thought, or one that still glides. A comment may be finished.
+    for (const each of all(document.body, "dialog:not(:has(form.comment)), .ghost")) each.remove();
     const shownAt = performance.now();
     return new Promise((resolve) => {
       const click = (/** @type {MouseEvent} */ event) =>
