@@ -30,7 +30,7 @@ class Course(NamedTuple):
         return self._replace(work=math.ceil(self.work * factor), games=math.ceil(self.games * factor))
 
 
-A_MINUTE = Course(work=520_000_000, games=10_000, rate=0.003, whim=20, watching=0.04)  # on two cores
+A_MINUTE = Course(work=520_000_000, games=10_000, rate=0.003, whim=20, watching=0.02)  # on two cores
 FIRST = A_MINUTE.times(1.5)  # which leaves time for compiling and for the tests
 ADAPTING = A_MINUTE.times(0.1)._replace(rate=0.0005, whim=5, watching=0.25)
 

@@ -73,7 +73,7 @@ class Features:
 
     @property
     def details(self) -> list[str]:
-        """Which cards lie in a hand or a deck is mostly luck. Of so many such features, some would seem to count."""
+        """Which of a player's cards are in the hand or the deck is mostly luck, though some would seem to count."""
         parts = (name.partition(": ") for name in self.names)
         return [f"{label}: {what}" for label, _, what in parts if label in self._unseen and what != "cards"]
 
@@ -149,7 +149,7 @@ class Features:
         for seat, (zone, owner) in product(self.seats, stock.spots):
             whose = self._whose(zone, owner, seat)
             firsts.append(self._block([f"{whose} {zone.name}{what}", f"{whose} {stock.name}s{what}"], rows))
-            if zone.visibility != "visible":
+            if zone.owner and zone.visibility != "visible":
                 self._unseen.add(f"{whose} {zone.name}")
         return firsts
 

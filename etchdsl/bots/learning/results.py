@@ -12,7 +12,7 @@ from etchdsl.bots.learning.school import School, Trail
 _SURE = 0.9  # a result stays within this, since a forecast reaches 1 only with endless weights
 _NEAR_MISS, _BEFORE_A_WIN = 0.3, 1.5  # how far the best loss stands above the worst, with wins and without
 _AMONG_RIVALS = 0.5  # a lead in score teaches in fewer games than who won
-_WIN_SHARES = {Goal.WIN: 0.95, Goal.LEAD: 0.3, Goal.SCORE: 0.0}
+_WIN_SHARES = {Goal.WIN: 0.8, Goal.LEAD: 0.3, Goal.SCORE: 0.0}
 
 
 def stakes(trails: Sequence[Trail], school: School) -> tuple[int, int]:
@@ -21,7 +21,7 @@ def stakes(trails: Sequence[Trail], school: School) -> tuple[int, int]:
     if school.has_rivals:
         share = min(share, _AMONG_RIVALS)
     if not any(trail.standing for trail in trails if trail.outcome < 1):
-        share = max(share, _WIN_SHARES[Goal.WIN])
+        share = max(share, 0.95)
     else:
         share = min(share, 0.1 + 4 * _wins(trails))
     return round(share * ONE), span
