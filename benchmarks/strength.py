@@ -12,6 +12,7 @@ from etchdsl import shipped
 from etchdsl.bots.batches import job_for, play, runner
 from etchdsl.game import Game, load
 from etchdsl.playtest.estimates import deviations, rate
+from etchdsl.playtest.teaching import taught
 
 NO_HINTS = "etchinstone, without hints"
 
@@ -27,7 +28,7 @@ MATCHES = [
     Match("etchinstone", "random", "random", 10_000),
     Match("etchinstone", "quick", "quick", 1000),
     Match("etchinstone", "strong", "strong", 300),
-    Match(NO_HINTS, "quick", "quick", 100),
+    Match(NO_HINTS, "quick", "quick", 600),
     Match("eternia", "quick", "random", 200),
     Match("eternia", "strong", "quick", 300),
     Match("dragon_line", "quick", "random", 400),
@@ -54,7 +55,7 @@ def measure(match: Match) -> tuple[str, ...]:
     wins, draws, scores, seconds = 0, 0, [], 0.0
     for seat in seats:
         bots = [match.bot if other == seat else match.others for other in range(game.players())]
-        job = job_for(game, bots=bots, games=10**6)
+        (job,) = taught(2, [(game, job_for(game, bots=bots, games=10**6))])
         runner(job)
         start = time.process_time()
         batch = play(job, 0, match.games // len(seats))

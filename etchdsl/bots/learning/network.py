@@ -17,8 +17,9 @@ Floats = NDArray[np.float64]
 
 _LEGS = 8  # a target looks about this part of a game ahead, before it trusts a forecast
 _DISCOUNT = 0.998  # so that a sure win is not put off for ever
-_DECAY = 100.0  # pulls the weights towards 0. It is shared among the positions, so it yields to evidence
+_DECAY = 100.0  # pulls the weights to where they started. The more positions there are, the weaker it is
 _FEW_POSITIONS = 10_000  # with fewer, it pulls hardly any harder
+_LOYALTY, _MOST_KNOWN = 0.02, 15_000  # it is stronger by so much, times the games behind the start to those at hand
 _DETAIL = 4.0  # how many times slower
 _BATCH, _FEWEST_STEPS = 256, 30
 _FLOOR = 0.25  # added to a feature's variance, or a rare one would get wild weights
@@ -45,6 +46,8 @@ class Network:
         self.weights[:2] = np.array([lore.outputs, lore.biases]) / ONE
         for name in sorted(columns.keys() & lore.weights):
             self.weights[columns[name] + 2] = np.array(lore.weights[name]) / ONE
+        self._known = self.weights.copy()  # a few new games must not wipe out what many have taught
+        self._games_known = min(lore.games, _MOST_KNOWN) if lore.weights else 0
         self._doubts = np.ones(len(self.weights) - 2)
         self._doubts[[columns[name] for name in details]] = _DETAIL
         self._pace, self._spread = np.zeros_like(self.weights), np.zeros_like(self.weights)
@@ -74,6 +77,8 @@ class Network:
         weights, offset = self.weights[rows], fixed @ _on_grid(self.weights[2:])
         weights[1] += offset + mean @ _on_grid(weights[2:])
         weights[2:] *= scale
+        pull = _DECAY / (len(inputs) + _FEW_POSITIONS) + _LOYALTY * self._games_known / len(games)
+        anchor = self._known[varying + 2] * scale
         if self._is_blank:
             noise = scrambled(weights.size, 0).reshape(weights.shape) / 2.0**63 - 1
             weights[2:, 1:] = noise[2:, 1:] * 0.5 / math.sqrt(len(weights))
@@ -99,7 +104,7 @@ class Network:
             slope[0], slope[1] = errors @ units, blame.sum(axis=0)
             slope[2:] = (batch.T @ blame - mean[:, None] * slope[1]) / scale
             slope /= _BATCH
-            slope[2:] += _DECAY / (len(inputs) + _FEW_POSITIONS) * weights[2:]
+            slope[2:] += pull * (weights[2:] - anchor)
             pace += 0.1 * (slope - pace)
             spread += 0.01 * (slope * slope - spread)
             fading *= 0.99
