@@ -153,6 +153,11 @@ class Choice(NamedTuple):
     uses: int
     secret: bool
 
+    @property
+    def span(self) -> int:
+        """How many answers there are to each subject."""
+        return len(self.options) * self.uses * self.carriers
+
     def unpack(self, answer: int) -> tuple[Option, int, int]:
         """An answer's option, its subject and its carrier."""
         rest, number = divmod(answer, len(self.options))

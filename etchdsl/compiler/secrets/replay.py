@@ -78,13 +78,13 @@ def _options(choice: sites.Choice) -> int:
 
 
 def _cycle(choice: sites.Choice) -> int:
-    return len(choice.options) * choice.uses * choice.carriers * diary.HEARD
+    return choice.span * diary.HEARD
 
 
 def _span(choice: sites.Choice) -> int:
-    """How many answers there are to each subject, or 0 if they go by place."""
+    """0 if its answers go by place."""
     by_place = any(option.by_place for option in choice.options)
-    return 0 if by_place else len(choice.options) * choice.uses * choice.carriers
+    return 0 if by_place else choice.span
 
 
 # While the game is played

@@ -18,7 +18,12 @@ def measure(world: World, expr: checked.Expr) -> checked.Expr:
         return expr
     if expr.type.base not in _RANKED or expr.type.many:
         return fit(world, expr, NUMBER)
-    return checked.Apply(expr.place, NUMBER, "max", [fit(world, expr, expr.type.item)])
+    return _as_number(fit(world, expr, expr.type.item))
+
+
+def _as_number(expr: checked.Expr) -> checked.Expr:
+    """The greatest of one thing is the number that stands for it, and a fault if it is missing."""
+    return checked.Apply(expr.place, NUMBER, "max", [expr])
 
 
 def key(measures: list[tuple[checked.Expr, bool]]) -> checked.Expr:
@@ -33,7 +38,7 @@ def key(measures: list[tuple[checked.Expr, bool]]) -> checked.Expr:
 
 def _surely(expr: checked.Expr) -> checked.Expr:
     """A list would leave a missing number out, and the next one would take its place."""
-    return checked.Apply(expr.place, NUMBER, "max", [expr]) if expr.type.presence else expr
+    return _as_number(expr) if expr.type.presence else expr
 
 
 def _negated(expr: checked.Expr) -> checked.Expr:
