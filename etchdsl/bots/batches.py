@@ -10,7 +10,7 @@ from etchdsl.bots.batch_kernel import GAME_ENDED, ROWS, BatchKernel, extendable,
 from etchdsl.bots.catalog import check_name
 from etchdsl.bots.learning.lore import Lore, lore_of
 from etchdsl.bots.loops import fault_at
-from etchdsl.bots.searcher import Searches, choosers
+from etchdsl.bots.searcher import Choosers, Searches
 from etchdsl.compiler import sites
 from etchdsl.compiler.tables import Loan
 from etchdsl.diagnostics import Diagnostic, Place, UsageFault, counted
@@ -56,12 +56,17 @@ class Job(NamedTuple):
     metered: bool = False
     at_random: int = 0  # a bit for each seat that plays at random in place of its bot. It needs no compiling
     muted: int = 0  # those of the channels that are off for now. Nor does this
+    haste: int = 0  # how many times the bots' steps for a choice are halved. Nor does this
     vary: Callable[[Game, int], Variation] | None = None  # by a game's number. Nor does this, but it must be native
     lore: Lore | None = None  # what the bots have learnt, in place of the game's own file
     lore_file: str = ""  # where that is kept
 
     def taught_as(self, other: "Job") -> "Job":
         return self._replace(lore=other.lore, lore_file=other.lore_file)
+
+    @property
+    def is_random(self) -> bool:
+        return set(self.bots) == {"random"}
 
     def for_metering(self) -> "Job":
         """The same games, played more slowly, with their work counted."""
@@ -135,16 +140,17 @@ def answers(job: Job, number: int) -> list[int]:
 
 
 class Runner:
-    """A game made ready for some bots. It serves every seed and every setting of the options."""
+    """A game made ready for random play, or for any bots. It serves every seed and every setting of the options."""
 
     def __init__(self, game: Game, job: Job) -> None:
-        searching = set(job.bots) != {"random"}
-        needed = game.program.to_guess if searching else game.program.to_play
+        needed = game.program.to_play if job.is_random else game.program.to_guess
         self.game, self.channels = game, job.channels | needed.value
         self.program = extendable(game.program)
         self.searches = self.program.scratch(len(Searches._fields))
-        lore = job.lore or (lore_of(game) if searching else None)
-        self.kernel = BatchKernel(self.program, choosers(self.program, game, job.bots, lore, self.searches))
+        self.choosers = (
+            None if job.is_random else Choosers(self.program, game, job.lore or lore_of(game), self.searches)
+        )
+        self.kernel = BatchKernel(self.program, self.choosers.by_seat if self.choosers else {})
         self.work = meter(self.program) if job.metered else self.program.scratch()
         self.backend = backend(self.program, job.engine, ["batch"], self.channels, job.effort)
         self._fault = cache(partial(fault_at, game))
@@ -162,7 +168,10 @@ class Runner:
         opening = self.kernel.opening
         scratch[opening.start : opening.start + opening.size] = state[: opening.size]
         scratch[CHANNELS.start], scratch[self.work.start] = self.channels & ~job.muted, 0
-        scratch[self.kernel.at_random.start] = job.at_random
+        random_seats = sum(1 << seat for seat, bot in enumerate(job.bots) if bot == "random")
+        scratch[self.kernel.at_random.start] = job.at_random | random_seats
+        if self.choosers:
+            self.choosers.seat(scratch, job.bots, job.haste)
         scratch[self.searches.start : self.searches.start + self.searches.size] = self.backend.zeros(self.searches.size)
         arguments = signed(job.seed), signed(first), count
         faults = machine.call("batch", state, scratch, *arguments, listener=listener)
@@ -236,7 +245,7 @@ def runner(job: Job) -> Runner:
     def prepare() -> Runner:
         return Runner(_recall(_games, _version(job), lambda: Game(job.bundle, job.changes)), job)
 
-    how = job.bots, job.engine, job.channels, job.effort, job.metered, job.lore
+    how = job.is_random, job.engine, job.channels, job.effort, job.metered, job.lore
     return _recall(_runners, (_version(job), how), prepare)
 
 

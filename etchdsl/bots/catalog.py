@@ -2,7 +2,7 @@
 
 A bot that only searches more or less is one more entry in BUDGETS, and in `players.BOTS`.
 A bot of another kind also needs its answer at the table, in `answers.decide`, and its chooser for
-batches, in `searcher.choosers`.
+batches, in `searcher.Choosers`.
 """
 
 from collections.abc import Collection
@@ -70,6 +70,7 @@ BUDGETS = {
         final=150_000,  # the most, as this race decides
     ),
 }
+STEPS = "sift", "walk", "climb", "inner_walk", "inner_climb", "race", "final"  # the parts that haste cuts
 NAMES = BOTS
 DEFAULT = "quick"
 

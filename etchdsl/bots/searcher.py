@@ -16,10 +16,10 @@ from etchdsl.game import past
 from etchdsl.game.compiled import CompiledGame
 from etchdsl.game.parts import Choice
 from etchdsl.game.state import PlayFault, State
-from etchdsl.machine.backend import Effort
+from etchdsl.machine.backend import Effort, Memory
 from etchdsl.machine.engines import backend
 from etchdsl.machine.instructions import FAULT_CULPRIT, FAULT_SITE, FAULTED, Operand, Region
-from etchdsl.machine.program import CHOICES, DICE, MENU, MENU_SIZE, Channel, Program
+from etchdsl.machine.program import CHOICES, DICE, MENU, MENU_SIZE, SEAT, Channel, Program
 
 _searchers: "WeakKeyDictionary[CompiledGame, Searcher]" = WeakKeyDictionary()
 _preparing = threading.Lock()
@@ -49,27 +49,31 @@ def _kernel(program: Program, game: CompiledGame, lore: Lore | None) -> SearchKe
     return SearchKernel(program, game, LearntForecast(program, game.plan, [lore]))
 
 
-def choosers(
-    program: Program, game: CompiledGame, bots: Sequence[str], lore: Lore | None, counts: Region
-) -> dict[int, str]:
-    """Add to a program what a batch needs for these bots, one a seat. `counts` gathers their Searches."""
-    if set(bots) == {"random"}:
-        return {}
-    kernel = _kernel(program, game, lore)
-    space, watch = kernel.space, LoopWatch(kernel.space, kernel.guesses)
-    for bot in (bot for bot in kernel.bots if bot in bots):
-        with space.function(f"bot {bot}", 1) as b:
+class Choosers:
+    """Adds to a program what a batch needs for any bot in any seat. `counts` gathers their Searches."""
+
+    def __init__(self, program: Program, game: CompiledGame, lore: Lore | None, counts: Region) -> None:
+        self._kernel = kernel = _kernel(program, game, lore)
+        self._seated = program.scratch(game.plan.layout.seats)
+        space, watch = kernel.space, LoopWatch(kernel.space, kernel.guesses)
+        with space.function("bot", 1) as b:
             (asked,) = b.parameters
             space.call(b, "watch", asked)
             dice = b.load(DICE)
             b.store(DICE, 0, dice + 1)  # as a random answer does, so that one seed holds for a whole game
-            answer = space.call(b, "decide", kernel.bots.index(bot), dice - b.load(CHOICES), asked)
+            answer = space.call(b, "decide", b.load(self._seated, b.load(SEAT)), dice - b.load(CHOICES), asked)
             tallies: list[Operand] = [1, b.load(space.telling), b.load(kernel.guesses.stumped)]
             for column, more in enumerate(tallies):
                 b.store(counts, column, b.load(counts, column) + more)
             watch.note(b, answer)
             b.give(answer)
-    return {seat: space.name(f"bot {bot}") for seat, bot in enumerate(bots) if bot != "random"}
+        self.by_seat = dict.fromkeys(range(self._seated.size), space.name("bot"))
+
+    def seat(self, scratch: Memory, bots: Sequence[str], haste: int) -> None:
+        scratch[self._kernel.haste.start] = haste
+        for cell, bot in enumerate(bots, self._seated.start):
+            if bot != "random":
+                scratch[cell] = self._kernel.bots.index(bot)
 
 
 def searcher(game: CompiledGame) -> "Searcher":

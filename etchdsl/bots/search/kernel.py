@@ -3,7 +3,7 @@
 from itertools import chain
 
 from etchdsl.bots.batch_kernel import driving_aside
-from etchdsl.bots.catalog import BUDGETS, DEFAULT, Budget, pupil
+from etchdsl.bots.catalog import BUDGETS, DEFAULT, STEPS, Budget, pupil
 from etchdsl.bots.goals import goal_of, ways_to_give_up
 from etchdsl.bots.search.candidates import Candidates
 from etchdsl.bots.search.guesses import FIRST, Guesses
@@ -44,6 +44,7 @@ class SearchKernel:
         self._budgets = program.constants(list(chain(*budgets, pupil(program.fixed_cells))))
         self._searches = program.constants([*(int(bot in BUDGETS) for bot in rests.values()), 1])
         self._last = program.scratch(2)  # the seed and the count of choices in the latest search
+        self.haste = program.scratch()  # how many times the budget's steps are halved
         Worth(space, plan, goal_of(game), forecast)
         write_judge(space, ways_to_give_up(game))
         self.guesses = Guesses(space)
@@ -57,6 +58,9 @@ class SearchKernel:
     def _enter(self, b: Builder, appraising: bool) -> None:
         space, (bot, seed, asked) = self.space, b.parameters
         b.copy(space.budget, 0, self._budgets, bot * len(Budget._fields), len(Budget._fields))
+        for part in STEPS:
+            steps = space.allowed(b, part)
+            b.store(space.budget, Budget._fields.index(part), b.max(b.min(steps, 4), steps >> b.load(self.haste)))
         b.store(space.spent, 0, 0)
         b.store(space.telling, 0, 0)
         new_game = b.ne(seed, b.load(self._last, 0)) | (b.load(CHOICES) <= b.load(self._last, 1))
