@@ -14,12 +14,10 @@ from etchdsl.diagnostics import UsageFault
 from etchdsl.game import locate
 from etchdsl.outputs import refuse_game_file
 from etchdsl.session.history import History
-from etchdsl.session.save_format import FORMAT, encode, heading
+from etchdsl.session.save_format import encode, heading
 from etchdsl.sources import read_disk
 
 SUFFIX = ".etchsave"
-FINISHED_KEPT = 50
-_OWN_NAME = re.compile(r"[a-z0-9_]+-\d{8}-\d{6}-[0-9a-f]{4}")
 
 
 def folder() -> Path:
@@ -141,15 +139,3 @@ class SaveFile:
     def resume_command(self) -> str:
         is_latest = self.path.parent == folder() and latest() == self.path
         return "etch play --resume" if is_latest else resume_command(self.path)
-
-    def prune(self) -> None:
-        """Delete the older finished games, of those that Etch itself named in the data folder."""
-        own = [p for p in _newest_first() if _OWN_NAME.fullmatch(p.stem) and not p.is_symlink()]
-        for path in list(filter(_is_finished, own))[FINISHED_KEPT:]:
-            if path.resolve() != self.path.resolve():
-                path.unlink(missing_ok=True)
-
-
-def _is_finished(path: Path) -> bool:
-    top = heading(path)
-    return top.get("etch_save") in range(1, FORMAT + 1) and top.get("over") is True

@@ -339,9 +339,6 @@ class Session:
 
     def close(self) -> str | None:
         """Gives the command that goes on with the game, if it is saved and not over."""
-        if self.unsaved or not self.file.used:
+        if self.unsaved or not self.file.used or not self.state.question:
             return None
-        if self.state.question:
-            return self.file.resume_command()
-        self.file.prune()
-        return None
+        return self.file.resume_command()

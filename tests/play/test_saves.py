@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from etchdsl import shipped
-from etchdsl.session import saves
 
 BOTH = "duel.rules --bot human --seed 1"
 SAMPLE = Path(__file__).with_name("format_1.etchsave")
@@ -197,10 +196,10 @@ def test_a_failed_write_keeps_the_last_save_and_the_game(duel, play, monkeypatch
     assert list(Path().glob(".etch-*")) == []
 
 
-def test_only_old_finished_games_are_pruned(duel, play, data_folder, monkeypatch):
-    monkeypatch.setattr(saves, "FINISHED_KEPT", 2)
-    game, whole, made = "duel.rules --bot human --seed 1", ("ant", "bee", "cat", "dog"), []
-    for words, answers in [("", whole[:1]), (f"--save {data_folder}/mine.etchsave", whole), *[("", whole)] * 3]:
-        play(f"{game} {words}", *answers)
-        made += set(data_folder.iterdir()) - set(made)
-    assert [path.exists() for path in made] == [True, True, False, True, True]
+def test_no_finished_game_is_deleted(duel, play, data_folder):
+    play(BOTH, "ant", "bee", "cat", "dog")
+    (first,) = data_folder.iterdir()
+    for number in range(100):
+        shutil.copy(first, data_folder / f"duel-20200101-000000-{number:04x}.etchsave")
+    play(BOTH, "ant", "bee", "cat", "dog")
+    assert len(list(data_folder.iterdir())) == 102
