@@ -106,6 +106,7 @@ class Question(NamedTuple):
 
     seat: int
     prompt: Phrase
+    written: str  # the prompt as the rules write it, with its braces
     choices: list[Choice]
     refusals: list[Refusal]
     secret: bool  # asked `in secret`

@@ -61,6 +61,7 @@ class _Asker:
         return Question(
             seat=self.seat,
             prompt=phrase(prompt, f" ({self.wording.progress})") if self.wording.progress else prompt,
+            written=self.site.prompt,
             choices=_told_apart(choices),
             refusals=refusals,
             secret=self.site.secret or bool(self.viewer.cells[self.viewer.game.plan.layout.secret.start]),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from etchdsl import bots
 from etchdsl.bots.catalog import check_name
+from etchdsl.compiler import sites
 from etchdsl.diagnostics import UsageFault, counted
 from etchdsl.game import Game, PlayFault, State
 from etchdsl.game.moments import Moment, halted, retrace
@@ -36,6 +37,7 @@ class Step(NamedTuple):
     answer: str  # the choice's key
     asked: bool  # the table stood here and waited, so `undo` comes back here
     refused: bool = False  # the rules gave their reason, and asked again
+    question: str = ""  # its prompt as the rules wrote it
 
 
 class Peek(NamedTuple):
@@ -223,7 +225,7 @@ class History:
     def play(self, choice: Choice, by: str, asked: bool) -> None:
         """If the rules cannot go on, the position stays and `fault` says why."""
         assert self.state.question
-        step = Step(self.state.question.seat, by, choice.key, asked)
+        step = Step(self.state.question.seat, by, choice.key, asked, question=self.state.question.written)
         as_before = self.ahead and self.ahead[0].answer == step.answer
         self.ahead = [step, *self.ahead[1:]] if as_before else [step]
         self.unfit = 0
@@ -233,6 +235,8 @@ class History:
         step, question, self.fault = self.ahead[0], self.state.question, None
         choice = next((choice for choice in self.state.choices if choice.key == step.answer), None)
         if question is None or choice is None or question.seat != step.seat:
+            return False
+        if step.question != question.written and self._still_asks(step.question):
             return False
         state = self.state.copy()  # so that Ctrl-C within a step leaves the position whole
         try:
@@ -244,12 +248,18 @@ class History:
         if refused and not step.refused and not afresh:  # it may have been meant for another question
             return False
         self.state = state
-        self.steps.append(self.ahead.pop(0)._replace(refused=refused))
+        self.steps.append(self.ahead.pop(0)._replace(refused=refused, question=question.written))
         self._told.append(_worth_telling(state.events))
         self._surprised.append(state.surprised)
         if len(self.steps) % _CHECKPOINT == 0:
             self._checkpoints.append(state.copy())
         return True
+
+    def _still_asks(self, prompt: str) -> bool:
+        """If not, the question has been reworded or taken out, and its answer may serve for another."""
+        return bool(prompt) and any(
+            isinstance(site, sites.Choice) and site.prompt == prompt for site in self.game.plan.sites
+        )
 
     def replay(self, steps: Sequence[Step], undone: Sequence[Step], mark: Mark) -> None:
         """Play as many as fit. If all do, stand at the mark, which may be a halt in the last."""

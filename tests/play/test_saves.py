@@ -70,6 +70,15 @@ def test_a_save_that_no_longer_fits_stays_whole(duel, play, edit):
     assert answers("s") == ["elk", "dog"]
 
 
+def test_an_answer_is_given_to_a_reworded_question_and_not_to_a_new_one(duel, play, edit):
+    play(f"{BOTH} --save s", "cat")
+    edit(duel, "Send which unit?", "Who goes in?")()
+    assert "resumed after 1 choice" in play("duel.rules --resume s", "dog")
+    edit(duel, "phase turn:\n", 'phase turn:\n    choose lost from hand "Lose which?"\n    put lost in deck\n')()
+    told = " ".join(play("duel.rules --resume s").split())
+    assert 'after 0 of its 2 choices, where the next no longer fits: "Lose which?" was not asked then' in told
+
+
 def test_the_sample_of_format_1_opens(play):
     shutil.copy(SAMPLE, "s")
     output = play("--resume s", "redo")

@@ -39,6 +39,7 @@ interface Branch {
 }
 interface ChoiceSite {
   is: "Choice";
+  prompt: string;
   options: Branch[];
   carriers: number;
   uses: number;
@@ -385,6 +386,7 @@ interface Step {
   answer: string;
   asked: boolean;
   refused?: boolean;
+  question?: string;
 }
 type Mark = [steps: number, choice: number];
 interface Save extends Setup {

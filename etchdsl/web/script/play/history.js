@@ -122,16 +122,24 @@ export class History {
     const choice = this.state.question?.choices.find(({ key }) => key === next.answer);
     this.stopped = null;
     if (!choice || this.state.question?.seat !== next.seat) return false;
+    const { prompt } = this.game.asked(this.state.cells);
+    if (next.question && next.question !== prompt && this.stillAsks(next.question)) return false;
     try {
       const { question, ...outcome } = step(this.game, this.state.cells, choice.answer);
       this.state = { cells: outcome.cells, question };
       this.played.push({ ...outcome, answer: choice.answer });
-      this.steps.push(outcome.events.some(({ refusal }) => refusal) ? { ...next, refused: true } : next);
+      const refused = outcome.events.some(({ refusal }) => refusal);
+      this.steps.push({ ...next, ...(refused && { refused }), question: prompt });
     } catch (fault) {
       if (!(fault instanceof PlayFault)) throw fault;
       this.stopped = { step: next, fault };
     }
     return !this.stopped;
+  }
+
+  /** If not, the question has been reworded or taken out, and its answer may serve for another. @param {string} prompt */
+  stillAsks(prompt) {
+    return this.game.sites.some((site) => site.is === "Choice" && site.prompt === prompt);
   }
 
   /** Where the table has waited for an answer. */
