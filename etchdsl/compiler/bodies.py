@@ -15,7 +15,8 @@ from etchdsl.compiler.texts import tell
 from etchdsl.compiler.traits import carried_by
 from etchdsl.diagnostics import Place
 from etchdsl.language import checked
-from etchdsl.language.effects import is_player, with_values
+from etchdsl.language.effects import with_values
+from etchdsl.language.formulas import is_player
 from etchdsl.language.progress import Margin, margins
 from etchdsl.language.timing import kept_by
 from etchdsl.language.walk import walk

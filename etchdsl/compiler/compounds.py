@@ -18,7 +18,7 @@ from etchdsl.compiler.secrets import hearing
 from etchdsl.compiler.secrets.diary import HEARD
 from etchdsl.language.checked import Apply, Body, Branch, Expr, Figure, Over, Rules, Use, Variable
 from etchdsl.language.effects import with_values
-from etchdsl.language.secrecy import unfiltered
+from etchdsl.language.formulas import unfiltered
 from etchdsl.language.types import Base
 from etchdsl.language.walk import Part
 from etchdsl.machine.instructions import NOTHING, Operand

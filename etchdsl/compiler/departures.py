@@ -26,8 +26,9 @@ from etchdsl.compiler.secrets import masks
 from etchdsl.compiler.stocks import at_spot
 from etchdsl.compiler.traits import each_in_force
 from etchdsl.language import checked
+from etchdsl.language.formulas import unfiltered
 from etchdsl.language.schema import Field
-from etchdsl.language.secrecy import PAST, unfiltered
+from etchdsl.language.secrecy import PAST
 from etchdsl.language.types import Type
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Function, Op, Operand, Region

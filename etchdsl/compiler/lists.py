@@ -14,8 +14,7 @@ from etchdsl.compiler.tables import INDEXED
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Const, Expr, Figure, Held, Local, Over, Use, Variable, Zone
 from etchdsl.language.checker.presence import identity
-from etchdsl.language.effects import is_player, spelt_out
-from etchdsl.language.secrecy import unfiltered
+from etchdsl.language.formulas import is_player, spelt_out, unfiltered
 from etchdsl.language.types import Base, Type
 from etchdsl.language.walk import walk
 from etchdsl.machine.builder import Loop

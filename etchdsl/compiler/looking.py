@@ -9,8 +9,9 @@ from etchdsl.compiler.code import Code
 from etchdsl.compiler.layout import AS_IT_WAS, MOVED
 from etchdsl.compiler.secrets import masks
 from etchdsl.language.checked import Body, Expr, Local
+from etchdsl.language.formulas import names_behind
 from etchdsl.language.secrecy import PAST
-from etchdsl.language.timing import OWNER, Fact, names_behind
+from etchdsl.language.timing import OWNER, Fact
 from etchdsl.language.types import Type
 from etchdsl.machine.instructions import FAULTED, Operand, Reach, Reg, Tag
 from etchdsl.machine.program import Channel

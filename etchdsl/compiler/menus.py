@@ -16,7 +16,7 @@ from etchdsl.compiler.texts import tell
 from etchdsl.compiler.traits import acted, if_carried, wherever_in_force
 from etchdsl.language import checked
 from etchdsl.language.checked import Branch, Expr, Require
-from etchdsl.language.secrecy import must_be_known
+from etchdsl.language.formulas import must_be_known
 from etchdsl.machine.instructions import Op, Operand, Reg
 from etchdsl.machine.program import DARK, MENU, SEAT, Channel
 

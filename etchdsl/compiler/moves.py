@@ -10,7 +10,7 @@ from etchdsl.compiler.stocks import figure_bit
 from etchdsl.compiler.texts import hear
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Counter, Expr, Figure, Held, Local
-from etchdsl.language.secrecy import is_found_by_place
+from etchdsl.language.formulas import is_found_by_place
 from etchdsl.language.types import Base
 from etchdsl.machine.instructions import NOTHING, Operand
 from etchdsl.machine.program import BLIND, SEAT, SURPRISE, Channel

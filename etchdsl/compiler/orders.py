@@ -6,7 +6,7 @@ from etchdsl.compiler.layout import ZONE
 from etchdsl.compiler.lists import zone_of
 from etchdsl.compiler.stocks import CARD_BITS, at_spot
 from etchdsl.language import checked
-from etchdsl.language.secrecy import unfiltered
+from etchdsl.language.formulas import unfiltered
 from etchdsl.language.types import Type
 from etchdsl.machine.instructions import Operand
 from etchdsl.machine.program import SEAT

@@ -407,7 +407,7 @@ class Statements(Blocks):
             seat = b.variable(self.get(turns.first))
             self.decided(turns)
             if turns.secret:
-                self._begin_secret(turns.secret)
+                self._begin_secret(turns.body)
             with b.count(0, self.players()) as (_, loop):
                 b.store(SEAT, 0, seat)
                 self.tick(turns.place, guard.cost_of(turns.body))
@@ -421,9 +421,9 @@ class Statements(Blocks):
                         self.block(turns.body)
                 seat.set(b.select(b.eq(seat + 1, self.players()), 0, seat + 1))
 
-    def _begin_secret(self, block: checked.Body) -> None:
+    def _begin_secret(self, block: checked.Block) -> None:
         b, secret = self.b, self.layout.secret
-        for counter in block.secrets:  # or it would show which of them a player has set
+        for counter in self.secrecy.effects.hidden_counters(block):  # or it would show which of them a player has set
             self._fill_cells(self.layout.shown_to[counter], 0)
         within_another = b.load(secret)
 

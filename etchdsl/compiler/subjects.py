@@ -15,8 +15,7 @@ from etchdsl.compiler.secrets import hearing
 from etchdsl.compiler.traits import owner_of_effect, wherever_in_force
 from etchdsl.language import checked
 from etchdsl.language.checked import Expr
-from etchdsl.language.effects import is_player
-from etchdsl.language.secrecy import unfiltered
+from etchdsl.language.formulas import is_player, unfiltered
 from etchdsl.machine.instructions import NOTHING, Operand, Reg
 from etchdsl.machine.program import SEAT
 

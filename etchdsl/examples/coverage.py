@@ -24,7 +24,7 @@ def _reachable(game: Game) -> Iterator[tuple[Place, str]]:
     rules = game.rules
     owners: list[Body | Trait] = [*rules.routines.values(), *rules.values.values(), *rules.traits.values()]
     owners = sorted([*owners, *rules.examples], key=lambda owner: owner.place)
-    played: list[Body] = [*rules.routines.values(), *rules.reactions, *rules.waiting]
+    played: list[Body] = [*rules.routines.values(), *rules.all_reactions]
     played += [value for value in rules.values.values() if value.name == "score"]
     # Not the values that only `show` lines or the bots use.
     values = {value.place for value in set(rules.values.values()) & set(reached(played))}

@@ -13,8 +13,10 @@ from etchdsl.game.names import Naming
 from etchdsl.game.parts import Event, Plain
 from etchdsl.game.state import play_fault
 from etchdsl.game.texts import Hole
-from etchdsl.language.checked import Step
+from etchdsl.language.checked import Shuffle, Step
+from etchdsl.language.effects import bodies_of
 from etchdsl.language.types import Base
+from etchdsl.language.walk import walk
 from etchdsl.machine.instructions import FAULTED
 from etchdsl.machine.program import Channel
 
@@ -89,8 +91,9 @@ def _note(game: Game, place: Place, message: str) -> Diagnostic:
 def _shuffles(game: Game, name: str, reached: set[Place]) -> Iterator[Diagnostic]:
     """A note for each pile that the example laid out, and play then shuffled."""
     stacked = dict(game.example(name).stacked)
-    for shuffle in game.rules.shuffles:
-        if shuffle.place in reached and (given := stacked.pop(shuffle.zone.holding, None)):
+    steps = walk([body.statements for body in bodies_of(game.rules)])
+    for shuffle in (step for step in steps if isinstance(step, Shuffle) and step.place in reached):
+        if given := stacked.pop(shuffle.zone.holding, None):
             pile = shuffle.zone.holding.name
             message = f"`{pile}` was shuffled here, after line {given.line} gave its order."
             yield _note(game, shuffle.place, f"{message} To keep it, play a later phase")

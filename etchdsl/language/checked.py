@@ -55,24 +55,22 @@ class Counter(Holding):
 
 
 class Body:
-    """Rules that run as one piece, and what they may do.
-
-    `graph` adds what they do through others.
-    """
+    """Rules that run as one piece. `checker.graph` finds what they may do, through the bodies that they need too."""
 
     def __init__(self, name: str, place: Place, parameters: list[Variable] | None = None) -> None:
         self.name, self.place, self.parameters = name, place, parameters or []
         self.chance_name = name  # its shuffles and rolls depend on this
         self.statements: list[Statement] = []
         self.needs: dict[Body, Place] = {}
-        self.reads: dict[Field, Place] = {}
-        self.asks: dict[Trait, Place] = {}  # the traits that it looks for on cards
-        self.menus: dict[str, Place] = {}  # named choices, in which traits may offer branches
         self.pauses = False
         self.resolves: Place | None = None  # where it lets reactions run
         self.public: Place | None = None  # where it does something that every player sees
-        self.secrets: dict[Counter, None] = {}  # the counters that it sets and not everyone sees
         self.depth = 0  # above 0, it is a copy that runs inside the one before; see `checker.nesting`
+
+    @property
+    def parts(self) -> list[object]:
+        """All that it holds, for a `walk`."""
+        return [self.statements]
 
 
 class Value(Body):
@@ -83,6 +81,10 @@ class Value(Body):
         self.settled = False
         self.any_copy = False  # it gives the name of a card
 
+    @property
+    def parts(self) -> list[object]:
+        return [self.formula, self.changes]
+
 
 class StandingForce(Value):
     family = ""  # or all of them
@@ -91,6 +93,11 @@ class StandingForce(Value):
 class Routine(Body):
     is_phase = False
     is_part = False  # of another, which has steps added before or after its own
+
+    @property
+    def singles(self) -> list[Variable]:
+        """The parameters that are no lists. Its reactions are brought these."""
+        return [each for each in self.parameters if not each.type.many]
 
 
 @node
@@ -453,6 +460,10 @@ class Reaction(Body):
     renews: tuple[tuple[Trait, int], ...] = ()  # each trait that it gives to a card, and which of its names that is
 
     @property
+    def parts(self) -> list[object]:
+        return [self.condition, self.so_long_as, self.statements]
+
+    @property
     def replaces(self) -> bool:
         return self.moment.endswith(" instead")
 
@@ -515,8 +526,14 @@ class Permit:
 
 
 class Offer(Body):
+    """Its statements are those of its branch."""
+
     trait: Trait
     branch: Branch
+
+    @property
+    def parts(self) -> list[object]:
+        return [self.branch]
 
 
 @node
@@ -579,6 +596,10 @@ class Example(Body):
         self.rolls: list[int] = []
         self.script: list[Step] = []
 
+    @property
+    def parts(self) -> list[object]:
+        return [self.givens, self.statements, [step.condition for step in self.script]]
+
 
 Charted: TypeAlias = int | list[int] | None
 
@@ -611,7 +632,6 @@ class Rules:
     first_owned: set[str] = field(default_factory=set)  # the card types whose `first_owner` is asked for
     offers: dict[str, list[Offer]] = field(default_factory=dict)
     permits: dict[str, list[Permit]] = field(default_factory=dict)
-    shuffles: list[Shuffle] = field(default_factory=list)
     turned: set[str] = field(default_factory=set)  # the card types that are turned up or down
     revealed: list[Field] = field(default_factory=list)  # the figures that are shown on their own
     ruled_out: list[Field] = field(default_factory=list)  # those of them that may be told not to be something
@@ -639,6 +659,26 @@ class Rules:
         """The values that decide whether a card has a trait."""
         grants = self.grants.get(trait.this.type.name) if trait.this else None
         return grants.deciding(trait.name, basis) if grants else []
+
+    def values_behind(self, part: object) -> list[Value]:
+        """Those that are worked out for it: by name, or in place of a card's figure or trait."""
+        if isinstance(part, Use):
+            return [part.value]
+        if isinstance(part, Figure) and not part.printed and part.field in self.changed_fields:
+            return [self.changed_fields[part.field]]
+        return self.deciding(part.trait) if isinstance(part, Has) else []
+
+    @property
+    def all_reactions(self) -> list[Reaction]:
+        return [*self.reactions, *self.waiting]
+
+    @property
+    def all_offers(self) -> list[Offer]:
+        return [offer for offers in self.offers.values() for offer in offers]
+
+    @property
+    def all_permits(self) -> list[Permit]:
+        return [permit for permits in self.permits.values() for permit in permits]
 
     @property
     def all_values(self) -> list[Value]:

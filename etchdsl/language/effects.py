@@ -1,13 +1,9 @@
 """What a stretch of the rules may do, through the blocks that it calls too."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 
 from etchdsl.language import checked
-from etchdsl.language.types import Presence
-from etchdsl.language.walk import Part, walk
-
-_LOGIC = ("is", "and", "or", "not")
+from etchdsl.language.walk import Part, reach, walk, walk_into
 
 
 class Effects:
@@ -28,20 +24,19 @@ class Effects:
 
     def _in_body(self, body: checked.Body, phases: bool) -> frozenset[checked.Statement]:
         if (body, phases) not in self._of_body:
-            self._of_body[body, phases] = frozenset(self.statements(steps_of(body), phases=phases))
+            self._of_body[body, phases] = frozenset(self.statements(body.statements, phases=phases))
         return self._of_body[body, phases]
 
-    def _called(self, statement: checked.Statement, phases: bool) -> Iterator[checked.Body]:
+    def _called(self, statement: Part, phases: bool) -> Iterator[checked.Body]:
         rules = self.rules
-        plays = isinstance(statement, checked.Invoke) and statement.routine.is_phase
-        if isinstance(statement, checked.Invoke) and (phases or not plays):
+        if isinstance(statement, checked.Invoke) and (phases or not statement.routine.is_phase):
             yield statement.routine
         if isinstance(statement, checked.AnnounceNow):
             yield from filter(None, statement.reactions.values())
         if isinstance(statement, checked.Menu):
             yield from rules.offers.get(statement.label or "", [])
-        if phases and (plays or isinstance(statement, checked.Resolve)):
-            yield from [*rules.reactions, *rules.waiting]
+        if phases and resolves(statement):
+            yield from rules.all_reactions
 
     def unsettled_phases(self, prompt: str) -> list[checked.Routine]:
         """Those that may or may not be in progress, for all that the words of a choice say."""
@@ -52,14 +47,11 @@ class Effects:
         return self._unsettled[prompt]
 
     def _asks(self, prompt: str, phase: checked.Routine, avoided: checked.Routine | None = None) -> bool:
-        waiting: list[checked.Block] = [[checked.Invoke(phase.place, phase, [])]]
-        seen: set[checked.Body | None] = {avoided}
-        for step in (part for steps in waiting for part in walk(steps) if isinstance(part, checked.Statement)):
-            if isinstance(step, checked.Menu) and step.prompt.raw == prompt:
-                return True
-            waiting += [steps_of(body) for body in self._called(step, True) if body not in seen]
-            seen.update(self._called(step, True))
-        return False
+        def onward(part: Part) -> Iterator[checked.Block]:
+            return (body.statements for body in self._called(part, True) if body is not avoided)
+
+        parts = walk_into([checked.Invoke(phase.place, phase, [])], onward)
+        return any(isinstance(part, checked.Menu) and part.prompt.raw == prompt for part in parts)
 
     def shows_order(self, loop: checked.ForEach) -> bool:
         """Whether a loop may ask or end before it has gone through its whole list."""
@@ -78,34 +70,39 @@ class Effects:
         return [counter for counter in counters if counter in changed and counter.visibility != "visible"]
 
 
-def steps_of(body: checked.Body) -> checked.Block:
-    return body.branch.body if isinstance(body, checked.Offer) else body.statements
+def resolves(step: Part) -> bool:
+    """Whether the waiting reactions run there."""
+    return isinstance(step, checked.Resolve) or (isinstance(step, checked.Invoke) and step.routine.is_phase)
 
 
-def own_steps(block: checked.Block) -> Iterator[Part]:
-    """With those of the `to` blocks that it does."""
-    waiting, seen = [block], set()
-    while waiting:
-        for part in walk(waiting.pop()):
-            yield part
-            if isinstance(part, checked.Invoke) and not part.routine.is_phase and part.routine not in seen:
-                seen.add(part.routine)
-                waiting.append(part.routine.statements)
+def own_steps(*roots: object) -> Iterator[Part]:
+    """A walk that also steps into the `to` blocks that are done."""
+
+    def onward(part: Part) -> list[checked.Block]:
+        return [part.routine.statements] if isinstance(part, checked.Invoke) and not part.routine.is_phase else []
+
+    return walk_into(roots, onward)
+
+
+def with_values(*roots: object, changes: bool = False) -> Iterator[Part]:
+    """A walk that also steps into the formula of each value that is used, and perhaps its `changes`."""
+
+    def onward(part: Part) -> list[object]:
+        if not isinstance(part, checked.Use):
+            return []
+        return part.value.parts if changes else [part.value.formula]
+
+    return walk_into(roots, onward)
 
 
 def bodies_of(rules: checked.Rules) -> list[checked.Body]:
     """All that hold statements."""
-    offers = [offer for listed in rules.offers.values() for offer in listed]
-    return [*rules.routines.values(), *rules.reactions, *rules.waiting, *rules.nested, *offers, *rules.examples]
+    return [*rules.routines.values(), *rules.all_reactions, *rules.nested, *rules.all_offers, *rules.examples]
 
 
-def reached(start: list[checked.Body]) -> Iterator[checked.Body]:
+def reached(start: Iterable[checked.Body]) -> list[checked.Body]:
     """These bodies, and all that they need."""
-    seen, waiting = set(start), list(start)
-    while waiting:
-        yield (body := waiting.pop())
-        waiting += [other for other in body.needs if other not in seen]
-        seen.update(body.needs)
+    return reach(start, lambda body: body.needs)
 
 
 def variables_in(*roots: object) -> set[checked.Variable]:
@@ -121,44 +118,3 @@ def variables_in(*roots: object) -> set[checked.Variable]:
 def last_use(block: checked.Block) -> dict[checked.Variable, int]:
     """For each name, the place in the block of the last statement that uses it."""
     return {variable: number for number, step in enumerate(block) for variable in variables_in(step)}
-
-
-def with_values(*roots: object, changes: bool = False) -> Iterator[Part]:
-    """A walk that also steps into the formula of each value that is used, once, and perhaps its `changes`."""
-    waiting, followed = list(roots), set()
-    while waiting:
-        for part in walk(waiting.pop()):
-            yield part
-            if isinstance(part, checked.Use) and part.value not in followed:
-                followed.add(part.value)
-                waiting += [part.value.formula, part.value.changes if changes else []]
-
-
-def spelt_out(use: checked.Use) -> checked.Expr | None:
-    """The formula of a value with its arguments put in, if it only compares figures and nothing changes it."""
-    value, simple = use.value, (checked.Local, checked.Const)
-    is_plain = all(
-        isinstance(part, (*simple, checked.Figure)) or isinstance(part, checked.Apply) and part.operator in _LOGIC
-        for part in walk(value.formula)
-    )
-    are_sure = all(isinstance(each, simple) and each.type.presence is Presence.SURE for each in use.arguments)
-    if value.changes or use.player or not is_plain or not are_sure:
-        return None
-    given = dict(zip(value.parameters, use.arguments, strict=True))
-
-    def put_in(expr: checked.Expr) -> checked.Expr:
-        match expr:
-            case checked.Local():
-                return given[expr.variable]
-            case checked.Figure():
-                return replace(expr, base=put_in(expr.base))
-            case checked.Apply():
-                return replace(expr, arguments=list(map(put_in, expr.arguments)))
-        return expr
-
-    return put_in(value.formula)
-
-
-def is_player(expr: checked.Expr | None) -> bool:
-    """Whether it is just `player`."""
-    return isinstance(expr, checked.Apply) and expr.operator == "player"

@@ -7,13 +7,13 @@ there is none.
 
 import operator
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Const, Expr, Held, Local, Over, Use, Variable
-from etchdsl.language.effects import bodies_of, steps_of
+from etchdsl.language.effects import bodies_of
+from etchdsl.language.formulas import opened, put_in
 from etchdsl.language.secrecy import LEVELS, Secrecy
 from etchdsl.language.types import FLAG
 from etchdsl.language.walk import walk
@@ -39,23 +39,18 @@ def find_proofs(secrecy: Secrecy) -> dict[checked.Branch, list[Proof]]:
     rules, publicity, found = secrecy.rules, secrecy.publicity, {}
     unsure = _perhaps_unnoticed(secrecy)
     inner = (value for part in publicity.parts for value in vars(part).values() if isinstance(value, list))
-    for block in [*map(steps_of, bodies_of(rules)), *inner]:
+    for block in [*(body.statements for body in bodies_of(rules)), *inner]:
         for index, step in enumerate(block):
             menu = step.menu if isinstance(step, checked.Pick) and not step.amount else step
             if not isinstance(menu, checked.Menu) or menu in unsure or menu not in secrecy.names_at:
                 continue
-            if (
-                menu.secret
-                or publicity.is_quiet(menu)
-                or (secrecy.needs_replay and not publicity.is_recognisable(menu))
-            ):
+            is_heard = not (menu.secret or publicity.is_quiet(menu))
+            if not is_heard or (secrecy.needs_replay and not publicity.is_recognisable(menu)):
                 continue
             for branch in menu.branches:
-                name, after = (
-                    (step.result, block[index + 1 :])
-                    if isinstance(step, checked.Pick)
-                    else (branch.variable, branch.body)
-                )
+                name, after = branch.variable, branch.body
+                if isinstance(step, checked.Pick):
+                    name, after = step.result, block[index + 1 :]
                 is_shown = name is not None and _is_shown(name, after)
                 if proofs := list(islice(_Reasoning(secrecy, menu, branch, block[:index], is_shown).proofs(), _MOST)):
                     found[branch] = proofs
@@ -67,12 +62,12 @@ def _perhaps_unnoticed(secrecy: Secrecy) -> set[checked.Statement]:
     if not secrecy.needs_replay:
         return set()
     steps = [part for part in secrecy.publicity.parts if secrecy.is_secret(part)]
-    bodies = [
-        body
+    blocks = [
+        body.statements
         for body in bodies_of(secrecy.rules)
         if secrecy.is_secret(body) or isinstance(body, checked.Reaction | checked.Offer)
     ]
-    return secrecy.effects.statements(steps, list(map(steps_of, bodies))) | secrecy.publicity.in_secret
+    return secrecy.effects.statements(steps, blocks) | secrecy.publicity.in_secret
 
 
 def _is_shown(card: Variable, steps: checked.Block) -> bool:
@@ -104,20 +99,6 @@ def _is_shown(card: Variable, steps: checked.Block) -> bool:
             if isinstance(part, checked.Assign) and is_it(part.target):
                 return False
     return False
-
-
-def _put_in(expr: Expr, given: dict[Variable, Expr]) -> Expr:
-    """With other formulas in place of some names."""
-
-    def inside(thing: object) -> object:
-        if isinstance(thing, list):
-            return list(map(inside, thing))
-        return _put_in(thing, given) if isinstance(thing, Expr) else thing
-
-    if isinstance(expr, Local):
-        return given.get(expr.variable, expr)
-    changes: dict[str, Any] = {name: inside(value) for name, value in vars(expr).items()}
-    return replace(expr, **changes)
 
 
 def _said(condition: Expr, truth: bool) -> Expr:
@@ -163,7 +144,7 @@ class _Reasoning:
             if isinstance(expr, Local) and expr.variable in self.lets:
                 expr = self.lets[expr.variable]
             elif isinstance(expr, Use) and not (expr.player or expr.value.changes or expr.value.settled):
-                expr = _put_in(expr.value.formula, dict(zip(expr.value.parameters, expr.arguments, strict=True)))
+                expr = opened(expr)
         return expr
 
     def _filters(self, items: Expr, item: Expr) -> tuple[Expr, list[Expr]]:
@@ -172,7 +153,7 @@ class _Reasoning:
         for _ in range(_DEEPEST):
             match items := self._opened(items):
                 case Over(operator="where", source=source, variable=name, item=test):
-                    items, tests = source, [_put_in(test, {name: item}), *tests]
+                    items, tests = source, [put_in(test, {name: item}), *tests]
                 case Apply(operator="one_of_each") if not tests:
                     items = items.arguments[0]
                 case _:
@@ -184,7 +165,7 @@ class _Reasoning:
         card = Variable("card", items.type.item, named=True)
         item = Local(items.place, card.type, card)
         place, tests = self._filters(items, item)
-        tests += [_put_in(test, {name: item} if name else {}) for test in more]
+        tests += [put_in(test, {name: item} if name else {}) for test in more]
         if not isinstance(place, Held) or not isinstance(zone := place.holding, checked.Zone):
             return
         is_one = self._is_known(place.owner) if place.owner else not zone.owner
@@ -202,7 +183,7 @@ class _Reasoning:
         for condition in preferred:
             if not self._is_known(condition):
                 return
-            as_good = [_put_in(each, theirs) for each in [*plain, condition]]
+            as_good = [put_in(each, theirs) for each in [*plain, condition]]
             yield from self._about(source, False, [_said(condition, False)], other, *as_good, *met)
             met.append(Apply(condition.place, FLAG, "or", [_said(condition, False), as_good[-1]]))
 

@@ -1,12 +1,13 @@
 """Which choices and rolls the players get to hear of, and who tells them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import TypeAlias
 
 from etchdsl.language import checked
-from etchdsl.language.effects import Effects, bodies_of, is_player, steps_of, variables_in, with_values
-from etchdsl.language.walk import children, walk
+from etchdsl.language.effects import Effects, bodies_of, variables_in, with_values
+from etchdsl.language.formulas import is_player
+from etchdsl.language.walk import children, reach, walk
 
 # The names that texts tell of, each with whether that is before anyone chooses again.
 Told: TypeAlias = dict[checked.Variable, bool]
@@ -16,8 +17,8 @@ _ACTING = (checked.Invoke, checked.Turns, checked.AsPlayer, checked.AnnounceNow)
 class Publicity:
     def __init__(self, rules: checked.Rules, effects: Effects) -> None:
         self.rules, self.effects = rules, effects
-        self.parts = list(walk([steps_of(body) for body in bodies_of(rules)]))
-        played = walk([steps_of(body) for body in bodies_of(rules) if not isinstance(body, checked.Example)])
+        self.parts = list(walk([body.statements for body in bodies_of(rules)]))
+        played = walk([body.statements for body in bodies_of(rules) if not isinstance(body, checked.Example)])
         self._prompts = Counter(part.prompt.raw for part in played if isinstance(part, checked.Menu))
         blocks = [part.body for part in self.parts if isinstance(part, checked.Turns) and part.secret]
         self.in_secret = effects.statements(blocks)  # what may run in `each player in secret`
@@ -74,14 +75,10 @@ class Publicity:
         counters = (each for each in self.rules.holdings if isinstance(each, checked.Counter))
         if all(counter.visibility == "visible" for counter in counters):
             return set()
-        flows = [flow for part in self.parts for flow in self._flows(part)]
-        reached: set[checked.Variable | None] = {None}
-        size = 0
-        while size != (size := len(reached)):
-            for sources, target in flows:
-                if target in reached:
-                    reached |= sources
-        return {variable for variable in reached if variable}
+        feeders: dict[checked.Variable | None, set[checked.Variable]] = defaultdict(set)
+        for sources, target in (flow for part in self.parts for flow in self._flows(part)):
+            feeders[target] |= sources
+        return set(reach(feeders[None], feeders.__getitem__))
 
     def _flows(self, part: object) -> Iterator[tuple[set[checked.Variable], checked.Variable | None]]:
         """Some names, and a name that they help to decide. None stands for any hidden counter."""
@@ -108,7 +105,7 @@ class Publicity:
 
     def _told_by(self, body: checked.Body) -> Told:
         if body not in self._told_at_start:
-            told = self._told_at_start[body] = self._told(steps_of(body), {})
+            told = self._told_at_start[body] = self._told(body.statements, {})
             if isinstance(body, checked.Offer):
                 self.narrated.update(told.keys() & body.branch.variables)
         return self._told_at_start[body]

@@ -8,7 +8,8 @@ from enum import IntEnum
 from typing import TypeAlias, TypeGuard
 
 from etchdsl.language import checked
-from etchdsl.language.effects import Effects, bodies_of, is_player, last_use, steps_of, variables_in, with_values
+from etchdsl.language.effects import Effects, bodies_of, last_use, variables_in
+from etchdsl.language.formulas import is_found_by_place, is_player, must_be_known, unfiltered
 from etchdsl.language.publicity import Publicity
 from etchdsl.language.schema import Field
 from etchdsl.language.timing import Timing
@@ -48,7 +49,7 @@ class Secrecy:
         self.disclosed: dict[checked.Statement, list[checked.Variable]] = {}  # the names that it gives away
         self.names_at: dict[checked.Menu, Names] = {}  # how hidden each name is as a choice is asked
         self.needs_replay = False  # a secret may be kept in some other form than a card's place
-        self._reactions = [*rules.reactions, *rules.waiting]
+        self._reactions = rules.all_reactions
         self._in_phases = set(walk([each.statements for each in rules.routines.values() if each.is_phase]))
         self._own = Level.OWN if rules.seats[-1] > 1 else Level.PUBLIC
         zones = [holding for holding in rules.holdings if isinstance(holding, checked.Zone)]
@@ -63,7 +64,7 @@ class Secrecy:
         self.checkpoints: set[checked.Statement] = set()  # a replay may start just before each of these
         self._settle()
         if self.needs_replay:
-            steps = walk([steps_of(body) for body in bodies_of(rules) if body.pauses])
+            steps = walk([body.statements for body in bodies_of(rules) if body.pauses])
             self.checkpoints = {step for step in steps if isinstance(step, checked.Statement) and self._hides(step)}
             self._settle()
         counters = (holding for holding in rules.holdings if isinstance(holding, checked.Counter))
@@ -259,16 +260,16 @@ class Secrecy:
         if isinstance(body, checked.Offer):
             names |= {variable: self._level(variable) for variable in body.branch.variables}
         if isinstance(body, checked.Routine) and body.is_phase:
-            self._announce(f"{body.name} begins", [names[p] for p in body.parameters if not p.type.many])
-            self._announce(f"{body.name} ends", [names[p] for p in body.parameters if not p.type.many])
+            for edge in "begins", "ends":
+                self._announce(f"{body.name} {edge}", [names[each] for each in body.singles])
         if isinstance(body, checked.Example):
             self.needs_replay |= bool(self.effects.hidden_counters(body.givens))
         if self.is_secret(body):
-            self._note_effects(self.effects.statements(steps_of(body)))
+            self._note_effects(self.effects.statements(body.statements))
         ends = [reaction for reaction in self._reactions if reaction.moment == f"{body.name} ends"]
         if isinstance(body, checked.Routine) and body.is_phase and self._reactions:  # they may ask at its start
             self._pause(names, way, set(names) if ends else variables_in(body.statements))
-        self._block(steps_of(body), names, way, set(names) if ends else set(), [body])
+        self._block(body.statements, names, way, set(names) if ends else set(), [body])
 
     def _hear(self, reaction: checked.Reaction, level: Level) -> None:
         """`level` is of whether it hears its moment."""
@@ -576,34 +577,3 @@ def _is_shown_at_once(steps: checked.Block) -> bool:
             shown = (thing.holding for thing in reveal.things if isinstance(thing, checked.Held))
             return counter.type.base is Base.CARD and counter in shown
     return False
-
-
-def unfiltered(items: checked.Expr) -> tuple[checked.Expr, list[checked.Over]]:
-    """A list without its closing `where`s, and those in the order in which they apply."""
-    filters: list[checked.Over] = []
-    while True:
-        match items:
-            case checked.Over(operator="where"):
-                filters.insert(0, items)
-                items = items.source
-            case checked.Use(arguments=[], player=None):
-                items = items.value.formula
-            case _:
-                return items, filters
-
-
-def must_be_known(items: checked.Expr) -> bool:
-    """Whether a chooser must know all that a list rests on. Cards that are only taken from places may be hidden."""
-    picks_out = (isinstance(part, checked.Over) and part.type.many for part in with_values(items))
-    return items.type.base is not Base.CARD or any(picks_out)
-
-
-def is_found_by_place(cards: checked.Expr) -> bool:
-    """Whether it is a whole place, or cards that are counted off in a pile or a line."""
-    match cards:
-        case checked.Apply(operator="first" | "last" | "item" | "top", arguments=[checked.Held() as held, *rest]):
-            plain = all(isinstance(each, checked.Const) for each in rest) or cards.operator == "top"
-            return plain and isinstance(held.holding, checked.Zone) and held.holding.shape != "zone"
-        case checked.Use() if not cards.arguments and not cards.value.changes and not cards.value.settled:
-            return is_found_by_place(cards.value.formula)
-    return isinstance(cards, checked.Held) and isinstance(cards.holding, checked.Zone)

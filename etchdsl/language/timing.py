@@ -1,13 +1,14 @@
 """Find, without playing, what the rules of timing need kept: for how long, for whom, and of which cards."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from etchdsl.language import checked
-from etchdsl.language.effects import Effects, is_player, own_steps, reached, steps_of, with_values
+from etchdsl.language.effects import Effects, own_steps, reached, resolves, with_values
+from etchdsl.language.formulas import is_player, names_behind
 from etchdsl.language.schema import Field
 from etchdsl.language.types import PLAYER, Base
-from etchdsl.language.walk import Part, children, walk, walk_rules
+from etchdsl.language.walk import Part, children, reach, walk, walk_rules
 
 OWNER = PLAYER.name
 # About a card: a figure, a counter, whether it has a trait or one of that trait's figures; or
@@ -20,7 +21,7 @@ class Timing:
     def __init__(self, rules: checked.Rules, effects: Effects, parts: list[Part]) -> None:
         """`parts` are all those of the bodies' statements."""
         self.rules, self.effects = rules, effects
-        self._reactions = [*rules.reactions, *rules.waiting]
+        self._reactions = rules.all_reactions
         self._parts = parts
         reacting = effects.statements([reaction.statements for reaction in self._reactions])
         self.hands_over = any(isinstance(step, checked.Assign) and is_player(step.target) for step in reacting)
@@ -28,7 +29,7 @@ class Timing:
         named = with_values([force.formula for force in rules.standing_forces])
         self.in_play = {part.holding for part in named if isinstance(part, checked.Held)}
         self.together = {part for part in self._parts if isinstance(part, checked.ForEach) and self._is_one_blow(part)}
-        figures = walk(*map(_parts_of, reached(list(rules.changed_fields.values()))))
+        figures = walk([body.parts for body in reached(rules.changed_fields.values())])
         self.behind_figures = {part.holding for part in figures if isinstance(part, checked.Held)}
         # The names through which a card is seen as it last was, and those of them that let go of it.
         changing = (change.trait for value in rules.all_values for change in value.changes)
@@ -58,41 +59,25 @@ class Timing:
         phases = [routine for routine in self.rules.routines.values() if routine.is_phase]
         if not any(isinstance(part, checked.Settle | checked.Force) for part in self._parts):
             return {}
-        phases.sort(key=lambda phase: sum(1 for _ in reached([phase])))
+        phases.sort(key=lambda phase: len(reached([phase])))
         bodies: dict[checked.Routine | None, object] = {phase: phase.statements for phase in phases}
         bodies[None] = [example.statements for example in self.rules.examples]
         return {key: holds(self.effects.statements(steps, phases=False) | reacting) for key, steps in bodies.items()}
 
     def is_personal(self, value: checked.Value) -> bool:
         """Whether it may differ with the player of whom it is asked."""
-        waiting: list[Part | checked.Value] = [value]
-        seen: set[checked.Value] = set()
-        while waiting:
-            match part := waiting.pop():
-                case checked.Apply(operator="player"):
-                    return True
-                case checked.Value():
-                    waiting += [] if part in seen else [part.formula, *part.changes]
-                    seen.add(part)
-                case checked.Use(player=checked.Expr() as player):
-                    waiting.append(player)
-                case _:
-                    waiting += [*children(part), *self._values_behind(part)]
-        return False
+        return any(map(is_player, reach(self._rests_on(value), self._rests_on)))
 
-    def _values_behind(self, part: Part) -> list[checked.Value]:
-        rules = self.rules
+    def _rests_on(self, part: Part | checked.Value) -> Sequence[Part | checked.Value]:
         match part:
-            case checked.Use():
-                return [part.value]
-            case checked.Figure() if not part.printed and part.field in rules.changed_fields:
-                return [rules.changed_fields[part.field]]
-            case checked.Has():
-                return rules.deciding(part.trait)
+            case checked.Value():
+                return [part.formula, *part.changes]
+            case checked.Use(player=checked.Expr() as player):
+                return [player]
             case checked.Change():
-                forces = [force for force in rules.standing_forces if rules.covers(force, part.trait)]
-                return [*forces, *rules.deciding(part.trait, part.basis)]
-        return []
+                forces = [force for force in self.rules.standing_forces if self.rules.covers(force, part.trait)]
+                return [*children(part), *forces, *self.rules.deciding(part.trait, part.basis)]
+        return [*children(part), *self.rules.values_behind(part)]
 
     # Cards that move
 
@@ -101,7 +86,7 @@ class Timing:
         if loop.variable.type.base is not Base.CARD or not self._reactions:
             return False
         steps = list(own_steps(loop.body))
-        if any(isinstance(step, checked.Menu | checked.Resolve) or _plays_a_phase(step) for step in steps):
+        if any(isinstance(step, checked.Menu) or resolves(step) for step in steps):
             return False
         names = _passed_on([loop.variable], _handings(steps))
 
@@ -116,8 +101,8 @@ class Timing:
         held = {name.type.name for each in self._reactions for name in kept_by(each) if is_one_card(name)}
         found: dict[str, dict[Fact, None]] = {name.type.name: {} for name in letting_go if is_one_card(name)}
         found |= {loop.variable.type.name: {OWNER: None} for loop in self.together}
-        bodies = sorted(reached(list(self._reactions)), key=lambda body: body.place)
-        for part in walk(*map(_parts_of, bodies)):
+        bodies = sorted(reached(self._reactions), key=lambda body: body.place)
+        for part in walk([body.parts for body in bodies]):
             match part:
                 case checked.Figure(base=card) if not part.printed and part.field in self.rules.changed_fields:
                     fact: Fact = part.field
@@ -156,13 +141,7 @@ def _handings(parts: Iterable[Part]) -> Handings:
 
 def _passed_on(names: Iterable[checked.Variable], onward: Handings) -> set[checked.Variable]:
     """These names for cards, and all the names to which they are handed."""
-    waiting = [name for name in names if is_one_card(name)]
-    found = set(waiting)
-    while waiting:
-        new = [name for name in onward.get(waiting.pop(), []) if name not in found]
-        found.update(new)
-        waiting += new
-    return found
+    return set(reach(filter(is_one_card, names), lambda name: onward.get(name, [])))
 
 
 def _handled_by(step: checked.Statement) -> set[checked.Variable]:
@@ -177,32 +156,6 @@ def _handled_by(step: checked.Statement) -> set[checked.Variable]:
         case _:
             cards = []
     return {card.variable for card in cards if isinstance(card, checked.Local)}
-
-
-def _plays_a_phase(step: Part) -> bool:
-    return isinstance(step, checked.Invoke) and step.routine.is_phase
-
-
-def _parts_of(body: checked.Body) -> list[object]:
-    if isinstance(body, checked.Value):
-        return [body.formula, body.changes]
-    return [steps_of(body), body.condition if isinstance(body, checked.Reaction) else None]
-
-
-def names_behind(cards: checked.Expr) -> list[checked.Variable]:
-    """The names whose cards a formula may give, as opposed to those that it finds where they lie."""
-    match cards:
-        case checked.Local():
-            return [cards.variable]
-        case checked.Apply(operator="if" | "otherwise" | "items" | "first" | "last") if cards.type.base is Base.CARD:
-            return [name for each in cards.arguments for name in names_behind(each)]
-        case checked.Over():
-            return names_behind(cards.origin)
-        case checked.Use() if cards.type.base is Base.CARD and cards.arguments:
-            own = names_behind(cards.value.formula)
-            given = zip(cards.value.parameters, cards.arguments, strict=True)
-            return [name for parameter, each in given if parameter in own for name in names_behind(each)]
-    return []
 
 
 def is_one_card(name: checked.Variable) -> bool:

@@ -1,14 +1,15 @@
 """The one walk over the checked rules, for every analysis.
 
 It steps into expressions, statements and clauses, and stops at the things that names stand for: values, phases,
-zones and traits. `checker.graph` follows those.
+zones and traits. `walk_into` goes on into some of those.
 """
 
-from collections.abc import Iterable, Iterator
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeAlias, TypeVar
 
 from etchdsl.language import checked
 
+T = TypeVar("T")
 Part: TypeAlias = (
     checked.Expr
     | checked.Statement
@@ -39,19 +40,38 @@ def walk(*roots: object) -> Iterator[Part]:
         waiting += _parts_in(vars(part).values())[::-1]
 
 
+def walk_into(roots: Iterable[object], onward: Callable[[Part], Iterable[object]]) -> Iterator[Part]:
+    """A walk that goes on, once for each, into the further roots that some part leads to."""
+    waiting, seen = list(roots), dict[int, object]()
+    while waiting:
+        for part in walk(waiting.pop()):
+            yield part
+            for root in onward(part):
+                if id(root) not in seen:
+                    seen[id(root)] = root
+                    waiting.append(root)
+
+
 def walk_rules(rules: checked.Rules) -> Iterator[Part]:
     """Every part that play or the table can reach. The examples and the hints for bots are left out."""
-    values = [*rules.values.values(), *rules.standing_forces]
-    bodies = [*rules.routines.values(), *rules.reactions, *rules.waiting]
     return walk(
-        [value.formula for value in values],
+        [value.formula for value in [*rules.values.values(), *rules.standing_forces]],
         [value.changes for value in rules.all_values],
-        [body.statements for body in bodies],
-        [[reaction.condition, reaction.so_long_as] for reaction in [*rules.reactions, *rules.waiting]],
-        [offer.branch for offers in rules.offers.values() for offer in offers],
-        list(rules.permits.values()),
+        [body.parts for body in [*rules.routines.values(), *rules.all_reactions, *rules.all_offers]],
+        rules.all_permits,
         rules.shows,
     )
+
+
+def reach(start: Iterable[T], onward: Callable[[T], Iterable[T]]) -> list[T]:
+    """These things, and all that they lead to, the nearest first."""
+    found = list(seen := dict.fromkeys(start))
+    for thing in found:
+        for other in onward(thing):
+            if other not in seen:
+                seen[other] = None
+                found.append(other)
+    return found
 
 
 def _parts_in(things: Iterable[Any]) -> list[Part]:

@@ -92,3 +92,12 @@ def test_a_trait_may_name_another_winner(tmp_path):
 def test_reactions_pass_the_equals_on(tmp_path, steps, clause):
     more = f"moment crowned(one: Player)\nphase finale(one: Player):\n    crown(one)\nrule r:\n    {clause}"
     assert winners(tmp_path, steps, more) == [1, 3]
+
+
+def test_equals_share_the_win_through_a_value_that_is_asked_of_them(tmp_path):
+    assert winners(tmp_path, 'win for leader.neighbour "!"', "value neighbour = after(player)") == [1, 2]
+
+
+def test_teams_with_equal_leaders_share_the_win(tmp_path):
+    steps = 'set seat(2).life to 5; set seat(3).life to 1; win for leader.team "!"'
+    assert winners(tmp_path, steps, "teams: red, green, blue") == [1, 2]

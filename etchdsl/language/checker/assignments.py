@@ -56,12 +56,10 @@ def changeable(scope: Scope, source: syntax.Expr) -> checked.Expr:
             hint = f"Change a copy: write `let new_{words} = {words}`, and then `set new_{words} to ...`."
             return world.error(source, message, hint)
         case checked.Held(holding=checked.Counter(is_option=False) as counter):
-            _note_change(scope, source, counter)
             if target.owner:
                 fit(world, target.owner, target.owner.type.item)
             target.type = counter.type
         case checked.Apply(operator="player" | "level"):
-            scope.seen_by_all(source)
             for card in target.arguments:
                 fit(world, card, card.type.item)
         case _ if target.type.base is not Base.UNKNOWN:
@@ -73,13 +71,6 @@ def changeable(scope: Scope, source: syntax.Expr) -> checked.Expr:
             hint = "Move cards with `put`." if target.type.many else "Only counters and `let` names can be changed."
             return world.error(source, message, hints.get(type(target), hint))
     return target
-
-
-def _note_change(scope: Scope, at: syntax.Node, counter: checked.Counter) -> None:
-    if counter.visibility == "visible":
-        scope.seen_by_all(at)
-    else:
-        scope.body.secrets[counter] = None
 
 
 def assignment(scope: Scope, source: syntax.Change, target: checked.Expr) -> checked.Assign:
@@ -111,7 +102,6 @@ def reset(scope: Scope, name: syntax.Name) -> list[checked.Counter]:
     if not found:
         every = counters(thing for table in tables for thing in table.values())
         world.find({counter.name: counter for counter in every}, name, "counter")
-    scope.seen_by_all(name)
     return found
 
 
@@ -122,6 +112,5 @@ def settle(scope: Scope, name: syntax.Name) -> checked.Block:
     if value.parameters or names.use_value(scope, name, value, []).type.many:
         message = "only a single value without brackets can be settled"
         scope.world.error(name, message, "Keep it with `let` instead.")
-    scope.seen_by_all(name)
     value.settled = True
     return [checked.Settle(name.place, value)]

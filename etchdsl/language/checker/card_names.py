@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from etchdsl.language import checked, syntax
 from etchdsl.language.checker.copies import all_copies, is_design, refuse_first_copy, some_copy_in
-from etchdsl.language.checker.flows import Flows, Holder, alternatives, holder_of
+from etchdsl.language.checker.flows import Flows
+from etchdsl.language.formulas import Holder, alternatives, holder_of, origins
 from etchdsl.language.types import Base
 from etchdsl.language.walk import Part
 
@@ -19,14 +20,8 @@ def follow_names(flows: Flows) -> None:
 
 def _sources(expr: checked.Expr) -> Iterator[checked.Expr]:
     """Where the card, or the cards of the list, come from."""
-    inner = alternatives(expr)
-    match expr:
-        case checked.Over():
-            inner = [expr.origin]
-        case checked.Apply(operator="first" | "last" | "item") if not _is_first_of_its_name(expr):
-            inner = expr.arguments[:1]
-        case checked.Apply(operator="combinations" | "splits"):
-            inner = expr.arguments[:1]
+    is_list = isinstance(expr, checked.Apply) and expr.operator == "items"  # a name in it brings its copies
+    inner = [] if is_list or _is_first_of_its_name(expr) else origins(expr)
     if not inner and expr.type.base is Base.CARD:
         yield expr
     for each in inner:

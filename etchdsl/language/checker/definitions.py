@@ -1,5 +1,6 @@
 """The second step of checking: the rules themselves, once the cards are known."""
 
+import posixpath
 from functools import partial
 
 from etchdsl.diagnostics import Suggestion, nearest
@@ -32,7 +33,6 @@ def define(world: World, cards: dict[str, CardIds], carried: set[tuple[str, str]
             _start(world, source, thing)
         elif isinstance(source, syntax.Routine) and isinstance(thing, checked.Routine):
             thing.statements = statements.block(scope_of(world, thing), source.body)
-            thing.pauses |= thing.is_phase
             world.bodies.append(thing)
         elif isinstance(source, syntax.Trait) and isinstance(thing, checked.Trait):
             traits.check_clauses(world, source, thing)
@@ -181,15 +181,15 @@ def _warn_of_unused(world: World, traits_carried: set[str]) -> None:
         if field not in world.fields_read and field.type.base not in (Base.TRAIT, types.TEXT.base) and not shared:
             message = f"no rule reads the field `{field.name}`"
             warn(field.place, message, "Use it in a rule, or take it out.")
-    played = set(reached([rules.routines["game"], *rules.reactions, *rules.waiting]))
+    played, tried = set(reached([rules.routines["game"], *rules.all_reactions])), set(reached(rules.examples))
     for routine in rules.routines.values():
-        if routine not in played and not routine.is_part and routine.place.file == rules.place.file:
-            if routine.is_phase:
-                warn(
-                    routine.place,
-                    f"the phase `{routine.name}` is never played",
-                    f"Write `play {routine.name}` in another phase.",
-                )
-            else:
-                message = f"nothing ever does `{routine.name}`"
-                warn(routine.place, message, "Use it in a phase, or take it out.")
+        if routine in played or routine.is_part or routine.place.file != rules.place.file:
+            continue
+        message, hint = f"nothing ever does `{routine.name}`", "Use it in a phase, or take it out."
+        if routine.is_phase:
+            message = f"the phase `{routine.name}` is never played"
+            hint = f"Write `play {routine.name}` in another phase."
+        if routine in tried:  # an example that passes would hide that the game lacks it
+            message += ", except in examples"
+            hint += f" If it only serves them, move it to {posixpath.basename(world.examples_file)}."
+        warn(routine.place, message, hint)

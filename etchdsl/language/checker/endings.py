@@ -11,10 +11,10 @@ from typing import TypeAlias
 from etchdsl.language import checked, syntax
 from etchdsl.language.checker import moves, rankings
 from etchdsl.language.checker.expressions import text
-from etchdsl.language.checker.flows import Flows, alternatives, holder_of
+from etchdsl.language.checker.flows import Flows
 from etchdsl.language.checker.scope import Scope
+from etchdsl.language.formulas import alternatives, holder_of
 from etchdsl.language.types import FLAG, NUMBER, Presence
-from etchdsl.language.walk import walk
 
 # The steps from an item to its player, such as `.owner`, innermost first.
 Route: TypeAlias = tuple[checked.Expr, ...]
@@ -28,8 +28,6 @@ def ending(scope: Scope, source: syntax.Ending) -> checked.Statement:
         who = "player" if source.verb == "win" else "every Player where it is not player"
         hint = f"Say who wins: `win for {who} ...`. If all play on one side, end the `game` line with `together`."
         scope.world.error(source, f"this would make every player {source.verb}", hint)
-    scope.seen_by_all(source)
-    scope.body.pauses = True
     return checked.Ending(source.place, source.verb, winners, text(scope, source.reason))
 
 
@@ -49,12 +47,14 @@ def _is_best(expr: checked.Expr) -> bool:
 
 def _before_dot(expr: checked.Expr) -> checked.Expr | None:
     match expr:
-        case checked.Apply(operator="owner" | "first_owner" | "team"):
+        case checked.Apply(operator="owner" | "first_owner"):
             return expr.arguments[0]
         case checked.Held(holding=checked.Counter()):
             return expr.owner
         case checked.Figure():
             return expr.base
+        case checked.Use():
+            return expr.player
     return None
 
 
@@ -65,6 +65,8 @@ def _after_dot(step: checked.Expr, base: checked.Expr) -> checked.Expr:
         return replace(step, type=type, arguments=[base])
     if isinstance(step, checked.Held):
         return replace(step, type=type, owner=base)
+    if isinstance(step, checked.Use):
+        return replace(step, type=type, player=base)
     assert isinstance(step, checked.Figure)
     return replace(step, type=type, base=base)
 
@@ -73,7 +75,7 @@ def _sources(expr: checked.Expr) -> Iterator[checked.Expr]:
     if expr.type.many:
         return
     inner = [base] if (base := _before_dot(expr)) else alternatives(expr)
-    if not inner and not isinstance(expr, checked.Held):
+    if isinstance(expr, checked.Use) or not (inner or isinstance(expr, checked.Held)):
         yield expr
     for each in inner:
         yield from _sources(each)
@@ -122,7 +124,7 @@ class _Twins:
         place = expr.place
         if not self.may_tie(expr) or len(route) > _LONGEST_ROUTE:
             return checked.Const(place, NUMBER, 0)
-        if base := _before_dot(expr):
+        if (base := _before_dot(expr)) and self.may_tie(base):
             return self.equals(base, (expr, *route))
         match expr:
             case checked.Over():
@@ -145,7 +147,6 @@ class _Twins:
         if known := self.values.get((value, _key(route))):
             return known
         twin = checked.Value(f"the equals of {value.name} ({len(self.values) + 1})", value.place, [*value.parameters])
-        twin.needs, twin.reads, twin.asks = dict(value.needs), dict(value.reads), dict(value.asks)
         self.values[value, _key(route)], self.further[twin] = twin, []
         self.open_values.append(twin)
         twin.formula, twin.settled = self.equals(value.formula, route), value.settled
@@ -181,21 +182,17 @@ class _Twins:
         """Give each twin what goes with all that its name is given."""
         while self.pending:
             self._supply(*self.pending.pop())
-        for owner in [*self.world.bodies, *self.parts] if self.before else []:
-            for block in vars(owner).values():
-                if isinstance(block, list) and block and isinstance(block[0], checked.Statement):
-                    block[:] = [each for step in block for each in [*self.before.get(step, []), step]]
-        for body in self.world.bodies if self.values else []:
-            for part in walk(body.statements, getattr(body, "formula", None), getattr(body, "branch", None)):
-                if isinstance(part, checked.Use) and part.value in self.further:
-                    body.needs.setdefault(part.value, part.place)
+        lists = (each for owner in [*self.world.bodies, *self.parts] for each in vars(owner).values())
+        for block in {id(each): each for each in lists if isinstance(each, list)}.values() if self.before else []:
+            if block and isinstance(block[0], checked.Statement):
+                block[:] = [each for step in block for each in [*self.before.get(step, []), step]]
 
     def _supply(self, variable: checked.Variable, twin: checked.Variable, route: Route) -> None:
         rules = self.world.rules
         for routine in rules.routines.values():
             if variable in routine.parameters:
                 self._pass_to_routine(routine, routine.parameters.index(variable), twin, route)
-        for reaction in [*rules.reactions, *rules.waiting]:
+        for reaction in rules.all_reactions:
             if variable in reaction.parameters[: reaction.brought]:
                 self._bring_to(reaction, reaction.parameters.index(variable), twin, route)
         for part in self.parts:
@@ -232,8 +229,7 @@ class _Twins:
         name, _, edge = reaction.moment.partition(" ")
         if edge:
             routine = self.world.rules.routines[name]
-            singles = [place for place, each in enumerate(routine.parameters) if not each.type.many]
-            self._pass_to_routine(routine, singles[at], replace(twin), route)
+            self._pass_to_routine(routine, routine.parameters.index(routine.singles[at]), replace(twin), route)
         else:
             for part in self.parts:
                 if isinstance(part, checked.Announce) and part.moment == name:
@@ -243,7 +239,7 @@ class _Twins:
         reaction.parameters[reaction.brought - 1] = twin
 
     def _bring_one_more(self, name: str, is_edge: bool) -> None:
-        for reaction in [*self.world.rules.reactions, *self.world.rules.waiting]:
+        for reaction in self.world.rules.all_reactions:
             if reaction.moment.startswith(f"{name} ") if is_edge else reaction.moment == name:
                 reaction.parameters.insert(reaction.brought, checked.Variable("equals", NUMBER))
                 reaction.brought += 1

@@ -359,16 +359,16 @@ def _unary(scope: Scope, source: syntax.Unary) -> checked.Expr:
         case "-", _:
             zero = checked.Const(place, NUMBER, 0)
             return checked.Apply(place, NUMBER, "-", [zero, expect(scope, source.operand, NUMBER)])
-    before = dict(scope.body.reads)
-    figure = expression(scope, source.operand)
+    return _printed(scope.world, source, expression(scope, source.operand))
+
+
+def _printed(world: World, at: syntax.Node, figure: checked.Expr) -> checked.Expr:
     if isinstance(figure, checked.Figure):
         figure.printed = True
-        # A printed figure does not depend on the traits that change it.
-        if figure.field not in before:
-            del scope.body.reads[figure.field]
+        if isinstance(figure.base, checked.Figure) and figure.base.type.base is Base.GROUP:
+            _printed(world, at, figure.base)
     elif figure.type.base is not Base.UNKNOWN:
-        message = "only a card's figure is printed"
-        return scope.world.error(source, message, "Write it as `printed card.cost`.")
+        return world.error(at, "only a card's figure is printed", "Write it as `printed card.cost`.")
     return figure
 
 
@@ -480,7 +480,6 @@ def _has(scope: Scope, source: syntax.Has) -> checked.Expr:
     trait = world.trait_for(trait, card.type)
     assert trait.this
     card = fit(world, card, trait.this.type.being(Presence.OPTIONAL))
-    scope.body.asks.setdefault(trait, source.place)
     return checked.Has(source.place, FLAG, card, trait)
 
 

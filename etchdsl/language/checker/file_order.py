@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from etchdsl.diagnostics import Report
 from etchdsl.language import checked
-from etchdsl.language.effects import is_player, own_steps
-from etchdsl.language.secrecy import unfiltered
+from etchdsl.language.effects import own_steps
+from etchdsl.language.formulas import is_player, unfiltered
 from etchdsl.language.types import Base
 from etchdsl.language.walk import Part
 

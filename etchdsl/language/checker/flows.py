@@ -5,31 +5,10 @@ from typing import TypeAlias
 
 from etchdsl.language import checked
 from etchdsl.language.checker.scope import World
-from etchdsl.language.schema import Field
-from etchdsl.language.walk import Part, walk, walk_rules
+from etchdsl.language.formulas import Holder, holder_of
+from etchdsl.language.walk import Part, reach, walk, walk_rules
 
-Holder: TypeAlias = checked.Variable | checked.Holding | checked.Value | Field
 Sources: TypeAlias = Callable[[checked.Expr], Iterable[checked.Expr]]
-
-
-def holder_of(expr: checked.Expr) -> Holder | None:
-    match expr:
-        case checked.Local():
-            return expr.variable
-        case checked.Held():
-            return expr.holding
-        case checked.Use():
-            return expr.value
-        case checked.Figure():
-            return expr.field
-    return None
-
-
-def alternatives(expr: checked.Expr) -> list[checked.Expr]:
-    """Those of which an `if` or an `otherwise` gives one."""
-    if isinstance(expr, checked.Apply) and expr.operator in ("if", "otherwise"):
-        return expr.arguments[-2:]
-    return []
 
 
 class Flows:
@@ -41,11 +20,7 @@ class Flows:
         self.matched: list[checked.Variable] = []  # parameters for which some clause writes `this`
         for_bots = rules.aim and rules.aim.formula, [strategy.formulas for strategy in rules.strategies.values()]
         self.in_rules = in_rules = [*walk_rules(rules), *walk(*for_bots)]
-        in_examples = [
-            part
-            for example in rules.examples
-            for part in walk(example.givens, example.statements, [step.condition for step in example.script])
-        ]
+        in_examples = list(walk([example.parts for example in rules.examples]))
         self.parts = list(dict.fromkeys([*in_rules, *in_examples]))
         for parameters in [*world.moments.values(), *(body.parameters for body in world.bodies)]:
             self.given |= {parameter: [] for parameter in parameters}
@@ -60,7 +35,7 @@ class Flows:
                 self._hand_on(value.parameters, change.parameters, change.trait, value)
         for field, value in rules.changed_fields.items():
             self.give(field, *(change.assign.amount for change in value.changes))
-        for reaction in [*rules.reactions, *rules.waiting]:
+        for reaction in rules.all_reactions:
             self._hand_on(self.brought_to(reaction), reaction.parameters, reaction.trait, reaction)
 
     def give(self, holder: Holder | None, *exprs: checked.Expr) -> None:
@@ -89,7 +64,7 @@ class Flows:
     def brought_to(self, reaction: checked.Reaction) -> list[checked.Variable]:
         name, _, edge = reaction.moment.partition(" ")
         if edge and (routine := self.world.rules.routines.get(name)):
-            return [parameter for parameter in routine.parameters if not parameter.type.many]
+            return routine.singles
         return self.world.moments.get(name, [])
 
     def _hand_on(
@@ -110,10 +85,11 @@ class Flows:
         """The holders that may get the result of an expression that passes the test, each with one such."""
         found: dict[Holder, checked.Expr] = {}
         onward: dict[Holder | None, list[Holder]] = {}
-        for source, holder in self._steps(sources):
-            onward.setdefault(holder_of(source), []).append(holder)
-            if test(source, holder):
-                found.setdefault(holder, source)
+        for holder, exprs in self.given.items():
+            for source in (source for expr in exprs for source in sources(expr)):
+                onward.setdefault(holder_of(source), []).append(holder)
+                if test(source, holder):
+                    found.setdefault(holder, source)
         waiting = list(found)
         while waiting:
             for holder in onward.get(earlier := waiting.pop(), []):
@@ -124,17 +100,8 @@ class Flows:
 
     def feeding(self, exprs: Iterable[checked.Expr], sources: Sources) -> set[Holder]:
         """The holders whose contents may end up in these expressions."""
-        found: set[Holder] = set()
-        waiting = list(exprs)
-        while waiting:
-            for holder in map(holder_of, sources(waiting.pop())):
-                if holder and holder not in found:
-                    found.add(holder)
-                    waiting += self.given.get(holder, [])
-        return found
 
-    def _steps(self, sources: Sources) -> Iterator[tuple[checked.Expr, Holder]]:
-        for holder, exprs in self.given.items():
-            for expr in exprs:
-                for source in sources(expr):
-                    yield source, holder
+        def holders(exprs: Iterable[checked.Expr]) -> Iterator[Holder]:
+            return (holder for expr in exprs for source in sources(expr) if (holder := holder_of(source)))
+
+        return set(reach(holders(exprs), lambda holder: holders(self.given.get(holder, []))))

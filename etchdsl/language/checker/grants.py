@@ -117,7 +117,6 @@ def _model(world: World, type: Type) -> checked.Value:
         card = grants.model.formula
         step = checked.Use(card.place, type, grants.step, [card])
         grants.model.formula = checked.Apply(card.place, type, "in the end", [step])
-        grants.model.needs[grants.step] = card.place
     return grants.model
 
 
@@ -155,16 +154,11 @@ def finish(world: World) -> None:
                 value = figure_value(world, name, field)
                 assert isinstance(figure := value.formula, checked.Figure)
                 figure.base = checked.Use(field.place, figure.base.type, grants.model, [figure.base])
-                value.needs[grants.model] = field.place
         for (trait, _), value in grants.given.items():
-            _take_over(value, grants.keeps.get(trait), grants.keeps.get(""))
+            value.changes += [*_takings(grants, trait), *_takings(grants, "")]
         for trait, value in grants.keeps.items():
-            _take_over(value, grants.keeps.get("") if trait else None)
+            value.changes += _takings(grants, "") if trait else []
 
 
-def _take_over(value: checked.Value, *others: checked.Value | None) -> None:
-    for other in filter(None, others):
-        value.changes += other.changes
-        value.needs |= other.needs
-        value.reads |= other.reads
-        value.asks |= other.asks
+def _takings(grants: checked.Grants, trait: str) -> list[checked.Change]:
+    return grants.keeps[trait].changes if trait in grants.keeps else []

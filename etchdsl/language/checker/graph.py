@@ -1,16 +1,25 @@
 """Follow what needs what: find circles, and what each body does through the others."""
 
+from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from etchdsl import limits
 from etchdsl.language import checked
 from etchdsl.language.checker import nesting
 from etchdsl.language.checker.scope import World
+from etchdsl.language.effects import resolves
+from etchdsl.language.formulas import is_player
+from etchdsl.language.walk import walk
+
+_IN_THE_OPEN = (
+    *(checked.Remove, checked.Turn, checked.Pass, checked.Reset, checked.Settle),
+    *(checked.Force, checked.Announce, checked.NextTime, checked.Ending),
+)
 
 
 def follow(world: World) -> None:
     for body in world.bodies:
-        _link(world.rules, body)
+        _survey(world.rules, body)
     depths: dict[checked.Body, int] = {}
     for body in _leaves_first(world):
         depths[body] = 1 + max((depths[other] for other in body.needs), default=0)
@@ -24,27 +33,57 @@ def follow(world: World) -> None:
         for other in body.needs:
             body.pauses |= other.pauses
             body.resolves, body.public = body.resolves or other.resolves, body.public or other.public
-            body.secrets |= other.secrets
         if not body.depth:
             _check_effects(world, body)
 
 
-def _link(rules: checked.Rules, body: checked.Body) -> None:
-    for field, place in body.reads.items():
-        if field in rules.changed_fields:
-            body.needs.setdefault(rules.changed_fields[field], place)
-    for label, place in body.menus.items():
-        for offer in rules.offers.get(label, []):
-            body.needs.setdefault(offer, place)
-    for trait, place in body.asks.items():
-        body.needs |= dict.fromkeys(rules.deciding(trait), place)
-    for change in body.changes if isinstance(body, checked.Value) else []:
-        needed: list[checked.Body] = [force for force in rules.standing_forces if rules.covers(force, change.trait)]
-        needed += rules.deciding(change.trait, change.basis)
-        if (lasting := change.trait.lasting) and lasting.so_long_as:
-            needed.append(lasting)
+def _survey(rules: checked.Rules, body: checked.Body) -> None:
+    """What it needs and does by itself."""
+    body.pauses = isinstance(body, checked.Routine) and body.is_phase
+    for part in walk(body.parts):
+        needed: list[checked.Body] = []
+        match part:
+            case checked.Expr():
+                needed += rules.values_behind(part)
+            case checked.Change(trait=trait):
+                needed += [force for force in rules.standing_forces if rules.covers(force, trait)]
+                needed += rules.deciding(trait, part.basis)
+                needed += [trait.lasting] if trait.lasting and trait.lasting.so_long_as else []
+                part = part.assign
+            case checked.Statement():
+                needed += _run_by(rules, part)
+                body.pauses |= isinstance(part, checked.Menu | checked.Ending) or resolves(part)
+                body.resolves = body.resolves or (part.place if resolves(part) else None)
+                body.public = body.public or (part.place if _is_seen_by_all(part) else None)
         for other in needed:
-            body.needs.setdefault(other, change.assign.place)
+            body.needs.setdefault(other, part.place)
+
+
+def _run_by(rules: checked.Rules, step: checked.Statement) -> Sequence[checked.Body]:
+    match step:
+        case checked.Invoke():
+            return [step.routine]
+        case checked.Turns(secret=checked.Body() as block):
+            return [block]
+        case checked.Menu(label=str(label)):
+            return rules.offers.get(label, [])
+    return []
+
+
+def _is_seen_by_all(step: checked.Statement) -> bool:
+    """Such a step is refused in secret."""
+    match step:
+        case checked.Assign(target=checked.Held(holding=counter)):
+            return counter.visibility == "visible"
+        case checked.Assign():
+            return isinstance(step.target, checked.Apply)  # `player`, or a card's level
+        case checked.Put():
+            return step.zone.holding.visibility in ("visible", "top", "others") or step.facing == "up"
+        case checked.Reveal():
+            return not is_player(step.viewer)
+        case checked.Record():
+            return step.hearer is not None and not is_player(step.hearer)
+    return isinstance(step, _IN_THE_OPEN)
 
 
 def _leaves_first(world: World) -> list[checked.Body]:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from etchdsl.diagnostics import Place, Report
 from etchdsl.language import checked
-from etchdsl.language.effects import reached
-from etchdsl.language.walk import walk
+from etchdsl.language.effects import own_steps, reached
+from etchdsl.language.walk import Part, walk, walk_into
 
 # The ways out of a block, other than the end of the game
 ONWARD, STOP, FINISH = "onward", "stop", "finish"
@@ -36,7 +36,7 @@ class Clause(NamedTuple):
 def warn_of_idle(rules: checked.Rules, report: Report) -> None:
     play = _Play(rules)
     whole = play.whole
-    for reaction in [*rules.reactions, *rules.waiting]:
+    for reaction in rules.all_reactions:
         if reaction.moment not in whole.moments and (reason := _why_never(reaction.moment, whole)):
             report.warning(reaction.place, f"this waits in vain: {reason[0]}", reason[1])
     for clause in _clauses(rules):
@@ -90,14 +90,12 @@ def _comes_up(clause: Clause, stretch: Stretch) -> bool:
     return any(clause.subject in things for things in stretch)
 
 
-def _forces_in(parts: object, seen: set[checked.Routine]) -> Iterator[checked.Force]:
-    """With those in the `to` blocks that the parts do, but for the blocks already seen."""
-    for part in walk(parts):
-        if isinstance(part, checked.Force):
-            yield part
-        elif isinstance(part, checked.Invoke) and not part.routine.is_phase and part.routine not in seen:
-            seen.add(part.routine)
-            yield from _forces_in(part.routine.statements, seen)
+def _forces_in(parts: object) -> list[checked.Force]:
+    return [part for part in own_steps(parts) if isinstance(part, checked.Force)]
+
+
+def _steps_done(part: Part) -> list[checked.Block]:
+    return [part.routine.statements] if isinstance(part, checked.Invoke) else []
 
 
 class _Play:
@@ -105,19 +103,14 @@ class _Play:
         self.rules = rules
         self._ways: dict[checked.Routine, set[str]] = {}
         self._replaceable = {reaction.moment for reaction in rules.reactions}
-        reactions = [*rules.reactions, *rules.waiting]
-        parts = [
-            [[reaction.condition, reaction.so_long_as, reaction.statements] for reaction in reactions],
-            [offer.branch for offers in rules.offers.values() for offer in offers],
-            list(rules.permits.values()),
-        ]
+        parts = [[body.parts for body in [*rules.all_reactions, *rules.all_offers]], rules.all_permits]
         values: list[checked.Body] = [*rules.standing_forces]
         values += [value for grants in rules.grants.values() for value in grants.values]
         values += [value for value in rules.values.values() if value.name == "score"]
         game = checked.Invoke(rules.place, rules.routines["game"], [])
         self.whole, any_time = self.stretch([game, parts], values), self.stretch(parts, values)
         self.while_in_force = defaultdict[checked.Force, list[Stretch]](lambda: [any_time])
-        for force in _forces_in(parts, set()):
+        for force in _forces_in(parts):
             self.while_in_force[force].append(self.whole)
         for routine in rules.routines.values():
             if routine.is_phase:
@@ -126,23 +119,19 @@ class _Play:
     def stretch(self, parts: object, also: Sequence[checked.Body] = ()) -> Stretch:
         rules, values = self.rules, list(also)
         found = Stretch(set(), set(), set())
-        waiting = [parts]
-        while waiting:
-            for part in walk(waiting.pop()):
-                match part:
-                    case checked.Invoke(routine=routine) if routine not in found.bodies:
-                        found.bodies.add(routine)
-                        found.moments.update(self._moments_of(routine))
-                        waiting.append(routine.statements)
-                    case checked.Announce():
-                        found.moments.update([part.moment, f"{part.moment} instead"])
-                    case checked.Menu(label=str(label)) | checked.Branch(label=str(label)):
-                        found.labels.add(label)
-                    case checked.Use() | checked.Settle():
-                        values.append(part.value)
-                    case checked.Figure(field=field) if field in rules.changed_fields:
-                        values.append(rules.changed_fields[field])
-        found.bodies.update(reached(list(set(values))))
+        for part in walk_into([parts], _steps_done):
+            match part:
+                case checked.Invoke():
+                    found.moments.update(self._moments_of(part.routine))
+                case checked.Announce():
+                    found.moments.update([part.moment, f"{part.moment} instead"])
+                case checked.Menu(label=str(label)) | checked.Branch(label=str(label)):
+                    found.labels.add(label)
+                case checked.Settle():
+                    values.append(part.value)
+                case _:
+                    values += rules.values_behind(part)
+        found.bodies.update(reached(values))
         return found
 
     def _moments_of(self, routine: checked.Routine) -> Iterator[str]:
@@ -154,9 +143,10 @@ class _Play:
 
     def _follow_forces(self, phase: checked.Routine) -> None:
         """A trait is in force from the step that leads to its `in force` line, to the end of the phase."""
-        seen: set[checked.Routine] = set()
+        seen: set[checked.Force] = set()
         for at, step in enumerate(phase.statements):
-            if forces := list(_forces_in(step, seen)):
+            if forces := set(_forces_in(step)) - seen:
+                seen |= forces
                 rest = self.stretch(phase.statements[at:])
                 rest.moments.add(f"{phase.name} ends")
                 for force in forces:

@@ -70,7 +70,6 @@ def lasting(scope: Scope, source: syntax.Lasting) -> checked.Block:
     world.lasting.append((source, effect))
     world.rules.waiting.append(reaction)
     world.bodies.append(reaction)
-    scope.seen_by_all(source)
     return [*steps, checked.NextTime(source.place, reaction, taken)]
 
 

@@ -1,8 +1,8 @@
 """Say what the name in an expression stands for, going by what it was checked into."""
 
 from etchdsl.language import checked, syntax
-from etchdsl.language.checker.flows import holder_of
 from etchdsl.language.checker.scope import BUILT_IN, BUILT_IN_NAMES, World
+from etchdsl.language.formulas import holder_of
 from etchdsl.language.types import Base
 
 

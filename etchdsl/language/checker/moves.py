@@ -9,7 +9,6 @@ from etchdsl.language.checker.expressions import (
 )
 from etchdsl.language.checker.mismatches import fit
 from etchdsl.language.checker.scope import Scope, World
-from etchdsl.language.effects import is_player
 from etchdsl.language.schema import Field
 from etchdsl.language.types import PLAYER, Base, Presence
 
@@ -48,8 +47,6 @@ def put(scope: Scope, source: syntax.Put) -> checked.Block:
         message = f"`{zone.holding.name}` is not a pile"
         scope.world.error(source.zone, message, "Write `in` in place of `under`.")
     visibility = zone.holding.visibility
-    if visibility in ("visible", "top", "others") or source.facing == "up":
-        scope.seen_by_all(source)
     # To say how the cards of a place lie anyway is no reason to keep track of it.
     facing = "" if (visibility, source.facing) in (("hidden", "down"), ("visible", "up")) else source.facing
     if facing:
@@ -58,7 +55,6 @@ def put(scope: Scope, source: syntax.Put) -> checked.Block:
 
 
 def remove(scope: Scope, source: syntax.Remove) -> checked.Statement:
-    scope.seen_by_all(source)
     return checked.Remove(source.place, _cards(scope, source.cards, "removed from the game"))
 
 
@@ -74,7 +70,6 @@ def _cards(scope: Scope, sources: list[syntax.Expr], what: str) -> list[checked.
 def turn(scope: Scope, source: syntax.Turn) -> checked.Statement:
     cards = _cards(scope, source.cards, "turned over")
     scope.world.rules.turned.update(each.type.name for each in cards)
-    scope.seen_by_all(source)
     return checked.Turn(source.place, cards, source.facing)
 
 
@@ -87,7 +82,6 @@ def pass_on(scope: Scope, source: syntax.Pass) -> checked.Block:
     if zone and not zone.owner:
         message = "only a place that each player has can be passed"
         scope.world.error(source.zone, message, "Use `put` for this one.")
-    scope.seen_by_all(source)
     return [checked.Pass(source.place, zone, receiver)] if zone else []
 
 
@@ -96,10 +90,7 @@ def shuffle(scope: Scope, source: syntax.Shuffle) -> checked.Block:
     if zone and _shape(zone) == "zone":
         message = "the cards of a zone have no order to shuffle"
         scope.world.error(source.zone, message, "Declare it as a pile.")
-    if not zone:
-        return []
-    scope.world.rules.shuffles.append(made := checked.Shuffle(source.place, zone))
-    return [made]
+    return [checked.Shuffle(source.place, zone)] if zone else []
 
 
 def reveal(scope: Scope, source: syntax.Reveal) -> checked.Statement:
@@ -113,9 +104,7 @@ def reveal(scope: Scope, source: syntax.Reveal) -> checked.Statement:
         elif not isinstance(thing, checked.Local) or thing.type.many:
             hint = "Reveal cards, a hidden counter, or one figure of a card. For a formula, first name it with `let`."
             scope.world.error(thing, f"`{scope.world.quote(thing)}` cannot be revealed", hint)
-    if not source.viewer:
-        scope.seen_by_all(source)
-    return checked.Reveal(source.place, things, addressee(scope, source, source.viewer))
+    return checked.Reveal(source.place, things, players(scope, source.viewer) if source.viewer else None)
 
 
 def whether(scope: Scope, source: syntax.Whether) -> checked.Statement:
@@ -126,7 +115,6 @@ def whether(scope: Scope, source: syntax.Whether) -> checked.Statement:
     elif figure.type.base is not Base.UNKNOWN:
         hint = f"Ask about a card's figure: a kind, or a number with bounds, of at most {limits.RULED_OUT} values."
         figure = world.error(figure, f"nothing can be ruled out for `{world.quote(figure)}`", hint)
-    scope.seen_by_all(source)
     return checked.Reveal(
         source.place, [figure], None, fit(world, expression(scope, source.asked, figure.type), figure.type.item)
     )
@@ -150,11 +138,3 @@ def players(scope: Scope, source: syntax.Expr) -> checked.Expr:
     who = expression(scope, source, PLAYER)
     one = who.type.item if who.type.name == "Team" and scope.world.rules.teams else PLAYER
     return fit(scope.world, who, one.listed if who.type.many else one)
-
-
-def addressee(scope: Scope, at: syntax.Node, source: syntax.Expr | None) -> checked.Expr | None:
-    """Those after `to`. A secret block can address no one but the acting player."""
-    who = players(scope, source) if source else None
-    if who and not is_player(who):
-        scope.seen_by_all(at)
-    return who

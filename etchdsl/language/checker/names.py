@@ -130,7 +130,7 @@ def value_type(world: World, value: checked.Value, at: syntax.Node) -> Type:
 def use_value(scope: Scope, at: syntax.Node, value: checked.Value, arguments: list[checked.Expr]) -> checked.Expr:
     if len(arguments) != len(value.parameters):
         return wrong_count(scope.world, at, value.name, value.parameters)
-    scope.body.needs.setdefault(value, at.place)
+    scope.body.needs.setdefault(value, at.place)  # a use in a circle has no type, and may not reach the tree
     return checked.Use(at.place, value_type(scope.world, value, at), value, arguments)
 
 
@@ -153,7 +153,7 @@ def resolve_dot(scope: Scope, source: syntax.Dot, base: checked.Expr) -> checked
     if isinstance(base, checked.Has) and base.figure is not None and _is_bare_trait(source.base, base.trait):
         figures = [parameter.name for parameter in base.trait.parameters]
         if name in figures:
-            return _trait_figure(scope, source, base.card, base.trait, figures.index(name))
+            return _trait_figure(source, base.card, base.trait, figures.index(name))
         if owner.base is not Base.CARD and name not in world.owned.get(owner.name, {}):
             hint = suggest(name, figures, f"It has {', '.join(figures)}.")
             return world.error(source.name, f"the trait has no figure called `{name}`", hint)
@@ -170,7 +170,6 @@ def resolve_dot(scope: Scope, source: syntax.Dot, base: checked.Expr) -> checked
             message = "traits cannot be read as a figure"
             return world.error(source, message, f"Ask `{world.quote(base)} has ...`.")
         world.fields_read.add(field)
-        scope.body.reads.setdefault(field, place)
         type = field.type_in(place.file)
         if type.base is Base.CARD:  # the card that it names may have no copies
             type = type.being(max(type.presence, Presence.USUAL))
@@ -189,7 +188,7 @@ def resolve_dot(scope: Scope, source: syntax.Dot, base: checked.Expr) -> checked
     trait = world.trait_for(world.rules.traits[name], owner) if name in world.rules.traits else None
     if trait and trait.this and trait.this.type.name == owner.name:
         if trait.parameters:
-            return _trait_figure(scope, source, base, trait, 0)
+            return _trait_figure(source, base, trait, 0)
         message = f"the trait `{name}` has no figure to read"
         return world.error(source.name, message, f"Ask `{world.quote(base)} has {name}`.")
     holders = _holders(world, owner)
@@ -216,11 +215,10 @@ def _is_bare_trait(source: syntax.Expr, trait: checked.Trait) -> bool:
     return isinstance(source, syntax.Dot) and source.name.text == trait.name.partition(" ")[0]
 
 
-def _trait_figure(scope: Scope, at: syntax.Node, card: checked.Expr, trait: checked.Trait, figure: int) -> checked.Expr:
+def _trait_figure(at: syntax.Node, card: checked.Expr, trait: checked.Trait, figure: int) -> checked.Expr:
     """A number is summed over the card's uses of the trait. Anything else is that of the first use."""
     type = trait.parameters[figure].type
     presence = max(card.type.presence, Presence.SURE if type.base is Base.NUMBER else Presence.USUAL)
-    scope.body.asks.setdefault(trait, at.place)
     return checked.Has(at.place, type.being(presence), card, trait, figure)
 
 
@@ -286,10 +284,22 @@ def every(world: World, source: syntax.Every) -> checked.Expr:
         return numbering.every(numbered, source)
     if type and type.base in (Base.PLAYER, Base.KIND, Base.CARD):
         return checked.Apply(source.place, type.listed, "every", [])
-    holdings = [holding for owned in world.owned.values() for holding in owned.values()]
-    zones = {zone.name: zone for zone in holdings if isinstance(zone, checked.Zone)}
-    if name in zones:
-        return checked.Held(source.place, zones[name].type, zones[name], None)
-    hint = suggest(name, ["Player", *world.schema.kinds, *world.schema.card_types, *zones])
+    holdings = (holding for owned in world.owned.values() for holding in owned.values())
+    zones = [zone for zone in holdings if isinstance(zone, checked.Zone)]
+    if named := [zone for zone in zones if zone.name == name]:
+        return _all_of_one_name(world, source, named)
+    hint = suggest(name, ["Player", *world.schema.kinds, *world.schema.card_types, *(zone.name for zone in zones)])
     message = "`every` needs Player, a kind, a card type, or a zone that has owners"
     return world.error(source.name, message, hint)
+
+
+def _all_of_one_name(world: World, source: syntax.Every, zones: list[checked.Zone]) -> checked.Expr:
+    """Players and squares, say, may each have an `army`."""
+    first, *others = zones = sorted(zones, key=lambda zone: str(zone.owner and zone.owner.name))
+    for other in (other for other in others if other.type != first.type):
+        message = f"{first.owner} and {other.owner} each have a `{first.name}`, for different cards"
+        return world.error(source, message, "Rename one of them.")
+    for zone in zones:
+        world.mention(source.name, zone)
+    cards: list[checked.Expr] = [checked.Held(source.place, zone.type, zone, None) for zone in zones]
+    return checked.Apply(source.place, first.type, "items", cards) if others else cards[0]

@@ -4,20 +4,21 @@ A reaction that runs at once may lead back to itself, as when a card plays its o
 body has one place for its names, so the bodies in such a circle are copied, once for each depth.
 """
 
+from collections import defaultdict
 from copy import copy
 from typing import Any
 
 from etchdsl import limits
 from etchdsl.language import checked
 from etchdsl.language.checker.scope import World
-from etchdsl.language.effects import reached, steps_of
-from etchdsl.language.walk import Part, walk
+from etchdsl.language.effects import reached
+from etchdsl.language.walk import Part, reach, walk
 
 
 def connect(world: World) -> None:
     rules = world.rules
     hearing: dict[str, list[checked.Reaction]] = {}
-    for reaction in [*rules.reactions, *rules.waiting]:
+    for reaction in rules.all_reactions:
         if not reaction.effect:
             hearing.setdefault(reaction.moment, []).append(reaction)
     for routine in rules.routines.values():
@@ -33,30 +34,25 @@ def connect(world: World) -> None:
 
 
 def _at_once(body: checked.Body) -> list[checked.AnnounceNow]:
-    return [part for part in walk(steps_of(body)) if isinstance(part, checked.AnnounceNow)]
+    return [part for part in walk(body.statements) if isinstance(part, checked.AnnounceNow)]
 
 
 def _chance_to_replace(routine: checked.Routine) -> checked.Statement:
-    place, singles = routine.place, [each for each in routine.parameters if not each.type.many]
+    place, singles = routine.place, routine.singles
     given: list[checked.Expr] = [checked.Local(place, each.type, each) for each in singles]
     moment, types = f"{routine.name} instead", [each.type for each in singles]
     return checked.AnnounceNow(place, moment, given, types, replaced=[checked.Leave(place, True)])
 
 
 def _in_circles(world: World, announcers: list[checked.Body]) -> list[checked.Body]:
-    needed_by: dict[checked.Body, list[checked.Body]] = {}
+    needed_by: dict[checked.Body, list[checked.Body]] = defaultdict(list)
     for body in world.bodies:
         for other in body.needs:
-            needed_by.setdefault(other, []).append(body)
+            needed_by[other].append(body)
     circling: set[checked.Body] = set()
     for start in announcers:
-        if start in circling or start not in (below := set(reached(list(start.needs)))):
-            continue
-        waiting = [start]
-        while waiting:
-            above = [body for body in needed_by[waiting.pop()] if body in below and body not in circling]
-            circling.update(above)
-            waiting += above
+        if start not in circling and start in (below := set(reached(start.needs))):
+            circling |= below.intersection(reach([start], needed_by.__getitem__))
     return [body for body in world.bodies if body in circling]
 
 
@@ -104,7 +100,6 @@ def _copies(world: World, bodies: list[checked.Body], depth: int) -> dict[checke
     for body in bodies:
         twin = made[body]
         twin.depth, twin.parameters, twin.statements = depth, again(body.parameters), again(body.statements)
-        twin.secrets = dict(body.secrets)
         if isinstance(body, checked.Reaction):
             twin.condition = None
         world.rules.nested.append(twin)

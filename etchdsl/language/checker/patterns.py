@@ -19,7 +19,7 @@ def occasion(scope: Scope, source: syntax.Occasion, reaction: checked.Reaction) 
         declared = _replaceable(world, source.name)
     elif source.edge:
         phase = names.find_phase(world, source.name)
-        declared = [p for p in phase.parameters if not p.type.many] if phase else None
+        declared = phase.singles if phase else None
     elif name in world.rules.routines and name not in world.moments:
         message = f"`{name}` is not a moment"
         world.error(source.name, message, f"Write `{name} begins` or `{name} ends`.")
@@ -47,7 +47,7 @@ def _replaceable(world: World, name: syntax.Name) -> list[checked.Variable] | No
         world.error(name, f"`{name.text}` is not a `to` block", hint)
         return None
     routine = world.find(steps, name, "`to` block", f"Put the steps that may be replaced under `to {name.text}:`.")
-    return [each for each in routine.parameters if not each.type.many] if routine else None
+    return routine.singles if routine else None
 
 
 def guarded(scope: Scope, source: syntax.Expr | None) -> tuple[Scope, checked.Expr | None]:

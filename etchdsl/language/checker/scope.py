@@ -3,11 +3,13 @@
 from collections import ChainMap
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import field, replace
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from etchdsl import limits
 from etchdsl.diagnostics import Place, Report, suggest
 from etchdsl.language import checked, syntax, types
+from etchdsl.language.layers import examples_file
 from etchdsl.language.schema import Field, Numbering, Schema
 from etchdsl.language.syntax import node
 from etchdsl.language.types import Type
@@ -36,6 +38,7 @@ class CardIds(NamedTuple):
 class World:
     def __init__(self, main: str, declarations: list[syntax.Node], report: Report) -> None:
         self.main, self.declarations, self.report = main, declarations, report
+        self.examples_file = examples_file(main)
         self.schema = Schema({}, {}, {}, {})
         self.rules = checked.Rules(self.schema, Place(main))
         self.types: dict[str, Type] = {type.name: type for type in _BUILT_IN_TYPES}
@@ -114,6 +117,18 @@ class World:
         """Say what a name stands for: a thing that knows where it is declared, or a sort such as "moment"."""
         home = meant if isinstance(meant, str) else meant.place or BUILT_IN
         self.report.mention(name.place, name.text, home, type or getattr(meant, "type", None))
+        if not isinstance(meant, checked.Body) or meant.place.file != self.examples_file:
+            return
+        if name.place.file != self.examples_file and name not in self._in_examples:
+            message = f"`{name.text}` is declared in the examples file, which play does not read"
+            self.error(name, message, "Move it to the rules file, or rename it.", (meant.place, "it is declared here"))
+
+    @cached_property
+    def _in_examples(self) -> set[syntax.Node]:
+        return set(syntax.walk(self.declared(syntax.Example)))
+
+    def declared(self, sort: type[T]) -> list[T]:
+        return [each for each in self.declarations if isinstance(each, sort)]
 
     def _mention_found(self, table: Mapping[str, object], name: syntax.Name) -> None:
         thing = table.get(name.text)
@@ -180,10 +195,6 @@ class Scope:
         variables = ChainMap({}, *filter(None, self.variables.maps))
         known = self.present.union(present) if present else self.present
         return replace(self, variables=variables, present=known)
-
-    def seen_by_all(self, at: syntax.Node) -> None:
-        """Note a step whose effect every player sees, so that it is refused in secret."""
-        self.body.public = self.body.public or at.place
 
     def is_outside(self, variable: checked.Variable) -> bool:
         return self.outside.get(variable.name) is variable

@@ -11,9 +11,10 @@ from typing import NamedTuple, TypeAlias
 
 from etchdsl.diagnostics import Place
 from etchdsl.language import checked
-from etchdsl.language.checker.flows import Flows, Holder, alternatives, holder_of
+from etchdsl.language.checker.flows import Flows
 from etchdsl.language.checker.scope import quote
-from etchdsl.language.effects import is_player, variables_in
+from etchdsl.language.effects import variables_in
+from etchdsl.language.formulas import Holder, holder_of, is_player, origins
 from etchdsl.language.types import FLAG, PLAYER, Base
 from etchdsl.language.walk import Part, children, walk
 
@@ -22,7 +23,6 @@ _WHEN_YOU = re.compile(
     r"\b(when|whenever|after|time|(?<!until the )(start|beginning|end) of)( \w+ of)? your?\b", re.IGNORECASE
 )
 Slip: TypeAlias = checked.Expr | checked.Statement | checked.Branch | checked.Require
-_PICKING = ("first", "last", "item", "top", "one_of_each", "owner")
 
 
 class Clause(NamedTuple):
@@ -43,20 +43,13 @@ class _Sides:
     def __init__(self, flows: Flows) -> None:
         self.flows, self.world, self.rules = flows, flows.world, flows.world.rules
         self._personal: dict[checked.Body, bool] = {}
-        self.given = {holder: list(exprs) for holder, exprs in flows.given.items()}
-        for part in flows.parts:
-            if isinstance(part, checked.ForEach | checked.Over | checked.Branch | checked.Roll):
-                if part.variable and part.source:
-                    self.given.setdefault(part.variable, []).append(part.source)
-            elif isinstance(part, checked.Pick) and (source := part.menu.branches[0].source):
-                self.given.setdefault(part.result, []).append(source)
         # Under `as other:`, what was another's may be the acting player's.
         self.handed_over = set(walk([part.body for part in flows.parts if isinstance(part, checked.AsPlayer)]))
 
     def warn(self) -> None:
         clauses = list({clause.place: clause for clause in self._clauses()}.values())
         sizes = Counter(clause.trait for clause in clauses)
-        sizes.update(offer.trait for offers in self.rules.offers.values() for offer in offers)
+        sizes.update(offer.trait for offer in self.rules.all_offers)
         for clause in clauses:
             if not self._may_be_anothers(clause) or any(self._takes_sides(clause, part) for part in walk(clause.parts)):
                 continue
@@ -72,10 +65,10 @@ class _Sides:
                 assign, declared = change.assign, value.parameters if value.name in rules.values else []
                 parts: list[object] = [change.condition, assign.amount, assign.floor, assign.ceiling]
                 yield Clause(assign.place, change.trait, change.parameters, declared, parts)
-        for permit in (permit for listed in rules.permits.values() for permit in listed):
+        for permit in rules.all_permits:
             if not permit.subject or permit.subject is not permit.trait.this:
                 yield Clause(permit.place, permit.trait, [], [], [permit.condition])
-        for each in [*rules.reactions, *rules.waiting]:
+        for each in rules.all_reactions:
             parts = [each.condition, each.statements if each.replaces else None]
             trait = each.effect if each.waits else each.trait
             if not each.yours:
@@ -92,7 +85,7 @@ class _Sides:
             return False
         for own, subject in zip(clause.parameters, clause.subjects, strict=False):
             if own is trait.this:
-                return self._is_anothers(self.given.get(subject, []))
+                return self._is_anothers(self.flows.given.get(subject, []))
         forces = [force.formula for force in rules.standing_forces if rules.covers(force, trait)]
         forces += [force.carrier for force in rules.phase_forces if rules.covers(force, trait)]
         is_held = any(each.owner == PLAYER and each.type.name == trait.this.type.name for each in rules.holdings)
@@ -109,20 +102,16 @@ class _Sides:
                     if not expr.owner or expr.type.base is Base.PLAYER:
                         return True
                     waiting.append(expr.owner)
-                case checked.Over():
-                    waiting.append(expr.source)
-                case checked.Apply(operator="items"):
+                case checked.Apply(operator="owner"):
                     waiting += expr.arguments
-                case checked.Apply(operator=operator) if operator in _PICKING:
-                    waiting.append(expr.arguments[0])
-                case checked.Apply() if either := alternatives(expr):
-                    waiting += either
+                case _ if inner := origins(expr):
+                    waiting += inner
                 case checked.Apply(operator=operator):
                     if expr.type.base is Base.PLAYER or (wherever and operator == "every"):
                         return True
                 case _ if (holder := holder_of(expr)) and holder not in seen:
                     seen.add(holder)
-                    waiting += self.given.get(holder, [])
+                    waiting += self.flows.given.get(holder, [])
         return False
 
     def _takes_sides(self, clause: Clause, test: Part) -> bool:
@@ -138,7 +127,7 @@ class _Sides:
         if test.arguments[0].type.base not in (Base.PLAYER, Base.CARD):
             return False
         pairs = zip(clause.parameters, clause.subjects, strict=False)
-        actors = {own for own, subject in pairs if not self._is_anothers(self.given.get(subject, []))}
+        actors = {own for own, subject in pairs if not self._is_anothers(self.flows.given.get(subject, []))}
         for own, other in (test.arguments, test.arguments[::-1]):
             names = variables_in(own)
             if names.isdisjoint(ours):
@@ -240,7 +229,7 @@ def _says_you(clause: Clause, stands_alone: bool) -> bool:
     }
     if any(isinstance(part, checked.Local) and part.variable is trait.this for part in parts if part not in compared):
         return False
-    if any(map(is_player, (part for part in parts if isinstance(part, checked.Expr)))):
+    if any(map(is_player, parts)):
         return False
     if not reaction or reaction.replaces:
         return bool(_YOU.search(trait.text))

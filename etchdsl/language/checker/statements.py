@@ -41,7 +41,7 @@ def _loop(scope: Scope, sources: syntax.Block) -> checked.Block:
 
 
 def _statement(scope: Scope, source: syntax.Statement) -> checked.Block:
-    world, place, body = scope.world, source.place, scope.body
+    world, place = scope.world, source.place
     match source:
         case syntax.Let():
             return [assignments.let(scope, source)]
@@ -81,7 +81,6 @@ def _statement(scope: Scope, source: syntax.Statement) -> checked.Block:
         case syntax.Record():
             return [_record(scope, source)]
         case syntax.Resolve():
-            body.resolves, body.pauses = body.resolves or place, True
             return [checked.Resolve(place)]
         case syntax.Force():
             return [_force(scope, carrier) for carrier in source.carriers]
@@ -134,7 +133,6 @@ def _announce(scope: Scope, source: syntax.Invoke) -> checked.Block:
     parameters = scope.world.find(scope.world.moments, source.name, "moment", f"Declare it: moment {name}")
     if parameters is None:
         return []
-    scope.seen_by_all(source)
     given = arguments(scope, source, name, parameters, source.arguments)
     kind = checked.AnnounceNow if source.now else checked.Announce
     return [kind(source.place, name, given, [parameter.type for parameter in parameters])]
@@ -161,9 +159,6 @@ def _invoke(scope: Scope, source: syntax.Invoke) -> checked.Block:
         world.error(source.name, f"`{name}` is a phase", Fix(f"Write `play {name}`.", "play {}"))
     elif source.verb and not routine.is_phase:
         world.error(source.name, f"`{name}` is not a phase", "Leave out `play`.")
-    scope.body.needs.setdefault(routine, source.place)
-    if routine.is_phase:
-        scope.body.resolves, scope.body.pauses = scope.body.resolves or source.place, True
     given = arguments(scope, source, name, routine.parameters, source.arguments)
     return [checked.Invoke(source.place, routine, given)]
 
@@ -185,7 +180,7 @@ def _record(scope: Scope, source: syntax.Record) -> checked.Statement:
         for entry in source.entries:
             world.mention(entry.name, f"entry of {source.name.text}")
     told = text(scope, source.text) if source.text else None
-    hearer = moves.addressee(scope, source, source.hearer)
+    hearer = moves.players(scope, source.hearer) if source.hearer else None
     return checked.Record(source.place, source.name.text if source.name else "", entries, told, hearer)
 
 
@@ -208,7 +203,6 @@ def _force(scope: Scope, carrier: syntax.Carrier) -> checked.Statement:
     if force.carrier.type.many:
         hint = "For all the cards of a zone, write the `in force:` line at the left margin, outside any phase."
         scope.world.error(source, "in a phase, `in force` takes one card at a time", hint)
-    scope.seen_by_all(source)
     scope.world.rules.phase_forces.append(force)
     return force
 
@@ -236,9 +230,8 @@ def _turns(scope: Scope, source: syntax.Turns) -> checked.Statement:
         first = expect(scope, source.first, PLAYER) if source.first else names.acting_player(source)
         return checked.Turns(source.place, first, None, _loop(scope, source.body))
     secret = checked.Body("in secret", source.place)
-    scope.body.needs[secret], scope.world.rules.has_secret = source.place, True
-    body = block(_apart(scope, secret), source.body)
-    return checked.Turns(source.place, checked.Const(source.place, PLAYER, 0), secret, body)
+    secret.statements, scope.world.rules.has_secret = block(_apart(scope, secret), source.body), True
+    return checked.Turns(source.place, checked.Const(source.place, PLAYER, 0), secret, secret.statements)
 
 
 def _next_time(scope: Scope, source: syntax.NextTime) -> checked.Statement:
@@ -258,7 +251,6 @@ def _next_time(scope: Scope, source: syntax.NextTime) -> checked.Statement:
     scope.used.update(dict.fromkeys(taken))
     reaction.parameters, reaction.trait = [*reaction.parameters, *taken], scope.trait
     scope.world.rules.waiting.append(reaction)
-    scope.seen_by_all(source)
     return checked.NextTime(source.place, reaction, taken)
 
 
@@ -303,19 +295,16 @@ def branch(scope: Scope, source: syntax.Branch, may_name: bool = True, in_turn: 
 
 
 def _menu(scope: Scope, source: syntax.Menu) -> checked.Statement:
-    scope.body.pauses = True
     label = source.label.text if source.label else None
-    if source.label and label:
+    if source.label:
         scope.world.mention(source.label, "choice")
-        scope.world.menu_labels.add(label)
-        scope.body.menus.setdefault(label, source.place)
+        scope.world.menu_labels.add(source.label.text)
     prompt = text(scope, source.prompt)
     branches = [branch(scope, answer) for answer in source.branches]
     return checked.Menu(source.place, prompt, label, branches, bool(source.secret))
 
 
 def _pick(scope: Scope, source: syntax.Pick) -> checked.Statement:
-    scope.body.pauses = True
     name, place = source.each.name, source.place
     if source.amount and idioms.is_word(scope, source.amount, "a", "an", "one", "the"):
         message = f"Etch does not say `{scope.world.quote(source.amount)}` here"

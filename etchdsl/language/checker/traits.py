@@ -192,10 +192,6 @@ def _only_once(world: World, reaction: checked.Reaction, trait: checked.Trait) -
     world.rules.holdings.append(counter)
     used = checked.Held(place, FLAG, counter, checked.Local(place, this.type, this) if this else None)
     reaction.condition = patterns.all_of(checked.Apply(place, FLAG, "not", [used]), reaction.condition)
-    if seen == "visible":
-        reaction.public = reaction.public or place
-    else:
-        reaction.secrets[counter] = None
     spend = checked.Assign(place, "set", used, checked.Const(place, FLAG, 1))
     reaction.statements[:0] = [checked.If(place, used, [checked.Leave(place, True)], []), spend]
 
@@ -203,6 +199,7 @@ def _only_once(world: World, reaction: checked.Reaction, trait: checked.Trait) -
 def _offer(world: World, label: str, source: syntax.Branch, trait: checked.Trait) -> None:
     offer = checked.Offer(trait.name, source.place)
     offer.trait, offer.branch = trait, statements.branch(scope_of(world, offer, trait), source)
+    offer.statements = offer.branch.body
     world.rules.offers.setdefault(label, []).append(offer)
     world.bodies.append(offer)
 
@@ -229,12 +226,11 @@ def check_force(world: World) -> None:
     rules = world.rules
     forces = [force.carrier for force in rules.phase_forces]
     forces += [force.formula for force in rules.standing_forces]
-    permits = [permit for listed in rules.permits.values() for permit in listed]
     needing = [
         *(change.trait for value in rules.all_values for change in value.changes),
-        *(offer.trait for offers in rules.offers.values() for offer in offers),
+        *(offer.trait for offer in rules.all_offers),
         *(reaction.trait for reaction in rules.reactions if reaction.own is None),
-        *(permit.trait for permit in permits if permit.subject is not permit.trait.this),
+        *(permit.trait for permit in rules.all_permits if permit.subject is not permit.trait.this),
     ]
     told = {force.type.name for force in forces}
     for trait in needing:

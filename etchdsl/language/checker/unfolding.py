@@ -10,6 +10,7 @@ from functools import cache
 from etchdsl import limits
 from etchdsl.diagnostics import Place, Report
 from etchdsl.language import checked
+from etchdsl.language.effects import bodies_of
 from etchdsl.language.walk import Part, walk
 
 
@@ -64,21 +65,10 @@ def _check_growth(rules: checked.Rules, report: Report) -> None:
 
 def _compiled(rules: checked.Rules) -> Iterator[tuple[str, Place, object]]:
     """Each piece that the compiler writes: its name, its place and its parts."""
-    for value in [*rules.values.values(), *rules.changed_fields.values(), rules.aim]:
-        if value and not value.formula.type.many:
-            yield value.name, value.place, [value.formula, value.changes]
-    for force in rules.standing_forces:
-        yield force.name, force.place, force.formula
-    for routine in rules.routines.values():
-        yield routine.name, routine.place, routine.statements
-    for reaction in [*rules.reactions, *rules.waiting]:
-        yield reaction.name, reaction.place, [reaction.condition, reaction.statements]
-    for offers in rules.offers.values():
-        for offer in offers:
-            yield offer.name, offer.place, offer.branch
-    for example in rules.examples:
-        conditions = [step.condition for step in example.script]
-        yield example.name, example.place, [example.givens, example.statements, conditions]
+    values = [value for value in [*rules.all_values, rules.aim] if value and not value.formula.type.many]
+    for body in [*values, *rules.standing_forces, *bodies_of(rules)]:
+        if not body.depth:
+            yield body.name, body.place, body.parts
     for name, strategy in rules.strategies.items():
         yield name, strategy.place, strategy.formulas
     for show in rules.shows:
