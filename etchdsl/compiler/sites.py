@@ -34,6 +34,7 @@ class Ending(NamedTuple):
 class Opened(NamedTuple):
     type: Type
     in_text: bool  # or else it is an entry of a record
+    counted_openly: bool = False  # everyone knows how many items it has
 
 
 class Item(NamedTuple):
@@ -270,6 +271,19 @@ class Carried(NamedTuple):
     """(a trait's use)"""
 
 
+class InForce(NamedTuple):
+    """A variant or a lasting effect. It takes the latest Text."""
+
+    name: str
+
+
+class Forced(NamedTuple):
+    """(a card whose traits are in force for a phase, its face)"""
+
+    type: Type
+    family: str  # of those traits; empty for all
+
+
 # The steps by which a value is worked out
 
 
@@ -337,7 +351,7 @@ _Stop: TypeAlias = Fault | Ending
 _Texts: TypeAlias = Opened | Item | Filled | Text
 _Events: TypeAlias = Record | Began | Ended | Acted | Rolled | Revealed | Reason | Over | Line
 _Choices: TypeAlias = Choice | Listing | Parts | Part | Label | Refused | Picked | Prompt | Offered
-_Views: TypeAlias = Zone | Card | Counter | Face | Figure | RuledOut | Changed | Model | Carried
+_Views: TypeAlias = Zone | Card | Counter | Face | Figure | RuledOut | Changed | Model | Carried | InForce | Forced
 _Steps: TypeAlias = Value | Result | Trying | Applied | Settling | Brink | Settled | FigureRead | CounterRead
 Site: TypeAlias = _Stop | _Texts | _Events | _Choices | _Views | _Steps
 

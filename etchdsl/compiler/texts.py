@@ -4,7 +4,7 @@ from etchdsl.compiler import sites
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.secrets import diary, masks
 from etchdsl.compiler.tables import name_key
-from etchdsl.language.checked import Expr, Text
+from etchdsl.language.checked import Expr, Local, Text
 from etchdsl.language.checker.copies import names_cards
 from etchdsl.machine.instructions import Operand
 from etchdsl.machine.program import DARK, SEAT, UNFORESEEN, Channel
@@ -47,7 +47,8 @@ def fill(code: Expressions, expr: Expr, channel: Channel, hearers: Operand | Non
             design = b.load(code.tables.originals(stock.name), cell) if stock else cell
             heard.set(heard + b.select(hidden, 0, b.hash(design, 0)))
 
-    code.note(channel, sites.Opened(expr.type, channel == Channel.TEXT))
+    counted_openly = isinstance(expr, Local) and expr.variable in code.counted_openly
+    code.note(channel, sites.Opened(expr.type, channel == Channel.TEXT, counted_openly))
     b.store(DARK, 0, 0)
     with b.block() as end:
         with b.block() as code.escape:

@@ -9,13 +9,13 @@
     view card TYPE(eyes, card)    Its Face, each Changed figure, any Model with the traits Carried, and each Counter.
     view back TYPE(eyes, card)    Of a hidden card that is known by its place: each Figure and Counter.
     view knows TYPE(eyes, card)   Gives whether the seat knows the card.
-    view kept(eyes, slot)         Gives whether it knows what the rules keep there.
+    view in force(eyes)           Each InForce and Forced. See `in_force`.
     view lost(eyes)               Gives whether it does not know how play came here.
 """
 
 from functools import partial
 
-from etchdsl.compiler import sites
+from etchdsl.compiler import in_force, sites
 from etchdsl.compiler.code import Code, function_of
 from etchdsl.compiler.layout import Stock, start_of
 from etchdsl.compiler.plan import Plan
@@ -29,7 +29,7 @@ from etchdsl.machine.instructions import FAULTED, Function, Op, Operand
 from etchdsl.machine.program import DARK, Channel
 
 VEIL, ZONES, COUNTERS = "view veil", "view zones", "view counters"
-KEPT, LOST = "view kept", "view lost"
+IN_FORCE, LOST = "view in force", "view lost"
 
 
 def card_function(card_type: str) -> str:
@@ -52,7 +52,7 @@ def write_all(plan: Plan) -> None:
     plan.want(VEIL, partial(_veil, plan))
     for stock in plan.layout.stocks.values():
         plan.want(back_function(stock.name), partial(_back, plan, stock))
-    plan.want(KEPT, partial(_kept, plan))
+    plan.want(IN_FORCE, partial(in_force.write, plan))
     plan.want(LOST, partial(_lost, plan))
     plan.want(ZONES, partial(_zones, plan))
     plan.want(COUNTERS, partial(_counters, plan))
@@ -69,13 +69,6 @@ def _veil(plan: Plan, name: str) -> Function:
     if plan.rules.has_secret:
         code.b.call(knowledge.veil(plan), code.b.parameters[0])
     return code.b.finish()
-
-
-def _kept(plan: Plan, name: str) -> Function:
-    b = Builder(name, 2)
-    eyes, slot = b.parameters
-    word = b.call(masks.lapsed(plan), b.load(plan.layout.slots, slot))
-    return b.finish(b.eq(word & masks.HIDDEN & eyes, 0))
 
 
 def _lost(plan: Plan, name: str) -> Function:

@@ -49,7 +49,7 @@ class Reader:
     def __call__(self, number: int, words: Words) -> None:
         match site := self.sites[number]:
             case sites.Opened():
-                self._holes.append(Hole(site.type))
+                self._holes.append(Hole(site.type, counted_openly=site.counted_openly))
                 self._in_hole = site.in_text
             case sites.Item():
                 self._holes[-1].items.append(Item(*words))

@@ -70,7 +70,7 @@ class _Recorder(Reader):
         if event.fields["forced"] and event.dark:
             self.unasked.append((len(self.moments), self._described, answer))
         told = tuple(
-            "" if eyes(seat) & ~hearers else self._in_words(site, answer, seat, bool(covered & eyes(seat)))
+            "" if eyes(seat) & ~hearers else self._in_words(event, site, answer, seat, bool(covered & eyes(seat)))
             for seat in range(self.players + 1)
         )
         moment = Moment(cells, event, None, told, site.unpack(answer)[0].bare)
@@ -78,7 +78,7 @@ class _Recorder(Reader):
             return moment
         return moment._replace(label=self._described.labels[answer].words(self.naming, cells[SEAT.start] + 1))
 
-    def _in_words(self, site: sites.Choice, answer: int, seat: int, covered: bool) -> str:
+    def _in_words(self, event: Event, site: sites.Choice, answer: int, seat: int, covered: bool) -> str:
         wording, (option, place, _) = self._described, site.unpack(answer)
         assert wording.prompt
         label = wording.labels[answer].words(self.naming, seat)
@@ -90,7 +90,14 @@ class _Recorder(Reader):
             label = wording.labels[answer].without(option, {sites.SUBJECT: questions.hidden_at(place)})
         prompt = wording.prompt.words(self.naming, seat).rstrip(":. ")
         stop = "" if label.endswith((".", "!", "?")) else "."
-        return f'Player {self.cells[SEAT.start] + 1} answers "{prompt}" with {label}{stop}'
+        if event.fields["forced"] and event.fields["seat"] == seat:
+            asked = prompt if prompt.endswith(("!", "?")) else f"{prompt}."
+            is_news = option.subject or option.parts  # the others are mostly such as "Pass"
+            return f"{asked} Your only choice: {label}{stop}" if is_news else ""
+        is_a_deed = label.spans and label.spans[0].kind == "words" and (label.spans[1:] or label.count(" ") > 1)
+        if is_a_deed and not wording.prompt.holes:  # it makes sense without its question
+            return f'Player {event.fields["seat"]} chooses "{label}"{stop}'
+        return f'Player {event.fields["seat"]} answers "{prompt}" with {label}{stop}'
 
     def _covered(self, option: sites.Option, answer: int) -> dict[object, Span]:
         """What is told of an answer to those who cannot see its cards. It may be about to show them."""

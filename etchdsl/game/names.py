@@ -1,5 +1,7 @@
 """Turn the machine's numbers into names: for the log, for saves and for people."""
 
+import re
+
 from etchdsl.cards.wording import figure_text, titles, words
 from etchdsl.compiler import Plan
 from etchdsl.diagnostics import printable
@@ -7,6 +9,21 @@ from etchdsl.game.parts import Plain
 from etchdsl.language import notation
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.instructions import NOTHING
+
+_PARTICIPLE = re.compile(
+    r"\b(\w\w+[^\We]ed|used|aside|bought|built|caught|chosen|dead|drawn|found|given|held|hidden|kept|known|lost|seen"
+    r"|slain|sold|spent|stolen|taken|won)$"
+)
+
+
+def zone_words(name: str) -> str:
+    """As it can stand in a sentence: `taken` is "taken cards"."""
+    return _PARTICIPLE.sub(r"\1 cards", words(name))
+
+
+def counter_words(name: str) -> str:
+    """Without the trait or the phase that declares it."""
+    return words(name.rpartition(".")[2])
 
 
 class Naming:
@@ -70,6 +87,16 @@ class Naming:
             case Base.TEXT:
                 return printable(notation.plain(str(value), self.tables.schema.icons))
         return printable(str(value))
+
+    def owned(self, owner: str | int | None, thing: str, reader: int | None) -> str:
+        """Such as "the deck", "your hand", "team sun's tricks" or "cavern 2 loot"."""
+        if owner in self.own_squares:
+            owner, square = self.own_squares[owner]
+            thing = f"{square} {thing}"
+        if isinstance(owner, int):
+            return f"your {thing}" if owner == reader else f"Player {owner}'s {thing}"
+        is_team = self.tables.rules.teams and owner in self.kinds["Team"]
+        return words(f"team {owner}'s {thing}" if is_team else f"{owner or 'the'} {thing}")
 
     def seat_of(self, cell: int, type: Type) -> int:
         """For a square of a player's own grid, that player; otherwise 0."""

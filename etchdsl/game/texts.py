@@ -38,6 +38,7 @@ class Hole:
     items: list[Item] = field(default_factory=list)
     whole: bool = True  # it could be worked out
     dark: int = 0
+    counted_openly: bool = False
 
     def plain(self, naming: Naming) -> Plain:
         """With nothing hidden."""
@@ -52,9 +53,10 @@ class Hole:
         return [item.cell for item in self.items if not item.dark & eyes(seat)]
 
     def words(self, naming: Naming, seat: int | None, numbers: CopyNumbers | None = None) -> Phrase:
-        if self.dark & eyes(seat) and self.type.base is Base.CARD and not self.type.many:
+        is_dark, is_card = self.dark & eyes(seat), self.type.base is Base.CARD
+        if is_dark and is_card and not self.type.many:
             return phrase(hidden_cards(1))
-        if self.dark & eyes(seat) or not self.whole:
+        if not self.whole or (is_dark and not (is_card and self.counted_openly)):
             return phrase(Span("?", "hidden"))
         items = [self._item(naming, cell, numbers or {}) for cell in self.known(seat)]
         if hidden := len(self.items) - len(items):

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, TypeAlias, cast
 from etchdsl.cards.model import Face, TraitUse, traits_on
 from etchdsl.cards.wording import trait_text
 from etchdsl.compiler import sites, views
-from etchdsl.compiler.layout import MARK_BITS, MOVED, Cell
 from etchdsl.compiler.secrets import masks
 from etchdsl.compiler.secrets.masks import HIDDEN
 from etchdsl.diagnostics import printable
@@ -19,11 +18,10 @@ from etchdsl.game.texts import eyes
 from etchdsl.language import checked
 from etchdsl.language.checked import Routine
 from etchdsl.language.grids import DIRECTION, letters
-from etchdsl.language.secrecy import waiting
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.backend import Listener, Words
 from etchdsl.machine.instructions import NOTHING
-from etchdsl.machine.program import ASKED, DARK, PHASE, PLAYERS, QUEUE_USED, SEAT, STATUS, Channel, Status
+from etchdsl.machine.program import ASKED, DARK, PHASE, PLAYERS, SEAT, STATUS, Channel, Status
 
 Shown: TypeAlias = list[tuple[str, Phrase | CardView]]
 Notes: TypeAlias = list[tuple[sites.Site, Words]]
@@ -89,7 +87,7 @@ class Viewer:
             counters=self.counters,
             rings=self.rings(),
             shown=[each for show in self.shows() for each in show or []],
-            in_force=[*self._in_force(), *self._lasting()],
+            in_force=self._in_force(),
             teams=self._teams(),
             grids=list(self.grids()),
         )
@@ -291,44 +289,19 @@ class Viewer:
             phase = self.cells[during[phase].start] - 2
         return [name for name in phases if self.game.rules.routines[name] not in self._veiled_phases]
 
-    def _is_told_of(self, thing: object) -> bool:
-        plan = self.game.plan
-        return not plan.secrecy.is_secret(thing) or bool(self.call(views.KEPT, self.eyes, plan.layout.slot(thing)))
-
     def _in_force(self) -> list[tuple[str, str]]:
-        rules, layout, cells = self.game.rules, self.game.plan.layout, self.cells
-        variants = (
-            trait for trait in rules.traits.values() if trait.option and cells[layout.counters[trait.option].start]
-        )
-        found = [(variant.name, variant.text) for variant in variants]
-        places = [(force, held, index) for force, held in layout.forces.items() for index in range(held.cards.size)]
-        for force, held, index in places:
-            card, type = cells[held.cards.start + index], force.carrier.type
-            if card != NOTHING and self.knows(card, type) and self._is_told_of(force):
-                faces = list(self.game.plan.tables.pieces[type.name][card].card.faces.values())
-                uses = traits_on(faces[cells[held.faces.start + index] % len(faces)])
-                uses = [use for use in uses if force.family in ("", rules.schema.traits[use.name].family)]
-                found += [(use.name, printable(trait_text(rules.schema, use, self.game.naming.titles))) for use in uses]
-        return found
+        reader, schema, found = Reader(self.game), self.game.schema, list[tuple[str, str]]()
 
-    def _lasting(self) -> Iterator[tuple[str, str]]:
-        """Each in the rules' own words, with what its names stand for."""
-        plan, layout = self.game.plan, self.game.plan.layout
-        for start in range(layout.queue.start, layout.queue.start + self.cells[QUEUE_USED.start], layout.queue_stride):
-            reaction = layout.reactions[self.cells[start + Cell.REACTION]]
-            if not reaction.effect or plan.secrecy.is_secret(waiting(reaction)):
-                continue
-            meanings, is_over, all_known = [], False, True
-            for position, name in list(enumerate(reaction.parameters))[reaction.brought :]:
-                cell = self.cells[start + Cell.NAMES + position]
-                is_known = not plan.secrecy.is_secret(name) and (name.any_copy or self.knows(cell, name.type))
-                meanings.append(f"{name.name}: {self.naming.text(cell, name.type) if is_known else '?'}")
-                all_known &= is_known
-                is_over |= (
-                    is_known
-                    and name in reaction.subjects
-                    and bool(self.cells[start + Cell.MARKS] >> MARK_BITS * position & MOVED)
-                )
-            if not is_over and not (reaction.shows_on_cards and all_known):
-                words = f"{reaction.effect.text} ({', '.join(meanings)})" if meanings else reaction.effect.text
-                yield "lasting", printable(words)
+        def listen(number: int, words: Words) -> None:
+            reader(number, words)
+            site = self.game.plan.sites[number]
+            if isinstance(site, sites.InForce) and reader.text:
+                found.append((site.name, reader.text.words(self.naming, self.seat)))
+            elif isinstance(site, sites.Forced):
+                faces = list(self.game.plan.tables.pieces[site.type.name][words[0]].card.faces.values())
+                for use in traits_on(faces[words[1] % len(faces)]):
+                    if site.family in ("", schema.traits[use.name].family):
+                        found.append((use.name, printable(trait_text(schema, use, self.naming.titles))))
+
+        self.call(views.IN_FORCE, self.eyes, listener=listen)
+        return found

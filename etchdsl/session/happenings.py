@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
-from etchdsl.cards.wording import words
+from etchdsl.cards.wording import sentence_case
 from etchdsl.game.compiled import CompiledGame
 from etchdsl.game.moments import Moment
+from etchdsl.game.names import counter_words, zone_words
 from etchdsl.game.parts import CounterView
 from etchdsl.game.phrases import phrase
 from etchdsl.game.views import Viewer
@@ -30,6 +31,11 @@ def open_choice(moment: Moment, seat: int) -> str:
     if moment.event and moment.words and moment.event.fields["seat"] != seat:
         return moment.words[seat]
     return ""
+
+
+def unasked_choice(moment: Moment, seat: int) -> str:
+    """The seat's own, if it had only one answer."""
+    return moment.words[seat] if moment.label and not open_choice(moment, seat) else ""
 
 
 class Account:
@@ -59,7 +65,8 @@ class Account:
         for at in range(start, len(self.moments)):
             moment, now = self.moments[at], self.viewers[at]
             seen += self.seen[at]
-            said = [*(line for _, line in self.revelations(at)), open_choice(moment, self.seat), self.text(at)]
+            chosen = open_choice(moment, self.seat) or unasked_choice(moment, self.seat)
+            said = [*(line for _, line in self.revelations(at)), chosen, self.text(at)]
             event = moment.event
             is_boundary = event and event.kind in ("began", "ended") and not event.is_dark_for(self.seat)
             if any(said) or is_boundary or at == len(self.moments) - 1:
@@ -192,26 +199,18 @@ def _mentions(text: str, name: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))
 
 
+def in_a_list(things: Sequence[str]) -> str:
+    *others, last = things
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def _listed(titles: Iterable[str]) -> str:
-    return ", ".join(f"{name} ×{copies}" if copies > 1 else name for name, copies in Counter(titles).items())
-
-
-def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]
-
-
-def _owned(viewer: Viewer, owner: str | int | None, name: str) -> str:
-    if owner in viewer.naming.own_squares:
-        owner, square = viewer.naming.own_squares[owner]
-        name = f"{square} {name}"
-    if owner is None or isinstance(owner, str):
-        return f"{words(owner or 'the')} {words(name)}"
-    return f"your {words(name)}" if owner == viewer.seat else f"Player {owner}'s {words(name)}"
+    return in_a_list([f"{name} ×{copies}" if copies > 1 else name for name, copies in Counter(titles).items()])
 
 
 def _place(viewer: Viewer, number: int) -> str:
-    spot = viewer.spots[number]
-    return _owned(viewer, viewer.owner(spot.zone.owner, spot.owner), spot.zone.name)
+    zone, owner, *_ = viewer.spots[number]
+    return viewer.naming.owned(viewer.owner(zone.owner, owner), zone_words(zone.name), viewer.seat)
 
 
 def _sizes(was: Viewer, now: Viewer, seen: Sequence[Sighting]) -> Iterator[str]:
@@ -226,17 +225,16 @@ def _sizes(was: Viewer, now: Viewer, seen: Sequence[Sighting]) -> Iterator[str]:
 def _counters(was: Viewer, now: Viewer) -> Iterator[str]:
     for old, new in zip(was.counters, now.counters, strict=True):
         if old.text != new.text and "?" not in (old.text, new.text):
-            yield _counter(now, new, f", from {old.text}")
+            yield _counter(now, new, f" (was {old.text})")
 
 
 def _counter(viewer: Viewer, counter: CounterView, before: str = "") -> str:
-    name = counter.name.rpartition(".")[2]
+    name = counter_words(counter.name)
     if counter.type == "flag" and isinstance(counter.owner, int):
-        return f"Player {counter.owner}: {'' if counter.value else 'not '}{words(name)}."
-    return f"{_capital(_owned(viewer, counter.owner, name))}: {counter.text}{before}."
+        return f"Player {counter.owner}: {'' if counter.value else 'not '}{name}."
+    return f"{sentence_case(viewer.naming.owned(counter.owner, name, viewer.seat))}: {counter.text}{before}."
 
 
 def _clue(viewer: Viewer, clue: Clue) -> str:
     card = f"the {ordinal(clue.place)} card" if clue.place else clue.card or "a card"
-    field = words(clue.name.rpartition(".")[2])
-    return f"The {field} of {card} in {_place(viewer, clue.spot)}: {clue.text}."
+    return f"The {counter_words(clue.name)} of {card} in {_place(viewer, clue.spot)}: {clue.text}."

@@ -9,9 +9,11 @@ from itertools import count, groupby
 from operator import and_
 from typing import NamedTuple
 
+from etchdsl.compiler import sites
 from etchdsl.game import State
 from etchdsl.game.parts import Choice
 from etchdsl.game.phrases import Phrase, Span
+from etchdsl.machine.program import ASKED
 from etchdsl.session.folding import folded
 from etchdsl.session.short_names import in_short
 from etchdsl.session.terms import NUMBER, Terms
@@ -51,6 +53,8 @@ class Menu:
         self.shown, self._entries = folded(state, self.view)
         self.wider: Menu | None = None  # that this one was narrowed from
         self._is_wide = sum(len(choice.parts) for choice in self.question.choices) > _MOST_SPELT_OUT
+        site = state.game.plan.sites[state.cells[ASKED.start]]
+        self._has_branches = isinstance(site, sites.Choice) and sum(bool(each.subject) for each in site.options) > 1
         self._offer(self.question.choices)
 
     def _offer(self, choices: list[Choice]) -> None:
@@ -60,7 +64,7 @@ class Menu:
         items = _by_parts(entries) if len(entries) > _MOST_WHOLE else entries
         if len(items) == 1 < len(entries):  # it would lead back to this very menu
             items = entries
-        self.items: dict[str, Choice | Group] = dict(zip(_keys(items), items, strict=True))
+        self.items: dict[str, Choice | Group] = dict(zip(_keys(items, self._has_branches), items, strict=True))
         self.keys = {key: item for key, item in self.items.items() if isinstance(item, Choice)}
 
     def narrowed(self, choices: list[Choice]) -> "Menu":
@@ -161,13 +165,15 @@ def _with_gaps(choices: list[Choice], named: Counter[str]) -> Phrase:
     return Phrase(spans)
 
 
-def _keys(choices: Sequence[Choice | Group]) -> list[str]:
-    letters = (chr(ord("a") + n % 26) * (n // 26 + 1) for n in count())
+def _keys(choices: Sequence[Choice | Group], has_branches: bool) -> list[str]:
+    """With branches, the place of a hidden card is never its key, or the keys would change with what is allowed."""
     labels = [choice.label for choice in choices]
+    taken = {label.casefold() for label in labels}  # typing A must not give the Jack
+    letters = (key for n in count() if (key := chr(ord("a") + n % 26) * (n // 26 + 1)) not in taken)
     if any(map(NUMBER.fullmatch, labels)):
         return [label if NUMBER.fullmatch(label) else next(letters) for label in labels]
     places = [str(place) for place in range(1, len(choices) + 1)]
-    ends = [_CLOSING_NUMBER.fullmatch(label) for label in labels]
+    ends = [None if has_branches and _is_by_place(label) else _CLOSING_NUMBER.fullmatch(label) for label in labels]
     stems = [end[1] for end in ends if end]
     subjects = [choice.subject if isinstance(choice, Choice) else None for choice in choices]
     is_subject = any(end and end[2] == subject for end, subject in zip(ends, subjects, strict=True))
@@ -175,3 +181,7 @@ def _keys(choices: Sequence[Choice | Group]) -> list[str]:
     if in_place or (len(set(stems)) == len(stems) and not is_subject):
         return places
     return [end[2] if end and len(set(stems)) == 1 else next(letters) for end in ends]
+
+
+def _is_by_place(label: Phrase) -> bool:
+    return any(span.kind == "hidden" for span in label.spans)

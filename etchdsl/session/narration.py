@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from etchdsl.cards.wording import words
+from etchdsl.cards.wording import sentence_case, words
 from etchdsl.game.moments import Moment
 from etchdsl.game.phrases import Phrase, phrase
 from etchdsl.machine.program import SEAT
-from etchdsl.session.happenings import Account, confidences, open_choice
+from etchdsl.session.happenings import Account, confidences, in_a_list, open_choice, unasked_choice
 from etchdsl.session.history import START, History, Mark
 from etchdsl.session.relevance import relevance
 from etchdsl.session.sightings import Sighting
@@ -57,8 +57,7 @@ def _with_texts(account: Account, stop: int, start: int, every_choice: bool = Fa
     for at, moment in enumerate(moments[:stop]):
         overlooked, said = account.overlooked(at, with_cards=at <= start)
         cards += overlooked
-        if text := account.text(at):
-            said.append(text)
+        said += filter(None, [account.text(at), unasked_choice(moment, seat)])
         text = open_choice(moment, seat)
         if text and (every_choice or moment.bare or account.is_refusal(at + 1)):
             said.append(text)
@@ -150,18 +149,13 @@ def verdict(history: History, seat: int) -> Verdict:
     elif len(names) == state.players or names == ["you"]:
         said = "You win!" if names == ["you"] else f"{everyone} win!"
     elif len(winning) == 1:
-        said = f"Team {winning[0]} wins: {_and(names)}."
+        said = f"Team {winning[0]} wins: {in_a_list(names)}."
     elif len(names) == 1:
         said = f"{names[0]} wins."
     else:
-        said = f"{_and(names)} share the win."
+        said = f"{in_a_list(names)} share the win."
     scores = {f"Player {number}": score for number, score in enumerate(result.scores, 1)}
     if teams:
         scores = {words(team): result.scores[seats[0] - 1] for team, seats in teams.items()}
     kept = "score" in history.game.rules.values
-    return Verdict(said[0].upper() + said[1:], you in result.winners, scores if kept else {})
-
-
-def _and(names: list[str]) -> str:
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last
+    return Verdict(sentence_case(said), you in result.winners, scores if kept else {})

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from etchdsl.cards.model import traits_on
 from etchdsl.cards.wording import words
+from etchdsl.game.names import counter_words
 from etchdsl.game.parts import CardView, CounterView, GridView, ZoneView
 from etchdsl.session.relevance import HELD, cards_on_show
 from etchdsl.session.session import Session
@@ -20,7 +21,6 @@ from etchdsl.terminal.pictures import (
     Picture,
     arranged,
     back_marks,
-    counter_name,
     stacked,
     worth_showing,
 )
@@ -74,7 +74,7 @@ class Board:
         alike = Counter((counter.type, counter.owner) for counter in counters)
         on_show = [(label, card.id) for label, card in self.shown]
         for counter in counters:
-            name, owner = counter_name(counter), self._owner(counter.owner)
+            name, owner = counter_words(counter.name), self._owner(counter.owner)
             targets = [card for card in laid_out if (card.type, card.id) == (counter.type, counter.value)]
             owner_is_plain = owner is None or (isinstance(owner, str) and len(members) == 1)
             if counter.type in self.view.rings or any(counter.type == grid.kind for grid in self.view.grids):
@@ -235,7 +235,7 @@ class Board:
         """Its counters, and the size of each zone that is not laid out."""
         pieces = []
         for counter in self.counters[owner]:
-            name = counter_name(counter)
+            name = counter_words(counter.name)
             pieces.append(text(name, MARK) if counter.type == "flag" else labelled(name, counter.text))
         stocks = [zone for zone in self.zones[owner] if zone.visibility == "hidden"]
         for zone in self.zones[owner]:
@@ -387,7 +387,7 @@ class Board:
         """What the traits of the cards on the table do. Those of the menu's cards are the last to go."""
         pressing = sorted(self.held, key=lambda picture: picture.key not in self.focus)
         full, brief = (self.painter.legend(each) for each in (self.drawn, pressing))
-        short = [cards.trait_line(trait.title, trait.text) for trait in brief if trait.text]
+        short = [cards.trait_line(trait.title, trait.text, trait.runs) for trait in brief if trait.text]
         short = [lettering.clipped(line, self.width) for line in short]
         fewer = ((54, short[:size]) for size in reversed(range(len(short))))
         return part_of((0, cards.legend(full, self.width)), (31, cards.legend(brief, self.width)), (47, short), *fewer)

@@ -8,8 +8,9 @@ from rich.text import Text
 
 from etchdsl.cards.faces import Slot, Trait
 from etchdsl.cards.wording import words
+from etchdsl.language.notation import Run
 from etchdsl.terminal import lettering
-from etchdsl.terminal.lettering import DOT, MARK, QUIET, STRONG, TRAIT, Lines, flow, text, tinted, widest, wrap
+from etchdsl.terminal.lettering import DOT, MARK, QUIET, STRONG, TRAIT, Lines, flow, marked, text, tinted, widest, wrap
 from etchdsl.terminal.pictures import Picture, stacked
 
 _WORDY = ("traits", "prose")
@@ -27,18 +28,20 @@ def _fields(pictures: Sequence[Picture], wanted: Callable[[Slot], bool] = _is_fi
     return [field for field in declared if field in present]
 
 
+def _value(slot: Slot) -> Text:
+    return text(slot.text, TRAIT) if slot.sort == "traits" else marked(tinted(slot.text), slot.runs)
+
+
 def figure(picture: Picture, field: str) -> Text:
-    return next((tinted(slot.text) for slot in picture.slots if slot.field == field), Text())
+    return next((_value(slot) for slot in picture.slots if slot.field == field), Text())
 
 
 def worded(slot: Slot) -> Text:
-    if _is_figure(slot):
-        return lettering.labelled(slot.label, slot.text)
-    return tinted(slot.text) if slot.obvious else text(slot.text, TRAIT)
+    return text(f"{slot.label} " if _is_figure(slot) else "", QUIET) + _value(slot)
 
 
 def pieces(picture: Picture) -> list[Text]:
-    return lettering.present(*map(worded, picture.slots), picture.marked())
+    return lettering.present(*map(worded, picture.slots), picture.marks_in_a_line())
 
 
 def _trait_lists(picture: Picture) -> list[Text]:
@@ -103,7 +106,7 @@ def _natural_width(picture: Picture, tight: bool = False) -> int:
     title = picture.title(level=False, short=tight).cell_len
     if tight:
         return max(body + 3, title + 2)
-    return max(body, title, min(picture.marked().cell_len, 12)) + 4
+    return max(body, title, min(picture.marks_in_a_line().cell_len, 12)) + 4
 
 
 def _shared_out(wanted: list[int], least: list[int], room: int) -> list[int]:
@@ -124,7 +127,7 @@ def _framed_row(side: Lines, pictures: Sequence[Picture], fields: list[str], wid
     for picture, width in zip(pictures, widths, strict=True):
         too_long = picture.title(level=False).cell_len > width - 2
         title, *overflow = wrap(picture.title(level=False, short=too_long), width - 2)
-        foot, last = picture.marked(), [text(trait.title, TRAIT) for trait in picture.traits]
+        foot, last = picture.marks_in_a_line(), [text(trait.title, TRAIT) for trait in picture.traits]
         if foot.cell_len > width - 2:
             foot, last = Text(), last + _marks(picture)
         inner = width - 3
@@ -149,7 +152,7 @@ def listed(heading: Text, pictures: Sequence[Picture], width: int) -> Lines:
     titles = lettering.indented([picture.title() for picture in pictures], indent)
     lines = _columns(heading, titles, pictures, "  ")
     room = width - widest(lines) - 2
-    last_column = widest(piece for each in pictures for piece in [*_trait_lists(each), each.marked()])
+    last_column = widest(piece for each in pictures for piece in [*_trait_lists(each), each.marks_in_a_line()])
     fits = room >= min(14, last_column) if last_column else widest(lines) <= width
     if fits:
         found = lines[:1]
@@ -216,10 +219,10 @@ def spelt_out(heading: Text, pictures: Sequence[Picture], width: int, clip: bool
     indent, lines = lettering.indent_of(heading) + 2, wrap(heading, width)
     starts = lettering.beside([[picture.title() for picture in pictures], figures], " ")
     for start, picture in zip(lettering.indented(starts, indent), pictures, strict=True):
-        said = (text(slot.text, TRAIT if slot.traits else "") for slot in picture.slots if slot.sort in _WORDY)
-        row = text("  ").join(lettering.present(start, picture.marked(), *said))
+        said = (_value(slot) for slot in picture.slots if slot.sort in _WORDY)
+        row = text("  ").join(lettering.present(start, picture.marks_in_a_line(), *said))
         hang = start.cell_len + 2 if start.cell_len < width * 2 // 5 else indent + 2
-        told = row + text(f"  {picture.prose}" if picture.prose else "")
+        told = row + "  " + picture.prose
         told.rstrip()
         if clip:
             *first, last = lettering.wrap_under(row, width, hang) if row.cell_len > width else [row]
@@ -287,25 +290,23 @@ def at_a_glance(pictures: Sequence[Picture], most: int) -> Text:
 
 
 def prose_lines(pictures: Sequence[Picture], width: int) -> Lines:
-    told = dict.fromkeys((picture.name, picture.prose) for picture in pictures if picture.prose)
-    paragraphs = (tinted(f"{name}: ") + text(prose) for name, prose in told)
-    return [line for each in paragraphs for line in lettering.wrap_under(each, width, 2)]
+    told = {(each.name, each.prose.plain): tinted(f"{each.name}: ") + each.prose for each in pictures if each.prose}
+    return [line for paragraph in told.values() for line in lettering.wrap_under(paragraph, width, 2)]
 
 
 def legend(traits: Sequence[Trait], width: int) -> Lines:
-    told = {trait.title: trait.text for trait in traits if trait.text}
-    return [line for title in told for line in trait_lines(title, told[title], width)]
+    told = {trait.title: trait for trait in traits if trait.text}
+    return [line for each in told.values() for line in trait_lines(each.title, each.text, width, each.runs)]
 
 
-def trait_lines(title: str, wording: str, width: int) -> Lines:
-    return lettering.wrap_under(trait_line(title, wording), width, 2)
+def trait_lines(title: str, wording: str, width: int, runs: Sequence[Run] = ()) -> Lines:
+    return lettering.wrap_under(trait_line(title, wording, runs), width, 2)
 
 
-def trait_line(title: str, wording: str) -> Text:
+def trait_line(title: str, wording: str, runs: Sequence[Run]) -> Text:
     lead = f"{words(title)}: "
-    if wording.casefold().startswith(lead.casefold()):
-        wording = wording[len(lead) :]
-    return text(lead, TRAIT) + text(wording)
+    repeated = len(lead) if wording.casefold().startswith(lead.casefold()) else 0
+    return text(lead, TRAIT) + marked(text(wording), runs)[repeated:]
 
 
 def panels(shown: Sequence[tuple[str, Picture]], width: int) -> Lines:
@@ -338,5 +339,5 @@ def _panel_row(row: Sequence[tuple[str, Picture]], width: int) -> Lines:
 def _panel_body(picture: Picture, width: int) -> Lines:
     untold = [text(trait.title, TRAIT) for trait in picture.traits if not trait.text]
     rest = picture._replace(slots=[slot for slot in picture.slots if slot.sort != "traits"])
-    prose = wrap(text(picture.prose), width) if picture.prose else []
+    prose = wrap(picture.prose, width) if picture.prose else []
     return flow(pieces(rest) + untold, width) + legend(picture.traits, width) + prose

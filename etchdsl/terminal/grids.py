@@ -7,12 +7,13 @@ from typing import NamedTuple, TypeAlias
 from rich.text import Text
 
 from etchdsl.cards.looks import looks
+from etchdsl.game.names import counter_words
 from etchdsl.game.parts import CounterView, GridView, ZoneView
 from etchdsl.terminal import lettering
 from etchdsl.terminal.cards import worded
 from etchdsl.terminal.fitting import Part, part_of
 from etchdsl.terminal.lettering import ACCENT, DOT, FRAME, MARK, QUIET, STRONG, Lines, text, tinted, widest
-from etchdsl.terminal.pictures import Picture, counter_name
+from etchdsl.terminal.pictures import Picture
 
 _BACK = "░░░"
 _ARROWS = {"north": "↑", "east": "→", "south": "↓", "west": "←"}  # figures of these names are drawn on their sides
@@ -88,11 +89,12 @@ def _things(square: Square) -> list[_Thing]:
 
 
 def _counter(counter: CounterView) -> Text:
+    name = counter_words(counter.name)
     if counter.type == "Player":
         return _seat(counter)
     if counter.type == "flag":
-        return text(counter_name(counter), MARK)
-    return lettering.labelled(counter_name(counter), counter.text) if counter.type == "number" else tinted(counter.text)
+        return text(name, MARK)
+    return lettering.labelled(name, counter.text) if counter.type == "number" else tinted(counter.text)
 
 
 def _seat(counter: CounterView) -> Text:
@@ -116,7 +118,7 @@ def _lying(zone: ZoneView, pictures: list[Picture]) -> list[_Thing]:
 
 
 def _card(picture: Picture, counters: list[CounterView]) -> _Thing:
-    seats = {f"{counter_name(each)} {each.text}": _seat(each) for each in counters if each.type == "Player"}
+    seats = {f"{counter_words(each.name)} {each.text}": _seat(each) for each in counters if each.type == "Player"}
     marks = [seats.get(mark) or text(mark, MARK) for mark in picture.marks if mark != "face up"]
     slots = [slot for slot in picture.slots if slot.text != picture.name]
     figures = [worded(slot) for slot in slots if slot.field not in _ARROWS]

@@ -7,9 +7,11 @@ from math import ceil
 from typing import TypeAlias
 
 from rich.console import Console
+from rich.style import Style
 from rich.text import Span, Text
 
 from etchdsl.diagnostics import printable
+from etchdsl.language.notation import Run
 
 Lines: TypeAlias = list[Text]
 
@@ -30,6 +32,17 @@ def text(words: object, style: str = "") -> Text:
     if not plain.isprintable():
         plain = printable(re.sub(r"[\n\t]", " ", plain))
     return Text(plain, spans=[Span(0, len(plain), style)] if style and plain else None)
+
+
+def marked(line: Text, runs: Sequence[Run]) -> Text:
+    """In bold and italic where the runs that it was made from are."""
+    end = 0
+    for run in runs:
+        for word in run.text.split():
+            if (start := line.plain.find(word, end)) >= 0:
+                end = start + len(word)
+                line.stylize(Style(bold=run.bold or None, italic=run.italic or None), start, end)
+    return line
 
 
 def tinted(words: str, style: str = "") -> Text:

@@ -1,38 +1,39 @@
 """Draw what `look` finds."""
 
-from collections.abc import Callable
 from functools import partial
 
 from rich.text import Text
 
 from etchdsl.cards.wording import words
 from etchdsl.diagnostics import counted
-from etchdsl.game import State
+from etchdsl.game.names import counter_words
 from etchdsl.game.parts import View, ZoneView
+from etchdsl.language import notation
 from etchdsl.session.lookup import Design, look_up
 from etchdsl.session.session import Session
 from etchdsl.terminal import cards
 from etchdsl.terminal.lettering import DOT, QUIET, STRONG, Lines, headed, labelled, text, tinted, wrap
-from etchdsl.terminal.pictures import Painter, Picture, arranged, back_marks, counter_name, stacked, worth_showing
+from etchdsl.terminal.pictures import Painter, Picture, arranged, back_marks, stacked, worth_showing
 from etchdsl.terminal.reasons import where
 
-_Namer = Callable[[str | int | None, str], str]  # for what someone owns
 _ORDERS = {"pile": ", from the top", "line": ", from the front"}
 
 
 def look(session: Session, name: str, width: int) -> Lines:
-    found, painter, owned = look_up(session, name), Painter(session.game), partial(_owned, session.state)
+    found, painter = look_up(session, name), Painter(session.game)
     if isinstance(found, View):
-        return _everything(painter, found, owned, width)
+        return _everything(painter, found, width)
     if not isinstance(found, list):
         place = text(f"  {where(found.place)}", QUIET)
-        return [*cards.trait_lines(found.name, found.text, width), place]
+        icons = session.game.schema.icons
+        runs = notation.runs(found.text, icons)
+        return [*cards.trait_lines(found.name, notation.unmarked(runs, icons), width, runs), place]
     lines = []
     for thing in found:
         if isinstance(thing, Design):
             lines += _card(painter, thing, width)
         else:
-            lines += _zone(painter, thing, owned, width)
+            lines += _zone(painter, thing, session.viewer, width)
     return lines
 
 
@@ -57,14 +58,6 @@ def _card(painter: Painter, design: Design, width: int) -> Lines:
     return [*wrap(heading, width), *drawn, *texts]
 
 
-def _owned(state: State, owner: str | int | None, name: str) -> str:
-    if own_square := state.game.naming.own_squares.get(owner):
-        owner, name = own_square[0], f"{own_square[1]} {name}"
-    if owner is None or (isinstance(owner, int) and state.players == 1):
-        return words(name)
-    return words(f"Player {owner}'s {name}" if isinstance(owner, int) else f"{owner} {name}")
-
-
 def _pictures(painter: Painter, zone: ZoneView) -> list[Picture]:
     pictures = painter.lying(zone, on_top=True)
     return arranged(zone, pictures) if zone.backs and _has_faces(zone) else stacked(pictures)
@@ -75,9 +68,9 @@ def _has_faces(zone: ZoneView) -> bool:
     return any(zone.cards) or any(map(back_marks, zone.backs))
 
 
-def _zone(painter: Painter, zone: ZoneView, owned: _Namer, width: int) -> Lines:
+def _zone(painter: Painter, zone: ZoneView, seat: int, width: int) -> Lines:
     order = _ORDERS.get(zone.shape, "") if _has_faces(zone) else ""
-    heading = text(owned(zone.owner, zone.name), STRONG)
+    heading = text(painter.game.naming.owned(zone.owner, words(zone.name), seat), STRONG)
     size = text(f": {counted(len(zone.cards), 'card')}{order}")
     if not _has_faces(zone):
         return [heading + size + (", face down" if zone.cards else "")]
@@ -89,20 +82,20 @@ def _zone(painter: Painter, zone: ZoneView, owned: _Namer, width: int) -> Lines:
     return [heading + size, *rows, *cards.legend(painter.legend(pictures), width)]
 
 
-def _everything(painter: Painter, view: View, owned: _Namer, width: int) -> Lines:
-    phases = [text(words(phase)) for phase in view.phases]
+def _everything(painter: Painter, view: View, width: int) -> Lines:
+    phases, owned = [text(words(phase)) for phase in view.phases], partial(painter.game.naming.owned, reader=view.seat)
     lines = headed(text("phases", STRONG), phases, width, text(" › ", QUIET))
     for team, seats in view.teams.items():
         members = [text(f"Player {seat}") for seat in seats]
         lines += headed(text(f"team {words(team)}", STRONG), members, width, DOT)
     for zone in view.zones:
         if zone.cards:
-            heading = text(owned(zone.owner, zone.name), STRONG) + f" ({len(zone.cards)})"
+            heading = text(owned(zone.owner, words(zone.name)), STRONG) + f" ({len(zone.cards)})"
             lines += cards.named(heading, _pictures(painter, zone), width, zone.shape != "zone")
     squares = {member for grid in view.grids for row in grid.rows for member in row}
     counters = [counter for counter in view.counters if counter.owner not in squares or worth_showing(counter)]
     for owner in dict.fromkeys(counter.owner for counter in counters):
-        pieces = [labelled(counter_name(c), c.text) for c in counters if c.owner == owner]
+        pieces = [labelled(counter_words(c.name), c.text) for c in counters if c.owner == owner]
         lines += headed(text(owned(owner, "counters"), STRONG), pieces, width, DOT)
     for name, wording in view.in_force:
         lines += cards.trait_lines(name, wording, width)

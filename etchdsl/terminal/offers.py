@@ -8,6 +8,7 @@ from rich.text import Text
 from etchdsl.cards.faces import Slot
 from etchdsl.cards.wording import words
 from etchdsl.game.parts import CardView, Choice, Refusal
+from etchdsl.session.terms import NUMBER
 from etchdsl.terminal import cards, lettering
 from etchdsl.terminal.board import Board
 from etchdsl.terminal.lettering import DOT, PREVIEW, QUIET, Lines, present, text, widest
@@ -64,8 +65,10 @@ def _change(before: Slot | None, after: Slot | None) -> str:
     if not before or not after:
         return f"→ {after.text}" if after else "→ none" if before else ""
     differing = [pair for pair in zip(before.tokens, after.tokens, strict=False) if pair[0] != pair[1]]
-    if len(before.tokens) == len(after.tokens) and [(a.sort, b.sort) for a, b in differing] == [("number", "number")]:
-        return f"{int(differing[0][1].text) - int(differing[0][0].text):+}"
+    if len(before.tokens) == len(after.tokens) and len(differing) == 1:
+        old, new = differing[0]
+        if all(token.sort == "number" and NUMBER.fullmatch(token.text) for token in (old, new)):  # some have names
+            return f"{int(new.text) - int(old.text):+}"
     return f"→ {after.text}" if after.text != before.text else ""
 
 
@@ -84,7 +87,7 @@ def _faces(rows: Sequence[Row], board: Board, refusals: Sequence[Refusal]) -> li
         picture = pictures[row.choice.key]
         slots = [slot for slot in picture.slots if slot.field not in priced and (in_full or not slot.obvious)]
         figures = text(", ").join(cards.pieces(picture._replace(slots=slots)))
-        face = text("  ").join(present(figures, text(picture.prose), row.preview))
+        face = text("  ").join(present(figures, picture.prose, row.preview))
         return row.entry + _left(stocks[row.choice.key], in_full), face
 
     full, listed = [told(row, in_full=True) for row in rows], list[Text]()

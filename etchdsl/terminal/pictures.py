@@ -11,6 +11,7 @@ from etchdsl.cards.faces import Faces, Slot, Token, Trait
 from etchdsl.cards.model import Face, TraitUse
 from etchdsl.cards.wording import figure_text, words
 from etchdsl.game import Game
+from etchdsl.game.names import counter_words
 from etchdsl.game.parts import Back, CardView, CounterView, ZoneView
 from etchdsl.language.lookups import lookup_keys
 from etchdsl.language.schema import Field
@@ -18,7 +19,7 @@ from etchdsl.language.types import Base
 from etchdsl.session.happenings import ordinal
 from etchdsl.session.relevance import HELD, relevance
 from etchdsl.session.short_names import ShortName, short_names
-from etchdsl.terminal.lettering import MARK, QUIET, STRONG, text, tinted
+from etchdsl.terminal.lettering import MARK, QUIET, STRONG, marked, text, tinted
 
 _LONGEST_ROW = 6  # in a longer one, blank backs that lie together are drawn as one
 _PROSE = 30  # if a field's text is longer on any card, it is told under the cards
@@ -38,7 +39,7 @@ class Picture(NamedTuple):
     prefix: str = ""  # its place in a line
     copies: int = 1
     numbers: tuple[int, ...] = ()  # by which the menu knows these copies
-    prose: str = ""  # its own abilities, and texts that are too long to stand on the card
+    prose: Text = Text()  # its own abilities, and texts that are too long to stand on the card
     family: ShortName | None = None
 
     def tally(self) -> str:
@@ -52,11 +53,11 @@ class Picture(NamedTuple):
         at = f" @{self.level}" if level and self.level is not None else ""
         return Text.assemble(text(self.prefix, QUIET), name, text(at, QUIET), self.tally())
 
-    def marked(self) -> Text:
+    def marks_in_a_line(self) -> Text:
         return text(", ".join(self.marks), MARK)
 
     def aside(self) -> Text:
-        return text("(") + self.marked() + ")" if self.marks else Text()
+        return text("(") + self.marks_in_a_line() + ")" if self.marks else Text()
 
 
 HIDDEN = Picture("", "face down", "face down", None, {}, [], [], [])
@@ -118,10 +119,11 @@ class Painter:
         wordy = [slot for slot in wanted if whole.fields[slot.field] in self._wordy]
         own = [trait for trait in _traits(wanted) if trait.is_own and trait.text]
         slots = [_without(slot, own) for slot in wanted if slot not in wordy]
+        texts: list[Trait | Slot] = [*own, *wordy]
         return whole._replace(
             slots=[slot for slot in slots if slot.items],
             traits=_traits(slots),
-            prose=" ".join([*(trait.text for trait in own), *(slot.text for slot in wordy)]),
+            prose=text(" ").join(marked(text(each.text), each.runs) for each in texts),
             family=short_names(self.game).get(card.id),
         )
 
@@ -195,7 +197,7 @@ def _denials(ruled_out: Sequence[tuple[str, str]]) -> list[str]:
 
 def _counter_marks(counters: Sequence[CounterView]) -> list[str]:
     return [
-        counter_name(counter) + ("" if counter.type == "flag" else f" {counter.text}")
+        counter_words(counter.name) + ("" if counter.type == "flag" else f" {counter.text}")
         for counter in counters
         if worth_showing(counter)
     ]
@@ -207,7 +209,3 @@ def worth_showing(counter: CounterView) -> bool:
     if counter.type == "flag":
         return bool(counter.value) and not counter.at_start
     return not counter.at_start or counter.value != 0
-
-
-def counter_name(counter: CounterView) -> str:
-    return words(counter.name.rpartition(".")[2])

@@ -43,7 +43,7 @@ def _table(
         if any(plain) and not (field in keys and is_known):
             columns.append([text("" if field in unlabelled else named(field), QUIET), *cells])
     if any(each.marks for each in pictures):
-        columns.append([Text(), *(each.marked() for each in pictures)])
+        columns.append([Text(), *(each.marks_in_a_line() for each in pictures)])
     rows = lettering.beside(columns, gap)
     title = text(f"{label}: " if shared else label, QUIET) + text(shared, STRONG) + " "
     return [title + text("─" * (widest(rows) - title.cell_len), FRAME), *rows]

@@ -4,7 +4,7 @@ No place in a file goes in, but for the number of a line at which play can stop.
 """
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 from etchdsl import limits
 from etchdsl.bots.batch_kernel import DICE_STREAM
@@ -12,16 +12,15 @@ from etchdsl.bots.loops import LATELY
 from etchdsl.bots.searcher import Searcher
 from etchdsl.cards.wording import figure_text, words
 from etchdsl.compiler import sites
-from etchdsl.compiler.layout import MARK_BITS, MOVED, Cell
 from etchdsl.compiler.secrets import masks
 from etchdsl.diagnostics import Place, Report, printable
 from etchdsl.game import Game
 from etchdsl.game.events import TELLING
 from etchdsl.game.moments import watched
+from etchdsl.game.names import zone_words
 from etchdsl.game.options import Options, bounds
 from etchdsl.game.views import Viewer
 from etchdsl.language import checked
-from etchdsl.language.secrecy import waiting
 from etchdsl.language.types import PLAYER, Base, Type
 from etchdsl.language.walk import walk_rules
 from etchdsl.machine import instructions, wasm
@@ -30,8 +29,8 @@ from etchdsl.machine.instructions import Region
 from etchdsl.machine.program import Channel, Program
 from etchdsl.session.relevance import relevance
 from etchdsl.web import faces
+from etchdsl.web.faces import Json
 
-Json: TypeAlias = dict[str, Any]
 _UNTOLD: Json = {"plain": "", "key": "", "text": "", "short": "", "seat": 0}
 _EXPLAINING = (sites.Value, sites.Result, sites.Applied, sites.Settled, sites.FigureRead, sites.CounterRead)
 
@@ -41,6 +40,7 @@ def pack(game: Game, options: Options, report: Report) -> Json:
     rules, relevant, cards = game.rules, relevance(game), faces.CardTypes(game, report)
     views = [name for name in game.program.functions if name.startswith(("view ", "show "))]
     table = wasm.compiled(game.program, ["run", *views], TELLING | Channel.LINES, live=True)
+    places = Viewer(game, game.opening(0, {"players": rules.seats[-1]} if "players" in game.options else {}), 0)
     return {
         "title": printable(game.title),
         "table": _module(table, game.program),
@@ -62,9 +62,12 @@ def pack(game: Game, options: Options, report: Report) -> Json:
         "relevance": {name: sorted(getattr(relevant, name)) for name in ("heaps", "recorded")}
         | {name: fact for name, fact in relevant._asdict().items() if isinstance(fact, bool)},
         "shows": [_show(game, show) for show in rules.shows],
-        **_places(game),
-        **_phases(game),
-        **_effects(game),
+        "rings": places.rings(),
+        "grids": [grid._asdict() for grid in places.grids()],
+        "phases": [
+            {"name": name, "during": region.start, "slot": game.plan.layout.phase_slots[phase]}
+            for name, (phase, region) in zip(game.program.phases, game.plan.layout.during.items(), strict=True)
+        ],
     }
 
 
@@ -111,6 +114,8 @@ def _site(game: Game, site: sites.Site) -> Json:
         case sites.Fault():
             message = printable(site.message.replace("WORDS", game.quote(site.place)))
             return found | {"message": message, "line": site.place.line}
+        case sites.Zone():
+            found["words"] = zone_words(site.name)
         case sites.Choice():
             unsettled = game.plan.secrecy.effects.unsettled_phases(site.prompt)
             found["unsettled"] = [phase.name for phase in unsettled]
@@ -205,60 +210,3 @@ def _show(game: Game, show: checked.Show) -> Json:
     is_cards = show.thing.type.base is Base.CARD and not show.is_aim
     label = printable(game.quote(show.thing.place))
     return {"isAim": show.is_aim, "label": label, "cards": show.thing.type.name if is_cards else None}
-
-
-def _places(game: Game) -> Json:
-    view = Viewer(game, game.opening(0, {"players": game.rules.seats[-1]} if "players" in game.options else {}), 0)
-    return {"rings": view.rings(), "grids": [grid._asdict() for grid in view.grids()]}
-
-
-def _phases(game: Game) -> Json:
-    layout = game.plan.layout
-    return {
-        "phases": [
-            {"name": name, "during": region.start, "slot": layout.phase_slots[phase]}
-            for name, (phase, region) in zip(game.program.phases, layout.during.items(), strict=True)
-        ]
-    }
-
-
-def _effects(game: Game) -> Json:
-    plan, layout, rules = game.plan, game.plan.layout, game.rules
-    variants = [
-        {"name": trait.name, "text": printable(trait.text), "at": layout.counters[trait.option].start}
-        for trait in rules.traits.values()
-        if trait.option
-    ]
-    forces = [
-        {
-            "type": _plain(force.carrier.type),
-            "family": force.family,
-            "cards": held.cards.start,
-            "faces": held.faces.start,
-            "size": held.cards.size,
-            "slot": layout.slot(force) if plan.secrecy.is_secret(force) else None,
-        }
-        for force, held in layout.forces.items()
-    ]
-    queue = {"start": layout.queue.start, "stride": layout.queue_stride, "markBits": MARK_BITS, "moved": MOVED}
-    queue |= {"reaction": Cell.REACTION, "marks": Cell.MARKS, "names": Cell.NAMES}
-    lasting = [_lasting(game, reaction) for reaction in layout.reactions]
-    return {"variants": variants, "forces": forces, "queue": queue, "lasting": lasting}
-
-
-def _lasting(game: Game, reaction: checked.Reaction) -> Json | None:
-    is_secret = game.plan.secrecy.is_secret
-    if not reaction.effect or is_secret(waiting(reaction)):
-        return None
-    names = [
-        {
-            "name": name.name,
-            "position": position,
-            "type": _plain(name.type),
-            "secret": is_secret(name),
-            "anyCopy": name.any_copy,
-            "isSubject": name in reaction.subjects,
-        }
-        for position, name in list(enumerate(reaction.parameters))[reaction.brought :]
-    ]
-    return {"text": printable(reaction.effect.text), "onCards": reaction.shows_on_cards, "names": names}

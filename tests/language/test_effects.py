@@ -78,7 +78,7 @@ def test_an_effect_that_a_secret_began_is_there_for_all_to_see(tmp_path):
     """
     state = table(tmp_path, steps)
     assert changes(state, 2)["rat"] == {"attack": 3}
-    assert state.view(2).in_force == [("lasting", "until dawn: increase rat.attack by 2 (rat: Rat)")]
+    assert state.view(2).in_force == [("lasting", "Until dawn: increase Rat's attack by 2")]
 
 
 def test_a_face_down_card_that_is_taken_as_it_is_stays_hidden(tmp_path):

@@ -95,7 +95,7 @@ def test_the_players_grids_stand_side_by_side(play):
 
 
 def test_look_names_a_square_by_its_player(play):
-    assert "Player 1's a1 card: 1 card" in play(f"{GAMES / 'tableau.rules'} --seed 1 --bot random", "look a1")
+    assert "your a1 card: 1 card" in play(f"{GAMES / 'tableau.rules'} --seed 1 --bot random", "look a1")
 
 
 def test_many_squares_are_answered_by_name_and_not_listed(play, noughts):

@@ -118,7 +118,7 @@ def test_a_card_is_not_called_hidden_just_before_it_is_named(duel, play):
     dealt = dealt.replace("phase game:\n", "phase game:\n    put every Unit in deck\n    shuffle deck\n")
     duel.write_text(re.sub(r"phase turn:\n(    .*\n)+", f'{turn}        "Pass"\n', dealt))
     told = after(play(BOTH, "ant"), "ant")
-    assert 'Player 1 answers "What now?" with Play a card. Ant goes to the arena.' in told
+    assert 'Player 1 chooses "Play a card". Ant goes to the arena.' in told
 
 
 def test_enter_shows_what_a_small_screen_leaves_out(duel, keyboard, monkeypatch):
@@ -136,3 +136,22 @@ def test_the_widest_region_has_its_enemies_and_journeys_side_by_side(play):
     Path("late.rules").write_text("use etchinstone\nreplace phase region_era:\n    play region(4)\n")
     drawn = play("late.rules --seed 2")
     assert re.search(r"Forest of Gath enemy.*Forest of Gath journey.*\n.*\n.*poison.*treacherous", drawn)
+
+
+def test_a_letter_never_stands_for_another_answer_than_the_one_of_that_name(duel, play, edit):
+    for id, name in (("ant", '"2"'), ("cat", "J"), ("elk", "A")):
+        edit(duel.with_name("units.yaml"), f"id: {id},", f"id: {id}, name: {name},")()
+    assert "Player 1 sends A," in play(BOTH, "a")
+
+
+def test_the_keys_stay_numbers_whichever_branches_are_allowed(play):
+    menus = re.findall(r"What will you do\?\n +(\w+) ", play("hanabi --seed 1 --bot random", "6", "6"))
+    assert menus == ["1"] * 3
+
+
+def test_a_level_may_change_a_number_to_one_with_a_name(duel, play, edit):
+    edit(duel, "card Unit", "kind Die: 1 to 5, skull\ncard Unit")()
+    edit(duel, "    power: number\n", "    power: number\n    for each level from 1 to 2:\n        face: Die = 5\n")()
+    edit(duel.with_name("units.yaml"), "id: ant,", "id: ant, levels: {1: {face: 4}, 2: {face: skull}},")()
+    edit(duel, "put unit in arena", "set unit.level to 2")()
+    assert "1 Ant → skull" in " ".join(play(BOTH).split())

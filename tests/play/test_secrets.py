@@ -115,7 +115,7 @@ def test_nobody_is_halted_for_the_sake_of_bots(follow, keyboard):
 def test_a_player_sees_what_they_learnt_before_handing_over(follow, keyboard, edit):
     edit(follow, "    put unit in arena\n", "    put unit in arena\n    reveal after(player).hand to player\n")()
     _, _, first, between, *_ = keyboard(PEOPLE, "ant")
-    assert first.endswith("Only for Player 1: Seen in Player 2's hand: Bee, Elk. Enter hides this.")
+    assert first.endswith("Only for Player 1: Seen in Player 2's hand: Bee and Elk. Enter hides this.")
     assert "Bee" not in between and "Pass the keyboard to Player 2" in between
 
 
@@ -130,7 +130,7 @@ def test_a_game_without_words_is_told_plainly(follow, play, edit):
         play(f"follow.rules --bot human,random,human --seed 1 {FORCED}", "ant").partition("> ant")[2].split()
     )
     assert (
-        "Bee goes to the arena. Player 2's points: 2, from 0. "
+        "Bee goes to the arena. Player 2's points: 2 (was 0). "
         'Player 2 answers "Glare at whom?" with Player 3. Bee goes to the deck.'
     ) in told
     assert 'answers "Send' not in told and "Elk" not in told
@@ -140,7 +140,7 @@ def test_the_others_turns_are_told_plainly_if_the_rules_said_nothing_of_them(fol
     edit(follow, 'say "{player} sends {unit}."', 'choose "Boast?":\n        "Yes": say "Ha!"\n        "No"')()
     edit(follow, '"Yes": say "Ha!"', '"Yes":\n            require points > 5 "Too few."\n            say "Ha!"')()
     told = " ".join(play(f"follow.rules --bot human,random,human --seed 1 {FORCED}", "ant").split())
-    assert "Bee goes to the arena. Player 2's points: 2, from 0." in told
+    assert "Bee goes to the arena. Player 2's points: 2 (was 0)." in told
 
 
 def test_a_choice_that_no_text_tells_of_is_told(follow, play, edit):
@@ -161,7 +161,8 @@ def test_a_shipped_game_is_told_only_in_its_own_words(load, name):
         if not (question := history.now.question):
             break
         if question.seat == 1:
-            assert narration.news(history, 1, since) == history.texts(1, since)
+            told = [line for line in narration.news(history, 1, since) if "Your only choice" not in line]
+            assert told == history.texts(1, since)
             since = history.mark
         history.pass_halt() if history.halted else history.play(dice.choice(question.choices), "human", True)
     assert history.texts(1)

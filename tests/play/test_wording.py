@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from etchdsl.terminal.screen import Screen
+
 BOTH = "duel.rules --bot human --seed 1"
 
 
@@ -173,7 +175,7 @@ def test_a_choice_that_a_later_text_tells_of_is_told_once(asked):
 
 
 def test_moves_are_told_where_no_text_speaks_of_a_card(asked):
-    assert re.search(r"13s\. 2 cards go to Player 2's hand\. (King of \w+,? ){4}go to Player 2's sets\.", asked)
+    assert re.search(r"13s\. 2 cards go to Player 2's hand\. (King of \w+,? (and )?){4}go to Player 2's sets\.", asked)
     assert "Two of" not in asked and "goes to the middle" not in asked
 
 
@@ -219,3 +221,57 @@ def test_a_hint_sets_each_answer_against_the_best(duel, play, edit):
     edit(duel.with_name("units.yaml"), "fierce 2", "fierce 1")()
     told = after(play(BOTH, "hint"), "hint")
     assert told == "Best first, from what you can know: 3 Elk the best 2 Cat a little worse 1 Ant the worst"
+
+
+def test_bold_and_italic_show_in_a_cards_text_and_in_its_traits(duel, play, edit, monkeypatch):
+    edit(duel, "    power: number\n", "    power: number\n    text: optional text\n")()
+    edit(duel, "card Unit", "format card text\ncard Unit")()
+    edit(duel, "Has {amount} more", "Has **{amount}** more")()
+    edit(duel.with_name("units.yaml"), "id: ant,", "id: ant, text: 'It digs, *and digs*, and is never seen again.',")()
+    lines = []
+    monkeypatch.setattr(Screen, "write", lambda self, written: lines.extend(written))
+    play(BOTH)
+    spans = [(line.plain[start:end], str(style)) for line in lines for start, end, style in line.spans]
+    assert [words for words, style in spans if style == "italic"] == ["and", "digs"]
+    assert ("2", "bold") in spans and not any("*" in line.plain for line in lines)
+
+
+def test_an_only_answer_is_told_and_so_is_a_place_that_is_named_for_what_befell_its_cards(duel, play, edit):
+    edit(duel, "    points: number\n", "    points: number\n    taken: zone of Unit, visible\n")()
+    steps = 'choose best from [gnu] "Which is best?"\n    put best, elk in taken\n    choose n from 1 to 2 "Again?"'
+    duel.write_text(re.sub(r"    put unit in arena\n(    .*\n)+", f"    {steps}\n", duel.read_text()))
+    told = after(play("duel.rules --bot random --seed 1", "ant"), "ant")
+    assert "Which is best? Your only choice: Gnu. Elk and Gnu go to your taken cards." in told
+
+
+def test_hidden_cards_are_counted_only_if_all_saw_how_many_were_chosen(shuffled, load, edit):
+    steps = """choose 2 pair from hand "Which two?"
+    say "{pair}; {hand where it.power > 2}"
+    choose up to 2 some from hand in secret "Which?"
+    say "{some}"
+    choose unit"""
+    edit(shuffled, "choose unit", steps)()
+    state, told = load("duel.rules").start(1), []
+    while state.question.prompt != "Send which unit?":
+        told += [text for event in state.choose(state.choices[0]) if (text := event.text(2))]
+    assert told == ["2 hidden cards; ?", "?"]
+
+
+@pytest.mark.parametrize(
+    ("steps", "own", "others"),
+    [
+        ("until turn ends: increase unit.power by 2", *["Until the turn ends: increase Ant's power by 2"] * 2),
+        (
+            "let pet = first(hand)\n    let gain = pet.power\n    from now on: increase pet.power by gain",
+            "From now on: increase Cat's power by 3",
+            "From now on: increase a hidden card's power by ?",
+        ),
+    ],
+)
+def test_a_lasting_effect_names_what_it_took_along_as_far_as_a_seat_knows(shuffled, load, edit, steps, own, others):
+    edit(shuffled, "    roll luck", f'    {steps}\n    choose n from 1 to 2 "Again?"\n    roll luck')()
+    state = load("duel.rules").start(1)
+    state.choose("ant")
+    pet = state.view(1).in_force[0][1]
+    assert others == state.view(2).in_force[0][1]
+    assert pet in (own, own.replace("Cat", "Elk").replace("3", "5"), own.replace("Cat", "Gnu").replace("3", "7"))

@@ -8,7 +8,7 @@ import shutil
 
 import pytest
 from shipped_games import shipped_game
-from web_kit import assert_alike, in_python
+from web_kit import assert_alike, in_node, in_python
 
 import etchdsl
 from etchdsl import shipped
@@ -29,6 +29,13 @@ def test_a_game_that_does_not_ship_reads_alike_for_every_seat_and_its_bots_agree
     games = [in_python(game, seed, seats, 50, previewing=1) for seed, seats in enumerate(tables)]
     assert all("verdict" in screens[-1] for _, screens in games)
     assert_alike(game, games)
+
+
+def test_a_save_that_an_edit_stops_stays_whole_until_a_person_plays_on(bazaar):
+    game, setup = etchdsl.load(bazaar), {"seed": 1, "options": {}, "seats": ["human", "random"]}
+    choices = [{"seat": seat, "by": "human", "answer": bid, "asked": True} for seat, bid in ((1, "0"), (2, "9"))]
+    plays = [{"setup": setup | {"choices": choices}, "turns": [{"answer": answer}]} for answer in (None, "undo")]
+    assert [result["save"]["choices"] for result in in_node(game, plays)] == [choices, []]
 
 
 @pytest.mark.skipif(not os.environ.get("ETCH_TEST_EVERY_PAGE"), reason="takes minutes")

@@ -49,6 +49,7 @@ interface ChoiceSite {
 interface ZoneSite {
   is: "Zone";
   name: string;
+  words: string;
   type: Type;
   owner: Type | null;
   shape: string;
@@ -67,7 +68,7 @@ type Site =
   | CounterSite
   | { is: "Fault"; message: string; line: number }
   | { is: "Ending"; reason: string }
-  | { is: "Opened"; type: Type; in_text: boolean }
+  | { is: "Opened"; type: Type; in_text: boolean; counted_openly: boolean }
   | { is: "Text"; parts: (string | null)[] }
   | { is: "Record"; name: string; entries: unknown[]; has_text: boolean; refusal: boolean }
   | { is: "Began" | "Ended"; phase: string }
@@ -75,6 +76,8 @@ type Site =
   | { is: "Parts"; name_count: number }
   | { is: "Part"; name: number }
   | { is: "Picked"; type: Type }
+  | { is: "InForce"; name: string }
+  | { is: "Forced"; type: Type; family: string }
   | { is: "Prompt"; exact: boolean }
   | { is: "Figure" | "RuledOut" | "Changed"; field: string; type: Type }
   | {
@@ -174,11 +177,6 @@ interface Grid {
   rows: string[][];
   letters: string[];
 }
-interface Lasting {
-  text: string;
-  onCards: boolean;
-  names: { name: string; position: number; type: Type; secret: boolean; anyCopy: boolean; isSubject: boolean }[];
-}
 interface Pack {
   title: string;
   settings: {
@@ -228,18 +226,6 @@ interface Pack {
   rings: Record<string, string[]>;
   grids: Grid[];
   phases: { name: string; during: number; slot: number }[];
-  variants: { name: string; text: string; at: number }[];
-  forces: { type: Type; family: string; cards: number; faces: number; size: number; slot: number | null }[];
-  queue: {
-    start: number;
-    stride: number;
-    markBits: number;
-    moved: number;
-    reaction: number;
-    marks: number;
-    names: number;
-  };
-  lasting: (Lasting | null)[];
 }
 
 // Play, as in game/parts.py
@@ -251,6 +237,7 @@ interface Span {
 }
 type Phrase = Span[];
 interface Hole {
+  countedOpenly?: boolean;
   type: Type;
   items: { cell: number; dark: number }[];
   whole: boolean;

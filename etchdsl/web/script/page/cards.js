@@ -85,7 +85,7 @@ export class Painter {
       id,
       type,
       level,
-      changed: {},
+      changed: Object.create(null),
       counters: [],
       facing: 0,
       copyOf: "",

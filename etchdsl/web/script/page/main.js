@@ -29,7 +29,7 @@ async function open() {
     try {
       const table = new Table(new Session(game, save), name, house);
       if (save.published && save.published !== settings.version) table.notices.push(...settings.edits);
-      if (table.session.unfit.length)
+      if (table.session.whole && !table.session.history.stopped)
         table.notices.push("The game stops here, where the next choice no longer fits the rules.");
       table.playOn();
     } catch (error) {

@@ -35,7 +35,7 @@ export class Reader {
     const { holes, events, wording, text } = this;
     switch (site.is) {
       case "Opened":
-        return holes.push({ type: site.type, items: [], whole: true, dark: 0 });
+        return holes.push({ type: site.type, countedOpenly: site.counted_openly, items: [], whole: true, dark: 0 });
       case "Item":
         return holes[holes.length - 1].items.push({ cell: words[0], dark: words[2] });
       case "Filled":

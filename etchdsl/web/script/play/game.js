@@ -90,7 +90,7 @@ export class Game {
     const { type } = hole;
     const isDark = hole.dark & eyesOf(seat);
     if (isDark && type.base === "card" && !type.many) return [hiddenCards(1)];
-    if (isDark || !hole.whole) return [span("?", "hidden")];
+    if (!hole.whole || (isDark && !(type.base === "card" && hole.countedOpenly))) return [span("?", "hidden")];
     const items = knownIn(hole, seat).map((cell) => {
       const { short, key } = this.thing(cell, type);
       if (type.base !== "card") return [span(short, type.base === "number" ? "number" : "thing", key)];

@@ -1,7 +1,7 @@
 // Say plainly what a seat saw happen, where the rules have no words of their own for it. See session/happenings.py.
 
 import { eyesOf } from "./game.js";
-import { capital, grouped, ordinal, runsOf, spaced } from "./phrases.js";
+import { capital, grouped, inAList, ordinal, runsOf, spaced } from "./phrases.js";
 import { clues, less, namesIn, revealedCounters, sightings, viewersOf } from "./sightings.js";
 
 /** @import { Game } from "./game.js" */
@@ -15,6 +15,10 @@ const LEADS = { seen: "Seen", up: "Turned face up", down: "Turned face down" };
 
 /** Another player's choice, if the seat may be told of it. @param {Moment} moment @param {number} seat */
 export const openChoice = ({ event, words }, seat) => (words && event?.seat !== seat ? words[seat] : "");
+
+/** The seat's own, if it had only one answer. @param {Moment} moment @param {number} seat */
+export const unaskedChoice = ({ event, words }, seat) =>
+  words && event?.forced && event.seat === seat ? words[seat] : "";
 
 /** Of some moments, for one seat. */
 export class Account {
@@ -47,7 +51,8 @@ export class Account {
     for (let at = start; at < this.moments.length; at++) {
       const [moment, now] = [this.moments[at], this.viewers[at]];
       seen.push(...this.seen[at]);
-      const said = [...this.revelations(at).map(({ line }) => line), openChoice(moment, this.seat), this.text(at)];
+      const chosen = openChoice(moment, this.seat) || unaskedChoice(moment, this.seat);
+      const said = [...this.revelations(at).map(({ line }) => line), chosen, this.text(at)];
       const isBoundary =
         ["began", "ended"].includes(moment.event?.kind ?? "") && !((moment.event?.dark ?? 0) & eyesOf(this.seat));
       if (said.some(Boolean) || isBoundary || at === this.moments.length - 1) {
@@ -196,26 +201,24 @@ function mentions(text, name) {
 
 /** @param {string[]} titles */
 const listed = (titles) =>
-  grouped(titles, String)
-    .map((copies) => (copies[1] ? `${copies[0]} ×${copies.length}` : copies[0]))
-    .join(", ");
+  inAList(grouped(titles, String).map((copies) => (copies[1] ? `${copies[0]} ×${copies.length}` : copies[0])));
 
 /** Without the trait or the phase that declares it. @param {string} name */
 export const shortName = (name) => spaced(name.slice(name.lastIndexOf(".") + 1));
 
-/** @param {Viewer} viewer @param {Owner} owner @param {string} name */
-function owned(viewer, owner, name) {
-  const { ownSquares } = viewer.game.pack;
+/** @param {Viewer} viewer @param {Owner} owner @param {string} thing */
+function owned(viewer, owner, thing) {
+  const { ownSquares, teams } = viewer.game.pack;
   if (Object.hasOwn(ownSquares, String(owner)))
-    [owner, name] = [ownSquares[String(owner)][0], `${ownSquares[String(owner)][1]} ${name}`];
-  if (typeof owner !== "number") return `${spaced(owner ?? "the")} ${spaced(name)}`;
-  return owner === viewer.seat ? `your ${spaced(name)}` : `Player ${owner}'s ${spaced(name)}`;
+    [owner, thing] = [ownSquares[String(owner)][0], `${ownSquares[String(owner)][1]} ${thing}`];
+  if (typeof owner === "number") return owner === viewer.seat ? `your ${thing}` : `Player ${owner}'s ${thing}`;
+  return spaced(owner && teams.includes(owner) ? `team ${owner}'s ${thing}` : `${owner ?? "the"} ${thing}`);
 }
 
 /** @param {Viewer} viewer @param {number} number */
 function placeName(viewer, number) {
   const { zone, owner } = viewer.spots[number];
-  return owned(viewer, viewer.owner(zone.owner, owner), zone.name);
+  return owned(viewer, viewer.owner(zone.owner, owner), zone.words);
 }
 
 /** Of the places that have grown by cards which the seat did not see. @param {Viewer} was @param {Viewer} now @param {Sighting[]} seen */
@@ -230,7 +233,7 @@ const sizes = (was, now, seen) =>
 const changedCounters = (was, now) =>
   now.counters.flatMap((counter, at) => {
     const old = was.counters[at].text;
-    return old === counter.text || [old, counter.text].includes("?") ? [] : counterLine(now, counter, `, from ${old}`);
+    return old === counter.text || [old, counter.text].includes("?") ? [] : counterLine(now, counter, ` (was ${old})`);
   });
 
 /** @param {Viewer} viewer @param {Counter} counter */

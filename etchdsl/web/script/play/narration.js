@@ -1,9 +1,9 @@
 // What a seat is told: of the play since it last looked, and of the result. See session/narration.py.
 
 import { eyesOf } from "./game.js";
-import { Account, confidences, openChoice } from "./happenings.js";
+import { Account, confidences, openChoice, unaskedChoice } from "./happenings.js";
 import { after, order, START } from "./history.js";
-import { capital, spaced } from "./phrases.js";
+import { capital, inAList, spaced } from "./phrases.js";
 
 /** @import { History } from "./history.js" */
 /** @import { Sighting } from "./sightings.js" */
@@ -48,7 +48,8 @@ function withTexts(account, stop, start, everyChoice = false) {
     const [overlooked, revealed] = account.overlooked(at, at <= start);
     cards.push(...overlooked);
     const isTold = everyChoice || moment.bare || moments[at + 1]?.event?.refusal;
-    const said = [...revealed, account.text(at), isTold ? openChoice(moment, seat) : ""].filter(Boolean);
+    const chosen = (isTold && openChoice(moment, seat)) || unaskedChoice(moment, seat);
+    const said = [...revealed, account.text(at), chosen].filter(Boolean);
     // A split at a choice that the seat does not hear of would tell of it.
     if (said.length || moment.words?.[seat] || at === stop - 1) {
       lines.push(...account.moves(cards), ...(at > told ? account.cardMoves(told, at) : []), ...said);
@@ -95,7 +96,7 @@ export function verdict({ game, state: { cells }, setup, people }, seat) {
   const [seats, you] = [setup.seats.map((_, number) => number + 1), people.length === 1 ? seat : 0];
   const winners = seats.filter((each) => game.read(cells, "WINNERS") & eyesOf(each));
   const names = winners.map((winner) => (winner === you ? "you" : `Player ${winner}`));
-  const together = names[1] ? `${names.slice(0, -1).join(", ")} and ${names.at(-1)}` : names[0];
+  const together = inAList(names);
   const [everyone, winning] = [seats[1] ? "You all" : "You", teams.filter((_, number) => winners.includes(number + 1))];
   let said = `${together} ${names[1] ? "share the win" : "wins"}.`;
   if (game.read(cells, "DRAWN")) said = "It is a draw.";

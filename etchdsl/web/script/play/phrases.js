@@ -15,6 +15,9 @@ export const spaced = (name) => name.replaceAll("_", " ");
 /** @param {string} text */
 export const capital = (text) => text.slice(0, 1).toUpperCase() + text.slice(1);
 
+/** @param {string[]} things */
+export const inAList = (things) => (things[1] ? `${things.slice(0, -1).join(", ")} and ${things.at(-1)}` : things[0]);
+
 /** @param {Phrase} label */
 export const unnumbered = (label) => label.filter((each) => each.kind !== "copy");
 

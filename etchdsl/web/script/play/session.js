@@ -18,7 +18,8 @@ export class Session {
     this.history = history;
     for (const step of choices) if (!history.play(step)) break;
     const made = history.steps.length;
-    this.unfit = history.stopped ? [] : choices.slice(made); // they were made under other rules
+    /** If an edit has stopped the saved choices, all are kept until a person plays on, in case it is mended. */
+    this.whole = made < choices.length ? choices : null;
     if (halted_at !== null && made === choices.length) history.reached = [made, halted_at];
     else if (choices.length) history.reached = after(made);
     this.notes = {
@@ -72,7 +73,7 @@ export class Session {
     const { history } = this;
     const { seat, choices } = /** @type {Question} */ (history.now.question);
     const [by, { key }] = [history.setup.seats[seat - 1], choices.filter((choice) => choice.answer === answer)[0]];
-    this.unfit = [];
+    if (by === HUMAN) this.whole = null;
     if (history.halted) history.passHalt();
     else history.play({ seat, by, answer: key, asked: by === HUMAN });
   }
@@ -93,6 +94,7 @@ export class Session {
     const undo = { after_choice: history.steps.length, back_to_choice: stop[0] };
     if (history.hasLearnt(history.people, stop)) notes.undos_past_a_reveal.push(undo);
     history.backTo(stop);
+    this.whole = null;
     if (isCounted) notes.undos.push({ ...undo, phase: this.phase });
     this.memory.forgetAfter(stop);
     [this.heard] = [this.heard, stop].sort(order);
@@ -118,7 +120,7 @@ export class Session {
       over: !state.question && !halted,
       halted_at: halted ? mark[1] : null,
       ...this.notes,
-      choices: [...steps, ...(stopped ? [stopped.step] : this.unfit)],
+      choices: this.whole ?? [...steps, ...(stopped ? [stopped.step] : [])],
     };
   }
 }

@@ -52,7 +52,9 @@ export function retrace(game, before, answer) {
       [cells[pack.at.ASKED], cells[pack.at.STATUS]] = [BigInt(number), BigInt(Status.ASKING)];
       const [hearers, covered] = words.slice(-2);
       const told = Array.from({ length: reader.players + 1 }, (_, seat) =>
-        eyesOf(seat) & ~hearers ? "" : inWords(game, cells, described, first, seat, Boolean(covered & eyesOf(seat))),
+        eyesOf(seat) & ~hearers
+          ? ""
+          : inWords(game, cells, described, first, seat, event, Boolean(covered & eyesOf(seat))),
       );
       const [{ bare }] = game.unpack(site, first);
       moments.push({
@@ -81,8 +83,8 @@ export function retrace(game, before, answer) {
 
 /** A choice as it is told to a seat. If it is `covered`, the seat cannot see its cards.
  * @param {Game} game @param {Cells} cells @param {Wording} wording @param {bigint} answer @param {number} seat
- * @param {boolean} covered */
-function inWords(game, cells, wording, answer, seat, covered) {
+ * @param {PlayEvent} event @param {boolean} covered */
+function inWords(game, cells, wording, answer, seat, event, covered) {
   const site = game.asked(cells);
   const [branch, place] = game.unpack(site, answer);
   const saying = /** @type {Saying} */ (wording.labels.get(answer));
@@ -100,7 +102,14 @@ function inWords(game, cells, wording, answer, seat, covered) {
     label = without(saying, branch, { [SUBJECT]: cards(1), ...Object.fromEntries(parts) });
   } else if (branch.by_place && saying.holes.some((hole, at) => roles[at] === SUBJECT && !knownIn(hole, seat).length))
     label = without(saying, branch, { [SUBJECT]: hiddenAt(place) });
-  const prompt = textOf(game.words(/** @type {Saying} */ (wording.prompt), seat)).replace(/[:. ]+$/, "");
-  const said = textOf(label);
-  return `Player ${game.read(cells, "SEAT") + 1} answers "${prompt}" with ${said}${/[.!?]$/.test(said) ? "" : "."}`;
+  const asking = /** @type {Saying} */ (wording.prompt);
+  const [prompt, said] = [textOf(game.words(asking, seat)).replace(/[:. ]+$/, ""), textOf(label)];
+  const stop = /[.!?]$/.test(said) ? "" : ".";
+  if (event.forced && event.seat === seat) {
+    const asked = /[!?]$/.test(prompt) ? prompt : `${prompt}.`;
+    return branch.subject || branch.parts.length ? `${asked} Your only choice: ${said}${stop}` : "";
+  }
+  const isADeed = label[0]?.kind === "words" && (label[1] || said.split(" ").length > 2);
+  if (isADeed && !asking.holes.length) return `Player ${event.seat} chooses "${said}"${stop}`;
+  return `Player ${event.seat} answers "${prompt}" with ${said}${stop}`;
 }

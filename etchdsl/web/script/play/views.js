@@ -2,12 +2,13 @@
 
 import { Reader } from "./events.js";
 import { eyesOf, knownIn } from "./game.js";
-import { Channel, NOTHING, Status } from "./machine.js";
+import { Channel, Status } from "./machine.js";
+import { textOf } from "./phrases.js";
 
 /** @import { Game } from "./game.js" */
 
 /** @returns {Back} */
-const blankBack = () => ({ figures: {}, counters: [], ruledOut: [] });
+const blankBack = () => ({ figures: Object.create(null), counters: [], ruledOut: [] });
 
 /** @param {unknown} a @param {unknown} b */
 export const byContent = (a, b) => {
@@ -69,7 +70,7 @@ export class Viewer {
       zones: this.spots.map((spot) => this.zone(spot)),
       counters: this.counters,
       shown: this.shows().flatMap((show) => show ?? []),
-      inForce: [...this.inForce(), ...this.lasting()],
+      inForce: this.inForce(),
     };
   }
 
@@ -166,7 +167,16 @@ export class Viewer {
     const back = isTold && this.knows(cell, type) ? this.back(cell, type) : blankBack();
     const names = { token: game.token(cell, type), key, id: String(plain), type: type.name };
     /** @type {Card} */
-    const card = { ...names, level: null, changed: {}, counters: [], facing: 0, copyOf: "", traits: null, back };
+    const card = {
+      ...names,
+      level: null,
+      changed: Object.create(null),
+      counters: [],
+      facing: 0,
+      copyOf: "",
+      traits: null,
+      back,
+    };
     for (const [site, words] of this.notes(`view card ${type.name}`, cell)) {
       if (site.is === "Face") {
         panel = panels.find(({ level }) => level === words[0]) ?? panel;
@@ -250,39 +260,21 @@ export class Viewer {
     return found;
   }
 
-  *inForce() {
-    const [{ game, cells }, { variants, forces, cards }] = [this, this.game.pack];
-    for (const { name, text, at } of variants) if (cells[at]) yield { name, text };
-    for (const force of forces) {
-      for (let index = 0; index < force.size; index++) {
-        const card = Number(cells[force.cards + index]);
-        if (card === NOTHING || !this.knows(card, force.type)) continue;
-        if (force.slot !== null && !this.call("view kept", [this.eyes, force.slot])) continue;
-        const { panels } = cards[force.type.name].designs[String(game.thing(card, force.type).plain)];
-        const { traits } = panels[Number(cells[force.faces + index]) % panels.length];
-        for (const { name, text, family } of traits) if (["", family].includes(force.family)) yield { name, text };
+  inForce() {
+    const [{ game }, reader, found] = [this, new Reader(this.game), /** @type {View["inForce"]} */ ([])];
+    this.call("view in force", [this.eyes], (number, words, first) => {
+      reader.hear(number, words, first);
+      const site = game.sites[number];
+      if (site.is === "InForce" && reader.text)
+        found.push({ name: site.name, text: textOf(game.words(reader.text, this.seat)) });
+      else if (site.is === "Forced") {
+        const { panels } = game.pack.cards[site.type.name].designs[String(game.thing(words[0], site.type).plain)];
+        found.push(
+          ...panels[words[1] % panels.length].traits.filter(({ family }) => ["", family].includes(site.family)),
+        );
       }
-    }
-  }
-
-  /** Each in the rules' own words, with what its names stand for. */
-  *lasting() {
-    const [{ game, cells }, { queue, lasting }] = [this, this.game.pack];
-    for (let start = queue.start; start < queue.start + game.read(cells, "QUEUE_USED"); start += queue.stride) {
-      const effect = lasting[Number(cells[start + queue.reaction])];
-      if (!effect) continue;
-      let [isOver, allKnown] = [false, true];
-      const meanings = effect.names.map(({ name, position, type, secret, anyCopy, isSubject }) => {
-        const cell = Number(cells[start + queue.names + position]);
-        const isKnown = !secret && (anyCopy || this.knows(cell, type));
-        const moved = (cells[start + queue.marks] >> BigInt(queue.markBits * position)) & BigInt(queue.moved);
-        allKnown &&= isKnown;
-        isOver ||= isKnown && isSubject && Boolean(moved);
-        return `${name}: ${isKnown ? game.thing(cell, type).text : "?"}`;
-      });
-      const text = meanings.length ? `${effect.text} (${meanings.join(", ")})` : effect.text;
-      if (!isOver && !(effect.onCards && allKnown)) yield { name: "lasting", text };
-    }
+    });
+    return found;
   }
 }
 
