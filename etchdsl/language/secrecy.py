@@ -303,8 +303,11 @@ class Secrecy:
 
     def _block(
         self, block: checked.Block, names: Names, way: Level, later: set[checked.Variable], exits: list[object]
-    ) -> None:
-        """`way` is the level of how play came here. `later` holds the names that are used after the block."""
+    ) -> Names:
+        """`way` is the level of how play came here. `later` holds the names that are used after the block.
+
+        Gives the names as they are at its end.
+        """
         last_uses, sources = last_use(block), dict[checked.Variable, set[checked.Variable]]()
         for number, step in enumerate(block):
             names = {variable: level for variable, level in names.items() if level}
@@ -314,6 +317,7 @@ class Secrecy:
             if not _is_shown_at_once(block[number : number + 2]):
                 self._statement(step, names, way, after, exits)
             self._disclose(step, names, way, sources)
+        return names
 
     def _disclose(
         self, step: checked.Statement, names: Names, way: Level, sources: dict[checked.Variable, set[checked.Variable]]
@@ -441,8 +445,10 @@ class Secrecy:
             if deciding and any(isinstance(each, _PAUSING) for each in inside):
                 self.lasting.add(step.variable)  # and the rest of its list with it
         if isinstance(step, checked.If):
-            self._block(step.then, inner, way, later, exits)
-            self._block(step.otherwise, inner, way, later, exits)
+            ends = [self._block(side, inner, way, later, exits) for side in (step.then, step.otherwise)]
+            for name in [name for name in names if name.type.base is Base.CARD]:
+                if not any(end.get(name) for end in ends):  # it is shown either way
+                    names[name] = Level.PUBLIC
         elif isinstance(step, checked.AsPlayer):
             self._block(step.body, inner, way, later, exits)
         elif isinstance(step, checked.Repeat | checked.ForEach | checked.Turns):
