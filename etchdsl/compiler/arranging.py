@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from etchdsl import limits
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault
 from etchdsl.compiler.layout import ZONE
-from etchdsl.compiler.lists import Lists, Walk
+from etchdsl.compiler.lists import Lists, Sieve, Walk
 from etchdsl.compiler.rooms import NESTED_LENGTH
 from etchdsl.compiler.stocks import at_spot
 from etchdsl.language.checked import Apply, Expr, Over, Use
@@ -40,9 +40,9 @@ def mark_after(type: Type) -> int:
 
 class Arranging(Lists):
     @contextmanager
-    def each_item(self, expr: Expr) -> Iterator[tuple[Item, Loop]]:
+    def each_item(self, expr: Expr, sieves: tuple[Sieve, ...] = ()) -> Iterator[tuple[Item, Loop]]:
         """Of any list, also one of lists."""
-        with self._each_list(expr) if expr.type.many > 1 else self.each(expr) as step:
+        with self._each_list(expr) if expr.type.many > 1 else self.each(expr, sieves) as step:
             yield step
 
     @contextmanager

@@ -45,17 +45,27 @@ class BitSet(NamedTuple):
     region: Region
     start: Operand
     cards: int  # of the type
+    besides: Operand = 0  # in a sieve: bits that count as set in every word
 
     def word(self, b: Builder, number: Operand) -> Operand:
-        return b.load(self.region, self.start + number)
+        return b.load(self.region, self.start + number) | self.besides
+
+    def index_word(self, b: Builder, number: Operand) -> Operand:
+        return self.word(b, number + words_for(self.cards)) | b.select(self.besides, -1, 0)
+
+    def has(self, b: Builder, card: Operand) -> Operand:
+        return self.word(b, self._word_of(card)) >> (card & 63) & 1
+
+    def _word_of(self, card: Operand) -> Operand:
+        return card >> WORD_SHIFT if words_for(self.cards) > 1 else 0
 
     def flip(self, b: Builder, card: Operand) -> None:
         """Put a card in, or take it out."""
-        number = card >> WORD_SHIFT if words_for(self.cards) > 1 else 0
+        number = self._word_of(card)
         self._write(b, number, self.word(b, number) ^ 1 << (card & 63))
 
     def put(self, b: Builder, card: Operand, is_in: Operand) -> None:
-        number = card >> WORD_SHIFT if words_for(self.cards) > 1 else 0
+        number = self._word_of(card)
         self._write(b, number, _with_bit(self.word(b, number), card, is_in))
 
     def clear(self, b: Builder) -> None:
@@ -81,11 +91,18 @@ def each_word(b: Builder, sets: Sequence[BitSet]) -> Iterator[tuple[Operand, Ope
     def shared(number: Operand) -> Operand:
         return reduce(and_, (each.word(b, number) for each in sets))
 
+    if words == 1:
+        with b.block() as done:
+            yield 0, shared(0), done
+        return
     if cells == words:
         with b.count(0, words) as (word, loop):
             yield word << WORD_SHIFT, shared(word), loop.done
         return
-    with b.count(0, cells - words) as (index, loop), b.bits(shared(index + words)) as (bit, _):
+    with (
+        b.count(0, cells - words) as (index, loop),
+        b.bits(reduce(and_, (each.index_word(b, index) for each in sets))) as (bit, _),
+    ):
         number = (index << WORD_SHIFT) + bit
         yield number << WORD_SHIFT, shared(number), loop.done
 

@@ -7,8 +7,9 @@ from etchdsl import limits
 from etchdsl.compiler.layout import MARK_BITS, Cell
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
+from etchdsl.language.types import Base
 from etchdsl.machine.builder import Builder
-from etchdsl.machine.instructions import Operand, Reg
+from etchdsl.machine.instructions import Operand, Reg, Region
 from etchdsl.machine.program import QUEUE_USED
 
 # In an entry's STATE. Above 0 is the number of the moment that it waits for, and below RUNNING
@@ -44,22 +45,45 @@ def drop(plan: Plan, b: Builder, state: Reg, start: Reg) -> None:
 
 @routine(1)
 def remove(plan: Plan, b: Builder, entry: Reg) -> None:
-    layout, stride = plan.layout, plan.layout.queue_stride
+    stride, state = plan.layout.queue_stride, b.load(plan.layout.queue, entry + Cell.STATE)
     b.store(QUEUE_USED, 0, used := b.load(QUEUE_USED) - stride)
-    for cells in [layout.queue, layout.queue_words] if plan.secrecy.needs_replay else [layout.queue]:
+    for cells in _columns(plan):
         b.copy(cells, entry, cells, entry + stride, used - entry)
+    with b.when((state > READY) | b.eq(state, SPENT)):
+        b.call(find_affected(plan))
+
+
+@routine(0)
+def find_affected(plan: Plan, b: Builder) -> None:
+    """It must follow any change to the lasting effects, or to the cards that they name."""
+    layout, affected = plan.layout, b.variable(0)
+    if not layout.affected:
+        return
+    lasting = [each for each in layout.reactions if each.effect]
+    with each_entry(b, plan) as (entry, _):
+        number = b.load(layout.queue, entry + Cell.REACTION)
+        for reaction in lasting:
+            with b.when(b.eq(number, layout.reaction_numbers[reaction])):
+                for offset, name in list(enumerate(reaction.parameters, Cell.NAMES))[reaction.brought :]:
+                    if name.type.base is Base.CARD:
+                        affected.set(affected | 1 << b.load(layout.queue, entry + offset))
+    b.store(layout.affected, 0, affected)
+
+
+def _columns(plan: Plan) -> list[Region]:
+    return [plan.layout.queue, plan.layout.queue_words] if plan.secrecy.needs_replay else [plan.layout.queue]
 
 
 @routine(2)
 def sink(plan: Plan, b: Builder, start: Reg, rank: Reg) -> None:
     """Move the newest entry forward, past those from `start` on that rank after it."""
-    layout, stride, ranks = plan.layout, plan.layout.queue_stride, plan.scratch("ranks", limits.WAITING)
+    stride, ranks = plan.layout.queue_stride, plan.scratch("ranks", limits.WAITING)
     entry = b.variable(b.load(QUEUE_USED) - stride)
     with b.loop() as loop:
         b.jump_unless(entry > start, loop.done)
         b.jump_unless((earlier := b.load(ranks, entry // stride - 1)) > rank, loop.done)
         b.store(ranks, entry // stride, earlier)
-        for cells in [layout.queue, layout.queue_words] if plan.secrecy.needs_replay else [layout.queue]:
+        for cells in _columns(plan):
             with b.count(entry, entry + stride) as (cell, _):
                 own, other = b.load(cells, cell), b.load(cells, cell - stride)
                 b.store(cells, cell, other)

@@ -92,7 +92,8 @@ class Expressions(Arranging):
                 self.skip_if_moved(thing, no)
                 self._contains(thing, items, yes, no)
             case Over(operator="any" | "all" as operator):
-                with self.each_item(condition.source) as (item, loop), self.binding(condition.variable, item):
+                sieves = self.sieves_by_name(condition) if operator == "any" else ()
+                with self.each_item(condition.source, sieves) as (item, loop), self.binding(condition.variable, item):
                     self.branch(condition.item, *((yes, loop.again) if operator == "any" else (loop.again, no)))
                 b.jump(no if operator == "any" else yes)
             case checked.Has(figure=None):

@@ -178,6 +178,8 @@ class Layout:
         self.reaction_numbers = {reaction: number for number, reaction in enumerate(self.reactions)}
         self.queue_stride = Cell.NAMES + max((len(kept_by(reaction)) for reaction in self.reactions), default=0)
         self.queue = Region(Space.STATE, 0, self.queue_stride * limits.WAITING if self.reactions else 0)
+        # A bit for each card that a lasting effect took along, so that others need no search. Cards 64 apart share one.
+        self.affected = self.cells() if any(reaction.effect for reaction in rules.waiting) else None
         self._tallies: dict[str, Region] = {}
         self.teams = program.constants([self.team(number) for number in range(rules.teams)])
         self._place_masks()

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from etchdsl.compiler import sites, zones
-from etchdsl.compiler.bit_sets import WORD_SHIFT, BitSet, cells_for, each_member, each_word
+from etchdsl.compiler.bit_sets import BitSet, cells_for, cells_of, each_member, each_word
 from etchdsl.compiler.code import Buffer, Fault, Mask
 from etchdsl.compiler.rooms import OPEN_LENGTH, Rooms
 from etchdsl.compiler.secrets import knowledge, masks
 from etchdsl.compiler.stocks import sorting_space
 from etchdsl.compiler.tables import INDEXED
 from etchdsl.language import checked
-from etchdsl.language.checked import Apply, Const, Expr, Figure, Held, Local, Over, Use, Variable, Zone
+from etchdsl.language.checked import Apply, Const, Design, Expr, Figure, Held, Local, Over, Use, Variable, Zone
 from etchdsl.language.checker.presence import identity
 from etchdsl.language.formulas import is_player, spelt_out, unfiltered
 from etchdsl.language.types import Base, Type
@@ -99,18 +99,18 @@ class Lists(Rooms, ABC):
                 with self.b.block() as absent:
                     self.survey(expr, owner := self.owner(expr, absent), faces=True)
                     bits.set(self.b.load(self.layout.stocks[zone.type.name].regions[zone], owner))
-                return self._sifted(bits, 0, sieves)
+                return self._sifted(bits, sieves)
             case Local() if isinstance(kept := self.names[expr.variable], Mask):
                 self.recall(expr.variable)
                 return kept.bits
             case Over():
-                return self.narrow(self.mask(expr.source, sieves), expr.variable, expr.item)
+                return self.narrow(self.mask(expr.source, sieves + self.sieves_by_name(expr)), expr.variable, expr.item)
             case Use():
                 bits = self.b.variable(0)
                 with self._inside(expr):
                     bits.set(self.mask(expr.value.formula, sieves))
                 return bits
-        return self._sifted((1 << self.population(expr.type)) - 1, 0, sieves)
+        return self._sifted((1 << self.population(expr.type)) - 1, sieves)
 
     def narrow(self, bits: Operand, variable: Variable, condition: Expr) -> Operand:
         """The items of a mask for which a condition holds."""
@@ -173,10 +173,31 @@ class Lists(Rooms, ABC):
         """One of some sets, of which the last has every card."""
         return Sieve(sets, number * cells_for(size := self.tables.size(type)), size)
 
-    def _sifted(self, bits: Operand, word: Operand, sieves: tuple[Sieve, ...]) -> Operand:
+    def _sifted(self, bits: Operand, sieves: tuple[Sieve, ...]) -> Operand:
         for sieve in sieves:
-            bits = bits & sieve.word(self.b, word)
+            bits = bits & sieve.word(self.b, 0)
         return bits
+
+    def sieves_by_name(self, search: Over) -> tuple[Sieve, ...]:
+        """For a search that begins `it is CARD`. Not in a pile or a line, of which it may look at only a part."""
+        source, cards = unfiltered(search.source)[0], self._named_by(search.item, search.variable)
+        is_zone = isinstance(source, Held) and isinstance(source.holding, Zone) and source.holding.shape == "zone"
+        if cards is None or not (is_zone or (isinstance(source, Apply) and source.operator == "every")):
+            return ()
+        cells = cells_of(cards, self.tables.size(source.type))
+        return (self.sieve(self.plan.program.constants(cells), source.type, 0),)
+
+    def _named_by(self, condition: Expr, variable: Variable) -> list[int] | None:
+        """The only cards for which a condition can hold, if it names them."""
+        match condition:
+            case Apply(operator="and", arguments=[left, _]):
+                return self._named_by(left, variable)
+            case Apply(operator="or"):
+                one, other = (self._named_by(side, variable) for side in condition.arguments)
+                return None if one is None or other is None else one + other
+            case Apply(operator="copy of", arguments=[Local() as it, Design(value=int(first), copies=copies)]):
+                return list(range(first, first + copies)) if it.variable is variable else None
+        return None
 
     def _sieves_for(self, variable: Variable, condition: Expr) -> tuple[Sieve, ...]:
         """For a filter that begins `it.figure is X`."""
@@ -247,7 +268,8 @@ class Lists(Rooms, ABC):
             with self.each_made(expr) as step:
                 yield step
         elif isinstance(expr, Over) and expr.operator == "where":
-            with self.each(expr.source, sieves + self._sieves_for(expr.variable, expr.item)) as (item, loop):
+            sieves += self.sieves_by_name(expr) + self._sieves_for(expr.variable, expr.item)
+            with self.each(expr.source, sieves) as (item, loop):
                 with self.binding(expr.variable, item):
                     self.unless(expr.item, loop.again)
                 yield item, loop
@@ -362,8 +384,8 @@ class Lists(Rooms, ABC):
         stop = start if most is None else b.max(start, end - most)
         with b.count(end, stop, -1) if zone.shape == "pile" else b.count(start + 1, end + 1) as (index, loop):
             card = b.load(region, index)
-            if sieves:
-                b.jump_unless(self._sifted(1 << card, card >> WORD_SHIFT if stock.size > 64 else 0, sieves), loop.again)
+            for sieve in sieves:
+                b.jump_unless(sieve.has(b, card), loop.again)
             yield card, loop
 
     # Kept lists

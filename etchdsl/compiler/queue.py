@@ -1,6 +1,6 @@
 """The queue in the state. Its entries are reactions that wait to run, and effects that last."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
@@ -27,7 +27,7 @@ from etchdsl.compiler.texts import hear
 from etchdsl.language import checked
 from etchdsl.language.secrecy import waiting
 from etchdsl.language.types import Base
-from etchdsl.machine.instructions import Function, Operand
+from etchdsl.machine.instructions import Function, Operand, Reg
 from etchdsl.machine.program import QUEUE_USED, SEAT
 
 CROWDED = Fault(
@@ -105,15 +105,22 @@ def leave_for_later(code: Expressions, step: checked.NextTime) -> None:
                 b.store(code.layout.counters[counter], carrier, start_of(counter))
     names = [*[None] * reaction.brought, *step.taken]
     add(code, reaction, names, moment_number(code.plan, reaction.moment), b.load(SEAT), serial)
+    if reaction.effect:
+        b.call(entries.find_affected(code.plan))
 
 
-@contextmanager
-def if_waiting(code: Expressions, reaction: checked.Reaction, entry: Operand) -> Iterator[int]:
-    """If the entry is of this block, and has not ended: inside, the names that it took along have their meaning."""
+def each_waiting(code: Expressions, blocks: Sequence[tuple[checked.Reaction, Callable[[Reg, int], None]]]) -> None:
+    """From the oldest entry on, write what is done for each of these blocks that has not ended.
+
+    It gets the entry and a label to jump to when done. The names that the block took along have their meaning.
+    """
     b, queue = code.b, code.layout.queue
-    is_it = b.eq(b.load(queue, entry + Cell.REACTION), code.layout.reaction_numbers[reaction])
-    with b.when(is_it & (b.load(queue, entry + Cell.STATE) > entries.READY)) as end, opened(code, reaction, entry):
-        yield end
+    with entries.each_entry(b, code.plan) as (entry, ended):
+        b.jump_unless(b.load(queue, entry + Cell.STATE) > entries.READY, ended)
+        number = b.load(queue, entry + Cell.REACTION)
+        for reaction, write in blocks:
+            with b.when(b.eq(number, code.layout.reaction_numbers[reaction])) as end, opened(code, reaction, entry):
+                write(entry, end)
 
 
 @contextmanager
@@ -185,22 +192,24 @@ def sweep(code: Expressions) -> None:
 
 def _write_sweep(plan: Plan, function: str) -> Function:
     code = Expressions(plan, function)
-    b, queue = code.b, plan.layout.queue
+    b = code.b
+
+    def end_if_over(reaction: checked.Reaction, entry: Reg, end: int) -> None:
+        with b.block() as over:
+            for name in (name for name in reaction.parameters if name in reaction.subjects):
+                b.jump_if(_is_gone(code, name), over)
+            if reaction.so_long_as:
+                code.track(masks.begin)
+                holds = still_holds(code, reaction.so_long_as, entry)
+                darken_waiting(code, reaction)
+                b.jump_unless(holds, over)
+            b.jump(end)
+        b.store(plan.layout.queue, entry + Cell.STATE, entries.SPENT if reaction.effect else entries.READY)
+
     with b.when(in_a_blow(code)):
         b.give()
-    with entries.each_entry(b, plan) as (entry, _):
-        for reaction in (each for each in plan.rules.waiting if each.subjects or each.so_long_as):
-            with if_waiting(code, reaction, entry) as end:
-                with b.block() as over:
-                    for name in (name for name in reaction.parameters if name in reaction.subjects):
-                        b.jump_if(_is_gone(code, name), over)
-                    if reaction.so_long_as:
-                        code.track(masks.begin)
-                        holds = still_holds(code, reaction.so_long_as, entry)
-                        darken_waiting(code, reaction)
-                        b.jump_unless(holds, over)
-                    b.jump(end)
-                b.store(queue, entry + Cell.STATE, entries.SPENT if reaction.effect else entries.READY)
+    ending = [each for each in plan.rules.waiting if each.subjects or each.so_long_as]
+    each_waiting(code, [(each, partial(end_if_over, each)) for each in ending])
     b.call(entries.drop(plan), entries.SPENT, 0)
     return b.finish()
 

@@ -100,24 +100,23 @@ class _Announcement(Expressions):
 
     def wake(self, waiting: list[checked.Reaction]) -> None:
         """Ready the `next time` blocks whose moment this is, and end the effects that last until it."""
-        if not waiting:
-            return
+        if waiting:
+            queue.recall_waiting(self, waiting)
+            queue.each_waiting(self, [(each, partial(self._wake_one, each)) for each in waiting])
+
+    def _wake_one(self, reaction: checked.Reaction, entry: Operand, end: int) -> None:
         b, cells = self.b, self.layout.queue
-        queue.recall_waiting(self, waiting)
-        with entries.each_entry(b, self.plan) as (entry, _):
-            for reaction in waiting:
-                with queue.if_waiting(self, reaction, entry) as end:
-                    self._name_arguments(reaction)
-                    if reaction.yours:
-                        b.jump_if(b.ne(b.load(cells, entry + Cell.OWNER), b.load(SEAT)), end)
-                    if reaction.condition:
-                        self.unless(reaction.condition, end)
-                    b.store(cells, entry + Cell.STATE, entries.SPENT if reaction.effect else self.state)
-                    b.store(cells, entry + Cell.MARKS, queue.marks(self, reaction, reaction.parameters))
-                    for position, argument in enumerate(self.given):
-                        b.store(cells, entry + Cell.NAMES + position, argument)
-                        if (slot := _slot(self.plan, (self.moment, position))) >= 0:
-                            self.track(masks.stash, entry + Cell.NAMES + position, slot)
+        self._name_arguments(reaction)
+        if reaction.yours:
+            b.jump_if(b.ne(b.load(cells, entry + Cell.OWNER), b.load(SEAT)), end)
+        if reaction.condition:
+            self.unless(reaction.condition, end)
+        b.store(cells, entry + Cell.STATE, entries.SPENT if reaction.effect else self.state)
+        b.store(cells, entry + Cell.MARKS, queue.marks(self, reaction, reaction.parameters))
+        for position, argument in enumerate(self.given):
+            b.store(cells, entry + Cell.NAMES + position, argument)
+            if (slot := _slot(self.plan, (self.moment, position))) >= 0:
+                self.track(masks.stash, entry + Cell.NAMES + position, slot)
 
     def collect_own(self, reactions: list[checked.Reaction], card: Operand, slot: int) -> None:
         """A card hears a moment that names it wherever it lies, in the order in which it lists its traits."""

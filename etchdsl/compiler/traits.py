@@ -1,17 +1,19 @@
 """Find where a trait is in force."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
-from etchdsl.compiler import entries, orders, queue, sites
-from etchdsl.compiler.bit_sets import WORD_SHIFT, BitSet, cells_for, each_member, words_for
+from etchdsl.compiler import orders, queue, sites
+from etchdsl.compiler.bit_sets import BitSet, cells_for, each_member, words_for
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import WAS_IN_FORCE, Cell
 from etchdsl.compiler.secrets import masks
 from etchdsl.compiler.uses import each_use
-from etchdsl.language.checked import Apply, Basis, Expr, Held, Trait
-from etchdsl.language.types import PLAYER, Type
+from etchdsl.language.checked import Apply, Basis, Change, Expr, Grants, Held, Local, Reaction, Trait
+from etchdsl.language.formulas import unfiltered
+from etchdsl.language.types import PLAYER, Base, Type
 from etchdsl.machine.instructions import NOTHING, Operand
 from etchdsl.machine.program import Channel
 
@@ -56,15 +58,16 @@ def if_carried(
 
 def while_lasting(code: Expressions, clauses: list[tuple[Trait, Clause]]) -> None:
     """Write the clauses of lasting effects, to run from the oldest effect on."""
-    queue.recall_waiting(code, [effect.lasting for effect, _ in clauses if effect.lasting])
-    with entries.each_entry(code.b, code.plan) as (entry, _):
-        for effect, clause in clauses:
-            assert effect.lasting
-            with queue.if_waiting(code, effect.lasting, entry) as end:
-                if effect.lasting.so_long_as:
-                    with code.b.when(code.b.eq(queue.in_a_blow(code), 0)):  # then it held at the start
-                        code.b.jump_unless(queue.still_holds(code, effect.lasting.so_long_as, entry), end)
-                clause(NOTHING, entry // code.layout.queue_stride, end)
+
+    def apply(effect: Reaction, clause: Clause, entry: Operand, end: int) -> None:
+        if effect.so_long_as:
+            with code.b.when(code.b.eq(queue.in_a_blow(code), 0)):  # then it held at the start
+                code.b.jump_unless(queue.still_holds(code, effect.so_long_as, entry), end)
+        clause(NOTHING, entry // code.layout.queue_stride, end)
+
+    blocks = [(trait.lasting, partial(apply, trait.lasting, clause)) for trait, clause in clauses if trait.lasting]
+    queue.recall_waiting(code, [effect for effect, _ in blocks])
+    queue.each_waiting(code, blocks)
 
 
 def owner_of_effect(code: Expressions, use: Operand) -> Operand:
@@ -78,10 +81,11 @@ def wherever_in_force(
     basis: Basis = Basis.CHANGED,
     by_id: bool = False,
     mine: bool = False,
+    only: Operand | None = None,
 ) -> None:
     """A card counts once, however many lines put it in force. During a blow, so do those that it has moved.
 
-    With `mine`, the clause ignores other players' cards, so they may be left out.
+    With `mine`, the clause ignores other players' cards, so they may be left out. Or it ignores all but `only`.
     """
     b, rules, this = code.b, code.rules, trait.this
     if trait.lasting:
@@ -101,9 +105,12 @@ def wherever_in_force(
     is_new = _first_meetings(code, this.type) if len(forces) + len(standing) > 1 or may_repeat or leaving else None
 
     def visit(card: Operand, face: Operand | None = None) -> None:
-        with b.when(is_new(card) if is_new else 1):
+        with b.when(1 if only is None else b.eq(card, only)), b.when(is_new(card) if is_new else 1):
             if_carried(code, trait, card, clause, basis, face)
 
+    end = b.label()
+    if only is not None and standing:
+        b.jump_unless(_possible_carriers(code, trait).has(b, only), end)
     for force in forces:
         held = code.layout.forces[force]
         if code.secrecy.is_secret(force):
@@ -121,6 +128,36 @@ def wherever_in_force(
         with b.when(queue.in_a_blow(code)), each_member(b, [leaving.flagged]) as (card, loop):
             b.jump_unless(b.load(leaving.flags, card) & bits, loop.again)
             visit(card)
+    b.place(end)
+
+
+def reach_of(code: Expressions, changes: Iterable[Change]) -> Operand:
+    """A word like `Layout.affected`, for the cards to which these changes may apply."""
+    if not code.layout.affected or not all(map(_is_for_a_taken_card, changes)):
+        return -1
+    # That an effect is not about a card may be a secret, or part of an explanation.
+    return code.b.load(code.layout.affected) | 0 - code.b.listening((Channel.SECRETS | Channel.READS).value)
+
+
+def _is_for_a_taken_card(change: Change) -> bool:
+    """Whether it lasts, and its value's first parameter must be a card that it took along."""
+    first = change.condition
+    while isinstance(first, Apply) and first.operator == "and":
+        first = first.arguments[0]
+    match first:
+        case Apply(operator="is", arguments=[Local(variable=card), Local(variable=taken)]) if change.trait.lasting:
+            return card.type.base is Base.CARD and [card] == change.parameters[:1] and taken in change.trait.parameters
+    return False
+
+
+def _possible_carriers(code: Expressions, trait: Trait) -> BitSet:
+    """The cards that print a trait, with those that may copy it or be given it."""
+    assert trait.this
+    type, grants = trait.this.type, code.rules.grants.get(trait.this.type.name) or Grants()
+    granting = [grants.step, *(value for (name, _), value in grants.given.items() if name == trait.name)]
+    changes = [change for value in granting if value for change in value.changes]
+    printing = code.sieve(code.tables.carriers(type.name, trait.name), type, 0)
+    return printing._replace(besides=reach_of(code, changes)) if changes else printing
 
 
 @contextmanager
@@ -131,9 +168,9 @@ def each_in_force(code: Expressions, cards: Expr, trait: Trait | None = None) ->
             code.peek(single := code.get(cards, absent), cards)
             yield single
         return
-    sieves, grants = [], code.rules.grants.get(cards.type.name)
-    if trait and not (grants and (grants.model or any(name == trait.name for name, _ in grants.given))):
-        sieves.append(code.sieve(code.tables.carriers(cards.type.name, trait.name), cards.type, 0))
+    sieves = [_possible_carriers(code, trait)] if trait else []
+    if not isinstance(unfiltered(cards)[0], Held):  # other lists take a sieve to treat all copies alike
+        sieves = [sieve for sieve in sieves if isinstance(sieve.besides, int) and not sieve.besides]
     with code.each(cards, tuple(sieves)) as (card, _):
         code.peek_at_item(card, cards)
         yield card
@@ -166,9 +203,9 @@ def _first_meetings(code: Expressions, type: Type) -> Callable[[Operand], Operan
     met.clear(b)
 
     def is_new(card: Operand) -> Operand:
-        before = met.word(b, card >> WORD_SHIFT)
+        was_met = met.has(b, card)
         met.put(b, card, 1)
-        return ~before >> (card & 63) & 1
+        return was_met ^ 1
 
     return is_new
 

@@ -10,7 +10,7 @@ from etchdsl.compiler.code import function_of
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.lists import singles
 from etchdsl.compiler.plan import Plan
-from etchdsl.compiler.traits import acted, wherever_in_force, while_lasting
+from etchdsl.compiler.traits import acted, reach_of, wherever_in_force, while_lasting
 from etchdsl.language import checked
 from etchdsl.language.effects import variables_in
 from etchdsl.language.walk import Part, children
@@ -52,9 +52,14 @@ def _write(plan: Plan, value: checked.Value, name: str) -> Function:
     for (_, is_lasting), changes in groupby(_in_order(plan.rules, value.changes), key=_stage):
         clauses = {change: partial(_change, code, value, change, result) for change in changes}
         if is_lasting:
-            while_lasting(code, [(change.trait, clause) for change, clause in clauses.items()])
-        for change, clause in () if is_lasting else clauses.items():
-            wherever_in_force(code, change.trait, clause, change.basis, _depends_on_order(change))
+            reach = reach_of(code, clauses)
+            with b.when(reach if isinstance(reach, int) else reach >> code.scalar(value.parameters[0]) & 1):
+                while_lasting(code, [(change.trait, clause) for change, clause in clauses.items()])
+            continue
+        for change, clause in clauses.items():
+            pairs = zip(change.parameters, value.parameters, strict=True)
+            only = next((code.scalar(parameter) for own, parameter in pairs if own is change.trait.this), None)
+            wherever_in_force(code, change.trait, clause, change.basis, _depends_on_order(change), only=only)
     is_figure = value in plan.rules.changed_fields.values()
     code.note(Channel.READS, sites.Result(value.place, value.formula.type, is_figure), result)
     return b.finish(result)

@@ -41,6 +41,22 @@ def test_a_figure_from_two_cards_is_told_once_both_are_played(tmp_path):
     assert told(state, 1) == ["?", str(mine - theirs)]
 
 
+def test_a_card_that_all_saw_an_effect_take_along_is_no_secret_after_a_shuffle(tmp_path):
+    rules = """
+    choose card from hand "Play which?"
+    if players is 2:
+        put card in row
+    from now on: increase power by card.rank
+    put row in deck
+    shuffle deck
+    say "{power}"
+"""
+    state = load_rules(tmp_path, "value power = 0\n" + DEAL + rules + WAIT).start(1)
+    rank = ranks(state, "hand", 1)[0]
+    state.choose(state.question.choices[0])
+    assert told(state, 2)[-1] == str(rank)
+
+
 @pytest.mark.parametrize(("limit", "is_told"), [("", True), (", not above 1", False)])
 def test_a_figure_is_told_once_it_can_be_read_off_a_counter(tmp_path, limit, is_told):
     rules = f'    let gain = (top of deck).rank\n    increase pot by gain{limit}\n    say "{{gain}}"'

@@ -7,6 +7,7 @@ same deal.
 
 from collections.abc import Callable
 
+from etchdsl.compiler import entries
 from etchdsl.compiler.layout import IN_THE_BLOW, JUST_LEFT, Cell, Stock, start_of
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
@@ -271,6 +272,7 @@ def swap(plan: Plan, b: Builder, stock: Stock, count: Reg, reach: Reg) -> None:
         with b.count(0, count) as (index, _), b.when(b.load(followed, card := b.load(moved, index))):
             b.store(region, b.load(becomes, card), b.load(spare, card))
     _each_mask(plan, b, stock, reach, relist)
+    b.call(entries.find_affected(plan))
     if plan.secrecy.needs_replay:
         for words, size in ((layout.slots, layout.slots.size), (layout.queue_words, b.load(QUEUE_USED))):
             with b.count(0, size) as (index, _):

@@ -93,6 +93,7 @@ def _make_up(plan: Plan, b: Builder, seat: Reg, seed: Reg) -> None:
                     b.store(cells, index, sample(tag.slot, 0))
     with b.count(0, b.load(QUEUE_USED)) as (index, _), b.when(is_unknown(b.load(layout.queue_words, index))):
         b.store(layout.queue, index, 0)
+    b.call(entries.find_affected(plan))
     for waiting in (QUEUE, *((QUEUE, reaction.moment) for reaction in plan.rules.waiting)):
         if plan.secrecy.is_secret(waiting):  # even that a reaction waits would tell something
             with b.when(is_unknown(b.load(layout.slots, layout.slot(waiting)))):

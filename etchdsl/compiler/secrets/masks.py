@@ -12,6 +12,9 @@ Each card also has an origin, which changes whenever some seat loses track of it
 agree the word is `valid`, and a seat that comes to see the witness is no longer in the dark.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from etchdsl import limits
 from etchdsl.compiler import sites
 from etchdsl.compiler.layout import Stock
@@ -258,13 +261,21 @@ def read_counter(plan: Plan, b: Builder, counter: Counter, owner: Reg) -> None:
 # Slots
 
 
+@contextmanager
+def each_in_use(plan: Plan, b: Builder, slots: Region) -> Iterator[Reg]:
+    """Those in one of the layout's lists of slots that hold anything."""
+    with b.count(1, b.load(slots) + 1) as (index, _), b.when(b.load(plan.layout.slots, slot := b.load(slots, index))):
+        yield slot
+
+
 def _is_followed(plan: Plan, b: Builder, word: Reg) -> Operand:
     return b.ne(word & IS_CARD, 0) & b.call(valid(plan), word)
 
 
 @routine(1)
 def recall(plan: Plan, b: Builder, slot: Reg) -> None:
-    b.call(darken(plan), b.call(lapsed(plan), b.load(plan.layout.slots, slot)))
+    with b.when((word := b.load(plan.layout.slots, slot)) & SEATS):
+        b.call(darken(plan), b.call(lapsed(plan), word))
 
 
 @routine(1)
@@ -461,9 +472,10 @@ def lose_track(plan: Plan, b: Builder, stock: Stock, spot: Reg) -> None:
 
 @routine(2)
 def stash(plan: Plan, b: Builder, cell: Reg, slot: Reg) -> None:
+    """An entry may outlast its card's origin. Those who have seen the card by now must not be left in the dark then."""
     word = b.variable(0)
     with b.when(slot >= 0):
-        word.set(b.load(plan.layout.slots, slot))
+        word.set(b.call(lapsed(plan), b.load(plan.layout.slots, slot)))
     b.store(plan.layout.queue_words, cell, word)
 
 
@@ -482,11 +494,11 @@ def lost(plan: Plan, b: Builder, hearers: Reg) -> Operand:
     The `hearers` of a choice learn that the loops around it have gone on.
     """
     layout, seats = plan.layout, b.variable(0)
-    with b.count(0, b.load(layout.branch_slots)) as (index, _):
-        seats.set(seats | b.call(lapsed(plan), b.load(layout.slots, b.load(layout.branch_slots, index + 1))))
+    with each_in_use(plan, b, layout.branch_slots) as slot:
+        seats.set(seats | b.call(lapsed(plan), b.load(layout.slots, slot)))
     hearers.set(hearers & ~unknown(seats))
-    with b.count(0, b.load(layout.going_on_slots)) as (index, _):
-        b.call(disclose(plan), slot := b.load(layout.going_on_slots, index + 1), hearers)
+    with each_in_use(plan, b, layout.going_on_slots) as slot:
+        b.call(disclose(plan), slot, hearers)
         seats.set(seats | b.call(lapsed(plan), b.load(layout.slots, slot)))
     return unknown(seats)
 

@@ -35,9 +35,8 @@ def _unsure_of_first_owners(plan: Plan, b: Builder) -> Operand:
 def who(plan: Plan, b: Builder) -> Operand:
     """The seats from whom the position keeps a secret in some other form than a card's place."""
     layout, seats = plan.layout, b.variable(_unsure_of_first_owners(plan, b))
-    with b.count(0, b.load(layout.lasting_slots)) as (index, loop):
-        b.jump_unless(word := b.load(layout.slots, b.load(layout.lasting_slots, index + 1)), loop.again)
-        seats.set(seats | b.call(doubters(plan), word))
+    with masks.each_in_use(plan, b, layout.lasting_slots) as slot:
+        seats.set(seats | b.call(doubters(plan), b.load(layout.slots, slot)))
     with b.count(0, b.load(QUEUE_USED)) as (cell, _):
         seats.set(seats | b.call(doubters(plan), b.load(layout.queue_words, cell)))
     return seats
