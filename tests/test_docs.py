@@ -3,6 +3,8 @@
 A page's `etch` blocks add up to one game, in which a later declaration takes the place of an earlier one. A `yaml`
 block that opens with a file name starts that file, and another adds to it. In a `console` block, `$` starts a command,
 `>` is an answer, and every other line must be in the output.
+
+In mechanics.md each block is a game, with examples in `mechanics.examples`, or a file that opens with its name.
 """
 
 import re
@@ -19,6 +21,7 @@ from etchdsl.examples import run_example
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 WHOLE_GAMES = ("tutorial.md", "language.md", "secrets.md", "effects.md", "grids.md", "combinations.md", "printing.md")
+MECHANICS = [text for _, text in blocks(ROOT / "docs" / "mechanics.md")]
 
 
 def plain(text):
@@ -32,6 +35,18 @@ def run_console(text):
     assert result.exit_code == 0, result.output
     for line in lines:
         assert line.startswith("> ") or plain(line) in plain(result.output), result.output
+
+
+def title_of(sample):
+    return sample.split('"')[1]
+
+
+def assert_sound(rules):
+    game = etchdsl.load(rules, examples=True)
+    assert game.report.diagnostics == []
+    assert game.examples
+    assert [failure for name in game.examples for failure in run_example(game, name).failures] == []
+    assert play(job_for(game, bots=["random"], engine="interpreter"), 0, 20).faults == {}
 
 
 @pytest.mark.parametrize("page", WHOLE_GAMES)
@@ -49,16 +64,26 @@ def test_a_page_builds_a_game_that_plays_as_it_says(page, tmp_path, monkeypatch)
             with cards.open("a", encoding="utf-8") as file:
                 file.write(text)
         elif language == "console":
+            if "--games" in text:  # an aim spares the bots their learning, which has tests of its own
+                rules.write_text("".join([*declarations.values(), "bots aim for bank\n"]), encoding="utf-8")
             run_console(text)
-    game = etchdsl.load(rules, examples=True)
-    assert game.report.diagnostics == []
-    assert [run_example(game, name).failures for name in game.examples] == [[]]
-    assert play(job_for(game, bots=["random"], engine="interpreter"), 0, 20).faults == {}
+    assert_sound(rules)
+
+
+@pytest.mark.parametrize("sample", [text for text in MECHANICS if text.startswith("game")], ids=title_of)
+def test_the_sample_of_a_mechanic_plays_as_its_examples_say(sample, tmp_path):
+    for text in MECHANICS:
+        if named := re.match(r"# (\S+)", text):
+            (tmp_path / named[1]).write_text(text, encoding="utf-8")
+    examples = (ROOT / "tests" / "mechanics.examples").read_text(encoding="utf-8").split("\n\n")
+    own = [example for example in examples if example.startswith(f'example "{title_of(sample)}:')]
+    (tmp_path / "sample.rules").write_text("\n".join([sample, *own]), encoding="utf-8")
+    assert_sound(tmp_path / "sample.rules")
 
 
 def test_other_rules_samples_are_quoted_from_the_shipped_games():
     shipped = plain("".join(re.sub(r"#.*", "", path.read_text()) for path in (ROOT / "rules").rglob("*.*")))
-    for page in (page for page in PAGES if page.name not in (*WHOLE_GAMES, "cards.md")):
+    for page in (page for page in PAGES if page.name not in (*WHOLE_GAMES, "cards.md", "mechanics.md")):
         for language, text in blocks(page):
             for line in text.splitlines() if language == "etch" else []:
                 assert plain(re.sub(r"#.*", "", line)) in shipped, page.name
@@ -71,7 +96,14 @@ def test_the_python_samples_run(capsys):
             assert capsys.readouterr().out
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def anchors(page):
+    """As GitHub makes them of the headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_links_lead_somewhere():
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
+        for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text(encoding="utf-8")):
+            target = page.parent / name if name else page
+            assert target.exists() and (not anchor or anchor in anchors(target)), (page.name, name, anchor)
