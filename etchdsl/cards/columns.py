@@ -3,16 +3,15 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
 
 from etchdsl.cards.fault_log import FaultLog
 from etchdsl.cards.grids import letters
+from etchdsl.cards.nodes import Path
 from etchdsl.cards.text import fold, quote
 from etchdsl.diagnostics import Place, Suggestion, nearest
 from etchdsl.language.schema import CardType, Schema
 from etchdsl.language.types import Base, Type
 
-Path: TypeAlias = tuple[str | int, ...]  # field names, and positions in lists from 1
 NTH = 0  # in a path: the position that the heading gives
 _MOST_HEADINGS = 5_000  # groups within groups multiply
 _NUMBER = re.compile(r"\d{1,5}")

@@ -3,13 +3,12 @@
 import re
 from collections import defaultdict
 from itertools import pairwise
-from typing import Any
 
 from etchdsl import limits
-from etchdsl.cards.columns import COUNTS, NAMES, Columns, Path, if_notes, is_aside, squash
+from etchdsl.cards.columns import COUNTS, NAMES, Columns, if_notes, is_aside, squash
 from etchdsl.cards.drafts import own_keys, slug
 from etchdsl.cards.fault_log import FaultLog
-from etchdsl.cards.nodes import Faulty, Items, Keys, Node, Record, Text, is_blank, joined
+from etchdsl.cards.nodes import Faulty, Items, Keys, Node, Part, Path, Record, Text, is_blank, nested
 from etchdsl.cards.text import few, fold, is_plural_of, quote
 from etchdsl.diagnostics import counted
 from etchdsl.language.schema import CardSource
@@ -26,8 +25,13 @@ def sections(document: Node) -> dict[str, Node]:
 
 def _holds_cards(node: Node) -> bool:
     if isinstance(node, Keys):
-        return bool(node.pairs) and all(isinstance(value, Keys) for _, value in node.pairs.values())
+        return _are_cards([value for _, value in node.pairs.values()])
     return isinstance(node, Items) and any(isinstance(item, Keys) for item in node.items)
+
+
+def _are_cards(nodes: list[Node]) -> bool:
+    """One whose figures are all optional may have nothing under its key."""
+    return any(isinstance(node, Keys) for node in nodes) and all(isinstance(n, Keys) or is_blank(n) for n in nodes)
 
 
 def is_of_cards(document: Node) -> bool:
@@ -35,7 +39,7 @@ def is_of_cards(document: Node) -> bool:
     if not isinstance(document, Keys):
         return False
     others = [node for key, node in document.pairs.values() if not _is_for_templates(key, node)]
-    return all(isinstance(node, Keys) for node in others) and len(sections(document)) < len(others)
+    return _are_cards(others) and len(sections(document)) < sum(isinstance(node, Keys) for node in others)
 
 
 def entries(holder: Node, faults: FaultLog) -> list[Keys]:
@@ -100,12 +104,18 @@ class Document:
         records = [part for part in parts if isinstance(part, Record)]
         cards = [card for part in parts if not isinstance(part, Record) for card in self._cards(part)]
         self._match_keys(cards)
-        kept = [card for card in without_templates(list(map(self._renamed, cards))) if not self._is_ignored(card)]
+        renamed = list(map(self._renamed, cards))
+        if any(card.pairs for card in renamed):  # an entry of notes alone, such as `- section: Spells`, is no card
+            renamed = [
+                card for card, was in zip(renamed, cards, strict=True) if card.pairs or card.is_model or not was.pairs
+            ]
+        kept = [card for card in without_templates(renamed) if not self._is_ignored(card)]
         sound = [Record(card, broken="<<" in card.pairs) for card in kept]
         noun = "key" if len(self.skipped) == 1 else "keys"
         skipped = [f"{noun} {few(list(map(quote, self.skipped)), 12)}"] if self.skipped else []
-        if len(kept) < len(cards):
-            skipped.append(counted(len(cards) - len(kept), "template"))
+        for count, what in (len(renamed) - len(kept), "template"), (len(cards) - len(renamed), "note"):
+            if count:
+                skipped.append(counted(count, what))
         return sorted(sound + records, key=lambda record: record.keys.place) if records else sound, skipped
 
     def _is_ignored(self, card: Keys) -> bool:
@@ -181,9 +191,7 @@ class Document:
                 self.paths[folded] = [(key.text,)]  # not for this class to judge
             elif folded not in self.paths:
                 self._judge(key, users[folded], in_file, is_rare=2 * len(users[folded]) <= max(2, len(cards)))
-
-        same = (key for key, paths in self.paths.items() if [tuple(map(_folded, path)) for path in paths] == [(key,)])
-        self.as_they_are = set(same) - {"levels"}
+        self.as_they_are = {key for key, paths in self.paths.items() if paths == [(key,)]} - {"levels"}
 
     def _judge(self, key: Text, users: list[Keys], in_file: set[Path], is_rare: bool) -> None:
         """A key that is no field holds notes, unless it looks like a slip. `users` are the cards that have it."""
@@ -239,7 +247,7 @@ class Document:
         is_model = card.is_model or _holds_models(card)
         if card.pairs.keys() <= self.as_they_are:
             return Keys(card.place, card.pairs, is_model)
-        tree: dict[Any, Any] = {}
+        parts: list[Part] = []
         for folded, (key, node) in card.pairs.items():
             if folded == "levels" and self.type.levels and isinstance(node, Keys):
                 faces = {
@@ -247,25 +255,8 @@ class Document:
                     for level, (number, face) in node.pairs.items()
                 }
                 node = Keys(node.place, faces)
-            for *above, last in self.paths.get(folded, ()):
-                branch = tree
-                for step in above:
-                    branch = branch.setdefault(_folded(step), {}) if isinstance(branch, dict) else branch
-                if not isinstance(branch, dict) or _folded(last) in branch:
-                    self.faults.error(key.place, f"{quote(key.text)} gives what another key does", "Keep one of them.")
-                else:
-                    branch[_folded(last)] = key, node
-        return Keys(card.place, _pairs(tree), is_model)
+            parts += [(path, key, node) for path in self.paths.get(folded, ())]
+        return Keys(card.place, nested(parts, self._clash), is_model)
 
-
-def _folded(step: str | int) -> str | int:
-    return step if isinstance(step, int) else fold(step)
-
-
-def _pairs(tree: dict[Any, Any]) -> dict[Any, tuple[Text, Node]]:
-    """Keys such as `strike_power` or `ability_2` give a part of a figure, as they do in a sheet."""
-    for step, inner in tree.items():
-        if isinstance(inner, dict):
-            node = joined(_pairs(inner))
-            tree[step] = Text(node.place, str(step)), node
-    return tree
+    def _clash(self, key: Text) -> None:
+        self.faults.error(key.place, f"{quote(key.text)} gives what another key does", "Keep one of them.")

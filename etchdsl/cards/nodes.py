@@ -1,8 +1,13 @@
 """What a card file says, before the declared types give it a meaning. YAML and sheets both come to this."""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeAlias
 
+from etchdsl.cards.text import fold
 from etchdsl.diagnostics import Place
+
+Path: TypeAlias = tuple[str | int, ...]  # field names, and positions in lists from 1
 
 
 class Text(NamedTuple):
@@ -71,11 +76,29 @@ def is_blank(node: Node) -> bool:
     return isinstance(node, Text) and not node.text
 
 
-def joined(parts: dict[Any, tuple[Text, Node]]) -> Node:
-    """One figure from its parts, which are by name or by position."""
-    place = next(iter(parts.values()))[1].place
-    if all(is_blank(part) for _, part in parts.values()):
-        return Text(place, "")
-    if isinstance(next(iter(parts)), int):
-        return Numbered(place, {at: part for at, (_, part) in parts.items()})
-    return Keys(place, parts)
+Part: TypeAlias = tuple[Path, Text, Node]  # with its key
+
+
+def nested(parts: Iterable[Part], clash: Callable[[Text], object]) -> dict[Any, tuple[Text, Node]]:
+    """Whole figures, from parts such as `strike_power` and `ability_2`. `clash` hears of a key that gives one again."""
+    branches: dict[str | int, list[Part]] = defaultdict(list)
+    for path, key, node in parts:
+        branch = branches[path[0] if isinstance(path[0], int) else fold(path[0])]
+        if branch and not (path[1:] and branch[0][0]):
+            clash(key)
+        else:
+            branch.append((path[1:], key, node))
+    pairs = {}
+    for step, branch in branches.items():
+        rest, key, node = branch[0]
+        if rest:
+            inner, place = nested(branch, clash), node.place
+            items = {at: item for at, (_, item) in inner.items()}
+            key, node = (
+                Text(place, str(step)),
+                Numbered(place, items) if isinstance(rest[0], int) else Keys(place, inner),
+            )
+            if all(map(is_blank, items.values())):
+                node = Text(place, "")
+        pairs[step] = key, node
+    return pairs

@@ -5,19 +5,19 @@ import re
 from typing import NamedTuple
 
 from etchdsl import limits
-from etchdsl.cards.columns import NAMES, Columns, lettered, squash
+from etchdsl.cards.columns import NAMES, lettered, squash
 from etchdsl.cards.documents import entries, is_of_cards, sections, without_templates
 from etchdsl.cards.fault_log import FaultLog
 from etchdsl.cards.grids import NO_RESULT, TITLE_ROWS, Grid
-from etchdsl.cards.nodes import Keys, Node, Record, Text
+from etchdsl.cards.nodes import Keys, Node, Record, Text, is_blank
 from etchdsl.cards.reading import SHEET_ENDINGS, YAML_ENDINGS
-from etchdsl.cards.sheets import FIGURE, SUMMARY, Table, read_grid
+from etchdsl.cards.rows import FIGURE, sort_rows
+from etchdsl.cards.sheets import read_grid
 from etchdsl.cards.text import fold
 from etchdsl.cards.workbooks import filled_tabs
 from etchdsl.cards.yaml_reader import read_yaml
 from etchdsl.diagnostics import Place, Report, UsageFault
-from etchdsl.language.schema import CardSource, CardType, Field, Heading, Schema
-from etchdsl.language.types import NUMBER, Presence
+from etchdsl.language.schema import CardSource
 from etchdsl.sources import Sources
 
 
@@ -71,37 +71,26 @@ def _of_grid(grid: Grid, tab: str | None, faults: FaultLog) -> Sample | None:
     # A row that heads groups of columns may stand above the header. It has gaps.
     fuller = (at for at in likely[:3] if at == likely[0] or scores[at] > scores[likely[0]])
     top = next((at for at in fuller if {*map(squash, rows[at].cells)} & {"id", *NAMES}), likely[0])
-    headings, body = rows[top].cells[: limits.COLUMNS], [row.cells for row in grid.rows[top + 1 :]]
-    other_rows = _other_rows([[cell for cell in row if cell] for row in body])
-
-    # Rows are read by a card type with a field for each column, so that the same ones are skipped as later.
-    names = [fold(lettered(at)) for at in range(len(headings))]
-    fields = {name: Field(name, NUMBER.being(Presence.OPTIONAL), grid.place) for name in names}
-    said = [Heading(name, (name,), grid.place) for name in names] + [Heading(one, (), grid.place) for one in other_rows]
-    type, schema = CardType("", grid.place, fields, [], headings=tuple(said)), Schema({}, {}, {}, {})
-    table = Table(schema, Columns(schema, type), False, grid, top, FaultLog(Report()))
-    records = list(table.records()) if table.read_header() else []
-    other_rows += table.doubtful_rows
-    columns = []
-    for at, (heading, name) in enumerate(zip(headings, names, strict=True)):
+    header, body = rows[top], grid.rows[top + 1 :]
+    headings = header.cells[: limits.COLUMNS]
+    naming = [at for at, heading in enumerate(headings) if squash(heading) in ("id", *NAMES)][:2]
+    cards, other_rows = [], []
+    for row, sort, label in sort_rows(header, body, range(len(headings)), naming, ignores=lambda label: False):
+        if sort == "card":
+            cards.append(row)
+        elif sort != "skipped":
+            other_rows.append(label)
+    columns, unheard = [], FaultLog(Report())  # most faults wait until the rules say which columns are read
+    for at, heading in enumerate(headings):
         is_unique = heading.replace("\n", "").isprintable() and [*map(fold, headings)].count(fold(heading)) == 1
-        cells = [record.keys.pairs[name][1] for record in records if name in record.keys.pairs]
-        filled = [row for row in grid.rows[top + 1 :] if any(row.cells[at : at + 1])]
+        cells: list[Node] = [grid.cell(row, at, grid.place, False, unheard) for row in cards]
+        filled = [row for row in body if any(row.cells[at : at + 1])]
         failed = [grid.unreadable.get((row.number, at)) for row in filled if row.cells[at] == NO_RESULT]
         if len(failed) == len(filled) and failed and failed[0]:  # nothing shows what type they would have
             faults.error(filled[0].places()[at], *failed[0])
-        if heading or any(not isinstance(cell, Text) or cell.text for cell in cells):
+        if heading or not all(map(is_blank, cells)):
             columns.append(Column(heading, heading if heading and is_unique else lettered(at), cells))
-    return Sample(tab, columns, other_rows) if records else None
-
-
-def _other_rows(rows: list[list[str]]) -> list[str]:
-    """Totals, and the headings of sections: one cell, where every card fills several."""
-    others = [row[0] for row in rows if SUMMARY.fullmatch(fold(row[0])) and all(map(FIGURE.fullmatch, row[1:]))]
-    alone = [row[0] for row in rows if len(row) == 1 and not row[0].startswith("#")]
-    if 2 * len(alone) < len(rows) and not any(len(row) == 2 and row[0] not in others for row in rows):
-        others += alone
-    return list(dict.fromkeys(others))
+    return Sample(tab, columns, other_rows) if cards else None
 
 
 def _of_documents(documents: list[Node], faults: FaultLog) -> list[Sample]:

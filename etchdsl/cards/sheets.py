@@ -1,27 +1,26 @@
 """Find a sheet's header, and turn the rows below it into cards."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
 
 from etchdsl import limits
-from etchdsl.cards.columns import Columns, Path, lettered
+from etchdsl.cards.columns import Columns, lettered
 from etchdsl.cards.csv_reader import read_csv
 from etchdsl.cards.fault_log import FaultLog
 from etchdsl.cards.grids import NO_RESULT, TITLE_ROWS, Grid, Row, letters
-from etchdsl.cards.nodes import Faulty, Keys, Node, Record, Text, is_blank, joined
-from etchdsl.cards.text import few, fold, quote
+from etchdsl.cards.nodes import Keys, Node, Path, Record, Text, is_blank, nested
+from etchdsl.cards.rows import sort_rows
+from etchdsl.cards.text import few, quote
 from etchdsl.cards.validation import is_required
 from etchdsl.diagnostics import Place
 from etchdsl.language.schema import CardSource, CardType, Field, Schema
 from etchdsl.language.types import Base
 from etchdsl.sources import Sources
 
-SUMMARY = re.compile(r"((grand_|sub_?)?totals?|sum):?")  # folded
-_TOTAL_OF = re.compile(r"(.*_)?(sub)?totals?([_:].*)?")  # "Total cards", but also a card called "Total War"
-_RULED = re.compile(r"[-–—_=*`~ ]{3,}|-")
-FIGURE = re.compile(r"[-+]?[\d.,]+%?")
+_DOUBTS = {
+    "totals": ("this may be a row of totals", "give it both an id and a name"),
+    "heading": ("this may be the heading of a section", "put something in another of its cells, if only a note"),
+}
 
 
 def read_sheet(
@@ -44,7 +43,7 @@ def read_sheet(
         faults.error(grid.place, message, "That is more than a game needs.")
         return None, []
     top = max(range(min(TITLE_ROWS, len(grid.rows))), key=lambda at: score(grid.rows[at].cells))
-    table = Table(schema, columns, source.changes, grid, top, faults)
+    table = _Table(schema, columns, source.changes, grid, top, faults)
     records = list(table.records()) if table.read_header() else None
     return records, table.skipped
 
@@ -62,22 +61,18 @@ def read_grid(
     return None if data is None else read_workbook(source, type, data, faults)
 
 
-class Table:
+class _Table:
     def __init__(self, schema: Schema, known: Columns, changes: bool, grid: Grid, top: int, faults: FaultLog) -> None:
         self.schema, self.known, self.type, self.changes = schema, known, known.type, changes
         self.grid, self.faults = grid, faults
         self.header, self.body = grid.rows[top], grid.rows[top + 1 :]
         self.full_rows = [row for row in self.body if sum(map(bool, row.cells)) > 1]  # no notes
-        self.last_row = max((row.number for row in self.body if not _is_note(row.cells)), default=0)
         self.skipped_rows = [row.number for row in grid.rows[:top]]
         self.skipped: list[str] = []
-        self.doubtful_rows: list[str] = []  # the first cell of each that may hold totals
         self.columns: dict[Path, int] = {}
         self.taken: set[Path] = set()  # the columns' paths, and every start of one
-        self.layout: dict[Any, Any] = {}  # the same as a tree, with a column's index and whether it is text for leaves
+        self.texts: set[Path] = set()  # these read as the sheet shows them
         self.broken = False
-        # By column, with the number of cards under None: of all the cards so far, and of those in this section.
-        self.sums: tuple[Counter[int | None], Counter[int | None]] = Counter(), Counter()
 
     def read_header(self) -> bool:
         """Whether the rows can be told apart."""
@@ -152,10 +147,8 @@ class Table:
             return
         self.columns[path] = at
         self.taken.update(starts)
-        branch = self.layout
-        for step in path[:-1]:
-            branch = branch.setdefault(step, {})
-        branch[path[-1]] = at, self.known.holds_text(path)
+        if self.known.holds_text(path):
+            self.texts.add(path)
 
     def _is_typo(self, at: int, places: list[Place]) -> bool:
         heading = self.header.cells[at]
@@ -179,122 +172,57 @@ class Table:
 
     def records(self) -> Iterator[Record]:
         above: dict[str, tuple[Text, Node]] = {}  # the id and the name of the card in the row above
-        width = len(self.header.cells)
-        for row in self.body:
-            places = row.places()
-            cells = row.cells + [""] * (width - len(row.cells))
-            if self._is_no_card(row, cells):
+        naming = {path: at for path, at in self.columns.items() if path in (("id",), ("name",))}
+        read = self.columns.values()
+        for row, sort, label in sort_rows(self.header, self.body, read, naming.values(), self.known.ignores):
+            if sort == "skipped":
                 self.skipped_rows.append(row.number)
-                self.sums[1].clear()
                 continue
-            for at in range(len(places), width):
+            places = row.places()
+            for at in range(len(places), len(self.header.cells)):
                 places.append(places[-1]._replace(cell=f"cell {letters(at)}{row.number}"))
-            start = places[min(self.columns.values())]
-            if self._totals(cells):
-                self.doubtful_rows.append(word := next(filter(None, cells)))
-                hint = (
-                    f'If it is, write `ignore "{word}"` in the rules. If it is a card, give it both an id and a name.'
-                )
-                self.faults.error(start, "this may be a row of totals", hint)
-                self.sums[1].clear()
+            if sort != "card":
+                message, otherwise = _DOUBTS[sort]
+                hint = f'If it is, write `ignore "{label}"` in the rules. If it is a card, {otherwise}.'
+                self.faults.error(places[min(read)], message, hint)
                 continue
-            for sums in self.sums:
-                sums.update({at: int(cells[at][:20]) for at in self.columns.values() if cells[at].isdecimal()})
-                sums[None] += 1
-            spilt = next((at for at in range(width, len(cells)) if cells[at]), None)
-            layout = self.layout
-            if spilt is not None:
-                hint = f"Put quotes around a cell that holds `{self.grid.separator}`, or give this column a heading."
-                self.faults.error(places[spilt], "this row has more cells than the header", hint)
-                layout = {step: layout[step] for step in ("id", "name") if step in layout}
-            pairs = self._pairs(layout, row.number, cells, places)
+            is_spilt = self._is_spilt(row, places)
+            pairs = self._pairs(row, places, naming if is_spilt else self.columns)
             level = self._level(pairs)
-            naming = {key: pairs[key] for key in ("id", "name") if key in pairs and not is_blank(pairs[key][1])}
-            if level is not None and "id" not in naming and _name(naming) in ("", _name(above)):
+            own = {key: pairs[key] for key in ("id", "name") if key in pairs and not is_blank(pairs[key][1])}
+            if level is not None and "id" not in own and _name(own) in ("", _name(above)):
                 pairs |= above  # the card is named only in its first row
             else:
-                above = naming
-            broken = self.broken or spilt is not None
-            yield Record(Keys(start, pairs), level, broken)
+                above = own
+            yield Record(Keys(places[min(read)], pairs), level, self.broken or is_spilt)
         self._skip("row", [str(number) for number in self.skipped_rows])
+
+    def _is_spilt(self, row: Row, places: list[Place]) -> bool:
+        """Reports cells beyond the header. Blank ones count if a comma in a sentence may have pushed them there."""
+        beyond = range(len(self.header.cells), len(row.cells))
+        spilt = [at for at in beyond if row.cells[at]]
+        if beyond and self.grid.separator == ",":
+            line, top = (self.faults.report.source(place) for place in (places[0], self.header.places()[0]))
+            if ", " not in top and re.search(r"\w, \w", re.sub(r'"[^"]*("|$)', "", line)):
+                spilt += beyond
+        if spilt:
+            hint = f"Put quotes around a cell that holds `{self.grid.separator}`, or give this column a heading."
+            self.faults.error(places[spilt[0]], "this row has more cells than the header", hint)
+        return bool(spilt)
+
+    def _pairs(self, row: Row, places: list[Place], columns: dict[Path, int]) -> dict[str, tuple[Text, Node]]:
+        parts = []
+        for path, at in columns.items():
+            node = self.grid.cell(row, at, places[at], path in self.texts, self.faults)
+            if not (self.changes and is_blank(node)):  # there, a blank cell changes nothing
+                parts.append((path, Text(node.place, str(path[-1])), node))
+        return nested(parts, clash=lambda key: None)  # `_add_column` has left such columns out
 
     def _level(self, pairs: dict[str, tuple[Text, Node]]) -> Text | None:
         if not self.type.levels or "level" not in pairs:
             return None
         level = pairs.pop("level")[1]
         return level if isinstance(level, Text) else Text(level.place, "")
-
-    def _is_no_card(self, row: Row, cells: list[str]) -> bool:
-        """A note, a section's heading, a ruled line, unticked boxes alone, the header again, or a row of totals."""
-        used = [at for at in self.columns.values() if cells[at]]
-        filled = [cell for cell in cells if cell]
-        if all(cells[at] == "FALSE" for at in used) or all(map(_RULED.fullmatch, filled)) or _is_note(cells):
-            return True
-        if self.known.ignores(filled[0]) and all(map(FIGURE.fullmatch, filled[1:])):
-            return fold(filled[0]) not in map(fold, self.header.cells)  # a card may be named like a column
-        if all(fold(cells[at]) == fold(self.header.cells[at]) for at in self.columns.values()):
-            return True
-        is_last = row.number >= self.last_row
-        label = self.columns.get(("name",), self.columns.get(("id",)))
-        if label is not None and not cells[label] and all(map(FIGURE.fullmatch, filled)):
-            return (is_last or len(used) > 1) and all(self._adds_up(at, cells) for at in used)
-        if not is_last or not SUMMARY.fullmatch(fold(filled[0])):
-            return False
-        totals = self._totals(cells)
-        return totals == [] or any(self._adds_up(at, cells) for at in totals or ())
-
-    def _totals(self, cells: list[str]) -> list[int] | None:
-        """The columns with a number, if the row holds only numbers after a word such as Total."""
-        first = next(at for at, cell in enumerate(cells) if cell)
-        totals = [at for at in self.columns.values() if cells[at] and at != first]
-        label = fold(cells[first][:60])
-        if not all(FIGURE.fullmatch(cells[at]) for at in totals):
-            return None
-        is_sum = _TOTAL_OF.fullmatch(label) and any(self._adds_up(at, cells) for at in totals)
-        is_mean = label.strip(":") in ("average", "mean") and any(self._is_mean(at, cells[at]) for at in totals)
-        return totals if is_sum or is_mean or SUMMARY.fullmatch(label) else None
-
-    def _is_mean(self, at: int, cell: str) -> bool:
-        sums, whole = self.sums[0], re.match(r"\d{1,20}", cell)
-        return bool(whole and sums[None] > 1 and abs(int(whole[0]) - sums[at] / sums[None]) < 1)
-
-    def _adds_up(self, at: int, cells: list[str]) -> bool:
-        return cells[at].isdecimal() and any(sums[None] > 1 and sums[at] == int(cells[at][:20]) for sums in self.sums)
-
-    def _cell(self, number: int, at: int, as_shown: bool, text: str, place: Place) -> Text | Faulty:
-        if fault := self.grid.unreadable.get((number, at)):
-            return self.faults.error(place, *fault)
-        if not as_shown or (number, at) not in self.grid.shown:
-            return Text(place, text)
-        if (shown := self.grid.shown[number, at]) is None:
-            hint = "Format the column as text, and type the value as it should read."
-            return self.faults.error(place, "Etch cannot tell how this cell's format shows it", hint)
-        # A comma that the format adds does not split a list.
-        return Text(place, shown, quoted=shown.count(",") > text.count(","))
-
-    def _pairs(
-        self, layout: dict[Any, Any], number: int, cells: list[str], places: list[Place]
-    ) -> dict[Any, tuple[Text, Node]]:
-        """A branch of the layout, filled from one row. In a sheet of changes, a blank cell changes nothing."""
-        pairs: dict[Any, tuple[Text, Node]] = {}
-        for step, inner in layout.items():
-            node: Node
-            if isinstance(inner, tuple):
-                at, as_shown = inner
-                node = self._cell(number, at, as_shown, cells[at], places[at])
-            elif parts := self._pairs(inner, number, cells, places):
-                node = joined(parts)
-            else:
-                continue
-            if not (self.changes and is_blank(node)):
-                key = step if isinstance(step, int) else fold(step)
-                pairs[key] = Text(node.place, str(step)), node
-        return pairs
-
-
-def _is_note(cells: list[str]) -> bool:
-    filled = [cell for cell in cells if cell]
-    return len(filled) == 1 and filled[0].startswith("#")
 
 
 def _name(naming: Mapping[str, tuple[Text, Node]]) -> str:

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from etchdsl import limits
-from etchdsl.cards.columns import Columns, Path
+from etchdsl.cards.columns import Columns
 from etchdsl.cards.conversion import tidy
 from etchdsl.cards.csv_reader import defuse
 from etchdsl.cards.grids import letters
 from etchdsl.cards.model import Card, Figure, TraitUse
+from etchdsl.cards.nodes import Path
 from etchdsl.language.schema import CardType, Field, Schema
 from etchdsl.language.types import Base, Type
 

@@ -217,3 +217,66 @@ def test_totals_are_found_after_subtotals_and_above_a_note():
 
 def test_a_first_column_of_factions_does_not_make_copies_of_different_cards():
     assert list(cards("c.csv", "Faction,Monster,Power\nEvil,Imp,1\nEvil,Orc,1")) == ["imp", "orc"]
+
+
+OPTIONAL = "power: optional number\ncost: optional number\ntext: optional text"
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("Power\n1\n4\n2\n7", "7"),
+        ("Power,Cost\n1,2\n4,1\n2,2\n7,5\n3,3", "7"),
+        ("Power,Cost,Notes\n1,2,\n4,1,\n5,3,Total", "Total"),
+        ("Name,Power,Cost\nImp,1,2\nOgre,4,1\nBat,2,2\nGesamt,7,5", "Gesamt"),
+        ("Name,Power,Text\nImp,1,Hit\nOgre,4,Run\nTotal,5,2 cards", "Total"),
+    ],
+)
+def test_totals_without_a_name_or_in_other_words_are_no_card(text, label):
+    assert faults("c.csv", text, OPTIONAL) == ["this may be a row of totals"]
+    assert len(cards("c.csv", text, f'{OPTIONAL}\nignore "{label}"')) == text.count("\n") - 1
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Imp,1,2\nEVIL\nOgre,4,",
+        "Imp,1,2\n-- Evil --\nOgre,4,",
+        "Creatures\nImp,1,2\nOgre,4,",
+        "Imp,1,2\nTier 2\nOgre,4,1",
+        "Imp,1,2\n\nEvil\nOgre,4,1",
+        "Good\nElf,1,2\nMan,1,1\nEvil\nImp,1,2\nOgre,4,1",
+    ],
+)
+def test_the_heading_of_a_section_is_no_card_though_every_field_is_optional(rows):
+    assert set(faults("c.csv", f"Name,Power,Cost\n{rows}", OPTIONAL)) == {"this may be the heading of a section"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Power,Cost\n1,1\n2,2\n3,3",
+        "Name,Power\nImp,1\nBat,2\nElf,3\nOgre,6",
+        "Name,Power,Cost\nPeasant,,\nImp,1,2\nOgre,4,1",
+        "Name,Power,Cost\nImp,1,\nBoots,,\nOgre,4,1\nWall,,",
+    ],
+)
+def test_bare_cards_and_chance_sums_stay_cards(text):
+    assert len(cards("c.csv", text, OPTIONAL)) == text.count("\n")
+
+
+def test_a_comma_does_not_push_text_into_a_column_of_notes():
+    text = "Name,Text,Notes\nImp,Hit, then run,\nOgre,Roar,big,,"
+    assert faults("c.csv", text, OPTIONAL) == ["this row has more cells than the header"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "units:\n  imp: {power: 1}\n  ogre:\nspells:\n  - {name: Zap, power: 3}",
+        "imp: {power: 1}\nogre:",
+        "- {name: Imp, power: 1}\n- notes: The large ones\n- {name: Ogre}",
+    ],
+)
+def test_a_bare_key_is_a_card_and_a_bare_note_is_none(text):
+    assert list(cards("c.yaml", text, OPTIONAL)) == ["imp", "ogre"]

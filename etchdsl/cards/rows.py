@@ -1,0 +1,140 @@
+"""Tell a sheet's cards from its other rows: notes, ruled lines, the headings of sections, and totals."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from itertools import pairwise
+from typing import Literal, TypeAlias
+
+from etchdsl.cards.grids import Row
+from etchdsl.cards.text import fold
+
+FIGURE = re.compile(r"[-+]?[\d.,]+%?")
+_RULED = re.compile(r"[-–—_=*`~ ]{3,}|-")
+# These three are for folded words.
+_TOTAL = re.compile(r"((grand_|sub_?)?totals?|sum):?")
+_TOTAL_OF = re.compile(r"(.*_)?(sub)?totals?([_:].*)?")  # "Total cards", but also a card called "Total War"
+_SECTION = re.compile(r"(.*[^su]s|(.*_)?(deck|set))(_\(.*\))?|(act|age|chapter|level|round|set|tier)_\w+")
+_DRESSED = re.compile(r"[-–—=*~<\[].*[-–—=*~>\]]|.*:")
+
+Sort: TypeAlias = Literal["card", "skipped", "totals", "heading"]  # the last two only seem so: the rules must say
+
+
+def _filled(row: Row) -> dict[int, str]:
+    """A column of boxes to tick often runs on past the cards."""
+    return {at: cell for at, cell in enumerate(row.cells) if cell not in ("", "FALSE")}
+
+
+def _is_note(cells: Collection[str]) -> bool:
+    return all(map(_RULED.fullmatch, cells)) or (len(cells) == 1 and min(cells).startswith("#"))
+
+
+def sort_rows(
+    header: Row, body: list[Row], read: Collection[int], naming: Collection[int], ignores: Callable[[str], bool]
+) -> Iterator[tuple[Row, Sort, str]]:
+    """Each comes with the label by which the rules can `ignore` it.
+
+    `read` are the columns that hold anything of a card, and `naming` those of its id and its name.
+    """
+
+    def is_spare(row: Row) -> bool:
+        cells = _filled(row)
+        is_header = all(fold(cells.get(at, "")) == fold(header.cells[at]) for at in read)
+        return is_header or cells.keys().isdisjoint(read) or _is_note(cells.values())
+
+    rows = {row.number: row for row in body if not is_spare(row)}
+    headings, last = _headings(header, list(rows.values())), max(rows, default=0)
+    sums = _Sums(read, naming)
+    for row in body:
+        cells = _filled(row)
+        first, *others = [*cells.values()] or [""]
+        label = next((cell for cell in cells.values() if not FIGURE.fullmatch(cell)), first)
+        is_plain = label == first and all(map(FIGURE.fullmatch, others)) and not (others and FIGURE.fullmatch(first))
+        sort: Sort
+        # A card may be named like a column that is ignored.
+        if row.number not in rows or (is_plain and ignores(label) and fold(label) not in map(fold, header.cells)):
+            sort = "skipped"
+        else:
+            sort = "heading" if row.number in headings else sums.judge(cells, is_last=row.number == last)
+        if sort == "card":
+            sums.add(cells)
+        else:
+            sums.section = _Tally()
+        yield row, "skipped" if sort != "card" and ignores(label) else sort, label
+
+
+def _headings(header: Row, rows: list[Row]) -> set[int]:
+    """A card may have nothing but a name too, so it takes more than one sign to make a heading of it."""
+    cells = {row.number: [*_filled(row).values()] for row in rows}
+    above_cards = [row.number for row, below in pairwise(rows) if cells[below.number][1:]]
+    alone = {number: cells[number][0] for number in above_cards if not cells[number][1:]}
+    others = [filled for number, filled in cells.items() if number not in alone]
+    are_full = all(len(filled) > 2 for filled in others)
+    are_in_capitals = any(filled[0].isupper() and len(filled[0]) > 3 for filled in others)
+    starts_with_one = bool(alone) and rows[0].number in alone
+    is_in_sections = starts_with_one and 1 < len(alone) <= len(rows) / 3
+    found = set()
+    for number, text in alone.items():
+        stands_out = _DRESSED.fullmatch(text) or (text.isupper() and len(text) > 3 and not are_in_capitals)
+        names_several = bool(_SECTION.fullmatch(fold(text[:60])))
+        follows_a_gap = number - 1 not in cells and number - 1 != header.number
+        opens = follows_a_gap or is_in_sections or (starts_with_one and names_several)
+        if stands_out or names_several + opens + are_full > 1:
+            found.add(number)
+    return found
+
+
+class _Sums:
+    """Of each column: over all the cards so far, and over those since the last row that was no card."""
+
+    def __init__(self, read: Collection[int], naming: Collection[int]) -> None:
+        self.read, self.naming = read, naming
+        self.whole, self.section = _Tally(), _Tally()
+
+    def add(self, cells: dict[int, str]) -> None:
+        for tally in (self.whole, self.section):
+            tally.cards += 1
+            for at in self.read:
+                if cells.get(at, "").isdecimal() and (number := int(cells[at][:20])):
+                    tally.sums[at] += number
+                    tally.terms[at] += 1
+
+    def judge(self, cells: dict[int, str], is_last: bool) -> Sort:
+        names = [at for at in self.naming if at in cells]
+        if names[1:]:
+            return "card"
+        figures = [at for at in self.read if at in cells and FIGURE.fullmatch(cells[at])]
+        words = [at for at in self.read if at in cells and at not in figures]
+        adding_up = {at: terms for at in figures if (terms := self._terms(at, cells[at])) is not None}
+        first, *_ = folded = [fold(cell[:60]) for cell in cells.values()]
+        if self.naming and not names and all(map(FIGURE.fullmatch, cells.values())):
+            if len(adding_up) == len(figures) and (is_last or len(figures) > 1):
+                return "skipped"
+        elif set(words) <= {min(cells)}:
+            if _TOTAL.fullmatch(first):
+                return "skipped" if is_last and (adding_up or not figures) else "totals"
+            is_mean = first.strip(":") in ("average", "mean") and any(self._is_mean(at, cells[at]) for at in figures)
+            if is_mean or (adding_up and _TOTAL_OF.fullmatch(first)):
+                return "totals"
+        if adding_up and any(map(_TOTAL.fullmatch, folded)):
+            return "totals"
+        # With no word for it that Etch knows, only the figures tell. Two terms prove little: 3 follows 1 and 2.
+        proven = sum(terms > 2 for terms in adding_up.values())
+        least = 1 if is_last and not words and not names else 2
+        return "totals" if len(words) <= 1 and proven >= max(least, len(figures) / 2) else "card"
+
+    def _terms(self, at: int, cell: str) -> int | None:
+        """How many numbers above this cell add up to it. None if they do not."""
+        tallies = (one for one in (self.whole, self.section) if one.cards > 1 and cell.isdecimal())
+        return next((one.terms[at] for one in tallies if one.sums[at] == int(cell[:20])), None)
+
+    def _is_mean(self, at: int, cell: str) -> bool:
+        whole, digits = self.whole, re.match(r"\d{1,20}", cell)
+        return bool(digits and whole.cards > 1 and abs(int(digits[0]) - whole.sums[at] / whole.cards) < 1)
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.cards = 0
+        self.sums: dict[int, int] = defaultdict(int)
+        self.terms: dict[int, int] = defaultdict(int)  # those that are not zero
