@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 import shutil
 import sys
 import time
@@ -89,7 +88,7 @@ def _commit(drafts: Iterable[tuple[Path, IO[bytes]]]) -> None:
     try:
         for path, draft in drafts:
             if not _is_device(path):
-                names[path] = _target(path).with_name(_DRAFT.format(secrets.token_hex(6)))
+                names[path] = _target(path).with_name(_DRAFT.format(os.urandom(6).hex()))
                 with _blaming(path):
                     draft.flush()
                     os.fsync(draft.fileno())

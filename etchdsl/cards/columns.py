@@ -9,7 +9,7 @@ from etchdsl.cards.grids import letters
 from etchdsl.cards.nodes import Path
 from etchdsl.cards.text import fold, quote
 from etchdsl.diagnostics import Place, Suggestion, nearest
-from etchdsl.language.schema import CardType, Schema
+from etchdsl.language.schema import CardType, Field, Schema
 from etchdsl.language.types import Base, Type
 
 NTH = 0  # in a path: the position that the heading gives
@@ -70,36 +70,31 @@ def _singulars(name: str) -> list[str]:
 class Columns:
     def __init__(self, schema: Schema, type: CardType) -> None:
         self.type = type
-        own = ["id", "name"]
-        if type.levels:
-            own.append("level")
-        if type.copies_column:
-            own.append(type.copies_column)
+        own = filter(None, ["id", "name", "level" if type.levels else None, type.copies_column])
         # A heading for each path, with `#` for a position. Of two paths with one heading, the shorter has it.
         self.headings: dict[str, Path] = {fold(name): (name,) for name in own}
         self._dotted: dict[str, Path] = {}
-        self._texts: set[Path] = {("id",), ("name",)}
+        self._held: dict[Path, tuple[Field, Type]] = {}  # the type is that of one item, where the path gives a position
         short: dict[str, list[Path]] = defaultdict(list)  # these count only where they have one meaning
-        waiting: deque[tuple[str, Path, Type]] = deque()
-        waiting += [(fold(name), (name,), field.type) for name, field in type.fields.items()]
+        waiting: deque[tuple[str, Path, Field, Type]] = deque()
+        waiting += [(fold(name), (name,), field, field.type) for name, field in type.fields.items()]
         for said in type.headings:  # `abilities from "Skill"` also finds `Skill 1`
             if len(said.path) == 1 and (field := type.fields.get(said.path[0])) and "#" not in said.text:
-                waiting.append((fold(said.text), said.path, field.type))
+                waiting.append((fold(said.text), said.path, field, field.type))
         for _ in range(_MOST_HEADINGS):
             if not waiting:
                 break
-            heading, path, of = waiting.popleft()
+            heading, path, field, of = waiting.popleft()
             self.headings.setdefault(heading, path)
             self._dotted[".".join("#" if step == NTH else fold(str(step)) for step in path)] = path
-            if of.base in (Base.TEXT, Base.CARD):
-                self._texts.add(path)
+            self._held[path] = field, of
             parts = schema.groups[of.name] if of.base is Base.GROUP else {}
             if not of.many:
                 for name, part in parts.items():
-                    waiting.append((f"{heading}_{fold(name)}", (*path, name), part.type))
+                    waiting.append((f"{heading}_{fold(name)}", (*path, name), part, part.type))
                 continue
             for stem in dict.fromkeys([heading, *_singulars(heading)]):
-                waiting.append((f"{stem}_#", (*path, NTH), of.item))
+                waiting.append((f"{stem}_#", (*path, NTH), field, of.item))
                 short[stem].append(path)
                 for name in parts:
                     short[f"{stem}_{fold(name)}"].append((*path, 1, name))
@@ -195,8 +190,12 @@ class Columns:
         known = [*self.type.fields, *(said.text for said in self.type.headings if said.path)]
         return nearest(fold(heading[:200]), known)
 
+    def held(self, path: Path) -> tuple[Field, Type] | None:
+        return self._held.get(tuple(NTH if isinstance(step, int) else step for step in path))
+
     def holds_text(self, path: Path) -> bool:
-        return tuple(NTH if isinstance(step, int) else step for step in path) in self._texts
+        held = self.held(path)
+        return held[1].base in (Base.TEXT, Base.CARD) if held else path in (("id",), _NAME)
 
     def heading(self, path: Path) -> str:
         """A heading that reads back as this path."""

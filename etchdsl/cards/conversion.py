@@ -191,10 +191,8 @@ class Converter:
     def _word(self, node: Text, type: Type) -> Value | Faulty:
         words = self.words.get(type.name, {})
         if word := words.get(fold(node.text)):
-            home = "card" if type.base is Base.CARD else type.home
-            self.faults.report.mention(
-                node.place, word, self.schema.traits[word].place if type.base is Base.TRAIT else home
-            )
+            home = self.schema.traits[word].place if type.base is Base.TRAIT else type.home
+            self.faults.report.mention(node.place, word, "card" if type.base is Base.CARD else home)
             return Value(node.place, word)
         if type.name in self.unread:
             return Value(node.place, fold(node.text))
@@ -226,6 +224,8 @@ class Converter:
             given = self._in_order(arguments.place, items, fields, trait.name)
         if isinstance(given, Faulty):
             return given
+        if not fields:  # a model takes a while to build, and would have nothing to check
+            return Value(name.place, TraitUse(trait.name))
         values = self.models.validate(f"trait {trait.name}", fields, given, Owner(f"`{trait.name}`"), self.faults)
         plain = tuple(value for value in values.values() if isinstance(value, int | str))
         if len(plain) < len(fields):

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from etchdsl.cards.columns import ARTWORK, COUNTS, NAMES, NOTES, are_names, has_words, likeliest_names, squash
@@ -10,7 +10,7 @@ from etchdsl.cards.conversion import FLAGS, NOTHING, whole_number
 from etchdsl.cards.identity import ID
 from etchdsl.cards.nodes import Faulty, Items, Keys, Node, Text, is_blank
 from etchdsl.cards.sampling import Column, Sample, columns_of
-from etchdsl.cards.text import fold, snake
+from etchdsl.cards.text import claim, fold, snake
 from etchdsl.language.checker.scope import BUILT_IN_NAMES
 from etchdsl.language.grids import DIRECTION
 from etchdsl.language.parser.cursor import RESERVED
@@ -50,15 +50,10 @@ def _word(heading: str) -> str:
     return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFC", snake(heading[:60])).replace("'", "")).strip("_")
 
 
-def _unused(name: str, taken: Collection[str]) -> str:
-    numbered = (name if number == 1 else f"{name}_{number}" for number in range(1, len(taken) + 2))
-    return next(one for one in numbered if one not in taken)
-
-
 class Declarer:
     def __init__(self, samples: list[Sample]) -> None:
         self.shapes: dict[str, str] = {}  # the declaration of each kind and group
-        self.type_names = {"Player", "Team", DIRECTION}
+        self.type_names = {"player", "team", fold(DIRECTION)}
         self.kinds: dict[frozenset[str], str] = {}  # by their members
         self.ids: set[str] = set()
         families = _families(samples)
@@ -74,8 +69,7 @@ class Declarer:
 
     def _type_name(self, heading: str) -> str:
         name = _word(heading).title().replace("_", "")
-        self.type_names.add(name := _unused(name if _WORD.fullmatch(name) else f"Card{name}", self.type_names))
-        return name
+        return claim(name if _WORD.fullmatch(name) else f"Card{name}", self.type_names)
 
     def _card_type(self, name: str, family: list[Sample]) -> Declared:
         columns = _joined(family)
@@ -88,15 +82,15 @@ class Declarer:
             blank = " otherwise 1" if "" in _texts(counts) else ""
             type.own.append(f"copies from {quoted(counts.address)}{blank}")
         seen = [_texts(names)] if names else []
+        taken = {*RESERVED, "id", "name", "owner", "copies", "levels"}
         for column in columns:
             if any(column is one for one in (names, ids, counts)):
                 continue
             why = _why_not(column, seen, has_names=bool(names or ids))
             if not why and (of := self._type(column)):
-                taken = {*RESERVED, "id", "name", "owner", "copies", "levels", *(line.name for line in type.fields)}
                 word = _word(column.heading) or ("number" if column.heading == "#" else _word(column.address))
                 word = word if _WORD.fullmatch(word) and word not in taken else f"card_{word}".rstrip("_")
-                type.fields.append(Line(_unused(word, taken), column, of))
+                type.fields.append(Line(claim(word, taken), column, of))
                 seen.append(_texts(column))
             else:
                 type.ignored[column.address] = why or "no one type fits"

@@ -52,9 +52,6 @@ class Draft:
         self.levels_given: set[int] = set()
         self.levelled = {name: field for name, field in type.fields.items() if field.levelled}
 
-    def _error(self, place: Place, message: str, hint: str, *notes: tuple[Place, str]) -> None:
-        self.converter.faults.error(place, message, hint, *notes)
-
     def take(self, records: list[Record]) -> None:
         """Lay one file's word on this card over what it has. Several records are a sheet's rows, one a level."""
         shared: dict[str, Parsed] = {}
@@ -97,7 +94,7 @@ class Draft:
             elif _differ(first, figure):
                 message = f"`{name}` differs between the rows of `{self.id}`, but it is the same at every level"
                 hint = "Make the rows agree, or leave it blank in all but one."
-                self._error(figure.place, message, hint, (first.place, "the other row"))
+                self.converter.faults.error(figure.place, message, hint, (first.place, "the other row"))
 
     def _read(self, keys: Keys) -> dict[str, Parsed]:
         type = self.type
@@ -113,7 +110,7 @@ class Draft:
             self.broken = True
             if not isinstance(written, Faulty):
                 hint = f"Under it, write `{next(iter(self.faces))}:` and indent that level's fields below."
-                self._error(written.place, "`levels` must give each level by its number", hint)
+                self.converter.faults.error(written.place, "`levels` must give each level by its number", hint)
             return
         names = [*self.type.fields, *own_keys(self.type)]
         fixed = [fold(name) for name in names if name not in self.levelled]
@@ -124,12 +121,12 @@ class Draft:
                 self.broken = True
                 if not isinstance(face, Faulty):
                     hint = "Write a level's number, a colon, and its fields indented below."
-                    self._error(key.place, f"{quote(key.text)} is not a level with fields", hint)
+                    self.converter.faults.error(key.place, f"{quote(key.text)} is not a level with fields", hint)
                 continue
             for name in face.pairs.keys() & fixed:
                 self.broken = True
                 message = f"`{name}` is the same at every level"
-                self._error(face.pairs[name][0].place, message, "Move it up, beside the card's id.")
+                self.converter.faults.error(face.pairs[name][0].place, message, "Move it up, beside the card's id.")
             group = self.converter.fields(face, self.levelled, self.type.name, fixed)
             self._add_level(key, Group(key.place, group.parts), levels)
 
@@ -141,11 +138,11 @@ class Draft:
             message = "this row has no level"
             if key.text:
                 message = f"{self.type.name} has no level {quote(key.text)}"
-            self._error(key.place, message, f"The levels are {', '.join(map(str, self.faces))}.")
+            self.converter.faults.error(key.place, message, f"The levels are {', '.join(map(str, self.faces))}.")
         elif level in levels:
             self.broken = True
             first = levels[level].place, "it is first given here"
-            self._error(key.place, f"`{self.id}` has level {level} twice", "Keep one of them.", first)
+            self.converter.faults.error(key.place, f"`{self.id}` has level {level} twice", "Keep one of them.", first)
         else:
             levels[level] = group
 
@@ -164,7 +161,7 @@ class Draft:
             self.count = count
         else:
             message = f"`{self.id}` cannot have {count * self.type.copies_each:,} copies"
-            self._error(place, message, f"A card may have from 0 to {limits.COPIES:,}.")
+            self.converter.faults.error(place, message, f"A card may have from 0 to {limits.COPIES:,}.")
 
     def finish(self) -> Card:
         type, models, faults = self.type, self.converter.models, self.converter.faults
@@ -191,4 +188,4 @@ class Draft:
         if self.levels_given or needed.isdisjoint(self.faces[lacking[0]].parts):
             self.broken = True
             hint = "Give its figures at every level: under `levels:`, or in a row a level."
-            self._error(self.place, f"`{self.id}` has no level {' or '.join(map(str, lacking))}", hint)
+            self.converter.faults.error(self.place, f"`{self.id}` has no level {' or '.join(map(str, lacking))}", hint)

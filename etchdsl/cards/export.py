@@ -8,7 +8,7 @@ from etchdsl.cards.abilities import without_abilities
 from etchdsl.cards.json_schema import as_json_schema
 from etchdsl.cards.model import CardSet
 from etchdsl.cards.reading import read_cards
-from etchdsl.cards.text import snake
+from etchdsl.cards.text import claim, snake
 from etchdsl.diagnostics import Report, UsageFault
 from etchdsl.language.schema import CardSource, Schema
 from etchdsl.sources import Bundle, Sources
@@ -30,6 +30,7 @@ def export_files(schema: Schema, cards: CardSet, format: str) -> tuple[dict[str,
     schema, cards = without_abilities(schema, cards)
     # The files have the fields' own names for headings.
     schema = replace(schema, card_types={name: replace(type, headings=()) for name, type in schema.card_types.items()})
+    stems: set[str] = set()
     files: dict[str, bytes] = {}
     tabs: dict[str, list[list[writing.Cell]]] = {}
     menus: dict[str, dict[int, writing.Menu]] = {}
@@ -38,10 +39,7 @@ def export_files(schema: Schema, cards: CardSet, format: str) -> tuple[dict[str,
         of_type, tab = cards.by_type[name], None
         if not type.copies_column:  # then a card's copies were rows that repeat
             of_type = [card for card in of_type for _ in range(card.copies // max(1, type.copies_each) or 1)]
-        stem = snake(name)
-        if any(file.startswith(f"{stem}.") for file in files):
-            stem += f"_{len(listing)}"
-        file = f"{stem}.{format}"
+        file = f"{claim(snake(name), stems)}.{format}"
         if format == "schema":
             file += ".json"
             files[file] = as_json_schema(schema, type)
@@ -49,14 +47,12 @@ def export_files(schema: Schema, cards: CardSet, format: str) -> tuple[dict[str,
             files[file] = writing.as_yaml(schema, type, of_type)
         elif format == "csv":
             files[file] = writing.as_csv(writing.as_rows(schema, type, of_type))
-        elif format == "xlsx":
+        else:
             file, tab = WORKBOOK, name[:31]  # the longest that Excel allows
             if tab.lower() in map(str.lower, tabs):
                 tab = f"{name[:26]} {len(tabs) + 1}"
             tabs[tab] = writing.as_rows(schema, type, of_type)
             menus[tab] = writing.menus(schema, type, tabs[tab][0])
-        else:
-            raise UsageFault(f"there is no format `{format}`. Use one of: csv, xlsx, yaml, schema.")
         listing.append(Exported(name, file, tab, len(cards.by_type[name])))
     if tabs:
         files[WORKBOOK] = writing.as_workbook(tabs, menus)

@@ -187,10 +187,8 @@ class Faces:
 
     def _changed(self, field: Field, printed: Figure, now: Figure) -> Slot:
         if field.type.base is Base.TRAIT:
-            slot, lost = (
-                self._slot(field, now),
-                [use for use in traits_on({"": printed}) if use not in traits_on({"": now})],
-            )
+            slot, kept = self._slot(field, now), traits_on({"": now})
+            lost = [use for use in traits_on({"": printed}) if use not in kept]
             gone = [[Token("change", f"(lost {self.trait(use).title})")] for use in lost]
             return slot._replace(items=[*slot.items, *gone])
         if field.type.base is Base.GROUP and now:

@@ -12,7 +12,7 @@ from etchdsl.cards.fault_log import FaultLog
 from etchdsl.cards.model import Figure
 from etchdsl.cards.nodes import Faulty, Record, Text
 from etchdsl.cards.parsed import plain
-from etchdsl.cards.text import fold, quote, snake
+from etchdsl.cards.text import claim, fold, quote, snake
 from etchdsl.cards.wording import figure_text
 from etchdsl.diagnostics import Place, Report
 from etchdsl.language.schema import CardType, Schema
@@ -103,8 +103,9 @@ class Namer:
                 _tell_apart(figures)
         kept = [design for design in designs if design.entries]
         for design in kept:
-            if not design.is_given:
-                design.id = self._free(design.id, type)
+            if not design.is_given:  # a card in another file may have the id already
+                wanted = f"{design.id}_{snake(type.name)}" if fold(design.id) in self.taken else design.id
+                design.id = claim(wanted, self.taken)
         return kept
 
     def _join_copies(self, same: list[Design], type: CardType) -> dict[Design, dict[str, Figure]]:
@@ -128,15 +129,6 @@ class Namer:
                 part = draft.faces[level].parts.get(name)
                 figures[f"{name} {level}"] = face[name] if name in face else part and plain(part)
         return figures | {"name": fold(draft.name)}
-
-    def _free(self, id: str, type: CardType) -> str:
-        """A card in another file may have the id already."""
-        stem, number = f"{id}_{snake(type.name)}", 1
-        while fold(id) in self.taken:
-            id = stem if number == 1 else f"{stem}_{number}"
-            number += 1
-        self.taken.add(fold(id))
-        return id
 
 
 def _has_name(design: Design) -> bool:

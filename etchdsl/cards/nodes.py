@@ -94,10 +94,8 @@ def nested(parts: Iterable[Part], clash: Callable[[Text], object]) -> dict[Any, 
         if rest:
             inner, place = nested(branch, clash), node.place
             items = {at: item for at, (_, item) in inner.items()}
-            key, node = (
-                Text(place, str(step)),
-                Numbered(place, items) if isinstance(rest[0], int) else Keys(place, inner),
-            )
+            key = Text(place, str(step))
+            node = Numbered(place, items) if isinstance(rest[0], int) else Keys(place, inner)
             if all(map(is_blank, items.values())):
                 node = Text(place, "")
         pairs[step] = key, node

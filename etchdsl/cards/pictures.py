@@ -45,7 +45,8 @@ class Files:
             if field.is_picture and side in field.sides:
                 figure = card.faces[level][field.name]
                 for path in filter(None, figure if isinstance(figure, list) else [figure]):
-                    namers = [] if path == field.default else [card.place.file]
+                    changers = (source.file for source in type.sources if source.changes)
+                    namers = [] if path == field.default else [card.place.file, *changers]
                     yield self.find(str(path), *namers, field.place.file, self._versions[0].main)
 
     def digest(self, name: str) -> str:

@@ -45,9 +45,8 @@ def spread(records: list[Record], type: CardType, converter: Converter) -> list[
         else:
             converter.unread.add(type.name)
             if count:
-                converter.faults.error(
-                    record.keys.place, "this gives too many cards", f"The limit is {limits.CARDS:,}."
-                )
+                hint = f"The limit is {limits.CARDS:,}."
+                converter.faults.error(record.keys.place, "this gives too many cards", hint)
     return cards
 
 

@@ -86,7 +86,8 @@ class _Table:
                 self.faults.error(places[at], *fault)
         found = self.known.assign(headings, self._cells)
         for path, at in found:
-            if [other for other, _ in found].count(path) > 1 and self._is_list(path):  # each gives an item
+            is_list = len(path) == 1 and (held := self.known.held(path)) and held[1].many
+            if is_list and [other for other, _ in found].count(path) > 1:  # each gives an item
                 path = (*path, 1 + sum(known[:-1] == path for known in self.columns))
             self._add_column(path, at, places)
         if not self.columns:
@@ -107,10 +108,6 @@ class _Table:
 
     def _cells(self, at: int) -> list[str]:
         return ["".join(row.cells[at : at + 1]) for row in self.full_rows]
-
-    def _is_list(self, path: Path) -> bool:
-        field = self.type.fields.get(str(path[0]))
-        return len(path) == 1 and field is not None and field.type.many > 0
 
     def _skip(self, noun: str, names: list[str], reason: str = "") -> None:
         if names:
@@ -172,7 +169,7 @@ class _Table:
 
     def records(self) -> Iterator[Record]:
         above: dict[str, tuple[Text, Node]] = {}  # the id and the name of the card in the row above
-        naming = {path: at for path, at in self.columns.items() if path in (("id",), ("name",))}
+        naming: dict[Path, int] = {path: at for path, at in self.columns.items() if path in (("id",), ("name",))}
         read = self.columns.values()
         for row, sort, label in sort_rows(self.header, self.body, read, naming.values(), self.known.ignores):
             if sort == "skipped":
@@ -189,7 +186,7 @@ class _Table:
             is_spilt = self._is_spilt(row, places)
             pairs = self._pairs(row, places, naming if is_spilt else self.columns)
             level = self._level(pairs)
-            own = {key: pairs[key] for key in ("id", "name") if key in pairs and not is_blank(pairs[key][1])}
+            own = {key: pair for key, pair in pairs.items() if (key,) in naming and not is_blank(pair[1])}
             if level is not None and "id" not in own and _name(own) in ("", _name(above)):
                 pairs |= above  # the card is named only in its first row
             else:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import count
 
 _GAPS = re.compile(r"[\s_-]+")
 
@@ -14,10 +15,20 @@ def fold(word: str) -> str:
     return _GAPS.sub("_", unicodedata.normalize("NFKC", word).strip()).casefold()
 
 
+def shortened(text: str) -> str:
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
 def quote(text: str) -> str:
     """A designer's text inside a message."""
-    line = " ".join(text[:200].split())
-    return f"`{line[:57]}...`" if len(line) > 60 else f"`{line}`"
+    return f"`{shortened(' '.join(text[:200].split()))}`"
+
+
+def claim(name: str, taken: set[str]) -> str:
+    """The name, with a number after it if need be. It joins `taken`, which holds folded names."""
+    free = next(one for number in count(1) if fold(one := name if number == 1 else f"{name}_{number}") not in taken)
+    taken.add(fold(free))
+    return free
 
 
 def few(words: Sequence[str], most: int) -> str:

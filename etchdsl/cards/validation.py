@@ -143,5 +143,5 @@ def _face(model: pydantic.BaseModel, fields: Fields, schema: Schema) -> Face:
             return _face(value, schema.groups[field.type.name], schema)
         return value
 
-    pairs = zip(fields.values(), model, strict=True)
-    return {field.name: figure(value, field) for field, (_, value) in pairs if value is not ...}
+    pairs = zip(fields.values(), vars(model).values(), strict=True)
+    return {field.name: figure(value, field) for field, value in pairs if value is not ...}

@@ -179,14 +179,9 @@ def menus(schema: Schema, type: CardType, header: Sequence[Cell]) -> dict[int, M
     """By column."""
     columns, found = Columns(schema, type), {}
     for at, heading in enumerate(header):
-        fields, field, of = type.fields, None, None
-        for step in columns.path(str(heading)) or ():
-            if isinstance(step, int) and of:
-                of = of.item
-            elif field := fields.get(str(step)):
-                of, fields = field.type, schema.groups.get(field.type.name, {})
-        if not field or not of:
+        if not (held := columns.held(columns.path(str(heading)) or ())):
             continue
+        field, of = held
         words = ["yes", "no"] if of.base is Base.FLAG else [*schema.kinds.get(of.name, ())]
         words += [trait.name for trait in schema.traits.values() if of.base is Base.TRAIT and trait.family == of.name]
         if words:

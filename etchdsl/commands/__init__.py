@@ -6,7 +6,6 @@ import importlib
 import os
 import re
 import sys
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +59,7 @@ class Etch(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         streams.prepare()
         # Nearly all that start-up makes stays in use, so seeking garbage early, or at exit, is time lost.
-        gc.set_threshold(200_000)
+        gc.set_threshold(700_000)
         atexit.register(gc.freeze)
         os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # or it searches every installed package for them
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more only spin, on matrices as small as ours
@@ -114,6 +113,8 @@ def main(ctx: click.Context) -> None:
 
 
 def _welcome(etch: str) -> str:
+    import tomllib
+
     games = shipped.games()
     sections = {
         heading: {name: f"{_players(games[name]):<9}{sort}" for name, sort in listed.items() if name in games}

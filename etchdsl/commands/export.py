@@ -19,7 +19,6 @@ from etchdsl.diagnostics import counted, printable
 )
 @click.option(
     "--format",
-    "format",
     type=click.Choice(("csv", "xlsx", "yaml", "schema"), case_sensitive=False),
     default="csv",
     show_default=True,
@@ -64,9 +63,8 @@ def command(game: str, folder: Path | None, format: str, switch: bool, changes: 
         tab = f', tab "{done.tab}"' if done.tab else ""
         click.echo(printable(f"{done.type}: wrote {what} to {folder / done.file}{tab}"))
     if plan:
-        click.echo(
-            printable(f"\nChanged {', '.join(rules)} to read from there. The old card files are no longer read.")
-        )
+        changed = printable(", ".join(rules))
+        click.echo(f"\nChanged {changed} to read from there. The old card files are no longer read.")
         if shared := [name for name in loaded.schema.card_types if name not in plan.declarations]:
             click.echo(printable(f"Not switched, since other rules files share them: {', '.join(shared)}."))
     elif format == "schema":

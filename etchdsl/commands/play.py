@@ -7,7 +7,6 @@ from pathlib import Path
 import click
 
 from etchdsl import shipped
-from etchdsl.bots import NAMES as BOTS
 from etchdsl.commands import shared
 from etchdsl.diagnostics import UsageFault
 from etchdsl.players import PEOPLE
@@ -16,13 +15,8 @@ _LATEST = "\0"  # --resume with no file
 
 
 def _seats(ctx: click.Context, param: click.Parameter, given: str | None) -> tuple[str, ...]:
-    names = [] if given is None else [name.strip().lower() for name in given.split(",")]
+    names = () if given is None else shared.bot_names(ctx, param, given)
     return tuple("human" if name in PEOPLE else name for name in names)
-
-
-def _complete_seat(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
-    earlier, comma, last = incomplete.rpartition(",")
-    return [earlier + comma + name for name in ("human", *BOTS) if name.startswith(last)]
 
 
 def _names_a_game(word: str) -> bool:
@@ -55,7 +49,7 @@ def _serve(name: str, seed: int | None, options: Sequence[str], changes: Sequenc
     "--bot",
     "seats",
     callback=_seats,
-    shell_complete=_complete_seat,
+    shell_complete=shared.complete_bots("human"),
     metavar="WHO",
     help="Who plays in each seat, with commas between: human, random, quick, strong or a strategy. One bot's name "
     "gives you seat 1 against it, and human alone seats people all round.  [default: quick]",

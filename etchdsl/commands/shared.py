@@ -40,12 +40,15 @@ def complete_game(ctx: click.Context, param: click.Parameter, incomplete: str) -
     return [CompletionItem(name) for name in names] or [CompletionItem(incomplete, type="file")]
 
 
-def _complete_bot(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
-    earlier, comma, last = incomplete.rpartition(",")
-    return [earlier + comma + name for name in BOTS if name.startswith(last)]
+def complete_bots(*others: str) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    def complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
+        earlier, comma, last = incomplete.rpartition(",")
+        return [earlier + comma + name for name in (*others, *BOTS) if name.startswith(last)]
+
+    return complete
 
 
-def _bots(ctx: click.Context, param: click.Parameter, given: str) -> tuple[str, ...]:
+def bot_names(ctx: click.Context, param: click.Parameter, given: str) -> tuple[str, ...]:
     """A name may be one of the game's strategies, so it is checked once that is loaded."""
     return tuple(name.strip().lower() for name in given.split(","))
 
@@ -78,8 +81,8 @@ bot_option = click.option(
     "bots",
     default=DEFAULT_BOT,
     show_default=True,
-    callback=_bots,
-    shell_complete=_complete_bot,
+    callback=bot_names,
+    shell_complete=complete_bots(),
     metavar="|".join([*BOTS, "STRATEGY"]),
     help="Who plays: one bot or strategy for every seat, or one a seat with commas between.",
 )

@@ -4,13 +4,16 @@ import codecs
 import os
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from etchdsl import shipped
 from etchdsl.cards.declaring import quoted
 from etchdsl.cards.export import Exported
 from etchdsl.cards.model import Card
+from etchdsl.cards.pictures import Files
 from etchdsl.diagnostics import Faults, Place, Report, UsageFault
 from etchdsl.game import Game, load
 from etchdsl.language import syntax
@@ -64,11 +67,18 @@ class Switch:
             mark = codecs.BOM_UTF8 if bundle.files[file].startswith(codecs.BOM_UTF8) else b""
             edited[file] = mark + "".join(lines).encode()
         try:
-            is_same = _cards(load(bundle._replace(files=bundle.files | cards | edited))) == _cards(self.game)
+            switched = load(bundle._replace(files=bundle.files | cards | edited))
         except Faults:
-            is_same = False
-        if not is_same:
+            switched = None
+        if not switched or _cards(switched) != _cards(self.game):
             raise UsageFault("the rules would not give the same cards, so nothing was written. Leave out --switch.")
+        pictures = Files(self.game.sources)
+        for old, new in zip(_pictures(self.game, pictures), _pictures(switched, pictures), strict=True):
+            if pictures.digest(old) != pictures.digest(new):
+                raise UsageFault(
+                    f"from {self.folder} the cards would not find the picture {old}, so nothing was written. "
+                    "After --to, name the folder of the card file that names it."
+                )
         return edited
 
 
@@ -87,6 +97,12 @@ def _is_extended_nearby(type: str, sources: Sources) -> bool:
 
 def _cards(game: Game) -> list[Card]:
     return [card._replace(place=Place("")) for listed in game.cards.by_type.values() for card in listed]
+
+
+def _pictures(game: Game, files: Files) -> Iterator[str]:
+    for card in (card for listed in game.cards.by_type.values() for card in listed):
+        for level, side in product(card.faces, ("front", "back")):
+            yield from files.on(game.schema.card_types[card.type], card, level, side)
 
 
 def _repoint(lines: list[str], block: syntax.Card, source: str, keeps_headings: bool) -> None:

@@ -51,7 +51,8 @@ def _marked(text: str, icons: Mapping[str, Run]) -> Iterator[Run]:
             depths[token.tag] += token.nesting
             continue
         for part in _ICON.split("\n" if token.tag == "br" else token.content):
-            run = icons.get(part[1:-1], Run(part)) if _ICON.fullmatch(part) else Run(part)
+            name = part[1:-1] if _ICON.fullmatch(part) else ""
+            run = icons.get(name) or icons.get(name.lower(), Run(part))
             yield run._replace(bold=depths["strong"] > 0, italic=depths["em"] > 0)
 
 

@@ -1,1 +1,1 @@
-"""Make a PDF of a game's cards: `document` is the way in."""
+"""Print a game's cards: `selection` picks, `layout` sets, and `document`, `images` or `tabletop` makes the files."""

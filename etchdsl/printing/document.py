@@ -7,10 +7,11 @@ from math import ceil
 
 from reportlab.lib import pagesizes
 
+from etchdsl.cards.text import shortened
 from etchdsl.cards.wording import agreeing
 from etchdsl.printing import sheets
 from etchdsl.printing.last_page import LastPage, definitions
-from etchdsl.printing.layout import Layout, Made, shortened
+from etchdsl.printing.layout import Layout, Made
 from etchdsl.printing.selection import Selection
 
 _PAPERS = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}

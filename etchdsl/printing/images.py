@@ -8,47 +8,37 @@ import pypdfium2
 from reportlab.lib.units import inch
 
 from etchdsl import limits
-from etchdsl.cards.wording import agreeing
+from etchdsl.cards.text import claim
 from etchdsl.cards.writing import as_csv
-from etchdsl.diagnostics import UsageFault
+from etchdsl.diagnostics import UsageFault, counted
 from etchdsl.printing.boxes import Box
 from etchdsl.printing.layout import Layout, Made
 from etchdsl.printing.selection import Selection
 
 
-class Names:
-    """Gives each thing a name that suits a file on any system, and that no other has."""
-
-    def __init__(self) -> None:
-        self._taken: set[str] = set()
-
-    def new(self, wanted: str) -> str:
-        stem = name = re.sub(r"[^\w-]+", "_", wanted)[:50]
-        turn = 1
-        while name.casefold() in self._taken:
-            name = f"{stem}_{(turn := turn + 1)}"
-        self._taken.add(name.casefold())
-        return name
+def file_name(wanted: str, taken: set[str]) -> str:
+    """One that suits any system."""
+    return claim(re.sub(r"[^\w-]+", "_", wanted)[:50], taken)
 
 
 def each_side(layout: Layout, selection: Selection) -> Made:
     width, height = pixels(layout)
     if width * height > limits.PIXELS:
         raise UsageFault(f"an image may have at most {limits.PIXELS:,} pixels. Choose a lower --dpi.")
-    pieces, names = layout.pieces(selection.wanted), Names()
-    of_types = {card_type: f"{names.new(card_type)}-back.png" for card_type in selection.one_back}
+    pieces, names = layout.pieces(selection.wanted), set[str]()
+    of_types = {card_type: f"{file_name(card_type, names)}-back.png" for card_type in selection.one_back}
     sides: dict[str, Box] = {}
     rows: list[list[str | int]] = [["name", "type", "copies", "front", "back"]]
     for piece in pieces:
         card = piece.design.card
-        name = names.new(card.id if piece.number == 1 else f"{card.id}-{piece.number}")
+        name = file_name(card.id if piece.number == 1 else f"{card.id}-{piece.number}", names)
         front, back = f"{name}-front.png", f"{name}-back.png"
         if not piece.reverse:
             back = of_types.get(card.type, back)
         sides |= {front: piece.front, back: piece.back}
         rows.append([card.name, card.type, piece.design.copies, front, back])
     files = rendered(layout, sides) | {"cards.csv": as_csv(rows)}
-    contents = agreeing(f"{len(sides)} image(s) of {width} × {height} pixels")
+    contents = f"{counted(len(sides), 'image')} of {width} × {height} pixels"
     return Made(files, contents, "cards.csv gives each card's name, copies, front and back.")
 
 

@@ -14,6 +14,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from etchdsl import limits
 from etchdsl.cards.pictures import BadPicture
+from etchdsl.cards.text import few, quote, shortened
 from etchdsl.cards.wording import agreeing
 from etchdsl.diagnostics import Diagnostic, Faults, Place, UsageFault
 from etchdsl.game import Game
@@ -79,7 +80,7 @@ class Layout:
         found: list[Piece] = []
         for design in wanted:
             card, sort = design.card, "chart" if design.rows else "card"
-            with self.watching(f"the {sort} {shortened(card.name)} (`{shortened(card.id)}`)", card.place):
+            with self.watching(f"the {sort} {shortened(card.name)} ({quote(card.id)})", card.place):
                 self._sides.check_room(design)
                 faces = chart_sides(self._sides, design) if design.rows else self._sides.faces(design)
                 if (alike := (card.type, repr(design.back))) not in covers:
@@ -132,23 +133,14 @@ class Layout:
                     hint = "Etch prints only scripts whose letters stand one after another from left to right."
                 others = sum(not set(new).isdisjoint(each) for each in self._unprinted.values()) - 1
                 where = agreeing(f"here and in {others} other place(s)") if others else "instead"
-                message = f"{what} has {_listed(new)}, which {why}, so {STAND_IN} is printed {where}"
+                message = f"{what} has {few([*map(_described, new)], 5)}, which {why}, so {STAND_IN} is printed {where}"
                 found.append(Diagnostic(place, message, hint, "warning", self.game.report.source(place)))
         return found
 
 
-def _listed(characters: list[str]) -> str:
-    shown = []
-    for character in characters[:5]:
-        code = f"U+{ord(character):04X}"
-        invisible = unicodedata.category(character).startswith("C")
-        shown.append(code if invisible else f"`{character}` ({code})")
-    more = f" and {len(characters) - 5} more" if characters[5:] else ""
-    return ", ".join(shown) + more
-
-
-def shortened(text: str) -> str:
-    return text if len(text) <= 60 else f"{text[:57]}..."
+def _described(character: str) -> str:
+    code = f"U+{ord(character):04X}"
+    return code if unicodedata.category(character).startswith("C") else f"`{character}` ({code})"
 
 
 def _drawn_once(box: Box, name: str) -> Box:

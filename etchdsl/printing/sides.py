@@ -63,8 +63,9 @@ class Sides:
         return self.framed(over(column([upper, turned(lower, 2)]), divider))
 
     def _whole(self, design: Design, panel: Panel) -> Box:
-        ranked = sorted(slot.sort for slot in panel.slots) in (["number", "tag"], ["key", "tag"])
-        if panel.look and panel.look.sort == "suit" and ranked and panel.level is None:
+        figures = [design.card.faces[panel.level][slot.field] for slot in panel.slots if slot.sort != "tag"]
+        is_ranked = len(panel.slots) == 2 and [type(figure) for figure in figures] == [int]
+        if panel.look and panel.look.sort == "suit" and is_ranked and panel.level is None:
             with suppress(NoRoom):
                 return self.fitted(partial(self._pip_card, design, panel, panel.look))
         layout = partial(self._layout, design, panel, self.height)

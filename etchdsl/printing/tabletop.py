@@ -14,7 +14,7 @@ from etchdsl.cards.wording import agreeing
 from etchdsl.cards.writing import as_csv
 from etchdsl.diagnostics import UsageFault
 from etchdsl.printing.boxes import Box, placed
-from etchdsl.printing.images import Names, pixels, rendered
+from etchdsl.printing.images import file_name, pixels, rendered
 from etchdsl.printing.layout import Layout, Made, Piece
 from etchdsl.printing.selection import Selection
 from etchdsl.printing.sides import type_name
@@ -73,7 +73,7 @@ def decks(layout: Layout, selection: Selection, folder: Path) -> Made:
     columns, rows = min(_COLUMNS, _SIDE // width), min(_ROWS, _SIDE // height)
     if min(columns, rows) < 2:
         raise UsageFault(f"a sheet of {_SIDE} pixels a side has no room for cards so large. Choose a lower --dpi.")
-    names, room = Names(), columns * rows - 1
+    names, room = set[str](), columns * rows - 1
     sheets: list[_Sheet] = []
     objects: list[Json] = []
     for card_type, of_type in groupby(layout.pieces(selection.wanted), lambda piece: piece.design.card.type):
@@ -82,11 +82,10 @@ def decks(layout: Layout, selection: Selection, folder: Path) -> Made:
             part = pieces[start : start + room]
             down = max(2, ceil((len(part) + 1) / columns))
             across = max(2, ceil((len(part) + 1) / down))
-            sheets.append(_Sheet(names.new(f"{card_type}-{turn}"), len(sheets) + 1, part, across, down))
-        objects.append(
-            _deck(type_name(card_type) or layout.game.title, sheets[first:], folder.absolute(), len(objects) * _APART)
-        )
-    saved = f"{names.new(Path(layout.game.sources.main).stem)}.json"
+            sheets.append(_Sheet(file_name(f"{card_type}-{turn}", names), len(sheets) + 1, part, across, down))
+        name = type_name(card_type) or layout.game.title
+        objects.append(_deck(name, sheets[first:], folder.absolute(), len(objects) * _APART))
+    saved = f"{file_name(Path(layout.game.sources.main).stem, names)}.json"
     files = rendered(layout, {name: box for sheet in sheets for name, box in sheet.images().items()})
     files[saved] = json.dumps({"SaveName": layout.game.title, "ObjectStates": objects}, indent=2).encode()
     files["cards.csv"] = _listed(sheets)

@@ -17,6 +17,7 @@ def set_in(side, font):
 @pytest.mark.parametrize(
     ("text", "reads"),
     [
+        ("Gain a [Heart].", "Gain a ♥."),
         ("**Flying**\\nPay 2 [coin] for a [heart].", "Flying / Pay 2 [coin] for a ♥."),
         ("Draw.\n\n  *Then* _rest_.\n", "Draw. Then rest."),
         ("2*X*3 and 2 * 3 * 4, snake_case_name, ____", None),

@@ -182,3 +182,35 @@ def test_a_sheet_keeps_to_4096_pixels_and_hides_a_card_whose_back_would_name_it(
     (sheet,) = deck["CustomDeck"].values()
     assert opened(sheet["FaceURL"]).size == (4 * 866, 3 * 173)  # a fifth column would make 4,330
     assert sheet["UniqueBack"] and not sheet["BackIsHidden"]
+
+
+@pytest.fixture
+def ships(tmp_path):
+    """Its card file lies in a folder of its own, with its picture."""
+    (tmp_path / "cards").mkdir()
+    Image.new("RGB", (9, 9), ART["owl.png"]).save(tmp_path / "cards" / "gull.png")
+    (tmp_path / "cards" / "ships.yaml").write_text("- {id: gull, art: gull.png}")
+    card = 'card Ship from "cards/ships.yaml":\n    art: picture\n'
+    (rules := tmp_path / "a.rules").write_text(f'game "A" for 1 player\n{card}phase game:\n    win "Done."\n')
+    return rules
+
+
+def test_a_switch_to_exported_cards_keeps_their_pictures(ships, tmp_path):
+    assert "would not find the picture" in etch("export", ships, "--switch").output
+    assert etch("export", ships, "--switch", "--to", tmp_path / "cards").exit_code == 0
+
+
+def test_a_file_of_changes_may_name_a_picture_beside_it(ships, tmp_path):
+    (tmp_path / "errata").mkdir()
+    Image.new("RGB", (9, 9), ART["coin.png"]).save(tmp_path / "errata" / "new.png")
+    (tmp_path / "errata" / "ships.yaml").write_text("- {id: gull, art: new.png}")
+    edit(ships, "phase game", 'change card Ship from "errata/ships.yaml"\nphase game')
+    written(ships, out := tmp_path / "out")
+    assert area_of(opened(out / "gull-front.png"), ART["coin.png"])
+
+
+def test_a_suit_and_a_group_are_no_playing_card(tmp_path):
+    (tmp_path / "a.yaml").write_text("- {id: a, suit: clubs, hit: 1}")
+    card = 'kind Suit: clubs, hearts\ngroup Hit:\n    n: number\ncard A from "a.yaml":\n    suit: Suit\n    hit: Hit\n'
+    (tmp_path / "a.rules").write_text(f'game "A" for 1 player\n{card}phase game:\n    win "Done."\n')
+    assert "HIT1" in printed(tmp_path, tmp_path / "a.rules")[0].text()
