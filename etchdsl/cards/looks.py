@@ -3,8 +3,6 @@
 from itertools import cycle
 from typing import Literal, NamedTuple
 
-from PIL import ImageColor
-
 _COLOR_SHAPES = "▲●■◆◗⬟✖○□△◇◐"
 _PLAIN_SHAPES = "✦✿★❖✚◉✱⬢✪☗♞☾"
 BLACK, _RED = "#1c1c1e", "#c62828"
@@ -41,6 +39,8 @@ def looks(members: list[str]) -> dict[str, Look]:
 
 
 def _css_color(name: str) -> str:
+    from PIL import ImageColor  # a simulation imports this module, but shows no card
+
     try:
         return _SOFTENED.get(name) or f"#{bytes(ImageColor.getrgb(name)).hex()}"
     except ValueError:

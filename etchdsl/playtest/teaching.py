@@ -17,9 +17,7 @@ import platformdirs
 from etchdsl import files, shipped
 from etchdsl.bots.batches import Job
 from etchdsl.bots.goals import is_long
-from etchdsl.bots.learning.course import A_MINUTE, ADAPTING, FIRST, Course, Learner
 from etchdsl.bots.learning.lore import Lore, lore_of, read
-from etchdsl.bots.learning.school import School
 from etchdsl.diagnostics import Faults
 from etchdsl.game import Game
 from etchdsl.game.compiled import learnt_file
@@ -52,7 +50,7 @@ def trained(threads: int, game: Game, options: Options, minutes: float | None, a
     if minutes is None and not all_options:
         lore = _lore_for(threads, versions, "")[0]
     else:
-        lore = _study(threads, versions, lore_of(game) or Lore(), A_MINUTE.times(minutes) if minutes else FIRST)
+        lore = _study(threads, versions, lore_of(game) or Lore(), minutes)
     return lore.model_copy(update={"version": _checksum(versions[:1]), "all_options": all_options})
 
 
@@ -70,11 +68,11 @@ def _lore_for(threads: int, versions: Sequence[Version], when_learnt: str) -> tu
         if not is_long(first):
             return Lore(), ""
         plain = [(Game(first.sources.bundle()) if first.changes else first, options)]
-        lore, file = _kept(plain, Lore(), lambda: _study(threads, plain, Lore(), FIRST), when_learnt)
+        lore, file = _kept(plain, Lore(), lambda: _study(threads, plain, Lore()), when_learnt)
     if not lore.weights or all(_is_known(lore, version) for version in versions):
         return lore, file if lore.weights else ""
     start = lore
-    return _kept(versions, start, lambda: _study(threads, versions, start, ADAPTING), "")
+    return _kept(versions, start, lambda: _study(threads, versions, start, adapting=True), "")
 
 
 def _is_known(lore: Lore, version: Version) -> bool:
@@ -86,7 +84,14 @@ def _is_known(lore: Lore, version: Version) -> bool:
     return lore.version == _checksum([(game, options)])
 
 
-def _study(threads: int, versions: Sequence[Version], start: Lore, course: Course) -> Lore:
+def _study(
+    threads: int, versions: Sequence[Version], start: Lore, minutes: float | None = None, adapting: bool = False
+) -> Lore:
+    # These bring numpy, for which a run that learns nothing should not wait.
+    from etchdsl.bots.learning.course import A_MINUTE, ADAPTING, FIRST, Learner
+    from etchdsl.bots.learning.school import School
+
+    course = A_MINUTE.times(minutes) if minutes else ADAPTING if adapting else FIRST
     schools: dict[Game, School] = {}
     shown = 0
     with ThreadPoolExecutor(threads) as pool, progress(1000, "Learning", in_games=False) as advance:
