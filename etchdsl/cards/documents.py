@@ -106,9 +106,8 @@ class Document:
         self._match_keys(cards)
         renamed = list(map(self._renamed, cards))
         if any(card.pairs for card in renamed):  # an entry of notes alone, such as `- section: Spells`, is no card
-            renamed = [
-                card for card, was in zip(renamed, cards, strict=True) if card.pairs or card.is_model or not was.pairs
-            ]
+            both = zip(renamed, cards, strict=True)
+            renamed = [card for card, written in both if card.pairs or card.is_model or not written.pairs]
         kept = [card for card in without_templates(renamed) if not self._is_ignored(card)]
         sound = [Record(card, broken="<<" in card.pairs) for card in kept]
         noun = "key" if len(self.skipped) == 1 else "keys"

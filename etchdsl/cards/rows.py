@@ -34,7 +34,7 @@ def sort_rows(
 ) -> Iterator[tuple[Row, Sort, str]]:
     """Each comes with the label by which the rules can `ignore` it.
 
-    `read` are the columns that hold anything of a card, and `naming` those of its id and its name.
+    `read` are the columns that hold anything of a card, and `naming` those of its id, its name and its level.
     """
 
     def is_spare(row: Row) -> bool:

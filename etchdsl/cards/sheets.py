@@ -171,7 +171,10 @@ class _Table:
         above: dict[str, tuple[Text, Node]] = {}  # the id and the name of the card in the row above
         naming: dict[Path, int] = {path: at for path, at in self.columns.items() if path in (("id",), ("name",))}
         read = self.columns.values()
-        for row, sort, label in sort_rows(self.header, self.body, read, naming.values(), self.known.ignores):
+        labels = [
+            at for path, at in self.columns.items() if path in naming or (self.type.levels and path == ("level",))
+        ]
+        for row, sort, label in sort_rows(self.header, self.body, read, labels, self.known.ignores):
             if sort == "skipped":
                 self.skipped_rows.append(row.number)
                 continue

@@ -64,6 +64,11 @@ def test_a_row_a_level(rows):
     assert cards["b"].faces == {1: {"color": "blue", "boost": 3}, 2: {"color": "blue", "boost": 4}}
 
 
+def test_a_third_level_is_not_the_total_of_the_first_two():
+    faces = sound({"cards.csv": "name,level,boost\nAxe,1,1\n,2,2\n,3,3"}, "@boost:number?", levels=3)["axe"].faces
+    assert faces[3] == {"boost": 3}
+
+
 def test_a_blank_cell_in_a_patch_changes_nothing():
     files = {
         "base.yaml": "- {id: a, boost: 1, cost: 1, color: red}",
