@@ -1,6 +1,6 @@
 """Say a loan, `put CARDS in ZONE as it is until ...`, in plainer steps: a move, and a `next time` block to move back.
 
-A card on loan may be borrowed again. So it keeps its first lender in a counter, and goes home when that loan ends.
+A card on loan may be borrowed again. So it keeps its first lender and its number of loans in counters.
 """
 
 from dataclasses import replace
@@ -10,7 +10,8 @@ from etchdsl.language.checker.expressions import expression
 from etchdsl.language.checker.scope import Scope
 from etchdsl.language.types import Base, Presence, Type
 
-_LENT_BY = "lent by"  # with a space, as in the names below, so that no name in the rules is the same
+# With a space, as in the names below, so that no name in the rules is the same.
+_LENT_BY, _LOANS = "lent by", "open loans"
 
 
 def steps(scope: Scope, source: syntax.Put, until: syntax.Awaited | syntax.Expr, cards: syntax.Name) -> syntax.Block:
@@ -30,22 +31,29 @@ def steps(scope: Scope, source: syntax.Put, until: syntax.Awaited | syntax.Expr,
         return [replace(source, until=None)]  # which says what is wrong
     _declare(scope, source, type.item)
     card = syntax.Name(at, "the borrowed card") if type.many else cards
-    lender, is_first = syntax.Name(at, "the lender"), syntax.Name(at, "the first loan")
-    lent_by = syntax.Dot(at, card, syntax.Name(at, _LENT_BY))
-    is_lent = syntax.Unary(at, "exists", lent_by)
+    lender, borrower, is_later = (syntax.Name(at, text) for text in ("the lender", "the borrower", "a later loan"))
+    owner, lent_by, loans = (syntax.Dot(at, card, syntax.Name(at, text)) for text in ("owner", _LENT_BY, _LOANS))
+    is_lent, one = syntax.Unary(at, "exists", lent_by), syntax.Number(at, 1)
+    there, place = replace(source, cards=[card], until=None), syntax.Name(at, zone.holding.name)
 
-    def note(who: syntax.Name) -> syntax.Statement:
-        return syntax.If(at, is_first, [syntax.Change(at, "set", lent_by, who)], [])
+    def back_to(who: syntax.Expr) -> syntax.Statement:
+        return replace(there, zone=syntax.Dot(at, who, place), facing="")
 
-    there = replace(source, cards=[card], until=None)
-    back = replace(there, zone=syntax.Dot(at, lender, syntax.Name(at, zone.holding.name)), facing="")
-    returning = syntax.If(at, is_lent, [back, note(syntax.Name(at, "nothing"))], [])
+    is_last = syntax.Binary(at, "and", is_lent, syntax.Binary(at, "is", loans, one))
+    prevails = syntax.Binary(at, "and", is_later, syntax.Binary(at, "is", owner, borrower))
+    going_home = [back_to(lent_by), syntax.Change(at, "set", lent_by, syntax.Name(at, "nothing"))]
+    returning: syntax.Block = [
+        syntax.If(at, is_last, going_home, [syntax.If(at, prevails, [back_to(lender)], [])]),
+        syntax.Change(at, "reduce", loans, one),
+    ]
     lending: syntax.Block = [
-        syntax.Let(at, lender, syntax.Dot(at, card, syntax.Name(at, "owner"))),
-        syntax.Let(at, is_first, syntax.Unary(at, "not", is_lent)),
+        syntax.Let(at, lender, owner),
+        syntax.Let(at, is_later, is_lent),
         there,
-        note(lender),
-        syntax.NextTime(at, _singling_out(scope, until) if isinstance(until, syntax.Awaited) else until, [returning]),
+        syntax.Let(at, borrower, owner),
+        syntax.If(at, is_later, [], [syntax.Change(at, "set", lent_by, lender)]),
+        syntax.Change(at, "increase", loans, one),
+        syntax.NextTime(at, _singling_out(scope, until) if isinstance(until, syntax.Awaited) else until, returning),
     ]
     return [syntax.ForEach(at, syntax.Each(at, card, cards), lending)] if type.many else lending
 
@@ -55,7 +63,8 @@ def _declare(scope: Scope, source: syntax.Put, card: Type) -> None:
     if _LENT_BY not in owned:
         type = types.PLAYER.being(Presence.OPTIONAL)
         owned[_LENT_BY] = checked.Counter(_LENT_BY, type, card, "visible", source.place)
-        scope.world.rules.holdings.append(owned[_LENT_BY])
+        owned[_LOANS] = checked.Counter(_LOANS, types.NUMBER, card, "visible", source.place, start=0)
+        scope.world.rules.holdings += [owned[_LENT_BY], owned[_LOANS]]
 
 
 def _singling_out(scope: Scope, until: syntax.Awaited) -> syntax.Awaited:
