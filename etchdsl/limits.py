@@ -86,6 +86,8 @@ STEPS = 20_000_000
 # An endless loop must end in a message that names it, before STEPS stops some line inside it.
 LOOP_TURNS = 200_000
 LOOP_STEPS = STEPS // 2
+# Tries of whether two lists fit together, in one `splits`. Each is far slower than a usual step.
+SPLITS = 1_000_000
 # Choices in one game. Rules that never end it must not hang a simulation.
 CHOICES = 20_000
 

@@ -25,6 +25,9 @@ TOO_MANY_WAYS = Fault(
     f"the rules ask for too much work: with `WORDS` they pass the limit of {limits.STEPS:,} steps without a choice",
     "Give fewer sizes, or fewer cards at a time, as with `grouped by`. Ask `splits(melds, 3)` for just so many melds.",
 )
+TOO_MANY_SPLITS = Fault(
+    f"the rules ask for too much work: `WORDS` passes the limit of {limits.SPLITS:,} tries", TOO_MANY_WAYS.hint
+)
 # They stop this many steps early, so that the fault is theirs and not that of some small value inside them.
 _RESERVE = limits.STEPS // 100
 _FEW = limits.STEPS.bit_length() - 1  # so many items have fewer combinations than there are steps
@@ -229,32 +232,55 @@ class Arranging(Lists):
     def _each_split(self, expr: Apply) -> ListWalk:
         """It begins with none of the lists. Each step adds a later one that fits, or else takes the last back."""
         b, (lists, *size) = self.b, expr.arguments
-        deepest = b.variable(2 * self.get(size[0]) if size else HIGHEST)
+        deepest = b.variable(self.get(size[0]) if size else HIGHEST)
         pool, split = self.in_a_row(lists), self.buffer(self.room_for_one(expr))
-        trail = self.plan.program.scratch(split.items.size + 2)  # for each list taken: `at` and `length` before it
-        at, length, depth = b.variable(0), b.variable(0), b.variable(0)
+        # Where the lists start in the pool. Those from `at` to `stop` still fit, and each depth has its own stretch.
+        fitting = self.plan.program.scratch(min(pool.items.size**2, 4 * NESTED_LENGTH))
+        at, stop, length, depth, tries = (b.variable(0) for _ in range(5))
+        trail = {register: self.plan.program.scratch(split.items.size) for register in (at, stop, length)}
+
+        def count_a_try() -> None:
+            self._spend(expr, 2 * _RESERVE)
+            tries.set(tries + 1)
+            self.check(tries, 0, limits.SPLITS, expr.place, TOO_MANY_SPLITS)
+
+        def fits(start: Operand) -> None:
+            self.check(stop, 0, fitting.size - 1, expr.place, TOO_MANY_WAYS)
+            b.store(fitting, stop, start)
+            stop.set(stop + 1)
+
+        with b.count(0, b.load(pool.length)) as (start, _):
+            with b.when((end := self._end_of_list(pool, start, lists.type.element)) > start):
+                fits(start)
+            start.set(end)
         with self._walking(expr, 0), b.loop() as loop:
             b.store(split.length, 0, length)
             with b.when(b.eq(depth, deepest) if size else 1) as onward:
                 yield split, Loop(onward, loop.done)
-            with b.loop() as search:
-                with b.when((at >= b.load(pool.length)) | (depth >= deepest)):
-                    b.jump_unless(depth, loop.done)
-                    depth.set(depth - 2)
-                    at.set(b.load(trail, depth))
-                    length.set(b.load(trail, depth + 1))
-                    b.jump(search.again)
-                self._spend(expr, 2 * _RESERVE)
-                start, end = b.variable(at), self._end_of_list(pool, at, lists.type.element)
-                at.set(end + 1)
-                b.jump_if(b.eq(start, end), search.again)
-                with b.count(start, end) as (new, _), b.count(0, length) as (old, _):
-                    b.jump_if(b.eq(b.load(pool.items, new), b.load(split.items, old)), search.again)
-                b.store(trail, depth, at)
-                b.store(trail, depth + 1, length)
-                depth.set(depth + 2)
-                self._copy(split, length, pool.items, start, at - start, expr)
-                b.jump(search.done)
+            with b.loop() as back:
+                b.jump_if((at < stop) & (depth < deepest), back.done)
+                b.jump_unless(depth, loop.done)
+                depth.set(depth - 1)
+                for register, cells in trail.items():
+                    register.set(b.load(cells, depth))
+            count_a_try()
+            start = b.load(fitting, at)
+            end = self._end_of_list(pool, start, lists.type.element)
+            self.check_room(split, length + end + 1 - start, expr)
+            at.set(at + 1)
+            for register, cells in trail.items():
+                b.store(cells, depth, register)
+            depth.set(depth + 1)
+            self._copy(split, length, pool.items, start, end + 1 - start, expr)
+            later = b.variable(at)
+            at.set(stop)
+            with b.when(depth < deepest), b.count(later, at) as (index, others):
+                count_a_try()
+                with b.count(other := b.load(fitting, index), HIGHEST) as (cell, items):
+                    b.jump_if(b.eq(item := b.load(pool.items, cell), mark_after(lists.type.element)), items.done)
+                    with b.count(start, end) as (taken, _):
+                        b.jump_if(b.eq(b.load(pool.items, taken), item), others.again)
+                fits(other)
 
     # Comparing. A key is a number or a list of them, with NOTHING after it.
 

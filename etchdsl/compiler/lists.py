@@ -1,7 +1,7 @@
 """Lower lists. None is built unless it must be kept: a list is a loop, or a mask where its items fit in one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from etchdsl.compiler import sites, zones
@@ -164,6 +164,7 @@ class Lists(Rooms, ABC):
                 b.jump_unless((figure >= 0) & (figure < INDEXED), end)
                 kept.set(bits & b.load(sets, figure))
             else:
+                self.skip_if_moved(right, end)
                 kept.set(bits & 1 << self.get(right, end))
         return kept
 
@@ -286,6 +287,12 @@ class Lists(Rooms, ABC):
                 b.jump_if(b.eq(design, previous), loop.again)
                 previous.set(design)
                 yield card, loop
+        elif isinstance(expr, Apply) and expr.operator == "one_of_each":
+            is_new = self.first_meetings(expr.type)
+            with self.each(expr.arguments[0]) as (card, loop):
+                self.peek_at_item(card, expr)
+                b.jump_unless(is_new(b.load(self.tables.originals(expr.type.name), card)), loop.again)
+                yield card, loop
         elif isinstance(expr, Figure):
             with self._walking(expr, self.room(expr)), b.block() as absent:
                 start = self.get_figure(expr, absent) + 1
@@ -321,6 +328,19 @@ class Lists(Rooms, ABC):
         else:
             with self.each_kept(self.hold(expr), expr) as step:
                 yield step
+
+    def first_meetings(self, type: Type) -> Callable[[Operand], Operand]:
+        """A test that holds the first time that it is given each card."""
+        b, size = self.b, self.tables.size(type)
+        met = BitSet(self.plan.program.scratch(cells_for(size)), 0, size)
+        met.clear(b)
+
+        def is_new(card: Operand) -> Operand:
+            was_met = met.has(b, card)
+            met.put(b, card, 1)
+            return was_met ^ 1
+
+        return is_new
 
     @contextmanager
     def _each_design(self, held: Expr, sieves: tuple[Sieve, ...]) -> Walk:
@@ -451,14 +471,6 @@ class Lists(Rooms, ABC):
                     self._append(buffer, length, expr.arguments[1])
                     b.jump(end)
                 self._append(buffer, length, expr.arguments[2])
-        elif isinstance(expr, Apply) and expr.operator == "one_of_each" and not _one_of_each_in_zone(expr):
-            originals, start = self.tables.originals(expr.type.name), b.variable(length)
-            with self.each(expr.arguments[0]) as (card, loop):
-                self.peek_at_item(card, expr)
-                with self._walking(expr, 0), b.count(start, length) as (index, _):
-                    kept = b.load(buffer.items, index)
-                    b.jump_if(b.eq(b.load(originals, kept), b.load(originals, card)), loop.again)
-                self.push(buffer, length, card, expr)
         elif not self.append_arranged(buffer, length, expr):
             with self.each(expr) as (value, _):
                 self.push(buffer, length, value, expr)

@@ -165,11 +165,8 @@ def darken_waiting(code: Expressions, reaction: checked.Reaction) -> None:
 
 def still_holds(code: Expressions, condition: checked.Expr, entry: Operand) -> Operand:
     """That of a `while` block is asked of the player who set it going."""
-    b, acting = code.b, code.b.load(SEAT)
-    b.store(SEAT, 0, b.load(code.layout.queue, entry + Cell.OWNER))
-    holds = code.get(condition)
-    b.store(SEAT, 0, acting)
-    return holds
+    with code.asking(code.b.load(code.layout.queue, entry + Cell.OWNER)):
+        return code.get(condition)
 
 
 def after_a_move(code: Expressions) -> None:

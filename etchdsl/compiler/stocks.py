@@ -48,8 +48,8 @@ def figure_bit(b: Builder, field: Field, figure: Operand) -> Operand:
 
 
 def find(b: Builder, stock: Stock, start: Operand, card: Operand) -> Reg:
-    """The cell of a card in a pile or a line."""
-    index = b.variable(start + b.load(stock.all, start))
+    """The cell of a card in a pile or a line. It is found at once at either end."""
+    index = b.variable(b.select(b.eq(b.load(stock.all, start + 1), card), 1, b.load(stock.all, start)) + start)
     with b.loop() as loop:
         b.jump_if(b.eq(b.load(stock.all, index), card), loop.done)
         index.set(index - 1)

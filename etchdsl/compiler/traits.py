@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import partial
 
 from etchdsl.compiler import orders, queue, sites
-from etchdsl.compiler.bit_sets import BitSet, cells_for, each_member, words_for
+from etchdsl.compiler.bit_sets import BitSet, each_member
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import WAS_IN_FORCE, Cell
 from etchdsl.compiler.secrets import masks
 from etchdsl.compiler.uses import each_use
 from etchdsl.language.checked import Apply, Basis, Change, Expr, Grants, Held, Local, Reaction, Trait
 from etchdsl.language.formulas import unfiltered
-from etchdsl.language.types import PLAYER, Base, Type
+from etchdsl.language.types import PLAYER, Base
 from etchdsl.machine.instructions import NOTHING, Operand
 from etchdsl.machine.program import Channel
 
@@ -102,7 +102,7 @@ def wherever_in_force(
     past = code.layout.pasts.get(this.type.name)
     leaving = past if standing and past and past.together else None
     may_repeat = any(cards.type.many and code.may_repeat(cards) for cards in standing.values())
-    is_new = _first_meetings(code, this.type) if len(forces) + len(standing) > 1 or may_repeat or leaving else None
+    is_new = code.first_meetings(this.type) if len(forces) + len(standing) > 1 or may_repeat or leaving else None
 
     def visit(card: Operand, face: Operand | None = None) -> None:
         with b.when(1 if only is None else b.eq(card, only)), b.when(is_new(card) if is_new else 1):
@@ -110,7 +110,7 @@ def wherever_in_force(
 
     end = b.label()
     if only is not None and standing:
-        b.jump_unless(_possible_carriers(code, trait).has(b, only), end)
+        b.jump_unless(_possible_carriers(code, trait).has(b, b.max(only, 0)), end)
     for force in forces:
         held = code.layout.forces[force]
         if code.secrecy.is_secret(force):
@@ -185,29 +185,6 @@ def _each_by_id(code: Expressions, cards: Expr, trait: Trait) -> Iterator[Operan
     orders.sort(code, found, cards.type, goes_round=False)
     with code.b.count(0, length) as (index, _):
         yield code.b.load(found.items, index)
-
-
-def _first_meetings(code: Expressions, type: Type) -> Callable[[Operand], Operand]:
-    """A test that holds the first time that it is given each card."""
-    b, size = code.b, code.tables.size(type)
-    if words_for(size) == 1:
-        bits = b.variable(0)
-
-        def is_new_bit(card: Operand) -> Operand:
-            before = b.variable(bits)
-            bits.set(before | 1 << card)
-            return b.ne(before, bits)
-
-        return is_new_bit
-    met = BitSet(code.plan.program.scratch(cells_for(size)), 0, size)
-    met.clear(b)
-
-    def is_new(card: Operand) -> Operand:
-        was_met = met.has(b, card)
-        met.put(b, card, 1)
-        return was_met ^ 1
-
-    return is_new
 
 
 def acted(code: Expressions, trait: Trait, card: Operand) -> None:

@@ -53,8 +53,9 @@ def take(plan: Plan, b: Builder, stock: Stock, packet: bool, card: Reg, spot: Re
         b.give()
     length = b.load(stock.all, start)
     end = start + length
-    with b.count(find(b, stock, start, card), end) as (index, _):
-        b.store(stock.all, index, b.load(stock.all, index + 1))
+    with b.when(b.ne(b.load(stock.all, end), card)):
+        index = find(b, stock, start, card)
+        b.copy(stock.all, index, stock.all, index + 1, end - index)
     b.store(stock.all, end, NOTHING)
     b.store(stock.all, start, length - 1)
     if shows_tops(stock) and not packet:

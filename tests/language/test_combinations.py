@@ -117,6 +117,13 @@ def test_a_choice_that_cannot_be_put_is_a_fault(tmp_path, choice, message):
         load_rules(tmp_path, rules).start()
 
 
+def test_splits_without_end_have_a_limit_of_their_own(tmp_path):
+    rules = 'phase game:\n    let ways = count(splits(combinations(every Card, 2)))\n    win "."\n'
+    cards = "".join(f"- {{id: c{n}, rank: 1}}\n" for n in range(30))
+    with pytest.raises(PlayFault, match="1,000,000 tries"):
+        load_rules(tmp_path, rules, cards=cards, engine="native").start()
+
+
 @pytest.mark.parametrize(
     "cards",
     [

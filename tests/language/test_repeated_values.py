@@ -21,3 +21,17 @@ def test_another_players_value_is_not_mistaken_for_it(tmp_path):
 def test_it_is_not_worked_out_unless_it_is_needed(tmp_path):
     values = "value share = 6 / count(deck)\nvalue pay = share + share if count(deck) > 0 else 7"
     assert told(tmp_path, values, "pay") == 7
+
+
+def test_a_while_asks_its_own_player(tmp_path):
+    rules = """
+value mine = position(player)
+value both = mine + mine
+phase game:
+    while mine is 1: increase both by 100
+    record told(it: seat(2).both)
+    tie "Done."
+"""
+    assert [event.fields for event in load_rules(tmp_path, rules).start(0).events if event.name == "told"] == [
+        {"it": 104}
+    ]
