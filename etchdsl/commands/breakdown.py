@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from etchdsl.commands import shared
-from etchdsl.diagnostics import UsageFault, counted, printable
+from etchdsl.diagnostics import counted, printable
 
 
 @click.command("breakdown")
@@ -37,8 +37,7 @@ def command(game: str, subject: str, games: int, as_csv: bool, **given: Any) -> 
     from etchdsl.playtest.workers import open_workers
 
     flags = shared.Playtest(**given)
-    if as_csv and flags.as_json:
-        raise UsageFault("give --csv or --json, not both.")
+    flags.check_format(as_csv)
     loaded = load(game, changes=flags.changes)
     job = job_for(loaded, loaded.options_from(flags.options), flags.seed, flags.bots, flags.engine, RECORDS, games)
     shapes = shapes_of(loaded)
@@ -53,7 +52,8 @@ def command(game: str, subject: str, games: int, as_csv: bool, **given: Any) -> 
         doubted = doubts(workers, loaded, [totals]).said
     entries = breakdown_text.entries(found, record, field)
     if flags.as_json:
-        shared.echo_json({"record": record, "field": field, "games": found.games, "rows": entries, "doubts": doubted})
+        about = {"record": record, "field": field, "games": found.games, "wins_of": breakdown_text.whose(found, record)}
+        shared.echo_json(about | {"rows": entries, "doubts": doubted})
     elif as_csv:
         headings = [field or "record", *list(entries[0])[1:]] if entries else [field or "record"]
         shared.echo_csv([headings, *(list(entry.values()) for entry in entries)])

@@ -13,7 +13,7 @@ import click
 from etchdsl import shipped
 from etchdsl.bots import DEFAULT as DEFAULT_BOT
 from etchdsl.bots import NAMES as BOTS
-from etchdsl.diagnostics import Diagnostic, counted, printable
+from etchdsl.diagnostics import Diagnostic, UsageFault, counted, printable
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -151,6 +151,10 @@ class Playtest(NamedTuple):
     cluster: str | None
     engine: str
     as_json: bool
+
+    def check_format(self, as_csv: bool) -> None:
+        if as_csv and self.as_json:
+            raise UsageFault("give --csv or --json, not both.")
 
 
 def playtest_options(games_help: str, games: int | None = None) -> Callable[[F], F]:

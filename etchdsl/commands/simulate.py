@@ -45,7 +45,7 @@ def command(game: str, games: int, log: Path | None, force: bool, **given: Any) 
     loaded = load(game, changes=flags.changes)
     options = loaded.options_from(flags.options)
     job = job_for(loaded, options, flags.seed, flags.bots, flags.engine, games=games)
-    timed = 0 if set(job.bots) == {"random"} else TIMED  # even unheard, events would slow random play
+    timed = 0 if job.is_random else TIMED  # even unheard, events would slow random play
     with ExitStack() as outputs:
         file = outputs.enter_context(Output("log", force, loaded.sources.files).writing(log)) if log else None
         (job,) = taught(flags.jobs, [(loaded, job)])
@@ -54,7 +54,7 @@ def command(game: str, games: int, log: Path | None, force: bool, **given: Any) 
             stop_requests(save=outputs.close) as stop,
             progress(games) as advance,
         ):
-            simulation = simulate(workers, job, games, 0, file, advance, stop.is_set, may_give_up=True, timed=timed)
+            simulation = simulate(workers, job, games, file, advance, stop.is_set, may_give_up=True, timed=timed)
             totals = simulation.totals
             if not simulation.interrupted:
                 scout(workers, loaded, totals)

@@ -59,8 +59,7 @@ def command(
     from etchdsl.playtest.workers import open_workers
 
     flags = shared.Playtest(**given)
-    if as_csv and flags.as_json:
-        raise UsageFault("give --csv or --json, not both.")
+    flags.check_format(as_csv)
     if search and target is None:
         raise UsageFault("--search needs a win rate to look for. Add one, such as --target 45%.")
     together = together or search

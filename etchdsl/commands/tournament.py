@@ -25,10 +25,10 @@ def command(game: str, games: int, **given: Any) -> None:
     from etchdsl.bots.batches import job_for
     from etchdsl.game import load
     from etchdsl.playtest import tournament
-    from etchdsl.playtest.outcomes import Outcomes, whole
+    from etchdsl.playtest.outcomes import Outcomes
     from etchdsl.playtest.progress import progress
     from etchdsl.playtest.teaching import taught
-    from etchdsl.playtest.totals import are_rivals, merged
+    from etchdsl.playtest.totals import are_rivals, merged, whole
     from etchdsl.playtest.wording import bold, folded, wrapped
     from etchdsl.playtest.workers import open_workers
 
@@ -53,11 +53,8 @@ def command(game: str, games: int, **given: Any) -> None:
     else:
         heading = bold(printable(f"{loaded.title}: {counted(games, 'deal')} in each seating (seed {flags.seed})"))
         notes = wrapped(f"{tournament.key(found)} The 95% intervals are in brackets.")
-        click.echo(
-            "\n".join(
-                [heading, "", *wrapped(tournament.verdict(found)), "", *folded(tournament.cells(found)), "", *notes]
-            )
-        )
+        verdict, table = wrapped(tournament.verdict(found)), folded(tournament.cells(found))
+        click.echo("\n".join([heading, "", *verdict, "", *table, "", *notes]))
     faults = merged(fault for run in runs.values() for fault in run.faults)
     shared.echo_faults(faults, game)
     raise SystemExit(1 if faults else 0)

@@ -1,8 +1,8 @@
 """Break the rules' records down by their fields: how often, with what numbers, and how those games ended.
 
 A record belongs to the player whom it names, where seats play against each other, and otherwise to
-seat 1. A case is one seat's part in one game. Cases are independent where single records are not,
-so the intervals count them.
+seat 1. A case is one seat's part in one game. The records of one case go together, so the
+intervals count cases.
 """
 
 from collections import Counter, defaultdict
@@ -34,6 +34,7 @@ class Row(NamedTuple):
     wins_if_first: Estimate
     last_in_losses: Estimate  # the share of the lost cases in which the last one had
     means: dict[str, Estimate]  # of each number
+    steady: set[str]  # the numbers that were the same each time, and WHOLE if the times a game were
 
 
 def shapes_of(game: Game) -> Shapes:
@@ -59,7 +60,8 @@ def read_subject(shapes: Shapes, text: str) -> tuple[str, str]:
 class Breakdown:
     """Sums, which can be made beside the games and added up. With `only`, other fields are passed over."""
 
-    def __init__(self, shapes: Shapes, rivals: bool, only: str | None = None) -> None:
+    def __init__(self, shapes: Shapes, rivals: bool, only: str | None = None, stand_in: str = "seat 1") -> None:
+        self.stand_in = stand_in  # in words: who has the records that name no player
         self.shapes, self.rivals, self.only, self.games = shapes, rivals, only, 0
         # By record, field and value. A whole number as the key counts the games with so many such records.
         self._sums: dict[tuple[str, str, Value], Counter[object]] = defaultdict(Counter)
@@ -78,15 +80,18 @@ class Breakdown:
             figures = figures | self._figures[number]
             self._figures[number] = {min(figures), max(figures)}
 
+    def owner(self, record: str) -> str | None:
+        """The field that says whose a record is."""
+        players = (name for name, type in self.shapes[record].items() if type.base is Base.PLAYER and not type.many)
+        return next(players, None) if self.rivals else None
+
     def add_game(self, events: Iterable[Event], winners: int, drawn: bool, seat: int = 1) -> None:
         self.games += 1
         cases: dict[tuple[str, int], list[dict[str, Plain]]] = defaultdict(list)
         for event in events:
             if event.kind == "record" and event.name in self.shapes:
-                shape = self.shapes[event.name]
-                named = (entry for name, entry in event.fields.items() if shape[name].base is Base.PLAYER)
-                owner = next((entry for entry in named if self.rivals and isinstance(entry, int)), seat)
-                cases[event.name, owner].append(event.fields)
+                named = event.fields.get(self.owner(event.name) or "")
+                cases[event.name, named if isinstance(named, int) else seat].append(event.fields)
         times: Counter[tuple[str, str, Value]] = Counter()
         for (record, owner), records in cases.items():
             won = bool(winners >> (owner - 1) & 1)
@@ -115,6 +120,7 @@ class Breakdown:
             for name in numbers:
                 if figures := [figure for fields in group if isinstance(figure := fields.get(name), int)]:
                     self._figures[record, name].update(figures)
+                    sums[name, "squares"] += sum(figure * figure for figure in figures)
                     total, count = sum(figures), len(figures)
                     for moment, part in enumerate((1, total, count, total * total, total * count, count * count)):
                         sums[name, moment] += part
@@ -129,6 +135,8 @@ class Breakdown:
                 continue
             games = {count: games for count, games in sums.items() if isinstance(count, int)}
             times = sum(count * games for count, games in games.items())
+            numbers = [name for name in self.shapes[record] if sums[name, 0]]
+            steady = {name for name in numbers if sums[name, "squares"] * sums[name, 2] == sums[name, 1] ** 2}
             row = Row(
                 value=value,
                 times=times,
@@ -138,7 +146,8 @@ class Breakdown:
                 firsts=sums["firsts"],
                 wins_if_first=rate(sums["wins if first"], sums["firsts"]),
                 last_in_losses=rate(sums["last in losses"], self._losses[record, field]),
-                means={name: self._mean(record, name, sums) for name in self.shapes[record] if sums[name, 0]},
+                means={name: self._mean(record, name, sums) for name in numbers},
+                steady=steady | {WHOLE} if list(games.values()) == [self.games] else steady,
             )
             found.append(row)
         return sorted(

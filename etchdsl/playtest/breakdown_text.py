@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from etchdsl.diagnostics import printable
 from etchdsl.language.types import Base
 from etchdsl.playtest.breakdown import WHOLE, Breakdown, Row, Value
+from etchdsl.playtest.estimates import Estimate
 from etchdsl.playtest.wording import about, figures, plain, roughly
 
 MOST_ROWS = 60  # a field with more values than this has no table on a page
@@ -12,19 +13,30 @@ Table = list[list[str]]  # the headings come first
 
 
 def cells(breakdown: Breakdown, record: str, field: str, titles: Mapping[str, str]) -> Table:
-    rows = breakdown.rows(record, field)
+    rows, owner = breakdown.rows(record, field), whose(breakdown, record)
+    wins = f"{plain(owner).capitalize()} wins" if owner else "Wins"
     columns = {
         plain(field or "record"): [_label(breakdown, record, field, row.value, titles) for row in rows],
-        "Times a game": [about(row.a_game, 2) for row in rows],
-        "Wins with it": [roughly(row.wins) for row in rows],
+        "Times a game": [_mean(row.a_game, WHOLE in row.steady, 2) for row in rows],
+        f"{wins} with it": [roughly(row.wins) for row in rows],
     }
     if any(row.firsts < row.cases for row in rows):
-        columns["Wins if first"] = [roughly(row.wins_if_first) for row in rows]
+        columns[f"{wins} if first"] = [roughly(row.wins_if_first) for row in rows]
     if len(rows) > 1:
         columns["Last in losses"] = [roughly(row.last_in_losses) for row in rows]
     for number in _numbers(breakdown, record, rows):
-        columns[f"Mean {plain(number)}"] = [about(row.means.get(number)) for row in rows]
+        columns[f"Mean {plain(number)}"] = [_mean(row.means.get(number), number in row.steady, 1) for row in rows]
     return [list(columns), *map(list, zip(*columns.values(), strict=True))]
+
+
+def whose(breakdown: Breakdown, record: str) -> str | None:
+    """Among rivals, whose wins and losses the figures are."""
+    return breakdown.owner(record) or breakdown.stand_in if breakdown.rivals else None
+
+
+def _mean(mean: Estimate | None, is_steady: bool, digits: int) -> str:
+    """Its interval would only be room for games unlike any that were played."""
+    return f"{mean.value:,.0f} each time" if mean and is_steady else about(mean, digits)
 
 
 def tables(breakdown: Breakdown, titles: Mapping[str, str]) -> dict[str, dict[str, Table]]:

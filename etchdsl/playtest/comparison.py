@@ -15,7 +15,7 @@ from etchdsl.game import Game
 from etchdsl.game.differences import rule_differences
 from etchdsl.playtest import estimates
 from etchdsl.playtest.estimates import Bounds, Column, Estimate
-from etchdsl.playtest.jackpots import scoring_lines, scout
+from etchdsl.playtest.jackpots import scout
 from etchdsl.playtest.outcomes import Outcomes
 from etchdsl.playtest.progress import Advance, progress
 from etchdsl.playtest.sizes import MANY, Deadline, round_games, seconds_a_game
@@ -61,7 +61,6 @@ class Comparison(NamedTuple):
     card_use: Sequence[Measure] = ()  # picks a game, by card id
     in_play: Sequence[tuple[Place, float]] = ()  # each changed statement, and the share of deals in which it ran
     watched: int = 0  # the first deals, on which these two rest
-    unseen_payoff: Place | None = None  # one that changes the score, and never ran
 
 
 class _Side:
@@ -73,21 +72,16 @@ class _Side:
         self.usages: list[Usage] = []
         self.events = 0
         self.ran: Counter[Place] = Counter()  # in how many of the deals that were read
-        self.unseen_payoffs = scoring_lines(game) & set(self.lines)  # these are listened for until they run
 
     def play(self, workers: Workers, first: int, end: int, is_read: bool, advance: Advance) -> None:
-        muted = 0 if is_read else CHOICES if self.unseen_payoffs else CHOICES | LINES
+        job = self.job._replace(muted=0 if is_read else self.job.channels)
         digest = partial(_digest, card_ids(self.game), is_read)
-        for batch, usages, events in workers.play(self.job._replace(muted=muted), end - first, digest, first, advance):
-            self.unseen_payoffs -= batch.reached.keys()
+        for batch, usages, events in workers.play(job, end - first, digest, first, advance):
             self.batches.append(batch._replace(reached={}))
             if is_read:
                 self.usages += usages
                 self.events += events
                 self.ran.update({place: len(numbers) for place, numbers in batch.reached.items()})
-
-    def in_play(self) -> list[tuple[Place, float]]:
-        return [(line, self.ran[line] / len(self.usages)) for line in self.lines]
 
 
 def jobs_for(
@@ -122,7 +116,7 @@ def compare(
         seconds = sum(seconds_a_game(workers, job._replace(muted=job.channels)) for job in jobs)
         deals = round_games(CORE_SECONDS / seconds, least=20)
     old, new = sides = list(map(_Side, games, jobs, reversed(games)))
-    most_events, first = EVENTS_AT_RANDOM if set(jobs[0].bots) == {"random"} else EVENTS, 0
+    most_events, first = EVENTS_AT_RANDOM if jobs[0].is_random else EVENTS, 0
     with progress(2 * deals) as advance:
         while first < deals and not (first and deadline.has_passed()):
             is_read, step = old.events + new.events < most_events, max(20, deals // ROUNDS)
@@ -131,18 +125,14 @@ def compare(
                 side.play(workers, first, end, is_read, advance)
             first = end
     before, after = (Outcomes(side.game, side.job, side.batches) for side in sides)
-    if unseen := min(new.unseen_payoffs or old.unseen_payoffs, default=None):
-        after.bounds = -math.inf, math.inf
-    else:
-        scout(workers, old.game, before)
-        scout(workers, new.game, after)
-    both = np.flatnonzero((before.finished & after.finished)[: len(old.usages)])
-    was, now = ([side.usages[deal] for deal in both] for side in sides)
+    scout(workers, old.game, before)
+    scout(workers, new.game, after)
+    both = before.shared_deals(after)
+    was, now = ([side.usages[deal] for deal in both if deal < len(old.usages)] for side in sides)
     comparison = judge(before, after, seat, list(_lengths(was, now)))
-    in_play = new.in_play() or old.in_play()
-    return comparison._replace(
-        card_use=_card_use(was, now), in_play=in_play, watched=len(old.usages), unseen_payoff=unseen
-    )
+    changed = new if new.lines else old
+    in_play = [(line, changed.ran[line] / len(old.usages)) for line in changed.lines]
+    return comparison._replace(card_use=_card_use(was, now), in_play=in_play, watched=len(old.usages))
 
 
 def _digest(cards: frozenset[str], is_read: bool, batch: Batch) -> tuple[Batch, list[Usage], int]:

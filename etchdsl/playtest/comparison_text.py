@@ -69,9 +69,6 @@ def _in_play(comparison: Comparison) -> Iterator[str]:
     for place, share in comparison.in_play[:LINES_SHOWN]:
         how_often = f"{percent(share) if share else 'none'} of the first {counted(comparison.watched, 'deal')}"
         yield from wrapped(printable(f"The change at {place.file}:{place.line} came into play in {how_often}."))
-    if payoff := comparison.unseen_payoff:
-        reason = f"{payoff.file}:{payoff.line} changes it and never ran"
-        yield from wrapped(printable(f"The score has no verdict, as {reason}. More --games may reach that line."))
     if comparison.in_play:
         yield ""
 
@@ -83,11 +80,8 @@ def _card_use(comparison: Comparison, before: Version, after: Version) -> Iterat
     shown = [use for use in comparison.card_use if use.difference.clear or use.name in changed]
     if shown:
         rows = [[printable(titles[use.name])[:NAME_WIDTH], *_cells(use)] for use in shown[:DIFFERENCES_SHOWN]]
-        yield from [
-            "",
-            *table([["Times picked a game", "Before", "After", "Change", "Interval", ""], *rows], notes=1),
-            "",
-        ]
+        headings = ["Times picked a game", "Before", "After", "Change", "Interval", ""]
+        yield from ["", *table([headings, *rows], notes=1), ""]
 
 
 def _table(comparison: Comparison) -> Iterator[str]:
@@ -128,7 +122,7 @@ def _reasons(comparison: Comparison) -> Iterator[str]:
         if not comparison.identical:
             yield "No deal turned from won to lost, or back."
         most = high.lstrip("+")
-        yield f"If the change matters at all, it moves the win rate by less than {most} points."
+        yield f"If the change matters at all, it probably moves the win rate by less than {most} points."
     flat = max(rate.before, rate.after) < FLAT or min(rate.before, rate.after) > 1 - FLAT
     if flat and comparison.pairs >= 1 / FLAT:
         way = "lose" if rate.before < FLAT else "win"

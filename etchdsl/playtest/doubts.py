@@ -1,32 +1,23 @@
 """Find reasons not to trust the bots' play. Every command that reports their figures tells them."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import partial
 from statistics import fmean, pvariance
 from typing import NamedTuple
 
-from etchdsl.bots.batches import Batch
 from etchdsl.bots.goals import Goal, goal_of
 from etchdsl.bots.searcher import Searches
 from etchdsl.diagnostics import counted
 from etchdsl.game import Game
 from etchdsl.playtest.progress import progress
-from etchdsl.playtest.totals import Totals
+from etchdsl.playtest.totals import Totals, whole
 from etchdsl.playtest.workers import Workers
 
 AIMLESS = 0.6  # bots to which this share of the choices look alike are close to random players
 LITTLE = 0.2  # a gain on random play, in standard deviations of one game. It turns 50% of wins into 60%
 FEWEST_DEALS = 20  # a shorter run is too short to judge the bots by
 DEALS = (8, 20, 50, 150, 400)  # the trial stops at the first of these that clears the bot
-
-
-class Result(NamedTuple):
-    """Of one game, for one seat."""
-
-    won: bool
-    drawn: bool
-    score: int
 
 
 class Doubts(NamedTuple):
@@ -55,7 +46,7 @@ def doubts(workers: Workers, game: Game, runs: Sequence[Totals], try_them: bool 
         signs.insert(0, f"The bots cannot tell good play from bad here: {sign}.")
     if first.job.lore and first.job.lore.improving:
         signs.append("The bots were still improving fast when their learning stopped.")
-    return Doubts(_random_answers(pooled.searches), " ".join([*signs, _advice(game)]) if signs else "")
+    return Doubts(_random_answers(pooled.searches), " ".join([*signs, advice(game)]) if signs else "")
 
 
 def _random_answers(searches: Searches) -> str:
@@ -72,54 +63,44 @@ def _trial(workers: Workers, game: Game, run: Totals, bot: str) -> str:
 
     Gives words only if it does little better. It takes no more deals than the run did.
     """
-    seat, most, played = run.job.bots.index(bot), min(run.games, DEALS[-1]), 0
+    seat, most = run.job.bots.index(bot), min(run.games, DEALS[-1])
     rivals = 0 if game.rules.together else ~game.plan.layout.team(seat)
-    own: list[Result] = []
-    random: list[Result] = []
+    own, random = (Totals(run.job._replace(at_random=seats, muted=run.job.channels)) for seats in (rivals, -1))
     with progress(2 * most, "Checking") as advance:
         for deals in sorted({min(deals, most) for deals in DEALS}):
-            for results, at_random in (own, rivals), (random, -1):
-                job = run.job._replace(at_random=at_random, muted=run.job.channels)
-                for more in workers.play(job, deals - played, partial(_results, seat), played, advance):
-                    results += more
-            played = deals
-            gain = _gain(game, own, random) if own and random else math.inf  # faults are told elsewhere
+            for side in own, random:
+                for batch in workers.play(side.job, deals - side.games, whole, side.games, advance):
+                    side.add_batch(batch)
+            gain = _gain(game, own, random, seat + 1) if own.finished_games and random.finished_games else math.inf
             if gain - 2 * math.sqrt(2 / deals) > LITTLE:  # by two standard errors
                 return ""
     if gain >= LITTLE:
         return ""
-    figures = f"it {_in_words(game, own)}, and random play in its place {_in_words(game, random)}"
-    return f"The {bot} bot is little better than random here: on {played:,} deals {figures}."
+    figures = f"it {_in_words(game, own, seat + 1)}, and random play in its place {_in_words(game, random, seat + 1)}"
+    return f"The {bot} bot is little better than random here: on {most:,} deals {figures}."
 
 
-def _results(seat: int, batch: Batch) -> list[Result]:
-    rows = enumerate(zip(batch.winners, batch.drawn, batch.scores[seat], strict=True), batch.first)
-    finished = (row for number, row in rows if number not in batch.faults)
-    return [Result(bool(winners >> seat & 1), bool(drawn), score) for winners, drawn, score in finished]
-
-
-def _gain(game: Game, own: list[Result], random: list[Result]) -> float:
+def _gain(game: Game, own: Totals, random: Totals, seat: int) -> float:
     """In score, or in wins if that is more and the bots play to win."""
 
-    def by(figure: Callable[[Result], float]) -> float:
-        ours, theirs = ([float(figure(result)) for result in results] for results in (own, random))
+    def by(figure: Callable[[Totals], Counter[int]]) -> float:
+        ours, theirs = (list(figure(side).elements()) for side in (own, random))
         gap, spread = fmean(ours) - fmean(theirs), math.sqrt((pvariance(ours) + pvariance(theirs)) / 2)
         return gap / max(spread, 1e-9)
 
-    by_score = by(lambda result: -result.score if game.rules.best == "lowest" else result.score)
-    if goal_of(game) is Goal.SCORE:
-        return by_score
-    return max(by_score, by(lambda result: result.won + result.drawn / 2))
+    def results(side: Totals) -> Counter[int]:
+        return Counter({1: side.wins[seat], 0: side.draws, -1: side.finished_games - side.wins[seat] - side.draws})
+
+    by_score = by(lambda side: side.scores_by_seat[seat]) * (-1 if game.rules.best == "lowest" else 1)
+    return by_score if goal_of(game) is Goal.SCORE else max(by_score, by(results))
 
 
-def _in_words(game: Game, results: list[Result]) -> str:
-    wins = f"wins {fmean(result.won for result in results):.0%}"
-    if "score" not in game.rules.values:
-        return wins
-    return f"{wins} and scores {fmean(result.score for result in results):z,.1f}"
+def _in_words(game: Game, side: Totals, seat: int) -> str:
+    wins, score = f"wins {side.win_rate(seat).value:.0%}", side.mean_score(seat)
+    return f"{wins} and scores {score.value:z,.1f}" if score and "score" in game.rules.values else wins
 
 
-def _advice(game: Game) -> str:
+def advice(game: Game) -> str:
     if game.rules.aim:
         remedy = "Let `bots aim for` count more of what a good player wants, or let the bots look further ahead."
     else:

@@ -44,9 +44,6 @@ class Estimate(NamedTuple):
     def within(self, least: float, most: float) -> "Estimate":
         return Estimate(*(float(min(most, max(least, each))) for each in self))
 
-    def __neg__(self) -> "Estimate":
-        return Estimate(0.0 - self.value, -self.high, -self.low)
-
 
 def deviations(risk: float = RISK) -> float:
     """How many standard errors an interval reaches each way."""
@@ -63,10 +60,6 @@ def rate(hits: int, games: int, risk: float = RISK) -> Estimate:
     low = middle - reach if hits else 0.0
     high = middle + reach if hits < games else 1.0
     return Estimate(hits / games, low, high)
-
-
-def share(flags: Column, risk: float = RISK) -> Estimate:
-    return rate(int(flags.sum()), len(flags), risk)
 
 
 def paired_rate(before: Column, after: Column, risk: float = RISK) -> Estimate:
@@ -136,10 +129,21 @@ def mean_of(tally: Mapping[int, int], bounds: Bounds = (0, 0)) -> Estimate:
     return mean(games, value, variance, (min(bounds[0], *tally), max(bounds[1], *tally)))
 
 
+def mean_share(shares: Column, risk: float = RISK) -> Estimate:
+    return mean(len(shares), shares.mean(), shares.var(), (0, 1), risk).within(0, 1)
+
+
+def mean_gain(deals: float, total: float, squares: float, risk: float = RISK) -> Estimate:
+    """Of a figure from -1 to 1 that is mostly near 0. Where it has hardly varied, this reaches as far as Wilson's."""
+    z = deviations(risk)
+    reach = z * math.sqrt(squares - total**2 / deals + z**2) / deals
+    return Estimate(total / deals, total / deals - reach, total / deals + reach)
+
+
 def paired_mean(before: Column, after: Column, risk: float = RISK, bounds: Bounds = (0, 0)) -> Estimate:
     """After less before. An unseen deal may move the figure by its whole range."""
     steps = after.astype(float) - before
-    if len(steps) < 2 or math.isinf(bounds[1]):
+    if len(steps) < 2:
         return Estimate(float(steps.sum()) / max(1, len(steps)), -math.inf, math.inf)
     widest = float(max(before.max(), after.max(), bounds[1]) - min(before.min(), after.min(), bounds[0]))
     return mean(len(steps), float(steps.mean()), float(steps.var()), (-widest, widest), risk)

@@ -7,13 +7,8 @@ import numpy as np
 from etchdsl.bots.batches import Batch, Job
 from etchdsl.diagnostics import printable
 from etchdsl.game import Game
-from etchdsl.playtest.estimates import Column
+from etchdsl.playtest.estimates import RISK, Column, Estimate, paired_rate
 from etchdsl.playtest.totals import Totals
-
-
-def whole(batch: Batch) -> Batch:
-    """The digest that keeps all."""
-    return batch
 
 
 class Outcomes(Totals):
@@ -44,6 +39,15 @@ class Outcomes(Totals):
 
     def ended(self, reason: str) -> Column:
         return self.endings.get(reason, np.zeros(self.games, bool))
+
+    def shared_deals(self, other: "Outcomes") -> Column:
+        """The rows that both runs played and finished."""
+        return np.flatnonzero(self.finished[: other.games] & other.finished[: self.games])
+
+    def gain_over(self, other: "Outcomes", risk: float = RISK) -> Estimate:
+        """Seat 1's win rate, less that in the other run."""
+        both = self.shared_deals(other)
+        return paired_rate(other.won(1)[both], self.won(1)[both], risk)
 
     def example(self, which: Column) -> int | None:
         """The number of the first of these games."""

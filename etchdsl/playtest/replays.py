@@ -10,7 +10,7 @@ def replay_command(game: str, job: Job, number: int) -> str:
     words = ["etch", "play", game, "--seed", str(job.seed), "--game", str(number), "--bot", bots]
     words += [word for setting in settings(job.options) for word in ("-o", setting)]
     words += [word for change in job.changes for word in ("--set", change)]
-    words += ["--learnt", job.lore_file] if job.lore_file and set(job.bots) != {"random"} else []
+    words += ["--learnt", job.lore_file] if job.lore_file and not job.is_random else []
     return shell.command(words)
 
 

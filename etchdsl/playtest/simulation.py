@@ -36,7 +36,6 @@ def simulate(
     workers: Workers,
     job: Job,
     games: int,
-    first: int = 0,
     log: IO[bytes] | None = None,
     advance: Advance | None = None,
     stopping: Callable[[], bool] = lambda: False,
@@ -50,14 +49,14 @@ def simulate(
     totals, start, phases = Totals(job), time.perf_counter(), []
 
     def play_all() -> Generator[tuple[Totals, bytes, list[Counter[str]]], None, None]:
-        yield from workers.play(job._replace(muted=0), timed, partial(_digest, job), first, advance, stopping)
+        yield from workers.play(job._replace(muted=0), timed, partial(_digest, job), 0, advance, stopping)
         if not stopping():
-            yield from workers.play(job, games - timed, partial(_digest, job), first + timed, advance, stopping)
+            yield from workers.play(job, games - timed, partial(_digest, job), timed, advance, stopping)
 
     with closing(play_all()) as results:
         for part, lines, begun in results:
-            if may_give_up and not totals.games and games > _ENOUGH and _runs_away(job, part, first):
-                return simulate(workers, job, _ENOUGH, first, log, advance, stopping)
+            if may_give_up and not totals.games and games > _ENOUGH and _runs_away(job, part):
+                return simulate(workers, job, _ENOUGH, log, advance, stopping)
             totals.add(part)
             phases += begun
             if log:
@@ -70,11 +69,11 @@ def simulate(
         return Simulation(totals, games, time.perf_counter() - start, phases)
 
 
-def _runs_away(job: Job, opening: Totals, first: int) -> bool:
+def _runs_away(job: Job, opening: Totals) -> bool:
     """Whether the first games all have to be stopped. Each takes as long as thousands that end."""
     if not any(_is_endless(fault.diagnostic) for fault in opening.faults):
         return False
-    faults = play(job._replace(muted=job.channels), first, _ENOUGH).faults.values()
+    faults = play(job._replace(muted=job.channels), 0, _ENOUGH).faults.values()
     return sum(map(_is_endless, faults)) == _ENOUGH
 
 

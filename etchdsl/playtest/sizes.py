@@ -3,6 +3,7 @@ run is the same size everywhere. The clock only ends one that runs far behind.""
 
 import os
 import time
+from collections.abc import Callable
 
 from etchdsl.bots.batches import Batch, Job
 from etchdsl.game import Game
@@ -14,6 +15,7 @@ WORK_AN_EVENT = 150_000  # for reading it in Python
 COMPILED_A_SECOND = 10_000  # instructions
 PILOT_GAMES, PILOT_SECONDS = 64, 0.3  # the trial ends at either
 GRACE_SECONDS = 45
+OVERRUN = 1.3
 MANY = 100_000  # the most games in a default run; they fix a win rate to a third of a point
 
 
@@ -26,6 +28,11 @@ class Deadline:
 
     def has_passed(self) -> bool:
         return time.monotonic() > self.end
+
+    def for_part(self, share: float, spare_seconds: float = 0) -> Callable[[], bool]:
+        """Gives a test of whether a part that starts now has run far over its share of the time left."""
+        end = (now := time.monotonic()) + OVERRUN * share * (self.end - now) + spare_seconds
+        return lambda: self.has_passed() or time.monotonic() > end
 
 
 def seconds_a_game(workers: Workers, job: Job) -> float:

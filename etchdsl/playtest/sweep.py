@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from functools import partial
 from itertools import product
 from typing import NamedTuple
@@ -16,10 +18,9 @@ from etchdsl.playtest.estimates import Estimate
 from etchdsl.playtest.jackpots import scout
 from etchdsl.playtest.progress import Advance, progress
 from etchdsl.playtest.replays import written
-from etchdsl.playtest.simulation import simulate
-from etchdsl.playtest.sizes import MANY, round_games, seconds_a_game
+from etchdsl.playtest.sizes import MANY, Deadline, round_games, seconds_a_game
 from etchdsl.playtest.teaching import taught
-from etchdsl.playtest.totals import Fault, Totals, check_seat, merged
+from etchdsl.playtest.totals import Fault, Totals, check_seat, merged, whole
 from etchdsl.playtest.workers import Workers
 
 CORE_SECONDS = 200  # a default run
@@ -49,7 +50,6 @@ class Sweep(NamedTuple):
     axes: list[Axis]
     together: bool  # the axes move in step, and make no grid
     seat: int
-    deals: int
     points: list[Point]
     target: float | None
     confirmed: list[Point]  # played again on fresh deals, nearest first
@@ -61,21 +61,21 @@ def read_axes(game: Game, job: Job, texts: Sequence[str], together: bool, search
     if len(texts) > 2 and not together:
         raise UsageFault("a sweep varies one thing, or two as a grid. Leave out a --vary, or add --together.")
     spans = [_span(game, text) for text in texts]
-    lengths = [len(values) for _, _, values in spans]
+    lengths = [len(values) for _, values in spans]
     size, most = max(lengths) if together else math.prod(lengths), MOST_SEARCHED if search else limits.SWEEP
     if size > most:
         hint = "Take larger steps, such as 10..50:10, or --search for a --target."
         raise UsageFault(f"this sweep has {size:,} settings, and the limit is {most:,}. {hint}")
-    axes = []
-    for name, is_option, values in spans:
-        axes.append(_option_axis(game, job, name, values) if is_option else _card_axis(game, name, values, search))
-    if len({axis.name.casefold() for axis in axes}) < len(axes):
-        twice = max(axes, key=lambda axis: sum(axis.name.casefold() == each.name.casefold() for each in axes))
-        raise UsageFault(f"{twice.name} is varied twice. Put all its values in one --vary.")
+    axes = [
+        _option_axis(game, job, *span) if span[0] in game.options else _card_axis(game, *span, search) for span in spans
+    ]
+    name, times = Counter(axis.name.casefold() for axis in axes).most_common(1)[0]
+    if times > 1:
+        raise UsageFault(f"{name} is varied twice. Put all its values in one --vary.")
     return axes
 
 
-def _span(game: Game, text: str) -> tuple[str, bool, Sequence[object]]:
+def _span(game: Game, text: str) -> tuple[str, Sequence[object]]:
     name, equals, given = (part.strip() for part in text.partition("="))
     option = game.option_named(name)
     if option is None and "." not in name:
@@ -92,7 +92,7 @@ def _span(game: Game, text: str) -> tuple[str, bool, Sequence[object]]:
         values = []
     if not values:
         raise UsageFault(f"--vary {text}: which values should it try? {_FORMS}")
-    return option or name, option is not None, values
+    return option or name, values
 
 
 def _option_axis(game: Game, job: Job, name: str, values: Sequence[object]) -> Axis:
@@ -173,10 +173,11 @@ def sweep(
     ends = [version(game, job, axes, values)[1] for values in (grid[0], grid[-1])]
     for end in ends:
         check_seat(end, seat)
-    if not game.rules.aim and set(job.bots) != {"random"}:
+    if not game.rules.aim and not job.is_random:
         some = dict.fromkeys(grid[at * (len(grid) - 1) // (ADAPTED - 1)] for at in range(ADAPTED))
         job = taught(workers.threads, [(game, job), *(version(game, job, axes, values) for values in some)])[0]
         ends = [end.taught_as(job) for end in ends]
+    deadline, runs_left = Deadline(workers, CORE_SECONDS if deals is None else math.inf), iter(range(runs, 0, -1))
     if deals is None:
         seconds = sum(seconds_a_game(workers, end) for end in ends) / 2 * runs
         deals = round_games(CORE_SECONDS / seconds, least=20, most=MANY // 5)
@@ -184,7 +185,13 @@ def sweep(
     def measure(values: tuple[str, ...], advance: Advance, first: int = 0) -> Point:
         changed, own_job = version(game, job, axes, values)
         check_seat(own_job, seat)
-        totals = simulate(workers, own_job, deals, first, advance=advance).totals
+        workers.prepare(own_job)
+        totals, is_late = Totals(own_job), deadline.for_part(1 / next(runs_left))
+        with closing(workers.play(own_job, deals, whole, first, advance)) as batches:
+            for batch in batches:
+                totals.add_batch(batch)
+                if is_late():
+                    break
         scout(workers, changed, totals)
         score = totals.mean_score(seat) if "score" in game.rules.values else None
         return Point(values, totals, totals.win_rate(seat), score)
@@ -205,4 +212,4 @@ def sweep(
         fresh = [measure(point.values, advance, first=deals) for point in nearest]
     confirmed = sorted((point for point in fresh if point.totals.finished_games), key=miss)
     faults = merged(fault for point in points + fresh for fault in point.totals.faults)
-    return Sweep(job, axes, together or len(axes) == 1, seat, deals, points, target, confirmed, faults)
+    return Sweep(job, axes, together or len(axes) == 1, seat, points, target, confirmed, faults)

@@ -21,13 +21,18 @@ def result(sweep: Sweep, game: Game) -> Iterator[str]:
     fixed = {name: value for name, value in sweep.job.options.items() if name not in varied}
     given = conditions(sweep.job._replace(options=fixed))
     whose = "win rate" if len(sweep.job.bots) == 1 else f"seat {sweep.seat}'s win rate"
-    deals = counted(sweep.deals, "deal")
-    yield bold(printable(f"{game.title}: {whose} on the same {deals} ({given})"))
+    yield bold(printable(f"{game.title}: {whose} on the same {_deals(sweep.points, 'deal')} ({given})"))
     yield ""
     yield from _chart(sweep) if sweep.together else _grid(sweep)
     if sweep.confirmed:
         yield ""
         yield from _target(sweep, game)
+
+
+def _deals(points: list[Point], noun: str) -> str:
+    """They differ only if the time ran out."""
+    fewest, most = (end(point.totals.games for point in points) for end in (min, max))
+    return counted(most, noun) if fewest == most else f"{fewest:,} to {counted(most, noun)}"
 
 
 def _marked(sweep: Sweep, axis: int, value: str) -> str:
@@ -108,7 +113,7 @@ def _fits(sweep: Sweep, point: Point) -> bool:
 def _target(sweep: Sweep, game: Game) -> Iterator[str]:
     assert sweep.target is not None
     target, best = f"{sweep.target * 100:g}%", sweep.confirmed[0]
-    heading = f"Nearest to {target}, on {counted(sweep.deals, 'fresh deal')}"
+    heading = f"Nearest to {target}, on {_deals(sweep.confirmed, 'fresh deal')}"
     rows = [[heading, "Wins", "95% interval", ""]]
     for point in sweep.confirmed:
         miss = "too low" if point.win_rate.value < sweep.target else "too high"

@@ -37,6 +37,11 @@ def merged(faults: Iterable[Fault]) -> list[Fault]:
     return list(found.values())
 
 
+def whole(batch: Batch) -> Batch:
+    """The digest that keeps all."""
+    return batch
+
+
 class Totals:
     """Seats count from 1. Rates and means are those of the finished games."""
 
@@ -46,7 +51,7 @@ class Totals:
         self.games = self.draws = 0
         self.wins: Counter[int] = Counter()  # by seat
         self.lengths: Counter[int] = Counter()  # the finished games, by their number of choices
-        self._scores: dict[int, Counter[int]] = defaultdict(Counter)  # by seat, likewise
+        self.scores_by_seat: dict[int, Counter[int]] = defaultdict(Counter)  # likewise
         self.bounds: Bounds = 0, 0  # of the score, as other games have shown
         self.searches = Searches()
         self._faults: list[Fault] = []
@@ -58,8 +63,8 @@ class Totals:
         for seat, scores in zip(self.seats, batch.scores, strict=True):
             bit = 1 << (seat - 1)
             self.wins[seat] += sum(games for mask, games in winners.items() if mask & bit)
-            self._scores[seat].update(scores)
-            self._scores[seat][0] -= len(batch.faults)
+            self.scores_by_seat[seat].update(scores)
+            self.scores_by_seat[seat][0] -= len(batch.faults)
         self.lengths.update(batch.choices)
         self.lengths -= Counter(batch.choices[number - batch.first] for number in batch.faults)
         self.searches = self.searches.plus(batch.searches)
@@ -71,8 +76,8 @@ class Totals:
         self.draws += later.draws
         self.wins.update(later.wins)
         self.lengths.update(later.lengths)
-        for seat, scores in later._scores.items():
-            self._scores[seat].update(scores)
+        for seat, scores in later.scores_by_seat.items():
+            self.scores_by_seat[seat].update(scores)
         self.searches = self.searches.plus(later.searches)
         self._faults = merged(self._faults + later._faults)
 
@@ -101,7 +106,7 @@ class Totals:
         return rate(self.draws, self.finished_games)
 
     def mean_score(self, seat: int = 1) -> Estimate | None:
-        return mean_of(self._scores[seat], self.bounds) if self.finished_games else None
+        return mean_of(self.scores_by_seat[seat], self.bounds) if self.finished_games else None
 
     def mean_length(self) -> Estimate | None:
         return mean_of(self.lengths) if self.finished_games else None

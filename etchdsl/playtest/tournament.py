@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from etchdsl.playtest.estimates import RISK, Column, Estimate, mean, paired_rate
+from etchdsl.playtest.estimates import RISK, Column, Estimate, mean_share
 from etchdsl.playtest.outcomes import Outcomes
 from etchdsl.playtest.wording import listed, roughly, swing
 
@@ -33,27 +33,25 @@ def _alternate(pair: Sequence[str], seats: int) -> Seating:
     return tuple(pair[seat % 2] for seat in range(seats))
 
 
-def judge(players: Sequence[str], runs: Mapping[Seating, Outcomes], rivals: bool) -> Tournament:
+def judge(
+    players: Sequence[str], runs: Mapping[Seating, Outcomes], rivals: bool, claim_risk: float = RISK
+) -> Tournament:
+    """`claim_risk` is the chance that one of equal players is said to dominate."""
     seats = len(next(iter(runs)))
 
     def result(one: str, other: str, risk: float = RISK) -> Estimate:
         pairs = ((one, other), (other, one)) if rivals else ((one, one), (other, other))
         ours, theirs = (runs[_alternate(pair, seats)] for pair in pairs)
-        deals = min(ours.games, theirs.games)
-        both = np.flatnonzero(ours.finished[:deals] & theirs.finished[:deals])
         if not rivals:
-            return paired_rate(theirs.won(1)[both], ours.won(1)[both], risk)
-        shares = (_odd_seats_share(ours)[both] + 1 - _odd_seats_share(theirs)[both]) / 2
-        return (
-            mean(len(both), shares.mean(), shares.var(), (0, 1), risk).within(0, 1)
-            if len(both)
-            else Estimate(0.5, 0, 1)
-        )
+            return ours.gain_over(theirs, risk)
+        if not len(both := ours.shared_deals(theirs)):
+            return Estimate(0.5, 0, 1)
+        return mean_share((_odd_seats_share(ours)[both] + 1 - _odd_seats_share(theirs)[both]) / 2, risk)
 
     results = {(one, other): result(one, other) for one, other in permutations(players, 2)}
     ranked = sorted(players, key=lambda one: -sum(results[one, other].value for other in players if other != one))
     # It must win every match, so they need not share the risk. But any player might have come out on top.
-    wins_all = all(result(ranked[0], other, 2 * RISK / len(players)).low > rivals / 2 for other in ranked[1:])
+    wins_all = all(result(ranked[0], other, 2 * claim_risk / len(players)).low > rivals / 2 for other in ranked[1:])
     win_rates = {} if rivals else {player: runs[(player,) * seats].win_rate() for player in players}
     return Tournament(ranked, rivals, results, win_rates, ranked[0] if wins_all else None)
 
@@ -81,9 +79,7 @@ def key(tournament: Tournament) -> str:
 
 def cells(tournament: Tournament) -> list[list[str]]:
     def cell(result: Estimate | None) -> str:
-        if result is None:
-            return ""
-        return roughly(result) if tournament.rivals else swing(result)
+        return "" if result is None else roughly(result) if tournament.rivals else swing(result)
 
     rows = [["", *(["Wins"] if tournament.win_rates else []), *tournament.players]]
     for one in tournament.players:

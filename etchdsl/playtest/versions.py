@@ -1,6 +1,7 @@
 """Find the two versions of a game that `etch compare` was asked about."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from etchdsl.diagnostics import UsageFault
@@ -52,7 +53,8 @@ def _split(side: str, other: str | None) -> tuple[str, str | None]:
     readings += [(side[:at], side[at + 1 :]) for at, sign in enumerate(side) if sign == "@" and at]
     readings += [(side[at + 1 :], side[:at]) for at, sign in enumerate(side) if sign == ":" and at]
     for name, revision in readings:
-        if _is_game(name):
+        with suppress(UsageFault):
+            locate(name)
             return name, revision
     if other is not None:
         try:
@@ -71,11 +73,3 @@ def _split(side: str, other: str | None) -> tuple[str, str | None]:
         hint = "" if other is None or side.endswith(".rules") else " Nor is it a git revision of the other game."
         raise UsageFault(f"{fault}{hint}") from None
     raise AssertionError(side)
-
-
-def _is_game(name: str) -> bool:
-    try:
-        locate(name)
-    except UsageFault:
-        return False
-    return True

@@ -105,7 +105,7 @@ def open_workers(jobs: int, cluster: str | None = None) -> Iterator[Workers]:
 
 def _holds_the_gil(job: Job) -> bool:
     """If so, only processes add speed. Reading events takes far longer than native random play."""
-    return job.engine == "interpreter" or (job.channels != job.muted and set(job.bots) == {"random"})
+    return job.engine == "interpreter" or (job.channels != job.muted and job.is_random)
 
 
 def _work(job: Job, first: int, count: int, digest: Callable[[Batch], T]) -> tuple[T, int, float]:

@@ -67,27 +67,29 @@ def test_a_rare_payoff_that_evens_out_a_small_loss_is_claimed_at_most_1_time_in_
     assert claims <= 15
 
 
-@pytest.mark.parametrize("jackpot", ["set purse to 524", "set prize to 500"])
-def test_a_jackpot_far_above_every_score_seen_is_not_taken_for_a_loss(tmp_path, jackpot):
-    # With shoes, one deal in 1,000 gains 500 and half of them lose 1.
+@pytest.mark.parametrize(
+    ("odds", "jackpot"),
+    [
+        (1000, "repeat 9 times: increase prize by prize + 1"),  # only more games show its size
+        (10**7, "pay(5000 * wall.width * 1000)"),  # only the rules do
+    ],
+)
+def test_a_jackpot_far_above_every_score_seen_is_not_taken_for_a_loss(tmp_path, odds, jackpot):
+    # With shoes, half of the deals lose 1, and the jackpot makes up for that.
     bet = f"""\
-    roll luck from 1 to 1000
-    set purse to 24
+    roll luck from 1 to {odds}
     if shoes is 1 and luck is 1:
         {jackpot}
-    if shoes is 1 and luck > 500:
-        reduce purse by 1
+    if shoes is 1 and luck > {odds // 2}:
+        pay(-1)
     roll leap"""
-    rules = LEAP.replace("    roll leap", bet).replace("3 if won else 0", "purse + prize")
-    rules += "the table has:\n    purse: number\n    prize: number\n"
-    # One change is to the jackpot's own line, and the other only to what leads there.
-    earlier = rules.replace("shoes is 1", "shoes is 2").replace("prize to 500", "prize to 0")
-    sides = leap(tmp_path / "old", earlier), leap(tmp_path, rules)
-    found = as_json("compare", *sides, "-o", "shoes=1", "--bot", "random", "--games", 100)
+    rules = LEAP.replace("    roll leap", bet).replace("3 if won else 0", "24 + prize")
+    rules += "the table has:\n    prize: number\nto pay(amount: number):\n    increase prize by amount\n"
+    sides = leap(tmp_path / "old", rules.replace("shoes is 1", "shoes is 2")), leap(tmp_path, rules)
+    found = as_json("compare", *sides, "-o", "shoes=1", "--bot", "random", "--games", 1000 if odds > 1000 else 100)
     (score,) = (other for other in found["others"] if other["name"] == "Score")
     assert -0.7 < score["difference"] < -0.3 and score["verdict"] == "unclear"
-    assert (score["high"] is None) == ("prize" in jackpot)
-    assert [line["share"] for line in found["in_play"]] == ([1, 0, 1] if "prize" in jackpot else [1, 1])
+    assert [line["share"] for line in found["in_play"]] == [1, 1]
 
 
 def test_a_card_that_gets_better_is_seen_to_be_picked_more(tmp_path):

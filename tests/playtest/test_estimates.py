@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from etchdsl.playtest.comparison import VERDICT_RISK
-from etchdsl.playtest.estimates import deals_to_tell, paired_mean, paired_rate, pairing_gain, swing
+from etchdsl.playtest.estimates import deals_to_tell, mean_gain, paired_mean, paired_rate, pairing_gain, swing
 
 
 @pytest.mark.parametrize("turned", [*range(1, 26), 40, 75])
@@ -32,7 +32,7 @@ def test_in_a_large_run_the_interval_is_the_textbook_one():
 def test_deals_that_all_agree_or_all_turn_still_leave_doubt():
     assert swing(0, 0, 100).low < 0 < swing(0, 0, 100).high < 0.06
     assert 0.5 < swing(30, 0, 30).low < swing(30, 0, 30).high == 1
-    assert swing(0, 30, 30) == -swing(30, 0, 30)
+    assert swing(0, 30, 30).high == -swing(30, 0, 30).low
 
 
 def test_in_a_large_run_a_mean_follows_students_t_but_three_deals_prove_nothing():
@@ -50,6 +50,15 @@ def test_a_fair_bet_at_any_odds_is_claimed_as_a_change_at_most_1_time_in_20(deal
     afters = (before + np.where(np.arange(deals) < hits, odds, -1) for hits in range(deals + 1))
     claims = [hits for hits, after in enumerate(afters) if paired_mean(before, after).clear]
     assert stats.binom.pmf(claims, deals, 1 / (odds + 1)).sum() <= 0.05
+
+
+@pytest.mark.parametrize("deals", [3, 10, 40, 200, 1000])
+@pytest.mark.parametrize("risk", [0.05, 0.0004])
+def test_a_card_that_does_nothing_seems_to_matter_no_more_often_than_the_risk(deals, risk):
+    # The most lopsided case: one play of each deal is won, and by chance it is the one without the card.
+    gains = ((hits, (deals - hits) / 3 - hits, (deals - hits) / 9 + hits) for hits in range(deals + 1))
+    claims = [hits for hits, total, squares in gains if mean_gain(deals, total, squares, risk).clear]
+    assert stats.binom.pmf(claims, deals, 1 / 4).sum() <= risk
 
 
 def test_a_mean_still_shows_a_plain_change_in_a_short_run():

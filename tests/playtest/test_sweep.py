@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from playtest_kit import LEAP, WALLS, as_json, etch, leap, prose
 
+from etchdsl.playtest.sizes import Deadline
 from etchdsl.playtest.sweep import read_target
 
 FEW = ("--bot", "random", "--games", 3000)
@@ -64,6 +65,12 @@ def test_settings_are_called_alike_only_if_the_fresh_deals_agree(game):
         assert ("Every setting gave the same" in prose(etch(*words))) == all(alike)
         seen.add(alike)
     assert {(True, True), (True, False)} <= seen
+
+
+def test_a_default_sweep_that_runs_late_still_tries_every_value(game, monkeypatch):
+    monkeypatch.setattr(Deadline, "has_passed", lambda _: True)
+    points = as_json("sweep", game, "--vary", "wall.gap=10..12", "--bot", "random")["points"]
+    assert [point["games"] for point in points] == [1, 1, 1]
 
 
 def test_csv_has_a_row_for_each_value_and_no_formula(game):

@@ -4,17 +4,17 @@ import math
 from collections import Counter
 
 import pytest
-from playtest_kit import as_json
+from playtest_kit import as_json, etch, prose
 
 from etchdsl.bots.batches import CHOICES, Variation, job_for, play
 from etchdsl.bots.learning.lore import ONE, UNITS, Lore
 from etchdsl.compiler.tables import Loan
 from etchdsl.game import load
 from etchdsl.machine.backend import Effort
-from etchdsl.playtest.estimates import rate
-from etchdsl.playtest.report.factors import factors
-from etchdsl.playtest.report.runs import playing
-from etchdsl.playtest.report.weights import weigh
+from etchdsl.playtest.estimates import Estimate, rate
+from etchdsl.playtest.report.factors import Factor, factors
+from etchdsl.playtest.report.runs import Player
+from etchdsl.playtest.report.weights import Weight, marked, weigh
 from etchdsl.playtest.sizes import Deadline
 from etchdsl.playtest.workers import Workers
 
@@ -92,9 +92,9 @@ def weighed(path, games):
     """Without the rest of a report, which takes far longer to compile."""
     game = load(path)
     job = job_for(game, bots=["quick"], channels=CHOICES)._replace(effort=Effort.HASTY)
-    with playing(Workers(), game, 1, Deadline(Workers(), math.inf), lambda: False) as player:
-        main = player.run(job, games, 1)
-        weights = weigh(player, game, main, factors(game, job, rivals=True).cards, 8 * games, 1)
+    player = Player(Workers(), game, 1, Deadline(Workers(), math.inf), lambda: False, lambda _: None)
+    main = player.run(job, games, 1)
+    weights = weigh(player, job, factors(game, job, rivals=True).cards, 8 * games, 1)
     return main, {weight.factor.card: weight for weight in weights}
 
 
@@ -130,6 +130,34 @@ def test_among_rivals_a_card_counts_for_the_seat_that_has_it(tmp_path, deal, off
     weights = weighed(written(tmp_path, rules, cards), 400)[1]
     assert [id for id, weight in weights.items() if weight.stands_out] == ["hero"]
     assert weights["hero"].worth.holds(worth)
+
+
+def test_a_card_is_denied_only_in_the_supply_and_a_staple_does_not_drown_the_rest(tmp_path):
+    # Each seat is given a curse, which it may then throw away. Nobody would ever take one from the stall.
+    deal = """put every Knight in stall
+    each player in turn:
+        put first(stall where it.power < 0) in field
+        choose thrown from field "Throw which away?" or "None"
+        put thrown in stock if able"""
+    rules = JOUST.replace("DEAL", deal).replace("OFFER", "stall")
+    cards = ["curse, quantity: 4, power: -6", "hero, quantity: 2, power: 9", "page, quantity: 2, power: 1"]
+    weights = weighed(written(tmp_path, rules, [*cards, "squire, quantity: 2, power: 1"]), 200)[1]
+    assert weights["hero"].worth.holds(0.4) and weights["hero"].stands_out
+    assert weights["curse"].worth.holds(0) and weights["curse"].worth.high < 0.025
+
+
+def test_cards_that_lie_open_and_are_never_chosen_are_no_supply(tmp_path):
+    rules = JOUST.replace("DEAL", "put every Knight in stall").replace("knight from OFFER", "knight from 1 to 2")
+    game = load(
+        written(tmp_path, rules.replace("put knight in field", 'say "{knight}"'), ["al, quantity: 1, power: 1"])
+    )
+    assert not factors(game, job_for(game), rivals=True).cards
+
+
+def test_a_card_above_nothing_but_below_the_middle_is_not_called_strong():
+    worths = [Estimate(worth, worth - 0.01, worth + 0.01) for worth in (-0.3, 0.03, 0.08, 0.08, 0.11)]
+    weights = [Weight(Factor(str(n), "Foe", "Foe", "", (), (), {}), each, each) for n, each in enumerate(worths)]
+    assert [weight.stands_out for weight in marked(weights)] == [True, False, False, False, True]
 
 
 def test_identical_cards_are_worth_and_picked_the_same_in_either_order(tmp_path):
@@ -184,3 +212,15 @@ def test_a_breakdown_gives_each_foe_its_share_its_numbers_and_its_wins(tmp_path)
     truths = {"times_a_game": 0.25, "win_rate": 0.1, "mean_blow": 10.5, "mean_loot": 9, "last_in_losses": 18 / 48}
     for name, truth in truths.items():
         assert ogre[f"{name}_low"] <= truth <= ogre[f"{name}_high"] < 1.5 * truth
+
+
+def test_a_breakdown_says_whose_wins_it_gives_and_what_never_varied(tmp_path):
+    rules = JOUST.replace("DEAL", ONE_DECK).replace("OFFER", "hand")
+    rules = rules.replace(
+        "put knight in field", "put knight in field\n        record sent(rider: player, might: knight.power)"
+    )
+    rules = rules.replace("    win for", "    record tilt(luck)\n    win for")
+    game = written(tmp_path, rules, [f"k{n}, quantity: 1, power: 3" for n in range(4)])
+    sent, tilt = (prose(etch("breakdown", game, each, "--games", 50, "--bot", "random")) for each in ("sent", "tilt"))
+    assert "Rider wins with it" in sent and "sent 2 each time 50%" in sent and "3 each time" in sent
+    assert "Seat 1 wins with it" in tilt and tilt.count("each time") == 1

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +10,16 @@ import numpy as np
 from etchdsl.bots.goals import Goal, goal_of
 from etchdsl.diagnostics import Place, counted
 from etchdsl.playtest import tournament
-from etchdsl.playtest.estimates import RISK, Column, Estimate, mean, paired_mean, paired_rate, share
-from etchdsl.playtest.report.finding import CLAIM_RISK, Finding, Opinion, Rank, agrees, second_opinion
+from etchdsl.playtest.doubts import advice
+from etchdsl.playtest.estimates import RISK, Column, Estimate, mean_share, paired_mean, paired_rate, rate
+from etchdsl.playtest.report.finding import Finding, Opinion, Rank, agrees, opinion_on_share, second_opinion
 from etchdsl.playtest.report.runs import Run
-from etchdsl.playtest.report.study import Study, Value, Varied
+from etchdsl.playtest.report.study import CLAIM_RISK, Study, Value, Varied
 from etchdsl.playtest.wording import about, listed, percent, plain, points, quoted, roughly, sentences
 
 LOPSIDED = 0.08  # a gap between two seats' win rates that players would notice
 MANY_DRAWS = 0.1
 LITTLE_SKILL = 0.15  # bots that surely gain less than this on random play hardly play better
-VAGUE = 0.35  # an interval this wide agrees with anything
 
 
 def faults(study: Study) -> Iterator[Finding]:
@@ -51,31 +51,23 @@ def find(study: Study) -> Iterator[Finding]:
 
 
 def _win_rate(study: Study) -> Finding:
-    run, rate = study.main, study.main.win_rate()
+    run, wins = study.main, study.main.win_rate()
     others = [f"{_wins_of(other)} for {bot}" for bot, other in study.by_bot.items() if bot != study.bot]
-    headline = f"The {study.bot} bot wins {roughly(rate)} of games."
+    headline = f"The {study.bot} bot wins {roughly(wins)} of games."
     detail = f"It is {listed(others)}." if others else ""
 
     def judge(bot: str, other: Run) -> Opinion | None:
-        differs = _gain(run, other).clear
+        differs = other.gain_over(run).clear
         return Opinion(True, "A player's win rate will follow their skill.") if differs else None
 
     opinion = second_opinion(study, judge, random_too=True)
-    if rate.high < 0.05 or rate.low > 0.95:
-        commands = study.opens(run.example(run.finished))
-        return Finding(Rank.LOPSIDED, "wins", headline, detail, commands, opinion=opinion)
+    if wins.high < 0.05 or wins.low > 0.95:
+        return Finding(Rank.LOPSIDED, "wins", headline, detail, study.opens(run.example(run.finished)), opinion=opinion)
     return Finding(Rank.OVERVIEW, "wins", headline, detail, opinion=opinion)
 
 
 def _wins_of(run: Run) -> str:
     return f"{roughly(run.win_rate())} of {run.games:,}"
-
-
-def _gain(one: Run, other: Run, risk: float = RISK) -> Estimate:
-    """Seat 1's win rate in the other run, less that in the one, over the deals that both played."""
-    deals = min(one.games, other.games)
-    both = one.finished[:deals] & other.finished[:deals]
-    return paired_rate(one.won(1)[:deals][both], other.won(1)[:deals][both], risk)
 
 
 def _seats(study: Study) -> Finding:
@@ -86,7 +78,7 @@ def _seats(study: Study) -> Finding:
         return paired_rate(of.won(worst)[of.finished], of.won(best)[of.finished], risk)
 
     def rates(of: Run) -> list[str]:
-        return [percent(of.win_rate(seat).value) for seat in (best, worst)]
+        return [roughly(of.win_rate(seat)) for seat in (best, worst)]
 
     def judge(bot: str, other: Run) -> Opinion | None:
         theirs = edge(other)
@@ -115,25 +107,9 @@ def _draws(study: Study) -> Iterator[Finding]:
     run, draws = study.main, study.main.draw_rate()
     if draws.low > MANY_DRAWS:
         reason = max(run.endings, key=lambda reason: (run.ended(reason) & run.drawn).sum())
-        yield Finding(
-            Rank.LOSSES,
-            "endings",
-            f"{roughly(draws)} of games are drawn.",
-            f"The usual cause is {quoted(reason)}",
-            study.opens(run.example(run.drawn & run.ended(reason))),
-            study.inventory.endings.get(reason),
-            _opinion_on_share(study, Run.draw_rate),
-        )
-
-
-def _opinion_on_share(study: Study, share_in: Callable[[Run], Estimate]) -> Opinion | None:
-    def judge(bot: str, other: Run) -> Opinion | None:
-        theirs = share_in(other)
-        if not theirs.overlaps(share_in(study.main)):
-            return Opinion(True, f"For the {bot} bot it is {percent(theirs.value)}.")
-        return agrees(bot) if theirs.high - theirs.low < VAGUE else None
-
-    return second_opinion(study, judge)
+        headline, detail = f"{roughly(draws)} of games are drawn.", f"The usual cause is {quoted(reason)}"
+        commands, place = study.opens(run.example(run.drawn & run.ended(reason))), study.inventory.endings.get(reason)
+        yield Finding(Rank.LOSSES, "endings", headline, detail, commands, place, opinion_on_share(study, Run.draw_rate))
 
 
 def _skill(study: Study) -> Finding | None:
@@ -144,7 +120,7 @@ def _skill(study: Study) -> Finding | None:
     if not {"random", "quick"} <= runs.keys():
         return None
     random, quick, strong = runs["random"], runs["quick"], runs.get("strong")
-    thought, depth = _gain(random, quick, CLAIM_RISK), _gain(quick, strong or quick, CLAIM_RISK)
+    thought, depth = quick.gain_over(random, CLAIM_RISK / 2), (strong or quick).gain_over(quick, CLAIM_RISK / 2)
     where = f"In seat 1 against {study.bot} bots, random" if study.rivals else "Random"
     detail = f"{where} play wins {_wins_of(random)} games, and the quick bot {_wins_of(quick)}."
     if strong:
@@ -161,11 +137,7 @@ def _skill(study: Study) -> Finding | None:
         headline = "These games are too few to tell how far skill matters."
         return Finding(Rank.NOTE, "skill", headline, detail)
     headline = "The bots do not clearly beat random play."
-    detail += (
-        " Either the choices make little difference, or the bots cannot tell good play from bad,"
-        " and the rest of this page says little. A good `bots aim for` line in the rules tells"
-        " them what to want."
-    )
+    detail += f" {advice(study.game)}"
     return Finding(Rank.NO_SKILL, "skill", headline, detail, study.opens(0, quick.job))
 
 
@@ -189,13 +161,9 @@ def _option(study: Study, varied: Varied, name: str) -> Iterator[Finding]:
     order = sorted(wins, key=lambda value: float(wins[value].mean()))
     hardest, easiest = order[0], order[-1]
     tests = math.comb(len(wins), 2) * sum(len(each.values) for each in study.varied)
-    if len(varied.values) == 1:  # as the chart has it, from all the games that each value got
-        rate = {value: roughly(run.win_rate()) for (value,), run in varied.runs.items()}
-    else:
-        rate = {
-            value: roughly(mean(len(won), won.mean(), won.var(), (0, 1)).within(0, 1)) for value, won in wins.items()
-        }
-    paired = paired_rate if len(varied.values) == 1 else paired_mean
+    is_alone = len(varied.values) == 1  # then its rates are the chart's, from all the games that each value got
+    rates = {value: roughly(varied.runs[value,].win_rate() if is_alone else mean_share(wins[value])) for value in wins}
+    paired = paired_rate if is_alone else paired_mean
     called = {value: study.name_of(value) for value in wins}
     is_card = str(hardest) in study.inventory.cards
 
@@ -203,7 +171,7 @@ def _option(study: Study, varied: Varied, name: str) -> Iterator[Finding]:
     who, for_whom = ("Seat 1", " for seat 1") if study.rivals else (f"The {study.bot} bot", "")
     averaged = "".join(f", on average over {plain(other)}" for other in varied.values if other != name)
     at = "with it" if isinstance(hardest, bool) else "with" if is_card else "at"
-    by_value = listed([f"{rate[value]} {at} {called[value]}" for value in wins], 8)
+    by_value = listed([f"{rates[value]} {at} {called[value]}" for value in wins], 8)
     detail = f"{who} wins {by_value}{averaged}."
     place = study.game.rules.options[name].place if name in study.game.rules.options else None
     if not paired(wins[hardest], wins[easiest], CLAIM_RISK / tests).clear:
@@ -215,14 +183,14 @@ def _option(study: Study, varied: Varied, name: str) -> Iterator[Finding]:
         flipped = not study.value_of(name)
         way = "harder" if flipped == hardest else "easier"
         headline = f"Turning “{option}” {plain(flipped)} makes the game {way}{for_whom}."
-        detail = f"{who} wins {rate[flipped]} with it {plain(flipped)}, against {rate[not flipped]}."
+        detail = f"{who} wins {rates[flipped]} with it {plain(flipped)}, against {rates[not flipped]}."
     elif is_card and paired(wins[hardest], wins[order[1]], RISK / len(wins)).clear:
         headline = f"{called[hardest]} is the hardest {option}{for_whom}."
-        first, *rest = [f"{rate[value]} with {called[value]}" for value in order]
+        first, *rest = [f"{rates[value]} with {called[value]}" for value in order]
         detail = f"{who} wins {first}, against {listed(rest, 6)}{averaged}."
     else:
         headline = f"The option “{option}” moves the win rate{for_whom}"
-        headline += f" from {rate[hardest]} to {rate[easiest]}."
+        headline += f" from {rates[hardest]} to {rates[easiest]}."
     key = tuple(hardest if each == name else study.value_of(each) for each in varied.values)
     cell = varied.runs[key]
     commands = study.opens(cell.example(cell.finished & ~cell.won(1)), cell.job)
@@ -267,14 +235,12 @@ def _losses(study: Study) -> Iterator[Finding]:
     main = causes[0]
 
     def share_in(run: Run) -> Estimate:
-        return share(run.ended(main.reason)[_lost_games(study, run)])
+        which = _lost_games(study, run)
+        return rate(int(run.ended(main.reason)[which].sum()), int(which.sum()))
 
     what = "decided games" if study.rivals else "losses"
     headline = f"{roughly(share_in(study.main))} of {what} end with {quoted(main.reason)}"
-    where = runner_up = ""
-    if main.phase not in ("", "game"):
-        where = f"That mostly happens in the {main.phase} phase."
-    if len(causes) > 1:
-        runner_up = f"Next, at {percent(causes[1].games / lost.sum())}, is {quoted(causes[1].reason)}"
-    detail, opinion = sentences(where, runner_up), _opinion_on_share(study, share_in)
+    where = "" if main.phase in ("", "game") else f"That mostly happens in the {main.phase} phase."
+    runner_up = [f"Next, at {percent(each.games / lost.sum())}, is {quoted(each.reason)}" for each in causes[1:2]]
+    detail, opinion = sentences(where, *runner_up), opinion_on_share(study, share_in)
     yield Finding(Rank.LOSSES, "endings", headline, detail, main.commands, main.place, opinion)

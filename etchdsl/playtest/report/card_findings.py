@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from etchdsl.playtest.estimates import rate
 from etchdsl.playtest.report.counts import Use, usual_rate
-from etchdsl.playtest.report.finding import CLAIM_RISK, ENOUGH, Finding, Rank, opinion_on_rate
-from etchdsl.playtest.report.inventory import cards_in_play
-from etchdsl.playtest.report.study import Study
+from etchdsl.playtest.report.finding import ENOUGH, Finding, Rank, opinion_on_rate
+from etchdsl.playtest.report.study import CLAIM_RISK, Study
 from etchdsl.playtest.report.weights import Weight
 from etchdsl.playtest.usage import Role
-from etchdsl.playtest.wording import listed, percent, plain, points, quoted, roughly, sentences, swing
+from etchdsl.playtest.wording import listed, percent, plain, points, quoted, roughly, swing
 
 ROLE_IN_USE = 0.15  # where the usual card is picked less, as in giving one up, none is a reject
 MOST_NAMED = 6
@@ -26,7 +25,9 @@ def find(study: Study) -> Iterator[Finding]:
         yield from (_standing_out(study, part) for part in ([group[:1], group[1:]] if is_alone else [group]))
     if study.weights and not groups:
         reach = max(max(-weight.sure.low, weight.sure.high) for weight in study.weights)
-        detail = f"None of the {len(study.weights)} lies more than {points(reach)} from the usual card of its kind."
+        detail = (
+            f"Probably none of the {len(study.weights)} lies more than {points(reach)} from the usual card of its kind."
+        )
         headline = "The cards cannot be told apart."
         if reach > VAGUE:
             headline, detail = "These games are too few to rank the cards.", "A larger --games gives more."
@@ -58,15 +59,10 @@ def _standing_out(study: Study, group: list[Weight]) -> Finding:
         figures = [plain(figure.factor.figure) for figure in figures_that_matter(study, weight.factor.card)]
         through = f", through its {listed(figures)}" if figures else ""
         parts.append(f"{study.name_of(weight.factor.card)} {swing(weight.worth)}{through}")
-    example = counts.of("took", first.card)
-    return Finding(
-        Rank.STANDS_OUT,
-        "weights",
-        f"{names} {claim} than the usual {usual}.",
-        f"In points of win rate: {'; '.join(parts)}.",
-        study.opens(example.first if example.games else None),
-        None if many else study.inventory.cards[first.card].place,
-    )
+    example, place = counts.of("took", first.card), None if many else study.inventory.cards[first.card].place
+    headline, detail = f"{names} {claim} than the usual {usual}.", f"In points of win rate: {'; '.join(parts)}."
+    commands = study.opens(example.first if example.games else None)
+    return Finding(Rank.STANDS_OUT, "weights", headline, detail, commands, place)
 
 
 def _undoing(study: Study) -> Iterator[Finding]:
@@ -79,28 +75,23 @@ def _undoing(study: Study) -> Iterator[Finding]:
     if run.counts.of("took", card).games:  # a player's own card is a victim, and no cause
         return
     if rate(most.games, most.games + second.games, CLAIM_RISK / len(counts)).low > 0.5:
-        headline = (
-            f"{study.name_of(card)} ends more runs than any other card: {roughly(rate(most.games, losses))} of losses."
-        )
-        detail = sentences(
-            f"It is in the last “{plain(record)}” record of those games.",
-            f"Next is {study.name_of(next_card)}, with {roughly(rate(second.games, losses))}.",
-        )
+        share, next_share = (roughly(rate(count.games, losses)) for count in (most, second))
+        headline = f"{study.name_of(card)} ends more runs than any other card: {share} of losses."
+        detail = f"It is in their last “{plain(record)}” record. Next is {study.name_of(next_card)}, with {next_share}."
         yield Finding(Rank.LOSSES, "records", headline, detail, study.opens(most.first))
 
 
 def _picks(study: Study, role: Role, uses: dict[str, Use], risk: float) -> Iterator[Finding]:
     usual, rejects, favourites = usual_rate(uses), [], []
     # A bot that has learnt may have a whim for one of several cards that are all the same.
-    faces = {card.id: repr(card.faces) for card in cards_in_play(study.game)}
+    faces = {card.id: repr(card.faces) for card in study.inventory.cards.values()}
     twins: dict[str, dict[str, Use]] = {}
     for card, use in uses.items():
         twins.setdefault(faces[card], {})[card] = use
     for card, use in uses.items():
-        games, pooled = use.offered.games, usual_rate(twins[faces[card]])
-        if games < ENOUGH or abs(pooled - usual) < abs(pooled - use.rate):
+        pooled, bounds = usual_rate(twins[faces[card]]), use.picked.out_of(use.offered, risk)
+        if use.offered.games < ENOUGH or abs(pooled - usual) < abs(pooled - use.rate):
             continue
-        bounds = rate(round(use.rate * games), games, risk)
         if usual >= ROLE_IN_USE and use.rate < usual / 8 and bounds.high < usual:
             rejects.append(card)
         if use.rate > max(0.95, 1.5 * usual) and bounds.low > usual:
@@ -113,7 +104,7 @@ def _picks(study: Study, role: Role, uses: dict[str, Use], risk: float) -> Itera
         titles = [study.name_of(card) for card in cards]
         they, are = ("they", "are") if len(cards) > 1 else ("it", "is")
         named = cards if len(cards) <= 4 else cards[:3]
-        figures = listed([percent(uses[card].rate) for card in named])
+        figures = listed([roughly(uses[card].picked.out_of(uses[card].offered)) for card in named])
         prompt = quoted(study.inventory.menus[role.place].prompt)
         headline = f"{listed(titles, 4)} {are} {how} picked in {prompt}"
         detail = f"Offered as “{plain(role.name)}”, {they} {are} picked {figures} of the time"

@@ -87,7 +87,11 @@ def _short(label: str, most: int = LABEL) -> str:
     return label if len(label) <= most else label[: most - 1] + "…"
 
 
-def _rows(axes: Axes, rows: Sequence[Row], texts: Sequence[str], most: int) -> None:
+def _rows(axes: Axes, rows: Sequence[Row], texts: Sequence[str], colours: list[str], most: int) -> None:
+    """A dot for each, with its interval as a line."""
+    values, lows, highs = zip(*(row.estimate for row in rows), strict=True)
+    axes.hlines(range(len(rows)), lows, highs, colors=colours, linewidth=1.6)
+    axes.scatter(values, range(len(rows)), 22, colours, zorder=3, clip_on=False)
     axes.set_yticks(range(len(rows)), [_short(row.label, most) for row in rows])
     axes.set_ylim(len(rows) - 0.4, -0.6)
     axes.grid(axis="x")
@@ -97,35 +101,27 @@ def _rows(axes: Axes, rows: Sequence[Row], texts: Sequence[str], most: int) -> N
 
 
 def rates(title: str, rows: Sequence[Row], wide: bool = False) -> Chart:
-    """A bar for each rate, with its interval as a line."""
     texts = [f"{percent(row.estimate.value)}{row.note}" for row in rows]
     picture = io.BytesIO()
     with _axes(wide, 0.4 + (ROW + 0.05) * len(rows), picture) as axes:
-        values, lows, highs = zip(*(row.estimate for row in rows), strict=True)
         colours = [PALE if row.marked else GRID for row in rows]
-        axes.barh(range(len(rows)), values, 0.62, color=colours)
-        axes.hlines(range(len(rows)), lows, highs, color=BLUE, linewidth=1.6)
-        axes.scatter(values, range(len(rows)), 16, BLUE, zorder=3, clip_on=False)
+        axes.barh(range(len(rows)), [row.estimate.value for row in rows], 0.62, color=colours)
         axes.set_xlim(0, 1)
         axes.set_xticks([0, 0.25, 0.5, 0.75, 1])
         axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
-        _rows(axes, rows, texts, LABEL if wide else LABEL * 2 // 3)
+        _rows(axes, rows, texts, [BLUE] * len(rows), LABEL if wide else LABEL * 2 // 3)
     return _chart(title, picture, _in_words(rows, texts), wide)
 
 
 def swings(title: str, rows: Sequence[Row], label: str) -> Chart:
-    """A dot for each difference between rates, with its interval as a line."""
+    """Of differences between rates."""
     texts = [f"{round(row.estimate.value * 100)}".replace("-", "−") + row.note for row in rows]
     picture = io.BytesIO()
     with _axes(True, 0.6 + ROW * len(rows), picture) as axes:
-        values, lows, highs = zip(*(row.estimate for row in rows), strict=True)
-        colours = [BLUE if row.marked else GRAY for row in rows]
         axes.axvline(0, color=FAINT, linewidth=0.8)
-        axes.hlines(range(len(rows)), lows, highs, colors=colours, linewidth=1.6)
-        axes.scatter(values, range(len(rows)), 28, colours, zorder=3)
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value * 100:g}".replace("-", "−")))
         axes.set_xlabel(label)
-        _rows(axes, rows, texts, LABEL)
+        _rows(axes, rows, texts, [BLUE if row.marked else GRAY for row in rows], LABEL)
     return _chart(title, picture, _in_words(rows, texts), wide=True)
 
 
@@ -164,15 +160,8 @@ def histogram(title: str, groups: Mapping[str, Column], label: str, wide: bool =
     with _axes(wide, 2.3, picture) as axes:
         edges = np.arange(low, high + step + 1, step) - 0.5
         shares = [np.full(len(column), 1 / len(everything)) for column in groups.values()]
-        axes.hist(
-            list(groups.values()),
-            edges.tolist(),
-            weights=shares,
-            stacked=True,
-            color=colours,
-            label=list(groups),
-            rwidth=0.86,
-        )
+        columns, names = list(groups.values()), list(groups)
+        axes.hist(columns, edges.tolist(), weights=shares, stacked=True, color=colours, label=names, rwidth=0.86)
         axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
         axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0))

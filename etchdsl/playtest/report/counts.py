@@ -25,6 +25,7 @@ from etchdsl.bots.batches import Batch
 from etchdsl.diagnostics import Place
 from etchdsl.game.parts import Event
 from etchdsl.playtest.breakdown import Breakdown, digest
+from etchdsl.playtest.estimates import RISK, Estimate, rate
 from etchdsl.playtest.usage import Role, uses
 
 A_CARD = ""  # the subject of an answer that names a card, whichever it is
@@ -36,6 +37,10 @@ class Count(NamedTuple):
     times: int = 0
     games: int = 0
     first: int = 0  # the number of the first of those games
+
+    def out_of(self, chances: "Count", risk: float = RISK) -> Estimate:
+        """A game's choices are alike, so the interval counts games."""
+        return rate(round(self.times * chances.games / max(1, chances.times)), chances.games, risk)
 
 
 class Use(NamedTuple):

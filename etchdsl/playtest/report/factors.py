@@ -14,7 +14,7 @@ from typing import NamedTuple
 from etchdsl.bots import DEFAULT, NAMES
 from etchdsl.bots.batches import Job
 from etchdsl.cards.declaring import quoted
-from etchdsl.cards.model import Card, traits_on
+from etchdsl.cards.model import Card
 from etchdsl.game import Game, PlayFault
 from etchdsl.language import checked
 from etchdsl.language.effects import with_values
@@ -56,6 +56,8 @@ def factors(game: Game, job: Job, rivals: bool) -> Factors:
     found, left_out = [], {}
     starts = _starts(game, job) if rivals else {}
     in_options = {str(value) for option in game.options.values() for value in option.values}
+    branches = (part for part in walk_rules(game.rules) if isinstance(part, checked.Branch))
+    chosen = {variable.type.name for branch in branches for variable in branch.variables}
     read, labels = _fields_read(game.rules), set(_labels(game.rules))
     for type, form in game.schema.card_types.items():
         cards, holders = sorted((card for card in cards_in_play(game) if card.type == type), key=lambda c: c.id), {}
@@ -65,8 +67,8 @@ def factors(game: Game, job: Job, rivals: bool) -> Factors:
             if card.id in in_options:
                 left_out[card.id] = "as an option picks them"
             elif any_inside and all(places == {_OUTSIDE} for places in copies):
-                left_out[card.id] = "as they start outside the game"
-            elif any(_SUPPLY in places and places <= {_SUPPLY, _OUTSIDE} for places in copies):
+                left_out[card.id] = "as they start outside the game under these options"
+            elif type in chosen and any(_SUPPLY in places and places <= {_SUPPLY, _OUTSIDE} for places in copies):
                 found.append(Factor(card.id, type, f"{type} in the supply", "", (), (), {1: ()}))
             else:
                 every = tuple(range(first, first + card.copies))
@@ -76,7 +78,9 @@ def factors(game: Game, job: Job, rivals: bool) -> Factors:
         lending = [card for card in cards if card.id in holders]
         for kind, peers in _kinds(type, lending, [each for each in own if each in labels], fields).items():
             for card in peers:
-                if lenders := tuple(peer for peer in peers if peer is not card and fields):
+                # A twin lends nothing, or a learnt bot's whim for its name would pass for worth.
+                others = (peer for peer in peers if peer is not card and fields)
+                if lenders := tuple(peer if _differ(card, peer, fields) else card for peer in others):
                     found.append(Factor(card.id, type, kind, "", fields, lenders, holders[card.id]))
                 else:
                     left_out[card.id] = "as no other card of their kind has figures to set them against"
@@ -85,14 +89,18 @@ def factors(game: Game, job: Job, rivals: bool) -> Factors:
 
 def figures_of(game: Game, whole: Factor) -> Iterator[Factor]:
     """Each figure in which a card differs from some other of its kind."""
-    faces = game.plan.tables.pieces[whole.type][game.plan.tables.numbers[whole.card]].card.faces
-    pairs = [(face, lender.faces[level]) for lender in whole.lenders for level, face in faces.items()]
+    card = game.plan.tables.pieces[whole.type][game.plan.tables.numbers[whole.card]].card
     traits = tuple(field for field in whole.fields if field.type.base is Base.TRAIT)
-    for field in whole.fields:
-        if field not in traits and any(own[field.name] != other[field.name] for own, other in pairs):
-            yield whole._replace(figure=field.name, fields=(field,))
-    if any(traits_on(own) != traits_on(other) for own, other in pairs):
-        yield whole._replace(figure=ABILITIES, fields=traits)
+    parts = {field.name: (field,) for field in whole.fields if field not in traits}
+    for figure, fields in [*parts.items(), (ABILITIES, traits)]:
+        if any(_differ(card, lender, fields) for lender in whole.lenders):
+            yield whole._replace(figure=figure, fields=fields)
+
+
+def _differ(card: Card, other: Card, fields: Sequence[Field]) -> bool:
+    return any(
+        face[each.name] != other.faces[level][each.name] for level, face in card.faces.items() for each in fields
+    )
 
 
 def denial(place: int) -> str:
@@ -101,14 +109,15 @@ def denial(place: int) -> str:
 
 
 def denying(game: Game, job: Job, cards: Sequence[Factor]) -> Job:
-    """The job with a strategy for seat 1 added to its rules, which leaves out the cards that options name."""
+    """The job with a strategy for seat 1 added to its rules, which leaves in the supply the cards that options name."""
     names = {card.id: card.name for card in cards_in_play(game)}
     denied = {denial(place): factor for place, factor in enumerate(cards) if factor.is_denied}
     if not denied:
         return job
     lines = ["", *(f"option {option}: flag = false" for option in denied), f"strategy {_STRATEGY}:"]
     for option, factor in denied.items():
-        lines.append(f"    never (every {factor.type} where it.name is {quoted(names[factor.card])}) if {option}")
+        copies = f"every {factor.type} where it.name is {quoted(names[factor.card])}"
+        lines.append(f"    never ({copies}) if {option} and it.owner is nothing")
     lines.append(f"    leave the rest to {job.bots[0] if job.bots[0] in NAMES else DEFAULT}\n")
     bundle = job.bundle
     files = bundle.files | {bundle.main: bundle.files[bundle.main] + "\n".join(lines).encode()}

@@ -5,15 +5,14 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from etchdsl.diagnostics import Place
-from etchdsl.playtest.estimates import rate
+from etchdsl.playtest.estimates import Estimate
 from etchdsl.playtest.report.counts import Key
 from etchdsl.playtest.report.runs import Run
 from etchdsl.playtest.report.study import Study
-from etchdsl.playtest.wording import percent
+from etchdsl.playtest.wording import roughly
 
 ENOUGH = 20  # games in which something was possible, before its absence means anything
-CLAIM_RISK = 0.0075  # for each of seats, skill, options and picks. With the cards' risk, they make 1 in 20
-ALIKE = 0.05  # two bots whose rates lie this close agree
+VAGUE = 0.35  # an interval this wide agrees with anything
 
 
 class Rank(IntEnum):
@@ -69,19 +68,15 @@ def agrees(bot: str) -> Opinion:
     return Opinion(False, f"The {bot} bot agrees.")
 
 
-def opinion_on_rate(study: Study, hit: Key, chance: Key, does: str) -> Opinion | None:
-    """For a rate near never or always. A game's choices are alike, so the interval counts games."""
-    ours = study.main.counts.of(*hit).times / study.main.counts.of(*chance).times
-
-    def judge(bot: str, run: Run) -> Opinion | None:
-        chances = run.counts.of(*chance)
-        if chances.games < ENOUGH / 2:
-            return None
-        theirs = run.counts.of(*hit).times / chances.times
-        if abs(theirs - ours) <= ALIKE:
-            return agrees(bot)
-        if rate(round(theirs * chances.games), chances.games).holds(ours):
-            return None
-        return Opinion(True, f"The {bot} bot {does} {percent(theirs)} of the time.")
+def opinion_on_share(study: Study, share_in: Callable[[Run], Estimate], words: str = "has it at") -> Opinion | None:
+    def judge(bot: str, other: Run) -> Opinion | None:
+        theirs = share_in(other)
+        if not theirs.overlaps(share_in(study.main)):
+            return Opinion(True, f"The {bot} bot {words} {roughly(theirs)}.")
+        return agrees(bot) if theirs.high - theirs.low < VAGUE else None
 
     return second_opinion(study, judge)
+
+
+def opinion_on_rate(study: Study, hit: Key, chance: Key, does: str) -> Opinion | None:
+    return opinion_on_share(study, lambda run: run.counts.of(*hit).out_of(run.counts.of(*chance)), f"{does} in")

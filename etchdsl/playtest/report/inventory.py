@@ -4,18 +4,11 @@ from bisect import bisect
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from etchdsl.cards import model
+from etchdsl.cards.model import Card, traits_on
 from etchdsl.diagnostics import Place, printable
 from etchdsl.game.game import Game
 from etchdsl.language import checked
 from etchdsl.language.walk import Part, walk_rules
-
-
-class Card(NamedTuple):
-    title: str
-    type: str
-    copies: int
-    place: Place
 
 
 class Answer(NamedTuple):
@@ -62,10 +55,7 @@ def inventory(game: Game) -> Inventory:
     parts = sorted(walk_rules(rules), key=_place)
     endings = [part for part in parts if isinstance(part, checked.Ending)]
     return Inventory(
-        cards={
-            card.id: Card(game.naming.titles[card.id], card.type, card.copies, card.place)
-            for card in cards_in_play(game)
-        },
+        cards={card.id: card for card in cards_in_play(game)},
         menus={part.place: _menu(rules, part) for part in parts if isinstance(part, checked.Menu)},
         traits=dict(_traits(game, parts)),
         endings={printable(ending.reason.raw): ending.place for ending in endings},
@@ -74,7 +64,7 @@ def inventory(game: Game) -> Inventory:
     )
 
 
-def cards_in_play(game: Game) -> list[model.Card]:
+def cards_in_play(game: Game) -> list[Card]:
     return [card for listed in game.cards.by_type.values() for card in listed if card.copies]
 
 
@@ -99,7 +89,7 @@ def _traits(game: Game, parts: list[Part]) -> Iterator[tuple[str, Trait]]:
     carriers: dict[str, dict[str, None]] = {name: {} for name in rules.traits}
     for card in cards_in_play(game):
         for face in card.faces.values():
-            for use in model.traits_on(face):
+            for use in traits_on(face):
                 carriers[use.name][card.id] = None
     tested = {part.trait.name for part in parts if isinstance(part, checked.Has)}
     acting = {reaction.trait for reaction in [*rules.reactions, *rules.waiting]}

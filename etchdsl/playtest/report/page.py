@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from etchdsl.cards.model import Card
 from etchdsl.diagnostics import Place, counted
 from etchdsl.playtest import breakdown_text, tournament
 from etchdsl.playtest.estimates import Column
@@ -15,11 +16,10 @@ from etchdsl.playtest.report.card_findings import figures_that_matter
 from etchdsl.playtest.report.charts import Chart, Row
 from etchdsl.playtest.report.counts import Use, usual_rate
 from etchdsl.playtest.report.finding import Finding
-from etchdsl.playtest.report.inventory import Card
 from etchdsl.playtest.report.rule_findings import answer_name
 from etchdsl.playtest.report.runs import Run
 from etchdsl.playtest.report.study import Study, Varied
-from etchdsl.playtest.report.summary import headlines, shortfall, wins_with
+from etchdsl.playtest.report.summary import haste, headlines, shortfall, wins_with
 from etchdsl.playtest.report.template import render
 from etchdsl.playtest.usage import Role, lengths
 from etchdsl.playtest.wording import about, conditions, listed, plain, roughly, swing
@@ -35,14 +35,15 @@ def page(study: Study, found: list[Finding]) -> str:
         "conditions": conditions(main.job),
         "headlines": headlines(found),
         "findings": found,
-        "shortfall": study.cut_short and shortfall(study),
+        "shortfall": shortfall(study),
+        "haste": haste(study),
         "finished": main.finished_games,
     }
     if main.finished_games:
         context |= {
             "figures": list(_figures(study)),
             "shared_wins": study.rivals and (main.winners & (main.winners - 1)).any(),
-            "wins": list(_wins(study)),
+            "wins": [_wins(main)] if study.rivals else [],
             "options": [_option(study, varied) for varied in study.varied],
             "shapes": list(_shapes(study)),
             "endings": endings(study),
@@ -73,13 +74,10 @@ def _figures(study: Study) -> Iterator[tuple[str, str]]:
     yield about(run.mean_length(), 0), "choices a game"
 
 
-def _wins(study: Study) -> Iterator[Chart]:
-    run = study.main
-    if study.rivals:
-        rows = [Row(f"Seat {seat}", run.win_rate(seat)) for seat in run.seats]
-        if run.draws:
-            rows.append(Row("Drawn", run.draw_rate(), marked=False))
-        yield charts.rates(f"By seat, in {counted(run.games, 'game')}", rows, wide=True)
+def _wins(run: Run) -> Chart:
+    rows = [Row(f"Seat {seat}", run.win_rate(seat)) for seat in run.seats]
+    rows += [Row("Drawn", run.draw_rate(), marked=False)] if run.draws else []
+    return charts.rates(f"By seat, in {counted(run.games, 'game')}", rows, wide=True)
 
 
 def _option(study: Study, varied: Varied) -> Chart:
@@ -172,9 +170,8 @@ def _weights(study: Study) -> Iterator[Weights]:
         alike = [study.name_of(weight.factor.card) for weight in own if not weight.stands_out]
         table = [["Card", "Kind", "Worth", "Figures that matter", "Wins when offered", "Wins when taken"]]
         for factor, worth, *_ in own:
-            parts = [
-                f"{plain(each.factor.figure)} {swing(each.worth)}" for each in figures_that_matter(study, factor.card)
-            ]
+            weighty = figures_that_matter(study, factor.card)
+            parts = [f"{plain(each.factor.figure)} {swing(each.worth)}" for each in weighty]
             rates = [roughly(each) if each else "" for each in wins_with(study, factor.card)]
             kind = factor.kind.removeprefix(type).removeprefix(" with").strip()
             table.append([study.name_of(factor.card), kind, swing(worth), ", ".join(parts), *rates])
@@ -188,7 +185,7 @@ def _unweighed(study: Study) -> Iterator[str]:
     for id, reason in study.unweighed.items():
         groups.setdefault(reason, []).append(study.inventory.cards[id])
     for reason, cards in groups.items():
-        names = [card.title for card in cards]
+        names = [study.name_of(card.id) for card in cards]
         if len(cards) > 5:
             types = Counter(card.type for card in cards)
             names = [f"{count:,} of the type {type}" for type, count in types.items()]
@@ -206,8 +203,7 @@ def _card_tables(study: Study) -> Iterator[CardTable]:
     roles, cards = study.main.counts.roles(), study.inventory.cards
     for type in dict.fromkeys(card.type for card in cards.values()):
         own = {role: uses for role, uses in roles.items() if cards[next(iter(uses))].type == type}
-        of_type = {id: card.title for id, card in cards.items() if card.type == type}
-        rows = [(title, [uses.get(id) for uses in own.values()]) for id, title in of_type.items()]
+        rows = [(study.name_of(id), [uses.get(id) for uses in own.values()]) for id in cards if cards[id].type == type]
         heads = [(role, study.inventory.menus[role.place].prompt, usual_rate(own[role])) for role in own]
         if own:
             left = [title for title, uses in rows if not any(uses)]

@@ -112,7 +112,7 @@ def _version(game: Game, save: Save, versions: list[Version], known: dict[Hashab
         saved = load(bundle, changes=save.changes)
         same = next((each for each in versions if not any(_differences(saved, each.game))), None)
         if not same:
-            records = Breakdown(shapes_of(saved), are_rivals(saved, saved.rules.seats[-1]))
+            records = Breakdown(shapes_of(saved), are_rivals(saved, saved.rules.seats[-1]), stand_in="person")
             versions.append(same := Version(saved, list(_differences(saved, game)), [], records))
         known[key] = same
     return known[key]
@@ -151,11 +151,10 @@ def _replayed(version: Version, name: str, save: Save, bot: str) -> Played:
 def _better(state: State, choice: Choice, bot: str, seed: int) -> str | None:
     """Two answers that the bot cannot tell apart are no disagreement."""
     own = bots.choose(state, bot, seed)
-    if own.key == choice.key or any(
-        each.is_best and each.choice.key == choice.key for each in bots.hint(state, seed, bot)
-    ):
+    if own.key == choice.key:
         return None
-    return str(own.label)
+    as_good = (each.choice.key for each in bots.hint(state, seed, bot) if each.is_best)
+    return None if choice.key in as_good else str(own.label)
 
 
 def _where(events: list[Event], phases: Counter[str]) -> str:

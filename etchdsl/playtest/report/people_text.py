@@ -57,10 +57,8 @@ def _tally(headings: list[str], cases: Iterable[tuple[tuple[str, ...], str]]) ->
     for cells, file in cases:
         files[cells].append(file)
     rows = sorted(files.items(), key=lambda each: (-len(each[1]), each[0]))
-    return [
-        [*headings, "Times", "Saves"],
-        *([*cells, str(len(own)), listed(sorted(set(own)), 3)] for cells, own in rows),
-    ]
+    body = ([*cells, str(len(own)), listed(sorted(set(own)), 3)] for cells, own in rows)
+    return [[*headings, "Times", "Saves"], *body]
 
 
 def _disagreements(version: Version, prompts: dict[Any, str]) -> Table:
@@ -73,12 +71,8 @@ def _disagreements(version: Version, prompts: dict[Any, str]) -> Table:
         if worse := [(answer, file) for answer, file in asked if answer.better]:
             pairs = Counter((answer.label, answer.better) for answer, _ in worse)
             answer, file = max(worse, key=lambda each: pairs[each[0].label, each[0].better])
-            cells = [
-                f"{len(worse)} of {len(asked)}",
-                answer.label,
-                str(answer.better),
-                f"{file}, choice {answer.number}",
-            ]
+            how_often, where = f"{len(worse)} of {len(asked)}", f"{file}, choice {answer.number}"
+            cells = [how_often, answer.label, str(answer.better), where]
             rows.append((rate(len(worse), len(asked)).low, [prompts.get(menu, ""), *cells]))
     headings = ["Choice", "Times that the bot objects", "Most often, people chose", "The bot would", "Save"]
     return [headings, *(row for _, row in sorted(rows, reverse=True))]

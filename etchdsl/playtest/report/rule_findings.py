@@ -56,9 +56,7 @@ def _absent(
     """Nothing, if it comes up in the main run. `near` is a game in which it had its best chance."""
     runs = study.runs()
     run = next((run for run in runs if search(run) is not None), None)
-    if run is study.main:
-        return
-    if study.main.games < ENOUGH:
+    if run is study.main or study.main.games < ENOUGH:
         return
     if not headline.endswith((".”", "?”", "!”")):
         headline += "."

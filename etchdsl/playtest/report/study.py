@@ -11,15 +11,17 @@ from etchdsl.bots.batches import CHOICES, LINES, RECORDS, Job, job_for
 from etchdsl.diagnostics import printable
 from etchdsl.game import Game
 from etchdsl.game.options import Options
+from etchdsl.machine.backend import Effort
 from etchdsl.playtest import tournament
 from etchdsl.playtest.breakdown import Breakdown, shapes_of
 from etchdsl.playtest.doubts import Doubts, doubts
 from etchdsl.playtest.jackpots import scout
+from etchdsl.playtest.progress import progress
 from etchdsl.playtest.replays import replay_command
 from etchdsl.playtest.report import weights
-from etchdsl.playtest.report.factors import factors, figures_of
+from etchdsl.playtest.report.factors import Factor, factors, figures_of
 from etchdsl.playtest.report.inventory import Inventory, inventory
-from etchdsl.playtest.report.runs import Run, playing
+from etchdsl.playtest.report.runs import TICKS, Player, Run
 from etchdsl.playtest.report.weights import Weight
 from etchdsl.playtest.sizes import MANY, Deadline, round_games, seconds_a_game, seconds_to_compile
 from etchdsl.playtest.totals import Fault, are_rivals
@@ -27,14 +29,18 @@ from etchdsl.playtest.tournament import Seating, Tournament
 from etchdsl.playtest.wording import plain
 from etchdsl.playtest.workers import Workers
 
-# A default report, in seconds of one core. The cards get what the other parts leave.
-ALL_SECONDS, MAIN_SECONDS, OPTION_SECONDS, SKILL_SECONDS, STRATEGY_SECONDS = 440, 35, 80, 45, 40
-DEADLINE_SECONDS = 470  # with the grace for compiling, two cores stop in time to draw the page within five minutes
-FIGURES_SHARE = 0.3  # of the cards' time, for their single figures
-MOST_WEIGHINGS = 10  # times the games of the main run
-MOST_STRATEGIES = 3  # each pair of players must be compiled twice
+# A default report, in seconds of one core. The cards get what the other parts and the compiling leave.
+ALL_SECONDS, MAIN_SECONDS, OPTION_SECONDS, SKILL_SECONDS, STRATEGY_SECONDS = 440, 35, 60, 35, 30
+CLAIM_RISK = 0.005  # for each of seats, skill, strategies, options, picks and losses. With the cards', 1 in 20
+FIGURES_SHARE, MOST_FIGURES = 0.2, 500  # of the cards' time, for so many of their single figures
+SECONDS_TO_LEND, SECONDS_A_LOAN = 3e-4, 1e-5  # for setting a game up
+ENOUGH_WEIGHINGS = 4000  # games, times the seats that each weighs. They show a card that is 10 points off
+HASTES, SOLO_HASTES = (2, 4, 6), (2,)  # to get that many. Alone, a hasty bot soon loses every game
+MOST_WEIGHINGS = 50_000  # games
+COMPILATIONS = 5  # plain ones, that take as long as those of a report
+MOST_STRATEGIES = 3  # each pair must meet in both seatings
 STRONG_TIMES = 30  # what the strong bot costs beside the quick one. A trial of it could take most of the time
-FEWEST_GAMES = 4  # a seating that can afford no more is left out
+FEWEST_GAMES = 10  # a seating that can afford no more is left out
 ALONE = 4  # a value that stands alone gets the games of this many cells of the grid, whose rows pool theirs
 MOST_GAMES = 5_000  # in the main run of a default report
 MOST_VALUES, MOST_CELLS, MOST_OPTIONS = 8, 48, 12  # of one option; of the grid; and options in all
@@ -60,6 +66,7 @@ class Study(NamedTuple):
     varied: list[Varied]
     weights: list[Weight]  # of whole cards, the best first
     figures: list[Weight]  # of their single figures
+    haste: int  # of the bots that weighed them
     unweighed: dict[str, str]  # the other cards, each with the reason
     records: Breakdown  # of the main run
     tournament: Tournament | None
@@ -86,14 +93,11 @@ class Study(NamedTuple):
 
     def opens(self, number: int | None, job: Job | None = None) -> tuple[str, ...]:
         """The command that opens a game, of the main run unless a job is given."""
-        if number is None:
-            return ()
-        return (printable(replay_command(self.name, job or self.main.job, number)),)
+        return () if number is None else (printable(replay_command(self.name, job or self.main.job, number)),)
 
     def name_of(self, value: object) -> str:
         """A card's title, or any other value in words."""
-        card = self.inventory.cards.get(str(value))
-        return card.title if card else plain(value)
+        return self.game.naming.titles.get(str(value)) or plain(value)
 
     def value_of(self, option: str) -> Value:
         return self.main.job.options.get(option, self.game.options[option].default)
@@ -104,12 +108,15 @@ def study(
 ) -> Study:
     """`games` is the size of the main run, and the other parts grow with it. Only a run without it has a deadline."""
     options, bot = asked.options, asked.bots[0]
-    deadline, seats = Deadline(workers, math.inf if games else DEADLINE_SECONDS), game.players(options)
+    deadline, seats = Deadline(workers, math.inf if games else ALL_SECONDS), game.players(options)
     rivals, expected = are_rivals(game, seats), 10 * games if games else MANY
+    cards, unweighed = factors(game, asked, rivals)
+    has_supply = any(card.is_denied for card in cards)  # then most games are played under rules of their own
 
     def job_of(bots: Sequence[str], given: Options = options) -> Job:
         job = job_for(game, given, asked.seed, bots, asked.engine, RECORDS | CHOICES | LINES, expected)
-        return job.taught_as(asked)
+        is_brief = has_supply or (job.is_random and bot != "random")
+        return job._replace(effort=min(job.effort, Effort.PLAIN) if is_brief else job.effort).taught_as(asked)
 
     job = job_of([bot])
     cost = seconds_a_game(workers, job)
@@ -143,30 +150,30 @@ def study(
     a_cell = {1: fitting(a_share * ALONE, cost), 2: fitting(a_share, cost)}
 
     # Cards: they get the time that is left.
-    cards, unweighed = factors(game, job, rivals)
     figures = [figure for card in cards for figure in figures_of(game, card)]
     spent = (games + sum(a_cell[len(cell)] for cell in cells)) * cost + sum(map(math.prod, seatings.values()))
-    a_weighing = cost if weights.is_watched(cards) else seconds_a_game(workers, job._replace(muted=job.channels))
-    a_weighing += weights.SECONDS_A_GAME + weights.SECONDS_A_FACTOR * len(cards)
-    versions = 3 + len(seatings) + sum("players" in cell for cell in cells)
-    compiling = 2 * versions * seconds_to_compile(game)  # the second core waits
+    compiling = 2 * (COMPILATIONS + has_supply) * seconds_to_compile(game)  # the second core waits
     left = max((ALL_SECONDS - compiling) * scale - spent, ALL_SECONDS * scale / 3)
-    weighings = min(int(left / a_weighing), MOST_WEIGHINGS * games) if cards else 0
+    hastes = HASTES if rivals else SOLO_HASTES
+    hasty, a_weighing = _weigher(workers, job, cards, left / min(1, scale) * (1 - FIGURES_SHARE), hastes)
+    hasty = hasty._replace(effort=job_for(game, options, bots=[bot], games=expected).effort)
+    weighings = min(int(left / a_weighing), round(MOST_WEIGHINGS * scale)) if cards else 0
     for_figures = int(FIGURES_SHARE * weighings) if figures else 0
 
     # What matters most comes first, in case the rest is cut off.
-    records = Breakdown(shapes_of(game), rivals)
-    with playing(workers, game, spent + weighings * a_weighing, deadline, stopping) as player:
+    records, planned = Breakdown(shapes_of(game), rivals), spent + weighings * a_weighing
+    with progress(round(planned * TICKS), in_games=False) as advance:
+        player = Player(workers, game, planned, deadline, stopping, advance)
         if not (main := player.run(job, games, cost, records)):
             raise KeyboardInterrupt
         doubted = doubts(workers, game, [main], try_them=not player.cut_short and not player.must_stop)
         if not player.must_stop:
             scout(workers, game, main)
-        weighed = weights.weigh(player, game, main, cards, weighings - for_figures, a_weighing)
+        weighed = weights.weigh(player, hasty, cards, weighings - for_figures, a_weighing)
         sizes = {weight.factor.card: abs(weight.worth.value) for weight in weighed}
         figures = sorted((each for each in figures if each.card in sizes), key=lambda each: -sizes[each.card])
         known = {weight.factor.card for weight in weighed if weight.stands_out}
-        in_parts = weights.weigh(player, game, main, figures[: weights.MOST_FIGURES], for_figures, a_weighing, known)
+        in_parts = weights.weigh(player, hasty, figures[:MOST_FIGURES], for_figures, a_weighing, known)
         varied = []
         for grid in grids:
             runs = {}
@@ -179,7 +186,7 @@ def study(
         for bots, (size, a_game) in sorted(seatings.items(), key=lambda seating: seating[1][1]):
             if run := player.run(job_of(bots), size, a_game):
                 seated[bots] = run
-    reason = "as too few games gave them to a seat and came to an end"
+    reason = "as too few games bore on them" if player.cut_short else "as too few finished games offered them to a seat"
     unweighed |= {factor.card: reason for factor in cards if factor.card not in sizes}
     is_played_out = matches and all(bots in seated for bots in matches)
     return Study(
@@ -193,13 +200,29 @@ def study(
         varied=varied,
         weights=sorted(weighed, key=lambda weight: -weight.worth.value),
         figures=in_parts,
+        haste=hasty.haste,
         unweighed=unweighed,
         records=records,
-        tournament=tournament.judge(players, seated, rivals) if is_played_out else None,
+        tournament=tournament.judge(players, seated, rivals, CLAIM_RISK) if is_played_out else None,
         played=player.played,
         cut_short="" if not player.cut_short else "it was stopped" if stopping() else "its time ran out",
         doubts=doubted,
     )
+
+
+def _weigher(
+    workers: Workers, job: Job, cards: list[Factor], seconds: float, hastes: Sequence[int]
+) -> tuple[Job, float]:
+    """The job that weighs the cards, and what its game costs. Its bots search less, if only that gives games enough."""
+    job, seats = weights.listening(job, cards), max((len(card.copies) for card in cards), default=1)
+    lending = SECONDS_TO_LEND + SECONDS_A_LOAN * seats * len(cards)
+    cost = lending + seconds_a_game(workers, job)
+    for haste in hastes:
+        if seats * seconds / cost >= ENOUGH_WEIGHINGS or not cards:
+            break
+        if (less := lending + seconds_a_game(workers, job._replace(haste=haste))) < 0.75 * cost:
+            job, cost = job._replace(haste=haste), less
+    return job, cost
 
 
 def _shares(seatings: Sequence[Seating]) -> dict[Seating, float]:

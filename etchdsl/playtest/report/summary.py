@@ -11,7 +11,7 @@ from etchdsl.playtest.report import balance_findings, card_findings, rule_findin
 from etchdsl.playtest.report.finding import Finding, Rank
 from etchdsl.playtest.report.study import Study
 from etchdsl.playtest.report.weights import Weight
-from etchdsl.playtest.wording import bold, figures, wrapped
+from etchdsl.playtest.wording import bold, figures, sentences, wrapped
 
 MOST_HEADLINES = {Rank.DEAD_RULE: 3, Rank.OPTION: 3, Rank.NO_CHOICE: 2, Rank.CARD_USE: 2}
 
@@ -37,14 +37,20 @@ def headlines(found: list[Finding]) -> list[Finding]:
 
 
 def shortfall(study: Study) -> str:
-    return f"Some games were not played, as {study.cut_short}. So parts may be missing, and intervals are wider."
+    effect = "So parts may be missing, and intervals are wider."
+    return f"Some games were not played, as {study.cut_short}. {effect}" if study.cut_short else ""
+
+
+def haste(study: Study) -> str:
+    search = f"searched with a {2**study.haste}th of their usual steps"
+    return f"To play games enough, the bots that weighed the cards {search}." if study.haste and study.weights else ""
 
 
 def as_text(study: Study, found: list[Finding]) -> Iterator[str]:
     yield bold(printable(f"{study.game.title}: findings from {study.played:,} games"))
     yield ""
-    if study.cut_short:
-        yield from [*wrapped(shortfall(study)), ""]
+    if remarks := sentences(shortfall(study), haste(study)):
+        yield from [*wrapped(remarks), ""]
     for finding in headlines(found):
         depends = " (depends on the bot)" if finding.opinion and finding.opinion.differs else ""
         worths = f" {finding.detail}" if finding.section == "weights" else ""
@@ -59,6 +65,7 @@ def as_json(study: Study, found: list[Finding]) -> dict[str, Any]:
         "findings": [_finding(finding) for finding in top],
         "notes": [_finding(finding) for finding in found if finding not in top],
         "cards": [_card(study, weight) for weight in study.weights],
+        "haste": study.haste,
         "unweighed": study.unweighed,
         "strategies": study.tournament and tournament.summary(study.tournament),
         "cut_short": bool(study.cut_short),
@@ -81,9 +88,8 @@ def wins_with(study: Study, card: str) -> tuple[Estimate | None, ...]:
     counts = study.main.counts
     cases = {sort: counts.of(sort, card).times for sort in ("had", "took")}
     telling = range(1, study.main.finished_games * len(study.main.seats))  # what every seat always has says nothing
-    return tuple(
-        rate(counts.of("won with", sort, card).times, n) if n in telling else None for sort, n in cases.items()
-    )
+    wins = {sort: counts.of("won with", sort, card).times for sort in cases}
+    return tuple(rate(wins[sort], cases[sort]) if cases[sort] in telling else None for sort in cases)
 
 
 def _card(study: Study, weight: Weight) -> dict[str, Any]:

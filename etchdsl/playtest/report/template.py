@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import jinja2
 
 from etchdsl.diagnostics import Place, counted, printable
-from etchdsl.playtest.wording import percent, plain, span, unfilled
+from etchdsl.playtest.wording import percent, plain, roughly, unfilled
 
 
 def render(name: str, context: Mapping[str, object]) -> str:
@@ -15,7 +15,7 @@ def render(name: str, context: Mapping[str, object]) -> str:
         undefined=jinja2.StrictUndefined,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    for helper in (percent, plain, counted, span, unfilled):
+    for helper in (percent, plain, counted, roughly, unfilled):
         environment.filters[helper.__name__] = helper
     environment.filters["at"] = _at
     lines = environment.get_template(name).render(context).split("\n")
