@@ -14,6 +14,7 @@ from etchdsl.machine.backend import Effort
 from etchdsl.playtest.estimates import Estimate, rate
 from etchdsl.playtest.report.factors import Factor, factors
 from etchdsl.playtest.report.runs import Player
+from etchdsl.playtest.report.study import study
 from etchdsl.playtest.report.weights import Weight, marked, weigh
 from etchdsl.playtest.sizes import Deadline
 from etchdsl.playtest.workers import Workers
@@ -146,12 +147,15 @@ def test_a_card_is_denied_only_in_the_supply_and_a_staple_does_not_drown_the_res
     assert weights["curse"].worth.holds(0) and weights["curse"].worth.high < 0.025
 
 
-def test_cards_that_lie_open_and_are_never_chosen_are_no_supply(tmp_path):
-    rules = JOUST.replace("DEAL", "put every Knight in stall").replace("knight from OFFER", "knight from 1 to 2")
-    game = load(
-        written(tmp_path, rules.replace("put knight in field", 'say "{knight}"'), ["al, quantity: 1, power: 1"])
+def test_a_pile_of_one_card_is_a_supply_but_what_is_never_offered_is_not_weighed(tmp_path):
+    rules = JOUST.replace("DEAL", "put 2 al in stock\n    put 2 bo in stall").replace(
+        "knight from OFFER", "knight from 1 to 2"
     )
-    assert not factors(game, job_for(game), rivals=True).cards
+    rules = rules.replace("put knight in field", 'say "{knight}"')
+    game = written(tmp_path, rules, [f"{id}, quantity: 2, power: 1" for id in ("al", "bo")])
+    assert [card.is_denied for card in factors(load(game), job_for(load(game)), rivals=True).cards] == [True, True]
+    found = study(Workers(), load(game), "joust", job_for(load(game)), 2, lambda: False)
+    assert not found.weights and list(found.unweighed) == ["al", "bo"]
 
 
 def test_a_card_above_nothing_but_below_the_middle_is_not_called_strong():

@@ -8,6 +8,7 @@ counts for the seat that is offered it first; and one in an open supply is denie
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import product
 from statistics import fmean, variance
 from typing import NamedTuple
 
@@ -56,8 +57,6 @@ def factors(game: Game, job: Job, rivals: bool) -> Factors:
     found, left_out = [], {}
     starts = _starts(game, job) if rivals else {}
     in_options = {str(value) for option in game.options.values() for value in option.values}
-    branches = (part for part in walk_rules(game.rules) if isinstance(part, checked.Branch))
-    chosen = {variable.type.name for branch in branches for variable in branch.variables}
     read, labels = _fields_read(game.rules), set(_labels(game.rules))
     for type, form in game.schema.card_types.items():
         cards, holders = sorted((card for card in cards_in_play(game) if card.type == type), key=lambda c: c.id), {}
@@ -68,7 +67,7 @@ def factors(game: Game, job: Job, rivals: bool) -> Factors:
                 left_out[card.id] = "as an option picks them"
             elif any_inside and all(places == {_OUTSIDE} for places in copies):
                 left_out[card.id] = "as they start outside the game under these options"
-            elif type in chosen and any(_SUPPLY in places and places <= {_SUPPLY, _OUTSIDE} for places in copies):
+            elif any(_SUPPLY in places and places <= {_SUPPLY, _OUTSIDE} for places in copies):
                 found.append(Factor(card.id, type, f"{type} in the supply", "", (), (), {1: ()}))
             else:
                 every = tuple(range(first, first + card.copies))
@@ -132,11 +131,15 @@ def _starts(game: Game, job: Job) -> dict[str, list[set[int]]]:
         with suppress(PlayFault):
             openings.append(game.start(job.seed, job.options, number).cells)
     for type, stock in layout.stocks.items():
-        places = {}
+        pieces, places = list(enumerate(game.plan.tables.pieces[type], stock.where.start)), {}
+        ids = defaultdict(set)
+        for (cell, piece), cells in product(pieces, openings):
+            ids[cells[cell]].add(piece.card.id)
         for spot, (zone, owner) in enumerate(stock.spots):
-            seat = layout.seat_of(zone, owner)
-            places[spot] = seat + 1 if seat >= 0 else _SUPPLY if zone.visibility == "visible" else _ELSEWHERE
-        for cell, piece in enumerate(game.plan.tables.pieces[type], stock.where.start):
+            # A pile of one card's copies is as good as open.
+            seat, is_open = layout.seat_of(zone, owner), zone.visibility == "visible" or len(ids[spot]) == 1
+            places[spot] = seat + 1 if seat >= 0 else _SUPPLY if is_open else _ELSEWHERE
+        for cell, piece in pieces:
             found[piece.card.id].append({places.get(cells[cell], _OUTSIDE) for cells in openings})
     return found
 

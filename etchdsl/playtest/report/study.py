@@ -169,7 +169,8 @@ def study(
         doubted = doubts(workers, game, [main], try_them=not player.cut_short and not player.must_stop)
         if not player.must_stop:
             scout(workers, game, main)
-        weighed = weights.weigh(player, hasty, cards, weighings - for_figures, a_weighing)
+        in_reach = [card for card in cards if not card.is_denied or main.counts.of("had", card.card).games]
+        weighed = weights.weigh(player, hasty, in_reach, weighings - for_figures, a_weighing)
         sizes = {weight.factor.card: abs(weight.worth.value) for weight in weighed}
         figures = sorted((each for each in figures if each.card in sizes), key=lambda each: -sizes[each.card])
         known = {weight.factor.card for weight in weighed if weight.stands_out}
