@@ -1,6 +1,5 @@
 """Play one game in Python and with the page's modules in Node, for the two to be compared."""
 
-import gzip
 import json
 import random
 import subprocess
@@ -33,9 +32,8 @@ def _screen(session, previewed):
     screen = {
         "viewer": seat,
         "learnt": change and change.learnt,
-        "passes": change and [*change.unasked, (change.coming, change.news)],
+        "passes": change and change.passes,
         "news": session.catch_up(),
-        "showed": [[str(player), names] for player, names in sorted(session.showed().items()) if names],
         "phases": view.phases,
         "zones": [[c and [c.key, c.level, _counters(c.counters)] for c in zone.cards] for zone in view.zones],
         "counters": _counters(view.counters),
@@ -50,7 +48,7 @@ def _screen(session, previewed):
         "entries": [[entry.key, entry.label] for entry in menu.shown.choices],
         "refusals": [[each.choice.label, each.reason] for each in menu.question.refusals],
         "in_a_play": session.is_in_a_play,
-        "previews": compared and [[*compared.wordings[0].values()] if compared.wordings else [], compared.common],
+        "previews": compared and [[*compared.wordings[:2][-1].values()] if compared.wordings else [], compared.common],
     }
 
 
@@ -76,7 +74,7 @@ def in_python(game, seed, seats, most, previewing, options=None):
 
 
 def in_node(game, plays, version="0" * 12):
-    pack = json.loads(gzip.decompress(contents(game, version, Settings({}), Report())))
+    pack = contents(game, version, Settings({}), Report())
     given = json.dumps({"pack": pack, "plays": plays})
     done = subprocess.run(["node", REPLAY], input=given, capture_output=True, encoding="utf-8", timeout=600)
     assert done.returncode == 0, done.stderr

@@ -6,7 +6,7 @@ from etchdsl.compiler import sites
 from etchdsl.game import questions
 from etchdsl.game.compiled import CompiledGame, Run
 from etchdsl.game.events import TELLING, Reader, Wording
-from etchdsl.game.parts import Event, Question
+from etchdsl.game.parts import Event
 from etchdsl.game.phrases import Phrase, Span
 from etchdsl.game.state import State
 from etchdsl.game.texts import eyes
@@ -19,13 +19,21 @@ from etchdsl.machine.program import ASKED, PLAYERS, SEAT, STATUS, Channel, Statu
 _MOST_GLIMPSES = 500  # of the positions between the events of one step
 
 
+class Forced(NamedTuple):
+    """A choice that was made unasked."""
+
+    seat: int
+    wording: Wording
+    answer: int
+    label: Phrase  # as that seat would read it
+
+
 class Moment(NamedTuple):
     cells: list[int]
     event: Event | None = None
-    question: Question | None = None  # of a forced choice that rests on a secret
     words: tuple[str, ...] = ()  # of a choice, for an onlooker and each seat; "" for those not told
     bare: bool = False  # of a choice: no text of the rules tells of it
-    label: Phrase = Phrase()  # of a forced choice: its answer, as its own seat would read it
+    forced: Forced | None = None
 
 
 def watched(game: CompiledGame) -> list[Region]:
@@ -39,7 +47,6 @@ class _Recorder(Reader):
     def __init__(self, run: Run) -> None:
         super().__init__(run.game, run.cells[PLAYERS.start])
         self.cells, self.moments = run.cells, [Moment(list(run.cells))]
-        self.unasked: list[tuple[int, Wording, int]] = []  # of a forced choice: its moment and its answer
         self._glimpses = 0
         self._described = self.wording  # a menu is listed again once it is answered, without its labels
         self._watched = [slice(region.start, region.start + region.size) for region in watched(run.game)]
@@ -67,16 +74,14 @@ class _Recorder(Reader):
         cells, event = list(self.cells), self.events[-1]
         answer, *_, hearers, covered = words
         cells[ASKED.start], cells[STATUS.start] = number, Status.ASKING.value
-        if event.fields["forced"] and event.dark:
-            self.unasked.append((len(self.moments), self._described, answer))
         told = tuple(
             "" if eyes(seat) & ~hearers else self._in_words(event, site, answer, seat, bool(covered & eyes(seat)))
             for seat in range(self.players + 1)
         )
-        moment = Moment(cells, event, None, told, site.unpack(answer)[0].bare)
-        if not event.fields["forced"]:
-            return moment
-        return moment._replace(label=self._described.labels[answer].words(self.naming, cells[SEAT.start] + 1))
+        seat, wording, forced = cells[SEAT.start] + 1, self._described, None
+        if event.fields["forced"]:
+            forced = Forced(seat, wording, answer, wording.labels[answer].words(self.naming, seat))
+        return Moment(cells, event, told, site.unpack(answer)[0].bare, forced)
 
     def _in_words(self, event: Event, site: sites.Choice, answer: int, seat: int, covered: bool) -> str:
         wording, (option, place, _) = self._described, site.unpack(answer)
@@ -122,15 +127,13 @@ def retrace(state: State, answer: str | None) -> list[Moment]:
     if answer is not None:  # that only put the question again, for its words
         del recorder.moments[1:]
         run.call("run", state.find(answer).answer, listener=recorder)
-    for place, wording, forced in recorder.unasked:  # only now, since a view calls the program too
-        moment = recorder.moments[place]
-        viewer = Viewer(state.game, moment.cells, moment.cells[SEAT.start] + 1)
-        recorder.moments[place] = moment._replace(question=questions.question(viewer, wording, [forced]))
     return [*recorder.moments, Moment(recorder.position())]
 
 
 def halted(state: State, moment: Moment, choices: int) -> State:
     """The game at a forced choice of its latest step, after so many others. It is only to be looked at."""
-    earlier = state.copy()
-    earlier.cells, earlier.question, earlier.halt = moment.cells, moment.question, choices
+    assert moment.forced
+    (seat, wording, answer, _), earlier = moment.forced, state.copy()
+    earlier.cells, earlier.halt = moment.cells, choices
+    earlier.question = questions.question(Viewer(state.game, moment.cells, seat), wording, [answer])
     return earlier

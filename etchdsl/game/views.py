@@ -14,10 +14,11 @@ from etchdsl.game.compiled import CompiledGame, Run
 from etchdsl.game.events import Reader
 from etchdsl.game.parts import Back, CardView, CounterView, GridView, Plain, View, ZoneView
 from etchdsl.game.phrases import Phrase
-from etchdsl.game.texts import eyes
+from etchdsl.game.texts import Text, eyes
 from etchdsl.language import checked
 from etchdsl.language.checked import Routine
 from etchdsl.language.grids import DIRECTION, letters
+from etchdsl.language.schema import Field
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.backend import Listener, Words
 from etchdsl.machine.instructions import NOTHING
@@ -35,6 +36,12 @@ class Spot(NamedTuple):
     cards: list[int]  # hidden ones too, from the top or the front
     known: list[int]
     facing: dict[int, int]  # above 0 for a card that was turned face down, and below 0 for face up
+
+
+def is_long(field: Field) -> bool:
+    """A list or a group, which a copy of a card takes from that card's face. The program gives the other figures."""
+    is_plain = not field.type.many and field.type.base is not Base.GROUP
+    return not (is_plain or field.levelled or field.type.base is Base.TRAIT)
 
 
 def trait_use(game: CompiledGame, type: Type, number: int) -> TraitUse:
@@ -165,9 +172,8 @@ class Viewer:
                 if isinstance(site, sites.Figure):
                     back.figures[site.field] = self.naming.plain(words[0], site.type)
                 elif isinstance(site, sites.RuledOut) and site.field not in back.figures:
-                    back = back._replace(
-                        ruled_out=(*back.ruled_out, (site.field, self.naming.text(words[0], site.type)))
-                    )
+                    denial = site.field, self.naming.text(words[0], site.type)
+                    back = back._replace(ruled_out=(*back.ruled_out, denial))
                 elif isinstance(site, sites.Counter):
                     back.counters.append(self._counter(site, *words))
         return back
@@ -194,17 +200,13 @@ class Viewer:
                     counters.append(self._counter(site, *words))
         id, printed = piece.card.id, piece.card.faces[level]
         if model != NOTHING:
-            changed |= {
-                name: now for name, now in self._long_figures(type, model, uses, printed) if now != printed[name]
-            }
-        view = CardView(piece.key, id, self.naming.titles[id], type.name, level, printed, changed, counters)
+            long_figures = self._long_figures(type, model, uses, printed)
+            changed |= {name: now for name, now in long_figures if now != printed[name]}
         stock = self.game.plan.layout.stocks.get(type.name)
         back = self.back(card, type) if stock and stock.told and self.knows(card, type) else Back({}, [])
-        copies = self.game.plan.tables.pieces[type.name][model].card.id if model not in (NOTHING, card) else ""
-        view = view._replace(copy_of=self.naming.titles.get(copies, ""))
-        return view._replace(
-            face_down=facing > 0, face_up=facing < 0, told=tuple(back.figures), ruled_out=back.ruled_out
-        )
+        copy_of = "" if model in (NOTHING, card) else self.naming.text(model, type)
+        marks = facing > 0, facing < 0, tuple(back.figures), back.ruled_out, copy_of
+        return CardView(piece.key, id, self.naming.titles[id], type.name, level, printed, changed, counters, *marks)
 
     def _long_figures(self, type: Type, model: int, uses: list[TraitUse], printed: Face) -> Iterator[tuple[str, Any]]:
         """The traits that a card has now, and the lists and groups of the card that it copies."""
@@ -216,11 +218,7 @@ class Viewer:
                 uses = [use for use in uses if use not in fitting]
                 if fitting != traits_on({name: printed[name]}):
                     yield name, fitting
-            elif (
-                field.type.base is not Base.TRAIT
-                and (field.type.many or field.type.base is Base.GROUP)
-                and not field.levelled
-            ):
+            elif is_long(field):
                 yield name, next(iter(faces.values()))[name]
 
     # Counters and `show` lines
@@ -250,28 +248,28 @@ class Viewer:
         """What each `show` line gives: nothing while a part is missing. None if the seat cannot tell."""
         return [self._show(number) for number, show in enumerate(self.game.rules.shows) if not show.is_aim]
 
+    def saying(self, number: int) -> Text | None:
+        """The text of a `show` line, if it applies and the seat can tell."""
+        reader = Reader(self.game)
+        applies = self.call(f"show {number}", listener=reader) == 1
+        return reader.text if applies and not self._was_dark() else None
+
+    def _was_dark(self) -> bool:
+        return bool(self._run.scratch[DARK.start] & HIDDEN & self.eyes)
+
     def merit(self) -> int | None:
         """By the last `previews aim for` line that applies, and that the seat can work out."""
-        for number, show in reversed(list(enumerate(self.game.rules.shows))):
-            if show.is_aim:
-                reader = Reader(self.game)
-                applies = self.call(f"show {number}", listener=reader) == 1
-                if applies and reader.text and not self._run.scratch[DARK.start] & HIDDEN & self.eyes:
-                    for merit in reader.text.holes[0].known(self.seat):
-                        return merit
-        return None
+        aims = (self.saying(number) for number, show in reversed(list(enumerate(self.game.rules.shows))) if show.is_aim)
+        return next((merit for text in aims if text for merit in text.holes[0].known(self.seat)), None)
 
     def _show(self, number: int) -> Shown | None:
-        thing, reader = self.game.rules.shows[number].thing, Reader(self.game)
-        applies = self.call(f"show {number}", listener=reader)
-        if self._run.scratch[DARK.start] & HIDDEN & self.eyes:
-            return None
-        if applies != 1 or not reader.text:
-            return []
-        plain = [hole for hole in reader.text.holes if not hole.dark & self.eyes]
+        thing, text = self.game.rules.shows[number].thing, self.saying(number)
+        if not text:
+            return None if self._was_dark() else []
+        plain = [hole for hole in text.holes if not hole.dark & self.eyes]
         if not all(hole.whole and (hole.items or hole.type.many or hole.type.optional) for hole in plain):
             return []
-        words = reader.text.words(self.naming, self.seat)
+        words = text.words(self.naming, self.seat)
         if isinstance(thing, checked.Text):
             return [("", words)]
         if not plain:

@@ -12,6 +12,7 @@ from etchdsl.game.names import counter_words, zone_words
 from etchdsl.game.parts import CounterView
 from etchdsl.game.phrases import phrase
 from etchdsl.game.views import Viewer
+from etchdsl.machine.program import SEAT
 from etchdsl.session.relevance import relevance
 from etchdsl.session.sightings import Clue, Sighting, clues, names, revealed_counters, sightings, viewers
 
@@ -35,7 +36,7 @@ def open_choice(moment: Moment, seat: int) -> str:
 
 def unasked_choice(moment: Moment, seat: int) -> str:
     """The seat's own, if it had only one answer."""
-    return moment.words[seat] if moment.label and not open_choice(moment, seat) else ""
+    return moment.words[seat] if moment.forced and moment.forced.seat == seat else ""
 
 
 class Account:
@@ -136,9 +137,8 @@ class Account:
 
     def _next_look(self, at: int) -> int:
         """When the seat next has the table before it: at the end, or where a bot answered for it."""
-        for later, (_, event, *_) in enumerate(self.moments[at:], at):
-            is_own = event and event.kind == "chose" and event.fields["seat"] == self.seat
-            if event and is_own and not event.fields["forced"]:
+        for later, moment in enumerate(self.moments[at:], at):
+            if moment.words and moment.cells[SEAT.start] + 1 == self.seat and not moment.forced:
                 return later
         return len(self.moments) - 1
 

@@ -73,7 +73,7 @@ def _with_texts(account: Account, stop: int, start: int, every_choice: bool = Fa
 
 def others_acted(history: History, seat: int, since: Mark) -> bool:
     """As far as the seat can tell: that a bot was asked at all can give its hand away."""
-    for cells, event, _, told, *_ in history.moments(recent(history, since)):
+    for cells, event, told, *_ in history.moments(recent(history, since)):
         if event and cells[SEAT.start] + 1 != seat:
             is_open = event.kind == "began" and not event.is_dark_for(seat)
             if is_open or event.text(seat) or (told and told[seat]):

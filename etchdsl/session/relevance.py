@@ -24,7 +24,6 @@ class Relevance(NamedTuple):
     counted: set[str]  # the zones whose size the rules ask for
     recorded: set[str]  # the counters that a record with a text speaks of
     secrets: bool  # whether one player can know something that another does not
-    reveals: bool  # whether the rules ever show something where it lies
     turns_cards: bool  # whether any card is laid face up or face down
     narrates: bool  # whether the rules have any text for what happens
     names_cards: bool  # whether such a text speaks of any card
@@ -48,7 +47,6 @@ def relevance(game: CompiledGame) -> Relevance:
         counted={part.holding.name for part in sized if isinstance(part, checked.Held)},
         recorded={part.holding.name for part in walk(records) if isinstance(part, checked.Held)},
         secrets=owned or quiet or any(map(_makes_secret, nodes)),
-        reveals=any(isinstance(node, checked.Reveal) for node in nodes),
         turns_cards=any(stock.facing for stock in game.plan.layout.stocks.values()),
         narrates=bool(texts),
         names_cards=any(_names_card(part) for text in texts for part in text.parts),

@@ -8,7 +8,6 @@ from etchdsl.compiler import sites
 from etchdsl.compiler.code import function_of
 from etchdsl.compiler.layout import start_of
 from etchdsl.game.compiled import CompiledGame
-from etchdsl.game.events import Reader
 from etchdsl.game.parts import Event, Plain
 from etchdsl.game.views import Viewer
 from etchdsl.language import checked
@@ -204,11 +203,8 @@ class Scribe:
     def _on_show(self, cells: list[int]) -> list[str]:
         viewer, lines = Viewer(self.game, cells, None), []
         for number, show in enumerate(self.game.rules.shows):
-            reader = Reader(self.game)
-            applies = viewer.call(f"show {number}", listener=reader)
-            if show.is_aim or applies != 1:
-                continue
-            if not reader.text or not all(hole.whole and hole.items for hole in reader.text.holes):
+            text = None if show.is_aim else viewer.saying(number)
+            if not text or not all(hole.whole and hole.items for hole in text.holes):
                 continue
             for part in show.thing.parts if isinstance(show.thing, checked.Text) else [show.thing]:
                 if not isinstance(part, checked.Use) or part.value.parameters or part.player or part.type.many:

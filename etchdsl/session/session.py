@@ -13,7 +13,6 @@ from etchdsl.session.goals import Goal
 from etchdsl.session.hints import Hint, ranked
 from etchdsl.session.history import HUMAN, START, Comment, History, Mark, Undo
 from etchdsl.session.keep import Kept, add_example
-from etchdsl.session.memory import Memory
 from etchdsl.session.menu import Menu
 from etchdsl.session.narration import Pass
 from etchdsl.session.reading import could_mean, read
@@ -22,13 +21,11 @@ from etchdsl.session.saves import SaveFile
 
 
 class HandOver(NamedTuple):
-    """The screen passes from one person to another. Seat 0 stands for everyone."""
+    """The screen passes from one person to another."""
 
     leaving: int
     learnt: list[Phrase]  # only for the seat that leaves
-    coming: int
-    news: list[Phrase]  # for everyone
-    unasked: list[Pass]  # these take the screen first, or all would know that they had no secret choice
+    passes: list[Pass]  # the last is to the seat that is asked
 
 
 class Session:
@@ -46,7 +43,7 @@ class Session:
         self.caught_up = False  # whether nothing has changed since `catch_up`
         self.unsaved = False  # whether the last save failed
         self._menu: Menu | None = None
-        self._memory, self._last_viewer = Memory(), 0
+        self._last_viewer = 0
         self._heard = max(history.stops(), default=START)
         self._heard_by: dict[int, Mark] = {}
         self._found: State | None = None  # where `auto` last found what it waited for
@@ -89,11 +86,11 @@ class Session:
         history, leaving, coming = self.history, self._last_viewer, self.viewer
         if not history.discreet:
             return None
-        *unasked, last = narration.passes(history, self._heard, coming)
-        if leaving == coming and not unasked:
+        passes = narration.passes(history, self._heard, coming)
+        if leaving == coming and not passes[1:]:
             return None
         learnt = narration.private_news(history, leaving, self._heard) if leaving else []
-        return HandOver(leaving, learnt, coming, last.news, unasked)
+        return HandOver(leaving, learnt, passes)
 
     def catch_up(self) -> list[Phrase]:
         """What has happened since the viewer last looked."""
@@ -108,10 +105,6 @@ class Session:
         before_fault = history.fault.events if history.fault else []
         last_words = [words for event in before_fault if (words := event.text(seat))]
         return missed + narration.news(history, seat, since) + last_words
-
-    def showed(self) -> dict[int, list[str]]:
-        """By player, the cards that the viewer was shown and that may still be there."""
-        return self._memory.showed(self.history, self.viewer)
 
     def story(self) -> list[Phrase]:
         """All that the viewer has been told, from the start."""
@@ -168,10 +161,8 @@ class Session:
             return False
         if history.has_learnt([seat], since):
             return False
-        own = (
-            each for each in history.moments(since) if each.label and each.event and each.event.fields["seat"] == seat
-        )
-        return not any(could_mean(menu, line, each.label) for each in own)
+        passed = (each.forced for each in history.moments(since) if each.forced and each.forced.seat == seat)
+        return not any(could_mean(menu, line, each.label) for each in passed)
 
     @property
     def is_in_a_play(self) -> bool:
@@ -293,7 +284,7 @@ class Session:
         if len(new.steps) < len(old.steps):
             kept = self.file.set_aside(old.game.title)
         effects = reload.effects(old, new, 0 if old.discreet else self.viewer)
-        self.history, self._memory = new, Memory()
+        self.history = new
         self.notices += edits or ["Nothing in the rules or the cards has changed."]
         if new.unfit and not new.fault:
             self.notices.append(reload.misfit(new, self.viewer))
@@ -309,7 +300,6 @@ class Session:
     def _changed(self) -> None:
         now = self.history.mark
         self._heard = min(self._heard, now)
-        self._memory.forget_after(now)
         self._heard_by = {seat: min(mark, now) for seat, mark in self._heard_by.items()}
         self._menu, self.caught_up = None, False
         self.save()

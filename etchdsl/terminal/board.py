@@ -17,10 +17,10 @@ from etchdsl.terminal.fitting import Part, part_of
 from etchdsl.terminal.lettering import ACCENT, DOT, FRAME, MARK, QUIET, STRONG, Lines, headed, labelled, text
 from etchdsl.terminal.pictures import (
     HIDDEN,
-    Painter,
     Picture,
     arranged,
     back_marks,
+    painter_of,
     stacked,
     worth_showing,
 )
@@ -38,8 +38,8 @@ class Board:
     def __init__(self, session: Session, width: int) -> None:
         menu = session.menu
         view, asked = (menu.view, menu.shown) if menu else (session.state.view(session.viewer), None)
-        self.painter, self.view, self.width = Painter(session.game), view, width
-        self.seats, self.showed = session.history.seats, session.showed()
+        self.painter, self.view, self.width = painter_of(session.game), view, width
+        self.seats = session.history.seats
         choices, picked, self.numbered = (asked.choices, asked.picked, asked.numbered) if asked else ([], [], {})
         offered = [choice.card.key for choice in choices if choice.card]
         offered += [part for choice in choices for part in choice.parts]
@@ -243,8 +243,6 @@ class Board:
             quiet = zone in stocks and owner is None and (zone.shape == "zone" or len(stocks) > 2)
             if not self._laid_out(zone) and (not quiet or self._glimpse(zone, naming and zone.shape == "zone")):
                 pieces.append(_size(zone) + self._glimpse(zone, naming))
-        if isinstance(owner, int) and self.showed.get(owner):
-            pieces.append(labelled("showed", ", ".join(self.showed[owner])))
         return pieces
 
     def _glimpse(self, zone: ZoneView, naming: bool) -> Text:
@@ -255,14 +253,13 @@ class Board:
             top = self.painter.lying(zone._replace(cards=zone.cards[:1]))[0]
             return text(", top ", QUIET) + (grids.name(top) if self.view.grids else top.title())
         is_news = naming or (zone.shape != "pile" and zone.name not in self.painter.relevance.heaps)
+        names = Text()
         if zone.visibility == "hidden" and is_news and 0 < len(unshown) <= _FEW:
-            known = [picture.title() for picture in arranged(zone, self._pictures(zone)) if picture.key]
-            return text(" (", QUIET) + text(", ").join(known) + text(")", QUIET)
-        if naming and zone.visibility == "visible" and unshown and len(zone.cards) <= _MOST_DRAWN:
+            names = text(", ").join(each.title() for each in arranged(zone, self._pictures(zone)) if each.key)
+        elif naming and zone.visibility == "visible" and unshown and len(zone.cards) <= _MOST_DRAWN:
             names = cards.at_a_glance(self._pictures(zone), _FEW)
-            if 0 < names.cell_len <= _GLANCE:
-                return text(" (", QUIET) + names + text(")", QUIET)
-        return Text()
+            names = names if names.cell_len <= _GLANCE else Text()
+        return text(" (", QUIET) + names + text(")", QUIET) if names else names
 
     def _ring(self, members: list[str]) -> Part:
         places: list[rings.Place] = []
@@ -276,12 +273,7 @@ class Board:
             counts = [*map(_size, zones), *self._summary(member)]
             standing = text(" ".join(self.standing[member]), MARK)
             places.append(rings.Place(words(member), names, counts, standing))
-        worth_a_line_each = len(places) > 2 and any(place.cards or place.counts for place in places)
-        return part_of(
-            (0, rings.loop(places, self.width)),
-            (65, rings.unrolled(places, self.width) if worth_a_line_each else None),
-            (90, rings.chain(places, self.width)),
-        )
+        return part_of((0, rings.loop(places, self.width)), (90, rings.chain(places, self.width)))
 
     def _grids(self, alike: list[GridView]) -> Part:
         """What lies on their squares is drawn there, and nowhere else."""
@@ -331,7 +323,9 @@ class Board:
         told = {use.name for _, card in self.shown for use in traits_on(card.printed)}
         traits = [(name, wording) for name, wording in self.view.in_force if name not in told]
         lines = [line for name, wording in traits for line in cards.trait_lines(name, wording, self.width)]
-        brief = headed(text("in force", QUIET), [text(words(name)) for name, _ in traits], self.width, DOT)
+        names = Counter("lasting effect" if name == "lasting" else words(name) for name, _ in traits)
+        pieces = [text(f"{name} ×{times}" if times > 1 else name) for name, times in names.items()]
+        brief = headed(text("in force", QUIET), pieces, self.width, DOT)
         return part_of((0, lines), (30, brief))
 
     def _laid(self, owner: Owner) -> list[Part]:

@@ -1,7 +1,7 @@
 """Draw cards: framed, in rows, or by name alone."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import ceil
 
 from rich.text import Text
@@ -63,7 +63,7 @@ def framed(heading: Text, pictures: Sequence[Picture], width: int, most_rows: in
     least = [_natural_width(picture, tight=True) for picture in pictures]
     labels = [words(field) for field in fields]
     if widest(text(indent + label) for label in labels) + sum(least) > width:
-        labels = [_shortened(label, labels) for label in labels]
+        labels = list(abbreviated(fields).values())
     margin = [text(indent + label, QUIET) for label in labels]
     gutter = max(widest(margin), min(heading.cell_len + 1, 14))
     rows = ceil(len(pictures) / max(1, (width - gutter) // min(_SLIMMEST, max(wanted))))
@@ -80,17 +80,12 @@ def framed(heading: Text, pictures: Sequence[Picture], width: int, most_rows: in
     return lines
 
 
-def _shortened(label: str, labels: Sequence[str]) -> str:
-    """Its first word is cut if it is longer than every label of one word."""
-    first, _, rest = label.partition(" ")
-    longest = max((len(other) for other in labels if " " not in other), default=0)
-    return f"{first[:4]}. {rest}" if rest and len(first) > 5 and len(label) > longest else label
-
-
-def abbreviated(field: str) -> str:
-    """For the heading of a narrow column."""
-    label = words(field).rpartition(" ")[2]
-    return label if len(label) < 8 else label[:4]
+def abbreviated(fields: Iterable[str], longest: int = 7) -> dict[str, str]:
+    """For narrow columns: the last word of each, cut if it is long. Those that would then read alike stay whole."""
+    lasts = {field: field.rpartition("_")[2] for field in fields}
+    short = {field: last if len(last) <= longest else last[:4] for field, last in lasts.items()}
+    uses = Counter(short.values())
+    return {field: label if uses[label] == 1 else words(field) for field, label in short.items()}
 
 
 def _tags(picture: Picture) -> list[Text]:
@@ -179,10 +174,11 @@ def _columns(heading: Text, titles: Lines, pictures: Sequence[Picture], gap: str
     columns = [[heading, *titles]]
     for field in _telling_tags(pictures):
         columns.append([Text(), *(figure(picture, field) for picture in pictures)])
-    for field in _fields(pictures):
-        label, cells = words(field), [figure(picture, field) for picture in pictures]
-        cut = len(gap) == 1 and len(label) > max(5, widest(cells))
-        columns.append([text(label[:4] if cut else label, QUIET), *cells])
+    short = abbreviated(_fields(pictures), longest=5)
+    for field in short:
+        cells = [figure(picture, field) for picture in pictures]
+        is_cut = len(gap) == 1 and len(field) > widest(cells)
+        columns.append([text(short[field] if is_cut else words(field), QUIET), *cells])
     return lettering.beside(columns, gap)
 
 

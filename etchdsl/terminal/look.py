@@ -13,14 +13,14 @@ from etchdsl.session.lookup import Design, look_up
 from etchdsl.session.session import Session
 from etchdsl.terminal import cards
 from etchdsl.terminal.lettering import DOT, QUIET, STRONG, Lines, headed, labelled, text, tinted, wrap
-from etchdsl.terminal.pictures import Painter, Picture, arranged, back_marks, stacked, worth_showing
+from etchdsl.terminal.pictures import Painter, Picture, arranged, back_marks, painter_of, stacked, worth_showing
 from etchdsl.terminal.reasons import where
 
 _ORDERS = {"pile": ", from the top", "line": ", from the front"}
 
 
 def look(session: Session, name: str, width: int) -> Lines:
-    found, painter = look_up(session, name), Painter(session.game)
+    found, painter = look_up(session, name), painter_of(session.game)
     if isinstance(found, View):
         return _everything(painter, found, width)
     if not isinstance(found, list):

@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from etchdsl.cards.wording import sentence_case
 from etchdsl.game.parts import Choice
 from etchdsl.session.hints import Hint
 from etchdsl.session.menu import Menu
@@ -21,7 +22,7 @@ _MOST_HINTS = 3
 def menu_part(menu: Menu, previews: Previews, board: Board, lead: str, default: Choice | None) -> Part:
     """`default` is marked as the answer that Enter gives."""
     prompt, keys, width = menu.question.prompt, list(menu.items), board.width
-    heading = wrap(text(lead, ACCENT) + text(prompt[:1].upper() + prompt[1:], STRONG), width)
+    heading = wrap(text(lead, ACCENT) + text(sentence_case(prompt), STRONG), width)
     numbers = sorted(int(key) for key in keys if key == menu.items[key].label and not key.isalpha())
     if len(numbers) > _MOST_NUMBERS and numbers[-1] - numbers[0] + 1 == len(numbers):
         heading.append(text(" Any number from ") + text(f"{numbers[0]} to {numbers[-1]}", ACCENT))

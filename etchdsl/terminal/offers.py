@@ -39,9 +39,9 @@ def _levels(rows: Sequence[Row], painter: Painter, width: int) -> Lines:
     declared = dict.fromkeys(field for row in rows if row.then for field in row.then.printed)
     fields = [field for field in declared if any(field in each for each in changes)]
     previews = [Text(), *(row.preview for row in rows)]
-    for named in (words, cards.abbreviated):
+    for names in ({field: words(field) for field in fields}, cards.abbreviated(fields)):
         columns = [
-            [text(named(field), QUIET), *(text(each.get(field, ""), PREVIEW) for each in changes)] for field in fields
+            [text(names[field], QUIET), *(text(each.get(field, ""), PREVIEW) for each in changes)] for field in fields
         ]
         table = lettering.beside([[Text(), *(row.entry for row in rows)], *columns, previews], "  ")
         if widest(table) <= width + 2 * (not widest(previews)):

@@ -1,6 +1,6 @@
 """Choose what of a card's face to show where the card lies."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple, cast
@@ -63,15 +63,10 @@ class Picture(NamedTuple):
 HIDDEN = Picture("", "face down", "face down", None, {}, [], [], [])
 
 
-@lru_cache(maxsize=4)
-def _keys(game: Game) -> Collection[Field]:
-    return lookup_keys(game.rules)
-
-
 class Painter:
     def __init__(self, game: Game) -> None:
         self.game, self.relevance = game, relevance(game)
-        self.faces = Faces(game.schema, game.cards, _keys(game))
+        self.faces = Faces(game.schema, game.cards, lookup_keys(game.rules))
         self._wordy = {
             field
             for card in self.faces.cards.values()
@@ -129,7 +124,8 @@ class Painter:
 
     def essence(self, picture: Picture) -> Picture:
         """Of a pile's top card, the figures for which it lies there, if it has such."""
-        return picture._replace(slots=_among(picture, self.relevance.top_only) or picture.slots)
+        slots = [slot for slot in picture.slots if picture.fields[slot.field] in self.relevance.top_only]
+        return picture._replace(slots=slots or picture.slots)
 
     def legend(self, pictures: Sequence[Picture]) -> list[Trait]:
         """Each of their traits once."""
@@ -140,8 +136,7 @@ class Painter:
         return [self.faces.trait_in_general(name, uses[name]) for name in uses]
 
 
-def _among(picture: Picture, fields: set[Field]) -> list[Slot]:
-    return [slot for slot in picture.slots if picture.fields[slot.field] in fields]
+painter_of = lru_cache(maxsize=4)(Painter)
 
 
 def _without(slot: Slot, traits: list[Trait]) -> Slot:

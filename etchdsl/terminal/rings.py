@@ -19,9 +19,6 @@ class Place(NamedTuple):
     counts: list[Text]
     standing: Text  # who or what is there
 
-    def things(self) -> list[Text]:
-        return self.cards + self.counts + lettering.present(self.standing)
-
 
 def loop(places: Sequence[Place], width: int) -> Lines | None:
     """None if it has too many places for the width."""
@@ -59,15 +56,6 @@ def chain(places: Sequence[Place], width: int) -> Lines:
     """As running text that ends where it began."""
     pieces = []
     for place in places:
-        things = text(", ").join(place.things())
+        things = text(", ").join([*place.cards, *place.counts, *lettering.present(place.standing)])
         pieces.append(text(place.name, STRONG) + (text(" (") + things + ")" if things else ""))
     return flow([*pieces, text(places[0].name, FRAME)], width, *lettering.ONWARD)
-
-
-def unrolled(places: Sequence[Place], width: int) -> Lines:
-    """A line for each place, with a bracket that leads from the last back to the first."""
-    rows = []
-    for place in places:
-        rows += lettering.headed(text(place.name, STRONG), place.things(), width - 2)
-    edges = ["╭ ", *["│ "] * (len(rows) - 2), "╰ "]
-    return [text(edge, FRAME) + row for edge, row in zip(edges, rows, strict=False)]

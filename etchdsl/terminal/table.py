@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from rich.text import Text
 
+from etchdsl.cards.wording import sentence_case
 from etchdsl.diagnostics import Faults, UsageFault
 from etchdsl.game.parts import Choice
 from etchdsl.game.phrases import Phrase
@@ -58,7 +59,7 @@ class Table:
                 self._obey(screen.ask(session.viewer, completions, self._tip()))
                 wrong = 0
             except UsageFault as fault:
-                self._complain(str(fault)[:1].upper() + str(fault)[1:])
+                self._complain(sentence_case(str(fault)))
                 wrong += 1
                 if wrong == _PATIENCE and not screen.interactive:
                     raise UsageFault(f"{_PATIENCE} answers in a row did not fit") from None
@@ -216,20 +217,18 @@ class Table:
             heading = text(f"Only for Player {change.leaving}:", ACCENT)
             screen.write([Text(), heading, *screen.wrapped(change.learnt)])
             self._wait("Enter hides this.")
-        screen.wipe()
-        for seat, news in change.unasked:
-            self._pass_to(seat, news)
-            self._wait("You have no choice to make this time. Enter hides this.")
+        else:
             screen.wipe()
-        if change.coming:
-            self._pass_to(change.coming, change.news)
-
-    def _pass_to(self, seat: int, news: list[Phrase]) -> None:
-        latest = self.screen.wrapped(news[-(self.screen.height // 2) :])
-        self.screen.write([*latest, Text(), text(f"Pass the keyboard to Player {seat}.", ACCENT)])
-        self._wait("Press Enter when no one else is looking.")
-        self.screen.wipe()
+        for number, (seat, news) in enumerate(change.passes, 1):
+            if seat:
+                latest = screen.wrapped(news[-(screen.height // 2) :])
+                screen.write([*latest, Text(), text(f"Pass the keyboard to Player {seat}.", ACCENT)])
+                self._wait("Press Enter when no one else is looking.")
+            if number < len(change.passes):
+                self._wait("You have no choice to make this time. Enter hides this.")
 
     def _wait(self, words: str) -> None:
+        """The screen is wiped afterwards."""
         if self.screen.wait(words).lower() in ("quit", "exit", "q"):
             raise Leave
+        self.screen.wipe()

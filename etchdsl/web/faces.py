@@ -3,6 +3,7 @@
 import base64
 import io
 from collections.abc import Sequence
+from statistics import median_high
 from typing import Any, TypeAlias
 
 from etchdsl.cards.faces import Faces, Slot, Token, Trait
@@ -11,7 +12,7 @@ from etchdsl.cards.model import Card, traits_on
 from etchdsl.cards.pictures import BadPicture, Files, opened, with_eight_bits
 from etchdsl.diagnostics import Place, Report
 from etchdsl.game import Game
-from etchdsl.game.views import trait_use
+from etchdsl.game.views import is_long, trait_use
 from etchdsl.language.lookups import lookup_keys
 from etchdsl.language.notation import Run
 from etchdsl.language.types import Base, Type
@@ -19,6 +20,7 @@ from etchdsl.session.relevance import relevance
 from etchdsl.session.short_names import short_names
 
 Json: TypeAlias = dict[str, Any]
+_MOST_ON_A_SLIM_CARD = 4  # figures
 _PICTURE, _ICON = 540, 64  # pixels across, for a card and a letter on a sharp screen
 
 
@@ -43,8 +45,10 @@ class CardTypes:
         game, plan = self.game, self.game.plan
         type, stock, counters = Type(Base.CARD, name), plan.layout.stocks.get(name), plan.layout.card_counters(name)
         uses = range(len(plan.tables.uses[name]) if name in game.rules.grants else 0)
+        designs = {card.id: self._design(card) for card, copy in plan.tables.pieces[name] if copy == 1}
         return {
-            "designs": {card.id: self._design(card) for card, copy in plan.tables.pieces[name] if copy == 1},
+            "designs": designs,
+            "size": _size(list(designs.values())),
             "uses": [self._trait(self._faces.trait(trait_use(game, type, use))) for use in uses],
             "hasPlaces": bool(stock),
             "hasBacks": bool(stock and (stock.told or counters)),
@@ -73,14 +77,13 @@ class CardTypes:
 
     def _slot(self, card: Card, slot: Slot) -> Json:
         field, relevant = self.game.schema.card_types[card.type].fields[slot.field], relevance(self.game)
-        is_many = bool(field.type.many)
         return {
             "field": slot.field,
             "sort": slot.sort,
             "items": [list(map(self._token, item)) for item in slot.items],
             "headings": slot.headings,
             "obvious": slot.obvious,
-            "isLong": slot.sort != "traits" and (is_many or field.type.base is Base.GROUP) and not field.levelled,
+            "isLong": is_long(field),
             "spelt": field in relevant.spelt,
             "topOnly": field in relevant.top_only,
         }
@@ -110,3 +113,15 @@ class CardTypes:
                 self._numbers[name, pixels] = len(self.pictures)
                 self.pictures.append(f"data:image/webp;base64,{base64.b64encode(file.getvalue()).decode()}")
         return self._numbers.get((name, pixels))
+
+
+def _size(designs: list[Json]) -> str:
+    """The cards of a type are all of one size, which cards.css gives."""
+    counts, faces = [], [design["panels"][0] for design in designs]
+    for design, face in zip(designs, faces, strict=True):
+        slots = [slot for slot in face["slots"] if not slot["spelt"] and not slot["topOnly"]]
+        counts.append(-1 if design["index"] and len(slots) <= 1 else sum(not slot["obvious"] for slot in slots))
+    middling = median_high(counts or [0])
+    if middling < 0 and not any(face["traits"] or face["picture"] is not None for face in faces):
+        return "index"
+    return "broad" if middling > _MOST_ON_A_SLIM_CARD else "slim"

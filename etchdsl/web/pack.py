@@ -3,6 +3,7 @@
 No place in a file goes in, but for the number of a line at which play can stop.
 """
 
+import base64
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ from etchdsl import limits
 from etchdsl.bots.batch_kernel import DICE_STREAM
 from etchdsl.bots.loops import LATELY
 from etchdsl.bots.searcher import Searcher
-from etchdsl.cards.wording import figure_text, words
+from etchdsl.cards.wording import figure_text, sentence_case, words
 from etchdsl.compiler import sites
 from etchdsl.compiler.secrets import masks
 from etchdsl.diagnostics import Place, Report, printable
@@ -81,7 +82,12 @@ def _numbers(numbers: Sequence[int]) -> str:
 
 def _module(module: wasm.Wasm, program: Program) -> Json:
     sizes = {"stateCells": len(program.opening), "scratchCells": program.scratch_cells, "noteCells": module.note_cells}
-    return {"code": module.code, "entries": module.entries, "figures": _numbers(program.table), **sizes}
+    return {
+        "code": base64.b64encode(module.code).decode(),
+        "entries": module.entries,
+        "figures": _numbers(program.table),
+        **sizes,
+    }
 
 
 def _bots(game: Game) -> Json:
@@ -99,13 +105,9 @@ def _bots(game: Game) -> Json:
 
 def _cells(game: Game) -> Json:
     """Where things lie in the memories, by their names in `machine/`."""
-    named = {name: each.start for name, each in (vars(instructions) | vars(cells)).items() if isinstance(each, Region)}
-    layout = game.plan.layout
-    return named | {
-        "SCORES": game.program.scores.start,
-        "SECRET": layout.secret.start,
-        "SLOTS": layout.slots.start,
-    }
+    named = {name: each for name, each in (vars(instructions) | vars(cells)).items() if isinstance(each, Region)}
+    others = {"SCORES": game.program.scores, "SECRET": game.plan.layout.secret, "SLOTS": game.plan.layout.slots}
+    return {name: each.start for name, each in (named | others).items()}
 
 
 def _site(game: Game, site: sites.Site) -> Json:
@@ -196,8 +198,9 @@ def _options(game: Game, given: Options) -> list[Json]:
             {"value": value, "cell": code, "text": game.naming.text(code, type)}
             for value, code in zip(option.values, codes, strict=True)
         ]
-        about = {"name": name, "help": printable(option.help), "usual": given.get(name, option.default)}
-        found.append(about | {"at": cell, "values": values, "bounds": None if values else bounds(game.rules, name)})
+        about: Json = {"name": name, "label": sentence_case(words(name)), "help": printable(option.help)}
+        about |= {"usual": given.get(name, option.default), "at": cell}
+        found.append(about | {"values": values, "bounds": None if values else bounds(game.rules, name)})
     return found
 
 

@@ -17,6 +17,7 @@ from etchdsl.diagnostics import Report
 from etchdsl.game import Game
 from etchdsl.game.options import Options
 from etchdsl.session.save_format import FORMAT
+from etchdsl.web.faces import Json
 from etchdsl.web.pack import pack
 
 _HERE = Path(__file__).parent
@@ -37,23 +38,21 @@ class Settings(NamedTuple):
     edits: Sequence[str] = ()  # the latest of those
 
 
-def contents(game: Game, version: str, settings: Settings, report: Report) -> bytes:
-    """All of a page that differs from game to game, as zipped JSON."""
-    introduction = MarkdownIt("commonmark", {"html": False}).disable("image").render(settings.introduction)
-    table = {name: value for name, value in settings._asdict().items() if name != "options"}
-    table |= {"introduction": introduction, "version": version, "format": FORMAT}
-    whole = pack(game, settings.options, report) | {"settings": table}
-    return gzip.compress(json.dumps(whole, default=_base64, separators=(",", ":")).encode(), mtime=0)
+def contents(game: Game, version: str, settings: Settings, report: Report) -> Json:
+    """All that a page's script needs to know of its game."""
+    table = {name: value for name, value in settings._asdict().items() if name not in ("options", "introduction")}
+    return pack(game, settings.options, report) | {"settings": table | {"version": version, "format": FORMAT}}
 
 
 def page(game: Game, version: str, settings: Settings, report: Report) -> bytes:
     """The report gets any warnings."""
-    script = _joined("page/main.js")
+    script, whole = _joined("page/main.js"), contents(game, version, settings, report)
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(_HERE), autoescape=True)
     text = templates.get_template("page.html").render(
-        title=game.title,
-        served=settings.served,
-        contents=_base64(contents(game, version, settings, report)),
+        pack=whole,
+        seats=game.rules.seats[-1],
+        introduction=MarkdownIt("commonmark", {"html": False}).disable("image").render(settings.introduction),
+        contents=_base64(gzip.compress(json.dumps(whole, separators=(",", ":")).encode(), mtime=0)),
         script=script,
         script_hash=_base64(hashlib.sha256(script.encode()).digest()),
         worker=_joined("play/worker.js"),

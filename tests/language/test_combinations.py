@@ -97,7 +97,7 @@ phase game:
 """
     state = load_rules(tmp_path, rules).start()
     (told,) = [moment.words for moment in retrace(state, state.choices[1].key) if moment.words]
-    assert told[2].endswith("Bury 2 cards for 2.") and "2 cards" not in told[1]
+    assert told[2].endswith('"Bury 2 cards for 2".') and "2 cards" not in told[1]
 
 
 @pytest.mark.parametrize(

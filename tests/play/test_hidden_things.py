@@ -214,15 +214,6 @@ def test_a_stored_answer_is_not_given_to_a_question_that_refuses_it(play, edit):
     assert '"Which rank?" was not asked then' in " ".join(play("--resume s").split())
 
 
-@pytest.mark.parametrize(
-    ("leaving", "in_mind"), [("in row", True), ("in heap", False), ("in row\n    put seat(2).hand in row", False)]
-)
-def test_a_shown_card_stays_in_sight_while_it_may_be_there(play, leaving, in_mind):
-    drawing = "reveal seat(2).hand", "put top 2 of deck in seat(2).hand"
-    game = small(*drawing, f"put first(seat(2).hand where it is wolf) {leaving}")
-    assert ("showed Wolf" in after(play(f"{game} --bot random", "1", "2"), "2")) == in_mind
-
-
 def open_places(game):
     with Path("small.rules").open("a", encoding="utf-8") as rules:
         rules.write("the table has:\n    shown: line of Beast, visible\n    used: zone of Beast, visible\n")

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from etchdsl.terminal.cards import abbreviated
+
 BOTH = "duel.rules --bot human --seed 1"
 SCOUTING = """\
 phase turn:
@@ -155,3 +157,8 @@ def test_a_level_may_change_a_number_to_one_with_a_name(duel, play, edit):
     edit(duel.with_name("units.yaml"), "id: ant,", "id: ant, levels: {1: {face: 4}, 2: {face: skull}},")()
     edit(duel, "put unit in arena", "set unit.level to 2")()
     assert "1 Ant → skull" in " ".join(play(BOTH).split())
+
+
+def test_fields_whose_short_names_would_read_alike_keep_their_own():
+    short = abbreviated(["fire_damage", "ice_damage", "upgrade_cost", "initiative"])
+    assert list(short.values()) == ["fire damage", "ice damage", "cost", "init"]

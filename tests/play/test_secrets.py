@@ -109,7 +109,7 @@ def test_a_forced_choice_that_all_could_foresee_is_not_handed_over(follow, keybo
 
 def test_nobody_is_halted_for_the_sake_of_bots(follow, keyboard):
     pages = keyboard(f"follow.rules --bot random,human,random --seed 1 {FORCED}")
-    assert "Send which unit?" not in pages[0] and "Player 2 sends Bee." in pages[0]
+    assert "Send which unit? Your only choice: Bee. Player 2 sends Bee." in pages[0] and "Pass the" not in pages[0]
 
 
 def test_a_player_sees_what_they_learnt_before_handing_over(follow, keyboard, edit):

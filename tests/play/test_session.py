@@ -71,7 +71,7 @@ def test_a_shared_screen_is_handed_over_between_people_with_secrets(duel):
     session.catch_up()
     assert session.hand_over() is None
     session.take_line("ant")
-    assert session.hand_over() == (1, [], 2, ["Player 1 sends Ant, with might 1."], [])
+    assert session.hand_over() == (1, [], [(2, ["Player 1 sends Ant, with might 1."])])
 
 
 def test_a_failed_keep_leaves_the_examples_as_they_were(duel, monkeypatch):

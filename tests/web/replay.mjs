@@ -25,7 +25,6 @@ function screenOf(session, previewed) {
     learnt: change?.learnt ?? null,
     passes: change?.passes.map(({ seat, news }) => [seat, news]) ?? null,
     news: session.catchUp(),
-    showed: Object.entries(session.memory.showed(history, viewer)).filter(([, names]) => names.length),
     phases: view.phases,
     zones: view.zones.map(({ lying }) => lying.map(({ card }) => card && [card.key, card.level, counters(card.counters)])),
     counters: counters(view.counters),
@@ -44,7 +43,7 @@ function screenOf(session, previewed) {
     entries: entries.map(({ key, label }) => [key, textOf(label)]),
     refusals: question.refusals.map(({ choice, reason }) => [textOf(choice.label), textOf(reason)]),
     in_a_play: session.isInAPlay,
-    previews: previews ? [previews.wordings[0] ?? [], previews.common] : null,
+    previews: previews ? [previews.words, previews.common] : null,
   };
 }
 

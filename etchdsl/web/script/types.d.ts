@@ -3,19 +3,12 @@
 type Cells = BigInt64Array;
 type Plain = string | number | boolean | null;
 type Owner = string | number | null; // a member of a kind, a seat, or the table
+/** The element that a selector such as "input.wide" makes. */
+type Made<S> = S extends `${infer Tag}.${string}` ? Made<Tag> : S extends keyof Tags ? Tags[S] : HTMLElement;
+type Tags = HTMLElementTagNameMap;
 
-interface Type {
-  base: string;
-  name: string;
-  many: boolean;
-  optional: boolean;
-  names: Record<number, string>;
-}
-interface Look {
-  sort: string;
-  symbol: string;
-  color: string;
-}
+type Type = { base: string; name: string; many: boolean; optional: boolean; names: Record<number, string> };
+type Look = { sort: string; symbol: string; color: string };
 interface Thing {
   plain: Plain;
   key: string;
@@ -43,7 +36,6 @@ interface ChoiceSite {
   options: Branch[];
   carriers: number;
   uses: number;
-  secret: boolean;
   unsettled: string[];
 }
 interface ZoneSite {
@@ -55,23 +47,16 @@ interface ZoneSite {
   shape: string;
   visibility: string;
 }
-interface CounterSite {
-  is: "Counter";
-  name: string;
-  type: Type;
-  owner: Type | null;
-  start: number;
-}
+type CounterSite = { is: "Counter"; name: string; type: Type; owner: Type | null; start: number };
 type Site =
   | ChoiceSite
   | ZoneSite
   | CounterSite
   | { is: "Fault"; message: string; line: number }
-  | { is: "Ending"; reason: string }
   | { is: "Opened"; type: Type; in_text: boolean; counted_openly: boolean }
   | { is: "Text"; parts: (string | null)[] }
   | { is: "Record"; name: string; entries: unknown[]; has_text: boolean; refusal: boolean }
-  | { is: "Began" | "Ended"; phase: string }
+  | { is: "Began" | "Ended" }
   | { is: "Rolled" | "Revealed"; name: string; type: Type; narrated?: boolean }
   | { is: "Parts"; name_count: number }
   | { is: "Part"; name: number }
@@ -80,39 +65,15 @@ type Site =
   | { is: "Forced"; type: Type; family: string }
   | { is: "Prompt"; exact: boolean }
   | { is: "Figure" | "RuledOut" | "Changed"; field: string; type: Type }
-  | {
-      is:
-        | "Item"
-        | "Filled"
-        | "Reason"
-        | "Over"
-        | "Line"
-        | "Listing"
-        | "Label"
-        | "Refused"
-        | "Card"
-        | "Face"
-        | "Model"
-        | "Carried"
-        | "Brink";
-    };
+  | { is: "Item" | "Filled" | "Reason" | "Over" | "Line" | "Listing" | "Label" | "Refused" }
+  | { is: "Card" | "Face" | "Model" | "Carried" | "Brink" };
 /** An answer needs all 64 bits, so the first word also comes whole. */
 type Listener = (site: number, words: number[], first: bigint) => unknown;
 
 // Faces
 
-interface TextRun {
-  text: string;
-  bold: boolean;
-  italic: boolean;
-  picture: number | null;
-}
-interface Token {
-  sort: string;
-  text: string;
-  look?: Look | null;
-  runs?: TextRun[];
-}
+type TextRun = { text: string; bold: boolean; italic: boolean; picture: number | null };
+type Token = { sort: string; text: string; look?: Look | null; runs?: TextRun[] };
 interface Slot {
   field: string;
   sort: string;
@@ -139,13 +100,10 @@ interface Panel {
   printed: Record<string, Plain>;
   picture: number | null;
 }
-interface Design {
-  title: string;
-  index: string | null;
-  panels: Panel[];
-}
+type Design = { title: string; index: string | null; panels: Panel[] };
 interface CardType {
   designs: Record<string, Design>;
+  size: "index" | "slim" | "broad";
   uses: Trait[];
   hasPlaces: boolean;
   hasBacks: boolean;
@@ -163,24 +121,11 @@ interface Module {
   scratchCells: number;
   noteCells: number;
 }
-interface GameOption {
-  name: string;
-  help: string;
-  usual: Plain;
-  at: number;
-  bounds: [number, number] | null;
-  values: { value: Plain; cell: number; text: string }[];
-}
-interface Grid {
-  kind: string;
-  owner: number | null;
-  rows: string[][];
-  letters: string[];
-}
+type GameOption = { name: string; usual: Plain; at: number; values: { value: Plain; cell: number }[] };
+type Grid = { kind: string; owner: number | null; rows: string[][]; letters: string[] };
 interface Pack {
   title: string;
   settings: {
-    introduction: string;
     undo: boolean;
     hints: boolean;
     seats: string[];
@@ -218,7 +163,6 @@ interface Pack {
     heaps: string[];
     recorded: string[];
     secrets: boolean;
-    reveals: boolean;
     narrates: boolean;
     names_cards: boolean;
   };
@@ -230,11 +174,7 @@ interface Pack {
 
 // Play, as in game/parts.py
 
-interface Span {
-  text: string;
-  kind: "words" | "number" | "card" | "thing" | "hidden" | "copy";
-  key?: string;
-}
+type Span = { text: string; kind: "words" | "number" | "card" | "thing" | "hidden" | "copy"; key?: string };
 type Phrase = Span[];
 interface Hole {
   countedOpenly?: boolean;
@@ -243,10 +183,7 @@ interface Hole {
   whole: boolean;
   dark: number;
 }
-interface Saying {
-  parts: (string | null)[];
-  holes: Hole[];
-}
+type Saying = { parts: (string | null)[]; holes: Hole[] };
 interface Wording {
   labels: Map<bigint, Saying>;
   subjects: Map<bigint, [cell: number, known: boolean]>;
@@ -264,13 +201,7 @@ interface PlayEvent {
   seat?: number;
   forced?: boolean;
 }
-interface Moment {
-  cells: Cells;
-  event?: PlayEvent;
-  words?: string[];
-  bare?: boolean;
-  unasked?: [Wording, bigint];
-}
+type Moment = { cells: Cells; event?: PlayEvent; words?: string[]; bare?: boolean; unasked?: [Wording, bigint] };
 
 interface Counter {
   name: string;
@@ -282,12 +213,7 @@ interface Counter {
   atStart: boolean;
   token: string;
 }
-interface Back {
-  figures: Record<string, Plain>;
-  counters: Counter[];
-  ruledOut: [string, string][];
-  turned?: boolean;
-}
+type Back = { figures: Record<string, Plain>; counters: Counter[]; ruledOut: [string, string][]; turned?: boolean };
 interface Card {
   token: string;
   key: string;
@@ -301,13 +227,7 @@ interface Card {
   traits: Trait[] | null;
   back: Back;
 }
-interface Spot {
-  zone: ZoneSite;
-  owner: number;
-  cards: number[];
-  known: number[];
-  facing: Map<number, number>;
-}
+type Spot = { zone: ZoneSite; owner: number; cards: number[]; known: number[]; facing: Map<number, number> };
 interface Zone {
   name: string;
   owner: Owner;
@@ -320,7 +240,6 @@ interface Zone {
 type Shown = { label: string; text?: Phrase; card?: Card }[];
 interface View {
   seat: number;
-  acting: number;
   phases: string[];
   zones: Zone[];
   counters: Counter[];
@@ -353,20 +272,11 @@ interface Preview {
   cutShort: boolean;
   ends: number;
 }
-interface Previews {
-  wordings: string[][];
-  common: string[];
-  levels: (number | null)[];
-  unfinished: string[];
-}
+type Previews = { words: string[]; common: string[]; levels: (number | null)[]; unfinished: string[] };
 
 // A game at the table, as in session/history.py and a save
 
-interface Setup {
-  seed: number;
-  options: Record<string, Plain>;
-  seats: string[];
-}
+type Setup = { seed: number; options: Record<string, Plain>; seats: string[] };
 interface Step {
   seat: number;
   by: string;
@@ -381,7 +291,6 @@ interface Save extends Setup {
   halted_at: number | null;
   over: boolean;
   choices: Step[];
-  undone: Step[];
   undos_past_a_reveal: { after_choice: number; back_to_choice: number }[];
   undos: { after_choice: number; back_to_choice: number; phase: string }[];
   comments: { after_choice: number; text: string; phase: string }[];

@@ -1,5 +1,6 @@
 // Put a question: its prompt, and the answers that fit what is picked on the table.
 
+import { partsOf } from "../play/game.js";
 import { spaced, textOf } from "../play/phrases.js";
 import { MOST_PREVIEWED } from "../play/previews.js";
 import { all, button, h } from "./dom.js";
@@ -49,38 +50,16 @@ export class Answers {
   }
 
   draw() {
-    const [{ fitting, picked, open, only }, { drawn, painter }] = [this.picking, this.board];
-    this.markTable();
-    const isOnTable = (/** @type {Entry} */ { tokens }) => tokens.some((token) => drawn.has(token));
-    const [onTable, words] = [fitting.filter(isOnTable), this.filter.toLowerCase().split(/\s+/)];
-    const arePlayingCards = onTable.every(({ tokens }) => painter.sizes[tokens[0].split(":")[0]] === "index");
-    const isLeftToTaps =
-      !this.listing &&
-      (onTable.length > (matchMedia(WIDE).matches ? 2 * FEW : FEW) || (arePlayingCards && onTable.length > 1));
-    // What every answer that is left holds need not be tapped.
-    const settled = picked.length
-      ? fitting[0].tokens.filter((token) => fitting.every(({ tokens }) => tokens.includes(token)))
-      : [];
-    const isReady = (/** @type {Entry} */ { alike }) =>
-      alike.some(({ tokens }) =>
-        tokens.every((token) => !drawn.has(token) || picked.includes(token) || settled.includes(token)),
-      );
-    const wanted = fitting.filter(
-      (entry) =>
-        (!isLeftToTaps || isReady(entry)) && words.every((word) => textOf(entry.label).toLowerCase().includes(word)),
-    );
+    const { fitting, picked, only } = this.picking;
+    const isLeftToTaps = !this.listing && this.areBetterTapped();
+    const words = this.filter.toLowerCase().split(/\s+/);
+    const isFound = (/** @type {Entry} */ { label }) =>
+      words.every((word) => textOf(label).toLowerCase().includes(word));
+    const wanted = (isLeftToTaps ? this.ready() : fitting).filter(isFound);
     const listed = wanted.slice(0, Math.max(this.listing, PAGE));
     if (this.hinted && fitting.includes(this.hinted) && !listed.includes(this.hinted)) listed.unshift(this.hinted);
-    const parts =
-      fitting.length > FEW && fitting.some(({ tokens }) => tokens[1])
-        ? [...open]
-            .filter((token) => !drawn.has(token))
-            .sort(inOrder)
-            .slice(0, MOST_PREVIEWED)
-        : [];
-    const cards = [...this.board.cards].flatMap(([element, card]) =>
-      element.matches("[aria-pressed=true]") ? card : [],
-    );
+    this.markTable();
+    const card = [...this.board.cards].findLast(([element]) => element.matches("[aria-pressed=true]"))?.[1];
     const more = () => {
       this.listing = listed.length + PAGE;
       this.draw();
@@ -89,37 +68,43 @@ export class Answers {
     let tip = only ? "Tap it again to choose it." : "";
     if (isLeftToTaps && !picked.length) tip = "Tap what has a gold edge.";
     else if (isLeftToTaps && !listed.length) tip = "Tap more of what has a gold edge.";
+    const actions = [
+      card && button("Read it", () => this.actions.read(card), "plain"),
+      picked.length > 0 && button("Put back", () => this.clear(), "plain"),
+      listed.length < (this.filter ? wanted : fitting).length &&
+        button(isLeftToTaps ? `List all ${fitting.length}` : "List more", more, "plain.more"),
+    ];
     const longest = Math.max(0, ...listed.map(({ label }) => textOf(label).length));
-    const hadFocus = this.element.contains(document.activeElement);
+    const [buttons, hadFocus] = [
+      listed.map((entry) => this.button(entry)),
+      this.element.contains(document.activeElement),
+    ];
     this.element.replaceChildren(
-      h(
-        "",
-        {},
-        parts.length > 0 &&
-          h(
-            ".parts",
-            {},
-            parts.map((token) => this.part(token)),
-          ),
-        (wanted.length > PAGE || this.filter) && this.finder(),
-      ),
-      h(
-        `.offers${longest <= SHORT ? ".short" : ""}`,
-        { style: `--letters: ${longest}ch` },
-        listed.map((entry) => this.button(entry)),
-      ),
-      h(
-        ".aside",
-        {},
-        h("span", {}, tip),
-        cards.length > 0 && button("Read it", () => this.actions.read(cards[cards.length - 1]), "plain"),
-        picked.length > 0 && button("Put back", () => this.clear(), "plain"),
-        listed.length < (this.filter ? wanted : fitting).length &&
-          button(isLeftToTaps ? `List all ${fitting.length}` : "List more", more, "plain.more"),
-      ),
+      h("", this.parts(), (wanted.length > PAGE || this.filter) && this.finder()),
+      h(`.offers${longest <= SHORT ? ".short" : ""}`, { style: `--letters: ${longest}ch` }, buttons),
+      h(".aside", h("span", tip), actions),
     );
     if (hadFocus) all(this.element, this.filter ? "input" : "button")[0]?.focus();
     this.askForPreviews(listed);
+  }
+
+  /** Whether the answers are too many to list, or are playing cards, and can be found on the table. */
+  areBetterTapped() {
+    const { drawn, pack } = this.board;
+    const onTable = this.picking.fitting.filter(({ tokens }) => tokens.some((token) => drawn.has(token)));
+    const arePlayingCards = onTable.every(({ tokens }) => pack.cards[partsOf(tokens[0]).type]?.size === "index");
+    return onTable.length > (arePlayingCards ? 1 : matchMedia(WIDE).matches ? 2 * FEW : FEW);
+  }
+
+  /** The answers that need no more taps. What every answer that is left holds need not be tapped. */
+  ready() {
+    const { fitting, picked } = this.picking;
+    /** @param {string} token */
+    const isSettled = (token) =>
+      !this.board.drawn.has(token) ||
+      picked.includes(token) ||
+      (picked[0] && fitting.every(({ tokens }) => tokens.includes(token)));
+    return fitting.filter(({ alike }) => alike.some(({ tokens }) => tokens.every(isSettled)));
   }
 
   markTable() {
@@ -130,10 +115,8 @@ export class Answers {
       const tokens = tokensOf(element);
       const count = tokens.filter((token) => picked.includes(token)).length;
       if (tokens.some((token) => offered.has(token))) element.setAttribute("aria-pressed", String(count > 0));
-      element.classList.toggle(
-        "open",
-        tokens.some((token) => open.has(token)),
-      );
+      const isOpen = tokens.some((token) => open.has(token));
+      element.classList.toggle("open", isOpen);
       if (!element.hasAttribute("aria-pressed") && this.reasons(tokens).length) {
         element.classList.add("refused");
         element.setAttribute("aria-description", "Refused. Press to learn why.");
@@ -147,21 +130,22 @@ export class Answers {
     return this.question.refusals.filter(({ choice }) => choice.tokens.some((token) => tokens.includes(token)));
   }
 
-  /** A thing that is not on the table, such as a number. @param {string} token */
-  part(token) {
-    const [, type, key] = token.match(/^(\w+):(.*)$/su) ?? [];
-    const text = this.board.pack.things[type]?.find((thing) => thing.key === key)?.text ?? spaced(key);
-    return h(
-      "button.part",
-      { "aria-pressed": String(this.picking.picked.includes(token)), click: () => this.tap([token]) },
-      text,
-    );
+  /** A button for each thing of the answers that is not on the table, such as a number. */
+  parts() {
+    const [{ fitting, open, picked }, { drawn, pack }] = [this.picking, this.board];
+    if (fitting.length <= FEW || !fitting.some(({ tokens }) => tokens[1])) return null;
+    const tokens = [...open].filter((token) => !drawn.has(token)).sort(inOrder);
+    const buttons = tokens.slice(0, MOST_PREVIEWED).map((token) => {
+      const { type, key } = partsOf(token);
+      const text = pack.things[type]?.find((thing) => thing.key === key)?.text ?? spaced(key);
+      return h("button.part", { "aria-pressed": String(picked.includes(token)), click: () => this.tap([token]) }, text);
+    });
+    return buttons.length > 0 && h(".parts", buttons);
   }
 
   finder() {
-    const input = /** @type {HTMLInputElement} */ (
-      h("input", { type: "search", placeholder: "Find an answer", "aria-label": "Find an answer" })
-    );
+    const label = "Find an answer";
+    const input = h("input", { type: "search", placeholder: label, "aria-label": label });
     input.value = this.filter;
     input.addEventListener("input", () => {
       this.filter = input.value;
@@ -173,14 +157,14 @@ export class Answers {
 
   /** @param {Entry} entry */
   button(entry) {
-    const label = entry.label.map(({ text, kind }) => (kind === "card" ? h("b", {}, text) : text));
-    const hint = entry === this.hinted && h("span.mark", {}, "the bot's choice");
+    const label = entry.label.map(({ text, kind }) => (kind === "card" ? h("b", text) : text));
+    const hint = entry === this.hinted && h("span.mark", "the bot's choice");
     const attributes = {
       "data-key": entry.key,
       "data-entry": this.picking.entries.indexOf(entry),
       click: () => this.actions.answer(entry),
     };
-    return h("button.answer", attributes, h("span", {}, label, " ", hint), h("small", {}, this.previews.get(entry)));
+    return h("button.answer", attributes, h("span", label, " ", hint), h("small", this.previews.get(entry)));
   }
 
   /** Of the whole menu at once, unless it is too wide. @param {Entry[]} listed */
@@ -194,10 +178,8 @@ export class Answers {
     const common = previews.common.join("; ");
     for (const [at, entry] of wanted.entries()) {
       const level = previews.levels[at] == null ? "" : `to level ${previews.levels[at]}`;
-      this.previews.set(
-        entry,
-        [level, wanted === entries ? "" : common, previews.wordings.at(-1)?.[at]].filter(Boolean).join("; "),
-      );
+      const words = [level, wanted === entries ? "" : common, previews.words[at]];
+      this.previews.set(entry, words.filter(Boolean).join("; "));
     }
     this.element.parentElement?.classList.toggle("unfinished", previews.unfinished.length > 0);
     if (wanted === entries && common) this.outlook.textContent = `Whichever you choose: ${common}`;
@@ -213,11 +195,9 @@ export class Answers {
       const [entry, other] = this.picking.entries.filter(({ alike }) =>
         alike.some(({ tokens }) => tokens.includes(token)),
       );
-      const [words, holder] = [
-        entry && !other ? this.previews.get(entry) : "",
-        element.querySelector(".slim, .broad") ?? (element.matches(".place") && element.closest(".spot")),
-      ];
-      if (words && holder) holder.append(h("span.foreseen", {}, words));
+      const holder = element.querySelector(".slim, .broad") ?? (element.matches(".place") && element.closest(".spot"));
+      const words = entry && !other && this.previews.get(entry);
+      if (words && holder) holder.append(h("span.foreseen", words));
     }
   }
 }

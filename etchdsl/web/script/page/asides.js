@@ -3,16 +3,18 @@
 import { START } from "../play/history.js";
 import { news, verdict } from "../play/narration.js";
 import { grouped, runsOf, textOf } from "../play/phrases.js";
-import { all, button, dialog, h } from "./dom.js";
+import { all, button, dialog, h, template } from "./dom.js";
 import { send } from "./saves.js";
-import { introduction } from "./start.js";
 
 /** @import { Session } from "../play/session.js" */
 /** @import { Table } from "./table.js" */
 
+const MOST_LISTED = 6; // of the answers that one rule refuses
+const HELP = `Tap a card with a gold edge to pick it, and any other to read it.
+  On a keyboard, the arrows go round the answers, Enter picks, and Escape puts back.`;
+
 /** @param {string[]} told */
-export const lines = (told) =>
-  runsOf(told, String).map((alike) => h("p", {}, alike[0], alike[1] && ` (×${alike.length})`));
+export const lines = (told) => runsOf(told, String).map((alike) => h("p", alike[0], alike[1] && ` (×${alike.length})`));
 
 export class Asides {
   /** @param {Session} session @param {Table} table */
@@ -24,55 +26,42 @@ export class Asides {
 
   /** @param {Card} card */
   read(card) {
-    const { painter } = this.table.house;
-    dialog(
-      painter.design(card).title,
-      this.refusals(this.table.answers?.reasons([card.token]) ?? []),
-      ...painter.inFull(card),
-    );
+    const [{ painter }, reasons] = [this.table.house, this.table.answers?.reasons([card.token]) ?? []];
+    dialog(painter.design(card).title, this.refusals(reasons), ...painter.inFull(card));
   }
 
   /** @param {Question["refusals"]} refusals */
   refusals(refusals) {
     return grouped(refusals, ({ reason }) => textOf(reason)).map((alike) => {
-      const labels =
-        alike
-          .slice(0, 6)
-          .map(({ choice }) => textOf(choice.label))
-          .join("; ") + (alike[6] ? ` and ${alike.length - 6} more` : "");
-      return h("p.alarm", {}, h("small", {}, `Not now: ${labels}`), textOf(alike[0].reason));
+      const labels = alike.slice(0, MOST_LISTED).map(({ choice }) => textOf(choice.label));
+      const more = alike[MOST_LISTED] && ` and ${alike.length - MOST_LISTED} more`;
+      return h("p.alarm", h("small", `Not now: ${labels.join("; ")}`, more), textOf(alike[0].reason));
     });
   }
 
-  /** @param {string} label @param {(() => void)} done */
-  commentForm(label, done) {
-    const words = /** @type {HTMLTextAreaElement} */ (
-      h("textarea", {
-        rows: 3,
-        maxlength: 2000,
-        "aria-label": "Your comment",
-        placeholder: "What was fun, dull or unclear?",
-      })
-    );
-    const submit = (/** @type {Event} */ event) => {
-      event.preventDefault();
-      if (words.value.trim()) this.session.comment(words.value.trim());
-      words.value = "";
-      this.table.keep();
-      done();
-    };
-    return h("form.comment", { submit }, words, h("button.main", { type: "submit" }, label));
+  /** Whichever of its buttons is pressed, the comment is kept. @param {Record<string, () => void>} actions by their labels */
+  commentForm(actions) {
+    const placeholder = "What was fun, dull or unclear?";
+    const words = h("textarea", { rows: 3, maxlength: 2000, "aria-label": "Your comment", placeholder });
+    const buttons = Object.entries(actions).map(([label, action], at) => {
+      const click = () => {
+        if (words.value.trim()) this.session.comment(words.value.trim());
+        words.value = "";
+        this.table.keep();
+        action();
+      };
+      return button(label, click, at ? "" : "main");
+    });
+    return h("form.comment", words, buttons);
   }
 
   comment() {
-    const earlier = this.session.history.discreet
-      ? []
-      : this.session.notes.comments.map(({ text }) => h("blockquote", {}, text));
+    const { history, notes } = this.session;
     const box = dialog(
       "Comment",
-      h("p", {}, "It is kept with this moment of the game, and goes to the designer when you send the game."),
-      this.commentForm("Keep this comment", () => box.close()),
-      earlier,
+      h("p", "It is kept with this moment of the game, and goes to the designer when you send the game."),
+      this.commentForm({ "Keep this comment": () => box.close() }),
+      !history.discreet && notes.comments.map(({ text }) => h("blockquote", text)),
     );
     all(box, "textarea")[0].focus();
   }
@@ -81,76 +70,40 @@ export class Asides {
     send(this.pack.title, this.table.name, this.session.save());
   }
 
+  leave() {
+    this.table.isLeft = true;
+    this.table.house.leave();
+  }
+
   menu() {
-    const { setup } = this.session.history;
-    /** @param {string} label @param {() => void} action */
-    const item = (label, action) =>
-      button(label, () => {
-        box.close();
-        action();
-      });
-    const leave = () => {
-      this.table.isLeft = true;
-      this.table.house.leave();
-    };
-    const box = dialog(
-      this.pack.title,
-      h(
-        ".parts",
-        {},
-        item("Send this game", () => this.send()),
-        item("New game", leave),
-      ),
-      introduction(this.pack),
-      h(
-        "p",
-        {},
-        "Tap a card with a gold edge to pick it, and any other to read it. On a keyboard, the arrows go round the answers, Enter picks, and Escape puts back.",
-      ),
-      h("footer", {}, `Deal ${setup.seed}, version ${this.pack.settings.version}.`),
-    );
+    const actions = [button("Send this game", () => this.send()), button("New game", () => this.leave())];
+    const footer = h("footer", `Deal ${this.session.history.setup.seed}, version ${this.pack.settings.version}.`);
+    const parts = h(".parts", { click: () => box.close() }, actions);
+    const box = dialog(this.pack.title, parts, template("introduction"), h("p", HELP), footer);
   }
 
   showLog() {
     const { history, viewer } = this.session;
     const seat = this.table.answers || !history.discreet ? viewer : 0;
-    const box = dialog("Log", h(".told", {}, lines(news(history, seat, START))));
+    const box = dialog("Log", h(".told", lines(news(history, seat, START))));
     box.scrollTop = box.scrollHeight;
   }
 
   result() {
     const { words, won, scores } = verdict(this.session.history, this.session.viewer);
     const tally = scores.map(({ name, score }) =>
-      h("span.chip", {}, scores[1] ? name : "Score", ": ", h("b", {}, String(score))),
+      h("span.chip", scores[1] ? name : "Score", ": ", h("b", String(score))),
     );
-    return h(
-      ".result",
-      {},
-      h(`h2${won ? ".won" : ""}`, { tabindex: -1 }, words),
-      h(".chips", {}, tally),
-      ...this.lastWords(),
-    );
+    return h(".result", h(`h2${won ? ".won" : ""}`, { tabindex: -1 }, words), h(".chips", tally), this.lastWords());
   }
 
   /** @param {Error} fault */
   fault({ message }) {
-    const words = h(
-      "p.alarm",
-      {},
-      `Play cannot go on: ${message}. This is a fault in the game, not yours. Please send it to the designer.`,
-    );
-    return h(".fault", {}, h("h2", { tabindex: -1 }, "The game has stopped"), words, ...this.lastWords());
+    const words = `Play cannot go on: ${message}. This is a fault in the game, not yours. Please send it to the designer.`;
+    return h(".fault", h("h2", { tabindex: -1 }, "The game has stopped"), h("p.alarm", words), this.lastWords());
   }
 
   lastWords() {
-    const form = /** @type {HTMLFormElement} */ (this.commentForm("Send this game", () => this.send()));
-    const leave = () => {
-      const { value } = /** @type {HTMLTextAreaElement} */ (form.elements[0]);
-      if (value.trim()) this.session.comment(value.trim());
-      this.table.keep();
-      this.table.house.leave();
-    };
-    form.append(button("New game", leave));
-    return [form];
+    return this.commentForm({ "Send this game": () => this.send(), "New game": () => this.leave() });
   }
 }

@@ -1,22 +1,27 @@
 // Lay out a position as one seat knows it: the others above, the table between, and the seat's own things below.
 
 import { likeness } from "../play/folding.js";
+import { partsOf } from "../play/game.js";
 import { shortName } from "../play/happenings.js";
 import { HUMAN } from "../play/history.js";
 import { capital, grouped, runsOf, spaced } from "../play/phrases.js";
-import { hasPlaces } from "../play/views.js";
+import { asPrinted, hasPlaces } from "../play/views.js";
 import { backMarks, backOf, isWorthShowing, mark, seatColor } from "./cards.js";
 import { dialog, h } from "./dom.js";
 import { gridsOf, membersOf } from "./places.js";
 
 /** @import { Painter } from "./cards.js" */
-/** @typedef {{offered: Set<string>, numbered: Map<string, number>, picked: string[], showed: Record<number, string[]>}} Focus */
+/** @typedef {{offered: Set<string>, numbered: Map<string, number>, picked: string[]}} Focus */
 
 const HELD = ["owner", "team", "others"]; // the visibilities of a hand
 const MOST_DRAWN = 60; // a larger zone is only counted
 const MOST_SINGLED_OUT = 2; // a longer list on show is there to look things up in
 const LONGEST_ROW = 6; // in a longer one, blank backs that lie together are drawn as one
 const LONGEST_COLUMN = 12; // of hidden cards that are drawn one by one
+
+/** @param {Counter} counter */
+const chip = ({ owner, name, type, text }) =>
+  h("span.chip", { "data-counter": `${owner} ${name}` }, shortName(name), type !== "flag" && [" ", h("b", text)]);
 
 export class Board {
   /** @param {Painter} painter @param {View} view @param {string[]} seats @param {Focus} focus */
@@ -34,13 +39,12 @@ export class Board {
     this.notes = new Map(focus.picked.map((token) => [token, ["picked"]]));
     const shown = view.shown.flatMap(({ label, card }) => (card ? { label, card } : []));
     const laid = view.zones.filter((zone) => this.isLaidOut(zone));
-    this.lists = grouped(shown, ({ label }) => label).filter(([{ label }]) => !laid.some(({ name }) => name === label));
-    this.singled = new Set(
-      this.lists
-        .filter((list) => !this.isRoster(list))
-        .flat()
-        .map(({ card }) => card.token),
-    );
+    const lists = grouped(shown, ({ label }) => label).map((list) => ({
+      label: list[0].label,
+      cards: list.map(({ card }) => card),
+    }));
+    this.lists = lists.filter(({ label }) => !laid.some(({ name }) => name === label));
+    this.singled = this.lists.filter(({ cards }) => cards.length <= MOST_SINGLED_OUT);
     const cards = laid.flatMap(({ lying }) => lying.flatMap(({ card }) => card ?? []));
     this.counters = view.counters.filter((counter) => isWorthShowing(counter) && !this.pointsAt(counter, cards));
   }
@@ -50,18 +54,11 @@ export class Board {
     const isPlace = type in this.pack.rings || this.pack.grids.some(({ kind }) => kind === type);
     const targets = cards.filter((card) => card.type === type && card.id === value);
     if (!isPlace && targets.length !== 1)
-      return this.lists.some((list) => list[0].label === name && list[0].card.id === value);
-    const [target, who] = [
-      isPlace ? token : targets[0].token,
-      typeof owner === "number" ? this.seats[1] && `P${owner}` : owner,
-    ];
+      return this.lists.some(({ label, cards }) => label === name && cards[0].id === value);
+    const target = isPlace ? token : targets[0].token;
+    const who = typeof owner === "number" ? this.seats[1] && `P${owner}` : owner;
     this.notes.set(target, [...(this.notes.get(target) ?? []), `${spaced(who ?? "")} ${shortName(name)}`.trim()]);
     return true;
-  }
-
-  /** @param {{card: Card}[]} list */
-  isRoster(list) {
-    return list.length > MOST_SINGLED_OUT;
   }
 
   /** Whether a kind's members hold playing cards, which can overlap as in a patience. @param {string} kind */
@@ -71,7 +68,12 @@ export class Board {
       kind !== "Player" &&
       !(kind in this.pack.rings) &&
       !this.pack.grids.some((grid) => grid.kind === kind && grid.rows[1]);
-    return isFlat && zones.length > 0 && zones.every(({ type }) => this.painter.sizes[type] === "index");
+    return isFlat && zones.length > 0 && zones.every(({ type }) => this.isIndex(type));
+  }
+
+  /** Whether they are drawn as playing cards. @param {string} type */
+  isIndex(type) {
+    return this.pack.cards[type].size === "index";
   }
 
   /** @param {Zone} zone */
@@ -98,24 +100,15 @@ export class Board {
     // Where several look at one open table, the seats keep their order.
     const bottom = seats.filter((who) => who === HUMAN).length > 1 && !pack.relevance.secrets ? 1 : own;
     const others = seats[1] ? [...numbers.slice(bottom), ...numbers.slice(0, Math.max(bottom - 1, 0))] : [];
-    const parts = [
-      h(
-        ".others",
-        {},
-        others.map((seat) => this.seat(seat)),
-      ),
-      h(
-        "section.middle",
-        { "aria-label": "The table" },
-        this.tokensOf(null),
-        this.inForce(),
-        gridsOf(this),
-        membersOf(this),
-        h(".zones", {}, this.onShow(), this.zonesOf(null)),
-      ),
-      bottom > 0 && this.seat(bottom),
-    ];
-    return [...parts, this.elsewhere()];
+    const above = others.map((seat) => this.seat(seat));
+    const things = [this.tokensOf(null), this.inForce(), gridsOf(this), membersOf(this)];
+    const middle = h(
+      "section.middle",
+      { "aria-label": "The table" },
+      ...things,
+      h(".zones", this.onShow(), this.zonesOf(null)),
+    );
+    return [h(".others", above), middle, bottom > 0 && this.seat(bottom), this.elsewhere()];
   }
 
   // Owners
@@ -127,28 +120,11 @@ export class Board {
       seats[seat - 1] !== HUMAN ? `${seats[seat - 1]} bot` : seat === view.seat && "you",
       teams[0] && `team ${spaced(teams[(seat - 1) % teams.length])}`,
     ];
-    const name =
-      seats[1] &&
-      h(
-        "h2",
-        {},
-        this.place(`Player:${seat}`, `Player ${seat}`),
-        " ",
-        h("small", {}, about.filter(Boolean).join(", ")),
-      );
-    const showed =
-      this.focus.showed[seat]?.length > 0 && h("span.chip", {}, `showed ${this.focus.showed[seat].join(", ")}`);
-    const attributes = {
-      "aria-label": `Player ${seat}`,
-      "data-within": `Player:${seat}`,
-      style: seats[1] && seatColor(seat),
-    };
-    return h(
-      `section.seat${seat === view.seat ? ".own" : ""}`,
-      attributes,
-      this.tokensOf(seat, name, showed),
-      h(".zones", {}, this.zonesOf(seat)),
-    );
+    const [token, title] = [`Player:${seat}`, `Player ${seat}`];
+    const name = seats[1] && h("h2", this.place(token, title), " ", h("small", about.filter(Boolean).join(", ")));
+    const attributes = { "aria-label": title, "data-within": token, style: seats[1] && seatColor(seat) };
+    const parts = [this.tokensOf(seat, name), h(".zones", this.zonesOf(seat))];
+    return h(`section.seat${seat === view.seat ? ".own" : ""}`, attributes, parts);
   }
 
   /** The name of a player or a place, which is a button if an answer is about it. @param {string} token @param {string} name */
@@ -159,44 +135,30 @@ export class Board {
     return [h(isOffered ? "button.place" : "span.place", { "data-tokens": JSON.stringify([token]) }, name), notes];
   }
 
-  /** Its counters, and the zones that are only counted. @param {Owner} owner @param {import("./dom.js").Leaf[]} first */
-  tokensOf(owner, ...first) {
-    const counters = this.counters
-      .filter((counter) => counter.owner === owner)
-      .map(({ name, type, text }) =>
-        h(
-          "span.chip",
-          { "data-counter": `${owner} ${name}` },
-          shortName(name),
-          type !== "flag" && [" ", h("b", {}, text)],
-        ),
-      );
-    const stacks = this.view.zones.filter(
-      (zone) => zone.owner === owner && zone.lying.length && !this.isLaidOut(zone) && !this.topOf(zone),
-    );
-    const rosters = owner === null ? this.lists.filter((list) => this.isRoster(list)) : [];
+  /** Its counters, and the zones that are only counted. @param {Owner} owner @param {HTMLElement | string} [name] */
+  tokensOf(owner, name) {
+    const counters = this.counters.filter((counter) => counter.owner === owner);
+    const stacks = this.heldBy(owner).filter((zone) => !this.isLaidOut(zone) && !this.topOf(zone));
+    const rosters = owner === null ? this.lists.filter((list) => !this.singled.includes(list)) : [];
     const chips = [
-      ...first,
-      ...counters,
+      name,
+      ...counters.map(chip),
       ...stacks.map((zone) => this.stack(zone)),
-      ...rosters.map((list) =>
-        this.browser(
-          list[0].label,
-          list.map(({ card }) => card),
-          list.length,
-          {},
-        ),
-      ),
+      ...rosters.map(({ label, cards }) => this.browser(label, cards, cards.length, {})),
     ];
-    return chips.some(Boolean) && h(".chips", {}, chips);
+    return chips.some(Boolean) && h(".chips", chips);
+  }
+
+  /** Its zones that are not empty. @param {Owner} owner */
+  heldBy(owner) {
+    return this.view.zones.filter((zone) => zone.owner === owner && zone.lying.length);
   }
 
   /** @param {Owner} owner */
   zonesOf(owner) {
-    const zones = this.view.zones.filter((zone) => zone.owner === owner && zone.lying.length);
     const hands = (/** @type {Zone} */ zone) =>
       Number(HELD.includes(zone.visibility)) * (owner === this.view.seat || !this.seats[1] ? 1 : -1);
-    return zones
+    return this.heldBy(owner)
       .sort((a, b) => hands(a) - hands(b))
       .map((zone) => (this.isLaidOut(zone) ? this.row(zone) : this.topOf(zone) && this.pile(zone)));
   }
@@ -210,38 +172,29 @@ export class Board {
 
   /** The card that lies open on a pile, unless it is on show already. @param {Zone} zone */
   topOf({ shape, visibility, type, lying: [{ card }] }) {
-    const isOpen =
-      visibility === "top" || (visibility === "visible" && shape === "pile" && this.painter.sizes[type] === "index");
-    return isOpen && card && !this.singled.has(card.token) ? card : null;
+    const isOpen = visibility === "top" || (visibility === "visible" && shape === "pile" && this.isIndex(type));
+    const isOnShow = this.singled.some(({ cards }) => cards.some(({ token }) => token === card?.token));
+    return isOpen && !isOnShow ? card : null;
   }
 
   /** @param {Zone} zone */
   stack(zone) {
     const known = zone.lying.flatMap(({ card }) => card ?? []);
-    return this.browser(
-      zone.name,
-      zone.visibility === "top" ? known.slice(0, 1) : known,
-      zone.lying.length,
-      this.about(zone),
-    );
+    const inSight = zone.visibility === "top" ? known.slice(0, 1) : known;
+    return this.browser(zone.name, inSight, zone.lying.length, this.about(zone));
   }
 
   /** A count that opens to show the cards that are known. @param {string} name @param {Card[]} cards @param {number} size @param {object} about */
   browser(name, cards, size, about) {
-    const words = [h(`span.mini${cards.length === size ? ".face-up" : ""}`), spaced(name), " ", h("b", {}, size)];
+    const words = [h(`span.mini${cards.length === size ? ".face-up" : ""}`), spaced(name), " ", h("b", size)];
     if (!cards.length) return h("span.chip", { ...about }, words);
     const click = () => {
       const faces = grouped(cards, likeness).map(([card, ...copies]) => {
         const marks = [...(copies[0] ? [`×${copies.length + 1}`] : []), ...this.painter.marks(card)];
-        return this.painter.sizes[card.type] === "index"
-          ? this.painter.small(card, marks)
-          : this.painter.face(card, "full", marks);
+        return this.isIndex(card.type) ? this.painter.small(card, marks) : this.painter.face(card, "full", marks);
       });
-      dialog(
-        capital(spaced(name)),
-        cards.length < size && h("p", {}, `You know ${cards.length} of its ${size} cards.`),
-        h(".reading", {}, faces),
-      );
+      const note = cards.length < size && h("p", `You know ${cards.length} of its ${size} cards.`);
+      dialog(capital(spaced(name)), note, h(".reading", faces));
     };
     return h("button.chip", { ...about, click }, words);
   }
@@ -249,22 +202,15 @@ export class Board {
   /** @param {Zone} zone */
   pile(zone) {
     const top = /** @type {Card} */ (this.topOf(zone));
-    const heading =
-      zone.visibility === "top"
-        ? h("h3", {}, `${spaced(zone.name)} `, h("b", {}, zone.lying.length))
-        : h("h3", {}, this.stack(zone));
-    return h(
-      `.zone${zone.lying[1] ? ".thick" : ""}`,
-      this.about(zone),
-      heading,
-      h(".row", {}, this.card([top], true, true)),
-    );
+    const heading = zone.visibility === "top" ? [`${spaced(zone.name)} `, h("b", zone.lying.length)] : this.stack(zone);
+    const row = h(".row", this.card([top], true, true));
+    return h(`.zone${zone.lying[1] ? ".thick" : ""}`, this.about(zone), h("h3", heading), row);
   }
 
   /** @param {Zone} zone */
   row(zone) {
     const { lying, shape, visibility, type } = zone;
-    const [{ offered, numbered }, size] = [this.focus, this.painter.sizes[type]];
+    const [{ offered, numbered }, { size }] = [this.focus, this.pack.cards[type]];
     const isLoose = shape === "zone" && (!hasPlaces(zone) || lying.every(({ card }) => card));
     const together = runsOf(lying, (each) => {
       if (this.notes.has(each.token) || numbered.has(each.token)) return each;
@@ -273,29 +219,18 @@ export class Board {
       return isBlank && (isLoose || lying.length > LONGEST_ROW) && typeof zone.owner !== "string" ? "blank" : each;
     });
     const items = together.map((alike) => {
-      const [{ token, card, back }] = alike;
-      if (card)
-        return this.card(
-          alike.flatMap((each) => each.card ?? []),
-          visibility === "visible",
-        );
+      const [[{ token, back }], copies] = [alike, alike.flatMap(({ card }) => card ?? [])];
+      if (copies.length) return this.card(copies, visibility === "visible");
       const face = backOf([...(alike[1] ? [`×${alike.length}`] : []), ...(back ? backMarks(back) : [])]);
       face.classList.add(size);
       this.drawn.add(token);
-      return h(
-        offered.has(token) ? "button.lying" : "span.lying.hidden",
-        { "data-tokens": JSON.stringify([token]) },
-        face,
-      );
+      const selector = offered.has(token) ? "button.lying" : "span.lying.hidden";
+      return h(selector, { "data-tokens": JSON.stringify([token]) }, face);
     });
     const order = lying[1] && { line: "(in order)", pile: "(top card last)" }[shape];
-    const heading = h("h3", {}, spaced(zone.name), order && h("small", {}, ` ${order}`));
-    return h(
-      `.zone.${shape}-shaped.of-${size}`,
-      { ...this.about(zone), role: "group", "aria-label": spaced(zone.name) },
-      heading,
-      h(".row", {}, shape === "pile" ? items.reverse() : items),
-    );
+    const heading = h("h3", spaced(zone.name), order && h("small", ` ${order}`));
+    const attributes = { ...this.about(zone), role: "group", "aria-label": spaced(zone.name) };
+    return h(".zone", attributes, heading, h(".row", shape === "pile" ? items.reverse() : items));
   }
 
   /** Some copies that nothing tells apart. @param {Card[]} copies */
@@ -321,49 +256,27 @@ export class Board {
   // The table
 
   onShow() {
-    const lists = this.lists.filter((list) => !this.isRoster(list));
-    return lists.map((list) => {
-      const cards = list.map(({ card }) => this.card([card], true, true));
-      return h(
-        ".zone",
-        { role: "group", "aria-label": spaced(list[0].label) },
-        h("h3", {}, spaced(list[0].label)),
-        h(".row", {}, cards),
-      );
-    });
+    return this.singled.map(({ label, cards }) => this.group(spaced(label), cards, true));
+  }
+
+  /** Cards that are drawn apart from any zone. @param {string} title @param {Card[]} cards */
+  group(title, cards, onTop = false) {
+    const faces = cards.map((card) => this.card([card], true, onTop));
+    return h(".zone", { role: "group", "aria-label": title }, h("h3", title), h(".row", faces));
   }
 
   inForce() {
-    const told = this.lists
-      .filter((list) => !this.isRoster(list))
-      .flat()
-      .flatMap(({ card }) => this.painter.panel(card).traits.map(({ name }) => name));
-    const untold = this.view.inForce.filter(({ name }) => !told.includes(name));
-    return untold.map(({ name, text }) =>
-      h("p.in-force", {}, h("strong", {}, capital(spaced(name))), text && `: ${text}`),
-    );
+    const told = this.singled.flatMap(({ cards }) => cards.flatMap((card) => this.painter.panel(card).traits));
+    const untold = this.view.inForce.filter(({ name }) => !told.some((trait) => trait.name === name));
+    return untold.map(({ name, text }) => h("p.in-force", h("strong", capital(spaced(name))), text && `: ${text}`));
   }
 
   /** The cards that answers are about, and that lie nowhere in sight. */
   elsewhere() {
-    const cards = [...this.focus.offered]
-      .filter((token) => !this.drawn.has(token))
-      .flatMap((token) => {
-        const [, type, key] = token.match(/^(\w+):(.*)$/su) ?? [];
-        return Object.hasOwn(this.pack.cards, type) && key !== "nothing" ? this.painter.printed(type, key) : [];
-      });
-    return (
-      cards.length > 0 &&
-      h(
-        ".zone.elsewhere",
-        {},
-        h("h3", {}, "to choose from"),
-        h(
-          ".row",
-          {},
-          cards.map((card) => this.card([card])),
-        ),
-      )
+    const things = [...this.focus.offered].filter((token) => !this.drawn.has(token)).map(partsOf);
+    const cards = things.flatMap(({ type, key }) =>
+      type in this.pack.cards && key !== "nothing" ? asPrinted(type, key) : [],
     );
+    return cards.length > 0 && this.group("to choose from", cards);
   }
 }

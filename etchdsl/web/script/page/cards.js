@@ -3,9 +3,8 @@
 import { shortName } from "../play/happenings.js";
 import { capital, spaced } from "../play/phrases.js";
 import { figureText } from "../play/sightings.js";
+import { asPrinted } from "../play/views.js";
 import { h } from "./dom.js";
-
-const MOST_ON_A_SLIM_CARD = 4; // figures
 
 /** @param {Counter} counter */
 export function isWorthShowing({ value, atStart, text, type }) {
@@ -46,7 +45,7 @@ export const mark = (words) =>
 export const seatColor = (seat) => (seat ? `--seat: hsl(${(seat * 137 + 70) % 360} 70% 33%)` : null);
 
 /** @param {string[]} marks */
-const marked = (marks) => marks.length > 0 && h("span.marks", {}, marks.map(mark));
+const marked = (marks) => marks.length > 0 && h("span.marks", marks.map(mark));
 
 /** @param {string[]} marks */
 export const backOf = (marks) =>
@@ -56,42 +55,11 @@ export class Painter {
   /** @param {Pack} pack */
   constructor(pack) {
     this.pack = pack;
-    /** The cards of a type are all of one size. @type {Record<string, string>} */
-    this.sizes = {};
-    for (const [type, { designs }] of Object.entries(pack.cards)) {
-      const counts = Object.values(designs).map(({ index, panels }) => {
-        const slots = panels[0].slots.filter(({ spelt, topOnly }) => !spelt && !topOnly);
-        return index && slots.length <= 1 ? -1 : slots.filter(({ obvious }) => !obvious).length;
-      });
-      const middling = counts.sort((a, b) => a - b)[counts.length >> 1];
-      const isPlain = Object.values(designs).every(
-        ({ panels }) => !panels[0].traits.length && panels[0].picture === null,
-      );
-      this.sizes[type] = middling < 0 && isPlain ? "index" : middling > MOST_ON_A_SLIM_CARD ? "broad" : "slim";
-    }
   }
 
   /** @param {Card} card */
   design(card) {
     return this.pack.cards[card.type].designs[card.id];
-  }
-
-  /** A card with nothing of where it lies. @param {string} type @param {string} key @returns {Card} */
-  printed(type, key, level = /** @type {number | null} */ (null)) {
-    const [id, back] = [key.split("~")[0], { figures: {}, counters: [], ruledOut: [] }];
-    return {
-      token: `${type}:${key}`,
-      key,
-      id,
-      type,
-      level,
-      changed: Object.create(null),
-      counters: [],
-      facing: 0,
-      copyOf: "",
-      traits: null,
-      back,
-    };
   }
 
   /** A copy of another card has that one's lists and groups. Its other figures come as changes. @param {Card} card */
@@ -119,129 +87,91 @@ export class Painter {
   /** On the table. Some figures matter only `onTop` of a pile. @param {Card} card @param {string[]} marks */
   small(card, marks, onTop = false) {
     const [{ title, index }, { emblem, slots }] = [this.design(card), this.panel(card)];
-    const size = onTop && this.sizes[card.type] === "slim" ? "broad" : this.sizes[card.type];
+    const usual = this.pack.cards[card.type].size;
+    const size = onTop && usual === "slim" ? "broad" : usual;
     if (size !== "index")
       return this.face(card, size, marks, ({ spelt, topOnly }) => (onTop || !topOnly) && !(spelt && index));
     const symbol = emblem?.look?.symbol ?? "";
     const figures = slots.filter(({ spelt, obvious }) => !spelt && !obvious).map((slot) => wordsOf(slot));
     const hasCorner = index && (emblem?.look?.sort === "suit" || /^\d+$/.test(index));
     const corner = hasCorner
-      ? h("span.corner", {}, /^\d+$/.test(index) ? index : index[0], h("span", {}, symbol))
-      : h("span.word", {}, index ?? title);
+      ? h("span.corner", /^\d+$/.test(index) ? index : index[0], h("span", symbol))
+      : h("span.word", index ?? title);
     const attributes = {
       style: tint(emblem?.look),
       role: "img",
       "aria-label": [title, ...figures, ...marks].join(", "),
     };
-    return h("span.card.index", attributes, corner, h("span.pip", {}, symbol), marked(marks));
+    return h("span.card.index", attributes, corner, h("span.pip", symbol), marked(marks));
   }
 
   /** @param {Card} card @param {string} size @param {string[]} marks @param {(slot: Slot) => boolean} isWanted */
   face(card, size, marks, isWanted = () => true) {
     const panel = this.panel(card);
-    const { emblem, level, slots, picture } = panel;
-    const unprinted = Object.keys(card.changed).filter((field) => !slots.some((slot) => slot.field === field));
-    const isHeading = (/** @type {Slot} */ { obvious, sort, field }) =>
-      obvious && sort === "tag" && !(field in card.changed) && size !== "full";
-    const wanted = slots.filter((slot) => isWanted(slot) && !isHeading(slot));
-    const tags = slots
-      .filter((slot) => isWanted(slot) && isHeading(slot))
-      .flatMap(({ items }) => items[0])
-      .filter(({ text, look }) => !look?.color || text !== emblem?.text);
-    const showsTraits = card.traits || wanted.some(({ sort }) => sort === "traits");
+    const slots = panel.slots.filter(isWanted);
+    const tags = slots.filter(
+      ({ obvious, sort, field }) => obvious && sort === "tag" && !card.changed[field] && size !== "full",
+    );
+    const unprinted = Object.keys(card.changed).filter((field) => !panel.slots.some((slot) => slot.field === field));
+    const figures = slots.filter((slot) => slot.sort !== "traits" && !tags.includes(slot));
+    const shown = figures.map((slot) =>
+      card.changed[slot.field] ? this.changed(card, slot.field, slot) : this.slot(slot),
+    );
+    const traits = card.traits ?? (slots.some(({ sort }) => sort === "traits") ? panel.traits : []);
     return h(
       `span.card.${size}`,
-      { style: tint(emblem?.look) },
-      h(
-        "span.head",
-        {},
-        (emblem?.look?.color || level !== null) &&
-          h(
-            "span.emblem",
-            {
-              role: "img",
-              "aria-label": [level !== null && `level ${level}`, emblem?.text].filter(Boolean).join(", "),
-            },
-            level !== null && String(level),
-            emblem?.look?.symbol,
-          ),
-        h(
-          "span.name",
-          {},
-          this.design(card).title,
-          " ",
-          tags.length > 0 &&
-            h(
-              "small",
-              {},
-              tags.map((tag) => this.token(tag)),
-            ),
-        ),
-      ),
-      picture !== null && h("img.picture", { src: this.pack.pictures[picture], alt: "" }),
-      h(
-        "span.figures",
-        {},
-        wanted.filter(({ sort }) => sort !== "traits").map((slot) => this.slot(slot, card.changed[slot.field], panel)),
-        unprinted.map((field) =>
-          this.slot({ field, sort: "number", items: [], headings: [] }, card.changed[field], panel),
-        ),
-      ),
-      showsTraits && (card.traits ?? panel.traits).map((trait) => this.trait(trait)),
+      { style: tint(panel.emblem?.look) },
+      this.head(card, tags),
+      panel.picture !== null && h("img.picture", { src: this.pack.pictures[panel.picture], alt: "" }),
+      h("span.figures", [...shown, ...unprinted.map((field) => this.changed(card, field))]),
+      traits.map((trait) => this.trait(trait)),
       marked(marks),
     );
   }
 
-  /** @param {Pick<Slot, "field" | "sort" | "items" | "headings"> & {obvious?: boolean}} slot @param {Thing | undefined} now @param {Panel} panel */
-  slot({ field, sort, items, headings, obvious }, now, panel) {
-    const label = (!obvious || now) && sort !== "prose" && h("span.label", {}, `${spaced(field)} `);
-    const cells = items.map((item) =>
-      h(
-        "span.item",
-        {},
-        item.map((token) => this.token(token)),
-      ),
-    );
-    if (now) {
-      const was = panel.printed[field];
-      const change =
-        typeof was === "number" && typeof now.plain === "number"
-          ? `${now.plain > was ? "+" : "−"}${Math.abs(now.plain - was)}`
-          : `was ${spaced(figureText(was))}`;
-      const value = h(
-        "span.item",
-        {},
-        h(typeof now.plain === "number" ? "b" : "span", {}, now.text),
-        h("small", {}, ` (${change}) `),
-        items[0]?.slice(1).map((token) => this.token(token)),
-      );
-      return h("span.slot.number.changed", { "data-field": field }, label, value);
-    }
-    if (sort !== "table") return h(`span.slot.${sort}`, { "data-field": field }, label, cells);
-    const columns = `grid-template-columns: repeat(${headings.length}, auto)`;
-    return h(
-      "span.slot.table",
-      {},
-      label,
-      h(
-        "span.cells",
-        { style: columns },
-        headings.map((each) => h("span.label", {}, each)),
-        cells,
-      ),
-    );
+  /** @param {Card} card @param {Slot[]} tags which stand by its name, unless the emblem tells them */
+  head(card, tags) {
+    const { emblem, level } = this.panel(card);
+    const label = [level !== null && `level ${level}`, emblem?.text].filter(Boolean).join(", ");
+    const badge = h("span.emblem", { role: "img", "aria-label": label }, String(level ?? ""), emblem?.look?.symbol);
+    const told = tags
+      .flatMap(({ items }) => items[0])
+      .filter(({ text, look }) => !look?.color || text !== emblem?.text);
+    const name = h("span.name", this.design(card).title, " ", told[0] && h("small", this.tokens(told)));
+    return h("span.head", (emblem?.look?.color || level !== null) && badge, name);
   }
 
-  /** @param {Token} token */
-  token({ sort, text, look, runs }) {
-    if (sort === "member")
-      return h(
-        "span.member",
-        { style: tint(look) },
-        look?.color && h("span", { "aria-hidden": "true" }, look.symbol),
-        h("span.said", {}, `${text} `),
-      );
-    return h(sort === "number" ? "b" : `span.${sort}`, {}, this.runs(text, runs), " ");
+  /** @param {Slot} slot */
+  slot({ field, sort, items, headings, obvious }) {
+    const label = !obvious && sort !== "prose" && h("span.label", `${spaced(field)} `);
+    const cells = items.map((item) => h("span.item", this.tokens(item)));
+    if (sort !== "table") return h(`span.slot.${sort}`, { "data-field": field }, label, cells);
+    const [style, top] = [
+      `grid-template-columns: repeat(${headings.length}, auto)`,
+      headings.map((each) => h("span.label", each)),
+    ];
+    return h("span.slot.table", label, h("span.cells", { style }, top, cells));
+  }
+
+  /** A figure as play has left it. @param {Card} card @param {string} field @param {Slot} [slot] if it is printed */
+  changed(card, field, slot) {
+    const [was, { plain, text }] = [this.panel(card).printed[field], card.changed[field]];
+    const change =
+      typeof was === "number" && typeof plain === "number"
+        ? `${plain > was ? "+" : "−"}${Math.abs(plain - was)}`
+        : `was ${spaced(figureText(was))}`;
+    const now = [h(typeof plain === "number" ? "b" : "span", text), h("small", ` (${change}) `)];
+    const value = h("span.item", now, this.tokens(slot?.items[0]?.slice(1) ?? []));
+    return h("span.slot.number.changed", { "data-field": field }, h("span.label", `${spaced(field)} `), value);
+  }
+
+  /** @param {Token[]} tokens */
+  tokens(tokens) {
+    return tokens.map(({ sort, text, look, runs }) => {
+      if (sort !== "member") return h(sort === "number" ? "b" : `span.${sort}`, this.runs(text, runs), " ");
+      const symbol = look?.color && h("span", { "aria-hidden": "true" }, look.symbol);
+      return h("span.member", { style: tint(look) }, symbol, `${text} `);
+    });
   }
 
   /** A text with its marks. @param {string} text @param {TextRun[]} [runs] */
@@ -256,27 +186,20 @@ export class Painter {
 
   /** @param {Trait} trait */
   trait({ title, text, runs, isOwn }) {
-    const heading = (!isOwn || !text) && h("strong", {}, capital(title));
+    const heading = (!isOwn || !text) && h("strong", capital(title));
     return h(
       "span.trait",
-      {},
       heading,
-      text && h(heading ? "span.meaning" : "span", {}, heading && ": ", this.runs(text, runs)),
+      text && h(heading ? "span.meaning" : "span", heading && ": ", this.runs(text, runs)),
     );
   }
 
   /** With its other levels. @param {Card} card */
   inFull(card) {
-    const others = this.design(card).panels.filter(({ level }) => level !== this.panel(card).level);
-    return [
-      h(".reading", {}, this.face(card, "full", this.marks(card))),
-      others.length > 0 && h("h3", {}, "At its other levels"),
-      h(
-        ".reading",
-        {},
-        others.map(({ level }) => this.face(this.printed(card.type, card.key, level), "full", [])),
-      ),
-    ];
+    const levels = this.design(card).panels.filter(({ level }) => level !== this.panel(card).level);
+    const others = levels.map(({ level }) => this.face({ ...asPrinted(card.type, card.key), level }, "full", []));
+    const own = this.face(card, "full", this.marks(card));
+    return [h(".reading", own), others[0] && h("h3", "At its other levels"), h(".reading", others)];
   }
 }
 

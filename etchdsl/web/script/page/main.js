@@ -20,7 +20,7 @@ async function open() {
   const house = { painter: new Painter(pack), shelf, thinker: new Helper(pack), previewer: new Helper(pack), leave };
 
   function leave() {
-    shelf.write("open", null);
+    shelf.write("open", "");
     byId("app").replaceChildren(startScreen(pack, shelf, play));
   }
 
@@ -40,7 +40,7 @@ async function open() {
         button("New game", leave),
       ];
       byId("app").replaceChildren(
-        h("main.sheet.fault", {}, h("h1", {}, "The game cannot start"), h("p.alarm", {}, words), actions),
+        h("main.sheet.fault", h("h1", "The game cannot start"), h("p.alarm", words), actions),
       );
     }
   }
@@ -67,5 +67,5 @@ function followEdits(version) {
 }
 
 open().catch((error) =>
-  byId("app").replaceChildren(h("p.sheet", {}, `This browser cannot run the game. Try a newer one. (${error})`)),
+  byId("app").replaceChildren(h("p.sheet", `This browser cannot run the game. Try a newer one. (${error})`)),
 );

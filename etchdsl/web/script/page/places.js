@@ -11,14 +11,13 @@ const WHOLE = 144; // of a grid with more squares, only the part in use is drawn
 function spot(board, kind, { plain, short, look }, style = "", classes = "") {
   const [owner, token] = [String(plain), `${kind}:${plain}`];
   const name = h("h3", { style: tint(look) }, board.place(token, look ? `${look.symbol} ${short}` : short));
-  return h(
-    `.spot${classes}`,
-    { style, "data-within": token, role: "group", "aria-label": short },
-    name,
-    board.tokensOf(owner),
-    board.zonesOf(owner),
-  );
+  const attributes = { style, "data-within": token, role: "group", "aria-label": short };
+  return h(`.spot${classes}`, attributes, name, board.tokensOf(owner), board.zonesOf(owner));
 }
+
+/** @param {Board} board @param {string} member */
+const holdsAnything = (board, member) =>
+  board.heldBy(member).length > 0 || board.counters.some(({ owner }) => owner === member);
 
 /** Each kind whose members own something, in a ring if the rules say so. @param {Board} board */
 export function membersOf(board) {
@@ -40,16 +39,11 @@ export function membersOf(board) {
       });
       return h(".ring", { style: `--across: ${across}`, role: "group", "aria-label": `${kind}, in a ring` }, spots);
     }
-    const zones = board.view.zones.filter(({ ownerType }) => ownerType === kind);
     const areColumns = board.areColumns(kind);
-    const isInUse = (/** @type {Thing} */ { plain }) =>
-      areColumns ||
-      board.counters.some(({ owner }) => owner === plain) ||
-      zones.some(({ owner, lying }) => owner === plain && lying.length);
+    const spots = members.filter(({ plain }) => areColumns || holdsAnything(board, String(plain)));
     return h(
       areColumns ? ".columns" : ".spots",
-      {},
-      members.filter(isInUse).map((member) => spot(board, kind, member)),
+      spots.map((member) => spot(board, kind, member)),
     );
   });
 }
@@ -60,15 +54,10 @@ export function gridsOf(board) {
     .filter(({ owner }) => (owner ?? 0) <= board.seats.length)
     .map(({ kind, owner, rows }) => {
       const members = new Map(board.pack.things[kind].map((member) => [member.plain, member]));
-      const inUse = new Set(
-        [...board.view.zones.filter(({ lying }) => lying.length), ...board.counters].map((each) => each.owner),
-      );
       const isUsed = (/** @type {string} */ name) =>
-        inUse.has(name) || board.focus.offered.has(`${kind}:${name}`) || board.notes.has(`${kind}:${name}`);
-      const [down, across] = [
-        rows.map((row) => row.some(isUsed)),
-        rows[0].map((_, column) => rows.some((row) => isUsed(row[column]))),
-      ];
+        holdsAnything(board, name) || board.focus.offered.has(`${kind}:${name}`) || board.notes.has(`${kind}:${name}`);
+      const down = rows.map((row) => row.some(isUsed));
+      const across = rows[0].map((_, column) => rows.some((row) => isUsed(row[column])));
       /** @template T @param {T[]} items @param {boolean[]} used */
       const cropped = (items, used) =>
         rows.flat().length <= WHOLE
@@ -78,12 +67,8 @@ export function gridsOf(board) {
       const squares = kept.flat().map((name) => spot(board, kind, /** @type {Thing} */ (members.get(name))));
       const grid = h(board.areColumns(kind) ? ".columns" : ".grid", {}, squares);
       const title = owner ? `Player ${owner}` : kind;
-      return h(
-        ".plot",
-        { style: `--across: ${kept[0].length}; --down: ${kept.length}`, role: "group", "aria-label": title },
-        owner && h("h3", {}, title),
-        grid,
-      );
+      const style = `--across: ${kept[0].length}; --down: ${kept.length}`;
+      return h(".plot", { style, role: "group", "aria-label": title }, owner && h("h3", title), grid);
     });
-  return drawn.length > 0 && h(".plots", {}, drawn);
+  return drawn.length > 0 && h(".plots", drawn);
 }

@@ -9,14 +9,10 @@ export class Shelf {
     this.works = this.write("trial", "");
   }
 
-  /** False if the browser refuses. Null takes the entry away. @param {string} name @param {string | null} text */
+  /** False if the browser refuses. @param {string} name @param {string} text */
   write(name, text) {
     try {
-      if (text) localStorage.setItem(this.prefix + name, text);
-      else {
-        localStorage.setItem(this.prefix + name, "");
-        localStorage.removeItem(this.prefix + name);
-      }
+      localStorage.setItem(this.prefix + name, text);
       return true;
     } catch {
       return false;
@@ -49,31 +45,17 @@ export const CANNOT_KEEP =
 /** @param {string} title @param {string} name @param {Save} save */
 export function send(title, name, save) {
   const text = `${JSON.stringify(save)}\n`;
-  const stem =
-    title
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.join("_")
-      .slice(0, 40) ?? "game";
+  const stem = (title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["game"]).join("_").slice(0, 40);
   const file = `${stem}-${new Date(Number(name)).toISOString().slice(0, 19).replace(/\D/g, "")}.etchsave`;
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   const link = h("a", { href, download: file });
   link.click();
+  const contents = "It holds the choices, undos and comments of this game, and nothing about you.";
+  const asText = h("textarea", { readonly: true, rows: 5, "aria-label": "The game as text" }, text);
   dialog(
     "Send this game",
-    h(
-      "p",
-      {},
-      "Your browser is saving ",
-      h("b", {}, file),
-      ". Send that file to the designer. It holds the choices, undos and comments of this game, and nothing about you.",
-    ),
+    h("p", "Your browser is saving ", h("b", file), `. Send that file to the designer. ${contents}`),
     button("Save it again", () => link.click()),
-    h(
-      "details",
-      {},
-      h("summary", {}, "No file? Send this text instead"),
-      h("textarea", { readonly: true, rows: 5, "aria-label": "The game as text" }, text),
-    ),
+    h("details", h("summary", "No file? Send this text instead"), asText),
   );
 }

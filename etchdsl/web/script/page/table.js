@@ -25,7 +25,10 @@ import { CANNOT_KEEP } from "./saves.js";
 const PAUSE = 650; // milliseconds for which each move of the others stays in view
 const MOST_FRAMES = 3; // within one step
 const MOST_LOGGED = 60; // turns in the log beside the table. The whole log is a press away
-const SLIP = 250; // milliseconds. A tap so soon on a new screen was meant for the last one
+const SLIP = 250; // milliseconds
+
+/** The second half of a double tap was meant for the last screen. @param {MouseEvent} event @param {number} drawnAt */
+const isASlip = (event, drawnAt) => event.detail > 1 && event.timeStamp - drawnAt < SLIP;
 
 export class Table {
   /** @param {Session} session @param {string} name by which it is kept @param {House} house */
@@ -45,19 +48,14 @@ export class Table {
     this.drawnAt = 0;
     this.asides = new Asides(session, this);
     this.bar = h("header.bar");
-    this.felt = h("main.felt", {
-      click: (/** @type {Event} */ event) => this.tapped(/** @type {HTMLElement} */ (event.target)),
-    });
+    const click = (/** @type {Event} */ event) => this.tapped(/** @type {HTMLElement} */ (event.target));
+    this.felt = h("main.felt", { click });
     this.story = h("section.story", { "aria-label": "Log", tabindex: 0 });
     this.dock = h("section.dock", { "aria-label": "Your choice" });
     const keydown = (/** @type {KeyboardEvent} */ event) => this.pressed(event);
     this.element = h(".room", { keydown }, this.bar, this.felt, this.story, this.dock);
-    // The second half of a double tap must not answer the next question too.
-    this.element.addEventListener(
-      "click",
-      (event) => event.detail > 1 && event.timeStamp - this.drawnAt < SLIP && event.stopPropagation(),
-      true,
-    );
+    const guard = (/** @type {MouseEvent} */ event) => isASlip(event, this.drawnAt) && event.stopPropagation();
+    this.element.addEventListener("click", guard, true);
   }
 
   // Going round
@@ -147,10 +145,9 @@ export class Table {
     for (const each of all(document.body, "dialog:not(:has(form.comment)), .ghost")) each.remove();
     const shownAt = performance.now();
     return new Promise((resolve) => {
-      const click = (/** @type {MouseEvent} */ event) =>
-        (event.detail < 2 || event.timeStamp - shownAt > SLIP) && resolve(null);
+      const click = (/** @type {MouseEvent} */ event) => isASlip(event, shownAt) || resolve(null);
       const onward = h("button.main", { id: "uncover", click }, label);
-      byId("app").replaceChildren(h("main.sheet.cover", {}, h("h1", {}, title), h(".told", {}, lines(told)), onward));
+      byId("app").replaceChildren(h("main.sheet.cover", h("h1", title), h(".told", lines(told)), onward));
       onward.focus();
       say([title, ...told]);
     });
@@ -233,14 +230,14 @@ export class Table {
     const board = new Board(this.house.painter, view, this.session.history.setup.seats, focus);
     const isNew = !this.element.isConnected;
     if (isNew) byId("app").replaceChildren(this.element);
-    glide(this.felt, () => this.felt.replaceChildren(h(".cloth", {}, board.draw())));
+    glide(this.felt, () => this.felt.replaceChildren(h(".cloth", board.draw())));
     this.board = board;
     return board;
   }
 
   /** @param {string[]} phases @param {Child[]} actions */
   drawBar(phases, ...actions) {
-    const heading = h("h1", {}, phases.slice(1).slice(-2).map(spaced).join(" › ") || this.pack.title);
+    const heading = h("h1", phases.slice(1).slice(-2).map(spaced).join(" › ") || this.pack.title);
     const fixed = [
       button("Log", () => this.asides.showLog(), "log"),
       button("Comment", () => this.asides.comment()),
@@ -251,12 +248,9 @@ export class Table {
 
   /** @param {string[]} told @param {Child[]} parts */
   drawDock(told, ...parts) {
-    const fresh = h(
-      ".news",
-      { tabindex: told.length > 2 ? 0 : null, role: "group", "aria-label": "What has just happened" },
-      lines(told),
-    );
-    this.dock.replaceChildren(fresh, h(".asking", {}, ...parts));
+    const about = { tabindex: told.length > 2 ? 0 : null, role: "group", "aria-label": "What has just happened" };
+    const fresh = h(".news", about, lines(told));
+    this.dock.replaceChildren(fresh, h(".asking", ...parts));
     fresh.scrollTop = fresh.scrollHeight;
     this.drawnAt = performance.now();
   }
@@ -266,21 +260,14 @@ export class Table {
     const { game, history, viewer } = this.session;
     if (cells || !this.element.isConnected) {
       const view = new Viewer(game, cells ?? history.now.cells, history.people[1] ? 0 : viewer).view();
-      this.drawBoard(view, { offered: new Set(), numbered: new Map(), picked: [], showed: {} });
+      this.drawBoard(view, { offered: new Set(), numbered: new Map(), picked: [] });
       this.drawBar(view.phases);
     }
     for (const each of all(this.felt, ".open")) each.classList.remove("open");
     for (const each of all(this.bar, ".undo, .hint")) each.remove();
     this.steady();
-    this.drawDock(
-      [],
-      h(
-        ".waiting",
-        {},
-        h("p", {}, told.slice(-2).join(" ") || "The others are playing…"),
-        button("Skip ahead", () => this.skip(), "plain"),
-      ),
-    );
+    const skip = button("Skip ahead", () => this.skip(), "plain");
+    this.drawDock([], h(".waiting", h("p", told.slice(-2).join(" ") || "The others are playing…"), skip));
   }
 
   draw() {
@@ -294,12 +281,7 @@ export class Table {
     const { entries, numbered } = asked ? folded(game, cells, asked, view) : { entries: [], numbered: new Map() };
     const picking = new Picking(entries);
     this.hurry = null;
-    const board = this.drawBoard(view, {
-      offered: picking.offered,
-      numbered,
-      picked: asked?.picked ?? [],
-      showed: session.memory.showed(history, seat),
-    });
+    const board = this.drawBoard(view, { offered: picking.offered, numbered, picked: asked?.picked ?? [] });
     const { undo, hints } = this.pack.settings;
     const mayUndo = history.stops().length > 0 && (isInAPlay || undo || history.stopped);
     this.drawBar(
@@ -308,18 +290,14 @@ export class Table {
       asked && hints && button("Hint", () => this.hint(), "hint"),
     );
     const own = this.log.filter((each) => !history.discreet || each.seat === seat);
-    this.story.replaceChildren(
-      h(
-        "",
-        {},
-        own.slice(-MOST_LOGGED).map((each) => h(".told", {}, lines(each.told))),
-      ),
-    );
+    const turns = own.slice(-MOST_LOGGED).map((each) => h(".told", lines(each.told)));
+    this.story.replaceChildren(h("", turns));
     const standing = view.shown.flatMap(({ label, text }) =>
-      text ? h("span", {}, label && `${spaced(label)}: `, textOf(text)) : [],
+      text ? h("span", label && `${spaced(label)}: `, textOf(text)) : [],
     );
-    const notices = this.notices.splice(0).map((words) => h("p.notice", {}, words));
-    const parts = [...notices, standing.length > 0 && h("p.standing", {}, standing)];
+    const notices = this.notices.splice(0).map((words) => h("p.notice", words));
+    /** @type {Child[]} */
+    const parts = [...notices, standing.length > 0 && h("p.standing", standing)];
     if (asked) {
       this.answers = new Answers(asked, picking, board, this.felt, {
         answer: ({ answer }) => this.answer(answer),
@@ -333,10 +311,10 @@ export class Table {
       const whyNot =
         untappable.length > 0 &&
         button("Why not…", () => dialog("Why not", this.asides.refusals(asked.refusals)), "plain");
-      parts.push(h(".question", {}, prompt, whyNot), this.answers.outlook, this.answers.element);
+      parts.push(h(".question", prompt, whyNot), this.answers.outlook, this.answers.element);
     } else parts.push(history.stopped ? this.asides.fault(history.stopped.fault) : this.asides.result());
     this.dock.style.minHeight = "";
-    this.drawDock(own.at(-1)?.told ?? [], parts);
+    this.drawDock(own.at(-1)?.told ?? [], ...parts);
     this.story.scrollTop = 0; // which is its end
     all(this.felt, "button.open")[0]?.closest(".zone, .spot")?.scrollIntoView({ block: "nearest" });
     if (!document.querySelector("dialog")) all(this.dock, "h2")[0].focus({ preventScroll: true });

@@ -25,13 +25,8 @@ export function folded(game, cells, question, view) {
   const entries = grouped(question.choices, (choice) => {
     if (!choice.card || !loose.has(choice.card.key) || !hasOwnNumber(choice)) return choice;
     const { shown = [], gone = [] } = question.choices.length <= MOST_PREVIEWED ? preview(game, cells, choice) : {};
-    const outcome = [shown.map(textOf), gone.map(textOf)];
-    return JSON.stringify([
-      textOf(unnumbered(choice.label)),
-      loose.get(choice.card.key),
-      likeness(choice.card),
-      outcome,
-    ]);
+    const [place, outcome] = [loose.get(choice.card.key), [shown.map(textOf), gone.map(textOf)]];
+    return JSON.stringify([textOf(unnumbered(choice.label)), place, likeness(choice.card), outcome]);
   }).map((alike) => ({ ...alike[0], alike }));
   // A card keeps its numbers if an entry or a refusal still has to tell its copies apart.
   const needed = new Set(question.refusals.map(({ choice }) => idOf(choice)));
@@ -41,13 +36,10 @@ export function folded(game, cells, question, view) {
   const free = entries.filter((entry) => !needed.has(idOf(entry)));
   const plain = free.filter(hasOwnNumber);
   for (const entry of plain) entry.label = unnumbered(entry.label);
-  const dropped = free.some(({ label }) => numbersIn(label).length)
-    ? []
-    : plain.map(({ card }) => `${card?.type}:${card?.id}`);
-  return {
-    entries,
-    numbered: new Map([...question.numbered].filter(([token]) => !dropped.includes(token.split("~")[0]))),
-  };
+  const stillNumbered = free.some(({ label }) => numbersIn(label).length);
+  const dropped = stillNumbered ? [] : plain.map(({ card }) => `${card?.type}:${card?.id}`);
+  const numbered = new Map([...question.numbered].filter(([token]) => !dropped.includes(token.split("~")[0])));
+  return { entries, numbered };
 }
 
 /** The zone of each copy that has no place in an order, no hidden counter, and no mention.

@@ -6,6 +6,9 @@ import { joined, span, withPlurals } from "./phrases.js";
 /** A seat's bit. An onlooker, seat 0, knows only what all know. @param {number} seat */
 export const eyesOf = (seat) => (seat ? 1 << (seat - 1) : -1);
 
+/** Of what `Game.token` gives. @param {string} token */
+export const partsOf = (token) => ({ type: token.split(":")[0], key: token.slice(token.indexOf(":") + 1) });
+
 /** @param {number} count */
 const hiddenCards = (count) => span(count === 1 ? "a hidden card" : `${count} hidden cards`, "hidden");
 

@@ -93,11 +93,8 @@ export class Account {
     if (!revelations.length && !seen.length) return [[], []];
     const heard = moments.flatMap(({ words }, number) => (words?.[seat] ? number : []));
     const [first, next] = [heard.findLast((number) => number < at) ?? 0, heard.find((number) => number >= at)];
-    const said = moments
-      .slice(first, next)
-      .map((_, number) => this.text(first + number))
-      .filter(Boolean)
-      .join(" ");
+    const texts = moments.slice(first, next).map((_, number) => this.text(first + number));
+    const said = texts.filter(Boolean).join(" ");
     const isSilent = !said && moments[first].words;
     const look = moments.findIndex(({ event }, later) => later >= at && event?.seat === seat && !event.forced);
     const stop = look < 0 ? moments.length - 1 : look;
@@ -109,11 +106,8 @@ export class Account {
       return !came || ((each.isNew || (isSilent && when === at)) && isLost);
     });
     const lines = revelations.filter(({ what }) => {
-      const byCard =
-        "card" in what &&
-        what.card &&
-        this.game.pack.relevance.recorded.includes(what.name) &&
-        mentions(said, what.card);
+      const isRecorded = this.game.pack.relevance.recorded.includes(what.name);
+      const byCard = isRecorded && "card" in what && what.card && mentions(said, what.card);
       return !mentions(said, what.text) && !byCard && !this.stays(what);
     });
     return [cards, lines.map(({ line }) => line)];

@@ -64,13 +64,7 @@ export class History {
   get now() {
     if (!this.halted) return this.state;
     const moments = this.momentsOf(this.steps.length);
-    const { cells, unasked } =
-      moments[
-        cut(
-          moments.map(({ event }) => event),
-          this.mark[1],
-        )
-      ];
+    const { cells, unasked } = moments[cut(moments.map(eventOf), this.mark[1])];
     return { cells, question: unasked ? ask(this.game, cells, unasked[0], [unasked[1]]) : null };
   }
 
@@ -91,16 +85,7 @@ export class History {
     const found = [];
     for (let steps = since[0] + Number(since[1] === END); steps <= until[0]; steps++) {
       const moments = this.momentsOf(steps);
-      found.push(
-        ...moments.slice(
-          ...between(
-            moments.map(({ event }) => event),
-            steps,
-            since,
-            until,
-          ),
-        ),
-      );
+      found.push(...moments.slice(...between(moments.map(eventOf), steps, since, until)));
     }
     for (const steps of this.retraced.keys()) if (steps <= until[0] - RETRACED) this.retraced.delete(steps);
     const last = { cells: this.now.cells };
@@ -167,10 +152,8 @@ export class History {
     this.stopped = null;
     this.retraced.clear();
     const { cells } = this.played[stop[0]];
-    this.state = {
-      cells,
-      question: this.game.read(cells, "STATUS") === Status.ASKING ? step(this.game, cells).question : null,
-    };
+    const isAsking = this.game.read(cells, "STATUS") === Status.ASKING;
+    this.state = { cells, question: isAsking ? step(this.game, cells).question : null };
   }
 
   /** All that a bot needs to answer. @returns {Position} */
@@ -181,14 +164,13 @@ export class History {
       site: game.read(played[at].cells, "ASKED"),
       answer: played[at + 1].answer,
     }));
-    return {
-      opening: this.opening,
-      cells: this.state.cells,
-      answered,
-      menu: this.state.question?.choices.map(({ answer }) => answer) ?? [],
-    };
+    const menu = this.state.question?.choices.map(({ answer }) => answer) ?? [];
+    return { opening: this.opening, cells: this.state.cells, answered, menu };
   }
 }
+
+/** @param {Moment} moment */
+const eventOf = ({ event }) => event;
 
 /** Where a step's choice of that number stands among its events. @param {(PlayEvent | undefined)[]} events @param {number} choice */
 function cut(events, choice) {

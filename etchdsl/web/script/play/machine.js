@@ -2,7 +2,7 @@
 
 export const NOTHING = -(2 ** 31);
 export const FAULTED = -(2n ** 63n);
-export const Status = { ASKING: 1, OVER: 3 };
+export const Status = { ASKING: 1 };
 export const Channel = { VIEWING: 4 | 32, TELLING: 1 | 2 | 4 | 32, LINES: 16 };
 
 const MOST_ARGUMENTS = 8;

@@ -25,11 +25,8 @@ export function news(history, seat, since) {
 
 /** @param {History} history @param {Moment[]} moments @param {number} seat @param {boolean} fromStart */
 function newsOf({ game, setup }, moments, seat, fromStart) {
-  const [{ narrates, names_cards }, account, stop] = [
-    game.pack.relevance,
-    new Account(game, moments, seat),
-    moments.length,
-  ];
+  const { narrates, names_cards } = game.pack.relevance;
+  const [account, stop] = [new Account(game, moments, seat), moments.length];
   // Of setting up, only what the table will not show is news.
   const start = fromStart ? (moments.findIndex(({ words }) => words) + stop) % stop : 0;
   const passedOver = moments.every((_, at) => !account.text(at)) && moments.some((moment) => openChoice(moment, seat));

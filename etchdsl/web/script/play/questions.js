@@ -73,14 +73,8 @@ export class Asker {
     if (!known) {
       const key = keyOf(branch, new Map([[SUBJECT, [`hidden ${place + 1}`]]]));
       const tokens = branch.subject ? [viewer.placeToken(cell, branch.subject)].filter(Boolean) : [];
-      return {
-        key,
-        label: without(saying, branch, { [SUBJECT]: hiddenAt(place) }),
-        subject: String(place + 1),
-        card: null,
-        answer,
-        tokens,
-      };
+      const label = without(saying, branch, { [SUBJECT]: hiddenAt(place) });
+      return { key, label, subject: String(place + 1), card: null, answer, tokens };
     }
     const label = game.words(saying, viewer.seat, this.numbers);
     const isNumbered = label.some(({ kind }) => kind === "copy");
@@ -94,19 +88,11 @@ export class Asker {
     }
     const seat = this.manyGrids && this.gridOwner(answer);
     if (seat && !textOf(label).includes(`Player ${seat}`)) label.push(span(` (Player ${seat})`));
-    const choice = {
-      key: keyOf(branch, keys),
-      label,
-      answer,
-      tokens: things.map(({ cell, type }) => game.token(cell, type)),
-    };
-    if (branch.parts.length) return { ...choice, subject: null, card: null };
-    const card = things.find(({ type }) => type.base === "card");
-    return {
-      ...choice,
-      subject: [...keys.values()][0]?.[0] ?? null,
-      card: card ? viewer.card(card.cell, card.type) : null,
-    };
+    const tokens = things.map(({ cell, type }) => game.token(cell, type));
+    const choice = { key: keyOf(branch, keys), label, answer, tokens, subject: null, card: null };
+    if (branch.parts.length) return choice;
+    const [subject, card] = [[...keys.values()][0]?.[0] ?? null, things.find(({ type }) => type.base === "card")];
+    return { ...choice, subject, card: card ? viewer.card(card.cell, card.type) : null };
   }
 
   /** For the copies between answers that read alike, and unlike ones that the prompt could mean. @param {Choice[]} choices */

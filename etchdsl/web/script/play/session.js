@@ -1,7 +1,6 @@
 // A game at the table: all that the page can do to it, and what a seat is told of it. See session/session.py.
 
 import { after, History, HUMAN, order, START } from "./history.js";
-import { Memory } from "./memory.js";
 import { news, othersActed, passes, privateNews } from "./narration.js";
 import { Viewer } from "./views.js";
 
@@ -27,7 +26,6 @@ export class Session {
       undos: notes.undos ?? [],
       comments: notes.comments ?? [],
     };
-    this.memory = new Memory();
     this.heard = history.stops().at(-1) ?? START;
     this.heardBy = /** @type {Map<number, Mark>} */ (new Map());
     this.lastViewer = 0;
@@ -96,7 +94,6 @@ export class Session {
     history.backTo(stop);
     this.whole = null;
     if (isCounted) notes.undos.push({ ...undo, phase: this.phase });
-    this.memory.forgetAfter(stop);
     [this.heard] = [this.heard, stop].sort(order);
     for (const [seat, mark] of this.heardBy) this.heardBy.set(seat, [mark, stop].sort(order)[0]);
   }

@@ -52,10 +52,8 @@ export function sightings(was, now) {
     const fromOutside = fresh.known.filter((card) => !inPlay.has(game.token(card, type)) && was.knows(card, type));
     return namesIn(was, { ...old, known: [...old.known, ...fromOutside] });
   });
-  const learnt = less(
-    changed.flatMap(({ fresh }) => namesIn(now, fresh)),
-    before,
-  );
+  const after = changed.flatMap(({ fresh }) => namesIn(now, fresh));
+  const learnt = less(after, before);
   /** @type {Sighting[]} */
   const found = [];
   for (const { spot, old, fresh } of changed) {
@@ -66,11 +64,8 @@ export function sightings(was, now) {
     for (const card of fresh.known.toSorted(
       (a, b) => Number(knownThere.has(a)) - Number(knownThere.has(b)) || (grown ? a - b : 0),
     )) {
-      const [name, facing, earlier] = [
-        game.thing(card, fresh.zone.type).text,
-        fresh.facing.get(card) ?? 0,
-        old.facing.get(card),
-      ];
+      const name = game.thing(card, fresh.zone.type).text;
+      const [facing, earlier] = [fresh.facing.get(card) ?? 0, old.facing.get(card)];
       const layOpen = facing < 0 && !earlier && fresh.zone.visibility === "visible";
       const isTurned = earlier !== undefined && facing && facing * earlier <= 0 && !layOpen;
       const isNew = learnt.includes(name);

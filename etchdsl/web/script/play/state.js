@@ -57,13 +57,7 @@ export function retrace(game, before, answer) {
           : inWords(game, cells, described, first, seat, event, Boolean(covered & eyesOf(seat))),
       );
       const [{ bare }] = game.unpack(site, first);
-      moments.push({
-        cells,
-        event,
-        words: told,
-        bare,
-        unasked: event.forced && event.dark ? [described, first] : undefined,
-      });
+      moments.push({ cells, event, words: told, bare, unasked: event.forced ? [described, first] : undefined });
     } else if (event) moments.push({ cells: position(), event });
     else if (site.is === "Line" && glimpses < MOST_GLIMPSES) {
       if (pack.watched.every(([start, size]) => areEqual(last(), machine.state, start, size))) return;

@@ -11,10 +11,16 @@ import { textOf } from "./phrases.js";
 const blankBack = () => ({ figures: Object.create(null), counters: [], ruledOut: [] });
 
 /** @param {unknown} a @param {unknown} b */
-export const byContent = (a, b) => {
+const byContent = (a, b) => {
   const [x, y] = [JSON.stringify(a), JSON.stringify(b)];
   return Number(x > y) - Number(x < y);
 };
+
+/** A card with nothing of where it lies. @param {string} type @param {string} key @returns {Card} */
+export function asPrinted(type, key) {
+  const [names, changed] = [{ token: `${type}:${key}`, key, id: key.split("~")[0], type }, Object.create(null)];
+  return { ...names, level: null, changed, counters: [], facing: 0, copyOf: "", traits: null, back: blankBack() };
+}
 
 export class Viewer {
   /** @type {Spot[] | undefined} */
@@ -65,7 +71,6 @@ export class Viewer {
   view() {
     return {
       seat: this.seat,
-      acting: this.game.read(this.cells, "SEAT") + 1,
       phases: this.phases(),
       zones: this.spots.map((spot) => this.zone(spot)),
       counters: this.counters,
@@ -134,15 +139,12 @@ export class Viewer {
       const card = known.has(cell) ? this.card(cell, type) : null;
       return { token: card?.token ?? `place ${at} ${place}`, card, back: card ? null : backs[next++] };
     });
-    return {
-      name,
-      owner: this.owner(spot.zone.owner, spot.owner),
-      ownerType: spot.zone.owner?.name,
-      type: type.name,
-      shape,
-      visibility,
-      lying,
-    };
+    return { name, ...this.whose(spot.zone, spot.owner), type: type.name, shape, visibility, lying };
+  }
+
+  /** @param {ZoneSite | CounterSite} site @param {number} owner */
+  whose(site, owner) {
+    return { owner: this.owner(site.owner, owner), ownerType: site.owner?.name };
   }
 
   /** @param {number} card @param {Type} type */
@@ -161,22 +163,13 @@ export class Viewer {
   /** A card that the seat can name but not see is given as printed. @param {number} cell @param {Type} type */
   card(cell, type) {
     const { game } = this;
-    const [{ key, plain }, { designs, uses, isTold }] = [game.thing(cell, type), game.pack.cards[type.name]];
-    const { panels } = designs[String(plain)];
+    const [card, { designs, uses, isTold }] = [
+      asPrinted(type.name, game.thing(cell, type).key),
+      game.pack.cards[type.name],
+    ];
+    const { panels } = designs[card.id];
     let [panel] = panels;
-    const back = isTold && this.knows(cell, type) ? this.back(cell, type) : blankBack();
-    const names = { token: game.token(cell, type), key, id: String(plain), type: type.name };
-    /** @type {Card} */
-    const card = {
-      ...names,
-      level: null,
-      changed: Object.create(null),
-      counters: [],
-      facing: 0,
-      copyOf: "",
-      traits: null,
-      back,
-    };
+    if (isTold && this.knows(cell, type)) card.back = this.back(cell, type);
     for (const [site, words] of this.notes(`view card ${type.name}`, cell)) {
       if (site.is === "Face") {
         panel = panels.find(({ level }) => level === words[0]) ?? panel;
@@ -205,12 +198,7 @@ export class Viewer {
 
   /** @param {CounterSite} site @param {number[]} words @returns {Counter} */
   counter(site, [owner, cell, hidden, hiddenCard]) {
-    const about = {
-      name: site.name,
-      owner: this.owner(site.owner, owner),
-      ownerType: site.owner?.name,
-      type: site.type.name,
-    };
+    const about = { name: site.name, ...this.whose(site, owner), type: site.type.name };
     if (hidden || hiddenCard)
       return { ...about, value: null, text: hidden ? "?" : "a hidden card", atStart: false, token: "" };
     const { plain, text } = this.game.thing(cell, site.type);
