@@ -11,11 +11,10 @@ from typing import NamedTuple
 from etchdsl import limits
 from etchdsl.language.parser import phrases
 from etchdsl.language.parser.cursor import Cursor, Stuck
-from etchdsl.language.parser.lexer import DEDENT, INDENT, Token, ending, scan
+from etchdsl.language.parser.lexer import CLOSERS, DEDENT, INDENT, Token, ending, scan
 from etchdsl.language.parser.lines import Line, logical_lines, physical_lines
 
 FILLER = "_"
-_CLOSERS = {"(": ")", "[": "]"}
 _TAILS = ("", ":", '""', f": {FILLER}", '"":')
 # Each repair takes up to some hundreds of readings of its line.
 _MOST_REPAIRS, _LONGEST_REPAIRED = 5, 100
@@ -101,8 +100,8 @@ def _additions(start: Cursor, kept: list[Token]) -> Iterator[str]:
     """Ways to finish a line, the shortest first."""
     closers: list[str] = []
     for token in kept:
-        if token.text in _CLOSERS:
-            closers.insert(0, _CLOSERS[token.text])
+        if token.text in CLOSERS:
+            closers.insert(0, CLOSERS[token.text])
         elif token.text in closers[:1]:
             del closers[0]
     for operand in ("", FILLER):

@@ -32,7 +32,7 @@ def of_rules(file: str, rows: list[str]) -> Iterator[Heading]:
             node = node.declaration if isinstance(node, syntax.Replace) else node
             first, last = passage.lines[0].tokens, passage.lines[-1].tokens[-1].line + above
             word = first[first[0].text == "replace"].text
-            name = getattr(node.field if isinstance(node, syntax.Option) else node, "name", None)
+            name = getattr(node, "name", None)
             if isinstance(node, syntax.Title | syntax.Example):
                 title, at = node.title.raw.strip() or word, node.title.place
             elif isinstance(name, syntax.Name) and name.text != FILLER:

@@ -179,7 +179,7 @@ def _blocks(rows: list[str]) -> dict[int, list[Line]]:
 
 def _name(node: syntax.Node, heading: tuple[str, ...]) -> str:
     match node:
-        case syntax.Show() | syntax.PreviewAim():
+        case syntax.Show():
             return " ".join(heading)
         case syntax.Title() | syntax.Score():
             return heading[0]

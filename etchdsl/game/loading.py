@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -67,7 +68,7 @@ def locate(game: Findable) -> Sources:
 
 @room_to_recurse()
 def check(sources: Sources, changes: Sequence[str] = (), examples: bool = True, build: bool = False) -> Checked:
-    """With `build`, the game is also compiled, which alone shows whether it is too large."""
+    """With `build`, the game is also compiled as it is played, which alone shows whether it is too large."""
     report = Report()
     declarations = gather(sources, report, examples)
     if not report.failed:  # what is missing from a broken file would look like many more faults
@@ -95,7 +96,7 @@ def check_gathered(
     rules = define(world, ids, {(use.name, card.type) for card, face in faces for use in traits_on(face)})
     if build and not report.failed:
         try:
-            lower(rules, cards)
+            lower(replace(rules, examples=[]), cards)
         except Faults as faults:
             for fault in faults.diagnostics:
                 report.error(fault.place, fault.message, fault.hint)

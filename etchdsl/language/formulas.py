@@ -3,16 +3,25 @@
 from dataclasses import replace
 from typing import Any, TypeAlias
 
+from etchdsl.diagnostics import Place
 from etchdsl.language import checked
 from etchdsl.language.effects import with_values
 from etchdsl.language.schema import Field
-from etchdsl.language.types import Base, Presence
+from etchdsl.language.types import FLAG, PLAYER, Base, Presence
 from etchdsl.language.walk import walk
 
 Holder: TypeAlias = checked.Variable | checked.Holding | checked.Value | Field
 
 _LOGIC = ("is", "and", "or", "not")
 _FROM_ONE_LIST = ("first", "last", "item", "top", "one_of_each", "combinations", "splits")
+
+
+def acting_player(place: Place) -> checked.Expr:
+    return checked.Apply(place, PLAYER, "player", [])
+
+
+def negated(condition: checked.Expr) -> checked.Expr:
+    return checked.Apply(condition.place, FLAG, "not", [condition])
 
 
 def is_player(expr: object) -> bool:

@@ -79,8 +79,8 @@ def _give_way(file: str, declarations: list[syntax.Node], library: str) -> None:
     fields = [field for each in others if isinstance(each, syntax.Holdings) for field in each.fields]
     taken = {each.name.text for each in [*others, *fields] if isinstance(each, syntax.Value | syntax.Field)}
     taken &= {each.name.text for each in own if isinstance(each, syntax.Value)}
-    shipped = [each for each in others if taken and each.place.file.startswith(library)]
-    taken -= {name.text for name in syntax.walk(shipped) if isinstance(name, syntax.Name)}
+    ships = [each for each in others if taken and each.place.file.startswith(library)]
+    taken -= {name.text for name in syntax.walk(ships) if isinstance(name, syntax.Name)}
     for name in syntax.walk(own if taken else []):
         if isinstance(name, syntax.Name) and name.text in taken:
             name.text = f"{name.text} of {posixpath.basename(file)}"
@@ -124,12 +124,8 @@ def _about_repeat(later: syntax.Node, first: Place) -> tuple[str, str]:
     return f"`{what}` is declared twice", hint
 
 
-def _name(declaration: syntax.Node) -> syntax.Name | None:
-    return getattr(declaration.field if isinstance(declaration, syntax.Option) else declaration, "name", None)
-
-
 def _identity(declaration: syntax.Node) -> tuple[type, str]:
-    name = _name(declaration)
+    name = getattr(declaration, "name", None)
     return type(declaration), name.text if name else ""
 
 
@@ -142,9 +138,8 @@ def _replaced(declarations: list[syntax.Node], report: Report) -> list[syntax.No
             positions[_identity(declaration)] = len(kept)
             kept.append(declaration)
         elif (identity := _identity(declaration.declaration)) in positions:
-            earlier, later = _name(kept[positions[identity]]), _name(declaration.declaration)
-            if earlier and later:
-                report.mention(earlier.place, earlier.text, later.place)
+            if earlier := getattr(kept[positions[identity]], "name", None):
+                report.mention(earlier.place, earlier.text, getattr(declaration.declaration, "name", earlier).place)
             kept[positions[identity]] = declaration.declaration
         elif len(report.diagnostics) < limits.RULES_FAULTS:
             others = [name for sort, name in positions if sort is identity[0]]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Const, Expr, Held, Local, Over, Use, Variable
 from etchdsl.language.effects import bodies_of
-from etchdsl.language.formulas import opened, put_in
+from etchdsl.language.formulas import negated, opened, put_in
 from etchdsl.language.secrecy import LEVELS, Secrecy
 from etchdsl.language.types import FLAG
 from etchdsl.language.walk import walk
@@ -102,7 +102,7 @@ def _is_shown(card: Variable, steps: checked.Block) -> bool:
 
 
 def _said(condition: Expr, truth: bool) -> Expr:
-    return condition if truth else Apply(condition.place, FLAG, "not", [condition])
+    return condition if truth else negated(condition)
 
 
 class _Reasoning:
@@ -184,8 +184,8 @@ class _Reasoning:
             if not self._is_known(condition):
                 return
             as_good = [put_in(each, theirs) for each in [*plain, condition]]
-            yield from self._about(source, False, [_said(condition, False)], other, *as_good, *met)
-            met.append(Apply(condition.place, FLAG, "or", [_said(condition, False), as_good[-1]]))
+            yield from self._about(source, False, [negated(condition)], other, *as_good, *met)
+            met.append(Apply(condition.place, FLAG, "or", [negated(condition), as_good[-1]]))
 
     def _offered_from(self, items: Expr, cases: list[Expr], depth: int) -> Iterator[Proof]:
         """The chosen thing was in a list."""
@@ -200,7 +200,7 @@ class _Reasoning:
                     yield from self._offered_from(side, [*cases, _said(condition, truth)], depth + 1)
                     continue
                 for test in filter(self._is_known, self._filters(side, self.chosen)[1]):
-                    yield from self._learn(condition, not truth, [*cases, _said(test, False)], depth + 1)
+                    yield from self._learn(condition, not truth, [*cases, negated(test)], depth + 1)
 
     def _learn(self, condition: Expr, truth: bool, cases: list[Expr], depth: int) -> Iterator[Proof]:
         """What follows, in these cases, from a condition being true or false."""
@@ -251,5 +251,5 @@ class _Reasoning:
             case Apply(operator="and" | "or") if (condition.operator == "or") == truth:
                 return [sign for part in condition.arguments for sign in self._signs(part, truth)]
             case Apply(operator="is in", arguments=[thing, items]) if not truth:
-                return [_said(test, False) for test in self._filters(items, thing)[1] if self._is_known(test)]
+                return [negated(test) for test in self._filters(items, thing)[1] if self._is_known(test)]
         return []

@@ -403,6 +403,10 @@ class TypeName(Node):
     form: str  # "", optional, list, lists, zone, pile, line
     name: Name
 
+    @property
+    def is_place(self) -> bool:
+        return self.form in ("zone", "pile", "line")
+
 
 class Field(Node):
     """A line of a card type, a group, a `has` block or a trait; also an option or a parameter."""
@@ -416,6 +420,7 @@ class Field(Node):
     help: Text | None = None
     stays: bool = False
     if_used: bool = False
+    again: Place | None = None  # of a bound or a visibility that a later one contradicts
 
 
 class Title(Node):
@@ -520,6 +525,10 @@ class Holdings(Node):
 class Option(Node):
     field: Field
 
+    @property
+    def name(self) -> Name:
+        return self.field.name
+
 
 class Value(Node):
     name: Name
@@ -592,11 +601,7 @@ class Trait(Node):
 class Show(Node):
     thing: Expr
     condition: Expr | None
-
-
-class PreviewAim(Node):
-    formula: Expr
-    condition: Expr | None
+    is_aim: bool = False  # `previews aim for`
 
 
 class Score(Node):

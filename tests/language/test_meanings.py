@@ -74,3 +74,8 @@ def test_a_phase_that_only_examples_play_is_warned_of_as_such(tmp_path):
     game = load(tmp_path, 'phase duel:\n    finish\nexample "It":\n    play duel')
     (warning,) = [each for each in game.report.diagnostics if "duel" in each.message]
     assert "except in examples" in warning.message and "small.examples" in warning.hint
+
+
+def test_if_used_takes_nothing_out_of_the_games_own_file(tmp_path):
+    more = "each Player has:\n    out: flag, if used\nto leave:\n    set out to true\n    if out: set log to 1"
+    assert not failures(tmp_path, "leave; expect log is 1", more)

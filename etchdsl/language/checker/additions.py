@@ -6,12 +6,8 @@ from etchdsl.language.checker.scope import World
 
 
 def by_routine(world: World) -> dict[str, list[syntax.Addition]]:
-    found: dict[str, list[syntax.Addition]] = {
-        declaration.name.text: [] for declaration in world.declarations if isinstance(declaration, syntax.Routine)
-    }
-    for addition in world.declarations:
-        if not isinstance(addition, syntax.Addition):
-            continue
+    found: dict[str, list[syntax.Addition]] = {each.name.text: [] for each in world.declared(syntax.Routine)}
+    for addition in world.declared(syntax.Addition):
         name = addition.name.text
         if name in found:
             found[name].append(addition)

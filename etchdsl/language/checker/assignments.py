@@ -5,11 +5,7 @@ from collections.abc import Iterable, Mapping
 from etchdsl.language import checked, syntax
 from etchdsl.language.checker import names
 from etchdsl.language.checker.copies import names_cards
-from etchdsl.language.checker.expressions import (
-    anything,
-    expect,
-    expression,
-)
+from etchdsl.language.checker.expressions import anything, expect, expression
 from etchdsl.language.checker.mismatches import fit
 from etchdsl.language.checker.scope import Scope
 from etchdsl.language.types import NUMBER, Base

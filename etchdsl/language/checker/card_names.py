@@ -20,9 +20,11 @@ def follow_names(flows: Flows) -> None:
 
 def _sources(expr: checked.Expr) -> Iterator[checked.Expr]:
     """Where the card, or the cards of the list, come from."""
+    if expr.type.base is not Base.CARD:
+        return
     is_list = isinstance(expr, checked.Apply) and expr.operator == "items"  # a name in it brings its copies
     inner = [] if is_list or _is_first_of_its_name(expr) else origins(expr)
-    if not inner and expr.type.base is Base.CARD:
+    if not inner:
         yield expr
     for each in inner:
         yield from _sources(each)
@@ -31,16 +33,10 @@ def _sources(expr: checked.Expr) -> Iterator[checked.Expr]:
 def _is_first_of_its_name(expr: checked.Expr) -> bool:
     """`first(every Card where it is jack)`."""
     match expr:
-        case checked.Apply(
-            operator="first",
-            arguments=[
-                checked.Over(
-                    source=checked.Apply(operator="every"),
-                    item=checked.Apply(operator="copy of", arguments=[checked.Local() as card, _]),
-                ) as copies
-            ],
-        ):
-            return card.variable is copies.variable
+        case checked.Apply(operator="first", arguments=[checked.Over(source=checked.Apply(operator="every")) as found]):
+            match found.item:
+                case checked.Apply(operator="copy of", arguments=[checked.Local() as card, _]):
+                    return card.variable is found.variable
     return False
 
 
@@ -170,13 +166,8 @@ class _Names:
                 self._refuse_both(right)
             elif expr.operator == "is in":
                 # The node is in the tree already, so it keeps its class.
-                expr.operator, expr.arguments = (
-                    "and",
-                    [
-                        checked.Apply(left.place, expr.type, "exists", [left]),
-                        some_copy_in(expr.place, left, right, self._is_only_a_name(left)),
-                    ],
-                )
+                among = some_copy_in(expr.place, left, right, self._is_only_a_name(left))
+                expr.operator, expr.arguments = "and", [checked.Apply(left.place, expr.type, "exists", [left]), among]
             else:
                 expr.operator = "copy of"
                 expr.arguments = [left, right] if self._is_only_a_name(right) else [right, left]

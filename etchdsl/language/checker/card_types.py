@@ -19,16 +19,14 @@ _WORDS = (Base.NUMBER, Base.FLAG, Base.KIND, Base.CARD, Base.UNKNOWN)
 def declare_types(world: World) -> None:
     for declaration in world.declarations:
         _name_type(world, declaration)
-    for declaration in world.declarations:
-        if isinstance(declaration, syntax.Trait) and declaration.family:
-            _name_family(world, declaration.family)
+    for family in filter(None, (trait.family for trait in world.declared(syntax.Trait))):
+        _name_family(world, family)
     numbering.declare(world)
-    for declaration in world.declarations:
-        if isinstance(declaration, syntax.Kind) and declaration.grid and not declaration.extend:
-            grids.declare(world, declaration, declaration.grid)
-    for declaration in world.declarations:
-        if isinstance(declaration, syntax.Kind):
-            _members(world, declaration)
+    for kind in world.declared(syntax.Kind):
+        if kind.grid and not kind.extend:
+            grids.declare(world, kind, kind.grid)
+    for kind in world.declared(syntax.Kind):
+        _members(world, kind)
     for declaration in world.declarations:
         match declaration:
             case syntax.Group() if declaration.name.text in world.schema.groups:
@@ -39,13 +37,13 @@ def declare_types(world: World) -> None:
                 _trait_form(world, declaration, family.text)
             case syntax.Ability():
                 _ability_form(world, declaration)
-    for declaration in world.declarations:
-        if isinstance(declaration, syntax.Card) and declaration.mode == "change":
-            _card(world, declaration)
-    for declaration in world.declarations:
-        if isinstance(declaration, syntax.Card) and (named := world.schema.card_types.get(declaration.name.text)):
-            for heading in (line for line in declaration.lines if isinstance(line, syntax.Heading)):
-                _heading(world, named, heading)
+    for card in world.declared(syntax.Card):
+        if card.mode == "change":
+            _card(world, card)
+    for card in world.declared(syntax.Card):
+        for line in card.lines:
+            if isinstance(line, syntax.Heading) and (named := world.schema.card_types.get(card.name.text)):
+                _heading(world, named, line)
     for card_type in world.schema.card_types.values():
         _check_levels(world, card_type)
         if not card_type.sources:
@@ -103,7 +101,7 @@ def _members(world: World, source: syntax.Kind) -> None:
 
 def resolve_type(world: World, source: syntax.TypeName, is_parameter: bool = False) -> Type:
     hint = "Use number, flag, text or Player, or declare it with `kind`, `group` or `card`."
-    if source.form in ("zone", "pile", "line") and world.schema.card_types:
+    if source.is_place and world.schema.card_types:
         hint = f"Name a card type: {', '.join(list(world.schema.card_types)[:12])}."
     type = world.find(world.types, source.name, "type", hint) or types.UNKNOWN
     if numbered := numbering.meant_by(world, source.name):
@@ -113,6 +111,12 @@ def resolve_type(world: World, source: syntax.TypeName, is_parameter: bool = Fal
     if source.form == "lists" and not is_parameter:
         return world.error(source, "a list of lists can only be passed in brackets", "Name it with `value`.").type
     return type.listed.in_a_list if source.form == "lists" else type.listed if source.form else type
+
+
+def type_of(world: World, source: syntax.Field) -> Type:
+    if source.again:
+        world.report.error(source.again, "the rest of this line says otherwise", "Keep one of the two.")
+    return resolve_type(world, source.type)
 
 
 def literal_number(world: World, source: syntax.Expr | None, type: Type = types.NUMBER) -> int | None:
@@ -136,13 +140,16 @@ def bounds(world: World, source: syntax.Field, type: Type) -> tuple[int | None, 
     """A numbered kind supplies those that the line does not state."""
     least, most = literal_number(world, source.least, type), literal_number(world, source.most, type)
     if numbered := numbering.meant_by(world, source.type.name):
-        return numbered.numbers[0] if least is None else least, numbered.numbers[-1] if most is None else most
+        least, most = numbered.numbers[0] if least is None else least, numbered.numbers[-1] if most is None else most
+    if least is not None and most is not None and least > most:
+        world.error(source, f"no number is at least {least} and at most {most}", "Change one of the bounds.")
+        return None, None
     return least, most
 
 
 def _field(world: World, source: syntax.Field) -> Field:
-    type = resolve_type(world, source.type)
-    if type.base is Base.PLAYER or source.type.form in ("zone", "pile", "line") or source.visibility:
+    type = type_of(world, source)
+    if type.base is Base.PLAYER or source.type.is_place or source.visibility or source.stays or source.if_used:
         hint = "Things that change in play go in a `has` block, such as `each Player has:`."
         type = world.error(source, "a card cannot have this printed on it", hint).type
     least, most = bounds(world, source, type)

@@ -6,6 +6,7 @@ from etchdsl.language import checked, notation, syntax, types
 from etchdsl.language.checker import additions, card_types, grids, if_used
 from etchdsl.language.checker.card_types import resolve_type
 from etchdsl.language.checker.scope import World
+from etchdsl.language.formulas import acting_player
 from etchdsl.language.types import Base, Presence, Type
 
 _REPLACE = "Keep one, or rename one. To take the place of one in a used file, start the line with `replace`."
@@ -14,10 +15,10 @@ _PLAIN = (Base.NUMBER, Base.FLAG, Base.TEXT, Base.KIND, Base.CARD, Base.PLAYER, 
 
 
 def declare(main: str, declarations: list[syntax.Node], report: Report) -> World:
-    declarations, offered = if_used.set_aside(declarations)
+    declarations, offered = if_used.set_aside(declarations, main)
     world = World(main, declarations, report)
     world.offered = offered
-    _title(world, [d for d in declarations if isinstance(d, syntax.Title)])
+    _title(world, world.declared(syntax.Title))
     card_types.declare_types(world)
     added = additions.by_routine(world)
     for declaration in declarations:
@@ -86,11 +87,10 @@ def _teams(world: World, source: syntax.Kind) -> None:
     place, rules = source.place, world.rules
     if not 2 <= rules.teams <= rules.seats[0] or rules.together:
         message = "teams need at least two sides, with a player for each"
-        world.error(
-            source, message, "Name two teams or more, and seat enough players in the `game` line, without `together`."
-        )
+        hint = "Name two teams or more, and seat enough players in the `game` line, without `together`."
+        world.error(source, message, hint)
     team = checked.Value("team", place)
-    team.formula = checked.Apply(place, world.types["Team"], "team", [checked.Apply(place, types.PLAYER, "player", [])])
+    team.formula = checked.Apply(place, world.types["Team"], "team", [acting_player(place)])
     if world.enter(world.names, syntax.Name(place, "team"), team):
         rules.values["team"] = team
         world.bodies.append(team)
@@ -100,8 +100,7 @@ def _parameters(world: World, fields: list[syntax.Field], lists: bool = True) ->
     variables: dict[str, checked.Variable] = {}
     for field in fields:
         type = resolve_type(world, field.type, is_parameter=True)
-        is_place = field.type.form in ("zone", "pile", "line")
-        if type.base not in _PLAIN or is_place or (type.many and not lists):
+        if type.base not in _PLAIN or field.type.is_place or (type.many and not lists):
             hint = "Use a number, a flag, a kind, a card or a Player" + (", or a list of them." if lists else ".")
             message = f"`{world.quote(field.type)}` cannot be passed here"
             type = world.error(field.type, message, hint).type
@@ -166,12 +165,12 @@ def _holdings(world: World, source: syntax.Holdings) -> None:
 
 
 def _holding(world: World, field: syntax.Field, owner: Type | None) -> checked.Holding:
-    type, name = resolve_type(world, field.type), field.name.text
+    type, name = card_types.type_of(world, field), field.name.text
     holding: checked.Holding
     if field.if_used and (field.default or type.base not in (Base.NUMBER, Base.FLAG, Base.UNKNOWN)):
         message = "only a counter that starts at 0 or false can be left out"
         world.error(field, message, "Take out `if used`.")
-    if field.type.form in ("zone", "pile", "line"):
+    if field.type.is_place:
         if type.base not in (Base.CARD, Base.UNKNOWN):
             message = f"a {field.type.form} holds cards"
             type = world.error(field.type.name, message, "Name a card type here.").type
@@ -184,6 +183,8 @@ def _holding(world: World, field: syntax.Field, owner: Type | None) -> checked.H
         holding = checked.Zone(name, type, owner, field.visibility or "hidden", field.name.place, field.type.form)
     else:
         holding = _counter(world, field, type, owner)
+    if field.stays and not (owner and owner.base in (Base.CARD, Base.UNKNOWN) and holding.visibility == "visible"):
+        world.error(field, "only a card's visible counter can stay as it moves", "Leave out `stays`.")
     if holding.visibility == "top" and field.type.form != "pile":
         world.error(field, "only a pile has a top card", f"Write `{name}: pile of ...`.")
     of_a_team = owner and owner.name == "Team" and world.rules.teams
@@ -207,8 +208,6 @@ def _counter(world: World, field: syntax.Field, type: Type, owner: Type | None) 
     counter = checked.Counter(field.name.text, type, owner, field.visibility or "visible", field.name.place)
     counter.least, counter.most = card_types.bounds(world, field, type)
     counter.help, counter.stays = field.help.raw if field.help else "", field.stays
-    if field.stays and (not owner or owner.base not in (Base.CARD, Base.UNKNOWN) or counter.visibility != "visible"):
-        world.error(field, "only a card's visible counter can stay as it moves", "Leave out `stays`.")
     if not field.default and not type.optional:
         if type.base in (Base.NUMBER, Base.FLAG):
             counter.start = counter.least or 0
@@ -224,10 +223,12 @@ def _counter(world: World, field: syntax.Field, type: Type, owner: Type | None) 
 
 
 def _option(world: World, field: syntax.Field) -> None:
-    type = resolve_type(world, field.type)
+    type = card_types.type_of(world, field)
     if type.base in (Base.TEXT, Base.PLAYER, Base.GROUP) or type.optional or field.visibility:
         message = "an option is a number, a flag, a kind or a card, and everyone sees it"
         world.error(field, message, "Use one of those.")
+    elif field.stays or field.if_used:
+        world.error(field, "`stays` and `if used` are for the counters of a `has` block", "Leave it out.")
     elif not field.default and type.base not in (Base.FLAG, Base.UNKNOWN):
         message = "an option needs a default"
         hint = f"Write it after the type: {field.name.text}: {type.name} = ..."
@@ -287,6 +288,8 @@ def _equip(world: World, source: syntax.Trait, trait: checked.Trait, carrier: Ty
     for clause in source.clauses:
         if isinstance(clause, syntax.Field):
             holding = _holding(world, clause, carrier)
+            if clause.if_used:
+                world.error(clause, "`if used` is for the counters of a `has` block", "Leave it out.")
             if isinstance(holding, checked.Counter):
                 world.enter(trait.counters, clause.name, holding)
             else:

@@ -5,21 +5,20 @@ from functools import partial
 
 from etchdsl.diagnostics import Suggestion, nearest
 from etchdsl.language import checked, syntax, types
-from etchdsl.language.checker import declarations, endings, grants, graph, names, statements, traits
+from etchdsl.language.checker import declarations, endings, grants, graph, names, patterns, statements, traits
 from etchdsl.language.checker.card_names import follow_names
 from etchdsl.language.checker.examples import check_example
 from etchdsl.language.checker.expressions import anything, expect, expression, text
 from etchdsl.language.checker.file_order import warn_of_file_order
 from etchdsl.language.checker.flows import Flows
 from etchdsl.language.checker.idle import warn_of_idle
-from etchdsl.language.checker.presence import shown_present
 from etchdsl.language.checker.scope import CardIds, World, scope_of
 from etchdsl.language.checker.sides import warn_of_sides
 from etchdsl.language.checker.spelling import blame_declarations
 from etchdsl.language.checker.strategies import check_strategies
 from etchdsl.language.checker.unfolding import check_unfolding
 from etchdsl.language.effects import reached
-from etchdsl.language.types import FLAG, NUMBER, Base
+from etchdsl.language.types import NUMBER, Base
 
 
 def define(world: World, cards: dict[str, CardIds], carried: set[tuple[str, str]]) -> checked.Rules:
@@ -65,17 +64,19 @@ def define(world: World, cards: dict[str, CardIds], carried: set[tuple[str, str]
 def _leave_out_spare_versions(world: World, carried: set[tuple[str, str]]) -> None:
     """A trait of a shared family need only make sense for the card types that can come to have it."""
     names = {name for name, _ in carried}
-    grants = (node for node in syntax.walk(world.declarations) if isinstance(node, syntax.Grant))
-    given = {grant.trait.text for grant in grants if grant.verb == "give" and grant.trait}
 
-    def is_spare(trait: object) -> bool:
-        if not isinstance(trait, checked.Trait) or not trait.this or trait.name in given:
+    def is_spare(trait: checked.Trait) -> bool:
+        if not trait.this:
             return False
         if trait.name in names:
             return trait.this.type.base is Base.CARD and (trait.name, trait.this.type.name) not in carried
         return trait is not world.rules.traits[trait.name]
 
-    world.sources = [(source, thing) for source, thing in world.sources if not is_spare(thing)]
+    if spare := {thing for _, thing in world.sources if isinstance(thing, checked.Trait) and is_spare(thing)}:
+        grants = (node for node in syntax.walk(world.declarations) if isinstance(node, syntax.Grant))
+        given = {grant.trait.text for grant in grants if grant.verb == "give" and grant.trait}
+        spare = {trait for trait in spare if trait.name not in given}
+        world.sources = [(source, thing) for source, thing in world.sources if thing not in spare]
 
 
 def _values(world: World) -> None:
@@ -120,15 +121,13 @@ def _loose_line(world: World, source: syntax.Node) -> None:
             traits.check_order(world, source)
         case syntax.Show():
             scope = scope_of(world, checked.Body("show", source.place))
-            condition = expect(scope, source.condition, FLAG) if source.condition else None
-            scope, thing = scope.inner(shown_present(condition)), source.thing
-            shown = text(scope, thing) if isinstance(thing, syntax.Text) else expression(scope, thing)
-            rules.shows.append(checked.Show(source.place, shown, condition))
-        case syntax.PreviewAim():
-            scope = scope_of(world, checked.Body("previews aim", source.place))
-            condition = expect(scope, source.condition, FLAG) if source.condition else None
-            merit = expect(scope.inner(shown_present(condition)), source.formula, NUMBER)
-            rules.shows.append(checked.Show(source.place, merit, condition, is_aim=True))
+            (scope, condition), thing = patterns.guarded(scope, source.condition), source.thing
+            shown: checked.Expr | checked.Text
+            if source.is_aim:
+                shown = expect(scope, thing, NUMBER)
+            else:
+                shown = text(scope, thing) if isinstance(thing, syntax.Text) else expression(scope, thing)
+            rules.shows.append(checked.Show(source.place, shown, condition, source.is_aim))
         case syntax.Horizon():
             _once(world, source, rules.horizon)
             rules.horizon = [phase for name in source.phases if (phase := names.find_phase(world, name))]

@@ -13,7 +13,7 @@ from etchdsl.language.checker import moves, rankings
 from etchdsl.language.checker.expressions import text
 from etchdsl.language.checker.flows import Flows
 from etchdsl.language.checker.scope import Scope
-from etchdsl.language.formulas import alternatives, holder_of
+from etchdsl.language.formulas import alternatives, holder_of, negated
 from etchdsl.language.types import FLAG, NUMBER, Presence
 
 # The steps from an item to its player, such as `.owner`, innermost first.
@@ -94,7 +94,7 @@ def _equals_of_best(best: checked.Over, route: Route) -> checked.Expr:
         player = _after_dot(step, player)
     side = checked.Variable("it", player.type.item)
     # The best item itself may change hands before the game ends.
-    is_other = checked.Apply(place, FLAG, "not", [checked.Apply(place, FLAG, "is", [item, best])])
+    is_other = negated(checked.Apply(place, FLAG, "is", [item, best]))
     is_theirs = checked.Apply(place, FLAG, "is", [player, checked.Local(place, side.type, side)])
     has_one = checked.Over(place, FLAG, "any", variable, tied, checked.Apply(place, FLAG, "and", [is_theirs, is_other]))
     sides = checked.Apply(place, side.type.listed, "every", [])

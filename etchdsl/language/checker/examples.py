@@ -30,6 +30,8 @@ def _given(scope: Scope, source: syntax.Given, example: checked.Example, placed:
         example.rolls += [literal_number(world, value) or 0 for value in source.values]
         return
     if word in ("seed", "game_number") and word not in world.names:
+        for extra in source.values[1:2]:
+            world.error(extra, f"`{word}` holds only one thing", "Give it a single value.")
         setattr(example, word, literal_number(world, source.values[0]) or 0)
         return
     target = expression(scope, source.target)

@@ -4,52 +4,16 @@ import re
 
 from etchdsl.diagnostics import suggest
 from etchdsl.language import checked, syntax, types
-from etchdsl.language.checker import grids, idioms, names, rankings
-from etchdsl.language.checker.copies import (
-    all_copies,
-    holds_first_copies,
-    is_design,
-    names_cards,
-    single,
-    some_copy_in,
-)
+from etchdsl.language.checker import functions, grids, idioms, names, rankings
+from etchdsl.language.checker.copies import all_copies, holds_first_copies, is_design, names_cards, single, some_copy_in
 from etchdsl.language.checker.mentions import mentioned
 from etchdsl.language.checker.mismatches import fit, hint_for_list
 from etchdsl.language.checker.presence import ANYTHING, identity, shown_present
 from etchdsl.language.checker.scope import Scope, World
+from etchdsl.language.formulas import negated
 from etchdsl.language.types import FLAG, NUMBER, Base, Presence, Type
 
 _GATHERERS = {"sum": NUMBER, "min": NUMBER, "max": NUMBER, "any": FLAG, "all": FLAG}
-_FUNCTIONS = {  # how each is written, and how many things it may take
-    "count": ("count(hand)", (1,)),
-    "first": ("first(hand)", (1,)),
-    "last": ("last(deck)", (1,)),
-    "item": ("item(row, 3)", (2,)),
-    "one_of_each": ("one_of_each(hand)", (1,)),
-    "run_from": ("run_from(card)", (1,)),
-    "combinations": ("combinations(hand, 2) or combinations(hand, 3 to 5)", (1, 2)),
-    "splits": ("splits(melds) or splits(melds, 3)", (1, 2)),
-    "position": ("position(card)", (1,)),
-    "after": ("after(player) or after(player, 2)", (1, 2)),
-    "before": ("before(player) or before(player, 2)", (1, 2)),
-    "revealed": ("revealed(card.color)", (1,)),
-    "players_after": ("players_after(player)", (1,)),
-    "seat": ("seat(1)", (1,)),
-    "abs": ("abs(a - b)", (1,)),
-    "remainder": ("remainder(round, 2)", (2,)),
-    "min": ("min(a, b) or min(card.cost for each card in hand)", range(1, 100)),
-    "max": ("max(a, b) or max(card.cost for each card in hand)", range(1, 100)),
-    "sum": ("sum(card.cost for each card in hand)", (1,)),
-    "any": ("any(card.cost > 2 for each card in hand)", ()),
-    "all": ("all(card.cost > 2 for each card in hand)", ()),
-    **grids.FUNCTIONS,
-}
-_OTHER_WORDS = {  # functions of other languages
-    "len length size": "For how many there are, write count(...).",
-    "random rand randint roll dice": "Chance is a step of its own: `roll NAME from 1 to 6`.",
-    "subsets pairs": "Write `combinations(LIST, 2)`.",
-    "sort sorted group groups": "Write `LIST sorted by it.rank`, or `LIST grouped by it.rank`.",
-}
 
 
 def expression(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> checked.Expr:
@@ -391,7 +355,7 @@ def _binary(scope: Scope, source: syntax.Binary, wanted: Type | None) -> checked
         return checked.Apply(place, left.type.being(right.type.presence), operator, [left, right])
     if operator.startswith("is"):
         test = _membership(scope, source) if operator.endswith("in") else _equality(scope, source)
-        return checked.Apply(place, FLAG, "not", [test]) if "not" in operator else test
+        return negated(test) if "not" in operator else test
     result = NUMBER.listed if operator == "to" else NUMBER if operator in "+-*/" else FLAG
     left, right = expression(scope, source.left, NUMBER), expression(scope, source.right, NUMBER)
     if result == FLAG and left.type.is_numbers and right.type.is_numbers:
@@ -409,12 +373,6 @@ def _subject(scope: Scope, source: syntax.Expr, wanted: Type | None = None) -> c
     return fit(scope.world, expr, (wanted or expr.type).item.being(Presence.OPTIONAL))
 
 
-def _same(at: syntax.Node, left: checked.Expr, right: checked.Expr) -> checked.Expr:
-    if is_design(left):
-        left, right = right, left
-    return checked.Apply(at.place, FLAG, "copy of" if is_design(right) else "is", [left, right])
-
-
 def _equality(scope: Scope, source: syntax.Binary) -> checked.Expr:
     left = _resolved(scope, source.left, None)
     if left.type.many:
@@ -423,13 +381,16 @@ def _equality(scope: Scope, source: syntax.Binary) -> checked.Expr:
         return fault
     right = any_copy(scope, source.right, left.type)
     if right.type.base is Base.NOTHING:
-        return checked.Apply(source.place, FLAG, "not", [_exists(source, left)])
+        return negated(_exists(source, left))
     if right.type.many and right.type.name == left.type.name:
         return scope.world.error(source, "this compares one thing with a list", "Write `is in`.")
     named = any(is_design(side) or isinstance(side, checked.Const) for side in (left, right))
     if source.operator == "is" and not named:
         scope.world.compared += [(left, right), (right, left)]
-    return _same(source, left, fit(scope.world, right, left.type.being(Presence.OPTIONAL)))
+    right = fit(scope.world, right, left.type.being(Presence.OPTIONAL))
+    if is_design(left):
+        left, right = right, left
+    return checked.Apply(source.place, FLAG, "copy of" if is_design(right) else "is", [left, right])
 
 
 def _list_compared(scope: Scope, source: syntax.Binary, items: checked.Expr) -> checked.Expr:
@@ -438,7 +399,7 @@ def _list_compared(scope: Scope, source: syntax.Binary, items: checked.Expr) -> 
     if other.type.base is Base.UNKNOWN:
         return other
     if other.type.base is Base.NOTHING:
-        return checked.Apply(source.place, FLAG, "not", [_exists(source, items)])
+        return negated(_exists(source, items))
     if items.type.is_numbers and other.type.is_numbers:
         return rankings.compared(source, "is", items, other)
     hint = f"Ask about one item with `... is in {words}`, or about how many there are with `count({words})`."
@@ -531,11 +492,8 @@ def _gather(scope: Scope, source: syntax.Gather) -> checked.Expr:
     name = source.name.text
     inner, ranges = eaches(scope, source.eaches)
     if name not in _GATHERERS:
-        hint = (
-            "Write count(hand where ...), or count(each card in hand where ...)."
-            if name == "count"
-            else suggest(name, _GATHERERS)
-        )
+        counting = "Write count(hand where ...), or count(each card in hand where ...)."
+        hint = counting if name == "count" else suggest(name, _GATHERERS)
         return scope.world.error(source.name, f"`{name}` cannot gather with `for each`", hint)
     item = expression(inner, source.item, _GATHERERS[name])
     if name not in ("min", "max"):
@@ -544,94 +502,30 @@ def _gather(scope: Scope, source: syntax.Gather) -> checked.Expr:
             item = checked.Over(source.place, _GATHERERS[name], name, variable, items, item)
         return item
     if ranges[1:]:  # an inner list may be empty, and have no least
-        return _of_numbers(source, name, _made(scope.world, source, ranges, fit(scope.world, item, NUMBER)))
+        return functions.of_numbers(source, name, _made(scope.world, source, ranges, fit(scope.world, item, NUMBER)))
     item = item if item.type.is_numbers else fit(scope.world, item, NUMBER)
     return checked.Over(source.place, item.type.being(Presence.USUAL), name, *ranges[0], item)
-
-
-def _of_numbers(at: syntax.Node, name: str, numbers: checked.Expr) -> checked.Expr:
-    number = checked.Variable("it", NUMBER, named=True)
-    type = NUMBER if name == "sum" else numbers.type.item.being(Presence.USUAL)
-    return checked.Over(at.place, type, name, number, numbers, checked.Local(at.place, NUMBER, number))
 
 
 def _call(scope: Scope, source: syntax.Call) -> checked.Expr:
     world, name = scope.world, source.name.text
     value = world.rules.values.get(name)
-    if value and (value.parameters or name not in _FUNCTIONS):
+    if value and (value.parameters or name not in functions.FORMS):
         given = arguments(scope, source, name, value.parameters, source.arguments)
         return names.use_value(scope, source, value, given)
-    if name not in _FUNCTIONS:
-        known = [*(value.name for value in world.rules.values.values() if value.parameters), *_FUNCTIONS]
-        hint = suggest(name, known, "Declare it with `value`.")
-        hint = next((advice for words, advice in _OTHER_WORDS.items() if name in words.split()), hint)
-        message = f"there is no value called `{name}` that takes something in brackets"
-        return world.error(source.name, message, hint)
-    shape, counts = _FUNCTIONS[name]
+    if fault := functions.misused(world, source):
+        return fault
     head, *rest = source.arguments
-    alone = anything(scope, head) if name in ("sum", "min", "max") and not rest else None
-    if len(source.arguments) not in counts or (alone and not alone.type.is_numbers and alone.type != types.UNKNOWN):
-        return world.error(source, f"`{name}` is not used like this", f"Write it as {shape}.")
-    if alone:
-        return _of_numbers(source, name, alone)
-    if name == "combinations":
-        return rankings.combinations(world, source, several(scope, head), [expression(scope, size) for size in rest])
-    if name == "splits":
-        return rankings.splits(world, source, any_list(scope, head), [expect(scope, size, NUMBER) for size in rest])
-    if name in grids.FUNCTIONS:
-        square = one(scope, head)
-        second = expect(scope, rest[0], grids.second_type(world, name, square)) if rest else None
-        return grids.call(world, source, square, second)
-    numbers = [expect(scope, argument, NUMBER) for argument in rest]
-    if name in ("count", "first", "last", "item"):
-        items = any_list(scope, head)
-        type = NUMBER if name == "count" else items.type.element.being(Presence.USUAL)
-        return checked.Apply(source.place, type, name, [items, *numbers])
-    if name == "one_of_each":
-        items = several(scope, head)
-        if items.type.base not in (Base.CARD, Base.UNKNOWN):
-            message = f"`{world.quote(head)}` is {items.type}, and only cards have copies"
-            return world.error(head, message, "Give it cards.")
-        return checked.Apply(source.place, items.type, name, [items])
-    if name == "run_from":
-        card = one(scope, head)
-        if card.type.base not in (Base.CARD, Base.UNKNOWN):
-            message = f"`{world.quote(head)}` is {card.type}, and a run starts at a card"
-            return world.error(head, message, "Give it a card in a line or a pile.")
-        return checked.Apply(source.place, card.type.listed, name, [card])
-    if name == "revealed":
-        figure = expression(scope, head)
-        if isinstance(figure, checked.Figure) and figure.base.type.base is Base.CARD:
-            return checked.Apply(source.place, FLAG, name, [figure])
-        return world.error(head, "`revealed` asks about a card's figure", f"Write it as {shape}.")
-    if name == "players_after":
-        return _players_after(source, expect(scope, head, types.PLAYER))
-    if name in ("position", "after", "before"):
-        return _neighbour(scope, source, one(scope, head), numbers)
-    type = types.PLAYER.being(Presence.USUAL) if name == "seat" else NUMBER
-    return checked.Apply(source.place, type, name, [expect(scope, head, NUMBER), *numbers])
-
-
-def _players_after(at: syntax.Node, player: checked.Expr) -> checked.Expr:
-    place, steps = at.place, checked.Variable("it", NUMBER, named=True)
-    ends = [checked.Const(place, NUMBER, 1), checked.Apply(place, NUMBER, "players", [])]
-    other = checked.Apply(place, types.PLAYER, "after", [player, checked.Local(place, NUMBER, steps)])
-    counting = checked.Apply(place, NUMBER.listed, "to", ends)
-    return checked.Over(place, types.PLAYER.listed, "each", steps, counting, other)
-
-
-def _neighbour(scope: Scope, source: syntax.Call, thing: checked.Expr, steps: list[checked.Expr]) -> checked.Expr:
-    name, type = source.name.text, thing.type
-    if type.base not in (Base.PLAYER, Base.KIND, Base.CARD, Base.UNKNOWN):
-        hint = f"`{name}` takes a Player, a member of a kind, or a card in a line or a pile."
-        return scope.world.error(thing, f"{type} has no place in an order", hint)
-    if grids.is_personal(scope.world, type):
-        hint = "Use its `row` and `column`, or a step such as beside(square, east)."
-        return scope.world.error(thing, f"`{name}` does not count through the players' own grids", hint)
-    endless = type.base is Base.PLAYER or type.name in scope.world.rules.rings
-    sure = type.base is not Base.CARD if name == "position" else endless
-    presence = max(type.presence, Presence.SURE if sure else Presence.USUAL)
-    if name == "position":
-        return checked.Apply(source.place, NUMBER.being(presence), name, [thing])
-    steps = steps or [checked.Const(source.place, NUMBER, 1)]
-    return checked.Apply(source.place, type.being(presence), name, [thing, *steps])
+    if name in ("sum", "min", "max") and not rest:
+        first = anything(scope, head)
+    elif name in ("count", "first", "last", "item", "splits"):
+        first = any_list(scope, head)
+    elif name in ("one_of_each", "combinations"):
+        first = several(scope, head)
+    elif name in ("min", "max", "abs", "remainder", "seat", "players_after"):
+        first = expect(scope, head, types.PLAYER if name == "players_after" else NUMBER)
+    else:
+        first = one(scope, head)
+    wanted = grids.second_type(world, name, first) if name in grids.FUNCTIONS else NUMBER
+    others = [expression(scope, each) if name == "combinations" else expect(scope, each, wanted) for each in rest]
+    return functions.call(world, source, first, others)

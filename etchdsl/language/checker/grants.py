@@ -44,12 +44,8 @@ def check(world: World, source: syntax.Grant, trait: checked.Trait) -> None:
     amount: checked.Expr = checked.Const(place, value.formula.type, int(source.verb == "give"))
     if source.verb == "make" and source.arguments:
         model = fit(world, any_copy(scope, source.arguments[0], type), type.being(types.Presence.OPTIONAL))
-        amount = checked.Apply(
-            place,
-            type,
-            "otherwise",
-            [checked.Apply(place, model.type, "face of", [model]), checked.Local(place, type, parameters[0])],
-        )
+        face = checked.Apply(place, model.type, "face of", [model])
+        amount = checked.Apply(place, type, "otherwise", [face, checked.Local(place, type, parameters[0])])
     assign = checked.Assign(place, "increase" if source.verb == "give" else "set", value.formula, amount)
     basis = {"make": Basis.PRINTED, "take": Basis.COPIED}.get(source.verb, Basis.CHANGED)
     value.changes.append(checked.Change(trait, assign, parameters, condition, basis))
@@ -149,10 +145,11 @@ def figure_value(world: World, card_type: str, field: Field) -> checked.Value:
 def finish(world: World) -> None:
     """A copy reads its figures from its model, and what takes traits away takes the given ones too."""
     for name, grants in world.rules.grants.items():
-        for field in world.schema.card_types[name].fields.values() if grants.model else []:
+        for field in world.schema.card_types[name].fields.values():
             if field.type.base is not Base.TRAIT and grants.model:
                 value = figure_value(world, name, field)
-                assert isinstance(figure := value.formula, checked.Figure)
+                figure = value.formula
+                assert isinstance(figure, checked.Figure)
                 figure.base = checked.Use(field.place, figure.base.type, grants.model, [figure.base])
         for (trait, _), value in grants.given.items():
             value.changes += [*_takings(grants, trait), *_takings(grants, "")]

@@ -10,6 +10,7 @@ from typing import TypeAlias
 from etchdsl import limits
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker.scope import World
+from etchdsl.language.formulas import acting_player
 from etchdsl.language.grids import DIRECTION, DIRECTIONS, Grid
 from etchdsl.language.schema import Field
 from etchdsl.language.types import NUMBER, Base, Presence, Type
@@ -72,7 +73,7 @@ def member(world: World, at: syntax.Node, name: str, kind: Type) -> checked.Expr
     index = world.members[name][kind.name]
     if world.schema.kinds[kind.name][index] == name:
         return checked.Const(at.place, kind.item, index)
-    return _square_of(world, at, checked.Apply(at.place, types.PLAYER, "player", []), name, kind)
+    return _square_of(world, at, acting_player(at.place), name, kind)
 
 
 def _square_of(world: World, at: syntax.Node, player: checked.Expr, name: str, kind: Type) -> checked.Expr:
@@ -81,12 +82,7 @@ def _square_of(world: World, at: syntax.Node, player: checked.Expr, name: str, k
 
 
 def _look_up(
-    world: World,
-    at: syntax.Node,
-    base: checked.Expr,
-    name: str,
-    type: Type,
-    figures: _Figures,
+    world: World, at: syntax.Node, base: checked.Expr, name: str, type: Type, figures: _Figures
 ) -> checked.Expr:
     charts, key = world.rules.charts, (base.type.name, name)
     if key not in charts:
@@ -131,13 +127,12 @@ def _no_square(world: World, name: str, square: checked.Expr) -> checked.Expr:
         return square
     hint = "Declare one at the margin: kind Square in a grid: 3 rows, 3 columns"
     if kinds := list(world.rules.grids):
-        hint = (
-            f"Give it a {kinds[0]}. For the one on which a card lies, write `card.{world.types[kinds[0]].lower_name}`."
-        )
+        word = world.types[kinds[0]].lower_name
+        hint = f"Give it a {kinds[0]}. For the one on which a card lies, write `card.{word}`."
     return world.error(square, f"`{name}` takes a square of a grid, and `{world.quote(square)}` is {square.type}", hint)
 
 
-def call(world: World, source: syntax.Call, square: checked.Expr, second: checked.Expr | None) -> checked.Expr:
+def call(world: World, source: syntax.Call, square: checked.Expr, second: checked.Expr | None = None) -> checked.Expr:
     name, kind = source.name.text, square.type.item
     if not (grid := world.rules.grids.get(kind.name)):
         return _no_square(world, name, square)

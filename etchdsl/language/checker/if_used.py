@@ -9,17 +9,18 @@ from dataclasses import replace
 
 from etchdsl.language import syntax
 from etchdsl.language.checker.scope import World
+from etchdsl.language.walk import reach
 
 # Each by its name. A counter stands alone in a `has` block.
 Offered = dict[str, syntax.Holdings | syntax.Value]
 
 
-def set_aside(declarations: list[syntax.Node]) -> tuple[list[syntax.Node], Offered]:
-    """The declarations that always count, and the others."""
+def set_aside(declarations: list[syntax.Node], main: str) -> tuple[list[syntax.Node], Offered]:
+    """The declarations that always count, and the others. All those of the game's own file count."""
     offered: Offered = {}
     kept: list[syntax.Node] = []
     for declaration in declarations:
-        if isinstance(declaration, syntax.Holdings):
+        if isinstance(declaration, syntax.Holdings) and declaration.place.file != main:
             marked = [field for field in declaration.fields if field.if_used]
             offered |= {field.name.text: replace(declaration, fields=[field]) for field in marked}
             declaration = replace(declaration, fields=[field for field in declaration.fields if not field.if_used])
@@ -38,8 +39,7 @@ def take_up(world: World, offered: Offered) -> list[syntax.Holdings | syntax.Val
     files = {declaration.place.file for declaration in offered.values()}
     others = [declaration for declaration in world.declarations if declaration.place.file not in files]
     used = offered.keys() & {name for declaration in others for name in _undeclared(world, declaration)}
-    while more := offered.keys() & _words([offered[name] for name in used]) - used:
-        used |= more
+    used = set(reach(used, lambda name: offered.keys() & _words(offered[name])))
     own = [source for source, _ in world.sources if source.place.file in files]
     for node in syntax.walk(own):
         for block in vars(node).values():

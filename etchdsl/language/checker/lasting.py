@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from etchdsl.language import checked, syntax, types
-from etchdsl.language.checker import grants, names, patterns
+from etchdsl.language.checker import grants, patterns
 from etchdsl.language.checker.expressions import expect, expression
 from etchdsl.language.checker.scope import Scope, scope_of
+from etchdsl.language.formulas import acting_player
 from etchdsl.language.types import FLAG, Base, Presence
 
 
@@ -90,7 +91,7 @@ def _implied(scope: Scope, source: syntax.Lasting) -> Iterator[tuple[syntax.Name
     heads = {source.until and source.until.occasion, *source.clauses}
     for node in syntax.walk(source):
         if isinstance(node, syntax.Name) and node.text == "you" and "you" not in {*scope.variables, *world.names}:
-            yield node, names.acting_player(node)
+            yield node, acting_player(node.place)
         for word in subjects(node) if node in heads else []:
             thing = world.names.get(word.text)
             is_known = word.text in world.cards or (thing and not getattr(thing, "parameters", None))

@@ -8,19 +8,17 @@ from etchdsl.language.types import FLAG, NUMBER, Base, Type
 
 def hint_for_list(expr: checked.Expr, otherwise: str) -> str:
     if isinstance(expr, checked.Local) and expr.variable.one_of_several:
-        name = expr.variable.name
-        return (
-            f"They are picked one at a time. For a condition on all, write `choose {name} from combinations(LIST, 3)`."
-        )
+        form = f"choose {expr.variable.name} from combinations(LIST, 3)"
+        return f"They are picked one at a time. For a condition on all, write `{form}`."
     return otherwise
 
 
 def fit(world: World, expr: checked.Expr, wanted: Type) -> checked.Expr:
-    type, words = expr.type, world.quote(expr)
+    type = expr.type
     if Base.UNKNOWN in (type.base, wanted.base) or (type.base is Base.NOTHING and wanted.optional):
         return expr
     if (type.name, type.many) != (wanted.name, wanted.many):
-        hint = f"Put {wanted} here."
+        words, hint = world.quote(expr), f"Put {wanted} here."
         if wanted.many:
             hint = hint_for_list(expr, hint)
         elif type.many and wanted.base is Base.NUMBER:
@@ -37,7 +35,7 @@ def fit(world: World, expr: checked.Expr, wanted: Type) -> checked.Expr:
             hint = f"Compare it with something, such as `{words} is ...`, or ask `{words} exists`."
         elif wanted == types.PLAYER and type == NUMBER:
             hint = f"Write seat({words})."
-        elif wanted.base is Base.CARD and type == NUMBER and words in world.cards:
+        elif wanted.base is Base.CARD and type == NUMBER and words in world.cards and words.isdecimal():
             hint = f'An id that starts with a digit goes in quotes: `"{words}"`.'
         elif type.base is Base.NOTHING:
             hint = "Only something declared `optional` can be nothing. `reset` puts a counter back to its start."
@@ -46,6 +44,7 @@ def fit(world: World, expr: checked.Expr, wanted: Type) -> checked.Expr:
             hint = suggest(words, world.schema.kinds[wanted.name])
         return world.error(expr, f"`{words}` is {type}, where {wanted} is needed", hint)
     if type.optional and not wanted.optional:
+        words = world.quote(expr)
         hint = f"Say what counts then, with `{words} otherwise ...`, or first ask `if {words} exists`."
         return world.error(expr, f"`{words}` may be missing", hint)
     return expr

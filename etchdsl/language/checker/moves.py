@@ -3,10 +3,7 @@
 from etchdsl import limits
 from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import idioms
-from etchdsl.language.checker.expressions import (
-    expect,
-    expression,
-)
+from etchdsl.language.checker.expressions import expect, expression
 from etchdsl.language.checker.mismatches import fit
 from etchdsl.language.checker.scope import Scope, World
 from etchdsl.language.schema import Field

@@ -6,6 +6,7 @@ from etchdsl.language import checked, syntax, types
 from etchdsl.language.checker import grids, numbering
 from etchdsl.language.checker.copies import single
 from etchdsl.language.checker.scope import BUILT_IN_NAMES, Scope, World
+from etchdsl.language.formulas import acting_player
 from etchdsl.language.types import Base, Presence, Type
 
 _BUILT_IN_TYPES = {"player": types.PLAYER, "players": types.NUMBER, "game_over": types.FLAG}
@@ -14,10 +15,6 @@ _MISPLACED = {
     "it": ("`it` stands for nothing here", "`it` follows `where` or `with`: hand where it.cost > 2"),
     "this": ("`this` stands for nothing here", "`this` is the card that carries a trait, so it needs a `trait` block."),
 }
-
-
-def acting_player(at: syntax.Node) -> checked.Expr:
-    return checked.Apply(at.place, types.PLAYER, "player", [])
 
 
 def resolve_name(scope: Scope, source: syntax.Name, wanted: Type | None) -> checked.Expr:
@@ -40,7 +37,7 @@ def resolve_name(scope: Scope, source: syntax.Name, wanted: Type | None) -> chec
     if isinstance(thing, checked.Value):
         return use_value(scope, source, thing, [])
     if thing:
-        return checked.Held(place, thing.type, thing, acting_player(source) if thing.owner else None)
+        return checked.Held(place, thing.type, thing, acting_player(source.place) if thing.owner else None)
     if name in BUILT_IN_NAMES:
         return _built_in(world, source)
     if kinds := list(world.members.get(name, {})):
@@ -49,7 +46,7 @@ def resolve_name(scope: Scope, source: syntax.Name, wanted: Type | None) -> chec
             return world.error(source, message, f"Write {kinds[0]}.{name}.")
         return grids.member(world, source, name, world.types[kinds[0]])
     if name == "acting_player":
-        world.meant_as_acting.add(player := acting_player(source))
+        world.meant_as_acting.add(player := acting_player(source.place))
         return player
     return _unknown(scope, source, wanted)
 
@@ -61,7 +58,7 @@ def _built_in(world: World, source: syntax.Name) -> checked.Expr:
     if name == "nothing":
         return checked.Const(place, types.NOTHING, None)
     if name == "won":
-        return checked.Apply(place, types.FLAG, "won", [acting_player(source)])
+        return checked.Apply(place, types.FLAG, "won", [acting_player(source.place)])
     if name in _MISPLACED:
         return world.error(source, *_MISPLACED[name])
     return checked.Apply(place, _BUILT_IN_TYPES[name], name, [])

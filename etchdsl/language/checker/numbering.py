@@ -8,7 +8,7 @@ from etchdsl.language.types import NUMBER, Type
 
 def declare(world: World) -> None:
     """The other types have their names by now. A numbered kind in a used file leaves a name that is taken to them."""
-    kinds = [each for each in world.declarations if isinstance(each, syntax.Kind)]
+    kinds = world.declared(syntax.Kind)
     for kind in kinds:
         if kind.numbered and not kind.extend:
             name = kind.name.text
@@ -23,9 +23,8 @@ def declare(world: World) -> None:
             for each in more:
                 world.mention(each.name, "type")
             if kind.ring:
-                world.error(
-                    kind, "numbers cannot stand in a ring", "Take out `in a ring`, and go round with `remainder`."
-                )
+                hint = "Take out `in a ring`, and go round with `remainder`."
+                world.error(kind, "numbers cannot stand in a ring", hint)
 
 
 def _count(world: World, members: list[syntax.Name | syntax.Span], kind: syntax.Kind) -> Numbering:

@@ -84,7 +84,10 @@ def pattern(
         if known and (known in effect.parameters if effect else waits and word.text == "this"):
             variables.append(_single_out(scope, word, known, type))
             continue
-        if known and waits and not effect:
+        if word.text not in ("this", "_") and word.text in [each.text for each in given[:position]]:
+            hint = "Give each its own name. To ask if they are the same, add a condition with `is`."
+            scope.world.report.warning(word.place, f"`{word.text}` is already a name in these brackets", hint)
+        elif not effect and ((known and waits) or (not known and _names_one(scope.world, word.text, type))):
             hint = f"For that one only, write a new name in the brackets, and add: if that_name is {word.text}"
             scope.world.report.warning(word.place, f"in these brackets `{word.text}` is a new name, for anything", hint)
         if effect and (meant := _slip_for(word.text, scope.world.names_around[effect])):
@@ -112,6 +115,12 @@ def _single_out(scope: Scope, word: syntax.Name, known: checked.Variable, type: 
     operator = "copy of" if is_design(meant) else "is"
     scope.singled_out.append(checked.Apply(place, FLAG, operator, [checked.Local(place, type, variable), meant]))
     return variable
+
+
+def _names_one(world: World, word: str, type: Type) -> bool:
+    """Whether the rules have a counter of this name for such a card or player."""
+    thing = world.names.get(word)
+    return isinstance(thing, checked.Counter) and type.base in (Base.CARD, Base.PLAYER) and thing.type.name == type.name
 
 
 def _slip_for(word: str, names: list[str]) -> str | None:

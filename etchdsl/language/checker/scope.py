@@ -74,8 +74,6 @@ class World:
         self.fields_read: set[Field] = set()
         self.unchecked: dict[checked.Value, Callable[[], None]] = {}
         self.checking: list[checked.Value] = []
-        # Slips that get one message, however often they are repeated.
-        self.explained: set[Hashable] = set()
         self._faults = 0
         self._places: dict[tuple[int, str], Place] = {}
 

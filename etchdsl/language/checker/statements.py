@@ -2,19 +2,12 @@
 
 from etchdsl.diagnostics import Fix, suggest
 from etchdsl.language import checked, syntax
-from etchdsl.language.checker import assignments, endings, idioms, lasting, loans, moves, names, patterns
+from etchdsl.language.checker import assignments, endings, idioms, lasting, loans, moves, patterns
 from etchdsl.language.checker.copies import to_name
-from etchdsl.language.checker.expressions import (
-    any_copy,
-    arguments,
-    each,
-    expect,
-    expression,
-    several,
-    text,
-)
+from etchdsl.language.checker.expressions import any_copy, arguments, each, expect, expression, several, text
 from etchdsl.language.checker.presence import shown_present
 from etchdsl.language.checker.scope import Scope, World
+from etchdsl.language.formulas import acting_player
 from etchdsl.language.types import FLAG, NUMBER, PLAYER, Base, Presence, Type
 
 _HABITS = {  # steps of other languages, which read as procedures here
@@ -227,7 +220,7 @@ def _apart(scope: Scope, body: checked.Body) -> Scope:
 
 def _turns(scope: Scope, source: syntax.Turns) -> checked.Statement:
     if not source.secret:
-        first = expect(scope, source.first, PLAYER) if source.first else names.acting_player(source)
+        first = expect(scope, source.first, PLAYER) if source.first else acting_player(source.place)
         return checked.Turns(source.place, first, None, _loop(scope, source.body))
     secret = checked.Body("in secret", source.place)
     secret.statements, scope.world.rules.has_secret = block(_apart(scope, secret), source.body), True

@@ -30,7 +30,7 @@ class _Answer(NamedTuple):
 
 def check_strategies(world: World) -> None:
     """Once all the choices are known."""
-    sources = [each for each in world.declarations if isinstance(each, syntax.Strategy)]
+    sources = world.declared(syntax.Strategy)
     answers = list(_answers(world.rules)) if sources else []
     for source in sources:
         name = syntax.Name(source.name.place, source.name.text.lower())  # as `--bot` takes it
@@ -115,9 +115,8 @@ def _wish(world: World, source: syntax.Wish, named: list[_Answer], around: list[
             hint = 'Name a card, a list of them, a name that follows `as`, or the start of an answer, such as "Pass".'
             world.error(target, f"`{world.quote(target)}` is {thing.type}, and no answer here is about one", hint)
             return []
-        tests = [
-            syntax.Binary(target.place, "is in" if thing.type.many else "is", syntax.Name(target.place, "it"), target)
-        ]
+        operator = "is in" if thing.type.many else "is"
+        tests = [syntax.Binary(target.place, operator, syntax.Name(target.place, "it"), target)]
     wish = checked.Wish(source.never, {(answer.menu.place, *answer.branch.key) for answer in meant}, bool(tests))
     if type:
         wish.it = scope.variables["it"] = checked.Variable("it", type)

@@ -8,6 +8,7 @@ from etchdsl.language.checker import assignments, grants, lasting, names, patter
 from etchdsl.language.checker.expressions import expect, text
 from etchdsl.language.checker.scope import Scope, World, scope_of
 from etchdsl.language.effects import with_values
+from etchdsl.language.formulas import acting_player, negated
 from etchdsl.language.types import FLAG, Base, Presence
 
 _AT_A_MOMENT = "Change a counter at some moment, under a `when` line."
@@ -93,7 +94,7 @@ def _change(world: World, source: syntax.Change, trait: checked.Trait) -> None:
     declared = value.parameters if value else None
     parameters = patterns.pattern(scope, source.target, scope.body.name, declared, given)
     if whose:
-        sides = [names.acting_player(whose), expect(scope, whose, types.PLAYER.being(Presence.OPTIONAL))]
+        sides = [acting_player(whose.place), expect(scope, whose, types.PLAYER.being(Presence.OPTIONAL))]
         scope.singled_out.append(checked.Apply(source.target.place, FLAG, "is", sides))
     type = names.value_type(world, value, source) if value else types.UNKNOWN
     if type.many or type.base is Base.NOTHING:
@@ -191,7 +192,7 @@ def _only_once(world: World, reaction: checked.Reaction, trait: checked.Trait) -
     counter = trait.counters[name] = checked.Counter(name, FLAG, this.type if this else None, seen, place, 0)
     world.rules.holdings.append(counter)
     used = checked.Held(place, FLAG, counter, checked.Local(place, this.type, this) if this else None)
-    reaction.condition = patterns.all_of(checked.Apply(place, FLAG, "not", [used]), reaction.condition)
+    reaction.condition = patterns.all_of(negated(used), reaction.condition)
     spend = checked.Assign(place, "set", used, checked.Const(place, FLAG, 1))
     reaction.statements[:0] = [checked.If(place, used, [checked.Leave(place, True)], []), spend]
 

@@ -7,10 +7,9 @@ from etchdsl.diagnostics import Fix, Place, Suggestion, nearest
 from etchdsl.language.parser import habits, phrases
 from etchdsl.language.parser.cursor import RESERVED, Cursor, Stuck
 from etchdsl.language.parser.grammar import spellings
-from etchdsl.language.parser.lexer import END, STRAY, Token, scan
+from etchdsl.language.parser.lexer import CLOSERS, END, STRAY, Token, scan
 from etchdsl.language.parser.phrases import quoted
 
-_CLOSERS = {"(": ")", "[": "]"}
 _ARTICLES = {"the", "a", "an", "my", "your", "their"}
 # A text comes next.
 _TELLERS = {"game", "example", "text", "say", "win", "lose", "tie", "from", "tab"}
@@ -102,20 +101,20 @@ class Explainer:
     def _bracket(self) -> Mistake | None:
         opened: list[Token] = []
         for token in self.tokens:
-            if token.text in _CLOSERS:
+            if token.text in CLOSERS:
                 opened.append(token)
-            elif token.text in _CLOSERS.values():
+            elif token.text in CLOSERS.values():
                 if not opened:
                     message = f"this `{token.text}` closes nothing"
                     return self._say(token, message, "Remove it, or add its partner.")
                 opener = opened.pop().text
-                if token.text != _CLOSERS[opener]:
+                if token.text != CLOSERS[opener]:
                     message = f"`{token.text}` cannot close `{opener}`"
-                    return self._say(token, message, Fix(f"Write `{_CLOSERS[opener]}`.", _CLOSERS[opener]))
+                    return self._say(token, message, Fix(f"Write `{CLOSERS[opener]}`.", CLOSERS[opener]))
         if opened:
             opener = opened[-1].text
             message = f"this `{opener}` is never closed"
-            return self._say(opened[-1], message, f"Add a `{_CLOSERS[opener]}` where it ends.")
+            return self._say(opened[-1], message, f"Add a `{CLOSERS[opener]}` where it ends.")
         return None
 
     def _doubled(self) -> Mistake | None:

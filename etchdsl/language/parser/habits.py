@@ -9,6 +9,8 @@ from etchdsl.diagnostics import Fix
 from etchdsl.language.parser.grammar import advice
 from etchdsl.language.parser.lexer import Token
 
+_WITH_STEPS = ("steps", "menu", "trait", "example")
+
 
 def stray(token: Token) -> tuple[str, str]:
     """The message and hint for a token that no rule accepts."""
@@ -35,7 +37,7 @@ def habit(tokens: list[Token], setting: str) -> tuple[Token, Token, str, str] | 
         return tokens[first : last + 1]
 
     for known in advice("habits")["habits"]:
-        if "settings" in known and setting not in known["settings"]:
+        if setting not in known.get("settings", _WITH_STEPS if known["pattern"].startswith("{STEP}") else [setting]):
             continue
         if found := re.search(known["pattern"].format_map(advice("habits")["pieces"]), line):
             named = found.re.groupindex

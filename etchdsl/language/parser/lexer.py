@@ -11,6 +11,7 @@ NEWLINE, INDENT, DEDENT, END = "_NL", "_INDENT", "_DEDENT", "$END"
 STRAY = "STRAY"  # text that no rule of the grammar accepts
 # For a [...] in a pattern.
 ODD_SPACES = "\v\f\x85\xa0\u2000-\u200b\u2028\u2029\u202f\u205f\u2060\u3000\ufeff"
+CLOSERS = {"(": ")", "[": "]"}
 QUOTES = tuple("\"“”„«'‘’")
 
 

@@ -52,7 +52,8 @@ def _field(place: Place, name: s.Name, type: s.TypeName, default: s.Expr | None,
     *qualifiers, help = rest
     said = {qualifier: value for _, qualifier, value in qualifiers}
     least, most, seen = said.get("least"), said.get("most"), said.get("seen", "")
-    return s.Field(place, name, type, default, least, most, seen, help, "stays" in said, "if used" in said)
+    again = next((at for at, sort, value in qualifiers if said[sort] != value), None)
+    return s.Field(place, name, type, default, least, most, seen, help, "stays" in said, "if used" in said, again)
 
 
 def _value(place: Place, name: s.Name, parameters: list[s.Field] | None, *cases: Any) -> s.Value:
@@ -207,6 +208,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "routine": lambda at, word, name, parameters, body: s.Routine(at, name, word.text, parameters or [], body),
     "moment": lambda at, name, parameters: s.Moment(at, name, parameters or []),
     "parameter": s.Field,
+    "preview_aim": lambda at, formula, condition: s.Show(at, formula, condition, is_aim=True),
     "score": lambda at, formula, best: s.Score(at, formula, _word(best)),
     # Strategies
     "strategy": lambda at, name, *lines: s.Strategy(at, name, list(lines)),

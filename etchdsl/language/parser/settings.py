@@ -18,6 +18,9 @@ _OPENINGS = {
     "example": 'example "": ; {',
     "strategy": "strategy x: ; {",
 }
+# A token that can start a line there, and none in the settings after it.
+_SIGNS = {"GAME": "file", "PREFER": "strategy", "WHEN": "trait", "GIVEN": "example", "EXPECT": "example"}
+_SIGNS |= {"LET": "steps", "LSQB": "value", "STRING": "menu", "REQUIRE": "requirements"}
 _MARKS = {"{": INDENT, "}": DEDENT, ";": NEWLINE}
 _STEPS = ("steps", "menu", "requirements")
 _CLAUSE_WORDS = (
@@ -59,17 +62,8 @@ def may_be_a_clause(tokens: list[Token]) -> bool:
 
 
 def setting_of(cursor: Cursor) -> str:
-    """The setting of the line that comes next, known by a token that can start it."""
-    signs = {
-        "GAME": "file",
-        "PREFER": "strategy",
-        "WHEN": "trait",
-        "GIVEN": "example",
-        "EXPECT": "example",
-        "LET": "steps",
-    }
-    signs |= {"LSQB": "value", "STRING": "menu", "REQUIRE": "requirements"}
-    return next((setting for kind, setting in signs.items() if cursor.accepts(kind)), "card")
+    """The setting of the line that comes next."""
+    return next((setting for kind, setting in _SIGNS.items() if cursor.accepts(kind)), "card")
 
 
 def settings_within(declaration: str) -> tuple[str, ...]:
