@@ -11,13 +11,16 @@ load_afresh = grammar.__wrapped__
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
+def folder(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / name)
+    small = tmp_path_factory.mktemp("grammar") / "sums.lark"  # the real one takes long to analyse
+    small.write_text('start: hole\nhole: N PLUS N -> binary\nN: /[0-9]/\nPLUS: "+"\n%ignore " "\n')
+    monkeypatch.setattr("etchdsl.shipped.GRAMMAR", small)
     return tmp_path / "etch"
 
 
 def reads_a_sum(parser):
-    return parser.parse("1 + 2", start="hole").children[0].children == ["1", "+", "2"]
+    return parser.parse("1 + 2", start="hole").children == ["1", "+", "2"]
 
 
 def test_the_grammar_is_analysed_only_once(monkeypatch):

@@ -50,7 +50,7 @@ class _Names:
         }
         self.needing_one = self._needing_one()
         self.options: set[checked.Expr] = set()  # stand-ins for whatever an option may be set to
-        self._give_starts_and_items()
+        self._give_starts()
         needy = self.flows.feeding(self.needing_one, _sources)
         self.copies = self.flows.spread(
             lambda source, holder: self._is_copy(source) or (self._is_either(source) and holder in needy), _sources
@@ -77,7 +77,7 @@ class _Names:
             needing |= {expr: self.world.quote(expr) for expr in self.flows.given.get(parameter, [])}
         return needing
 
-    def _give_starts_and_items(self) -> None:
+    def _give_starts(self) -> None:
         written = {expr.place: expr for expr in self.world.single_cards if isinstance(expr, checked.Const)}
         for source, counter in self.world.sources:
             if isinstance(source, syntax.Field) and isinstance(counter, checked.Counter):
@@ -87,15 +87,6 @@ class _Names:
                 if counter.is_option:
                     self.options.add(setting := checked.Const(source.place, counter.type, None))
                     self.flows.give(counter, setting)
-        for part in self.parts:
-            if isinstance(part, checked.Over | checked.ForEach | checked.Roll):
-                self.flows.give(part.variable, part.source)
-            elif isinstance(part, checked.Branch):
-                for variable, items in zip(part.variables, part.sources, strict=True):
-                    self.flows.give(None if variable.any_copy else variable, items)
-            elif isinstance(part, checked.Pick):
-                (chosen,) = part.menu.branches[0].variables
-                self.flows.give(part.result, checked.Local(part.place, chosen.type, chosen))
 
     # What an expression is by itself
 

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 from etchdsl.diagnostics import Place
 from etchdsl.language import checked
 from etchdsl.language.checker.scope import Scope, World
+from etchdsl.language.formulas import origins
 from etchdsl.language.types import FLAG, Base
 from etchdsl.language.walk import walk
 
@@ -18,6 +19,7 @@ class Search(IntEnum):
     BY_PLACE = 2
 
 
+_AS_THEIR_ORIGINS = ("each", "items", "one_of_each", "combinations", "splits")
 # One list may lie under very many others.
 _searches: WeakKeyDictionary[checked.Expr, Search] = WeakKeyDictionary()
 
@@ -30,16 +32,12 @@ def search_of(items: checked.Expr) -> Search:
 
 def _search_of(items: checked.Expr) -> Search:
     match items:
-        case checked.Over(operator="each"):
-            return search_of(items.item)
+        case checked.Over() | checked.Apply() if items.operator in _AS_THEIR_ORIGINS:
+            return max(map(search_of, origins(items)))
         case checked.Over():
             return max(search_of(items.source), _looks(items.item, {items.variable}, set()))
-        case checked.Apply(operator="combinations" | "splits"):
-            return search_of(items.arguments[0])
         case checked.Use() if items.type.many:
             return search_of(items.value.formula)
-        case checked.Apply(operator="one_of_each" | "items"):
-            return max(map(search_of, items.arguments))
         case checked.Const() | checked.Figure() | checked.Apply(operator="every"):
             return Search.BY_NAME
     return Search.BY_PLACE

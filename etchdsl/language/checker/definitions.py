@@ -11,7 +11,7 @@ from etchdsl.language.checker.examples import check_example
 from etchdsl.language.checker.expressions import anything, expect, expression, text
 from etchdsl.language.checker.file_order import warn_of_file_order
 from etchdsl.language.checker.flows import Flows
-from etchdsl.language.checker.idle import warn_of_idle
+from etchdsl.language.checker.idle import check_force, warn_of_idle
 from etchdsl.language.checker.scope import CardIds, World, scope_of
 from etchdsl.language.checker.sides import warn_of_sides
 from etchdsl.language.checker.spelling import blame_declarations
@@ -49,7 +49,7 @@ def define(world: World, cards: dict[str, CardIds], carried: set[tuple[str, str]
     graph.follow(world)
     _main_phase(world)
     if not world.report.failed:
-        traits.check_force(world)
+        check_force(world.rules, world.report)
     blame_declarations(world)
     if not world.report.failed:  # a fault often hides a use
         given = [key for each in world.rules.grants.values() for key in each.given]

@@ -9,6 +9,7 @@ from etchdsl.language.formulas import Holder, holder_of
 from etchdsl.language.walk import Part, reach, walk, walk_rules
 
 Sources: TypeAlias = Callable[[checked.Expr], Iterable[checked.Expr]]
+_GIVING_TO_OTHERS = checked.Assign | checked.Invoke | checked.Use | checked.Announce | checked.NextTime
 
 
 class Flows:
@@ -27,7 +28,8 @@ class Flows:
         for part in in_rules:
             self._follow(part)
         for part in in_examples:
-            if isinstance(part, checked.Let) and not isinstance(part.value, checked.Const):
+            is_plain_name = isinstance(part, checked.Let) and isinstance(part.value, checked.Const)
+            if not is_plain_name and not isinstance(part, _GIVING_TO_OTHERS):
                 self._follow(part)
         for value in rules.values.values():
             self.give(value, value.formula, *(change.assign.amount for change in value.changes))
@@ -48,6 +50,14 @@ class Flows:
                 self.give(part.variable, part.value)
             case checked.Assign(verb="set"):
                 self.give(holder_of(part.target), part.amount)
+            case checked.Over() | checked.ForEach() | checked.Roll():
+                self.give(part.variable, part.source)
+            case checked.Branch():
+                for variable, items in zip(part.variables, part.sources, strict=True):
+                    self.give(None if variable.any_copy else variable, items)
+            case checked.Pick():
+                (chosen,) = part.menu.branches[0].variables
+                self.give(part.result, checked.Local(part.place, chosen.type, chosen))
             case checked.Invoke():
                 self._pass(part.routine.parameters, part.arguments)
             case checked.Use():

@@ -1,4 +1,4 @@
-"""Warn of a clause that can never act where it stands.
+"""Find the clauses that can never act where they stand.
 
 A warning must be sure, so whatever a reaction or an offered answer does is taken to be possible at any time.
 """
@@ -31,6 +31,18 @@ class Clause(NamedTuple):
     place: Place
     subject: checked.Value | str
     words: str  # for the subject's coming up
+
+
+def check_force(rules: checked.Rules, report: Report) -> None:
+    """One fault for each card type whose traits need to be in force, and never are."""
+    told = {force.carrier.type.name for force in rules.phase_forces}
+    told |= {force.formula.type.name for force in rules.standing_forces}
+    for trait, *_ in _clauses(rules):
+        if trait.this and (card_type := trait.this.type.name) not in told:
+            told.add(card_type)
+            message = f"`{trait.name}` can never act: no {card_type}'s traits are in force"
+            hint = f"At the margin, say where they count: `in force: traits of hand`, or `of every {card_type}`."
+            report.error(trait.place, message, hint)
 
 
 def warn_of_idle(rules: checked.Rules, report: Report) -> None:
@@ -69,7 +81,7 @@ def _why_never(moment: str, whole: Stretch) -> tuple[str, str] | None:
 
 
 def _clauses(rules: checked.Rules) -> Iterator[Clause]:
-    for value in [*rules.values.values(), *rules.changed_fields.values()]:
+    for value in rules.all_values:
         for change in value.changes:
             yield Clause(change.trait, change.assign.place, value, f"`{value.name}` is worked out")
     for reaction in rules.reactions:

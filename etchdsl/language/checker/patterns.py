@@ -88,8 +88,8 @@ def pattern(
             hint = "Give each its own name. To ask if they are the same, add a condition with `is`."
             scope.world.report.warning(word.place, f"`{word.text}` is already a name in these brackets", hint)
         elif not effect and ((known and waits) or (not known and _names_one(scope.world, word.text, type))):
-            hint = f"For that one only, write a new name in the brackets, and add: if that_name is {word.text}"
-            scope.world.report.warning(word.place, f"in these brackets `{word.text}` is a new name, for anything", hint)
+            hint = f"For that one only, write another name here, and add: if that_name is {word.text}"
+            scope.world.report.warning(word.place, f"here `{word.text}` is a new name, for anything", hint)
         if effect and (meant := _slip_for(word.text, scope.world.names_around[effect])):
             scope.world.error(word, f"`{word.text}` would stand for anything here", Suggestion(word.text, meant))
         if word.text == "this" and (this := scope.variables.get("this")):

@@ -220,23 +220,3 @@ def _permit(world: World, source: syntax.Permit, trait: checked.Trait) -> None:
     reason = text(scope, source.reason) if source.reason else None
     permit = checked.Permit(source.place, trait, subjects[0] if subjects else None, condition, reason)
     world.rules.permits.setdefault(label, []).append(permit)
-
-
-def check_force(world: World) -> None:
-    """A trait that needs to be in force, and never is, would do nothing in silence."""
-    rules = world.rules
-    forces = [force.carrier for force in rules.phase_forces]
-    forces += [force.formula for force in rules.standing_forces]
-    needing = [
-        *(change.trait for value in rules.all_values for change in value.changes),
-        *(offer.trait for offer in rules.all_offers),
-        *(reaction.trait for reaction in rules.reactions if reaction.own is None),
-        *(permit.trait for permit in rules.all_permits if permit.subject is not permit.trait.this),
-    ]
-    told = {force.type.name for force in forces}
-    for trait in needing:
-        if trait and trait.this and (card_type := trait.this.type.name) not in told:
-            told.add(card_type)
-            message = f"`{trait.name}` can never act: no {card_type}'s traits are in force"
-            hint = f"At the margin, say where they count: `in force: traits of hand`, or `of every {card_type}`."
-            world.report.error(trait.place, message, hint)
