@@ -52,7 +52,7 @@ def _spellings(choice: Choice, plain: Callable[[str], str]) -> list[list[str]]:
 
 
 def find(asked: Question, words: str) -> Choice:
-    found = matches(asked.choices, words)
+    found = [choice for choice in asked.choices if choice.key == words] or matches(asked.choices, words)
     kinds = {unnumbered(choice.label) for choice in found}
     if len(found) == 1 or (len(kinds) == 1 and (found[0].parts or len({c.card.id for c in found if c.card}) == 1)):
         return found[0]  # of several copies, the first

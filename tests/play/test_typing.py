@@ -149,3 +149,8 @@ def test_every_answer_can_be_reached_part_by_part(begin):
 def test_enter_answers_nothing_where_there_is_a_choice(duel, keyboard, edit):
     edit(duel, "phase turn:\n", 'phase turn:\n    choose spy from hand "Spy?" or "Pass"\n')()
     assert "Send which" not in keyboard("duel.rules --bot random --seed 1", "", "")[0]
+
+
+def test_an_answer_without_words_can_be_given(duel, play, edit):
+    edit(duel, "    put unit in arena\n", '    choose "Now?":\n        "Wait"\n        "": put unit in arena\n')()
+    assert "Strength 1," in play("duel.rules --bot human --seed 1", "ant", "2").rpartition("> 2")[2]
