@@ -16,7 +16,7 @@ from etchdsl.game.texts import Hole
 from etchdsl.language.checked import Shuffle, Step
 from etchdsl.language.effects import bodies_of
 from etchdsl.language.types import Base
-from etchdsl.language.walk import walk
+from etchdsl.language.walk import steps_in
 from etchdsl.machine.instructions import FAULTED
 from etchdsl.machine.program import Channel
 
@@ -91,7 +91,7 @@ def _note(game: Game, place: Place, message: str) -> Diagnostic:
 def _shuffles(game: Game, name: str, reached: set[Place]) -> Iterator[Diagnostic]:
     """A note for each pile that the example laid out, and play then shuffled."""
     stacked = dict(game.example(name).stacked)
-    steps = walk([body.statements for body in bodies_of(game.rules)])
+    steps = steps_in([body.statements for body in bodies_of(game.rules)])
     for shuffle in (step for step in steps if isinstance(step, Shuffle) and step.place in reached):
         if given := stacked.pop(shuffle.zone.holding, None):
             pile = shuffle.zone.holding.name

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from etchdsl.language import checked
-from etchdsl.language.walk import Part, reach, walk, walk_into
+from etchdsl.language.walk import Part, reach, steps_in, walk, walk_into
 
 
 class Effects:
@@ -15,11 +15,10 @@ class Effects:
     def statements(self, *roots: object, phases: bool = True) -> set[checked.Statement]:
         """The statements that may run. Without `phases`, it stops at phases and reactions."""
         found: set[checked.Statement] = set()
-        for part in walk(*roots):
-            if isinstance(part, checked.Statement):
-                found.add(part)
-                for body in self._called(part, phases):
-                    found |= self._in_body(body, phases)
+        for step in steps_in(*roots):
+            found.add(step)
+            for body in self._called(step, phases):
+                found |= self._in_body(body, phases)
         return found
 
     def _in_body(self, body: checked.Body, phases: bool) -> frozenset[checked.Statement]:
@@ -55,7 +54,7 @@ class Effects:
 
     def shows_order(self, loop: checked.ForEach) -> bool:
         """Whether a loop may ask or end before it has gone through its whole list."""
-        leaves = any(isinstance(part, checked.Leave) for part in walk(loop.body))
+        leaves = any(isinstance(part, checked.Leave) for part in steps_in(loop.body))
         return leaves or any(isinstance(step, checked.Menu) for step in self.statements(loop.body))
 
     def hidden_counters(self, *roots: object, phases: bool = True) -> list[checked.Counter]:
@@ -113,6 +112,11 @@ def variables_in(*roots: object) -> set[checked.Variable]:
         elif isinstance(part, checked.NextTime):
             found.update(part.taken)
     return found
+
+
+def variables_set(step: checked.Statement) -> list[checked.Variable]:
+    targets = (each.target for each in steps_in(step) if isinstance(each, checked.Assign))
+    return [target.variable for target in targets if isinstance(target, checked.Local)]
 
 
 def last_use(block: checked.Block) -> dict[checked.Variable, int]:

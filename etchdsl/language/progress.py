@@ -6,7 +6,7 @@ from functools import cache
 from etchdsl.language import checked
 from etchdsl.language.effects import own_steps, variables_in
 from etchdsl.language.types import NUMBER
-from etchdsl.language.walk import walk
+from etchdsl.language.walk import steps_in
 
 _LOOPS = checked.Repeat, checked.ForEach, checked.Turns
 _GREATER = {">": 1, ">=": 1, "<": -1, "<=": -1}
@@ -61,7 +61,7 @@ def margins(rules: checked.Rules) -> dict[checked.Ending, list[Margin]]:
     found: dict[checked.Ending, list[Margin]] = {}
     for routine in rules.routines.values():
         passed: list[Margin] = []
-        for step in walk(routine.statements):
+        for step in steps_in(routine.statements):
             if isinstance(step, checked.If):
                 for ending in step.then:
                     if isinstance(ending, checked.Ending) and ending.verb == "lose":

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Const, Expr, Held, Local, Over, Use, Variable
-from etchdsl.language.effects import bodies_of
+from etchdsl.language.effects import bodies_of, variables_set
 from etchdsl.language.formulas import negated, opened, put_in
 from etchdsl.language.secrecy import LEVELS, Secrecy
 from etchdsl.language.types import FLAG
-from etchdsl.language.walk import walk
+from etchdsl.language.walk import steps_in
 
 _COMPARISONS = {"is": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _DEEPEST = 12  # conditions inside conditions. Each may double the work
@@ -93,11 +93,8 @@ def _is_shown(card: Variable, steps: checked.Block) -> bool:
             case checked.If(condition=Apply(operator="not", arguments=[Apply(operator="exists") as test])):
                 return is_it(test.arguments[0]) and _is_shown(card, step.otherwise + rest)
         harmless = (checked.Let, checked.Record, checked.If, checked.Assign)
-        for part in walk(step):
-            if isinstance(part, checked.Statement) and not isinstance(part, harmless):
-                return False
-            if isinstance(part, checked.Assign) and is_it(part.target):
-                return False
+        if card in variables_set(step) or not all(isinstance(each, harmless) for each in steps_in(step)):
+            return False
     return False
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from etchdsl.language import checked
-from etchdsl.language.effects import Effects, bodies_of, variables_in, with_values
+from etchdsl.language.effects import Effects, bodies_of, variables_in, variables_set, with_values
 from etchdsl.language.formulas import is_player
-from etchdsl.language.walk import children, reach, walk
+from etchdsl.language.walk import children, reach, steps_in, walk
 
 # The names that texts tell of, each with whether that is before anyone chooses again.
 Told: TypeAlias = dict[checked.Variable, bool]
@@ -18,7 +18,7 @@ class Publicity:
     def __init__(self, rules: checked.Rules, effects: Effects) -> None:
         self.rules, self.effects = rules, effects
         self.parts = list(walk([body.statements for body in bodies_of(rules)]))
-        played = walk([body.statements for body in bodies_of(rules) if not isinstance(body, checked.Example)])
+        played = steps_in([body.statements for body in bodies_of(rules) if not isinstance(body, checked.Example)])
         self._prompts = Counter(part.prompt.raw for part in played if isinstance(part, checked.Menu))
         blocks = [part.body for part in self.parts if isinstance(part, checked.Turns) and part.secret]
         self.in_secret = effects.statements(blocks)  # what may run in `each player in secret`
@@ -99,9 +99,7 @@ class Publicity:
                     yield deciding, part.variable
                 if self.effects.hidden_counters(part, phases=False):
                     yield deciding, None
-                for inner in walk(part):
-                    if isinstance(inner, checked.Assign) and isinstance(inner.target, checked.Local):
-                        yield deciding, inner.target.variable
+                yield from ((deciding, name) for name in variables_set(part))
 
     def _told_by(self, body: checked.Body) -> Told:
         if body not in self._told_at_start:

@@ -8,13 +8,13 @@ from enum import IntEnum
 from typing import TypeAlias, TypeGuard
 
 from etchdsl.language import checked
-from etchdsl.language.effects import Effects, bodies_of, last_use, variables_in
+from etchdsl.language.effects import Effects, bodies_of, last_use, variables_in, variables_set
 from etchdsl.language.formulas import is_found_by_place, is_player, must_be_known, unfiltered
 from etchdsl.language.publicity import Publicity
 from etchdsl.language.schema import Field
 from etchdsl.language.timing import Timing
 from etchdsl.language.types import Base
-from etchdsl.language.walk import Part, children, walk
+from etchdsl.language.walk import Part, children, steps_in
 
 QUEUE = "queue"  # which reactions are waiting
 SKIPPED = "skipped"  # whether play has passed by a choice, so that the next may not be what it seems
@@ -50,7 +50,7 @@ class Secrecy:
         self.names_at: dict[checked.Menu, Names] = {}  # how hidden each name is as a choice is asked
         self.needs_replay = False  # a secret may be kept in some other form than a card's place
         self._reactions = rules.all_reactions
-        self._in_phases = set(walk([each.statements for each in rules.routines.values() if each.is_phase]))
+        self._in_phases = set(steps_in([each.statements for each in rules.routines.values() if each.is_phase]))
         self._own = Level.OWN if rules.seats[-1] > 1 else Level.PUBLIC
         zones = [holding for holding in rules.holdings if isinstance(holding, checked.Zone)]
         self.hideable = {zone.type.name for zone in zones if not self.in_plain_sight(zone)}
@@ -64,8 +64,8 @@ class Secrecy:
         self.checkpoints: set[checked.Statement] = set()  # a replay may start just before each of these
         self._settle()
         if self.needs_replay:
-            steps = walk([body.statements for body in bodies_of(rules) if body.pauses])
-            self.checkpoints = {step for step in steps if isinstance(step, checked.Statement) and self._hides(step)}
+            steps = steps_in([body.statements for body in bodies_of(rules) if body.pauses])
+            self.checkpoints = {step for step in steps if self._hides(step)}
             self._settle()
         counters = (holding for holding in rules.holdings if isinstance(holding, checked.Counter))
         hides_counters = any(counter.visibility != "visible" for counter in counters)
@@ -323,8 +323,7 @@ class Secrecy:
         self, step: checked.Statement, names: Names, way: Level, sources: dict[checked.Variable, set[checked.Variable]]
     ) -> None:
         """A name is no secret once all the names that it came from are shown, or a counter in sight has moved by it."""
-        targets = [part.target for part in walk(step) if isinstance(part, checked.Assign)] if sources else []
-        changed = {target.variable for target in targets if isinstance(target, checked.Local)}
+        changed = set(variables_set(step) if sources else [])
         for name in [name for name in sources if changed & {name, *sources[name]}]:
             del sources[name]
         if _is_a_figure(step) and any(map(names.get, variables_in(step.value))) and not self._of(step.value, {}):
@@ -460,9 +459,7 @@ class Secrecy:
         self._take_up_changes(step, names)
 
     def _take_up_changes(self, step: checked.Statement, names: Names) -> None:
-        for part in walk(step):
-            if isinstance(part, checked.Assign) and isinstance(part.target, checked.Local):
-                names[part.target.variable] = _for_another(self._level(part.target.variable))
+        names.update({name: _for_another(self._level(name)) for name in variables_set(step)})
 
     def _note_effects(self, inside: set[checked.Statement]) -> None:
         """Of statements that run, or do not, for a hidden reason."""

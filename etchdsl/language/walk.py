@@ -4,7 +4,7 @@ It steps into expressions, statements and clauses, and stops at the things that 
 zones and traits. `walk_into` goes on into some of those.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Any, TypeAlias, TypeVar
 
 from etchdsl.language import checked
@@ -25,19 +25,28 @@ Part: TypeAlias = (
 # Most things are no part, and looking their class up in a set is the quickest way to see it.
 _PARTS = {each for each in vars(checked).values() if isinstance(each, type) and issubclass(each, Part)}
 
+_STEPS = {each for each in _PARTS if issubclass(each, checked.Statement | checked.Branch)}
+_LEAVES = {checked.Const, checked.Design, checked.Local}
+
 
 def children(part: Part) -> list[Part]:
     """The parts directly inside this one."""
-    return _parts_in(vars(part).values())
+    return _among(vars(part).values(), _PARTS, [])
 
 
-def walk(*roots: object) -> Iterator[Part]:
+def walk(*roots: object, sorts: Container[type] = _PARTS) -> Iterator[Part]:
     """The roots and all inside them, each before its children. A root is a part, a list of parts or None."""
-    waiting = _parts_in(roots)[::-1]
+    waiting = _among(roots, sorts, [])[::-1]
     while waiting:
         part = waiting.pop()
         yield part
-        waiting += _parts_in(vars(part).values())[::-1]
+        if type(part) not in _LEAVES:
+            waiting += _among(vars(part).values(), sorts, [])[::-1]
+
+
+def steps_in(*roots: object) -> Iterator[checked.Statement]:
+    """The statements of a `walk`, without the time that it spends in formulas."""
+    return (part for part in walk(*roots, sorts=_STEPS) if isinstance(part, checked.Statement))
 
 
 def walk_into(roots: Iterable[object], onward: Callable[[Part], Iterable[object]]) -> Iterator[Part]:
@@ -74,13 +83,10 @@ def reach(start: Iterable[T], onward: Callable[[T], Iterable[T]]) -> list[T]:
     return found
 
 
-def _parts_in(things: Iterable[Any]) -> list[Part]:
-    found = []
+def _among(things: Iterable[Any], sorts: Container[type], found: list[Part]) -> list[Part]:
     for thing in things:
-        if (sort := type(thing)) in _PARTS:
+        if (sort := type(thing)) in sorts:
             found.append(thing)
-        elif sort is list:
-            found += _parts_in(thing)
-        elif sort is dict:
-            found += _parts_in(thing.values())
+        elif sort is list or sort is dict:
+            _among(thing if sort is list else thing.values(), sorts, found)
     return found

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from etchdsl.diagnostics import Place, Report
 from etchdsl.language import checked
 from etchdsl.language.effects import own_steps, reached
-from etchdsl.language.walk import Part, walk, walk_into
+from etchdsl.language.walk import Part, steps_in, walk_into
 
 # The ways out of a block, other than the end of the game
 ONWARD, STOP, FINISH = "onward", "stop", "finish"
@@ -200,5 +200,5 @@ class _Play:
                 return {ONWARD if way == STOP else way for way in inner - {ONWARD}}
             case checked.Repeat() | checked.ForEach() | checked.Turns():
                 return {ONWARD} | self._block(step.body) - {STOP}
-        inside = walk(step)
+        inside = steps_in(step)
         return {ONWARD} | {FINISH if part.whole else STOP for part in inside if isinstance(part, checked.Leave)}

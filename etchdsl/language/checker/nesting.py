@@ -12,7 +12,7 @@ from etchdsl import limits
 from etchdsl.language import checked
 from etchdsl.language.checker.scope import World
 from etchdsl.language.effects import reached
-from etchdsl.language.walk import Part, reach, walk
+from etchdsl.language.walk import Part, reach, steps_in
 
 
 def connect(world: World) -> None:
@@ -34,7 +34,7 @@ def connect(world: World) -> None:
 
 
 def _at_once(body: checked.Body) -> list[checked.AnnounceNow]:
-    return [part for part in walk(body.statements) if isinstance(part, checked.AnnounceNow)]
+    return [part for part in steps_in(body.statements) if isinstance(part, checked.AnnounceNow)]
 
 
 def _chance_to_replace(routine: checked.Routine) -> checked.Statement:

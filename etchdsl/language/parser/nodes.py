@@ -1,6 +1,7 @@
 """What each rule of the grammar builds. A builder takes the rule's place and then its children."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from etchdsl.diagnostics import Place
@@ -11,6 +12,7 @@ class Several(list[Any]):
     """Nodes that each take a place of their own in the parent."""
 
 
+@cache
 def builder_of(rule: str) -> Callable[..., Any]:
     """A rule that `BUILDERS` leaves out builds the node of its own name: `for_each` a `ForEach`."""
     return BUILDERS.get(rule) or vars(s)[rule.title().replace("_", "")]
