@@ -9,14 +9,15 @@ from contextlib import contextmanager
 from etchdsl import limits
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault
 from etchdsl.compiler.layout import ZONE
-from etchdsl.compiler.lists import Lists, Sieve, Walk
+from etchdsl.compiler.lists import Lists, Walk
 from etchdsl.compiler.rooms import NESTED_LENGTH
+from etchdsl.compiler.sieves import Sieve
 from etchdsl.compiler.stocks import at_spot
 from etchdsl.language.checked import Apply, Expr, Over, Use
 from etchdsl.language.types import Type
 from etchdsl.machine.builder import Loop
 from etchdsl.machine.instructions import NOTHING, Operand, Reg, Region
-from etchdsl.machine.program import FUEL, SEAT
+from etchdsl.machine.program import SEAT
 
 Item = Operand | Buffer
 ListWalk = Iterator[tuple[Buffer, Loop]]
@@ -148,8 +149,8 @@ class Arranging(Lists):
         length.set(length + count)
 
     def replace(self, buffer: Buffer, item: Item, expr: Expr) -> None:
-        self._add(buffer, length := self.b.variable(0), item, expr)
-        self.b.store(buffer.length, 0, length)
+        with self.filling(buffer) as length:
+            self._add(buffer, length, item, expr)
 
     def _nth_list(self, expr: Apply) -> Buffer:
         """It is empty if there is none."""
@@ -175,7 +176,7 @@ class Arranging(Lists):
         taken, total = self.buffer(self.room_for_one(expr)), b.load(pool.length)
         places = self.plan.program.scratch(taken.items.size)
         stock = self.layout.stocks.get(expr.type.name)
-        any_copy = expr in self.any_copies and stock is not None and stock.has_copies
+        any_copy = expr.any_copy and stock is not None and stock.has_copies
         if not any_copy and pool.items.size > _FEW:
             self._refuse_too_many(expr, total)
         with self._each_size(expr, total) as (size, next_size), self._walking(expr, 0):
@@ -183,7 +184,7 @@ class Arranging(Lists):
             b.store(taken.length, 0, size)
             moved, to = b.variable(0), b.variable(0)
             with b.loop() as loop:
-                self._spend(expr, _RESERVE)
+                self.tick(expr.place, 1, _RESERVE, TOO_MANY_WAYS)
                 with b.count(moved, size) as (index, _):
                     b.store(places, index, place := to + index - moved)
                     b.store(taken.items, index, b.load(pool.items, place))
@@ -212,10 +213,6 @@ class Arranging(Lists):
                 self.check(ways + of_this_size, 0, limits.STEPS, expr.place, TOO_MANY_WAYS)
             ways.set(ways + of_this_size)
 
-    def _spend(self, expr: Apply, reserve: int) -> None:
-        self.b.store(FUEL, 0, fuel := self.b.load(FUEL) - 1)
-        self.check(fuel, reserve, HIGHEST, expr.place, TOO_MANY_WAYS)
-
     def _next_unlike(self, pool: Buffer, place: Operand, type: Type) -> Operand:
         """The next place, past the copies of a card that lie with it in a zone."""
         b, stock = self.b, self.layout.stocks[type.name]
@@ -240,7 +237,7 @@ class Arranging(Lists):
         trail = {register: self.plan.program.scratch(split.items.size) for register in (at, stop, length)}
 
         def count_a_try() -> None:
-            self._spend(expr, 2 * _RESERVE)
+            self.tick(expr.place, 1, 2 * _RESERVE, TOO_MANY_WAYS)
             tries.set(tries + 1)
             self.check(tries, 0, limits.SPLITS, expr.place, TOO_MANY_SPLITS)
 
@@ -295,9 +292,8 @@ class Arranging(Lists):
         return self.room(key) + 1 if key.type.many else 2
 
     def _key(self, key: Expr) -> Buffer:
-        buffer, length = self.buffer(self._room_for_key(key)), self.b.variable(0)
-        self._append_key(buffer, length, key)
-        self.b.store(buffer.length, 0, length)
+        with self.filling(buffer := self.buffer(self._room_for_key(key))) as length:
+            self._append_key(buffer, length, key)
         return buffer
 
     def _difference(self, one: Region, at: Operand, other: Region, other_at: Operand) -> Reg:
@@ -336,7 +332,7 @@ class Arranging(Lists):
                 b.jump_unless(gap > 0 if expr.operator in ("max", "highest") else gap < 0, loop.again)
             is_first.set(0)
             self.replace(leading, key, expr.item)
-            b.store(key.length, 0, b.load(key.length) - 1)
+            b.increase(key.length, 0, -1)
             self.replace(found, key if gives_key else item, expr)
         return found
 
@@ -390,9 +386,3 @@ class Arranging(Lists):
                 right.set(right + 1)
             b.copy(order, 0, order, count, count)
             width.set(width * 2)
-
-    def holds_somewhere(self, lists: Expr, thing: Operand, yes: int) -> None:
-        """Jump if any of the lists holds a thing."""
-        b, kept = self.b, self.in_a_row(lists)
-        with b.count(0, b.load(kept.length)) as (index, _):
-            b.jump_if(b.eq(b.load(kept.items, index), thing), yes)

@@ -27,7 +27,6 @@ from etchdsl.machine.program import (
     DRAWN,
     FUEL,
     PHASE,
-    SEAT,
     STATUS,
     STOP_AT_HORIZON,
     WINNERS,
@@ -98,12 +97,10 @@ def _end(plan: Plan, name: str) -> Function:
     code = Expressions(plan, name, 1)
     b, scores, (by_score,) = code.b, plan.program.scores, code.b.parameters
     b.store(STATUS, 0, Status.OVER.value)
-    score, acting = plan.rules.values.get("score"), b.load(SEAT)
+    score = plan.rules.values.get("score")
     if score and not score.parameters:
-        with b.count(0, code.players()) as (seat, _):
-            b.store(SEAT, 0, seat)
+        with b.count(0, code.players()) as (seat, _), code.asking(seat):
             b.store(scores, seat, code.get(checked.Use(score.place, score.formula.type, score, [])))
-        b.store(SEAT, 0, acting)
         if not _is_a_teams(score):
             _pool_scores(code)
     with b.when(by_score if plan.rules.best else 0):
@@ -228,13 +225,10 @@ def _offer(plan: Plan, offer: checked.Offer, name: str) -> Function:
 
 def _aim(plan: Plan, aim: checked.Value, name: str) -> Function:
     code = Expressions(plan, name, 1)
-    b = code.b
-    acting = b.load(SEAT)
-    b.store(SEAT, 0, b.parameters[0])
-    b.store(FUEL, 0, limits.STEPS)
-    value = code.get(aim.formula)
-    b.store(SEAT, 0, acting)
-    return b.finish(value)
+    code.b.store(FUEL, 0, limits.STEPS)
+    with code.asking(code.b.parameters[0]):
+        value = code.get(aim.formula)
+    return code.b.finish(value)
 
 
 def margin_function(ending: Place) -> str:

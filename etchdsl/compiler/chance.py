@@ -18,8 +18,8 @@ NOT_GIVEN = Fault("the given roll is not in `WORDS`", "Mend the example.")
 
 def _chance(code: Expressions, key: str, owners: int, owner: Operand) -> Reg:
     """A hash of the seed, the names of the body and of the zone or roll, and how often they have met."""
-    b, tally = code.b, code.layout.tally(key, owners)
-    b.store(tally, owner, (count := b.load(tally, owner)) + 1)
+    b = code.b
+    count = b.increase(code.layout.tally(key, owners), owner, 1) - 1
     return b.hash(b.hash(b.load(SEED), owner + name_key(key)), count)
 
 
@@ -65,7 +65,7 @@ def roll(code: Expressions, body: checked.Body, step: checked.Roll) -> Operand:
         with code.if_listening(Channel.DIARY):
             offset.set(b.call(diary.roll(code.plan), offset, count, hearers))
     result = code.nth(source, offset + 1) if low is None else low + offset
-    b.store(SURPRISE, 0, b.load(SURPRISE) | surprised)
+    b.include(SURPRISE, 0, surprised)
     if stock:
         code.track(hearing.rolled_card, result, int(names_cards(source)), about=(stock,))
         if code.secrecy.needs_replay:

@@ -48,7 +48,7 @@ class Asking(Listing):
         answer = self._ask_until_right(self.doubts) if self.doubts else self._ask_once(b.variable(NOTHING))
         note_proofs(self, answer)
         if self.blind_picks:
-            b.store(self.blind_picks, 0, b.load(self.blind_picks) + 1)
+            b.increase(self.blind_picks, 0, 1)
         return answer
 
     def _ask_until_right(self, doubts: Doubts) -> Reg:
@@ -154,7 +154,7 @@ class Asking(Listing):
             hearers.set(self._publish(answer, b.eq(open_ways, 1)))
             if self.doubts:
                 self.doubts.hearers.set(hearers)
-                b.store(UNFORESEEN, 0, b.load(UNFORESEEN) | unlisted)
+                b.include(UNFORESEEN, 0, unlisted)
         with code.if_listening(Channel.CHOICES):
             if bits is not None:
                 b.call(list_bits(plan), bits)
@@ -223,8 +223,8 @@ def decide(plan: Plan, b: Builder, ways: Reg) -> Operand:
     with b.when(b.eq(b.load(AUTO) >> b.load(SEAT) & 1, 0)):
         b.give(-1)
     guard.refuel(plan, b)
-    b.store(CHOICES, 0, b.load(CHOICES) + 1)
-    b.store(DICE, 0, dice := b.load(DICE) + 1)
+    b.increase(CHOICES, 0, 1)
+    dice = b.increase(DICE, 0, 1)
     return (b.hash(dice, 0) & 2**32 - 1) * ways >> 32
 
 

@@ -11,8 +11,8 @@ from etchdsl.compiler.plan import Plan
 from etchdsl.diagnostics import Place
 from etchdsl.language.checked import Expr, Value, Variable
 from etchdsl.language.types import PLAYER, Base, Type
-from etchdsl.machine.builder import Builder
-from etchdsl.machine.instructions import FAULTED, NOTHING, Op, Operand, Reg, Region, Tag
+from etchdsl.machine.builder import Builder, Loop
+from etchdsl.machine.instructions import FAULTED, NOTHING, Op, Operand, Reg, Region
 from etchdsl.machine.program import FUEL, PLAYERS, Channel
 
 HIGHEST = 2**62
@@ -42,6 +42,11 @@ class Buffer(NamedTuple):
     length: Region
     items: Region
 
+    @contextmanager
+    def each(self, b: Builder) -> Iterator[tuple[Reg, Loop]]:
+        with b.count(0, b.load(self.length)) as (index, loop):
+            yield b.load(self.items, index), loop
+
 
 Binding = Operand | Mask | Buffer
 
@@ -55,7 +60,7 @@ class Code:
         self.plan, self.rules, self.tables, self.layout = plan, plan.rules, plan.tables, plan.layout
         self.secrecy = plan.secrecy
         self.b = Builder(name, parameters)
-        self.pauses = pauses  # if so, its lists are kept in the state, and its registers are tagged
+        self.pauses = pauses  # if so, its lists are kept in the state
         self.names: dict[Variable, Binding] = {}
         # The slot of each name that is kept, or -1 if it holds no secret. Names that run over a list have none.
         self.slots: dict[Variable, int] = {}
@@ -66,7 +71,6 @@ class Code:
         self.just_shown: set[Hashable] = set()  # the places that were revealed to all, with nothing done since
         self.whole_place: Expr | None = None  # see `Tracking.as_a_whole`
         self.escape: int | None = None  # in a text, a fault jumps here, so that telling never stops a game
-        self.any_copies: set[Expr] = set()  # the combinations in which one copy of a card is as good as another
         self.depth = 0  # of loops
         self.memos: dict[Value, tuple[Reg, Reg]] = {}  # whether a value is known yet, and what it is
 
@@ -83,12 +87,14 @@ class Code:
         assert not isinstance(value, Mask | Buffer)
         return value
 
-    def tagged(self, value: Operand, tag: Tag | None) -> Reg:
-        """A register of its own, which a guess at the position will keep true."""
-        register = self.b.variable(value)
-        if self.pauses and tag:
-            self.b.function.tags[register.number] = tag
-        return register
+    @contextmanager
+    def each_thing(self, kept: Binding) -> Iterator[Operand]:
+        """Of a list, or just the one. It uses no fuel, or a game could end otherwise when somebody watches."""
+        if isinstance(kept, Mask | Buffer):
+            with self.b.bits(kept.bits) if isinstance(kept, Mask) else kept.each(self.b) as (thing, _):
+                yield thing
+        else:
+            yield kept
 
     def _culprit(self) -> tuple[Operand, Type | None]:
         """The card that a fault names. Where play pauses, keeping others alive would make equal positions differ."""
@@ -111,10 +117,8 @@ class Code:
     def fail(self, place: Place, fault: Fault) -> None:
         self.check(0, 1, 0, place, fault)
 
-    def tick(self, place: Place, cost: int = 1) -> None:
-        fuel = self.b.load(FUEL) - cost
-        self.b.store(FUEL, 0, fuel)
-        self.check(fuel, 0, HIGHEST, place, TOO_MUCH)
+    def tick(self, place: Place, cost: int = 1, reserve: int = 0, fault: Fault = TOO_MUCH) -> None:
+        self.check(self.b.increase(FUEL, 0, -cost), reserve, HIGHEST, place, fault)
 
     def call(self, name: str, *arguments: Operand) -> Reg:
         if self.escape is None:

@@ -7,6 +7,8 @@ hear who cannot see its cards.
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from copy import copy
+from dataclasses import replace
 from functools import partial
 
 from etchdsl.compiler import sites
@@ -47,8 +49,8 @@ def remember_part(code: Blocks, variable: Variable, things: Buffer, keeper: Body
         return
     code.begin_picks(slot)
     code.add_pick(slot, NOTHING, variable)  # that it is empty may be a secret too
-    with b.count(0, b.load(things.length)) as (index, _):
-        code.add_pick(slot, b.load(things.items, index), variable)
+    with things.each(b) as (thing, _):
+        code.add_pick(slot, thing, variable)
 
 
 def _may_be_covered(code: Expressions, variable: Variable) -> bool:
@@ -63,18 +65,17 @@ class Compound:
             variable: chosen(code, variable, source)
             for variable, source in zip(branch.variables, branch.sources, strict=True)
         }
-        self._any_copies = _any_copies(code, branch)
+        self._alike = _types_with_like_copies(code, branch)
 
     @contextmanager
     def each(self, last: Expr) -> Iterator[tuple[Item, Operand, int]]:
         """With `last` for the last list. Yields its item, the subject, and the label that skips it."""
         code = self.code
         with ExitStack() as loops:
-            code.any_copies = self._any_copies
             for variable, source in zip(self.branch.variables, [*self.branch.sources[:-1], last], strict=True):
-                item, loop = loops.enter_context(code.each_item(source))
+                lists = _of_any_copies(source, []) if source.type.name in self._alike and not variable.named else source
+                item, loop = loops.enter_context(code.each_item(lists))
                 loops.enter_context(code.binding(variable, item))
-            code.any_copies = set()
             yield item, self._subject(), loop.again
 
     def _subject(self) -> Operand:
@@ -89,13 +90,8 @@ class Compound:
 
     def _each_thing(self, visit: Callable[[int, Variable, Operand], None], of_chosen: bool = False) -> None:
         for number, variable in enumerate(self.branch.variables):
-            item = self.chosen[variable] if of_chosen else self.code.names[variable]
-            assert not isinstance(item, Mask)
-            if isinstance(item, Buffer):
-                with self.b.count(0, self.b.load(item.length)) as (index, _):
-                    visit(number, variable, self.b.load(item.items, index))
-            else:
-                visit(number, variable, item)
+            with self.code.each_thing(self.chosen[variable] if of_chosen else self.code.names[variable]) as thing:
+                visit(number, variable, thing)
 
     def each_card(self, visit: Callable[[Operand, str], None], of_chosen: bool = False) -> None:
         """Of those that someone may not know, with the name of its type."""
@@ -123,33 +119,42 @@ class Compound:
             b.jump(found)
 
 
-def _any_copies(code: Expressions, branch: Branch) -> set[Expr]:
-    """The combinations that need to be offered with only one choice of copies, as nothing can tell those apart."""
-    rules, combinations = code.rules, set[Expr]()
+def _of_any_copies(lists: Expr, conditions: list[object]) -> Expr:
+    """The same lists, with one choice of copies in each combination. All else that they rest on joins `conditions`."""
+    match lists:
+        case Apply(operator="combinations"):
+            return replace(lists, any_copy=True)
+        case Apply(operator="items") if lists.type.many > 1:
+            return replace(lists, arguments=[_of_any_copies(each, conditions) for each in lists.arguments])
+        case Over(operator="where" | "sorted") if lists.type.many > 1:
+            conditions.append(lists.item)
+            return replace(lists, source=_of_any_copies(lists.source, conditions))
+        case Over(operator="each") if lists.type.many > 1:
+            conditions.append(lists.source)
+            return replace(lists, item=_of_any_copies(lists.item, conditions))
+        case Use() if lists.type.many > 1:
+            conditions.append(lists.arguments)
+            value = copy(lists.value)
+            value.formula = _of_any_copies(value.formula, conditions)
+            return replace(lists, value=value)
+    conditions.append(lists)
+    return lists
+
+
+def _types_with_like_copies(code: Expressions, branch: Branch) -> set[str]:
+    """The card types whose copies nothing in this choice, or after it, can tell apart."""
+    rules = code.rules
     conditions: list[object] = [branch.requirements, rules.permits.get(branch.label or "")]
-    waiting = [source for variable, source in zip(branch.variables, branch.sources, strict=True) if not variable.named]
-    while waiting:
-        match lists := waiting.pop():
-            case Apply(operator="combinations"):
-                combinations.add(lists)
-            case Apply(operator="items") if lists.type.many > 1:
-                waiting += lists.arguments
-            case Over(operator="where" | "sorted" | "each") if lists.type.many > 1:
-                waiting.append(lists.origin)
-                conditions.append(lists.source if lists.operator == "each" else lists.item)
-            case Use() if lists.type.many > 1:
-                waiting.append(lists.value.formula)
-                conditions.append(lists.arguments)
-            case _:
-                conditions.append(lists)
-    parts = set(with_values(conditions))
-    if rules.waiting or any(map(partial(_tells_copies_apart, rules), parts)):
+    for variable, source in zip(branch.variables, branch.sources, strict=True):
+        if not variable.named:
+            _of_any_copies(source, conditions)
+    if rules.waiting or any(map(partial(_tells_copies_apart, rules), with_values(conditions))):
         return set()
     marked = {*rules.turned, *rules.first_owned, *rules.grants, *code.layout.faces}
     marked |= {force.carrier.type.name for force in rules.phase_forces}
     for counter in code.layout.counters:  # on such a card, or pointing at one
         marked |= {type.name for type in (counter.owner, None if counter.any_copy else counter.type) if type}
-    return {lists for lists in combinations - parts if lists.type.name not in marked}
+    return code.layout.stocks.keys() - marked
 
 
 def _tells_copies_apart(rules: Rules, part: Part) -> bool:

@@ -9,18 +9,8 @@ from etchdsl.compiler import entries, queue, uses
 from etchdsl.compiler.bit_sets import each_member
 from etchdsl.compiler.code import Buffer, Mask, function_of
 from etchdsl.compiler.expressions import Expressions
-from etchdsl.compiler.layout import (
-    AS_IT_WAS,
-    FROZEN,
-    GONE,
-    IN_THE_BLOW,
-    JUST_LEFT,
-    MOVED,
-    WAS_IN_FORCE,
-    Cell,
-    Past,
-    marked_cards,
-)
+from etchdsl.compiler.layout import Cell, marked_cards
+from etchdsl.compiler.pasts import AS_IT_WAS, FROZEN, GONE, IN_THE_BLOW, JUST_LEFT, MOVED, WAS_IN_FORCE, Past
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import masks
 from etchdsl.compiler.stocks import at_spot
@@ -81,7 +71,7 @@ def _write_leave(plan: Plan, type: Type, name: str) -> Function:
     b, past, (card, destination) = code.b, plan.layout.pasts[type.name], code.b.parameters
     spot, flags = b.load(plan.layout.stocks[type.name].where, card), b.load(past.flags, card)
     with b.when((spot < 0) | b.eq(spot, destination)):
-        b.store(past.flags, card, flags & ~(FROZEN | JUST_LEFT))
+        past.change(b, card, lowered=FROZEN | JUST_LEFT)
         b.give()
     move = _judge(code, type, spot, destination, b.ne(flags & IN_THE_BLOW, 0))
     is_needed = b.variable(move.has_just_left)
@@ -94,9 +84,9 @@ def _write_leave(plan: Plan, type: Type, name: str) -> Function:
     with _each_keeper(code, type, card) as (entry, position):
         marks = _marks_after(b, move, entries.marks(b, plan, entry, position), _lets_go(code, type, card, entry))
         entries.set_marks(b, plan, entry, position, marks)
-    lowered = FROZEN | JUST_LEFT | move.enters_play * AS_IT_WAS
-    b.store(past.flags, card, flags & ~lowered | move.has_just_left * JUST_LEFT)
+    past.change(b, card, lowered=FROZEN | JUST_LEFT | b.select(move.enters_play, AS_IT_WAS, 0))
     with b.when(move.has_just_left):
+        past.change(b, card, raised=JUST_LEFT)
         b.store(past.has_left, 0, 1)
         past.flagged.put(b, card, 1)
     return b.finish()
@@ -115,8 +105,10 @@ def _lets_go(code: Expressions, type: Type, card: Operand, entry: Operand) -> Op
 
 def _marks_after(b: Builder, move: _Move, before: Operand, lets_go: Operand) -> Operand:
     """A reaction that does not let go follows the card until it comes back."""
-    following = b.select(before & GONE, b.select(move.rise > 0, MOVED, 0), b.select(move.rise < 0, GONE, 0))
-    after = before | b.select(lets_go, MOVED, following) | move.is_remembered * AS_IT_WAS
+    is_gone = b.ne(before & GONE, 0)
+    comes_back, goes = is_gone & (move.rise > 0), b.eq(is_gone | lets_go, 0) & (move.rise < 0)
+    after = before | (lets_go | comes_back) * MOVED | goes * GONE | move.is_remembered * AS_IT_WAS
+    # `Past.last` is about to describe the card that came back, which is not the one that this entry knew.
     is_another_cards_leaving = move.has_just_left & b.eq(before & (MOVED | GONE), MOVED)
     return b.select(is_another_cards_leaving, MOVED, after)
 
@@ -184,32 +176,32 @@ def freeze(code: Expressions, cards: checked.Expr, kept: Mask | Buffer) -> None:
     if past and any(isinstance(fact, Field | tuple) for fact in past.last):
         with code.each_kept(kept, cards) as (card, loop):
             b.jump_unless(at_spot(b, code.layout.stocks[cards.type.name], past.in_play, card), loop.again)
-            b.jump_if(b.load(past.flags, card) & FROZEN, loop.again)
+            b.jump_if(past.has(b, card, FROZEN), loop.again)
             _remember_figures(code, past, card, cards.type)
-            b.store(past.flags, card, b.load(past.flags, card) | FROZEN)
+            past.change(b, card, raised=FROZEN)
 
 
 def set_counter(code: Expressions, counter: checked.Counter, card: Operand, value: Operand) -> None:
     """A reaction reads what it has set, and figures that were taken early may no longer hold."""
     b, past = code.b, code.layout.pasts.get(counter.owner.name) if counter.owner else None
     if past and counter in past.last:
-        with b.when(b.load(past.flags, card) & (AS_IT_WAS | JUST_LEFT)):
+        with b.when(past.has(b, card, AS_IT_WAS | JUST_LEFT)):
             b.store(past.last[counter], card, value)
-    if past and past.together and counter in code.plan.timing.behind_figures:
-        b.store(past.flags, card, b.load(past.flags, card) & ~FROZEN)
+    if past and past.blows and counter in code.plan.timing.behind_figures:
+        past.change(b, card, lowered=FROZEN)
 
 
 def begin_blow(code: Expressions, loop: checked.ForEach, kept: Mask | Buffer) -> None:
     """Those of a loop's cards that are in force now will hear all that it announces."""
     b, type = code.b, loop.variable.type
     past = code.layout.pasts[type.name]
-    assert past.together
+    assert past.blows
     queue.after_a_move(code)
-    b.store(past.together, 0, b.load(past.together) + 1)
+    b.increase(past.blows, 0, 1)
     with b.when(kept.bits if isinstance(kept, Mask) else b.load(kept.length)):
         b.store(past.struck, 0, 1)
         with code.each_kept(kept, loop.source) as (card, _):
-            b.store(past.flags, card, b.load(past.flags, card) | IN_THE_BLOW)
+            past.change(b, card, raised=IN_THE_BLOW)
             past.flagged.put(b, card, 1)
         with code.unnoticed():
             _note_in_force(code, type, past)
@@ -220,19 +212,19 @@ def _note_in_force(code: Expressions, type: Type, past: Past) -> None:
     b = code.b
     for number, force in enumerate(code.rules.standing_forces):
         if force.formula.type.name == type.name:
-            with each_in_force(code, force.formula) as card, b.when((flags := b.load(past.flags, card)) & IN_THE_BLOW):
-                b.store(past.flags, card, flags | WAS_IN_FORCE << number)
+            with each_in_force(code, force.formula) as card, b.when(past.has(b, card, IN_THE_BLOW)):
+                past.change(b, card, raised=WAS_IN_FORCE << number)
 
 
 def end_blow(code: Expressions, loop: checked.ForEach) -> None:
     b, past = code.b, code.layout.pasts[loop.variable.type.name]
-    assert past.together
-    b.store(past.together, 0, depth := b.load(past.together) - 1)
+    assert past.blows
+    depth = b.increase(past.blows, 0, -1)
     with b.when(b.eq(depth, 0) & b.load(past.struck)):
         b.store(past.struck, 0, 0)
         with each_member(b, [past.flagged]) as (card, _):
-            b.store(past.flags, card, flags := b.load(past.flags, card) & (MOVED | AS_IT_WAS | JUST_LEFT))
-            past.flagged.put(b, card, b.ne(flags & JUST_LEFT, 0))
+            past.change(b, card, lowered=~(MOVED | AS_IT_WAS | JUST_LEFT))
+            past.reindex(b, card)
     queue.after_a_move(code)
 
 
@@ -241,9 +233,9 @@ def let_settle(code: Expressions) -> None:
     b = code.b
     for past in code.layout.pasts.values():
         with b.when(b.load(past.has_left)) as end:
-            if past.together:
-                b.jump_if(b.load(past.together), end)
+            if past.blows:
+                b.jump_if(b.load(past.blows), end)
             b.store(past.has_left, 0, 0)
             with each_member(b, [past.flagged]) as (card, _):
-                b.store(past.flags, card, b.load(past.flags, card) & ~JUST_LEFT)
+                past.change(b, card, lowered=JUST_LEFT)
             past.flagged.clear(b)

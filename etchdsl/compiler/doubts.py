@@ -78,8 +78,8 @@ class Doubts:
             site = sites.Record(reason.place if reason else self.place, "", (), True, refusal=True)
             code.note(Channel.TEXT, site, self.hearers)
         with b.when(masks.unknown(b.load(DARK)) >> b.load(SEAT) & self._in_sight) as known:
-            with b.count(0, b.load(self.tried.length)) as (index, _):
-                b.jump_if(b.eq(b.load(self.tried.items, index), answer), known)
+            with self.tried.each(b) as (tried, _):
+                b.jump_if(b.eq(tried, answer), known)
             b.jump(if_doubtful)
         with b.count(self._count - 1, -1, -1) as (index, loop):
             b.jump_if(b.ne(b.load(self._candidates, index), answer), loop.again)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from etchdsl import limits
-from etchdsl.compiler.layout import MARK_BITS, Cell
+from etchdsl.compiler.layout import Cell
+from etchdsl.compiler.pasts import MARK_BITS
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.language.types import Base
@@ -46,7 +47,7 @@ def drop(plan: Plan, b: Builder, state: Reg, start: Reg) -> None:
 @routine(1)
 def remove(plan: Plan, b: Builder, entry: Reg) -> None:
     stride, state = plan.layout.queue_stride, b.load(plan.layout.queue, entry + Cell.STATE)
-    b.store(QUEUE_USED, 0, used := b.load(QUEUE_USED) - stride)
+    used = b.increase(QUEUE_USED, 0, -stride)
     for cells in _columns(plan):
         b.copy(cells, entry, cells, entry + stride, used - entry)
     with b.when((state > READY) | b.eq(state, SPENT)):

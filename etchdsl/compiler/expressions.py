@@ -124,11 +124,8 @@ class Expressions(Arranging):
             b.branch(self.mask(items) >> value & 1, yes, no)
         elif isinstance(items, Apply) and items.operator == "items" and not any(i.type.many for i in items.arguments):
             b.branch(reduce(or_, (b.eq(self.maybe(item), value) for item in items.arguments), 0), yes, no)
-        elif items.type.many > 1:
-            self.holds_somewhere(items, value, yes)
-            b.jump(no)
         else:
-            with self.each(items) as (item, _):
+            with self.in_a_row(items).each(b) if items.type.many > 1 else self.each(items) as (item, _):
                 b.jump_if(b.eq(item, value), yes)
             b.jump(no)
 

@@ -33,7 +33,7 @@ _QUIET = (checked.Let, checked.Assign, checked.Leave, checked.Repeat, checked.Fo
 
 def refuel(plan: Plan, b: Builder) -> None:
     b.store(FUEL, 0, limits.STEPS)
-    b.store(_fillings(plan), 0, b.load(_fillings(plan)) + 1)
+    b.increase(_fillings(plan), 0, 1)
 
 
 def _fillings(plan: Plan) -> Region:
@@ -79,7 +79,7 @@ class Watch:
                 b.store(self.filling, 0, filling)
                 b.store(self.turns, 0, 0)
                 b.store(self.first_fuel, 0, fuel)
-            b.store(self.turns, 0, turns := b.load(self.turns) + 1)
+            turns = b.increase(self.turns, 0, 1)
             is_greedy = b.load(self.first_fuel) - fuel > limits.LOOP_STEPS
             most = b.select(is_greedy, _FEWEST_TURNS, limits.LOOP_TURNS)
             self.code.check(turns, -HIGHEST, most, place, self.fault)

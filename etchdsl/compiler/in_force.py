@@ -5,7 +5,8 @@ import re
 from etchdsl.cards.wording import agreeing, sentence_case, words
 from etchdsl.compiler import entries, sites
 from etchdsl.compiler.code import Code
-from etchdsl.compiler.layout import MOVED, Cell
+from etchdsl.compiler.layout import Cell
+from etchdsl.compiler.pasts import MOVED
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import masks
 from etchdsl.language import checked, notation

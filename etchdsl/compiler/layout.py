@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from etchdsl import limits
 from etchdsl.compiler.bit_sets import BitSet, cells_for
+from etchdsl.compiler.pasts import Past
 from etchdsl.compiler.tables import Tables
 from etchdsl.diagnostics import Diagnostic, Faults
 from etchdsl.language import checked
 from etchdsl.language.secrecy import Secrecy
-from etchdsl.language.timing import Fact, is_one_card, kept_by
+from etchdsl.language.timing import is_one_card, kept_by
 from etchdsl.language.types import PLAYER, Base, Type
 from etchdsl.machine.instructions import NOTHING, Operand, Reach, Region, Space, Tag
 from etchdsl.machine.program import PHASE, Program
@@ -18,19 +19,7 @@ from etchdsl.machine.program import PHASE, Program
 UNSETTLED = NOTHING - 1
 ZONE, PILE, LINE = range(3)  # in `Stock.shapes`
 
-# In `Past.flags`. The first two hold for the reaction that is running.
-MOVED = 1  # it has let go of the card
-AS_IT_WAS = 2
-JUST_LEFT = 4  # the card has left play since reactions last ran
-FROZEN = 8  # its last figures are already taken
-IN_THE_BLOW = 16  # it is one of a loop's cards, which are announced and moved as if at once
-NAMED = 32  # by the moment that is being announced
-WAS_IN_FORCE = 64  # and upward, by `in force` line: as that loop began
-
-# An entry's MARKS has three bits for each card that it keeps: MOVED, AS_IT_WAS and this one.
-GONE = 4  # the card has left play, or the table, while the reaction was ready to run
-MARK_BITS = 3
-_MARKED = 20  # there is room for so many names
+_MARKED = 20  # an entry's MARKS have room for so many names
 
 
 class Cell:
@@ -38,7 +27,7 @@ class Cell:
 
     STATE, REACTION, OWNER = range(3)
     SOURCE = 3  # the use of the trait, or the serial number of the lasting effect
-    MARKS = 4
+    MARKS = 4  # see `pasts`
     NAMES = 5  # and onward
 
 
@@ -56,18 +45,6 @@ class Forced(NamedTuple):
     cards: Region
     faces: Region
     phases: Region
-
-
-class Past(NamedTuple):
-    """What is kept of one type's cards as they move. See `departures`."""
-
-    flags: Region  # by card
-    has_left: Region  # 1 if some card may have JUST_LEFT
-    last: dict[Fact, Region]  # by card
-    in_play: Region  # by spot
-    together: Region | None  # how many blows are in progress
-    struck: Region  # 1 if they have any card
-    flagged: BitSet  # every card that has JUST_LEFT or is IN_THE_BLOW, so that none need be sought
 
 
 def owned_by_player(holding: checked.Holding) -> bool:
@@ -163,6 +140,7 @@ class Layout:
             self.counters[counter] = self.cells(self.owners(counter), start_of(counter), tag)
             if counter.visibility != "visible":
                 self.shown_to[counter] = self.cells(self.owners(counter))
+        self.trait_counters = {counter for trait in rules.traits.values() for counter in trait.counters.values()}
         self.pasts = {name: self._past(self.stocks[name]) for name in secrecy.timing.remembered if name in self.stocks}
         self.table = Region(Space.STATE, table_start, len(program.opening) - table_start)  # cards and counters
         self.announcing = self.cells(1 if self.pasts else 0)  # JUST_LEFT, while a moment is announced
@@ -206,11 +184,8 @@ class Layout:
             last[fact] = self.cells(stock.size, NOTHING, tag)
         in_play = self.program.constants([zone in timing.in_play for zone, _ in stock.spots])
         has_blows = any(loop.variable.type.name == stock.name for loop in timing.together)
-        together, flagged = (
-            self.cells() if has_blows else None,
-            BitSet(self.cells(cells_for(stock.size)), 0, stock.size),
-        )
-        return Past(self.cells(stock.size), self.cells(), last, in_play, together, self.cells(), flagged)
+        blows, flagged = self.cells() if has_blows else None, BitSet(self.cells(cells_for(stock.size)), 0, stock.size)
+        return Past(self.cells(stock.size), self.cells(), last, in_play, blows, self.cells(), flagged)
 
     def past_columns(self, stock: Stock) -> list[Region]:
         past = self.pasts.get(stock.name)

@@ -1,39 +1,28 @@
 """Lower lists. None is built unless it must be kept: a list is a loop, or a mask where its items fit in one."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from etchdsl.compiler import sites, zones
-from etchdsl.compiler.bit_sets import BitSet, cells_for, cells_of, each_member, each_word
-from etchdsl.compiler.code import Buffer, Fault, Mask
-from etchdsl.compiler.rooms import OPEN_LENGTH, Rooms
+from etchdsl.compiler.bit_sets import BitSet, cells_for, each_member, each_word
+from etchdsl.compiler.code import Buffer, Mask
+from etchdsl.compiler.rooms import OPEN_LENGTH, TOO_REPEATED
 from etchdsl.compiler.secrets import knowledge, masks
+from etchdsl.compiler.sieves import Sieve, Sifting, mentions
 from etchdsl.compiler.stocks import sorting_space
 from etchdsl.compiler.tables import INDEXED
 from etchdsl.language import checked
-from etchdsl.language.checked import Apply, Const, Design, Expr, Figure, Held, Local, Over, Use, Variable, Zone
+from etchdsl.language.checked import Apply, Expr, Figure, Held, Local, Over, Use, Variable, Zone
 from etchdsl.language.checker.presence import identity
 from etchdsl.language.formulas import is_player, spelt_out, unfiltered
 from etchdsl.language.types import Base, Type
 from etchdsl.language.walk import walk
 from etchdsl.machine.builder import Loop
-from etchdsl.machine.instructions import NOTHING, Op, Operand, Reg, Region, Tag
+from etchdsl.machine.instructions import NOTHING, Op, Operand, Reg, Tag
 from etchdsl.machine.program import SEAT, Channel
 
-TOO_LONG = Fault("this list is too long to keep", f"A kept list of numbers holds up to {OPEN_LENGTH:,}.")
-TOO_MANY_LISTS = Fault(
-    "these lists are too many to keep",
-    "Narrow them with `where` first. Or name them with `value`, which goes through them one at a time.",
-)
-TOO_REPEATED = Fault("this list repeats its items too often to be passed on", "Leave the repeats out.")
-
 Walk = Iterator[tuple[Operand, Loop]]
-Sieve = BitSet  # in the table. A loop cares for no other cards, so it may pass over them, 64 at a time
-
-
-def mentions(expr: Expr, variable: Variable) -> bool:
-    return any(isinstance(part, Local) and part.variable is variable for part in walk(expr))
 
 
 def zone_of(expr: Expr) -> Zone | None:
@@ -49,12 +38,9 @@ def _one_of_each_in_zone(expr: Expr) -> Expr | None:
     return None
 
 
-class Lists(Rooms, ABC):
+class Lists(Sifting):
     @abstractmethod
     def get(self, expr: Expr, absent: int | None = None) -> Operand: ...
-
-    @abstractmethod
-    def maybe(self, expr: Expr) -> Operand: ...
 
     @abstractmethod
     def pass_as(self, expr: Expr, type: Type) -> Operand: ...
@@ -99,7 +85,7 @@ class Lists(Rooms, ABC):
                 with self.b.block() as absent:
                     self.survey(expr, owner := self.owner(expr, absent), faces=True)
                     bits.set(self.b.load(self.layout.stocks[zone.type.name].regions[zone], owner))
-                return self._sifted(bits, sieves)
+                return self.sifted(bits, sieves)
             case Local() if isinstance(kept := self.names[expr.variable], Mask):
                 self.recall(expr.variable)
                 return kept.bits
@@ -110,7 +96,7 @@ class Lists(Rooms, ABC):
                 with self._inside(expr):
                     bits.set(self.mask(expr.value.formula, sieves))
                 return bits
-        return self._sifted((1 << self.population(expr.type)) - 1, sieves)
+        return self.sifted((1 << self.population(expr.type)) - 1, sieves)
 
     def narrow(self, bits: Operand, variable: Variable, condition: Expr) -> Operand:
         """The items of a mask for which a condition holds."""
@@ -168,53 +154,6 @@ class Lists(Rooms, ABC):
                 kept.set(bits & 1 << self.get(right, end))
         return kept
 
-    # Sieves
-
-    def sieve(self, sets: Region, type: Type, number: Operand) -> Sieve:
-        """One of some sets, of which the last has every card."""
-        return Sieve(sets, number * cells_for(size := self.tables.size(type)), size)
-
-    def _sifted(self, bits: Operand, sieves: tuple[Sieve, ...]) -> Operand:
-        for sieve in sieves:
-            bits = bits & sieve.word(self.b, 0)
-        return bits
-
-    def sieves_by_name(self, search: Over) -> tuple[Sieve, ...]:
-        """For a search that begins `it is CARD`. Not in a pile or a line, of which it may look at only a part."""
-        source, cards = unfiltered(search.source)[0], self._named_by(search.item, search.variable)
-        is_zone = isinstance(source, Held) and isinstance(source.holding, Zone) and source.holding.shape == "zone"
-        if cards is None or not (is_zone or (isinstance(source, Apply) and source.operator == "every")):
-            return ()
-        cells = cells_of(cards, self.tables.size(source.type))
-        return (self.sieve(self.plan.program.constants(cells), source.type, 0),)
-
-    def _named_by(self, condition: Expr, variable: Variable) -> list[int] | None:
-        """The only cards for which a condition can hold, if it names them."""
-        match condition:
-            case Apply(operator="and", arguments=[left, _]):
-                return self._named_by(left, variable)
-            case Apply(operator="or"):
-                one, other = (self._named_by(side, variable) for side in condition.arguments)
-                return None if one is None or other is None else one + other
-            case Apply(operator="copy of", arguments=[Local() as it, Design(value=int(first), copies=copies)]):
-                return list(range(first, first + copies)) if it.variable is variable else None
-        return None
-
-    def _sieves_for(self, variable: Variable, condition: Expr) -> tuple[Sieve, ...]:
-        """For a filter that begins `it.figure is X`."""
-        match condition:
-            case Apply(operator="and", arguments=[left, _]):
-                return self._sieves_for(variable, left)
-            case Apply(
-                operator="is", arguments=[Figure(base=Local() as base, field=field), Local() | Const() as wanted]
-            ):
-                fixed = variable.type.base is Base.CARD and field not in self.rules.changed_fields
-                applies = fixed and base.variable is variable and not mentions(wanted, variable)
-                if applies and (sets := self.tables.sets_by_figure(field)):
-                    figure = self.maybe(wanted)
-                    return (self.sieve(sets, variable.type, self.b.min(self.b.max(figure, 0), INDEXED)),)
-        return ()
-
     # Loops
 
     @contextmanager
@@ -233,10 +172,10 @@ class Lists(Rooms, ABC):
         if player is None:
             yield
             return
-        before, memos, self.memos = self.b.load(SEAT), self.memos, {}
-        self.b.store(SEAT, 0, player)
-        yield
-        self.b.store(SEAT, 0, before)
+        memos, self.memos = self.memos, {}
+        with self.b.restoring(SEAT):
+            self.b.store(SEAT, 0, player)
+            yield
         self.memos = memos
 
     @contextmanager
@@ -269,7 +208,7 @@ class Lists(Rooms, ABC):
             with self.each_made(expr) as step:
                 yield step
         elif isinstance(expr, Over) and expr.operator == "where":
-            sieves += self.sieves_by_name(expr) + self._sieves_for(expr.variable, expr.item)
+            sieves += self.sieves_by_name(expr) + self.sieves_by_figure(expr.variable, expr.item)
             with self.each(expr.source, sieves) as (item, loop):
                 with self.binding(expr.variable, item):
                     self.unless(expr.item, loop.again)
@@ -362,17 +301,12 @@ class Lists(Rooms, ABC):
 
     @contextmanager
     def each_kept(self, kept: Mask | Buffer, expr: Expr, tag: Tag | None = None) -> Walk:
-        b = self.b
         if isinstance(kept, Buffer):
-            with self._walking(expr, kept.items.size), b.count(0, b.load(kept.length)) as (index, loop):
-                yield b.load(kept.items, index), loop
-            return
-        rest = self.tagged(kept.bits, tag)
-        with self._walking(expr, 0), b.loop() as loop:
-            b.jump_unless(rest, loop.done)
-            item = b.result(Op.LOW_BIT, (rest,))
-            rest.set(rest & (rest - 1))
-            yield item, loop
+            with self._walking(expr, kept.items.size), kept.each(self.b) as step:
+                yield step
+        else:
+            with self._walking(expr, 0), self.b.bits(kept.bits, tag) as step:
+                yield step
 
     @contextmanager
     def _each_held(self, expr: Held, most: Operand | None, sieves: tuple[Sieve, ...] = ()) -> Walk:
@@ -410,26 +344,6 @@ class Lists(Rooms, ABC):
 
     # Kept lists
 
-    def buffer(self, room: int, lasting: bool = False, tag: Tag | None = None) -> Buffer:
-        """A lasting one is kept in the state, so that it outlives a pause."""
-        if lasting:
-            return Buffer(self.layout.cells(), self.layout.cells(room, NOTHING, tag))
-        return Buffer(self.plan.program.scratch(), self.plan.program.scratch(room))
-
-    def lasting_buffer(self, items: Expr, tag: Tag | None) -> Buffer:
-        """For a name. Search copies the whole position at each step, so lists that multiply get less room there."""
-        room, made = self.room(items), unfiltered(items)[0]
-        if self.pauses and (items.type.many > 1 or (isinstance(made, Over) and made.operator == "each")):
-            room = min(room, max(OPEN_LENGTH, 2 * self.room_for(items.type.listed)))
-        return self.buffer(room, self.pauses, tag)
-
-    def clear(self, buffer: Buffer) -> None:
-        """A list that is no longer needed must not make equal positions differ."""
-        if self.pauses:
-            with self.b.count(0, self.b.load(buffer.length)) as (index, _):
-                self.b.store(buffer.items, index, NOTHING)
-            self.b.store(buffer.length, 0, 0)
-
     def hold(self, expr: Expr) -> Mask | Buffer:
         """The list as it is now."""
         if self.is_mask(expr):
@@ -441,16 +355,9 @@ class Lists(Rooms, ABC):
         self.fill(buffer, expr)
         return buffer
 
-    def list_of_one(self, item: Operand) -> Buffer:
-        buffer = self.buffer(1)
-        self.b.store(buffer.length, 0, 1)
-        self.b.store(buffer.items, 0, item)
-        return buffer
-
     def fill(self, buffer: Buffer, expr: Expr) -> None:
-        length = self.b.variable(0)
-        self._append(buffer, length, expr)
-        self.b.store(buffer.length, 0, length)
+        with self.filling(buffer) as length:
+            self._append(buffer, length, expr)
 
     def _append(self, buffer: Buffer, length: Reg, expr: Expr) -> None:
         b = self.b
@@ -474,15 +381,6 @@ class Lists(Rooms, ABC):
         elif not self.append_arranged(buffer, length, expr):
             with self.each(expr) as (value, _):
                 self.push(buffer, length, value, expr)
-
-    def push(self, buffer: Buffer, length: Reg, item: Operand, expr: Expr) -> None:
-        self.check_room(buffer, length + 1, expr)
-        self.b.store(buffer.items, length, item)
-        length.set(length + 1)
-
-    def check_room(self, buffer: Buffer, length: Operand, expr: Expr) -> None:
-        fault = TOO_REPEATED if expr.type.base in (Base.CARD, Base.KIND, Base.PLAYER) else TOO_LONG
-        self.check(length, 0, buffer.items.size, expr.place, TOO_MANY_LISTS if expr.type.many > 1 else fault)
 
     # The order of a zone
 
@@ -527,12 +425,11 @@ class Lists(Rooms, ABC):
 
     def parameter_buffer(self, parameter: Variable, lasting: bool) -> Buffer:
         """Rules cannot recurse, so each list parameter has one place."""
-        buffers = self.plan.parameter_buffers
-        if parameter not in buffers:
-            tag = self.layout.tag(parameter.type, parameter, False, self.slot_for(parameter))
-            room = OPEN_LENGTH if lasting and parameter.type.many > 1 else self.room_for(parameter.type)
-            buffers[parameter] = self.buffer(room, lasting, tag)
-        return Buffer(*buffers[parameter])
+        room = OPEN_LENGTH if lasting and parameter.type.many > 1 else self.room_for(parameter.type)
+        tag = self.layout.tag(parameter.type, parameter, False, self.slot_for(parameter))
+        if parameter not in self.plan.parameter_buffers:
+            self.plan.parameter_buffers[parameter] = self.buffer(room, lasting, tag)
+        return Buffer(*self.plan.parameter_buffers[parameter])
 
     def _show_to_value(self, expr: Expr, parameter: Variable) -> Operand:
         """A value is taken to look at each card that it is given."""
@@ -561,10 +458,9 @@ class Lists(Rooms, ABC):
                 singles.append(self._show_to_value(expr, parameter) if is_value else self.pass_as(expr, parameter.type))
                 self.remember(slot, singles[-1], parameter.type, expr)
         for parameter, expr, kept in lists:
-            buffer, length = self.parameter_buffer(parameter, body.pauses), self.b.variable(0)
-            with self.each_kept(kept, expr) as (item, _):
+            buffer = self.parameter_buffer(parameter, body.pauses)
+            with self.filling(buffer) as length, self.each_kept(kept, expr) as (item, _):
                 self.push(buffer, length, item, expr)
-            self.b.store(buffer.length, 0, length)
         return singles
 
     def receive(self, parameters: list[Variable], body: checked.Body) -> None:

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import or_
 
 from etchdsl.compiler.code import Code
-from etchdsl.compiler.layout import AS_IT_WAS, MOVED
+from etchdsl.compiler.pasts import AS_IT_WAS, MOVED
 from etchdsl.compiler.secrets import masks
 from etchdsl.language.checked import Body, Expr, Local
 from etchdsl.language.formulas import names_behind
@@ -38,7 +38,7 @@ class Looking(Code):
             return present()
         result = b.variable()
         with b.block() as known:
-            with b.when(b.load(past.flags, card) & self.looking_back()):
+            with b.when(past.has(b, card, self.looking_back())):
                 if self.secrecy.is_secret(PAST):
                     b.aside(Channel.SECRETS.value, masks.recall(self.plan), self.layout.slot(PAST))
                 result.set(b.load(past.last[fact], card))
@@ -71,10 +71,10 @@ class Looking(Code):
 
         def change(card: Operand, type: Type, lowered: int, raised: Operand) -> None:
             with b.when(card >= 0):
-                b.store(pasts[type.name].flags, card, b.load(pasts[type.name].flags, card) & ~lowered | raised)
+                pasts[type.name].change(b, card, lowered, raised)
 
         before = [
-            (self.tagged(card, Tag(type.name, False, Reach.KNOWN)), type, self.flags_of(card, type) & both)
+            (self.b.variable(card, Tag(type.name, False, Reach.KNOWN)), type, self.flags_of(card, type) & both)
             for card, type, _ in cards
         ]
         matters = reduce(or_, (bits for _, _, bits in [*cards, *before]), 0)  # it seldom does

@@ -1,5 +1,7 @@
 """Lower the statements that move, turn and show cards, and those that leave things to chance."""
 
+from collections.abc import Iterator
+
 from etchdsl.compiler import departures, sites, zones
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault, Mask
 from etchdsl.compiler.expressions import Expressions
@@ -13,7 +15,7 @@ from etchdsl.language.checked import Apply, Counter, Expr, Figure, Held, Local
 from etchdsl.language.formulas import is_found_by_place
 from etchdsl.language.types import Base
 from etchdsl.machine.instructions import NOTHING, Operand
-from etchdsl.machine.program import BLIND, SEAT, SURPRISE, Channel
+from etchdsl.machine.program import BLIND, SURPRISE, Channel
 
 SHORT = Fault("the pile is too short for `WORDS`", "To take as many as there are, end the line with `if able`.")
 NO_SPARE = Fault("too few copies are left outside the game for `WORDS`", SHORT.hint)
@@ -26,8 +28,9 @@ GIVEN_AWAY = Fault(
 def keeps_an_order(statement: checked.Put) -> bool:
     """Whether it lays cards in an order that some player is not meant to know."""
     zone = zone_of(statement.zone)
-    hides = zone is not None and (zone.visibility not in ("visible", "top") or statement.facing == "down")
-    return hides and statement.facing != "up" and zone is not None and (zone.shape != "zone" or bool(statement.facing))
+    if zone is None or statement.facing:
+        return statement.facing == "down"
+    return zone.visibility not in ("visible", "top") and zone.shape != "zone"
 
 
 def put(code: Expressions, statement: checked.Put, mix: bool, unwatched: int) -> None:
@@ -42,11 +45,12 @@ def put(code: Expressions, statement: checked.Put, mix: bool, unwatched: int) ->
 
     def move(cards: Expr, card: Operand, mixed: Operand = 0) -> None:
         singly = mixed | int(not cards.type.many or not (isinstance(cards, Held) or _is_spare(cards)))
-        _check_unseen(code, statement, card, owner)
-        if code.hideable(cards.type):
-            if code.secrecy.needs_replay and (in_secret or unwatched >= 0 or not is_found_by_place(cards)):
-                code.track(knowledge.muddle, card, singly, unwatched, about=(stock,))
-            code.track(masks.handle, card, code.slot_of(cards), about=(stock,))
+        if in_secret:
+            _check_unseen(code, statement, stock, card, owner + stock.first_spot[zone])
+        may_muddle = in_secret or unwatched >= 0 or not is_found_by_place(cards)
+        if may_muddle and code.hideable(cards.type) and code.secrecy.needs_replay:
+            code.track(knowledge.muddle, card, singly, unwatched, about=(stock,))
+        _handle(code, cards, card)
         function = zones.put(code.plan, statement.zone.holding, statement.under, packet, facing, statement.as_it_is)
         if not statement.as_it_is:
             departures.leave(code, cards, card, owner + stock.first_spot[zone])
@@ -94,20 +98,15 @@ def _is_spare(cards: Expr) -> bool:
     return isinstance(cards, Apply) and cards.operator == "spare"
 
 
-def _check_unseen(code: Expressions, statement: checked.Put, card: Operand, owner: Operand) -> None:
+def _check_unseen(code: Expressions, statement: checked.Put, stock: Stock, card: Operand, to: Operand) -> None:
     """The checker keeps a secret block from filling a visible place. Where a card comes from shows only in play."""
-    b, layout, zone = code.b, code.layout, zone_of(statement.zone)
-    if statement not in code.secrecy.publicity.in_secret:
-        return
-    assert zone
-    stock = layout.stocks[zone.type.name]
+    b, layout = code.b, code.layout
     with b.when(b.load(layout.secret)):
         watching, spot = b.variable(layout.everyone), b.load(stock.where, card)
         with b.when(spot >= 0):
             watching.set(b.select(b.load(stock.shows_top, spot), layout.everyone, b.load(stock.viewers, spot)))
             watching.set(watching | knowledge.watchers(b, stock, card))
-        receiving = b.load(stock.viewers, owner + stock.first_spot[zone])
-        code.check((watching | receiving) & masks.others(b), 0, 0, statement.place, GIVEN_AWAY)
+        code.check((watching | b.load(stock.viewers, to)) & masks.others(b), 0, 0, statement.place, GIVEN_AWAY)
 
 
 def pass_on(code: Expressions, statement: checked.Pass) -> None:
@@ -115,61 +114,59 @@ def pass_on(code: Expressions, statement: checked.Pass) -> None:
     b, zone, type = code.b, zone_of(statement.zone), statement.zone.type
     assert zone
     cards, receivers = (code.plan.program.scratch(code.tables.size(type)) for _ in range(2))
-    acting, length = b.load(SEAT), b.variable(0)
-    with b.count(0, code.players()) as (seat, _):
-        b.store(SEAT, 0, seat)
+    length = b.variable(0)
+    with b.count(0, code.players()) as (seat, _), code.asking(seat):
         receiver = code.get(statement.receiver)
         with code.as_a_whole(statement.zone), code.each(statement.zone) as (card, _):
             b.store(cards, length, card)
             b.store(receivers, length, receiver)
             length.set(length + 1)
-    b.store(SEAT, 0, acting)
-    function = zones.put(
-        code.plan, zone, zone.shape == "pile", zone.visibility == "top", "kept", False
-    )  # tops stay tops
+    under = zone.shape == "pile"  # so that tops stay tops
+    function = zones.put(code.plan, zone, under, zone.visibility == "top", "kept", False)
     with b.count(0, length) as (index, _):
         card, receiver = b.load(cards, index), b.load(receivers, index)
         departures.leave(code, statement.zone, card, receiver + code.layout.stocks[type.name].first_spot[zone])
         b.call(function, card, receiver, 0)
 
 
-def remove(code: Expressions, statement: checked.Remove) -> None:
-    for cards in statement.cards:
+def _taken(code: Expressions, cards: Expr, absent: int | None = None) -> Mask | Buffer:
+    with code.as_a_whole(cards):
+        return code.hold(cards) if cards.type.many else code.list_of_one(code.get(cards, absent))
+
+
+def _handle(code: Expressions, cards: Expr, card: Operand) -> None:
+    if stock := code.hideable(cards.type):
+        code.track(masks.handle, card, code.slot_of(cards), about=(stock,))
+
+
+def _each_list(code: Expressions, lists: list[Expr]) -> Iterator[tuple[Expr, Stock]]:
+    """Those whose cards have places. What is written for each is skipped if the step has let go of its card."""
+    for cards in lists:
         code.track(masks.begin)
-        if not (stock := code.layout.stocks.get(cards.type.name)):
-            continue
-        with code.b.block() as let_go:
-            code.skip_if_let_go(cards, let_go)
-            with code.as_a_whole(cards):
-                kept = code.hold(cards) if cards.type.many else code.list_of_one(code.get(cards))
-            departures.freeze(code, cards, kept)
-            with code.each_kept(kept, cards) as (card, _):
-                if code.hideable(cards.type):
-                    code.track(masks.handle, card, code.slot_of(cards), about=(stock,))
-                departures.leave(code, cards, card, NOTHING)
-                code.b.call(zones.remove(code.plan, stock), card)
-            code.refresh(cards)
+        if stock := code.layout.stocks.get(cards.type.name):
+            with code.b.block() as let_go:
+                code.skip_if_let_go(cards, let_go)
+                yield cards, stock
+                code.refresh(cards)
+
+
+def remove(code: Expressions, statement: checked.Remove) -> None:
+    for cards, stock in _each_list(code, statement.cards):
+        departures.freeze(code, cards, kept := _taken(code, cards))
+        with code.each_kept(kept, cards) as (card, _):
+            _handle(code, cards, card)
+            departures.leave(code, cards, card, NOTHING)
+            code.b.call(zones.remove(code.plan, stock), card)
 
 
 def turn(code: Expressions, statement: checked.Turn) -> None:
-    for cards in statement.cards:
-        code.track(masks.begin)
-        if not (stock := code.layout.stocks.get(cards.type.name)):
-            continue
-        function = zones.turn(code.plan, stock, statement.facing)
-        if cards.type.many:
-            with code.as_a_whole(cards):
-                is_mixed = statement.facing == "down" and code.is_unordered(cards)
-                kept = code.arranged(cards, code.layout.everyone) if is_mixed else code.hold(cards)
-            with code.each_kept(kept, cards) as (card, _):
-                code.track(masks.handle, card, code.slot_of(cards), about=(stock,))
-                code.b.call(function, card)
-            code.refresh(cards)
-        else:
-            with code.b.block() as let_go:
-                code.skip_if_let_go(cards, let_go)
-                code.track(masks.handle, card := code.get(cards), code.slot_of(cards), about=(stock,))
-                code.b.call(function, card)
+    for cards, stock in _each_list(code, statement.cards):
+        is_mixed = cards.type.many and statement.facing == "down" and code.is_unordered(cards)
+        with code.as_a_whole(cards):
+            kept = code.arranged(cards, code.layout.everyone) if is_mixed else _taken(code, cards)
+        with code.each_kept(kept, cards) as (card, _):
+            _handle(code, cards, card)
+            code.b.call(zones.turn(code.plan, stock, statement.facing), card)
 
 
 def reveal(code: Expressions, statement: checked.Reveal) -> None:
@@ -196,7 +193,7 @@ def _show_counter(code: Expressions, counter: Counter, owner: Operand, viewers: 
     b.store(shown_to, owner, before | viewers)
     is_own = counter.visibility == "owner" and code.layout.seat_of(counter, 0) != NOTHING
     known = before | b.load(code.layout.viewers(counter), owner) if is_own else before
-    b.store(SURPRISE, 0, b.load(SURPRISE) | viewers & ~known)
+    b.include(SURPRISE, 0, viewers & ~known)
     code.track(masks.disclose, owner + code.layout.slot(counter), viewers)
     hear(code, viewers & ~known, b.load(code.layout.counters[counter], owner))
 
@@ -206,7 +203,7 @@ def _show_figure(code: Expressions, figure: Figure, card: Operand, viewers: Oper
     if stock := code.layout.stocks.get(figure.base.type.name):
         before = b.load(told := stock.told[figure.field], card)
         b.store(told, card, before | viewers)
-        b.store(SURPRISE, 0, b.load(SURPRISE) | viewers & ~before & ~b.load(stock.seen, card))
+        b.include(SURPRISE, 0, viewers & ~before & ~b.load(stock.seen, card))
         hear(code, viewers & ~before, b.load(code.tables.column(figure.field), card))
 
 
@@ -220,14 +217,14 @@ def _show_whether(code: Expressions, figure: Figure, card: Operand, asked: Opera
             before, bit = b.load(ruled_out := stock.ruled_out[figure.field], card), figure_bit(b, figure.field, asked)
             b.store(ruled_out, card, before | bit)
             unaware = everyone & ~b.load(stock.seen, card) & ~b.load(stock.told[figure.field], card)
-            b.store(SURPRISE, 0, b.load(SURPRISE) | b.select(bit & ~before, unaware, 0))
+            b.include(SURPRISE, 0, b.select(bit & ~before, unaware, 0))
             hear(code, everyone, 0 - bit)
 
 
 def _show_name(code: Expressions, name: Local, viewers: Operand) -> None:
     b, slot, value = code.b, code.slot_of(name), code.scalar(name.variable)
     if slot >= 0:
-        b.store(SURPRISE, 0, b.load(SURPRISE) | viewers)
+        b.include(SURPRISE, 0, viewers)
         code.track(masks.disclose, slot, viewers)
         hear(code, viewers, value)
     if name not in code.secrecy.publicity.narrated:
@@ -237,14 +234,12 @@ def _show_name(code: Expressions, name: Local, viewers: Operand) -> None:
 
 def _show_cards(code: Expressions, cards: Expr, viewers: Operand, absent: int) -> None:
     b, layout, stock = code.b, code.layout, code.layout.stocks.get(cards.type.name)
-    with code.as_a_whole(cards):
-        kept = code.hold(cards) if cards.type.many else code.list_of_one(code.get(cards, absent))
+    kept = _taken(code, cards, absent)
     if stock and not (isinstance(cards, Held) and cards.type.many):
         _confuse(code, stock, kept, cards, viewers)
     with code.each_kept(kept, cards) as (card, _):
         if stock:
-            if code.hideable(cards.type):
-                code.track(masks.handle, card, code.slot_of(cards), about=(stock,))
+            _handle(code, cards, card)
             knowledge.see(code.plan, b, stock, card, viewers)
         for counter in layout.card_counters(cards.type.name):
             if counter in layout.shown_to:

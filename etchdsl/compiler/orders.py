@@ -25,17 +25,23 @@ def has_no_order(code: Expressions, cards: checked.Expr) -> bool:
     return isinstance(source, checked.Apply) and source.operator == "every"
 
 
+def rank_in_its_place(code: Expressions, card: Operand, type: Type) -> Operand:
+    """By its id; but 0 in a pile or a line, whose own order then holds."""
+    b, stock = code.b, code.layout.stocks.get(type.name)
+    has_no_place = b.eq(at_spot(b, stock, stock.shapes, card, ZONE), ZONE) if stock else 1
+    return b.select(has_no_place, b.load(code.tables.by_id(type.name), card), 0)
+
+
 def sort(code: Expressions, cards: Buffer, type: Type, goes_round: bool) -> None:
     """By their ids. If it `goes_round`, as they would react: round the table, and then by their places or ids."""
-    b, stock = code.b, code.layout.stocks.get(type.name)
-    ranks = code.plan.program.scratch(cards.items.size)
+    b, ranks = code.b, code.plan.program.scratch(cards.items.size)
     with b.count(0, b.load(cards.length)) as (index, _):
         card, place = b.load(cards.items, index), b.variable(index)
-        rank: Operand = b.load(code.tables.by_id(type.name), card)
-        if goes_round and stock:
+        rank = rank_in_its_place(code, card, type) if goes_round else b.load(code.tables.by_id(type.name), card)
+        if goes_round:
             owner = code.owner_of(card, type)
             seats = b.select(owner >= 0, (owner - b.load(SEAT)) % code.players(), 0)
-            rank = (seats << CARD_BITS) + b.select(b.eq(at_spot(b, stock, stock.shapes, card, ZONE), ZONE), rank, 0)
+            rank = (seats << CARD_BITS) + rank
         with b.loop() as loop:
             b.jump_unless(place > 0, loop.done)
             b.jump_unless(b.load(ranks, place - 1) > rank, loop.done)

@@ -14,17 +14,13 @@ def note_proofs(choice: Subjects, answer: Reg) -> None:
     code, b, proofs = choice.code, choice.b, proofs_of(choice.code.plan)
     if proofs.keys().isdisjoint(choice.branches):
         return
-    with b.when(b.eq(b.load(BLIND), 0)):
-        # It is no part of the game, so it tells nobody and uses no fuel.
-        before = [(cell, b.load(cell)) for cell in (CHANNELS, FUEL, SEAT)]
-        b.store(CHANNELS, 0, 0)
+    with b.when(b.eq(b.load(BLIND), 0)), b.restoring(CHANNELS, FUEL, SEAT):
+        b.store(CHANNELS, 0, 0)  # it is no part of the game, so it tells nobody and uses no fuel
         for entry, branch in enumerate(choice.branches):
             for proof in proofs.get(branch, []):
                 is_given = b.eq(answer % len(choice.branches), entry)
                 with b.when(is_given), code.binding(branch.variable, choice.subject(entry, answer)):
                     _note(choice, proof)
-        for cell, value in before:
-            b.store(cell, 0, value)
 
 
 def _note(choice: Subjects, proof: Proof) -> None:

@@ -8,18 +8,8 @@ from etchdsl import limits
 from etchdsl.compiler import entries
 from etchdsl.compiler.code import Fault
 from etchdsl.compiler.expressions import Expressions
-from etchdsl.compiler.layout import (
-    AS_IT_WAS,
-    GONE,
-    IN_THE_BLOW,
-    JUST_LEFT,
-    MARK_BITS,
-    MOVED,
-    NAMED,
-    Cell,
-    marked_cards,
-    start_of,
-)
+from etchdsl.compiler.layout import Cell, marked_cards, start_of
+from etchdsl.compiler.pasts import AS_IT_WAS, GONE, IN_THE_BLOW, JUST_LEFT, MARK_BITS, MOVED, NAMED
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import masks
 from etchdsl.compiler.stocks import at_spot
@@ -53,14 +43,7 @@ def add(
     used = b.load(QUEUE_USED)
     code.check(used, 0, layout.queue.size - 1, reaction.place, CROWDED)
     kept = [code.scalar(name) if name else -1 for name in names]
-    cells: list[Operand] = [
-        state,
-        layout.reaction_numbers[reaction],
-        owner,
-        source,
-        marks(code, reaction, names),
-        *kept,
-    ]
+    cells = [state, layout.reaction_numbers[reaction], owner, source, marks(code, reaction, names), *kept]
     for offset in range(layout.queue_stride):
         b.store(layout.queue, used + offset, cells[offset] if offset < len(cells) else 0)
     b.store(QUEUE_USED, 0, used + layout.queue_stride)
@@ -77,9 +60,9 @@ def marks(code: Expressions, reaction: checked.Reaction, names: Sequence[checked
         if name := names[position]:
             flags = code.flags_of(code.scalar(name), name.type)
             bits = code.b.select(flags & code.looking_back(), AS_IT_WAS, 0) | code.marks.get(name, 0)
-            if not reaction.waits:
+            if not reaction.waits:  # it is ready to run
                 bits = bits | code.b.select(flags & JUST_LEFT, GONE, 0)
-            elif name in code.plan.timing.loose and name not in code.marks:
+            elif name in code.plan.timing.loose and name not in code.marks:  # the running reaction may have let go
                 bits = bits | flags & MOVED
             word = word | bits << MARK_BITS * position
     return word
@@ -176,7 +159,7 @@ def after_a_move(code: Expressions) -> None:
 
 
 def in_a_blow(code: Expressions) -> Operand:
-    depths = [code.b.load(past.together) for past in code.layout.pasts.values() if past.together]
+    depths = [code.b.load(past.blows) for past in code.layout.pasts.values() if past.blows]
     return code.b.ne(sum(depths), 0)
 
 

@@ -3,12 +3,13 @@
 from functools import partial
 
 from etchdsl import limits
-from etchdsl.compiler import entries, queue
+from etchdsl.compiler import entries, orders, queue
 from etchdsl.compiler.expressions import Expressions
-from etchdsl.compiler.layout import JUST_LEFT, NAMED, ZONE, Cell
+from etchdsl.compiler.layout import Cell
+from etchdsl.compiler.pasts import JUST_LEFT, NAMED
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import masks
-from etchdsl.compiler.stocks import CARD_BITS, at_spot
+from etchdsl.compiler.stocks import CARD_BITS
 from etchdsl.compiler.traits import acted, carried_by, owner_of_effect, wherever_in_force
 from etchdsl.compiler.uses import each_use
 from etchdsl.language import checked
@@ -52,7 +53,7 @@ def _flag_named(code: Expressions, arguments: list[Operand], types: list[Type], 
     for card, type in zip(arguments, types, strict=True):
         if code.rules.waiting and (past := code.layout.pasts.get(type.name)):
             with code.b.when(card >= 0):
-                code.b.store(past.flags, card, code.b.load(past.flags, card) & ~NAMED | flag)
+                past.change(code.b, card, NAMED, flag)
 
 
 class _Announcement(Expressions):
@@ -189,8 +190,4 @@ class _Announcement(Expressions):
         if trait.lasting:  # after the traits, from the oldest on; `card` is its place in the queue
             return (rank + len(self.layout.reactions) << CARD_BITS) + card
         rank = rank + self.layout.reaction_numbers[reaction] << CARD_BITS
-        if not trait.this:
-            return rank
-        stock = self.layout.stocks.get(trait.this.type.name)
-        has_no_place = b.eq(at_spot(b, stock, stock.shapes, card, ZONE), ZONE) if stock else 1
-        return rank + b.select(has_no_place, b.load(self.tables.by_id(trait.this.type.name), card), 0)
+        return rank + orders.rank_in_its_place(self, card, trait.this.type) if trait.this else rank

@@ -7,7 +7,8 @@ from etchdsl import limits
 from etchdsl.compiler import departures, entries, guard, queue
 from etchdsl.compiler.code import Fault
 from etchdsl.compiler.expressions import Expressions
-from etchdsl.compiler.layout import AS_IT_WAS, MARK_BITS, MOVED, Cell, marked_cards
+from etchdsl.compiler.layout import Cell, marked_cards
+from etchdsl.compiler.pasts import AS_IT_WAS, MARK_BITS, MOVED
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import masks

@@ -16,7 +16,7 @@ def write(plan: Plan) -> None:
         asking = b.eq(status, Status.ASKING.value)
         b.store(ANSWER, 0, answer)
         guard.refuel(plan, b)
-        b.store(CHOICES, 0, b.load(CHOICES) + (asking & b.ne(answer, NOTHING)))
+        b.increase(CHOICES, 0, asking & b.ne(answer, NOTHING))
         if plan.secrecy.needs_replay:
             b.aside(Channel.DIARY.value, replay.anchor(plan), b.select(b.eq(status, Status.FRESH.value), -1, 0))
         b.call("start")

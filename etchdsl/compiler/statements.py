@@ -184,7 +184,7 @@ class Statements(Blocks):
         tag = self.layout.tag(items.type, variable, self.is_mask(items) and not mixed, slot)
         kept: Mask | Buffer
         if self.is_mask(items) and not mixed:
-            kept = Mask(self.tagged(self.mask(items), None if variable.named and slot < 0 else tag))
+            kept = Mask(self.b.variable(self.mask(items), None if variable.named and slot < 0 else tag))
         else:
             kept = self.lasting_buffer(items, tag)
             self.fill(kept, items)
@@ -329,7 +329,7 @@ class Statements(Blocks):
     def _repeat(self, repeat: checked.Repeat) -> None:
         b = self.b
         with self.deciding(repeat):
-            left = self.tagged(self.get(repeat.times), self.tag_for_decision(repeat)) if repeat.times else None
+            left = self.b.variable(self.get(repeat.times), self.tag_for_decision(repeat)) if repeat.times else None
             b.function.rounds += [] if left is None else [left.number]
             self.decided(repeat)
             watch = None if repeat.times else guard.Watch(self, guard.ENDLESS_LOOP)
@@ -505,7 +505,7 @@ class Statements(Blocks):
         if not self.secrecy.is_secret(pick.menu) and not self.secrecy.is_secret(pick):
             self.counted_openly.add(result)
         with self.deciding(pick):
-            amount = self.tagged(self.get(pick.amount), self.tag_for_decision(pick))
+            amount = self.b.variable(self.get(pick.amount), self.tag_for_decision(pick))
             self.decided(pick)
             self.begin_picks(slot)
             with b.loop() as loop:
@@ -514,6 +514,5 @@ class Statements(Blocks):
                 item = Asking(self, pick.menu, Picking(taken, amount, len(pick.menu.branches) == 1)).pick()
                 self.add_pick(slot, item, result)
                 b.jump_if(b.eq(item, NOTHING), loop.done)
-                length = b.load(taken.length)
-                self.push(taken, length, item, source)
-                b.store(taken.length, 0, length)
+                with self.filling(taken, b.load(taken.length)) as length:
+                    self.push(taken, length, item, source)

@@ -91,7 +91,7 @@ def sort(plan: Plan, b: Builder, count: Reg) -> None:
         b.store(starts, index, 0)
     with b.count(0, count) as (index, _):
         after = bucket(b.load(keys, index)) + 1
-        b.store(starts, after, b.load(starts, after) + 1)
+        b.increase(starts, after, 1)
     total = b.variable(0)
     with b.count(0, count) as (index, _):
         total.set(total + b.load(starts, index))

@@ -6,7 +6,7 @@ Only a search sets STRATEGY, so a strategy reads guesses and never the real posi
 from collections.abc import Callable
 
 from etchdsl import limits
-from etchdsl.compiler.code import HIGHEST, Binding, Buffer
+from etchdsl.compiler.code import HIGHEST, Binding
 from etchdsl.compiler.subjects import Subjects
 from etchdsl.language.checked import Wish
 from etchdsl.machine.instructions import Operand, Reg
@@ -84,13 +84,10 @@ class _Narrowing:
     def _each_part(self, wish: Wish, entry: int, card: Operand, visit: Callable[[Binding], None]) -> None:
         """All that an answer is about, with the card that offers it, if it is of the wish's type."""
         assert wish.it
-        b, (branch, offer) = self.b, self.choice.coding.entries[entry]
+        branch, offer = self.choice.coding.entries[entry]
         parts = [(variable, self.code.names[variable]) for variable in branch.variables]
         if offer and offer.trait.this:
             parts.append((offer.trait.this, card))
         for part in (part for variable, part in parts if variable.type.name == wish.it.type.name):
-            if isinstance(part, Buffer):
-                with b.count(0, b.load(part.length)) as (index, _):
-                    visit(b.load(part.items, index))
-            else:
-                visit(part)
+            with self.code.each_thing(part) as thing:
+                visit(thing)

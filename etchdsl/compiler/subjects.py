@@ -16,7 +16,7 @@ from etchdsl.compiler.traits import owner_of_effect, wherever_in_force
 from etchdsl.language import checked
 from etchdsl.language.checked import Expr
 from etchdsl.language.formulas import is_player, unfiltered
-from etchdsl.machine.instructions import NOTHING, Operand, Reg
+from etchdsl.machine.instructions import NOTHING, Operand
 from etchdsl.machine.program import SEAT
 
 UNSEEN = Fault(
@@ -65,10 +65,9 @@ class Subjects:
 
     def card_at_place(self, answer: Operand) -> Operand:
         """The card of an answer that goes by place, or else NOTHING."""
-        card = self.b.variable(NOTHING) if self.places else NOTHING
+        card = self.b.variable(NOTHING)
         for entry in self.places:
             with self.b.when(self.b.eq(answer % len(self.branches), entry)):
-                assert isinstance(card, Reg)
                 card.set(self.subject(entry, answer))
         return card
 
@@ -140,8 +139,8 @@ class Subjects:
         for kept, sign in ((met, 1), (taken, -1)):
             with code.each_kept(kept, source) as (other, _):
                 ahead.set(ahead + b.eq(other, item) * sign)
-        code.push(met, length := b.variable(b.load(met.length)), item, source)
-        b.store(met.length, 0, length)
+        with code.filling(met, b.load(met.length)) as length:
+            code.push(met, length, item, source)
         assert self.repeats is not None
         self.repeats.set(self.repeats + (ahead > 0))
         b.jump_if(ahead, skip)
@@ -152,13 +151,16 @@ class Subjects:
         self, entry: int, item: Item, carrier: Operand, visit: Callable[[Operand, str], None]
     ) -> None:
         """The cards of an answer that the acting player may not know, with their types."""
-        branch, offer = self.coding.entries[entry]
         if self.must_see(entry) and entry in self.compounds:
             self.compounds[entry].each_card(visit)
         elif self.must_see(entry) and not isinstance(item, Buffer):
-            visit(item, branch.variables[0].type.name)
-        if offer and offer.trait.this and self.code.secrecy.may_hide(offer.trait):
-            visit(carrier, offer.trait.this.type.name)
+            visit(item, self.branches[entry].variables[0].type.name)
+        if this := self._hidden_carrier(entry):
+            visit(carrier, this.type.name)
+
+    def _hidden_carrier(self, entry: int) -> checked.Variable | None:
+        offer = self.coding.entries[entry].offer
+        return offer.trait.this if offer and self.code.secrecy.may_hide(offer.trait) else None
 
     def must_see(self, entry: int) -> bool:
         """Whether it is about cards that the acting player may not know."""
@@ -183,8 +185,7 @@ class Subjects:
         return in_sight
 
     def needs_sight(self, entry: int) -> bool:
-        offer = self.coding.entries[entry].offer
-        return self.must_see(entry) or bool(offer and offer.trait.this and self.code.secrecy.may_hide(offer.trait))
+        return self.must_see(entry) or self._hidden_carrier(entry) is not None
 
     def check_seen(self, entry: int, item: Item, carrier: Operand) -> None:
         if self.needs_sight(entry):

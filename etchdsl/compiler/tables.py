@@ -1,7 +1,7 @@
 """The read-only table of card figures. A change of figures changes this table, and not the instructions."""
 
 import zlib
-from collections.abc import MutableSequence, Sequence
+from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from typing import NamedTuple, cast
 
 from etchdsl.cards.model import Card, CardSet, Face, Figure, TraitUse, traits_on
@@ -22,13 +22,15 @@ def name_key(name: str) -> int:
     return mix(zlib.crc32(data), zlib.adler32(data))
 
 
-def _sets(count: int, member_of: list[int]) -> list[int]:
+def _sets(count: int, member_of: Iterable[int]) -> Iterator[int]:
     """The cells of `count` sets, given the set that each card is in, if any. Then comes a set that leaves none out."""
     members: list[list[int]] = [[] for _ in range(count)]
-    for card, number in enumerate(member_of):
+    numbers = list(member_of)
+    for card, number in enumerate(numbers):
         if number >= 0:
             members[number].append(card)
-    return [cell for cards in [*members, range(len(member_of))] for cell in cells_of(cards, len(member_of))]
+    for cards in [*members, range(len(numbers))]:
+        yield from cells_of(cards, len(numbers))
 
 
 def _copy_rows(
@@ -165,55 +167,48 @@ class Tables:
                 return int(number)
         return NOTHING
 
-    def _region(self, key: object, cells: list[int]) -> Region:
-        return self._regions.setdefault(key, self.program.constants(cells))
+    def _region(self, key: object, cells: Iterable[int]) -> Region:
+        """It is made once, so give cells that are worked out only as they are read."""
+        if key not in self._regions:
+            self._regions[key] = self.program.constants(list(cells))
+        return self._regions[key]
 
     def column(self, field: Field) -> Region:
         """By face if the field has levels, and otherwise by card or group."""
-        return self._regions.get(field) or self._region(field, self._cells.get(field, []))
+        return self._region(field, self._cells.get(field, []))
 
     def sets_by_figure(self, field: Field) -> Region | None:
         """For each figure, the set of the cards that have it; then one of all the cards."""
         cells = self._cells.get(field, [])
         if field.levelled or field.type.many or not all(0 <= cell < INDEXED or cell == NOTHING for cell in cells):
             return None
-        return self._regions.get(("sets", field)) or self._region(("sets", field), _sets(INDEXED, cells))
+        return self._region(("sets", field), _sets(INDEXED, cells))
 
     def carriers(self, card_type: str, trait: str) -> Region:
         """The set of the cards that have a trait on some face; then one of all the cards."""
-        if ("carriers", card_type, trait) not in self._regions:
-            self._region(("carriers", card_type, trait), _sets(1, self._carrying(card_type, trait)))
-        return self._regions["carriers", card_type, trait]
+        return self._region(("carriers", card_type, trait), _sets(1, self._carrying(card_type, trait)))
 
-    def _carrying(self, card_type: str, trait: str) -> list[int]:
-        uses, faces = self.uses[card_type], len(self.levels(card_type) or [0])
-        member_of = [NOTHING] * len(self.pieces[card_type])
-        for face, span in enumerate(self._face_uses[card_type]):
-            if any(uses[use].name == trait for use in span):
-                member_of[face // faces] = 0
-        return member_of
+    def _carrying(self, card_type: str, trait: str) -> Iterator[int]:
+        """By card, 0 if it does."""
+        uses, spans, faces = self.uses[card_type], self._face_uses[card_type], len(self.levels(card_type) or [0])
+        for first in range(0, len(spans), faces):
+            yield 0 if any(uses[use].name == trait for span in spans[first : first + faces] for use in span) else -1
 
     def names(self, card_type: str) -> Region:
-        texts = self.texts
-        return self._regions.get(("names", card_type)) or self._region(
-            ("names", card_type), [texts.setdefault(piece.card.name, len(texts)) for piece in self.pieces[card_type]]
-        )
+        numbers = (self.texts.setdefault(card.name, len(self.texts)) for card, _ in self.pieces[card_type])
+        return self._region(("names", card_type), numbers)
 
     def originals(self, card_type: str) -> Region:
         """By card: the first copy of its design."""
-        return self._regions.get(("originals", card_type)) or self._region(
-            ("originals", card_type), [self.numbers[piece.card.id] for piece in self.pieces[card_type]]
-        )
+        return self._region(("originals", card_type), (self.numbers[card.id] for card, _ in self.pieces[card_type]))
 
     def past_the_copies(self, card_type: str) -> Region:
         """By card: the bits of its cell in a set that come after all its copies."""
-        if ("past", card_type) not in self._regions:
-            ends = [at % 64 + 1 + card.copies - copy for at, (card, copy) in enumerate(self.pieces[card_type])]
-            self._region(("past", card_type), [-1 << end if end < 64 else 0 for end in ends])
-        return self._regions["past", card_type]
+        ends = (at % 64 + 1 + card.copies - copy for at, (card, copy) in enumerate(self.pieces[card_type]))
+        return self._region(("past", card_type), (-1 << end if end < 64 else 0 for end in ends))
 
     def shuffle_keys(self, card_type: str) -> Region:
-        return self.program.constants([mix(name_key(card.id), copy) for card, copy in self.pieces[card_type]])
+        return self._region(("keys", card_type), (mix(name_key(card.id), n) for card, n in self.pieces[card_type]))
 
     def by_id(self, card_type: str) -> Region:
         """By card: its place in the order of the ids, which owes nothing to the card file."""
@@ -253,7 +248,7 @@ class Tables:
         for loan in loans:
             lenders.setdefault((loan.type, loan.field), {}).update(dict.fromkeys(loan.borrowers, loan.lender))
 
-        def put(region: Region, cells: list[int]) -> None:
+        def put(region: Region, cells: Iterable[int]) -> None:
             for at, cell in enumerate(cells, region.start):
                 table[at] = cell
 
@@ -265,7 +260,7 @@ class Tables:
                     case ("sets", of) if field and of is field:
                         put(region, _sets(INDEXED, [self._cells[field][model] for model in models]))
                     case ("carriers", of, str(trait)) if field is None and of == type:
-                        carrying = self._carrying(type, trait)
+                        carrying = list(self._carrying(type, trait))
                         put(region, _sets(1, [carrying[model] for model in models]))
                     case ((of, _, _), 0) if field is None and of == type:
                         _copy_rows(table, printed, region, width, lent)
@@ -277,14 +272,10 @@ class Tables:
 
     def trait_numbers(self, card_type: str) -> Region:
         """By use."""
-        return self._regions.get(("traits", card_type)) or self._region(
-            ("traits", card_type), [self.trait_number(use.name) for use in self.uses[card_type]]
-        )
+        return self._region(("traits", card_type), (self.trait_number(use.name) for use in self.uses[card_type]))
 
     def trait_argument(self, card_type: str, trait: str, position: int) -> Region:
         """By use."""
         type = self.schema.traits[trait].parameters[position].type
-        return self._regions.get((card_type, trait, position)) or self._region(
-            (card_type, trait, position),
-            [self.encode(use.arguments[position], type) if use.name == trait else 0 for use in self.uses[card_type]],
-        )
+        cells = (self.encode(use.arguments[position], type) if use.name == trait else 0 for use in self.uses[card_type])
+        return self._region((card_type, trait, position), cells)

@@ -27,11 +27,9 @@ class Tracking(Looking):
     @contextmanager
     def unnoticed(self) -> Iterator[None]:
         """What is read inside is only kept. It neither darkens the step in progress nor ends a preview."""
-        before = [(cell, self.b.load(cell)) for cell in (DARK, UNFORESEEN)]
-        self.track(masks.begin)
-        yield
-        for cell, word in before:
-            self.b.store(cell, 0, word)
+        with self.b.restoring(DARK, UNFORESEEN):
+            self.track(masks.begin)
+            yield
 
     def hideable(self, type: Type) -> Stock | None:
         """The stock of a type whose cards may be unknown to someone."""
@@ -130,19 +128,10 @@ class Tracking(Looking):
     def _still_dark(self, stock: Stock, slot: int, kept: Mask | Buffer) -> Operand:
         b = self.b
         left, empty = b.variable(0), b.variable(1)
-        with self._each_tracked(kept) as card:
+        with self.each_thing(kept) as card, b.when(card >= 0):  # not the mark after a list
             left.set(left | b.call(masks.still_dark(self.plan, stock), slot, card))
             empty.set(0)
         return b.select(empty, masks.SEATS, left)
-
-    @contextmanager
-    def _each_tracked(self, kept: Mask | Buffer) -> Iterator[Operand]:
-        """This loop uses no fuel, or a game could end otherwise when somebody watches."""
-        b = self.b
-        with b.bits(kept.bits) if isinstance(kept, Mask) else b.count(0, b.load(kept.length)) as (index, loop):
-            card = index if isinstance(kept, Mask) else b.load(kept.items, index)
-            b.jump_if(card < 0, loop.again)  # the mark after a list
-            yield card
 
     def peek_at_item(self, card: Operand, cards: Expr) -> None:
         if (stock := self.hideable(cards.type)) and not names_cards(cards):
@@ -160,9 +149,8 @@ class Tracking(Looking):
     def keep(self, value: Operand, variable: Variable) -> Reg:
         """A register of a name's own, which a guess will keep true."""
         slot = self.slots.get(variable, -1)
-        if variable.named and slot < 0:
-            return self.tagged(value, None)
-        return self.tagged(value, self.layout.tag(variable.type, variable, False, slot))
+        tag = None if variable.named and slot < 0 else self.layout.tag(variable.type, variable, False, slot)
+        return self.b.variable(value, tag)
 
     def remember(self, slot: int, value: Operand, type: Type, source: Expr | None = None, named: bool = False) -> None:
         """Move DARK into a slot. `source` is the expression that has just given the value."""
@@ -191,7 +179,7 @@ class Tracking(Looking):
             self.track(masks.forget, slot, 1)
             self.track(masks.begin_list, slot)
             if not names_cards(source):
-                with self.if_listening(Channel.SECRETS), self._each_tracked(kept) as card:
+                with self.if_listening(Channel.SECRETS), self.each_thing(kept) as card:
                     self.track(masks.add_card, slot, card, about=(stock,))
 
     def refresh(self, cards: Expr) -> None:

@@ -8,7 +8,8 @@ from functools import partial
 from etchdsl.compiler import orders, queue, sites
 from etchdsl.compiler.bit_sets import BitSet, each_member
 from etchdsl.compiler.expressions import Expressions
-from etchdsl.compiler.layout import WAS_IN_FORCE, Cell
+from etchdsl.compiler.layout import Cell
+from etchdsl.compiler.pasts import WAS_IN_FORCE
 from etchdsl.compiler.secrets import masks
 from etchdsl.compiler.uses import each_use
 from etchdsl.language.checked import Apply, Basis, Change, Expr, Grants, Held, Local, Reaction, Trait
@@ -100,7 +101,7 @@ def wherever_in_force(
         number: force.formula for number, force in enumerate(rules.standing_forces) if rules.covers(force, trait)
     }
     past = code.layout.pasts.get(this.type.name)
-    leaving = past if standing and past and past.together else None
+    leaving = past if standing and past and past.blows else None
     may_repeat = any(cards.type.many and code.may_repeat(cards) for cards in standing.values())
     is_new = code.first_meetings(this.type) if len(forces) + len(standing) > 1 or may_repeat or leaving else None
 
@@ -123,10 +124,10 @@ def wherever_in_force(
             cards = replace(cards, owner=Apply(cards.place, PLAYER, "player", []))
         with (_each_by_id if by_id and orders.has_no_order(code, cards) else each_in_force)(code, cards, trait) as card:
             visit(card)
-    if leaving and leaving.together:
+    if leaving and leaving.blows:
         bits = sum(WAS_IN_FORCE << number for number in standing)
         with b.when(queue.in_a_blow(code)), each_member(b, [leaving.flagged]) as (card, loop):
-            b.jump_unless(b.load(leaving.flags, card) & bits, loop.again)
+            b.jump_unless(leaving.has(b, card, bits), loop.again)
             visit(card)
     b.place(end)
 
@@ -178,13 +179,11 @@ def each_in_force(code: Expressions, cards: Expr, trait: Trait | None = None) ->
 
 @contextmanager
 def _each_by_id(code: Expressions, cards: Expr, trait: Trait) -> Iterator[Operand]:
-    found, length = code.buffer(code.room(cards)), code.b.variable(0)
-    with each_in_force(code, cards, trait) as card:
+    with code.filling(found := code.buffer(code.room(cards))) as length, each_in_force(code, cards, trait) as card:
         code.push(found, length, card, cards)
-    code.b.store(found.length, 0, length)
     orders.sort(code, found, cards.type, goes_round=False)
-    with code.b.count(0, length) as (index, _):
-        yield code.b.load(found.items, index)
+    with found.each(code.b) as (card, _):
+        yield card
 
 
 def acted(code: Expressions, trait: Trait, card: Operand) -> None:

@@ -174,6 +174,7 @@ class Apply(Expr):
 
     operator: str
     arguments: list[Expr]
+    any_copy: bool = False  # of combinations: leave out those that differ only in which copies they take
 
 
 @node

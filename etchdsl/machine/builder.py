@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from etchdsl.machine.instructions import Function, Instruction, Op, Operand, Reg, Region
+from etchdsl.machine.instructions import Function, Instruction, Op, Operand, Reg, Region, Tag
 
 _FOLD: dict[Op, Callable[..., int]] = {
     Op.ADD: operator.add, Op.SUB: operator.sub, Op.MUL: operator.mul, Op.AND: operator.and_, Op.OR: operator.or_,
@@ -34,11 +34,14 @@ class Builder:
         if self._block is not None:
             self._block.append(Instruction(op, result, operands, extra))
 
-    def variable(self, value: Operand | None = None) -> Reg:
+    def variable(self, value: Operand | None = None, tag: Tag | None = None) -> Reg:
+        """With a tag, a guess at the position will keep it true."""
         register = Reg(self, self.function.registers)
         self.function.registers += 1
         if value is not None:
             register.set(value)
+        if tag:
+            self.function.tags[register.number] = tag
         return register
 
     def result(self, op: Op, operands: tuple[Operand, ...], extra: Any = None) -> Reg:
@@ -81,6 +84,22 @@ class Builder:
 
     def store(self, region: Region, index: Operand, value: Operand) -> None:
         self.emit(Op.STORE, -1, (index, value), region)
+
+    def increase(self, region: Region, index: Operand, amount: Operand) -> Operand:
+        """Gives the cell's new value."""
+        self.store(region, index, value := self.load(region, index) + amount)
+        return value
+
+    def include(self, region: Region, index: Operand, bits: Operand) -> None:
+        self.store(region, index, self.load(region, index) | bits)
+
+    @contextmanager
+    def restoring(self, *cells: Region) -> Iterator[None]:
+        """Afterwards, these cells are as they were. No jump may leave it."""
+        before = [self.load(cell) for cell in cells]
+        yield
+        for cell, value in zip(cells, before, strict=True):
+            self.store(cell, 0, value)
 
     def copy(self, to: Region, to_index: Operand, source: Region, source_index: Operand, count: Operand) -> None:
         self.emit(Op.COPY, -1, (to_index, source_index, count), (to, source))
@@ -172,9 +191,9 @@ class Builder:
             index.set(index + step)
 
     @contextmanager
-    def bits(self, mask: Operand) -> Iterator[tuple[Reg, Loop]]:
-        """Loop over the numbers of the bits that are set, lowest first."""
-        rest = self.variable(mask)
+    def bits(self, mask: Operand, tag: Tag | None = None) -> Iterator[tuple[Reg, Loop]]:
+        """Loop over the numbers of the bits that are set, lowest first. The tag is for those still to come."""
+        rest = self.variable(mask, tag)
         with self.loop() as loop:
             self.jump_unless(rest, loop.done)
             number = self.result(Op.LOW_BIT, (rest,))

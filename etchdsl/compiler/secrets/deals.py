@@ -8,13 +8,12 @@ same deal.
 from collections.abc import Callable
 
 from etchdsl.compiler import entries
-from etchdsl.compiler.layout import IN_THE_BLOW, JUST_LEFT, Cell, Stock, start_of
+from etchdsl.compiler.layout import Cell, Stock, start_of
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import masks, proven, wondering
 from etchdsl.compiler.secrets.diary import Diaries
 from etchdsl.compiler.stocks import card_of, figure_bit, flip_bit, sort, sort_key, sorting_space
-from etchdsl.language.checked import Counter
 from etchdsl.language.timing import kept_by
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Operand, Reach, Reg, Region
@@ -63,16 +62,10 @@ def redeal(plan: Plan, b: Builder, stock: Stock, seat: Reg, seed: Reg, reach: Re
         _fit_figures(plan, b, stock, seat, count, seed)
     proven.fit_deal(plan, b, stock, swap_space(plan), seat, count, seed)
     b.call(swap(plan, stock), count, reach)
-    for counter in (
-        each for each in plan.layout.card_counters(stock.name) if each in _of_traits(plan) and not each.stays
-    ):
-        with b.count(0, count) as (index, _):
-            b.store(plan.layout.counters[counter], b.load(by_place, index), start_of(counter))
-
-
-def _of_traits(plan: Plan) -> set[Counter]:
-    """Left on a hidden card's place, one of these would tell which trait was there."""
-    return {counter for trait in plan.rules.traits.values() for counter in trait.counters.values()}
+    for counter in plan.layout.card_counters(stock.name):
+        if counter in plan.layout.trait_counters and not counter.stays:  # it would tell which trait was there
+            with b.count(0, count) as (index, _):
+                b.store(plan.layout.counters[counter], b.load(by_place, index), start_of(counter))
 
 
 def _each_reference(
@@ -93,7 +86,7 @@ def _each_reference(
         with b.count(start + 1, start + 1 + b.load(stock.all, start)) as (index, _):
             cell(stock.all, index)
     queue = plan.layout.queue
-    with b.count(0, b.load(QUEUE_USED), plan.layout.queue_stride) as (entry, _):
+    with entries.each_entry(b, plan) as (entry, _):
         for number, reaction in enumerate(plan.layout.reactions):
             for offset, variable in enumerate(kept_by(reaction), Cell.NAMES):
                 if variable.type.name == stock.name and not variable.any_copy:
@@ -112,8 +105,8 @@ def _each_mask(plan: Plan, b: Builder, stock: Stock, reach: Reg, visit: Callable
 def _describe_places(plan: Plan, b: Builder, stock: Stock, seat: Reg, reach: Reg, places: Region) -> None:
     """Hash everything about each card's place, and nothing about who it is."""
     layout = plan.layout
-    counters = [each for each in layout.card_counters(stock.name) if not each.stays and each not in _of_traits(plan)]
-    columns = [layout.shown_to.get(counter, layout.counters[counter]) for counter in counters]
+    counters = [each for each in layout.card_counters(stock.name) if each not in layout.trait_counters]
+    columns = [layout.shown_to.get(counter, layout.counters[counter]) for counter in counters if not counter.stays]
     with b.count(0, stock.size) as (card, _):
         seen = b.load(stock.seen, card)
         key = b.hash(b.load(stock.where, card), seen)
@@ -161,14 +154,10 @@ def _match_groups(plan: Plan, b: Builder, stock: Stock, seat: Reg, count: Reg, d
 def _make_swaps(plan: Plan, b: Builder, stock: Stock, seat: Reg, count: Reg) -> None:
     """Those that a replay makes in its first deal, where the seat could not tell the two apart."""
     diaries, (by_place, becomes) = Diaries.of(plan), swap_space(plan)
-    with b.when(b.load(diaries.guesser)), b.count(0, b.load(diaries.swap_count) * 3, 3) as (gene, genes):
-        b.jump_if(b.load(diaries.swaps, gene), genes.again)
-        one, other = (b.load(diaries.swaps, gene + side) - stock.first_card for side in (1, 2))
-        for card in (one, other):
-            b.jump_unless((card >= 0) & (card < stock.size), genes.again)
-            b.jump_if(b.load(stock.seen, card) >> seat & 1, genes.again)
+    with b.when(b.load(diaries.guesser)), diaries.each_swap(b, stock, 0) as (one, other, skip):
+        b.jump_if((b.load(stock.seen, one) | b.load(stock.seen, other)) >> seat & 1, skip)
         row = seat * stock.size
-        b.jump_if(b.ne(b.load(stock.labels, row + one), b.load(stock.labels, row + other)), genes.again)
+        b.jump_if(b.ne(b.load(stock.labels, row + one), b.load(stock.labels, row + other)), skip)
         with b.count(0, count) as (index, _):
             new = b.load(becomes, old := b.load(by_place, index))
             b.store(becomes, old, b.select(b.eq(new, one), other, b.select(b.eq(new, other), one, new)))
@@ -217,7 +206,15 @@ def _swap_forces(plan: Plan, b: Builder, stock: Stock, reach: Reg) -> None:
         if (tag := tags.get(held.cards)) and tag.card_type == stock.name:
             with b.when(reach >= tag.reach.value), b.count(0, held.cards.size) as (index, loop):
                 b.jump_if((card := b.load(held.cards, index)) < 0, loop.done)
-                b.store(held.faces, index, b.load(held.faces, index) + (b.load(becomes, card) - card) * faces)
+                b.increase(held.faces, index, (b.load(becomes, card) - card) * faces)
+
+
+def swap_column(plan: Plan, b: Builder, stock: Stock, count: Reg, region: Region, start: int) -> None:
+    moved, becomes = swap_space(plan)
+    b.copy(spare := plan.scratch("places", moved.size), 0, region, start, stock.size)
+    with b.count(0, count) as (index, _):
+        card = b.load(moved, index)
+        b.store(region, b.load(becomes, card) + start, b.load(spare, card))
 
 
 @routine(2)
@@ -254,15 +251,11 @@ def swap(plan: Plan, b: Builder, stock: Stock, count: Reg, reach: Reg) -> None:
         columns.append((layout.origins, stock.first_card))
     flip_zone_bits()
     for region, start in columns:
-        b.copy(spare, 0, region, start, stock.size)
-        with b.count(0, count) as (index, _):
-            card = b.load(moved, index)
-            b.store(region, b.load(becomes, card) + start, b.load(spare, card))
+        swap_column(plan, b, stock, count, region, start)
     flip_zone_bits()
     if past := layout.pasts.get(stock.name):
         with b.count(0, count) as (index, _):
-            card = b.load(moved, index)
-            past.flagged.put(b, card, b.ne(b.load(past.flags, card) & (JUST_LEFT | IN_THE_BLOW), 0))
+            past.reindex(b, b.load(moved, index))
     _swap_forces(plan, b, stock, reach)
     with b.count(0, count if pasts else 0) as (index, _):
         b.store(followed, b.load(moved, index), reach >= Reach.KNOWN.value)

@@ -5,6 +5,8 @@ each entry is compared with the guessing seat's next one, and the first that dif
 All of this lies in the scratch space, and runs only on the channel DIARY.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 
 from etchdsl.compiler.layout import ZONE, Stock
@@ -79,6 +81,15 @@ class Diaries:
     def of(plan: Plan) -> "Diaries":
         return plan.once("diaries", lambda: Diaries(plan))
 
+    @contextmanager
+    def each_swap(self, b: Builder, stock: Stock, deal: Operand) -> Iterator[tuple[Operand, Operand, int]]:
+        """Of two of these cards after a deal. Yields them, and the label that skips it."""
+        with b.count(0, b.load(self.swap_count) * 3, 3) as (swap, loop):
+            b.jump_if(b.ne(b.load(self.swaps, swap), deal), loop.again)
+            one, other = (b.load(self.swaps, swap + side) - stock.first_card for side in (1, 2))
+            b.jump_unless((b.min(one, other) >= 0) & (b.max(one, other) < stock.size), loop.again)
+            yield one, other, loop.again
+
     def next_entry(self, b: Builder, ahead: Operand = 0) -> tuple[Reg, Reg]:
         """The guesser's, with a tag of -1 past the end."""
         seat, at = b.load(self.guesser) - 1, b.load(self.cursor) + ahead
@@ -96,7 +107,7 @@ def hear(plan: Plan, b: Builder, seats: Reg, about: Reg, value: Reg) -> None:
         with b.when(seats >> guesser - 1 & b.eq(b.load(diaries.differs), 0)):
             expected = diaries.next_entry(b)
             same = b.eq(expected[0], about) & b.eq(expected[1], value)
-            b.store(diaries.cursor, 0, b.load(diaries.cursor) + same)
+            b.increase(diaries.cursor, 0, same)
             b.store(diaries.differs, 0, 1 - same)
             b.store(diaries.got, 0, b.select(b.eq(expected[0], about), value, -1))
         b.give()
@@ -168,14 +179,11 @@ def shuffled(plan: Plan, b: Builder, stock: Stock, spot: Reg) -> None:
     diaries = Diaries.of(plan)
     with b.when(b.eq(b.load(diaries.guesser), 0)):
         b.give()
-    b.store(diaries.deals, 0, deal := b.load(diaries.deals) + 1)
+    deal = b.increase(diaries.deals, 0, 1)
     start = b.load(stock.offsets, spot)
-    with b.count(0, b.load(diaries.swap_count) * 3, 3) as (swap, swaps):
-        b.jump_if(b.ne(b.load(diaries.swaps, swap), deal), swaps.again)
-        cards = [b.load(diaries.swaps, swap + side) - stock.first_card for side in (1, 2)]
+    with diaries.each_swap(b, stock, deal) as (*cards, skip):
         for card in cards:
-            b.jump_unless((card >= 0) & (card < stock.size), swaps.again)
-            b.jump_if(b.ne(b.load(stock.where, card), spot), swaps.again)
+            b.jump_if(b.ne(b.load(stock.where, card), spot), skip)
         cells = [find(b, stock, start, card) for card in cards]
         for cell, card in zip(cells, reversed(cards), strict=True):
             b.store(stock.all, cell, card)

@@ -51,7 +51,7 @@ def latest_covered(plan: Plan) -> Region:
 
 @routine(0)
 def cover(plan: Plan, b: Builder) -> None:
-    b.store(DARK, 0, b.load(DARK) | masks.both(b.load(latest_covered(plan))))
+    b.include(DARK, 0, masks.both(b.load(latest_covered(plan))))
 
 
 @routine(3)

@@ -17,7 +17,7 @@ FACE_UP = -1  # in `Stock.facing`. A face-down card has a number from 1, in the 
 def see(plan: Plan, b: Builder, stock: Stock, card: Operand, viewers: Operand) -> None:
     before = b.load(stock.seen, card)
     b.store(stock.seen, card, before | viewers)
-    b.store(SURPRISE, 0, b.load(SURPRISE) | viewers & ~before)
+    b.include(SURPRISE, 0, viewers & ~before)
     if plan.secrecy.needs_replay:
         b.aside(Channel.DIARY.value, diary.sight(plan, stock), card, viewers)
 
@@ -29,11 +29,6 @@ def watchers(b: Builder, stock: Stock, card: Operand) -> Operand:
         return viewers
     facing = b.load(stock.facing, card)
     return b.select(facing, b.select(facing < 0, -1, 0), viewers)
-
-
-def new_label(plan: Plan, b: Builder) -> Operand:
-    b.store(plan.layout.label_count, 0, label := b.load(plan.layout.label_count) + 1)
-    return label
 
 
 def _relabel(b: Builder, stock: Stock, seat: Operand, old: Operand, new: Operand) -> None:
@@ -49,7 +44,7 @@ def blur(plan: Plan, b: Builder, stock: Stock, spot: Reg, seats: Reg) -> None:
     with b.count(0, stock.size) as (card, _):
         count.set(count + b.eq(b.load(stock.where, card), spot))
     with b.when(count > 1):
-        b.call(merge(plan, stock), spot, seats, new_label(plan, b))
+        b.call(merge(plan, stock), spot, seats, b.increase(plan.layout.label_count, 0, 1))
 
 
 @routine(3)
@@ -77,7 +72,7 @@ def _mix_first_owners(b: Builder, stock: Stock, spot: Reg, seats: Reg) -> None:
         with b.count(0, stock.size) as (card, _), b.when(b.eq(b.load(stock.where, card), spot)):
             owners.set(owners | 1 << b.max(b.load(first_owners, card), -1) + 1)
         with b.when(owners & owners - 1), b.count(0, stock.size) as (card, _):
-            b.store(mixed_up, card, b.load(mixed_up, card) | b.select(b.eq(b.load(stock.where, card), spot), seats, 0))
+            b.include(mixed_up, card, b.select(b.eq(b.load(stock.where, card), spot), seats, 0))
 
 
 @routine(3)

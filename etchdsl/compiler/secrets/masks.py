@@ -102,9 +102,8 @@ def unshown(plan: Plan, b: Builder, counter: Counter, owner: Reg) -> Operand:
     """The seats that may not read a counter, even where they know its owner."""
     layout = plan.layout
     stock = layout.stocks.get(counter.owner.name) if counter.owner else None
-    of_a_trait = any(counter in trait.counters.values() for trait in plan.rules.traits.values())
     # A trait's counter would give the trait away.
-    dark = b.call(unseen(plan, stock), owner) if stock and of_a_trait else 0
+    dark = b.call(unseen(plan, stock), owner) if stock and counter in layout.trait_counters else 0
     if counter not in layout.shown_to:
         return dark
     viewers = layout.viewers(counter)
@@ -165,7 +164,7 @@ def begin(plan: Plan, b: Builder) -> None:
 @routine(1)
 def darken(plan: Plan, b: Builder, word: Reg) -> None:
     b.store(DARK, 0, b.call(joined(plan), b.load(DARK), word))
-    b.store(UNFORESEEN, 0, b.load(UNFORESEEN) | unknown(word))
+    b.include(UNFORESEEN, 0, unknown(word))
 
 
 def looked_at(plan: Plan) -> Region:
@@ -380,7 +379,7 @@ def act_in_secret(plan: Plan, b: Builder) -> None:
     """Until the block ends, the others must wonder what the acting player has done."""
     slot = plan.layout.slot(plan.layout.secret)
     with b.when(b.load(plan.layout.secret)):
-        b.store(plan.layout.slots, slot, b.load(plan.layout.slots, slot) | both(others(b)))
+        b.include(plan.layout.slots, slot, both(others(b)))
 
 
 @routine(1)
@@ -388,7 +387,7 @@ def end_preview(plan: Plan, b: Builder, slot: Reg) -> None:
     """For those who are in the dark about a slot."""
     with b.when(seats := unknown(b.call(lapsed(plan), b.load(plan.layout.slots, slot)))):
         b.note(Channel.LINES.value, plan.site(sites.Brink()))
-        b.store(UNFORESEEN, 0, b.load(UNFORESEEN) | seats)
+        b.include(UNFORESEEN, 0, seats)
 
 
 @routine(1)

@@ -70,7 +70,7 @@ class Proven:
         b.store(self.cells, self._is_used, 1)
         if has:
             b.store(self.cells, row + _LATEST, latest := (b.load(self.cells, row + _LATEST) + 1) % _KEPT_CLAIMS)
-            b.store(self.cells, row + _CLAIMS, b.load(self.cells, row + _CLAIMS) | 1 << latest)
+            b.include(self.cells, row + _CLAIMS, 1 << latest)
 
     def mark(self, b: Builder, row: Operand, card: Operand, is_meant: Operand, has: bool) -> None:
         if has:
@@ -88,7 +88,7 @@ class Proven:
         with b.when(b.eq(b.load(BLIND), 0)):
             if zone in self.zones:
                 row = b.load(self.rows, b.load(self.stock.where, card))
-                b.store(self.cells, row + _ARRIVED, b.load(self.cells, row + _ARRIVED) + 1)
+                b.increase(self.cells, row + _ARRIVED, 1)
             if self.has_claims:
                 with b.when(source >= 0), b.when((row := b.load(self.rows, source)) >= 0):
                     in_sight = b.eq(b.load(self.stock.seen, card) & everyone, everyone)

@@ -11,7 +11,7 @@ A replay reads nothing but the anchor and the diary, so it cannot carry a secret
 from collections.abc import Callable
 
 from etchdsl.compiler import sites
-from etchdsl.compiler.layout import UNSETTLED, Stock
+from etchdsl.compiler.layout import UNSETTLED
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
 from etchdsl.compiler.secrets import deals, diary, masks, wondering
@@ -124,19 +124,10 @@ def align(plan: Plan, b: Builder) -> Operand:
                 count.set(count + b.ne(new, card))
             with b.when(count):
                 b.call(deals.swap(plan, stock), count, Reach.KNOWN.value)
-                _follow_copies(plan, b, stock, count)
+                for column in (diaries.dealt, diaries.dealt_as):
+                    deals.swap_column(plan, b, stock, count, column, stock.first_card)
                 changed.set(1)
     return changed
-
-
-def _follow_copies(plan: Plan, b: Builder, stock: Stock, count: Reg) -> None:
-    diaries, (moved, becomes) = Diaries.of(plan), deals.swap_space(plan)
-    spare = plan.scratch("places", moved.size)
-    for column in (diaries.dealt, diaries.dealt_as):
-        b.copy(spare, 0, column, stock.first_card, stock.size)
-        with b.count(0, count) as (index, _):
-            card = b.load(moved, index)
-            b.store(column, b.load(becomes, card) + stock.first_card, b.load(spare, card))
 
 
 # Guessing
@@ -250,7 +241,7 @@ def _try(plan: Plan, b: Builder, seat: Reg) -> Operand:
     with b.loop() as loop:
         status = b.result(Op.TRY, (answer,), "run")
         b.jump_if(b.ne(status, Status.ASKING.value) | b.load(diaries.differs), loop.done)
-        b.store(work, 0, b.load(work) - _ANSWER_WORK)
+        b.increase(work, 0, -_ANSWER_WORK)
         expected, value = diaries.next_entry(b)
         with b.when(b.eq(expected, tag(Kind.LAST_VIEW))) as earlier:
             b.jump_if(b.ne(b.call(diary.digest(plan), seat), value), earlier)

@@ -60,8 +60,8 @@ def tidy(plan: Plan, b: Builder, seat: Reg) -> None:
     layout, kept = plan.layout, plan.scratch("lasting words", plan.layout.slots.size)
     b.copy(kept, 0, layout.slots, 0, kept.size)
     b.call(masks.forget(plan), 0, kept.size)
-    with b.count(0, b.load(layout.lasting_slots)) as (index, _):
-        b.store(layout.slots, slot := b.load(layout.lasting_slots, index + 1), b.load(kept, slot))
+    with b.count(1, b.load(layout.lasting_slots) + 1) as (index, _):
+        b.store(layout.slots, slot := b.load(layout.lasting_slots, index), b.load(kept, slot))
     for stock in layout.stocks.values():
         with b.count(0, stock.size) as (card, _):
             in_a_hand = at_spot(b, stock, stock.unaware, card, -1) & ~b.load(stock.seen, card)
