@@ -209,11 +209,11 @@ def begin_blow(code: Expressions, loop: checked.ForEach, kept: Mask | Buffer) ->
 
 
 def _note_in_force(code: Expressions, type: Type, past: Past) -> None:
-    b = code.b
     for number, force in enumerate(code.rules.standing_forces):
         if force.formula.type.name == type.name:
-            with each_in_force(code, force.formula) as card, b.when(past.has(b, card, IN_THE_BLOW)):
-                past.change(b, card, raised=WAS_IN_FORCE << number)
+            with each_in_force(code, force.formula, past.flagged) as card:
+                is_in_the_blow = code.b.ne(past.has(code.b, card, IN_THE_BLOW), 0)
+                past.change(code.b, card, raised=is_in_the_blow * (WAS_IN_FORCE << number))
 
 
 def end_blow(code: Expressions, loop: checked.ForEach) -> None:

@@ -9,7 +9,7 @@ from etchdsl.compiler.bit_sets import BitSet, cells_for, each_member, each_word
 from etchdsl.compiler.code import Buffer, Mask
 from etchdsl.compiler.rooms import OPEN_LENGTH, TOO_REPEATED
 from etchdsl.compiler.secrets import knowledge, masks
-from etchdsl.compiler.sieves import Sieve, Sifting, mentions
+from etchdsl.compiler.sieves import Sieve, Sifting, mentions, treats_copies_alike
 from etchdsl.compiler.stocks import sorting_space
 from etchdsl.compiler.tables import INDEXED
 from etchdsl.language import checked
@@ -220,7 +220,7 @@ class Lists(Sifting):
             with self._walking(expr, self.room(expr)), self._each_held(expr, None, sieves) as step:
                 yield step
         elif (zone := _one_of_each_in_zone(expr)) is not None:  # in a zone, the copies of a card lie together
-            previous = b.variable(NOTHING)
+            previous, sieves = b.variable(NOTHING), tuple(filter(treats_copies_alike, sieves))
             with self.each(zone, sieves) if self.is_mask(zone) else self._each_design(zone, sieves) as (card, loop):
                 design = b.load(self.tables.originals(expr.type.name), card)
                 b.jump_if(b.eq(design, previous), loop.again)
@@ -253,8 +253,9 @@ class Lists(Sifting):
                 with zones.each_in_run(self.plan, b, expr.type, first) as step:
                     yield step
         elif isinstance(expr, Apply) and expr.operator == "every" and sieves:
-            with self._walking(expr, self.tables.size(expr.type)), each_member(b, sieves) as step:
-                yield step
+            with self._walking(expr, self.tables.size(expr.type)), each_member(b, sieves) as (card, loop):
+                b.jump_unless(card < self.tables.size(expr.type), loop.done)  # see `BitSet.besides`
+                yield card, loop
         elif isinstance(expr, Apply) and expr.operator == "every":
             with self._walking(expr, self.room(expr)), b.count(0, self.population(expr.type)) as step:
                 yield step

@@ -1,4 +1,4 @@
-"""Find the sets in the table that let a loop pass over the cards that cannot matter, 64 at a time."""
+"""Find the sets that let a loop pass over the cards that cannot matter, 64 at a time."""
 
 from abc import ABC, abstractmethod
 
@@ -9,13 +9,17 @@ from etchdsl.language.checked import Apply, Const, Design, Expr, Figure, Held, L
 from etchdsl.language.formulas import unfiltered
 from etchdsl.language.types import Base, Type
 from etchdsl.language.walk import walk
-from etchdsl.machine.instructions import Operand, Region
+from etchdsl.machine.instructions import Operand, Region, Space
 
 Sieve = BitSet  # a loop may ignore it, so the loop's own test must still be made
 
 
 def mentions(expr: Expr, variable: Variable) -> bool:
     return any(isinstance(part, Local) and part.variable is variable for part in walk(expr))
+
+
+def treats_copies_alike(sieve: Sieve) -> bool:
+    return sieve.region.space is Space.TABLE and isinstance(sieve.besides, int)
 
 
 class Sifting(Rooms, ABC):

@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import partial
 
 from etchdsl.compiler import orders, queue, sites
-from etchdsl.compiler.bit_sets import BitSet, each_member
+from etchdsl.compiler.bit_sets import each_member
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import Cell
 from etchdsl.compiler.pasts import WAS_IN_FORCE
 from etchdsl.compiler.secrets import masks
+from etchdsl.compiler.sieves import Sieve
 from etchdsl.compiler.uses import each_use
 from etchdsl.language.checked import Apply, Basis, Change, Expr, Grants, Held, Local, Reaction, Trait
-from etchdsl.language.formulas import unfiltered
 from etchdsl.language.types import PLAYER, Base
 from etchdsl.machine.instructions import NOTHING, Operand
 from etchdsl.machine.program import Channel
@@ -110,7 +110,7 @@ def wherever_in_force(
             if_carried(code, trait, card, clause, basis, face)
 
     end = b.label()
-    if only is not None and standing:
+    if only is not None and standing:  # most cards cannot have the trait, wherever they lie
         b.jump_unless(_possible_carriers(code, trait).has(b, b.max(only, 0)), end)
     for force in forces:
         held = code.layout.forces[force]
@@ -122,7 +122,8 @@ def wherever_in_force(
     for cards in standing.values():
         if mine and isinstance(cards, Held) and cards.holding.owner == PLAYER and not cards.owner:
             cards = replace(cards, owner=Apply(cards.place, PLAYER, "player", []))
-        with (_each_by_id if by_id and orders.has_no_order(code, cards) else each_in_force)(code, cards, trait) as card:
+        each = _each_by_id if by_id and orders.has_no_order(code, cards) else each_in_force
+        with each(code, cards, _possible_carriers(code, trait)) as card:
             visit(card)
     if leaving and leaving.blows:
         bits = sum(WAS_IN_FORCE << number for number in standing)
@@ -151,7 +152,7 @@ def _is_for_a_taken_card(change: Change) -> bool:
     return False
 
 
-def _possible_carriers(code: Expressions, trait: Trait) -> BitSet:
+def _possible_carriers(code: Expressions, trait: Trait) -> Sieve:
     """The cards that print a trait, with those that may copy it or be given it."""
     assert trait.this
     type, grants = trait.this.type, code.rules.grants.get(trait.this.type.name) or Grants()
@@ -162,24 +163,21 @@ def _possible_carriers(code: Expressions, trait: Trait) -> BitSet:
 
 
 @contextmanager
-def each_in_force(code: Expressions, cards: Expr, trait: Trait | None = None) -> Iterator[Operand]:
-    """The cards of an `in force` line at the margin. With a trait, it may skip those that cannot have it."""
-    if not cards.type.many:
+def each_in_force(code: Expressions, cards: Expr, sieve: Sieve) -> Iterator[Operand]:
+    """The cards of an `in force` line at the margin. It may pass over those that are not in the sieve."""
+    if cards.type.many:
+        with code.each(cards, (sieve,)) as (card, _):
+            code.peek_at_item(card, cards)
+            yield card
+    else:
         with code.b.block() as absent:
             code.peek(single := code.get(cards, absent), cards)
             yield single
-        return
-    sieves = [_possible_carriers(code, trait)] if trait else []
-    if not isinstance(unfiltered(cards)[0], Held):  # other lists take a sieve to treat all copies alike
-        sieves = [sieve for sieve in sieves if isinstance(sieve.besides, int) and not sieve.besides]
-    with code.each(cards, tuple(sieves)) as (card, _):
-        code.peek_at_item(card, cards)
-        yield card
 
 
 @contextmanager
-def _each_by_id(code: Expressions, cards: Expr, trait: Trait) -> Iterator[Operand]:
-    with code.filling(found := code.buffer(code.room(cards))) as length, each_in_force(code, cards, trait) as card:
+def _each_by_id(code: Expressions, cards: Expr, sieve: Sieve) -> Iterator[Operand]:
+    with code.filling(found := code.buffer(code.room(cards))) as length, each_in_force(code, cards, sieve) as card:
         code.push(found, length, card, cards)
     orders.sort(code, found, cards.type, goes_round=False)
     with found.each(code.b) as (card, _):

@@ -40,7 +40,7 @@ def test_filters_and_traits_find_cards_at_every_edge_of_a_cell(tmp_path, count, 
 
 
 LASTING = """
-in force: traits of field
+in force: traits of {place}
 phase game:
     put every Card in field
     give shining to c64
@@ -53,9 +53,9 @@ score light
 """
 
 
-@pytest.mark.parametrize("count", [131, 577])
-def test_what_lasts_on_a_card_holds_when_nobody_watches_and_spares_the_card_64_further_on(tmp_path, count):
+@pytest.mark.parametrize(("count", "place"), [(131, "field"), (577, "field"), (131, "every Card")])
+def test_what_lasts_on_a_card_holds_when_nobody_watches_and_spares_the_card_64_on(tmp_path, count, place):
     cards = "".join(f"- {{id: c{n}, rank: {n}, kinds: [{'shining' * (n in (1, 2, 66, 130))}]}}\n" for n in range(count))
-    game = load_rules(tmp_path, LASTING, HEAD, cards)
+    game = load_rules(tmp_path, LASTING.format(place=place), HEAD, cards)
     ranks = {"c1": 1, "c2": 1002, "c64": 64, "c65": 1, "c66": 66}
     assert list(play(job_for(game, engine="interpreter"), 0, 1).scores[0]) == [sum(ranks.values()) + len(ranks)]
