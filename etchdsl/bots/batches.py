@@ -151,7 +151,9 @@ class Runner:
             None if job.is_random else Choosers(self.program, game, job.lore or lore_of(game), self.searches)
         )
         self.kernel = BatchKernel(self.program, self.choosers.by_seat if self.choosers else {})
-        self.work = meter(self.program) if job.metered else self.program.scratch()
+        self.work = self.program.scratch()
+        if job.metered:
+            meter(self.program, self.work)
         self.backend = backend(self.program, job.engine, ["batch"], self.channels, job.effort)
         self._fault = cache(partial(fault_at, game))
         self._local = threading.local()

@@ -25,11 +25,13 @@ class Budget(NamedTuple):
     open_plans: int  # and of those that lead to a reveal, a roll or another player's turn
     secret_plans: int  # among secret choices, so many open plans all enter it
     race: int  # steps for comparing them over fresh guesses
+    overtime: int  # it takes so many times those steps for a gamble that may end the game
     least_guesses: int  # before a plan can drop out for being clearly behind
     certainty: int  # what "clearly" means: the square of Student's t
     finalists: int  # how many plans go on to a race with longer rollouts
     beyond: int  # how many more horizons those rollouts pass
     final: int  # steps for that race
+    resolute: int  # 1 if it keeps to a plan while all goes as foreseen, and 0 if it searches at every choice
 
 
 BUDGETS = {
@@ -39,17 +41,19 @@ BUDGETS = {
         sift_guesses=16,  # only answers that keep faring alike need so many
         walk=4000,  # a turn with more plans than this is sampled instead
         climb=10_000,  # more than the walk, as only the hardest turns come to it
-        inner_walk=1000,  # small, as every plan pays for it on every guess
-        inner_climb=600,  # likewise
+        inner_walk=200,  # small, as every plan pays for it on every guess
+        inner_climb=100,  # likewise
         settled_plans=2,  # one guess ranks these well
         open_plans=8,  # one guess says little about these
         secret_plans=24,  # as many as in any other choice with few plans
         race=3000,  # enough to part plans that clearly differ
+        overtime=8,  # a game has few of those, and they decide it
         least_guesses=3,  # two guesses agree too often by luck
         certainty=4,  # two standard errors
         finalists=0,  # a second race would cost many times all the rest
         beyond=0,
         final=0,
+        resolute=1,  # which halves the cost of a turn with many choices
     ),
     # Some thirty times the work, which a person at the table still does not wait for.
     "strong": Budget(
@@ -63,27 +67,19 @@ BUDGETS = {
         open_plans=12,  # the longer race can sort out more of them
         secret_plans=100,  # nearly all that the shortlist has room for
         race=40_000,  # it only picks the finalists
+        overtime=1,  # it has steps enough
         least_guesses=12,  # so that a run of bad luck does not end a good plan
         certainty=6,  # about two and a half standard errors
         finalists=6,  # few, as each of their rollouts plays a further turn
         beyond=1,  # it sees what a plan leaves for the next turn
         final=150_000,  # the most, as this race decides
+        resolute=0,  # each new search looks more closely at what is left of the turn
     ),
 }
-STEPS = "sift", "walk", "climb", "inner_walk", "inner_climb", "race", "final"  # the parts that haste cuts
+# The parts that haste cuts, each with how much of it halves them. A walk that is cut short is wasted.
+STEPS = {"sift": 1, "walk": 2, "climb": 1, "inner_walk": 1, "inner_climb": 1, "race": 1, "final": 1}
 NAMES = BOTS
 DEFAULT = "quick"
-
-
-def step_cost(cells: int) -> float:
-    """Most of a step is the copying of a position, so a large game takes longer for one than a small game's 1."""
-    return (900 + cells) / 1200
-
-
-def pupil(cells: int) -> Budget:
-    """For the games from which the bots learn. Many rough games teach more than a few fine ones."""
-    steps = {"sift": 20_000, "walk": 1500, "climb": 600, "inner_walk": 100, "inner_climb": 50, "race": 200}
-    return BUDGETS["quick"]._replace(**{part: max(4, int(most / step_cost(cells))) for part, most in steps.items()})
 
 
 def check_name(bot: str, strategies: Collection[str]) -> None:

@@ -59,6 +59,8 @@ class Choosers:
         with space.function("bot", 1) as b:
             (asked,) = b.parameters
             space.call(b, "watch", asked)
+            with b.when(b.eq(asked, 0)):  # an earlier game may have had the same seed, and other cards
+                kernel.intentions.memo.clear(b)
             dice = b.load(DICE)
             b.store(DICE, 0, dice + 1)  # as a random answer does, so that one seed holds for a whole game
             answer = space.call(b, "decide", b.load(self._seated, b.load(SEAT)), dice - b.load(CHOICES), asked)

@@ -9,29 +9,27 @@ from etchdsl.machine.program import Program
 _COPIED_AT_ONCE = 2  # as a power of two: cells that a COPY moves in the time of one instruction
 
 
-def meter(program: Program) -> Region:
-    """Replace every function with a slower one that counts. Gives the scratch cell that holds the count."""
-    count = program.scratch()
+def meter(program: Program, count: Region) -> None:
+    """Replace every function with one that adds its instructions to a scratch cell."""
     program.functions = {name: _metered(function, count) for name, function in program.functions.items()}
-    return count
 
 
 def _metered(function: Function, count: Region) -> Function:
+    """It counts in a register, which costs little, and adds that up as it returns. So a fault loses its count."""
     metered = copy.copy(function)
-    total, cells = (Reg(Builder(function.name), function.registers + n) for n in range(2))
+    own, spare = (Reg(Builder(function.name), function.registers + n) for n in range(2))
     metered.registers += 2
     metered.blocks = []
     for block in function.blocks:
-        tally = [
-            Instruction(Op.LOAD, total.number, (0,), count),
-            Instruction(Op.ADD, total.number, (total, len(block))),
-            Instruction(Op.STORE, -1, (0, total), count),
-        ]
-        steps = tally[:] if block else []
+        steps = [Instruction(Op.ADD, own.number, (own, len(block)))] if block else []
         for instruction in block:
             if instruction.op is Op.COPY:
-                steps.append(Instruction(Op.SHR, cells.number, (instruction.operands[2], _COPIED_AT_ONCE)))
-                steps += [tally[0], Instruction(Op.ADD, total.number, (total, cells)), tally[2]]
+                steps.append(Instruction(Op.SHR, spare.number, (instruction.operands[2], _COPIED_AT_ONCE)))
+                steps.append(Instruction(Op.ADD, own.number, (own, spare)))
+            elif instruction.op is Op.RETURN:
+                steps.append(Instruction(Op.LOAD, spare.number, (0,), count))
+                steps.append(Instruction(Op.ADD, spare.number, (spare, own)))
+                steps.append(Instruction(Op.STORE, -1, (0, spare), count))
             steps.append(instruction)
         metered.blocks.append(steps)
     return metered

@@ -102,8 +102,10 @@ def _study(
             shown = int(1000 * done)
 
         for game, _ in versions:
-            schools[game] = schools.get(game) or School(game, has_untaught=not start.weights)
-        learner = Learner([schools[game].under(options) for game, options in versions], start, pool.map, show)
+            schools[game] = schools.get(game) or School(
+                game, not start.weights, is_lasting=course.work >= A_MINUTE.work
+            )
+        learner = Learner([schools[game].under(options) for game, options in versions], start, pool, show)
         return learner.adapt(course) if start.weights else learner.learn(course)
 
 

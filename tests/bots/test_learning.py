@@ -13,7 +13,7 @@ from etchdsl import bots
 from etchdsl.bots.goals import is_long
 from etchdsl.bots.learning.course import _columns
 from etchdsl.bots.learning.lore import Lore, lore_of
-from etchdsl.bots.learning.school import ALWAYS, PUPIL, School
+from etchdsl.bots.learning.school import ALWAYS, Manner, School
 from etchdsl.commands import main
 from etchdsl.language.progress import horizon, margins
 
@@ -142,7 +142,7 @@ def test_a_seat_learns_nothing_from_what_is_hidden(tmp_path):
     """
     school = School(rules_of(tmp_path, rules), has_untaught=False)
     play, coin = school.seated([Lore()]), school.features.names.index("the coin: number")
-    trails = [play(PUPIL, PUPIL, ALWAYS, number).trails[0] for number in range(200)]
+    trails = [play(Manner(whim=ALWAYS), number).trails[0] for number in range(200)]
     agrees = np.mean([trail.positions[0, coin] == (trail.outcome > 0) for trail in trails])
     assert 0.35 < agrees < 0.65
 

@@ -2,6 +2,7 @@
 
 lore        what they have learnt, and its file
 features    describe any game's positions, in numbers with names
+tally       follow those numbers from one position to the next
 forecast    the learnt aim, as a kernel, in whole numbers
 school      play games, and keep the positions on the way
 results     say how well each game went

@@ -1,7 +1,8 @@
 """Play, fit and play again, until the effort is spent or nothing improves. The clock has no say in it."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from functools import partial
 from statistics import fmean, stdev
 from typing import NamedTuple
@@ -11,10 +12,8 @@ import numpy as np
 from etchdsl.bots.learning.lore import Lore
 from etchdsl.bots.learning.network import Network
 from etchdsl.bots.learning.results import results, stakes
-from etchdsl.bots.learning.school import ALWAYS, EARLIER, LEARNT, PUPIL, UNTAUGHT, Played, School, Trail
+from etchdsl.bots.learning.school import ALWAYS, EARLIER, LEARNT, UNTAUGHT, Manner, Played, School, Trail
 from etchdsl.machine.instructions import mix
-
-Spread = Callable[[Callable[[int], Played], range], Iterable[Played]]  # like `map`, but perhaps on many threads
 
 
 class Course(NamedTuple):
@@ -30,15 +29,18 @@ class Course(NamedTuple):
         return self._replace(work=math.ceil(self.work * factor), games=math.ceil(self.games * factor))
 
 
-A_MINUTE = Course(work=520_000_000, games=10_000, rate=0.003, whim=20, watching=0.02)  # on two cores
-FIRST = A_MINUTE.times(1.5)  # which leaves time for compiling and for the tests
+A_MINUTE = Course(work=10**12, games=10_000, rate=0.003, whim=20, watching=0.02)  # on two cores
+FIRST = A_MINUTE.times(1.7)  # which leaves time for compiling and for the tests
 ADAPTING = A_MINUTE.times(0.1)._replace(rate=0.0005, whim=5, watching=0.25)
 
 _ROUNDS, _FEWEST, _MOST = 100, 16, 200  # a round is about such a part of a course, and has so many games
 _REUSE = 25  # how often a position is fitted, on average
 _MANY_FEATURES = 400  # with fewer, fewer games are needed
-_FITTED_A_STEP = 16  # features that one core fits while two take a step of a search between them
-_REMEMBERED = 50_000_000  # numbers, in the positions that are fitted
+_FEATURE_WORK = 120  # what it costs to fit one feature of one position, as instructions
+_REMEMBERED = 80_000_000  # numbers, in the positions that are fitted
+# Rough games teach the first lessons soonest, but a bot that is to weigh risks must learn from one that does. So its
+# haste falls at each stage, as a share both of its first course and of so many games.
+_STAGES, _SEASONED = (1 / 16, 1 / 4, 1 / 2), 16_000
 _TESTS = ((1 / 16, 1 / 4), (1 / 2, 1))  # points in a course. At the second of a pair, the lore meets that of the first
 _TEST_SHARE, _TEST_GAMES = 0.03, (12, 36, 100, 200, 400)
 _SMALL_GAIN, _FAST_GAIN = 0.08, 0.25  # where a win is about 1 and a loss -1
@@ -60,12 +62,13 @@ class Gain(NamedTuple):
 class Learner:
     """One bot for all the schools, which are versions of one game. `advance` hears how much of a course is done."""
 
-    def __init__(self, schools: Sequence[School], lore: Lore, spread: Spread, advance: Callable[[float], None]) -> None:
-        self.schools, self.spread, self.advance = schools, spread, advance
+    def __init__(self, schools: Sequence[School], lore: Lore, pool: Executor, advance: Callable[[float], None]) -> None:
+        self.schools, self.pool, self.advance = schools, pool, advance
         self._columns = _columns([school.features.names for school in schools])
         self._places = {each: np.array([self._columns[name] for name in each.features.names]) for each in schools}
         self._network = Network(self._columns, lore, [name for school in schools for name in school.features.details])
         self.lore = self._network.told(lore) if lore.weights else lore
+        self._is_taught = bool(lore.weights)
         self._trails: list[Trail] = []
         self._work = self._games = self._unfitted = 0
 
@@ -95,22 +98,26 @@ class Learner:
             if point == 1 or gain.high < _SMALL_GAIN or is_hopeless:
                 if lead.mean <= lead.error:
                     break
-                return self._marked(gain)
+                return earlier if gain.high < 0 else self._marked(gain)  # self-play can go astray
         return Lore(games=self.lore.games)
 
     def _study(self, course: Course, until: float) -> Lore:
+        """Each round is played while those before it are fitted, so that no core waits."""
         while (done := self._done(course)) < until:
             affordable = course.work * self._games // (_ROUNDS * self._work) if self._work else 0
             count = max(_FEWEST, min(affordable, self._most_games(course) // _ROUNDS, _MOST))
-            fresh = self._play(count, round(course.whim * (1 - done)) if self.lore.weights else ALWAYS)
+            lore, rate = self.lore, course.rate * (1 - 0.8 * done)
+            haste = 1 + sum(min(done + self._is_taught, lore.games / _SEASONED) < stage for stage in _STAGES)
+            whim = round(course.whim * (1 - done)) if lore.weights else ALWAYS
+            fitting = self.pool.submit(self._fit, rate) if done >= course.watching else None
+            games = self._play(lore, count, Manner(haste=haste, whim=whim))
+            if fitting:
+                fitting.result()
+            self._remember(games)
             self.advance(done)
-            if not fresh:  # the rules stop every game at a fault
+            if not any(game.trails for game in games):  # the rules stop every game at a fault
                 self._games = course.games
-                break
-            self._remember(fresh)
-            self._unfitted += sum(len(trail.positions) for trail in fresh)
-            if self._done(course) >= min(until, course.watching):
-                self._fit(course.rate * (1 - 0.8 * done))
+        self._fit(course.rate * (1 - 0.8 * until))
         return self.lore
 
     def _done(self, course: Course) -> float:
@@ -119,28 +126,29 @@ class Learner:
     def _most_games(self, course: Course) -> int:
         return math.ceil(course.games * min(1, len(self._columns) / _MANY_FEATURES))
 
-    def _play(self, count: int, whim: int) -> list[Trail]:
-        seated, first = {school: school.seated([self.lore]) for school in set(self.schools)}, self.lore.games
+    def _play(self, lore: Lore, count: int, manner: Manner) -> list[Played]:
+        seated = {school: school.seated([lore]) for school in set(self.schools)}
 
         def play(number: int) -> Played:
             school = self.schools[mix(number, 0) % len(self.schools)]
-            game = seated[school](PUPIL, PUPIL, whim, number)
+            game = seated[school](manner, number)
             return game._replace(trails=[self._widened(trail, school) for trail in game.trails if len(trail.positions)])
 
-        games = list(self.spread(play, range(first, first + count)))
-        self._work += sum(game.work for game in games)
-        self._games += count
-        self.lore = self.lore.model_copy(update={"games": first + count})
-        return [trail for game in games for trail in game.trails]
+        return list(self.pool.map(play, range(lore.games, lore.games + count)))
 
     def _widened(self, trail: Trail, school: School) -> Trail:
         """From the features of one version to those of all."""
-        positions = np.zeros((len(trail.positions), len(self._network.weights) - 2), np.int16)
+        positions = np.zeros((len(trail.positions), self._network.features), np.int16)
         positions[:, self._places[school]] = trail.positions
         return trail._replace(positions=positions)
 
-    def _remember(self, fresh: list[Trail]) -> None:
+    def _remember(self, games: list[Played]) -> None:
         """A bot that starts from nothing soon outgrows its early games."""
+        fresh = [trail for game in games for trail in game.trails]
+        self._work += sum(game.work for game in games)
+        self._games += len(games)
+        self._unfitted += sum(len(trail.positions) for trail in fresh)
+        self.lore = self.lore.model_copy(update={"games": self.lore.games + len(games)})
         trails = self._trails + fresh
         most = max(3 * len(fresh), len(trails) - len(fresh) // 2) if self._network.fits else len(trails)
         fitting = int(np.cumsum([trail.positions.size for trail in reversed(trails)]).searchsorted(_REMEMBERED))
@@ -148,11 +156,13 @@ class Learner:
 
     def _fit(self, rate: float) -> None:
         trails, school, fresh, self._unfitted = self._trails, self.schools[0], self._unfitted, 0
+        if not fresh:
+            return
         win, span = stakes(trails, school)
         positions = [trail.positions for trail in trails]
         ends = results(trails, win, span, school.has_rivals)
         self._network.fit(positions, ends, _REUSE * fresh, rate)
-        self._work += _REUSE * fresh * self._network.varying // _FITTED_A_STEP
+        self._work += _REUSE * fresh * self._network.varying * _FEATURE_WORK
         self.lore = self._network.told(self.lore.model_copy(update={"win": win, "span": span}))
 
     def _test(self, course: Course, other: int, its_lore: Lore) -> Gain:
@@ -162,8 +172,8 @@ class Learner:
         pairs: list[tuple[Trail, Trail]] = []
         for first, end in zip((0, *_TEST_GAMES), _TEST_GAMES, strict=False):
             numbers = range(-end, -first)  # deals that have taught it nothing
-            games = list(self.spread(partial(play, LEARNT, other, 0), numbers))
-            others = games if school.has_rivals else list(self.spread(partial(play, other, other, 0), numbers))
+            games = list(self.pool.map(partial(play, Manner(LEARNT, other)), numbers))
+            others = games if school.has_rivals else list(self.pool.map(partial(play, Manner(other, other)), numbers))
             work += sum(game.work for game in [*games, *others]) // (1 + school.has_rivals)
             both = zip(games, others, strict=True)
             pairs += [(own.trails[0], its.trails[school.has_rivals]) for own, its in both if own.trails and its.trails]

@@ -15,58 +15,55 @@ from numpy.typing import NDArray
 from etchdsl import limits
 from etchdsl.cards.model import Figure, TraitUse
 from etchdsl.compiler import Plan
+from etchdsl.compiler.bit_sets import BitSet, cells_for, each_word
 from etchdsl.compiler.code import function_of
-from etchdsl.compiler.layout import Stock
+from etchdsl.compiler.layout import Stock, owned_by_player
+from etchdsl.compiler.tables import INDEXED
 from etchdsl.language import checked
 from etchdsl.language.types import FLAG, Base, Type
 from etchdsl.language.walk import walk_rules
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import NOTHING, Op, Operand, Region, Space
-from etchdsl.machine.program import FUEL, PHASE, PLAYERS, SEAT, STATUS, Program, Status
+from etchdsl.machine.program import FUEL, PHASE, PLAYERS, SEAT, STATUS, Status
 
 Row = dict[str, int]
-Add = Callable[[Operand, Operand], None]  # writes the code that takes in a row, so many times
+Read = Callable[[Builder, Operand], Operand]  # writes the code that gives a number for the thing at a place
+Labels = Callable[[int, int], list[str]]  # for a seat, those of the thing at a place
 Ints = NDArray[np.int64]
 
 LARGEST = 2**15 - 1  # a figure or a counter counts as no more than this
-_STEPS = (1, 2, 3, 4, 6, 8, 12)  # a number is also told as "at least" each, since the last life counts for most
+_STEPS = range(1, 13)  # a number is also told as "at least" each, since the last life counts for most
+_AT_LEAST = [{f"at least {step}": int(count >= step) for step in _STEPS} for count in range(_STEPS[-1] + 1)]
 _MOST_TESTS = 4  # of the rules' own, as each is worked out in every position
-_MOST_NAMED = 64  # with more designs or members than this, there are too few games to learn of each by name
+_MOST_NAMED = 64  # with more members than this, there are too few games to learn of each by name
 
 
-class _Probe(NamedTuple):
-    """A cell. Its number, kept within `rows`, picks a row."""
+class Watch(NamedTuple):
+    """Like things in a position, such as the cards of one type. Each is one row, or none if it reads NOTHING."""
 
-    cell: int
-    first: int
-    rows: int
-    unit: int = 0  # a row that is taken as many times as the number says. Row 0 is empty
-    lowest: int = 0  # the number that picks the first row
-    faces: int = 0  # for a card with levels, the cell at which its type's faces start
-
-
-class _Mark(NamedTuple):
-    """Something that each card has. It counts apart for each place."""
-
-    read: Callable[[Builder, Operand], Operand]
-    firsts: list[int]  # by seat and spot
+    size: int
+    read: Read
+    firsts: list[int]  # by seat, and then by thing or by its `where`: the first of its rows
+    rows: int  # the reading picks one of so many. With 0 there is one, and the reading says how often it counts
+    where: Region | None = None
+    source: Region | None = None  # a few cells from which all the readings follow
 
 
 class Features:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.layout, self.seats = plan, plan.layout, range(plan.layout.seats)
-        self._read = {part.field for part in walk_rules(plan.rules) if isinstance(part, checked.Figure)}
+        parts = list(walk_rules(plan.rules))
+        self._read = {part.field for part in parts if isinstance(part, checked.Figure)}
+        self._named = {(part.type.name, part.value) for part in parts if isinstance(part, checked.Const)}
         self._numbers: dict[str, int] = {}
-        self._starts, self._entries = [0, 0], list[tuple[int, int]]()
-        self._blocks: dict[tuple[str, ...], int] = {}
+        self._starts, self._entries = [0, 0], list[tuple[int, int]]()  # row 0 is empty
+        self._blocks: dict[tuple[object, ...], int] = {}
         self.by_face: list[tuple[str, range]] = []  # the blocks with a row for each face of a type
         self._unseen: set[str] = set()
         self._faces = {name: list(self._describe(name)) for name in plan.tables.pieces}
-        self._probes = [list(self._probes_for(seat)) for seat in self.seats]
-        self._spots = {
-            stock: self._by_spot(stock, "", self._faces[stock.name]) for stock in plan.layout.stocks.values()
-        }
-        self._marks = {stock: list(self._marks_on(stock)) for stock in self._spots}
+        self.watches = [*self._on_progress(), *self._on_counters()]
+        for stock in plan.layout.stocks.values():
+            self.watches += [*self._on_cards(stock), *self._on_zones(stock)]
         self.names, self.rows = list(self._numbers), len(self._starts) - 1
         self._row_starts = np.array(self._starts)
         self._columns, self._values = np.array(self._entries).T
@@ -75,13 +72,17 @@ class Features:
     def details(self) -> list[str]:
         """Which of a player's cards are in the hand or the deck is mostly luck, though some would seem to count."""
         parts = (name.partition(": ") for name in self.names)
-        return [f"{label}: {what}" for label, _, what in parts if label in self._unseen and what != "cards"]
+        return [
+            f"{label}: {what}"
+            for label, _, what in parts
+            if label in self._unseen and what != "cards" or what.startswith("id ")
+        ]
 
     # The rows
 
-    def _block(self, labels: Sequence[str], rows: Sequence[Row]) -> int:
+    def _block(self, labels: Sequence[str], rows: Sequence[Row], is_shared: bool = True) -> int:
         """Gives the first of the rows. Each counts under every label."""
-        if (key := tuple(labels)) not in self._blocks:
+        if (key := (*labels, *rows[0], len(rows))) not in self._blocks or not is_shared:
             first = self._blocks[key] = len(self._starts) - 1
             self.by_face += [
                 (type, range(first, first + len(rows))) for type, own in self._faces.items() if own is rows
@@ -95,12 +96,12 @@ class Features:
         return self._blocks[key]
 
     def _describe(self, card_type: str) -> Iterator[Row]:
-        """Each face. A figure that no rule reads is left out, so that a change to it changes nothing."""
+        """Each face. A figure that no rule reads is left out, and so is an id that no rule names."""
         pieces, fields = self.plan.tables.pieces[card_type], self.plan.rules.schema.card_types[card_type].fields
-        has_few = len({card.id for card, _ in pieces}) <= _MOST_NAMED
+        named = {card.id for number, (card, _) in enumerate(pieces) if (card_type, number) in self._named}
         for card, _ in pieces:
             for level, face in card.faces.items():
-                row = {"cards": 1, "level": level or 0, f"id {card.id}": int(has_few)}
+                row = {"cards": 1, "level": level or 0, f"id {card.id}": int(card.id in named)}
                 for field in fields.values():
                     if field in self._read or field.type.base is Base.TRAIT:
                         for name, value in self._parts(field.name, face[field.name], field.type):
@@ -131,128 +132,138 @@ class Features:
             return "my"
         return "partner's" if self.plan.rules.together or self.layout.team(seat) >> other & 1 else "rival's"
 
-    def _whose(self, holding: checked.Holding, owner: int, seat: int) -> str:
+    def _whose(self, holding: checked.Holding, owner: int, seat: int) -> list[str]:
+        """What a member of a kind has also counts as any member's, so that each teaches of the others."""
         if holding.owner is None:
-            return "the"
+            return ["the"]
         if holding.owner.base is Base.PLAYER:
-            return self._side(owner, seat)
+            return [self._side(owner, seat)]
         if self.plan.rules.teams and holding.owner.name == "Team":
-            return "our" if owner == seat % self.plan.rules.teams else "their"
+            return ["our" if owner == seat % self.plan.rules.teams else "their"]
         if (holder := self.layout.seat_of(holding, owner)) != NOTHING:
-            return f"{self._side(holder, seat)} square {owner % self.plan.rules.grids[holding.owner.name].size}'s"
+            side, square = self._side(holder, seat), owner % self.plan.rules.grids[holding.owner.name].size
+            return [f"{side} square {square}'s", f"{side} squares'"]
         members = self.plan.rules.schema.kinds[holding.owner.name]
-        return f"{members[owner]}'s" if len(members) <= _MOST_NAMED else f"any {holding.owner.name}'s"
+        pooled = f"any {holding.owner.name}'s"
+        return [f"{members[owner]}'s", pooled] if len(members) <= _MOST_NAMED else [pooled]
 
-    def _by_spot(self, stock: Stock, what: str, rows: Sequence[Row]) -> list[int]:
+    def _labels(self, holding: checked.Holding, what: str = "") -> Labels:
+        return lambda seat, owner: [f"{whose} {holding.name}{what}" for whose in self._whose(holding, owner, seat)]
+
+    # What is watched
+
+    def _picked(self, count: int, read: Read, labels: Labels, rows: Sequence[Row]) -> Watch:
+        firsts = [self._block(labels(seat, place), rows) for seat, place in product(self.seats, range(count))]
+        return Watch(count, read, firsts, len(rows))
+
+    def _counted(self, count: int, read: Read, labels: Labels) -> list[Watch]:
+        plain = self._picked(count, read, labels, [{"number": 1}])._replace(rows=0)
+        return [plain, self._picked(count, read, labels, _AT_LEAST)]
+
+    def _players(self, cells: Region, labels: Labels) -> Watch:
+        firsts = []
+        for seat in self.seats:
+            rows = [{self._side(other, seat): 1} for other in self.seats]
+            firsts += [self._block(labels(seat, place), rows, is_shared=False) for place in range(cells.size)]
+        return Watch(cells.size, _cell(cells), firsts, len(self.seats))
+
+    def _cards(self, count: int, read: Read, labels: Labels, card_type: str) -> Watch:
+        face = partial(_face, read, self.layout.faces.get(card_type))
+        return self._picked(count, face, labels, self._faces[card_type])
+
+    def _on_progress(self) -> Iterator[Watch]:
+        program = self.plan.program
+        yield self._picked(1, _cell(PHASE, -1), _as("phase"), _one_of(["none", *program.phases]))
+        yield self._picked(1, _cell(STATUS, Status.ASKING.value), _as("turn"), _one_of(["goes on", "is over"]))
+        yield self._players(SEAT, _as("acting"))
+        for name, cell in {"players": PLAYERS, **program.rounds}.items():
+            yield from self._counted(1, _cell(cell), _as(name))
+
+    def _on_counters(self) -> Iterator[Watch]:
+        for counter, cells in self.layout.counters.items():
+            if counter.owner and counter.owner.base is Base.CARD:
+                continue
+            read, labels = _cell(cells), self._labels(counter)
+            match counter.type.base:
+                case Base.NUMBER:
+                    yield from self._counted(cells.size, read, labels)
+                case Base.FLAG:
+                    yield self._picked(cells.size, read, labels, [{"yes": 0}, {"yes": 1}])
+                case Base.KIND if 0 < len(members := self.plan.rules.schema.kinds[counter.type.name]) <= _MOST_NAMED:
+                    yield self._picked(cells.size, read, labels, _one_of(members))
+                case Base.PLAYER:
+                    yield self._players(cells, labels)
+                case Base.CARD if self._faces[counter.type.name]:
+                    yield self._cards(cells.size, read, labels, counter.type.name)
+
+    def _by_spot(self, stock: Stock, what: str, read: Read, rows: Sequence[Row]) -> Watch:
         """A card also counts among all those of its owner, so that what is learnt of it holds wherever it goes."""
         firsts = []
         for seat, (zone, owner) in product(self.seats, stock.spots):
-            whose = self._whose(zone, owner, seat)
-            firsts.append(self._block([f"{whose} {zone.name}{what}", f"{whose} {stock.name}s{what}"], rows))
+            whose, labels = self._whose(zone, owner, seat)[-1], self._labels(zone, what)(seat, owner)
+            if sum(other.owner == zone.owner for other in stock.zones) > 1:
+                labels.append(f"{whose} {stock.name}s{what}")
+            firsts.append(self._block(labels, rows))
             if zone.owner and zone.visibility != "visible":
-                self._unseen.add(f"{whose} {zone.name}")
-        return firsts
+                self._unseen.update(self._labels(zone)(seat, owner))
+        return Watch(stock.size, read, firsts, len(rows) if rows is self._faces[stock.name] else 0, stock.where)
 
-    def _marks_on(self, stock: Stock) -> Iterator[_Mark]:
-        def firsts(what: str) -> list[int]:
-            return self._by_spot(stock, what, [{"sum": 1}])
-
+    def _on_cards(self, stock: Stock) -> Iterator[Watch]:
+        if not stock.size:
+            return
+        levels = self.layout.faces.get(stock.name)
+        yield self._by_spot(stock, "", _cell(levels) if levels else lambda _, card: card, self._faces[stock.name])
         for counter in self.layout.card_counters(stock.name):
             if counter.type.base in (Base.NUMBER, Base.FLAG):
-                yield _Mark(partial(_counted, self.layout.counters[counter]), firsts(f"'s {counter.name}"))
+                yield self._by_spot(stock, f"'s {counter.name}", _cell(self.layout.counters[counter]), [{"sum": 1}])
         # Where figures are revealed one by one, it matters of which cards. The rules' own tests tell cards apart.
         flags = (value for value in self.plan.rules.values.values() if value.formula.type == FLAG)
         tests = [flag for flag in flags if [each.type for each in flag.parameters] == [Type(Base.CARD, stock.name)]]
         for fields in dict.fromkeys([*((field,) for field in stock.told), tuple(stock.told)] if stock.told else []):
             for test in [None, *tests[:_MOST_TESTS]]:
                 what = f" with {' and '.join(field.name for field in fields)} told{f', if {test.name}' if test else ''}"
-                yield _Mark(partial(_is_told, [stock.told[field] for field in fields], test), firsts(what))
+                read = partial(_is_told, [stock.told[field] for field in fields], test)
+                yield self._by_spot(stock, what, read, [{"sum": 1}])
 
-    def _probes_for(self, seat: int) -> Iterator[_Probe]:
-        def pick(cell: int, label: str, names: Sequence[str], lowest: int = 0) -> _Probe:
-            return _Probe(cell, self._block([label], [{name: 1} for name in names]), len(names), 0, lowest)
+    def _on_zones(self, stock: Stock) -> Iterator[Watch]:
+        for zone in stock.zones if stock.size else []:
+            owners, run = self.layout.owners(zone), (stock.regions[zone], stock.stride(zone))
+            if zone.shape != "zone":
+                yield from self._counted(owners, partial(_length, *run), self._labels(zone, "'s length"))
+            elif zone.owner is None or owned_by_player(zone):
+                yield from (watch for owner in range(owners) for watch in self._on_sets(stock, zone, owner))
+            if zone.shape == "line":
+                yield self._cards(owners, partial(_first, *run), self._labels(zone, "'s first"), stock.name)
+            elif zone.visibility == "top":
+                yield self._cards(owners, partial(_top, *run), self._labels(zone, "'s top"), stock.name)
 
-        def number(cell: int, label: str) -> _Probe:
-            rows = [{f"at least {step}": int(count >= step) for step in _STEPS} for count in range(_STEPS[-1] + 1)]
-            first = self._block([label], [*rows, {"number": 1}])
-            return _Probe(cell, first, len(rows), first + len(rows))
+    def _on_sets(self, stock: Stock, zone: checked.Zone, owner: int) -> Iterator[Watch]:
+        """How many cards of a suit, say, lie together. A flag that suits have may change what they are worth."""
+        held = Region(Space.STATE, stock.regions[zone].start + owner * stock.stride(zone), stock.stride(zone))
+        for field in self.plan.rules.schema.card_types[stock.name].fields.values():
+            if field not in self._read or field.type.base is not Base.KIND:
+                continue
+            if not (sets := self.plan.tables.sets_by_figure(field)):
+                continue
+            flags = [each for each in self.layout.counters if each.type == FLAG and each.owner == field.type]
+            for flag in [None, *flags[:_MOST_TESTS]]:
+                labels = self._labels(zone, f" by {field.name}{f', if {flag.name}' if flag else ''}")
+                read = partial(
+                    _set_size, BitSet(held, 0, stock.size), sets, self.layout.counters[flag] if flag else None
+                )
+                members = min(INDEXED, self.plan.tables.size(field.type))
+                watch = self._picked(members, read, lambda seat, _: labels(seat, owner), _AT_LEAST)  # noqa: B023
+                yield watch._replace(source=None if flag else held)
 
-        def player(cell: int, label: str) -> _Probe:
-            sides = [self._side(other, seat) for other in self.seats]
-            self._blocks.pop((label,), None)  # its rows differ from seat to seat
-            return pick(cell, label, sides)
+    # Between rows and features
 
-        layout, program = self.layout, self.plan.program
-        yield pick(PHASE.start, "phase", ["none", *program.phases], -1)
-        yield pick(STATUS.start, "turn", ["goes on", "is over"], Status.ASKING.value)
-        yield player(SEAT.start, "acting")
-        yield number(PLAYERS.start, "players")
-        yield from (number(cell.start, name) for name, cell in program.rounds.items())
-        for stock in layout.stocks.values():
-            for zone, owner in stock.spots:
-                label, length = f"{self._whose(zone, owner, seat)} {zone.name}", stock.regions[zone].start
-                if zone.shape != "zone":
-                    yield number(length := length + owner * stock.stride(zone), f"{label}'s length")
-                if zone.shape == "line" and stock.size:
-                    yield self._card(length + 1, f"{label}'s first", stock.name)
-        for counter, cells in layout.counters.items():
-            for owner in range(0 if counter.owner and counter.owner.base is Base.CARD else cells.size):
-                cell, label = cells.start + owner, f"{self._whose(counter, owner, seat)} {counter.name}"
-                match counter.type.base:
-                    case Base.NUMBER:
-                        yield number(cell, label)
-                    case Base.FLAG:
-                        yield pick(cell, label, ["no", "yes"])
-                    case Base.KIND if (
-                        0 < len(members := self.plan.rules.schema.kinds[counter.type.name]) <= _MOST_NAMED
-                    ):
-                        yield pick(cell, label, members)
-                    case Base.PLAYER:
-                        yield player(cell, label)
-                    case Base.CARD if self._faces[counter.type.name]:
-                        yield self._card(cell, label, counter.type.name)
-
-    def _card(self, cell: int, label: str, card_type: str) -> _Probe:
-        rows, faces = self._faces[card_type], self.layout.faces.get(card_type)
-        return _Probe(cell, self._block([label], rows), len(rows), faces=faces.start if faces else 0)
-
-    # A position's rows
-
-    def write(self, program: Program, b: Builder, seat: Operand, add: Add) -> None:
-        """Code that goes through the rows of the position in the state."""
-        state, width = Region(Space.STATE, 0, program.fixed_cells), len(_Probe._fields)
-        probes = program.constants([cell for probes in self._probes for probe in probes for cell in probe])
-        each = probes.size // len(self.seats)
-        with b.count(seat * each, seat * each + each, width) as (at, loop):
-            b.jump_if(b.eq(number := b.load(state, b.load(probes, at)), NOTHING), loop.again)
-            first, rows, unit, lowest, faces = (b.load(probes, at + part) for part in range(1, width))
-            with b.when(faces):
-                number.set(b.load(state, faces + number))
-            add(first + b.max(0, b.min(number - lowest, rows - 1)), 1)
-            with b.when(b.select(unit, number, 0)):
-                add(unit, _limited(b, number))
-        for stock, firsts in self._spots.items():
-            levels = self.layout.faces.get(stock.name)
-            with b.count(0, stock.size) as (card, loop):
-                b.jump_if((spot := b.load(stock.where, card)) < 0, loop.again)
-                place = seat * len(stock.spots) + spot
-                add(b.load(program.constants(firsts), place) + (b.load(levels, card) if levels else card), 1)
-                for mark in self._marks[stock]:
-                    with b.when(count := mark.read(b, card)):
-                        add(b.load(program.constants(mark.firsts), place), count)
-
-    @property
-    def most_rows(self) -> int:
-        """In one position."""
-        return 2 * len(self._probes[0]) + sum(stock.size * (1 + len(marks)) for stock, marks in self._marks.items())
-
-    def gather(self, positions: Ints, rows: Ints, times: Ints, count: int) -> NDArray[np.int16]:
+    def gather(self, positions: Ints, rows: Ints, times: Ints, count: int) -> Ints:
         """The features of some positions, from a list of their rows."""
         sizes = self._row_starts[rows + 1] - self._row_starts[rows]
         entries = np.repeat(self._row_starts[rows] - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
         cells = np.repeat(positions, sizes) * len(self.names) + self._columns[entries]
         sums = np.bincount(cells, np.repeat(times, sizes) * self._values[entries], count * len(self.names))
-        return sums.clip(-LARGEST, LARGEST).astype(np.int16).reshape(count, len(self.names))
+        return sums.astype(np.int64).reshape(count, len(self.names))
 
     def fold(self, weights: Ints) -> Ints:
         """From weights by feature to weights by row."""
@@ -262,9 +273,44 @@ class Features:
         return folded
 
 
-def _counted(cells: Region, b: Builder, card: Operand) -> Operand:
-    number = b.load(cells, card)
-    return b.select(b.eq(number, NOTHING), 0, _limited(b, number))
+def _as(label: str) -> Labels:
+    return lambda seat, place: [label]
+
+
+def _one_of(names: Sequence[str]) -> list[Row]:
+    return [{name: 1} for name in names]
+
+
+def _cell(cells: Region, lowest: int = 0) -> Read:
+    return lambda b, place: b.load(cells, place) - lowest
+
+
+def _length(cells: Region, stride: int, b: Builder, owner: Operand) -> Operand:
+    return b.load(cells, owner * stride)
+
+
+def _first(cells: Region, stride: int, b: Builder, owner: Operand) -> Operand:
+    return b.load(cells, owner * stride + 1)
+
+
+def _top(cells: Region, stride: int, b: Builder, owner: Operand) -> Operand:
+    length = _length(cells, stride, b, owner)
+    return b.select(length, b.load(cells, owner * stride + length), NOTHING)
+
+
+def _face(read: Read, faces: Region | None, b: Builder, place: Operand) -> Operand:
+    card = b.variable(read(b, place))
+    if faces:
+        with b.when(b.ne(card, NOTHING)):
+            card.set(b.load(faces, card))
+    return card
+
+
+def _set_size(held: BitSet, sets: Region, flags: Region | None, b: Builder, member: Operand) -> Operand:
+    size = b.variable(0)
+    with each_word(b, [held, BitSet(sets, member * cells_for(held.cards), held.cards)]) as (_, bits, _):
+        size.set(size + b.result(Op.COUNT_BITS, (bits,)))
+    return b.select(b.eq(b.load(flags, member), 1), size, 0) if flags else size
 
 
 def _is_told(figures: Sequence[Region], test: checked.Value | None, b: Builder, card: Operand) -> Operand:
@@ -276,7 +322,3 @@ def _is_told(figures: Sequence[Region], test: checked.Value | None, b: Builder, 
             b.store(FUEL, 0, limits.STEPS)
             is_so.set(b.eq(b.result(Op.TRY, (card,), function_of(test)), 1))
     return is_so
-
-
-def _limited(b: Builder, number: Operand) -> Operand:
-    return b.max(-LARGEST, b.min(number, LARGEST))

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from etchdsl.bots.learning.features import Features
+from etchdsl.bots.learning.features import Features, Ints
 from etchdsl.bots.learning.lore import ONE, ONE_BITS, UNITS, Lore
+from etchdsl.bots.learning.tally import Tally
 from etchdsl.bots.search.worth import WON
 from etchdsl.compiler import Plan
 from etchdsl.machine.builder import Builder
@@ -19,12 +20,21 @@ _FINE = 24  # bits, in a forecast
 
 
 class LearntForecast:
-    """It has room for as many lores as it starts with, and uses the one that `current` names."""
+    """It uses the lore that `current` named at the last `start`. Only blank ones can be replaced."""
 
     def __init__(self, program: Program, plan: Plan, lores: Sequence[Lore]) -> None:
         self.program, self.features = program, plan.once("features", lambda: Features(plan))
         self._size, self.current = _HEAD + self.features.rows * _CELLS, program.scratch()
         self._cells = program.constants([cell for lore in lores for cell in self._folded(lore)])
+        seats = plan.layout.seats
+        self._sums, self._started = program.scratch(seats * _CELLS), program.scratch()  # a bit for each seat
+        watches = self.features.watches
+        if all(lore.weights for lore in lores):  # most counters are always the same at a horizon, and so have no weight
+            weighty = np.any([self._rows(lore).any(axis=1) for lore in lores], axis=0)
+            watches = [
+                each for each in watches if any(weighty[at : at + max(1, each.rows)].any() for at in set(each.firsts))
+            ]
+        self.tally = Tally(program, watches, seats, self._add)
         for type, rows in self.features.by_face:
             start = self._cells.start + _HEAD + rows.start * _CELLS
             program.opinions.append((type, Region(self._cells.space, start, len(rows) * _CELLS)))
@@ -34,27 +44,36 @@ class LearntForecast:
             start = self._cells.start + place * self._size
             table[start : start + self._size] = self._folded(lore)
 
+    def _rows(self, lore: Lore) -> Ints:
+        return self.features.fold(
+            np.array([lore.weights.get(name, (0,) * UNITS) for name in self.features.names], np.int64)
+        )
+
     def _folded(self, lore: Lore) -> "array[int]":
-        weights = np.array([lore.weights.get(name, (0,) * UNITS) for name in self.features.names], np.int64)
-        rows = np.vstack([lore.biases, self.features.fold(weights)])
+        rows = np.vstack([lore.biases, self._rows(lore)])
         pairs = rows[:, 0::2] + (rows[:, 1::2] << 32)
         return array("q", [*pairs[0], *lore.outputs, lore.win, lore.span]) + array("q", pairs[1:].tobytes())
 
+    def start(self, b: Builder) -> None:
+        b.store(self._started, 0, 0)
+
+    def _add(self, b: Builder, seat: Operand, row: Operand, times: Operand) -> None:
+        at, own = b.load(self.current) * self._size + _HEAD + row * _CELLS, seat * _CELLS
+        for sums, weights in zip(_staggered(self._sums), _staggered(self._cells), strict=True):
+            b.store(sums, own, b.load(sums, own) + b.load(weights, at) * times)
+
     def of_position(self, b: Builder, seat: Operand) -> Operand:
-        start = b.load(self.current) * self._size
-        sums = [b.variable(b.load(self._cells, start + cell)) for cell in range(_CELLS)]
-
-        def add(row: Operand, times: Operand) -> None:
-            at = start + _HEAD + row * _CELLS
-            for cell, total in enumerate(sums):  # regions of one size need only one check of the bounds
-                cells = Region(self._cells.space, self._cells.start + cell, self._cells.size - _CELLS + 1)
-                total.set(total + b.load(cells, at) * times)
-
-        self.features.write(self.program, b, seat, add)
+        start, own = b.load(self.current) * self._size, seat * _CELLS
+        with b.when(~b.load(self._started) >> seat & 1):
+            b.store(self._started, 0, b.load(self._started) | 1 << seat)
+            b.copy(self._sums, own, self._cells, start, _CELLS)
+            self.tally.empty(b, seat)
+        self.tally.update(b, seat)
+        sums = [b.load(cells, own) for cells in _staggered(self._sums)]
         units = [unit for pair in sums for unit in (pair << 32 >> 32, pair + 2**31 >> 32)]
         total: Operand = 0
-        for number, unit in enumerate(units):
-            total += (b.max(unit, 0) if number else unit) * b.load(self._cells, start + (_OUTPUTS + number))
+        for number, (unit, outputs) in enumerate(zip(units, _staggered(self._cells, UNITS), strict=True)):
+            total += (b.max(unit, 0) if number else unit) * b.load(outputs, start + _OUTPUTS)
         total = b.max(-(2**38), b.min(total >> 2 * ONE_BITS - _FINE, 2**38))
         return (total << _FINE) // (b.max(total, 0 - total) + (1 << _FINE)) * (WON >> _FINE)
 
@@ -63,3 +82,8 @@ class LearntForecast:
         win, span = b.load(self._cells, start + _WIN), b.load(self._cells, start + _SPAN)
         share = b.max(-2 * ONE, b.min((standing << ONE_BITS) // span, 2 * ONE))
         return (outcome * win * ONE + share * (ONE - win)) * (WON >> 2 * ONE_BITS)
+
+
+def _staggered(cells: Region, count: int = _CELLS) -> list[Region]:
+    """One index finds neighbouring cells in them. As they are of one size, it needs only one check of the bounds."""
+    return [Region(cells.space, cells.start + cell, cells.size - count + 1) for cell in range(count)]

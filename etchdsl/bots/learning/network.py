@@ -19,9 +19,10 @@ _LEGS = 8  # a target looks about this part of a game ahead, before it trusts a 
 _DISCOUNT = 0.998  # so that a sure win is not put off for ever
 _DECAY = 100.0  # pulls the weights to where they started. The more positions there are, the weaker it is
 _FEW_POSITIONS = 10_000  # with fewer, it pulls hardly any harder
-_LOYALTY, _MOST_KNOWN = 0.02, 15_000  # it is stronger by so much, times the games behind the start to those at hand
+_LOYALTY, _MOST_KNOWN = 0.02, 15_000  # it is stronger while the games behind the start outnumber those at hand
 _DETAIL = 4.0  # how many times slower
 _BATCH, _FEWEST_STEPS = 256, 30
+_HARDLY_EVER = 0.02
 _FLOOR = 0.25  # added to a feature's variance, or a rare one would get wild weights
 _FLUSH = np.array([-np.inf] + [0.0] * (UNITS - 1))  # the least that each unit passes on
 
@@ -35,6 +36,10 @@ def scrambled(count: int, seed: int) -> NDArray[np.uint64]:
     return np.random.PCG64(seed).random_raw(count)
 
 
+def _noise(count: int, seed: int) -> Floats:
+    return scrambled(count, seed) / 2.0**63 - 1
+
+
 class Network:
     """Row 0 of `weights` holds the outputs, row 1 the biases, and the others a feature each."""
 
@@ -42,7 +47,8 @@ class Network:
         """Several names may share a column. The `details` are slower to get a weight."""
         self.columns, self.fits, self._is_blank = columns, 0, not lore.weights
         self.varying = 0  # how many features did, in the latest fitting
-        self.weights = np.zeros((max(columns.values()) + 3, UNITS))
+        self.features = max(columns.values()) + 1
+        self.weights = np.zeros((self.features + 2, UNITS))
         self.weights[:2] = np.array([lore.outputs, lore.biases]) / ONE
         for name in sorted(columns.keys() & lore.weights):
             self.weights[columns[name] + 2] = np.array(lore.weights[name]) / ONE
@@ -77,10 +83,12 @@ class Network:
         weights, offset = self.weights[rows], fixed @ _on_grid(self.weights[2:])
         weights[1] += offset + mean @ _on_grid(weights[2:])
         weights[2:] *= scale
-        pull = _DECAY / (len(inputs) + _FEW_POSITIONS) + _LOYALTY * self._games_known / len(games)
+        pull = _DECAY / (len(inputs) + _FEW_POSITIONS) + _LOYALTY * max(0, self._games_known - 2 * len(games)) / len(
+            games
+        )
         anchor = self._known[varying + 2] * scale
         if self._is_blank:
-            noise = scrambled(weights.size, 0).reshape(weights.shape) / 2.0**63 - 1
+            noise = _noise(weights.size, 0).reshape(weights.shape)
             weights[2:, 1:] = noise[2:, 1:] * 0.5 / math.sqrt(len(weights))
             weights[0] = [0.3, *(0.2 * (-1) ** unit for unit in range(1, UNITS))]
             self._is_blank = False
@@ -91,6 +99,10 @@ class Network:
             units = _on_grid(units, 4096)
             return units, units @ _on_grid(weights[0])
 
+        # A unit that is never above 0 can no longer learn, so it starts again.
+        for unit in np.flatnonzero((forward(some.astype(float))[0] > _FLUSH).mean(axis=0) < _HARDLY_EVER).tolist():
+            weights[:, unit] = _noise(len(weights), self.fits * UNITS + unit) / math.sqrt(len(weights))
+            weights[0, unit] = 0
         totals = np.concatenate([forward(inputs[at : at + 512].astype(float))[1] for at in range(0, len(inputs), 512)])
         targets = _targets(totals / (1 + np.abs(totals)), lengths, results)
         pace, spread, fading = self._pace[rows], self._spread[rows], self._fading[rows]

@@ -44,7 +44,7 @@ def _wins(trails: Sequence[Trail]) -> float:
 
 def _nearness(lost: Sequence[Trail]) -> Floats:
     """From 0 to 1. It is better to last long, to reach an ending that comes late, and to miss by little."""
-    lengths = np.array([len(trail.positions) * (trail.ending >= 0) for trail in lost], float)
+    lengths = np.array([trail.length * (trail.ending >= 0) for trail in lost], float)
     endings, margins = np.array([trail.ending for trail in lost]), np.array([trail.margin for trail in lost], float)
     reached = np.zeros(len(lost))
     for place, ending in enumerate(sorted(np.unique(endings), key=lambda ending: lengths[endings == ending].mean())):

@@ -10,16 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from etchdsl.bots.batch_kernel import DICE_STREAM, driving_aside, extendable
-from etchdsl.bots.catalog import DEFAULT, step_cost
+from etchdsl.bots.catalog import DEFAULT
+from etchdsl.bots.learning.features import LARGEST, Ints
 from etchdsl.bots.learning.forecast import LearntForecast
 from etchdsl.bots.learning.lore import Lore
+from etchdsl.bots.learning.network import scrambled
 from etchdsl.bots.search.kernel import SearchKernel
 from etchdsl.bots.search.workspace import below
 from etchdsl.compiler.secrets.guess import GUESS
 from etchdsl.game.game import Game
 from etchdsl.game.options import Options
+from etchdsl.machine.backend import Effort
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import CHANNELS, FAULTED, NOTHING, Operand, Region, mix
+from etchdsl.machine.metering import meter
 from etchdsl.machine.native import Native
 from etchdsl.machine.program import (
     ASKED,
@@ -37,19 +41,33 @@ from etchdsl.machine.program import (
     Status,
 )
 
-PUPIL, LEARNT, EARLIER, UNTAUGHT = range(4)  # who may take a seat. All but the pupil search as `quick` does
+LEARNT, EARLIER, UNTAUGHT = range(3)  # who may take a seat. All search as `quick` does
 ALWAYS = 1000  # as a chance
 _SEED = 0x1EA54  # so that the deals are not those on which the bots will be measured
-_MOST_CHOICES, _MOST_STEPS = 1000, 600_000  # a pupil's game is cut short at either, since early bots may never end it
+_MOST_CHOICES = 1000  # a game is cut short there, since early bots may never end it
+_MOST_WORK = 40 * 10**9  # or here, which haste halves
 _MOST_POSITIONS = 300  # in one game, for each seat. Later ones are not kept
+_ENOUGH_POSITIONS = 40  # of those. Neighbours teach nearly the same
 _WATCHED = 2  # seats in each game. More would teach little that is new
-_CHOICE_STEPS, _KEEPING_STEPS = 100, 60  # about what a choice costs beside its search, and a position that is kept
+_SOON_COMPILED = 25_000  # instructions in the rules, which then take under ten seconds to compile thoroughly
+_STEP_WORK = 100  # the least that a step of a search costs. The meter misses those that end in a fault
+_GAME_WORK, _ROW_WORK, _FEATURE_WORK = 10**6, 2000, 60  # in Python: for a game, and what it keeps
+
+
+class Manner(NamedTuple):
+    """How a game is played. The seat whose trail comes first goes round with the game's number."""
+
+    own: int = LEARNT  # in that seat and its partners'
+    rivals: int = LEARNT
+    haste: int = 0
+    whim: int = 0  # the chance of a random answer
 
 
 class Trail(NamedTuple):
     """One game, as one seat went through it."""
 
     positions: NDArray[np.int16]  # the features of each
+    length: int  # how many there were, before they were thinned out
     outcome: int
     standing: int
     margin: int
@@ -58,13 +76,13 @@ class Trail(NamedTuple):
 
 class Played(NamedTuple):
     trails: list[Trail]  # none after a fault, or the bots would learn to hide it from the designer
-    work: int  # steps, weighed by the size of a position
+    work: int  # in instructions
 
 
 class School:
-    """It plays with the default options, unless it is `under` others."""
+    """It plays with the default options, unless it is `under` others. If it `is_lasting`, slow compiling pays."""
 
-    def __init__(self, game: Game, has_untaught: bool) -> None:
+    def __init__(self, game: Game, has_untaught: bool, is_lasting: bool = False) -> None:
         self.game, self._opening = game, game.opening()
         program = self._program = extendable(game.program)
         self._forecast = LearntForecast(program, game.plan, [Lore(), Lore()])
@@ -72,14 +90,20 @@ class School:
         self._untaught = SearchKernel(program, game) if has_untaught else None
         self._seated, self._watched = program.scratch(game.plan.layout.seats), program.scratch(_WATCHED)
         self._steps, self._kept, self._used = program.scratch(), program.scratch(), program.scratch()
-        self._rows = program.scratch(3 * _WATCHED * _MOST_POSITIONS * self.features.most_rows)  # position, row, times
+        slots = _WATCHED * self._forecast.tally.slots
+        self._last_rows, self._last_times = program.scratch(slots), program.scratch(slots)
+        self._changes = program.scratch(2 * 3 * _MOST_POSITIONS * slots)  # each is a position, a row and its times
         self._results = program.scratch(3 * _WATCHED)
         space = self._kernel.space
         self._position = space.shelf()
         space.define("keep", 0, self._keep)
         space.define("look on", 1, self._look_on)
+        self._work = program.scratch()
         space.define("lesson", 1, self._lesson)
-        self._machine = Native(program, [space.name("lesson")], program.to_guess)
+        meter(program, self._work)
+        size = sum(len(block) for function in game.program.functions.values() for block in function.blocks)
+        self._effort = Effort.THOROUGH if is_lasting and size < _SOON_COMPILED else Effort.PLAIN
+        self._machine = Native(program, [space.name("lesson")], program.to_guess, self._effort)
         self._local = threading.local()
 
     def under(self, options: Options) -> "School":
@@ -91,40 +115,40 @@ class School:
     def has_rivals(self) -> bool:
         return self._opening[PLAYERS.start] > 1 and not self.game.rules.together
 
-    def seated(self, lores: Sequence[Lore]) -> Callable[[int, int, int, int], Played]:
-        """Gives `play(own, rivals, whim, number)`, which threads may call at once. The second lore is EARLIER's.
-
-        The seat whose trail comes first goes round with the game's number. It and its partners are
-        `own`. `whim` is the chance of a random answer.
-        """
+    def seated(self, lores: Sequence[Lore]) -> Callable[[Manner, int], Played]:
+        """Gives `play(manner, number)`, which threads may call at once. The second lore is EARLIER's."""
         machine, table = self._machine.fork()
         self._forecast.replace(table, lores)
         return partial(self._play, machine)
 
-    def _play(self, machine: Native, own: int, rivals: int, whim: int, number: int) -> Played:
+    def _play(self, machine: Native, manner: Manner, number: int) -> Played:
         if not hasattr(self._local, "scratch"):
             self._local.scratch = machine.zeros(self._program.scratch_cells)
         scratch, state, players = self._local.scratch, machine.memory(self._opening), self._opening[PLAYERS.start]
         side = self.game.plan.layout.team(number % players) if self.has_rivals else -1
         for seat in range(players):
-            scratch[self._seated.start + seat] = own if side >> seat & 1 else rivals
+            scratch[self._seated.start + seat] = manner.own if side >> seat & 1 else manner.rivals
         for place in range(_WATCHED):
             scratch[self._watched.start + place] = (number + place) % players
         state[SEED.start], scratch[CHANNELS.start] = mix(_SEED, number), self._program.to_guess.value
-        ending = machine.call(self._kernel.space.name("lesson"), state, scratch, whim)
-        work = int(scratch[self._steps.start] * step_cost(self._program.fixed_cells))
+        scratch[self._kernel.haste.start] = manner.haste
+        ending = machine.call(self._kernel.space.name("lesson"), state, scratch, manner.whim)
+        work = max(scratch[self._work.start], scratch[self._steps.start] * _STEP_WORK)
+        work += 0 if self._effort is Effort.THOROUGH else work // 3
+        work += _GAME_WORK + scratch[self._used.start] // 3 * _ROW_WORK
+        work += scratch[self._kept.start] * len(self.features.names) * _FEATURE_WORK
         if ending == FAULTED:
             return Played([], work)
 
         def triples(region: Region, cells: int) -> NDArray[np.int64]:
             return np.frombuffer(scratch[region.start : region.start + cells], np.int64).reshape(-1, 3)
 
-        owners, rows, times = triples(self._rows, scratch[self._used.start]).T
-        positions = self.features.gather(owners, rows, times, scratch[self._kept.start])
+        owners, rows, times = triples(self._changes, scratch[self._used.start]).T
+        changes = self.features.gather(owners, rows, times, scratch[self._kept.start])
         watched = min(_WATCHED, players)
         ends = triples(self._results, 3 * watched).tolist() if ending >= 0 else [(-1, 0, 0)] * watched
         trails = [
-            Trail(positions[place::watched], outcome, standing, margin, ending)
+            Trail(*_positions(changes[place::watched], number), outcome, standing, margin, ending)
             for place, (outcome, standing, margin) in enumerate(ends)
         ]
         return Played(trails, work)
@@ -132,12 +156,17 @@ class School:
     def _lesson(self, b: Builder) -> None:
         """Play the game in the state, and give the site of its ending."""
         space, (whim,) = self._kernel.space, b.parameters
-        for cell in (self._steps, self._kept, self._used, AUTO, BLIND, STOP_AT_HORIZON, STRATEGY):
+        for cell in (self._steps, self._work, self._kept, self._used, AUTO, BLIND, STOP_AT_HORIZON, STRATEGY):
             b.store(cell, 0, 0)
+        self._forecast.start(b)
+        with b.count(0, self._last_times.size) as (slot, _):
+            b.store(self._last_times, slot, 0)
+        for kernel in filter(None, (self._kernel, self._untaught)):
+            kernel.intentions.memo.clear(b)
         seed, answer = b.hash(b.load(SEED), DICE_STREAM), b.variable(NOTHING)
-        is_pupils = b.eq(b.load(self._seated), PUPIL)
         with b.count(0, _MOST_CHOICES) as (asked, choices):
-            b.jump_if(b.load(self._steps) > b.select(is_pupils, _MOST_STEPS, 10 * _MOST_STEPS), choices.done)
+            work = b.max(b.load(self._work), b.load(self._steps) * _STEP_WORK)
+            b.jump_if(work > _MOST_WORK >> b.load(self._kernel.haste), choices.done)
             with b.when(b.eq(b.call("run", answer), Status.OVER.value)):
                 for place in range(_WATCHED):
                     seat = b.load(self._watched, place)
@@ -147,7 +176,6 @@ class School:
                 b.give(b.load(ASKED))
             dice = b.hash(seed, asked)
             answer.set(b.load(MENU, below(dice, b.load(MENU_SIZE))))
-            b.store(self._steps, 0, b.load(self._steps) + _CHOICE_STEPS)
             with b.when((dice >> 32) % ALWAYS >= whim):
                 answer.set(self._decide(b, seed, asked))
             space.call(b, "look on", answer)
@@ -156,11 +184,10 @@ class School:
     def _decide(self, b: Builder, seed: Operand, asked: Operand) -> Operand:
         who, answer, bots = b.load(self._seated, b.load(SEAT)), b.variable(), self._kernel.bots
         b.store(self._forecast.current, 0, b.eq(who, EARLIER))
-        bot = b.select(b.eq(who, PUPIL), len(bots), bots.index(DEFAULT))
         for kernel, is_its in (self._kernel, b.ne(who, UNTAUGHT)), (self._untaught, b.eq(who, UNTAUGHT)):
             if kernel:
                 with b.when(is_its):
-                    answer.set(kernel.space.call(b, "decide", bot, seed, asked))
+                    answer.set(kernel.space.call(b, "decide", bots.index(DEFAULT), seed, asked))
                     b.store(self._steps, 0, b.load(self._steps) + b.load(kernel.space.spent))
         return answer
 
@@ -182,21 +209,37 @@ class School:
 
     def _keep(self, b: Builder) -> None:
         """A seat learns from a guess, as it will be shown nothing else. Gives 0 if there is no room."""
-        space, watched = self._kernel.space, b.min(_WATCHED, b.load(PLAYERS))
+        space, tally, watched = self._kernel.space, self._forecast.tally, b.min(_WATCHED, b.load(PLAYERS))
         with b.when(b.load(self._kept) >= watched * _MOST_POSITIONS):
             b.give(0)
         space.save(b, self._position)
-        b.store(self._steps, 0, b.load(self._steps) + _KEEPING_STEPS)
-
-        def add(row: Operand, times: Operand) -> None:
-            b.store(self._used, 0, (used := b.load(self._used)) + 3)
-            for part, number in enumerate((b.load(self._kept), row, times)):
-                b.store(self._rows, used + part, number)
-
         with b.count(0, watched) as (place, _):
             seat = b.load(self._watched, place)
             b.call(GUESS, seat, b.hash(b.load(SEED), b.load(CHOICES)), 0)
-            self.features.write(self._program, b, seat, add)
+            space.call(b, "worth", seat)  # which brings the tally up to date
+            with b.count(0, tally.slots) as (slot, _):
+                own, last = seat * tally.slots + slot, place * tally.slots + slot
+                row, times = b.load(tally.rows, own), b.load(tally.times, own)
+                last_row, last_times = b.load(self._last_rows, last), b.load(self._last_times, last)
+                with b.when(b.ne(times, last_times) | b.ne(times, 0) & b.ne(row, last_row)):
+                    self._note(b, last_row, 0 - last_times)
+                    self._note(b, row, times)
+                    b.store(self._last_rows, last, row)
+                    b.store(self._last_times, last, times)
             b.store(self._kept, 0, b.load(self._kept) + 1)
             space.restore(b, self._position)
         b.give(1)
+
+    def _note(self, b: Builder, row: Operand, times: Operand) -> None:
+        with b.when(times):
+            b.store(self._used, 0, (used := b.load(self._used)) + 3)
+            for part, number in enumerate((b.load(self._kept), row, times)):
+                b.store(self._changes, used + part, number)
+
+
+def _positions(changes: Ints, number: int) -> tuple[NDArray[np.int16], int]:
+    """Each is taken at random from its own stretch of the game, as even steps might always meet the same phase."""
+    count = min(len(changes), _ENOUGH_POSITIONS)
+    starts = np.arange(count + 1) * len(changes) // max(count, 1)
+    picked = starts[:-1] + (scrambled(count, abs(number)) >> 1).astype(np.int64) % np.diff(starts)
+    return changes.cumsum(axis=0)[picked].clip(-LARGEST, LARGEST).astype(np.int16), len(changes)

@@ -1,10 +1,11 @@
 """The searching bots, as a kernel, so that their inner loops are native code.
 
-A bot keeps no plan: its answer follows from what the seat knows and from the seed, however the
-position came about. For each choice, `kernel` takes these steps.
+An answer follows from the seed, from what the seat knows and from the plan that it has just made.
+For each choice, `kernel` takes these steps.
 
 guesses     put a guess in place of the real position
 candidates  narrow the answers by a strategy, shuffle them, and sift them if they are very many
+intentions  give the next answer of that plan, if all has gone as foreseen. Otherwise:
 plans       list the most promising plans on that guess, by the two ways through `trees`
 race        compare them on more guesses. The winner's first answer is given
 

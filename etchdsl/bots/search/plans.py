@@ -42,8 +42,8 @@ class Shortlist:
         self._tree.write(lambda b, seat, length: space.call(b, "meet", seat, length))
         space.define("list plans", 1, self._list)
 
-    def first_answer(self, b: Builder, plan: Operand) -> Reg:
-        return b.load(self.paths, plan * self.space.depth)
+    def answer(self, b: Builder, plan: Operand, index: Operand = 0) -> Reg:
+        return b.load(self.paths, plan * self.space.depth + index)
 
     def is_open(self, b: Builder, plan: Reg) -> Operand:
         return plan >= b.load(self._starts, _OPEN)

@@ -6,6 +6,7 @@ from etchdsl.bots.search.workspace import Workspace
 from etchdsl.bots.search.worth import points
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Operand, Reg
+from etchdsl.machine.program import BLIND
 
 MOST_GUESSES = 1024  # in one heat; each plan's worth on each is kept
 _GAP_BITS = 16  # gaps are scaled down to this, so that their squares can be added up
@@ -17,7 +18,7 @@ _ENOUGH_GUESSES = 32  # to have met the rare outcomes of a gamble
 class Race:
     """Adds `race(seat, seed, to_the_end)`, which gives the best plan. It starts from a shortlist.
 
-    It stops once the plans that are left agree on their first answer, unless `to_the_end`.
+    It stops once the plans that are left agree on all that the bot will act on, unless `to_the_end`.
     """
 
     def __init__(self, space: Workspace, plans: Shortlist, guesses: Guesses) -> None:
@@ -39,15 +40,18 @@ class Race:
         space, (seat, plan, beyond) = self.space, b.parameters
         length = b.load(self.plans.lengths, plan)
         self.guesses.again(b)
+        b.store(BLIND, 0, int(space.has_horizon))  # nothing after this heeds who has seen what
         with b.count(0, length) as (index, loop):
-            answer = b.load(self.plans.paths, plan * space.depth + index)
+            answer = self.plans.answer(b, plan, index)
             with b.when(index):
                 b.jump_unless(space.asks(b, seat) & space.call(b, "offered", answer), loop.done)
             space.call(b, "step", answer)
         with b.when(space.allowed(b, "finalists")):
             trace = b.hash(b.load(self._traces, plan), space.call(b, "fingerprint"))
             b.store(self._traces, plan, trace)
-        b.give(space.call(b, "judge", seat, beyond) - length)
+        worth = space.call(b, "judge", seat, beyond)
+        b.store(BLIND, 0, 0)
+        b.give(worth - length)
 
     def _rank(self, b: Builder) -> None:
         """Sort the field by its totals. Equals keep their order."""
@@ -117,32 +121,38 @@ class Race:
 
     def _heat(self, b: Builder) -> None:
         """Rank the field. If the heat is `decisive`, thin it out as well."""
-        space, (seat, seed, to_the_end, beyond, steps, decisive) = self.space, b.parameters
+        space, (seat, seed, to_the_end, beyond, usual_steps, decisive) = self.space, b.parameters
+        steps = b.variable(usual_steps)
         entered, start, gamble = b.load(self._left), b.load(space.spent), b.variable(0)
         with b.count(0, entered) as (index, _):
             b.store(self._totals, plan := b.load(self._field, index), 0)
             gamble.set(gamble | self.plans.is_open(b, plan))
         with b.count(0, MOST_GUESSES) as (guess, guesses):
             b.jump_unless(to_the_end | self._disagree(b), guesses.done)
-            self._sample(b, seat, seed, guess, beyond)
+            ends = self._sample(b, seat, seed, guess, beyond)
             b.store(self.sampled, 0, done := guess + 1)
             space.call(b, "rank")
             used = b.load(space.spent) - start
             b.jump_if(done < 2, guesses.again)
+            # Where the game ends, a plan can win on every guess so far and still be the riskier one.
+            steps.set(b.select(gamble & ends, usual_steps * space.allowed(b, "overtime"), steps))
             b.jump_if(used >= steps, guesses.done)
             with b.when(decisive):
                 self._thin_out(b, entered, used * _ROUNDS // steps, done, gamble)
                 b.jump(guesses.again)
             b.jump_if(done >= b.select(gamble, _ENOUGH_GUESSES, 2), guesses.done)
 
-    def _sample(self, b: Builder, seat: Reg, seed: Reg, guess: Reg, beyond: Reg) -> None:
-        """Every plan in the field meets one more guess."""
+    def _sample(self, b: Builder, seat: Reg, seed: Reg, guess: Reg, beyond: Reg) -> Reg:
+        """Every plan in the field meets one more guess. Gives 1 if the leading plan ended the game."""
+        ends = b.variable(0)
         self.guesses.make(b, seat, seed, guess)
         with b.count(0, b.load(self._left)) as (index, _):
             worth = self.space.call(b, "follow", seat, plan := b.load(self._field, index), beyond)
             self.space.contrast(b, points(worth))
+            ends.set(b.select(index, ends, b.load(self.space.ended)))
             b.store(self.samples, plan * MOST_GUESSES + guess, worth)
             b.store(self._totals, plan, b.load(self._totals, plan) + worth)
+        return ends
 
     def _thin_out(self, b: Builder, entered: Reg, halvings: Operand, done: Operand, gamble: Reg) -> None:
         """The field shrinks as the budget goes, and sooner where plans are clearly behind."""
@@ -153,9 +163,10 @@ class Race:
             self._drop_stragglers(b, done)
 
     def _disagree(self, b: Builder) -> Operand:
-        first, differs = self.plans.first_answer(b, b.load(self._field)), b.variable(0)
+        first = self.plans.answer(b, b.load(self._field))
+        differs = b.variable(self.space.allowed(b, "resolute") & (b.load(self._left) > 1) if self.space.has_aim else 0)
         with b.count(1, b.load(self._left)) as (index, _):
-            answer = self.plans.first_answer(b, b.load(self._field, index))
+            answer = self.plans.answer(b, b.load(self._field, index))
             differs.set(differs | b.ne(answer, first))
         return differs
 

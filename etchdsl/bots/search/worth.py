@@ -31,7 +31,10 @@ def points(worth: Operand) -> Operand:
 
 
 class Forecast(Protocol):
-    """What bots have learnt. Both give a result from -WON to WON."""
+    """What bots have learnt. A result is from -WON to WON."""
+
+    def start(self, b: Builder) -> None:
+        """Before each search, since the weights may have been replaced."""
 
     def of_position(self, b: Builder, seat: Operand) -> Operand: ...
 
@@ -60,7 +63,8 @@ class Worth:
     def _learnt(self, b: Builder, forecast: Forecast) -> None:
         space, (seat,) = self.space, b.parameters
         delay = b.min(b.load(CHOICES), _MOST_DELAY)
-        with b.when(b.ne(b.load(STATUS), Status.OVER.value)):
+        b.store(space.ended, 0, is_over := b.eq(b.load(STATUS), Status.OVER.value))
+        with b.when(b.eq(is_over, 0)):
             b.give(forecast.of_position(b, seat) - delay)
         result = forecast.of_ending(b, space.call(b, "outcome", seat), space.call(b, "standing", seat))
         b.give(result + _scaled(b, space.call(b, "margin")) - delay)
@@ -89,6 +93,7 @@ class Worth:
         status, delay = b.load(STATUS), b.min(b.load(CHOICES), _MOST_DELAY)
         over, stuck = b.eq(status, Status.OVER.value), b.eq(status, STUCK)
         if self.program.has_aim:
+            b.store(self.space.ended, 0, over)
             with b.when(b.eq(over | stuck, 0)):
                 b.give(_scaled(b, self.space.call(b, "aim", seat)) - delay)
         won, lost = over & b.load(WINNERS) >> seat, over & ~b.load(WINNERS) >> seat & b.eq(b.load(DRAWN), 0)
