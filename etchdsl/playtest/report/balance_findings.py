@@ -97,9 +97,8 @@ def _seats(study: Study) -> Finding:
         commands = study.opens(run.example(run.won(best) & ~run.won(worst)))
         return Finding(rank, "wins", headline, detail, commands, opinion=opinion)
     detail += f", which could be luck. Any true gap is probably under {points(gap.high)}."
-    headline = "Can't tell whether a seat has an advantage."
-    if gap.high < 2 * LOPSIDED:
-        headline = "No seat has a clear advantage."
+    is_small = gap.high < 2 * LOPSIDED
+    headline = "No seat has a clear advantage." if is_small else "Can't tell whether a seat has an advantage."
     return Finding(Rank.OVERVIEW, "wins", headline, detail, opinion=opinion)
 
 
@@ -114,8 +113,7 @@ def _draws(study: Study) -> Iterator[Finding]:
 
 def _skill(study: Study) -> Finding | None:
     if not study.main.choices.any():
-        headline = "No player ever has a choice, so luck decides every game."
-        return Finding(Rank.NO_SKILL, "skill", headline)
+        return Finding(Rank.NO_SKILL, "skill", "No player ever has a choice, so luck decides every game.")
     runs = study.duels or study.by_bot
     if not {"random", "quick"} <= runs.keys():
         return None
@@ -134,8 +132,7 @@ def _skill(study: Study) -> Finding | None:
         detail += f" Their mean scores are {listed(scores)}."
         return Finding(Rank.NOTE, "skill", "The bots play for the score, and not to win often.", detail)
     if thought.high >= LITTLE_SKILL:
-        headline = "These games are too few to tell how far skill matters."
-        return Finding(Rank.NOTE, "skill", headline, detail)
+        return Finding(Rank.NOTE, "skill", "These games are too few to tell how far skill matters.", detail)
     headline = "The bots do not clearly beat random play."
     detail += f" {advice(study.game)}"
     return Finding(Rank.NO_SKILL, "skill", headline, detail, study.opens(0, quick.job))
@@ -189,8 +186,7 @@ def _option(study: Study, varied: Varied, name: str) -> Iterator[Finding]:
         first, *rest = [f"{rates[value]} with {called[value]}" for value in order]
         detail = f"{who} wins {first}, against {listed(rest, 6)}{averaged}."
     else:
-        headline = f"The option “{option}” moves the win rate{for_whom}"
-        headline += f" from {rates[hardest]} to {rates[easiest]}."
+        headline = f"The option “{option}” moves the win rate{for_whom} from {rates[hardest]} to {rates[easiest]}."
     key = tuple(hardest if each == name else study.value_of(each) for each in varied.values)
     cell = varied.runs[key]
     commands = study.opens(cell.example(cell.finished & ~cell.won(1)), cell.job)

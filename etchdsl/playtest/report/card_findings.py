@@ -61,6 +61,8 @@ def _standing_out(study: Study, group: list[Weight]) -> Finding:
         parts.append(f"{study.name_of(weight.factor.card)} {swing(weight.worth)}{through}")
     example, place = counts.of("took", first.card), None if many else study.inventory.cards[first.card].place
     headline, detail = f"{names} {claim} than the usual {usual}.", f"In points of win rate: {'; '.join(parts)}."
+    if first.is_denied and not helps:  # to a perfect player, no offer does harm
+        headline = f"The bots do better if they never take {names}."
     commands = study.opens(example.first if example.games else None)
     return Finding(Rank.STANDS_OUT, "weights", headline, detail, commands, place)
 

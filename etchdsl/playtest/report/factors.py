@@ -2,7 +2,7 @@
 
 Mostly a card borrows the figures and abilities of another of its kind. Among rivals that must
 touch one side only. So in decks of their own, one seat's copies borrow; a card of a shared deck
-counts for the seat that is offered it first; and one in an open supply is denied to seat 1.
+counts for the seat that is offered it first; and one in an open supply is denied to a seat.
 """
 
 from collections import defaultdict
@@ -55,6 +55,7 @@ class Factors(NamedTuple):
 
 def factors(game: Game, job: Job, rivals: bool) -> Factors:
     found, left_out = [], {}
+    seats = range(1, len(job.bots))  # the last is denied nothing, so that someone can always end the game
     starts = _starts(game, job) if rivals else {}
     in_options = {str(value) for option in game.options.values() for value in option.values}
     read, labels = _fields_read(game.rules), set(_labels(game.rules))
@@ -68,7 +69,7 @@ def factors(game: Game, job: Job, rivals: bool) -> Factors:
             elif any_inside and all(places == {_OUTSIDE} for places in copies):
                 left_out[card.id] = "as they start outside the game under these options"
             elif any(_SUPPLY in places and places <= {_SUPPLY, _OUTSIDE} for places in copies):
-                found.append(Factor(card.id, type, f"{type} in the supply", "", (), (), {1: ()}))
+                found.append(Factor(card.id, type, f"{type} in the supply", "", (), (), dict.fromkeys(seats, ())))
             else:
                 every = tuple(range(first, first + card.copies))
                 holders[card.id] = _owners(every, copies) or {WHOEVER if rivals else 1: every}
@@ -102,25 +103,24 @@ def _differ(card: Card, other: Card, fields: Sequence[Field]) -> bool:
     )
 
 
-def denial(place: int) -> str:
-    """The option that denies the card of the factor at this place."""
-    return f"{_STRATEGY}_{place}"
+def denial(place: int, seat: int) -> str:
+    """The option that denies a seat the card of the factor at this place."""
+    return f"{_STRATEGY}_{place}_{seat}"
 
 
 def denying(game: Game, job: Job, cards: Sequence[Factor]) -> Job:
-    """The job with a strategy for seat 1 added to its rules, which leaves in the supply the cards that options name."""
-    names = {card.id: card.name for card in cards_in_play(game)}
-    denied = {denial(place): factor for place, factor in enumerate(cards) if factor.is_denied}
-    if not denied:
-        return job
-    lines = ["", *(f"option {option}: flag = false" for option in denied), f"strategy {_STRATEGY}:"]
-    for option, factor in denied.items():
+    """The job with a strategy added to its rules, which leaves in the supply the cards that options name."""
+    names, options, wishes = {card.id: card.name for card in cards_in_play(game)}, [], []
+    for place, factor in ((place, factor) for place, factor in enumerate(cards) if factor.is_denied):
+        options += [f"option {denial(place, seat)}: flag = false" for seat in factor.copies]
+        whose = " or ".join(f"({denial(place, seat)} and player is seat({seat}))" for seat in factor.copies)
         copies = f"every {factor.type} where it.name is {quoted(names[factor.card])}"
-        lines.append(f"    never ({copies}) if {option} and it.owner is nothing")
-    lines.append(f"    leave the rest to {job.bots[0] if job.bots[0] in NAMES else DEFAULT}\n")
-    bundle = job.bundle
+        wishes.append(f"    never ({copies}) if ({whose}) and it.owner is nothing")
+    rest, bundle = job.bots[0] if job.bots[0] in NAMES else DEFAULT, job.bundle
+    lines = ["", *options, f"strategy {_STRATEGY}:", *wishes, f"    leave the rest to {rest}\n"]
     files = bundle.files | {bundle.main: bundle.files[bundle.main] + "\n".join(lines).encode()}
-    return job._replace(bundle=bundle._replace(files=files), bots=(_STRATEGY, *job.bots[1:]))
+    bots = *[_STRATEGY] * (len(job.bots) - 1), job.bots[-1]
+    return job._replace(bundle=bundle._replace(files=files), bots=bots) if wishes else job
 
 
 def _starts(game: Game, job: Job) -> dict[str, list[set[int]]]:

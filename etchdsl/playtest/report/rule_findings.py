@@ -12,6 +12,7 @@ from etchdsl.playtest.report.runs import Run
 from etchdsl.playtest.report.study import Study
 from etchdsl.playtest.wording import listed, percent, plain, quoted, sentences
 
+PLENTY = 200  # games, for a headline about what never came up
 HARDLY = 0.02  # of the times that an answer is open
 
 Search = Callable[[Run], int | None]  # gives a game of the run in which something came up
@@ -63,7 +64,7 @@ def _absent(
     if run is None:
         games = sum(run.games for run in runs)
         never = f"It did not come up in {games:,} games, with any bot or option tried."
-        rank = Rank.NOTE if study.cut_short else rank  # it may need an option that was not reached
+        rank = Rank.NOTE if study.cut_short or games < PLENTY else rank  # it may only be rare, or need another option
         yield Finding(rank, "unused", headline, sentences(detail, never), study.opens(near), place)
         return
     if run.job.bots[0] != study.bot:

@@ -40,7 +40,7 @@ MOST_WEIGHINGS = 50_000  # games
 COMPILATIONS = 5  # plain ones, that take as long as those of a report
 MOST_STRATEGIES = 3  # each pair must meet in both seatings
 STRONG_TIMES = 30  # what the strong bot costs beside the quick one. A trial of it could take most of the time
-FEWEST_GAMES = 10  # a seating that can afford no more is left out
+FEWEST_GAMES = 10  # a seating or an option that can afford fewer is left out
 ALONE = 4  # a value that stands alone gets the games of this many cells of the grid, whose rows pool theirs
 MOST_GAMES = 5_000  # in the main run of a default report
 MOST_VALUES, MOST_CELLS, MOST_OPTIONS = 8, 48, 12  # of one option; of the grid; and options in all
@@ -148,6 +148,8 @@ def study(
     cells = [cell for grid in grids for cell in _cells(grid) if len(cell) > 1 or now | cell != now]
     a_share = OPTION_SECONDS / max(1, sum(ALONE if len(cell) == 1 else 1 for cell in cells))
     a_cell = {1: fitting(a_share * ALONE, cost), 2: fitting(a_share, cost)}
+    grids = [grid for grid in grids if a_cell[len(grid)] >= min(FEWEST_GAMES, games)]
+    cells = [cell for cell in cells if any(cell.keys() == grid.keys() for grid in grids)]
 
     # Cards: they get the time that is left.
     figures = [figure for card in cards for figure in figures_of(game, card)]
@@ -177,12 +179,11 @@ def study(
         in_parts = weights.weigh(player, hasty, figures[:MOST_FIGURES], for_figures, a_weighing, known)
         varied = []
         for grid in grids:
-            runs = {}
+            runs: dict[tuple[Value, ...], Run] = {}
             for cell in _cells(grid):
                 run = player.run(job_of([bot], {**options, **cell}), a_cell[len(cell)], cost) if cell in cells else main
-                runs[tuple(cell.values())] = run
-            if all(runs.values()):
-                varied.append(Varied(grid, {key: run for key, run in runs.items() if run}))
+                runs |= {tuple(cell.values()): run} if run else {}
+            varied += [Varied(grid, runs)] if len(runs) == len(_cells(grid)) else []
         seated = {job.bots: main}
         for bots, (size, a_game) in sorted(seatings.items(), key=lambda seating: seating[1][1]):
             if run := player.run(job_of(bots), size, a_game):

@@ -2,7 +2,7 @@
 
 Each deal is played four times, and each card is out of one of the four, picked by lot. So every
 game bears on every card. The luck that the four share drops out, and as the lots are independent,
-the other cards' absences are only noise. Seats with copies of their own each draw their own lots.
+the other cards' absences are only noise. Where each seat can go without, each draws a lot.
 """
 
 from collections import Counter
@@ -63,9 +63,9 @@ class _Design:
         deal, play = divmod(number, PLAYS)
         (plays, picks), variation = self.draw(deal), Variation(deal, {}, [])
         for at in np.flatnonzero(plays == play).tolist():
-            place, _, type, names, copies, lenders = self.lots[at]
+            place, seat, type, names, copies, lenders = self.lots[at]
             if not lenders:
-                variation.options[denial(place)] = True
+                variation.options[denial(place, seat)] = True
             fields = (game.schema.card_types[type].fields[name] for name in names)
             for field in dict.fromkeys(None if each.type.base is Base.TRAIT else each for each in fields):
                 variation.loans.append(Loan(type, field, copies, lenders[picks[at] % len(lenders)], self.is_whole))
