@@ -4,6 +4,7 @@ import platform
 from pathlib import Path
 
 import click
+import ismcts
 import pools
 import speed
 import strength
@@ -16,7 +17,9 @@ import strength
 @click.option("--reference-data", type=click.Path(exists=True, file_okay=False), default=".", help="Its card tables.")
 @click.option("--game", "names", multiple=True, help="Only this one, in `peers` and `lockstep`.")
 @click.argument(
-    "parts", nargs=-1, type=click.Choice(["peers", "lockstep", "games", "pools", "cores", "edit", "memory", "bots"])
+    "parts",
+    nargs=-1,
+    type=click.Choice(["peers", "lockstep", "games", "pools", "cores", "edit", "memory", "bots", "ismcts"]),
 )
 def main(reference: Path | None, reference_data: str, names: tuple[str, ...], parts: tuple[str, ...]) -> None:
     yardstick = [str(reference.resolve()), "--data", reference_data] if reference else None
@@ -29,6 +32,7 @@ def main(reference: Path | None, reference_data: str, names: tuple[str, ...], pa
         "edit": speed.edit_to_result,
         "memory": speed.memory,
         "bots": strength.table,
+        "ismcts": ismcts.table,
     }
     print(f"{platform.system()} on {platform.machine()}, Python {platform.python_version()}")
     for part in parts or tables:

@@ -98,7 +98,7 @@ def in_lockstep(names: Sequence[str] = (), count: int = 1000) -> Table:
     for name, adapter in adapters().items():
         if not names or name in names:
             game = load(adapter.rules, engine="native")
-            yield name, f"{count:,}", f"{sum(adapter.play(game, number) for number in range(count)):,}"
+            yield name, f"{count:,}", f"{sum(adapter.play(game, number).compared for number in range(count)):,}"
 
 
 def games() -> Table:

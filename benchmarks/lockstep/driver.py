@@ -8,7 +8,7 @@ no such choice. Should the two differ there, the later moves or the scores show 
 import random
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -17,6 +17,7 @@ from etchdsl.game.options import Options
 from etchdsl.game.parts import CardView, Choice, View
 
 Theirs: TypeAlias = Any  # a pyspiel.State
+Pick = Callable[[State, Theirs], Hashable]
 
 
 class Setup(NamedTuple):
@@ -24,6 +25,11 @@ class Setup(NamedTuple):
 
     options: Options
     open_spiel: str
+
+
+class Played(NamedTuple):
+    compared: int  # choices of move
+    scores: Sequence[int]
 
 
 class Mismatch(AssertionError):
@@ -61,8 +67,8 @@ class Lockstep(ABC):
         """About half of the games draw from these, so as to reach the rules that blind play never does."""
         return moves
 
-    def play(self, game: Game, number: int) -> int:
-        """Plays one game, and gives how many choices of move were compared."""
+    def play(self, game: Game, number: int, pick: Pick | None = None) -> Played:
+        """The moves are random, unless there is a way to `pick` them."""
         setup = self.setups[number % len(self.setups)]
         ours, chance, compared = game.start(1, setup.options, number), random.Random(number), 0
         rival, is_sensible = _Rival(self, setup), chance.random() < 0.5
@@ -82,9 +88,10 @@ class Lockstep(ABC):
             if ours.question is None:
                 assert ours.result
                 agree("scores", ours.result.scores, list(self.their_scores(rival.returns)))
-                return compared
+                return Played(compared, ours.result.scores)
             agree("players to move", ours.question.seat, rival.state.current_player() + 1)
             move = chance.choice(self.sensible(ours, list(our_moves)) if is_sensible else list(our_moves))
+            move = pick(ours, rival.state) if pick else move
             ours, compared = _after(ours, our_moves[move]), compared + 1
             rival.take(their_moves[move])
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from etchdsl.bots.goals import Goal, goal_of
 from etchdsl.bots.learning.lore import lore_of
-from etchdsl.bots.search.worth import POINT, WON
+from etchdsl.bots.search.worth import DRAW_MARK, MARKS, POINT, WON
 from etchdsl.game.state import State
 
 _MANY_GUESSES = 30
@@ -29,7 +29,8 @@ class Outlook(NamedTuple):
 def outlook_of(state: State, worths: Sequence[int]) -> Outlook:
     rules, goal = state.game.rules, goal_of(state.game)
     if (lore := lore_of(state.game)) and lore.weights:  # its forecasts and the endings are on one scale
-        return Outlook(fmean(worths), 0, 0, aim=_LEARNT_AIM * fmean(worths) / WON)
+        won, lost = (fmean(_points(worth) % MARKS == DRAW_MARK + outcome for worth in worths) for outcome in (1, -1))
+        return Outlook(fmean(worths), won, lost, aim=_LEARNT_AIM * fmean(worths) / WON)
     wins = [_points(worth - WON) for worth in worths if worth > WON / 2]
     rest = [_points(worth) for worth in worths if abs(worth) < WON / 2]
     lost = len(worths) - len(wins) - len(rest)

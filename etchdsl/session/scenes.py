@@ -60,7 +60,7 @@ def scenes(state: State, choice: int) -> list[Scene]:
         around = list(stack) if made == choice else around
     for scene in stack:
         scene.last, scene.end = made, list(run.cells)
-    units, found = {routine.name for routine in game.rules.horizon}, []
+    units, found = {routine.name for routine in game.plan.horizon}, []
     innermost_first = list(pairwise(around))[::-1]
     for outer, scene in sorted(innermost_first, key=lambda pair: pair[1].phases[0] not in units):
         if scene.phases != ["game"] and _can_start(game, scene):

@@ -14,7 +14,7 @@ pytest.importorskip("pyspiel")
 def test_the_legal_moves_and_the_scores_are_open_spiels(name):
     adapter = adapters()[name]
     game = shipped_game(adapter.rules)
-    assert all(adapter.play(game, number) for number in range(max(2, len(adapter.setups))))
+    assert all(adapter.play(game, number).compared for number in range(max(2, len(adapter.setups))))
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from etchdsl.bots.search.guesses import Guesses
 from etchdsl.bots.search.plans import MOST_PLANS, Shortlist
 from etchdsl.bots.search.workspace import Workspace
-from etchdsl.bots.search.worth import points
+from etchdsl.bots.search.worth import is_ending, points
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Operand, Reg
 from etchdsl.machine.program import BLIND
@@ -129,12 +129,13 @@ class Race:
             gamble.set(gamble | self.plans.is_open(b, plan))
         with b.count(0, MOST_GUESSES) as (guess, guesses):
             b.jump_unless(to_the_end | self._disagree(b), guesses.done)
-            ends = self._sample(b, seat, seed, guess, beyond)
+            self._sample(b, seat, seed, guess, beyond)
             b.store(self.sampled, 0, done := guess + 1)
             space.call(b, "rank")
             used = b.load(space.spent) - start
             b.jump_if(done < 2, guesses.again)
             # Where the game ends, a plan can win on every guess so far and still be the riskier one.
+            ends = is_ending(space, b, b.load(self.samples, b.load(self._field) * MOST_GUESSES + guess))
             steps.set(b.select(gamble & ends, usual_steps * space.allowed(b, "overtime"), steps))
             b.jump_if(used >= steps, guesses.done)
             with b.when(decisive):
@@ -142,17 +143,14 @@ class Race:
                 b.jump(guesses.again)
             b.jump_if(done >= b.select(gamble, _ENOUGH_GUESSES, 2), guesses.done)
 
-    def _sample(self, b: Builder, seat: Reg, seed: Reg, guess: Reg, beyond: Reg) -> Reg:
-        """Every plan in the field meets one more guess. Gives 1 if the leading plan ended the game."""
-        ends = b.variable(0)
+    def _sample(self, b: Builder, seat: Reg, seed: Reg, guess: Reg, beyond: Reg) -> None:
+        """Every plan in the field meets one more guess."""
         self.guesses.make(b, seat, seed, guess)
         with b.count(0, b.load(self._left)) as (index, _):
             worth = self.space.call(b, "follow", seat, plan := b.load(self._field, index), beyond)
             self.space.contrast(b, points(worth))
-            ends.set(b.select(index, ends, b.load(self.space.ended)))
             b.store(self.samples, plan * MOST_GUESSES + guess, worth)
             b.store(self._totals, plan, b.load(self._totals, plan) + worth)
-        return ends
 
     def _thin_out(self, b: Builder, entered: Reg, halvings: Operand, done: Operand, gamble: Reg) -> None:
         """The field shrinks as the budget goes, and sooner where plans are clearly behind."""

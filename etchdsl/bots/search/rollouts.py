@@ -146,11 +146,10 @@ def _recall(space: Workspace, b: Builder) -> None:
     entry, known = memo.find(b, key)
     with b.when(known):
         space.spend(b, memo.read(b, entry, 1))
-        b.store(space.ended, 0, memo.read(b, entry, 2))
         b.give(memo.read(b, entry))
     before = b.load(space.spent)
     b.store(BLIND, 0, int(space.has_horizon))  # such a rollout heeds no reveal
     worth = space.call(b, "roll out", seat, beyond)
     b.store(BLIND, 0, 0)
-    memo.write(b, entry, key, worth, b.load(space.spent) - before, b.load(space.ended))
+    memo.write(b, entry, key, worth, b.load(space.spent) - before)
     b.give(worth)

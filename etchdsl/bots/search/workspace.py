@@ -46,8 +46,7 @@ class Workspace:
         self.spent = program.scratch()  # in steps
         self.first_points = program.scratch()  # of the first plan judged on this guess
         self.telling = program.scratch()  # 1 once two plans have fared differently on one guess
-        self.ended = program.scratch()  # where there is an aim: 1 if the latest worth was that of a finished game
-        self.rollouts = Memo(program, 14, 3)  # the worth, the steps and the `ended` of each
+        self.rollouts = Memo(program, 14, 2)  # the worth and the steps of each
         self._write_step()
         self._write_fingerprint()
         self._write_offered()

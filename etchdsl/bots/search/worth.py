@@ -4,7 +4,8 @@ A win adds WON and a loss takes it away, so that either outranks any aim. Next c
 score, in POINTs. Last, each answer on the way costs 1, so that a bot never goes round a loop for
 nothing. Where the goal is not the win, only the score counts at the end.
 
-A learnt aim is a forecast of the result, so it is on one scale with the endings, from -WON to WON.
+A learnt aim is a forecast of the result, so it is on one scale with the endings, from -WON to WON. Its
+POINTs are too fine to matter, so an ending keeps a mark in the lowest of them.
 """
 
 from collections.abc import Callable
@@ -22,6 +23,8 @@ POINT_BITS = 10
 POINT = 1 << POINT_BITS
 WON = 2**44
 _MOST_POINTS = 2**31
+MARKS, DRAW_MARK = 4, 2  # a loss has 1 less and a win 1 more. A game that goes on has 0
+_WIDEST = 2**20  # margin
 _MOST_DELAY = POINT // 2
 
 
@@ -30,8 +33,15 @@ def points(worth: Operand) -> Operand:
     return worth + (POINT - 1) >> POINT_BITS
 
 
+def is_ending(space: Workspace, b: Builder, worth: Operand) -> Operand:
+    """Where there is an aim, whether the game was decided."""
+    if space.is_learnt:
+        return b.ne(points(worth) % MARKS, 0)
+    return b.max(worth, 0 - worth) > WON // 2 if space.has_aim else 0
+
+
 class Forecast(Protocol):
-    """What bots have learnt. A result is from -WON to WON."""
+    """What bots have learnt. A result is from -WON to WON, and a multiple of MARKS POINTs."""
 
     def start(self, b: Builder) -> None:
         """Before each search, since the weights may have been replaced."""
@@ -63,11 +73,11 @@ class Worth:
     def _learnt(self, b: Builder, forecast: Forecast) -> None:
         space, (seat,) = self.space, b.parameters
         delay = b.min(b.load(CHOICES), _MOST_DELAY)
-        b.store(space.ended, 0, is_over := b.eq(b.load(STATUS), Status.OVER.value))
-        with b.when(b.eq(is_over, 0)):
+        with b.when(b.ne(b.load(STATUS), Status.OVER.value)):
             b.give(forecast.of_position(b, seat) - delay)
-        result = forecast.of_ending(b, space.call(b, "outcome", seat), space.call(b, "standing", seat))
-        b.give(result + _scaled(b, space.call(b, "margin")) - delay)
+        outcome, margin = space.call(b, "outcome", seat), b.max(-_WIDEST, b.min(space.call(b, "margin"), _WIDEST))
+        result = forecast.of_ending(b, outcome, space.call(b, "standing", seat))
+        b.give(result + (margin * MARKS + DRAW_MARK + outcome) * POINT - delay)
 
     def _outcome(self, b: Builder) -> None:
         b.give(b.select(b.load(WINNERS) >> b.parameters[0] & 1, 1, b.load(DRAWN) - 1))
@@ -93,7 +103,6 @@ class Worth:
         status, delay = b.load(STATUS), b.min(b.load(CHOICES), _MOST_DELAY)
         over, stuck = b.eq(status, Status.OVER.value), b.eq(status, STUCK)
         if self.program.has_aim:
-            b.store(self.space.ended, 0, over)
             with b.when(b.eq(over | stuck, 0)):
                 b.give(_scaled(b, self.space.call(b, "aim", seat)) - delay)
         won, lost = over & b.load(WINNERS) >> seat, over & ~b.load(WINNERS) >> seat & b.eq(b.load(DRAWN), 0)
