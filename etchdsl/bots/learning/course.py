@@ -34,9 +34,10 @@ FIRST = A_MINUTE.times(1.7)  # which leaves time for compiling and for the tests
 ADAPTING = A_MINUTE.times(0.1)._replace(rate=0.0005, whim=5, watching=0.25)
 
 _ROUNDS, _FEWEST, _MOST = 100, 16, 200  # a round is about such a part of a course, and has so many games
-_REUSE = 25  # how often a position is fitted, on average
+_REUSE, _LEAST_REUSE = 25, 4  # how often a position is fitted. It is less often where new games cost less than that
+_LOOKS = 2  # positions that are given a target, for the cost of fitting one
 _MANY_FEATURES = 400  # with fewer, fewer games are needed
-_FEATURE_WORK = 120  # what it costs to fit one feature of one position, as instructions
+_FEATURE_WORK = 80  # what it costs to fit one feature of one position, as instructions
 _REMEMBERED = 80_000_000  # numbers, in the positions that are fitted
 # Rough games teach the first lessons soonest, but a bot that is to weigh risks must learn from one that does. So its
 # haste falls at each stage, as a share both of its first course and of so many games.
@@ -70,7 +71,8 @@ class Learner:
         self.lore = self._network.told(lore) if lore.weights else lore
         self._is_taught = bool(lore.weights)
         self._trails: list[Trail] = []
-        self._work = self._games = self._unfitted = 0
+        self._unfitted: list[Played] = []
+        self._work = self._games = 0
 
     def adapt(self, course: Course) -> Lore:
         """Go on from what is known, gently unless the course is long beside the games that taught it."""
@@ -147,7 +149,7 @@ class Learner:
         fresh = [trail for game in games for trail in game.trails]
         self._work += sum(game.work for game in games)
         self._games += len(games)
-        self._unfitted += sum(len(trail.positions) for trail in fresh)
+        self._unfitted += games
         self.lore = self.lore.model_copy(update={"games": self.lore.games + len(games)})
         trails = self._trails + fresh
         most = max(3 * len(fresh), len(trails) - len(fresh) // 2) if self._network.fits else len(trails)
@@ -155,14 +157,20 @@ class Learner:
         self._trails = trails[-max(1, min(most, fitting)) :]
 
     def _fit(self, rate: float) -> None:
-        trails, school, fresh, self._unfitted = self._trails, self.schools[0], self._unfitted, 0
+        trails, school, games, self._unfitted = self._trails, self.schools[0], self._unfitted, []
+        fresh, played = (
+            sum(len(each.positions) for game in games for each in game.trails),
+            sum(game.work for game in games),
+        )
         if not fresh:
             return
         win, span = stakes(trails, school)
         positions = [trail.positions for trail in trails]
         ends = results(trails, win, span, school.has_rivals)
-        self._network.fit(positions, ends, _REUSE * fresh, rate)
-        self._work += _REUSE * fresh * self._network.varying * _FEATURE_WORK
+        affordable = played // max(1, self._network.varying * _FEATURE_WORK)
+        samples = max(_LEAST_REUSE * fresh, min(_REUSE * fresh, affordable))
+        self._network.fit(positions, ends, samples, rate)
+        self._work += (samples + sum(map(len, positions)) // _LOOKS) * self._network.varying * _FEATURE_WORK
         self.lore = self._network.told(self.lore.model_copy(update={"win": win, "span": span}))
 
     def _test(self, course: Course, other: int, its_lore: Lore) -> Gain:

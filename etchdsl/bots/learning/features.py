@@ -70,12 +70,12 @@ class Features:
 
     @property
     def details(self) -> list[str]:
-        """Which of a player's cards are in the hand or the deck is mostly luck, though some would seem to count."""
+        """Which of a player's cards are in the hand or the deck is mostly luck, and an id adds little to figures."""
         parts = (name.partition(": ") for name in self.names)
         return [
             f"{label}: {what}"
             for label, _, what in parts
-            if label in self._unseen and what != "cards" or what.startswith("id ")
+            if (label in self._unseen and what != "cards") or what.startswith("id ")
         ]
 
     # The rows
@@ -204,7 +204,8 @@ class Features:
             if sum(other.owner == zone.owner for other in stock.zones) > 1:
                 labels.append(f"{whose} {stock.name}s{what}")
             firsts.append(self._block(labels, rows))
-            if zone.owner and zone.visibility != "visible":
+            unseen = [each for each in stock.zones if each.owner == zone.owner and each.visibility != "visible"]
+            if zone.owner and zone in unseen and len(unseen) > 1:
                 self._unseen.update(self._labels(zone)(seat, owner))
         return Watch(stock.size, read, firsts, len(rows) if rows is self._faces[stock.name] else 0, stock.where)
 
