@@ -200,6 +200,7 @@ def test_a_bot_that_has_learnt_takes_a_borrower_for_its_lender(tmp_path):
     rules = JOUST.replace("DEAL", "put every Knight in stall").replace("OFFER", "stall").rpartition("bots aim")[0]
     rules = rules.replace("put knight in field", "play fielding(knight)")
     rules += "phase fielding(knight: Knight):\n    put knight in field\nbots look ahead to the end of fielding\n"
+    rules += "show cy\n"  # bots know a card by name only if the rules do
     game = load(written(tmp_path, rules, [f"{id}, quantity: 1, power: 1" for id in ("al", "bo", "cy")]))
     first_unit = (ONE,) + (0,) * (UNITS - 1)
     lore = Lore(outputs=first_unit, weights={"my field: id cy": first_unit})

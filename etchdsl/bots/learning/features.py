@@ -112,7 +112,7 @@ class Features:
         match figure:
             case int():
                 yield name, int(figure)
-            case str() if type.base is Base.KIND:
+            case str():
                 yield f"{name} is {figure}", 1
             case TraitUse():
                 yield f"has {figure.name}", 1
