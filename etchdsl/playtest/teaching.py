@@ -51,7 +51,8 @@ def trained(threads: int, game: Game, options: Options, minutes: float | None, a
         lore = _lore_for(threads, versions, "")[0]
     else:
         lore = _study(threads, versions, lore_of(game) or Lore(), minutes)
-    return lore.model_copy(update={"version": _checksum(versions[:1]), "all_options": all_options})
+    version = _checksum([(game, {} if all_options else options)])
+    return lore.model_copy(update={"version": version, "all_options": all_options})
 
 
 def _other_values(game: Game) -> Iterator[tuple[str, int | bool | str]]:
