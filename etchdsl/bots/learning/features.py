@@ -32,6 +32,7 @@ Labels = Callable[[int, int], list[str]]  # for a seat, those of the thing at a 
 Ints = NDArray[np.int64]
 
 LARGEST = 2**15 - 1  # a figure or a counter counts as no more than this
+_HOW_MANY = "how many"  # no figure can have this name
 _STEPS = range(1, 13)  # a number is also told as "at least" each, since the last life counts for most
 _AT_LEAST = [{f"at least {step}": int(count >= step) for step in _STEPS} for count in range(_STEPS[-1] + 1)]
 _MOST_TESTS = 4  # of the rules' own, as each is worked out in every position
@@ -75,7 +76,7 @@ class Features:
         return [
             f"{label}: {what}"
             for label, _, what in parts
-            if (label in self._unseen and what != "cards") or what.startswith("id ")
+            if (label in self._unseen and what != _HOW_MANY) or what.startswith("id ")
         ]
 
     # The rows
@@ -101,7 +102,7 @@ class Features:
         named = {card.id for number, (card, _) in enumerate(pieces) if (card_type, number) in self._named}
         for card, _ in pieces:
             for level, face in card.faces.items():
-                row = {"cards": 1, "level": level or 0, f"id {card.id}": int(card.id in named)}
+                row = {_HOW_MANY: 1, "level": level or 0, f"id {card.id}": int(card.id in named)}
                 for field in fields.values():
                     if field in self._read or field.type.base is Base.TRAIT:
                         for name, value in self._parts(field.name, face[field.name], field.type):

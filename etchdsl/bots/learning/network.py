@@ -22,6 +22,9 @@ _FEW_POSITIONS = 10_000  # with fewer, it pulls hardly any harder
 _LOYALTY, _MOST_KNOWN = 0.02, 15_000  # it is stronger while the games behind the start outnumber those at hand
 _DETAIL = 4.0  # how many times slower
 _BATCH, _FEWEST_STEPS = 256, 30
+_SETTLING = (
+    8  # a lore is the average of about this part of the fittings so far, as self-play swings from one to the next
+)
 _HARDLY_EVER = 0.02
 _FLOOR = 0.25  # added to a feature's variance, or a rare one would get wild weights
 _FLUSH = np.array([-np.inf] + [0.0] * (UNITS - 1))  # the least that each unit passes on
@@ -52,6 +55,7 @@ class Network:
         self.weights[:2] = np.array([lore.outputs, lore.biases]) / ONE
         for name in sorted(columns.keys() & lore.weights):
             self.weights[columns[name] + 2] = np.array(lore.weights[name]) / ONE
+        self._settled = self.weights.copy()
         self._known = self.weights.copy()  # a few new games must not wipe out what many have taught
         self._games_known = min(lore.games, _MOST_KNOWN) if lore.weights else 0
         self._doubts = np.ones(len(self.weights) - 2)
@@ -60,7 +64,7 @@ class Network:
         self._fading = np.ones((len(self.weights), 1))  # how much of the spread's first 0 is left
 
     def told(self, lore: Lore) -> Lore:
-        outputs, biases, *rows = map(tuple, np.rint(self.weights * ONE).clip(-HEAVIEST, HEAVIEST).astype(int).tolist())
+        outputs, biases, *rows = map(tuple, np.rint(self._settled * ONE).clip(-HEAVIEST, HEAVIEST).astype(int).tolist())
         weights = {name: rows[column] for name, column in self.columns.items() if any(rows[column])}
         return lore.model_copy(update={"outputs": outputs, "biases": biases, "weights": weights})
 
@@ -126,6 +130,7 @@ class Network:
         average[2:] = _on_grid(average[2:] / scale)
         average[1] -= offset + mean @ average[2:]
         self.weights[rows] = average
+        self._settled += (self.weights - self._settled) * min(1, _SETTLING / self.fits)
 
 
 def _targets(forecasts: Floats, lengths: NDArray[np.int64], results: Floats) -> Floats:
