@@ -5,8 +5,9 @@ from functools import cache
 
 from etchdsl.language import checked
 from etchdsl.language.effects import own_steps, variables_in
+from etchdsl.language.schema import Field
 from etchdsl.language.types import NUMBER
-from etchdsl.language.walk import steps_in
+from etchdsl.language.walk import Part, steps_in, walk_into, walk_rules
 
 _LOOPS = checked.Repeat, checked.ForEach, checked.Turns
 _GREATER = {">": 1, ">=": 1, "<": -1, "<=": -1}
@@ -90,3 +91,21 @@ def _towards(part: checked.Expr, sign: int, seen: set[checked.Value]) -> Iterato
         case checked.Use(arguments=[], player=None) if part.value not in seen:
             seen.add(part.value)
             yield from _towards(part.value.formula, sign, seen)
+
+
+def prices(rules: checked.Rules) -> set[Field]:
+    """The figures for which a player must have enough of something, as in `require card.cost <= coins`."""
+    branches = [branch for part in walk_rules(rules) if isinstance(part, checked.Menu) for branch in part.branches]
+    conditions = [[each.condition for each in branch.requirements] + branch.sources for branch in branches]
+    found: set[Field] = set()
+    for part in _through_values(*conditions):
+        if isinstance(part, checked.Apply) and part.operator in _GREATER:
+            lesser, greater = part.arguments[:: -_GREATER[part.operator]]
+            means = {type(each) for each in _through_values(greater)}
+            if checked.Held in means and checked.Figure not in means:
+                found |= {each.field for each in _through_values(lesser) if isinstance(each, checked.Figure)}
+    return found
+
+
+def _through_values(*roots: object) -> Iterator[Part]:
+    return walk_into(roots, lambda part: [part.value.formula] if isinstance(part, checked.Use) else [])

@@ -102,10 +102,11 @@ def _study(
             advance(int(1000 * done) - shown)
             shown = int(1000 * done)
 
-        for game, _ in versions:
-            schools[game] = schools.get(game) or School(
-                game, not start.weights, is_lasting=course.work >= A_MINUTE.work
-            )
+        prices = start.prices
+        for game in dict.fromkeys(game for game, _ in versions):
+            schools[game] = School(game, prices, not start.weights, is_lasting=course.work >= A_MINUTE.work)
+            prices = schools[game].features.prices
+        start = start.model_copy(update={"prices": prices})
         learner = Learner([schools[game].under(options) for game, options in versions], start, pool, show)
         return learner.adapt(course) if start.weights else learner.learn(course)
 

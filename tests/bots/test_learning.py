@@ -140,7 +140,7 @@ def test_a_seat_learns_nothing_from_what_is_hidden(tmp_path):
             "Wait"
             "Hope"
     """
-    school = School(rules_of(tmp_path, rules), has_untaught=False)
+    school = School(rules_of(tmp_path, rules), {}, has_untaught=False)
     play, coin = school.seated([Lore()]), school.features.names.index("the coin: number")
     trails = [play(Manner(whim=ALWAYS), number).trails[0] for number in range(200)]
     agrees = np.mean([trail.positions[0, coin] == (trail.outcome > 0) for trail in trails])

@@ -94,6 +94,8 @@ class Learner:
             earlier = self._study(course, before)
             if not self._study(course, point).weights:
                 break
+            if point < 1 and 2 * self._games < point * self._most_games(course):
+                continue  # games are dear here, and too few have been played to give up
             lead = Gain(1, 0) if is_better else self._test(course, UNTAUGHT, self.lore)
             gain, is_better = self._test(course, EARLIER, earlier), lead.low > 0
             is_hopeless = lead.high < 0 and gain.mean < _FAST_GAIN

@@ -4,7 +4,7 @@ A position is a sum of rows: one for each card as it lies, and one or two for ea
 holds a few features. So a forecast adds up one row of weights for each, however many figures a card has.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from etchdsl.compiler.bit_sets import BitSet, cells_for, each_word
 from etchdsl.compiler.code import function_of
 from etchdsl.compiler.layout import Stock, owned_by_player
 from etchdsl.compiler.tables import INDEXED
-from etchdsl.language import checked
+from etchdsl.language import checked, progress
 from etchdsl.language.types import FLAG, Base, Type
 from etchdsl.language.walk import walk_rules
 from etchdsl.machine.builder import Builder
@@ -51,7 +51,13 @@ class Watch(NamedTuple):
 
 
 class Features:
-    def __init__(self, plan: Plan) -> None:
+    """A card keeps any of these `prices` through later edits.
+
+    Dear cards tend to be good, and bots learn that. But a card that is made cheaper is no worse to have.
+    """
+
+    def __init__(self, plan: Plan, prices: Mapping[str, int]) -> None:
+        self.prices, self._priced = dict(prices), progress.prices(plan.rules)
         self.plan, self.layout, self.seats = plan, plan.layout, range(plan.layout.seats)
         parts = list(walk_rules(plan.rules))
         self._read = {part.field for part in parts if isinstance(part, checked.Figure)}
@@ -105,7 +111,11 @@ class Features:
                 row = {_HOW_MANY: 1, "level": level or 0, f"id {card.id}": int(card.id in named)}
                 for field in fields.values():
                     if field in self._read or field.type.base is Base.TRAIT:
-                        for name, value in self._parts(field.name, face[field.name], field.type):
+                        figure = face[field.name]
+                        if field in self._priced and isinstance(figure, int):
+                            key = f"{card_type} {card.id}{f' at level {level}' if level else ''}: {field.name}"
+                            figure = self.prices.setdefault(key, max(-LARGEST, min(int(figure), LARGEST)))
+                        for name, value in self._parts(field.name, figure, field.type):
                             row[name] = row.get(name, 0) + value
                 yield row
 

@@ -23,7 +23,7 @@ class LearntForecast:
     """It uses the lore that `current` named at the last `start`. Only blank ones can be replaced."""
 
     def __init__(self, program: Program, plan: Plan, lores: Sequence[Lore]) -> None:
-        self.program, self.features = program, plan.once("features", lambda: Features(plan))
+        self.program, self.features = program, Features(plan, lores[0].prices)
         self._size, self.current = _HEAD + self.features.rows * _CELLS, program.scratch()
         self._cells = program.constants([cell for lore in lores for cell in self._folded(lore)])
         seats = plan.layout.seats

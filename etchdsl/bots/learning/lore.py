@@ -32,6 +32,7 @@ class Lore(BaseModel):
     span: int = Field(default=1, ge=1, le=2**40)  # the standing that gets all of that rest
     biases: Weights = (0,) * UNITS
     outputs: Weights = (0,) * UNITS
+    prices: dict[str, Weight] = {}  # of the cards, as the bots first knew them
     weights: dict[str, Weights] = {}  # by feature
 
     def __hash__(self) -> int:

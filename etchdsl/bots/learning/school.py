@@ -82,10 +82,10 @@ class Played(NamedTuple):
 class School:
     """It plays with the default options, unless it is `under` others. If it `is_lasting`, slow compiling pays."""
 
-    def __init__(self, game: Game, has_untaught: bool, is_lasting: bool = False) -> None:
+    def __init__(self, game: Game, prices: dict[str, int], has_untaught: bool, is_lasting: bool = False) -> None:
         self.game, self._opening = game, game.opening()
         program = self._program = extendable(game.program)
-        self._forecast = LearntForecast(program, game.plan, [Lore(), Lore()])
+        self._forecast = LearntForecast(program, game.plan, [Lore(prices=prices), Lore()])
         self.features, self._kernel = self._forecast.features, SearchKernel(program, game, self._forecast)
         self._untaught = SearchKernel(program, game) if has_untaught else None
         self._seated, self._watched = program.scratch(game.plan.layout.seats), program.scratch(_WATCHED)
