@@ -15,11 +15,11 @@ import strength
     "--reference", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Etchinstone, built from C."
 )
 @click.option("--reference-data", type=click.Path(exists=True, file_okay=False), default=".", help="Its card tables.")
-@click.option("--game", "names", multiple=True, help="Only this one, in `peers` and `lockstep`.")
+@click.option("--game", "names", multiple=True, help="Only this one, in the parts that list games.")
 @click.argument(
     "parts",
     nargs=-1,
-    type=click.Choice(["peers", "lockstep", "games", "pools", "cores", "edit", "memory", "bots", "ismcts"]),
+    type=click.Choice(["peers", "lockstep", "games", "pools", "cores", "edit", "memory", "bots", "learning", "ismcts"]),
 )
 def main(reference: Path | None, reference_data: str, names: tuple[str, ...], parts: tuple[str, ...]) -> None:
     yardstick = [str(reference.resolve()), "--data", reference_data] if reference else None
@@ -31,7 +31,8 @@ def main(reference: Path | None, reference_data: str, names: tuple[str, ...], pa
         "cores": speed.cores,
         "edit": speed.edit_to_result,
         "memory": speed.memory,
-        "bots": strength.table,
+        "bots": lambda: strength.table(names),
+        "learning": lambda: strength.learning(names),
         "ismcts": ismcts.table,
     }
     print(f"{platform.system()} on {platform.machine()}, Python {platform.python_version()}")

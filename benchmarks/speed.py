@@ -66,8 +66,8 @@ def _open_spiel_rate(adapter: Lockstep, seconds: float = 0.5) -> float:
     return games / (time.process_time() - start)
 
 
-def _reference_rate(command: list[str], games: int = 300_000) -> float:
-    result = json.loads(subprocess.check_output([*command, "--bot", "random", "--games", str(games)]))
+def _reference_rate(command: list[str], bot: str = "random", games: int = 300_000) -> float:
+    result = json.loads(subprocess.check_output([*command, "--bot", bot, "--games", str(games)]))
     return games / float(result["cpu_seconds"])
 
 
@@ -87,6 +87,15 @@ def peers(reference: list[str] | None, names: Sequence[str] = ()) -> Table:
         else:
             etch, other = _in_turn(ours, rate)
             yield f"{name}, beside {peer}", f"{etch:,.0f}", f"{other:,.0f}", f"{etch / other:.2f}"
+    if reference and (not names or "etchinstone" in names):
+        play(job := job_for(load("etchinstone"), bots=["quick"], games=10**6), 0, 1)
+        etch, other = _in_turn(partial(_etch_rate, job, 200), partial(_reference_rate, reference, "greedy", 5000))
+        yield (
+            "etchinstone by `quick`, beside that program's greedy bot",
+            f"{etch:,.0f}",
+            f"{other:,.0f}",
+            f"1/{other / etch:.0f}",
+        )
 
 
 def in_lockstep(names: Sequence[str] = (), count: int = 1000) -> Table:

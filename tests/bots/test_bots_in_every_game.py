@@ -53,3 +53,7 @@ def test_quick_takes_few_points_in_hearts():
     """Random players take 6.6 each, with a spread of about 6."""
     batch = play(hasty(shipped_game("hearts"), "quick", "random", "random", "random"), 0, 100)
     assert sum(batch.scores[0]) / 100 < 4
+
+
+def test_quick_slays_the_dragon_that_random_play_never_does():
+    assert sum(play(hasty(shipped_game("etchinstone"), "quick"), 0, 20).winners) >= 10

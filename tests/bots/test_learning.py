@@ -5,14 +5,17 @@ import shutil
 
 import numpy as np
 import pytest
-from bot_kit import games, rules_of
+from bot_kit import games, hasty, rules_of
 from click.testing import CliRunner
+from shipped_games import shipped_game
 
 import etchdsl
-from etchdsl import bots
+from etchdsl import bots, shipped
+from etchdsl.bots.batches import answers
 from etchdsl.bots.goals import is_long
 from etchdsl.bots.learning.course import _columns
-from etchdsl.bots.learning.lore import Lore, lore_of
+from etchdsl.bots.learning.features import Features
+from etchdsl.bots.learning.lore import UNITS, Lore, lore_of
 from etchdsl.bots.learning.school import ALWAYS, Manner, School
 from etchdsl.commands import main
 from etchdsl.language.progress import horizon, margins
@@ -155,3 +158,81 @@ def test_turns_and_near_misses_are_found_in_the_rules(tmp_path):
 
 def test_a_game_of_a_few_choices_is_not_learnt():
     assert not is_long(etchdsl.load("kuhn"))
+
+
+SHOP = """\
+game "Shop" for 1 player
+kind Suit: cups, rods
+card Ware from "wares.yaml":
+    suit: Suit
+    cost: number
+    cards: number
+the table has:
+    stall: zone of Ware, visible
+    bag: zone of Ware, visible
+    gold: number = 9
+phase game:
+    put every Ware in stall
+    repeat 4 times: play turn
+    tie "Closed."
+phase turn:
+    choose ware from stall "Buy which?" or "None":
+        require ware.cost <= gold "Too dear."
+    if ware exists: put ware in bag
+score sum(ware.cards for each ware in bag) + count(bag where it.suit is cups)
+"""
+
+
+def shop(folder, cost=1, cards=5):
+    wares = [("cups", cost, cards), ("cups", 2, 0), ("cups", 3, 0), ("rods", 4, 1)]
+    lines = (f"- {{id: w{n}, suit: {each[0]}, cost: {each[1]}, cards: {each[2]}}}\n" for n, each in enumerate(wares))
+    (folder / "wares.yaml").write_text("".join(lines), encoding="utf-8")
+    return rules_of(folder, SHOP)
+
+
+def test_positions_count_cards_figures_and_sets(tmp_path):
+    school = School(shop(tmp_path), {}, has_untaught=False)
+    play, seen = school.seated([Lore()]), set()
+    for number in range(60):
+        for position in play(Manner(whim=ALWAYS), number).trails[0].positions:
+            figure = dict(zip(school.features.names, position.tolist(), strict=True))
+            cups, rods = figure["the bag: suit is cups"], figure["the bag: suit is rods"]
+            assert figure["the bag: how many"] == cups + rods == 4 - figure["the stall: how many"]
+            assert figure["the bag: cards"] + figure["the stall: cards"] == 6
+            assert figure["the bag by suit: at least 1"] == (cups > 0) + rods
+            assert figure["the bag by suit: at least 3"] == (cups == 3)
+            seen.add(cups)
+    assert seen == {0, 1, 2, 3}
+
+
+def test_a_card_that_is_made_cheaper_looks_no_worse(tmp_path):
+    prices = Features(shop(tmp_path).plan, {}).prices
+
+    def rows(**figures):
+        features = Features(shop(tmp_path, **figures).plan, prices)
+        return features.fold(np.arange(len(features.names))[:, None]).tolist()
+
+    assert rows() == rows(cost=0) != rows(cards=4)
+
+
+def test_the_table_follows_a_plan_as_a_batch_does(farm):
+    game = etchdsl.load(farm)
+    state = game.start(4, number=2)
+    while state.question:
+        state.choose(bots.choose(state, "quick", bots.seed_for(4, 2)))
+    assert [choice.answer for choice in state.history] == answers(hasty(game, seed=4), 2)
+
+
+def test_a_hint_tells_of_the_wins_and_losses_that_it_foresees(tmp_path):
+    (tmp_path / "game.bots").write_bytes(Lore(weights={"the gold: number": (1,) * UNITS}).written())
+    rules = FARM.replace(
+        '"Rest": stop', '"Rest": stop\n            "Pray": win "Fed."\n            "Leave": lose "Gone."'
+    )
+    hints = {each.choice.label: each.outlook for each in bots.hint(rules_of(tmp_path, rules).start(), 0)}
+    assert (hints["Pray"].won, hints["Leave"].lost, hints["Rest"].won, hints["Rest"].lost) == (1, 1, 0, 0)
+
+
+@pytest.mark.parametrize("name", [name for name, path in shipped.games().items() if path.with_suffix(".bots").exists()])
+def test_what_ships_was_learnt_of_the_game_as_it_is(name):
+    lore = lore_of(game := shipped_game(name))
+    assert not lore.weights or set(lore.weights) <= set(Features(game.plan, lore.prices).names)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from etchdsl import shipped
+from etchdsl.diagnostics import UsageFault
 
 BOTH = "duel.rules --bot human --seed 1"
 SAMPLE = Path(__file__).with_name("format_1.etchsave")
@@ -122,15 +123,17 @@ def test_a_save_holds_no_folder_and_no_notes_and_still_finds_its_files(duel, pla
     assert "Strength 5," in output and "Nothing in the rules or the cards has changed" in output
 
 
-@pytest.mark.parametrize(
-    ("line", "resumed"),
-    [('motto: text = " spaced "', "resumed after"), ('copies from "Name"', "Name its rules as well")],
-)
-def test_a_save_holds_no_notes_even_of_cards_that_are_hard_to_export(duel, play, edit, line, resumed):
+@pytest.mark.parametrize("resumed", ["resumed after", "Name its rules as well"])
+def test_a_save_holds_no_notes_even_of_cards_that_are_hard_to_export(duel, play, edit, monkeypatch, resumed):
+    def refuse(*_):
+        raise UsageFault("no format can hold them")
+
+    if "after" not in resumed:
+        monkeypatch.setattr("etchdsl.session.packing.export_files", refuse)
     rows = "".join(f"{name},1,{power},unannounced\n" for power, name in enumerate(["ant", "bee", "cat", "d" * 300], 1))
     duel.with_name("units.csv").write_text(f"Who,Name,power,Notes\n{rows}")
     edit(duel, "units.yaml", "units.csv")()
-    edit(duel, "    power: number\n", f'    power: number\n    name from "Who"\n    {line}\n')()
+    edit(duel, "    power: number\n", '    power: number\n    name from "Who"\n    motto: text = " spaced "\n')()
     play(f"{BOTH} --save s", "cat")
     assert "unannounced" not in Path("s").read_text(encoding="utf-8")
     assert resumed in play("--resume s", status=0 if "after" in resumed else 2)

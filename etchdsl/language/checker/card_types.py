@@ -245,6 +245,8 @@ def _card(world: World, source: syntax.Card) -> None:
                     message = f"a card has 1 to {limits.COPIES:,} copies"
                     world.error(line, message, "Use a number in that range.")
                 card_type.copies_each = min(each, limits.COPIES) or 1
+            case syntax.Copies() if (line.column or "").strip().lower() in ("id", "name"):
+                world.error(line, "that column names the cards, so it cannot count them", "Head the counts `Copies`.")
             case syntax.Copies():
                 card_type.copies_column, card_type.copies_if_blank = line.column, line.otherwise
     for line in source.lines:
