@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from etchdsl import limits
-from etchdsl.compiler.layout import Cell
-from etchdsl.compiler.pasts import MARK_BITS
+from etchdsl.compiler.layout import Cell, marked_cards
+from etchdsl.compiler.pasts import GONE, MARK_BITS, MOVED
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.routines import routine
-from etchdsl.language.types import Base
+from etchdsl.language.checked import BORROWED, BORROWER
+from etchdsl.language.types import Base, Type
 from etchdsl.machine.builder import Builder
-from etchdsl.machine.instructions import Operand, Reg, Region
+from etchdsl.machine.instructions import NOTHING, Operand, Reg, Region
 from etchdsl.machine.program import QUEUE_USED
 
 # In an entry's STATE. Above 0 is the number of the moment that it waits for, and below RUNNING
@@ -33,6 +34,22 @@ def marks(b: Builder, plan: Plan, entry: Operand, position: Operand) -> Operand:
 def set_marks(b: Builder, plan: Plan, entry: Operand, position: Operand, new: Operand) -> None:
     changes = (marks(b, plan, entry, position) ^ new) << MARK_BITS * position
     b.store(plan.layout.queue, entry + Cell.MARKS, b.load(plan.layout.queue, entry + Cell.MARKS) ^ changes)
+
+
+def latest_borrower(b: Builder, plan: Plan, card: Operand, type: Type) -> Operand:
+    """Of the card's loans that have not ended. NOTHING if there is none."""
+    layout, found = plan.layout, b.variable(NOTHING)
+    with each_entry(b, plan) as (entry, ended):
+        b.jump_unless(b.load(layout.queue, entry + Cell.STATE) > READY, ended)
+        for loan in plan.rules.waiting:
+            for position, name in marked_cards(layout, loan):
+                if (name.name, name.type.name) == (BORROWED, type.name):
+                    borrower = [each.name for each in loan.parameters].index(BORROWER)
+                    is_open = b.eq(b.load(layout.queue, entry + Cell.REACTION), layout.reaction_numbers[loan])
+                    is_open &= b.eq(b.load(layout.queue, entry + Cell.NAMES + position), card)
+                    with b.when(is_open & b.eq(marks(b, plan, entry, position) & (MOVED | GONE), 0)):
+                        found.set(b.load(layout.queue, entry + Cell.NAMES + borrower))
+    return found
 
 
 @routine(2)

@@ -4,7 +4,7 @@ from functools import partial, reduce
 from operator import or_
 
 from etchdsl import limits
-from etchdsl.compiler import grids, sites, uses, zones
+from etchdsl.compiler import entries, grids, sites, uses, zones
 from etchdsl.compiler.arranging import Arranging
 from etchdsl.compiler.bit_sets import each_word
 from etchdsl.compiler.code import HIGHEST, Buffer, Fault, function_of
@@ -262,6 +262,8 @@ class Expressions(Arranging):
                 if self.hideable(given[0].type):  # it tells where the card has been, even of one that is named
                     self.track(masks.look, card, about=(stock,))
                 return b.load(stock.first_owners, card) if stock and stock.first_owners else NOTHING, True
+            case checked.LENT_TO:
+                return entries.latest_borrower(b, self.plan, self.get(given[0], absent), given[0].type), True
             case "face of":
                 self.peek(card := self.get(given[0], absent), given[0])
                 return card, False

@@ -440,6 +440,10 @@ class Pick(Statement):
     amount: Expr | None
 
 
+# Two of the names that the end of a loan takes along, and the operator that finds a card's latest borrower among them.
+BORROWED, BORROWER, LENT_TO = "the borrowed card", "the borrower", "lent to"
+
+
 class Reaction(Body):
     """A `when` or `instead` clause, or a block that waits: its last parameters are the names that it takes along.
 

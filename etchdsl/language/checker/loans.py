@@ -1,6 +1,7 @@
 """Say a loan, `put CARDS in ZONE as it is until ...`, in plainer steps: a move, and a `next time` block to move back.
 
-A card on loan may be borrowed again. So it keeps its first lender and its number of loans in counters.
+A card on loan may be borrowed again. So it keeps its first lender in a counter, and when a loan ends, the
+blocks that still wait tell who has it next.
 """
 
 from dataclasses import replace
@@ -11,7 +12,7 @@ from etchdsl.language.checker.scope import Scope
 from etchdsl.language.types import Base, Presence, Type
 
 # With a space, as in the names below, so that no name in the rules is the same.
-_LENT_BY, _LOANS = "lent by", "open loans"
+_LENT_BY = "lent by"
 
 
 def steps(scope: Scope, source: syntax.Put, until: syntax.Awaited | syntax.Expr, cards: syntax.Name) -> syntax.Block:
@@ -30,32 +31,33 @@ def steps(scope: Scope, source: syntax.Put, until: syntax.Awaited | syntax.Expr,
     if type.base is not Base.CARD:
         return [replace(source, until=None)]  # which says what is wrong
     _declare(scope, source, type.item)
-    card = syntax.Name(at, "the borrowed card") if type.many else cards
-    lender, borrower, is_later = (syntax.Name(at, text) for text in ("the lender", "the borrower", "a later loan"))
-    owner, lent_by, loans = (syntax.Dot(at, card, syntax.Name(at, text)) for text in ("owner", _LENT_BY, _LOANS))
-    is_lent, one = syntax.Unary(at, "exists", lent_by), syntax.Number(at, 1)
+    card, borrower, heir = (syntax.Name(at, text) for text in (checked.BORROWED, checked.BORROWER, "who has it next"))
+    owner, lent_by, lent_to = (
+        syntax.Dot(at, card, syntax.Name(at, text)) for text in ("owner", _LENT_BY, checked.LENT_TO)
+    )
+    is_lent, lender = syntax.Unary(at, "exists", lent_by), syntax.Name(at, "the lender")
     there, place = replace(source, cards=[card], until=None), syntax.Name(at, zone.holding.name)
 
     def back_to(who: syntax.Expr) -> syntax.Statement:
         return replace(there, zone=syntax.Dot(at, who, place), facing="")
 
-    is_last = syntax.Binary(at, "and", is_lent, syntax.Binary(at, "is", loans, one))
-    prevails = syntax.Binary(at, "and", is_later, syntax.Binary(at, "is", owner, borrower))
+    has_it, keeps_it = (syntax.Binary(at, "is", owner, who) for who in (borrower, heir))
+    passing_on = syntax.If(at, has_it, [syntax.If(at, keeps_it, [], [back_to(heir)])], [])
     going_home = [back_to(lent_by), syntax.Change(at, "set", lent_by, syntax.Name(at, "nothing"))]
     returning: syntax.Block = [
-        syntax.If(at, is_last, going_home, [syntax.If(at, prevails, [back_to(lender)], [])]),
-        syntax.Change(at, "reduce", loans, one),
+        syntax.Let(at, heir, lent_to),
+        syntax.If(at, syntax.Unary(at, "exists", heir), [passing_on], [syntax.If(at, is_lent, going_home, [])]),
     ]
     lending: syntax.Block = [
         syntax.Let(at, lender, owner),
-        syntax.Let(at, is_later, is_lent),
         there,
         syntax.Let(at, borrower, owner),
-        syntax.If(at, is_later, [], [syntax.Change(at, "set", lent_by, lender)]),
-        syntax.Change(at, "increase", loans, one),
+        syntax.If(at, is_lent, [], [syntax.Change(at, "set", lent_by, lender)]),
         syntax.NextTime(at, _singling_out(scope, until) if isinstance(until, syntax.Awaited) else until, returning),
     ]
-    return [syntax.ForEach(at, syntax.Each(at, card, cards), lending)] if type.many else lending
+    if type.many:
+        return [syntax.ForEach(at, syntax.Each(at, card, cards), lending)]
+    return [syntax.Let(at, card, cards), *lending]
 
 
 def _declare(scope: Scope, source: syntax.Put, card: Type) -> None:
@@ -63,8 +65,7 @@ def _declare(scope: Scope, source: syntax.Put, card: Type) -> None:
     if _LENT_BY not in owned:
         type = types.PLAYER.being(Presence.OPTIONAL)
         owned[_LENT_BY] = checked.Counter(_LENT_BY, type, card, "visible", source.place)
-        owned[_LOANS] = checked.Counter(_LOANS, types.NUMBER, card, "visible", source.place, start=0)
-        scope.world.rules.holdings += [owned[_LENT_BY], owned[_LOANS]]
+        scope.world.rules.holdings.append(owned[_LENT_BY])
 
 
 def _singling_out(scope: Scope, until: syntax.Awaited) -> syntax.Awaited:

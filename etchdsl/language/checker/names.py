@@ -175,6 +175,8 @@ def resolve_dot(scope: Scope, source: syntax.Dot, base: checked.Expr) -> checked
         base = single(scope, base)
     if holding := holdings.get(name):
         return checked.Held(place, within(holding.type), holding, base)
+    if name == checked.LENT_TO:
+        return checked.Apply(place, types.PLAYER.being(Presence.OPTIONAL), name, [base])
     extras = _extras(world, owner)
     if name in extras:
         world.rules.first_owned.update([owner.name] if name == "first_owner" else [])
