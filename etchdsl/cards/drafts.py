@@ -1,12 +1,13 @@
 """Gather what the files say about each card, lay changes over it, and validate the result."""
 
 import re
+from collections.abc import Iterator
 
 from etchdsl import limits
 from etchdsl.cards.conversion import Converter
 from etchdsl.cards.model import Card, Face
 from etchdsl.cards.nodes import Faulty, Keys, Node, Record, Text, is_blank
-from etchdsl.cards.parsed import Blank, Group, Parsed, Value, overlay, plain
+from etchdsl.cards.parsed import Blank, Group, Listed, Parsed, Value, overlay, plain
 from etchdsl.cards.text import fold, quote
 from etchdsl.cards.validation import Owner, is_required
 from etchdsl.diagnostics import Place
@@ -177,7 +178,16 @@ class Draft:
         figures = ((face.get(field), among) for field, among in type.left_out for face in faces.values())
         is_left_out = any(figure is not None and figure in among for figure, among in figures)
         copies = 0 if is_left_out else self.count * type.copies_each
-        return Card(self.id, self.name, type.name, copies, faces, self.place)
+        return Card(self.id, self.name, type.name, copies, faces, self.place, dict(self._repictured()))
+
+    def _repictured(self) -> Iterator[tuple[tuple[int | None, str, str], str]]:
+        """A picture's path starts from the file that gives it."""
+        changers = [source.file for source in self.type.sources if source.changes]
+        for level, face in self.faces.items() if changers else ():
+            for name, given in face.parts.items():
+                for one in given.items if isinstance(given, Listed) else [given]:
+                    if isinstance(one, Value) and self.type.fields[name].is_picture and one.place.file in changers:
+                        yield (level, name, str(one.value)), one.place.file
 
     def _check_absent(self, absent: list[int]) -> None:
         """A card may leave a level out if it gives every figure once for all levels."""

@@ -79,5 +79,5 @@ def _check_round_trip(
     for name, read in again.by_type.items():
         copies = {card.id: card for card in read}
         for card in cards.by_type[name]:
-            if card.id not in copies or copies[card.id]._replace(place=card.place) != card:
+            if card.id not in copies or copies[card.id].unplaced != card.unplaced:
                 raise UsageFault(f"{format} cannot hold the card `{card.id}` exactly. {instead}")

@@ -1,5 +1,6 @@
 """Cards as they are once read and validated."""
 
+from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
 from etchdsl.diagnostics import Place
@@ -22,6 +23,12 @@ class Card(NamedTuple):
     copies: int
     faces: dict[int | None, Face]  # by level, lowest first, or under None; each holds every field of the type
     place: Place
+    repictured: Mapping[tuple[int | None, str, str], str] = {}  # the file of changes, by level, field and picture
+
+    @property
+    def unplaced(self) -> "Card":
+        """Without where it is written."""
+        return self._replace(place=Place(""), repictured={})
 
 
 class CardSet(NamedTuple):

@@ -47,6 +47,8 @@ class Files:
                 for path in filter(None, figure if isinstance(figure, list) else [figure]):
                     changers = (source.file for source in type.sources if source.changes)
                     namers = [] if path == field.default else [card.place.file, *changers]
+                    if changer := card.repictured.get((level, field.name, str(path))):
+                        namers.insert(0, changer)
                     yield self.find(str(path), *namers, field.place.file, self._versions[0].main)
 
     def digest(self, name: str) -> str:

@@ -96,7 +96,7 @@ def _is_extended_nearby(type: str, sources: Sources) -> bool:
 
 
 def _cards(game: Game) -> list[Card]:
-    return [card._replace(place=Place("")) for listed in game.cards.by_type.values() for card in listed]
+    return [card.unplaced for listed in game.cards.by_type.values() for card in listed]
 
 
 def _pictures(game: Game, files: Files) -> Iterator[str]:
