@@ -85,6 +85,7 @@ class CardType:
     headings: tuple[Heading, ...] = ()
     # A card with one of these figures in one of these fields has no copies.
     left_out: tuple[tuple[str, range | list[str]], ...] = ()
+    is_flipped: bool = False  # its levels go on to its back, even if the rules hide it
     charted: bool = False  # its cards are printed as the rows of a chart
     chart_by: str = ""  # the field for each of whose figures there is a chart
 

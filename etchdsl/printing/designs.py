@@ -12,7 +12,9 @@ from etchdsl.cards.pictures import Files
 from etchdsl.cards.text import fold, snake
 from etchdsl.cards.wording import sentence_case, words
 from etchdsl.game import Game
+from etchdsl.language.checked import Zone
 from etchdsl.language.lookups import lookup_keys
+from etchdsl.language.schema import CardType
 
 
 class Back(NamedTuple):
@@ -33,6 +35,7 @@ class Design(NamedTuple):
     stamp: str
     copies: int
     rows: Sequence["Design"] = ()  # the cards in a chart
+    keeps_back: bool = False  # its third level goes on another card
 
     @property
     def imprint(self) -> str:
@@ -45,7 +48,8 @@ class Design(NamedTuple):
 
     @property
     def two_sided(self) -> bool:
-        return len(self.panels) > 2 or self.back != _PLAIN or len({row.card.type for row in self.rows}) > 1
+        is_flipped = len(self.panels) > 2 and not self.keeps_back
+        return is_flipped or self.back != _PLAIN or len({row.card.type for row in self.rows}) > 1
 
 
 def designs(game: Game, files: Files) -> list[Design]:
@@ -65,8 +69,19 @@ def designs(game: Game, files: Files) -> list[Design]:
             level = next(iter(card.faces))
             behind = faces.panel(card, level, side="back")._replace(level=None)
             back = Back(behind, tuple(files.on(card_type, card, level, "back")))
-            found.append(_stamped(card, panels, pictures, back, files))
+            found.append(_stamped(card, panels, pictures, back, files, _keeps_back(game, card_type)))
     return found + [_chart(by, figure, rows) for (by, figure), rows in charts.items()]
+
+
+def _keeps_back(game: Game, type: CardType) -> bool:
+    """Levels on a back name the card. That does no harm under the top of a pile that lies face up."""
+    if len(type.levels or ()) <= 2:
+        return False
+    secrecy = game.plan.secrecy
+    zones = (each for each in game.rules.holdings if isinstance(each, Zone) and each.type.name == type.name)
+    hiding = {zone.visibility for zone in zones if not secrecy.in_plain_sight(zone)}
+    is_hidden = type.name in secrecy.hideable and (hiding != {"top"} or type.name in game.rules.turned)
+    return (is_hidden and not type.is_flipped) or any("back" in field.sides for field in type.fields.values())
 
 
 def _row(faces: Faces, card: Card, by: str, files: Files) -> Design:
@@ -87,7 +102,12 @@ def _chart(by: str, figure: str, rows: list[Design]) -> Design:
 
 
 def _stamped(
-    card: Card, panels: list[Panel], pictures: dict[int | None, list[str]], back: Back, files: Files
+    card: Card,
+    panels: list[Panel],
+    pictures: dict[int | None, list[str]],
+    back: Back,
+    files: Files,
+    keeps_back: bool = False,
 ) -> Design:
     """A stamp is a digest of what is printed. Its form must stay: a reprint names the cards on paper by it."""
     levels = [(panel.level, _token(panel.emblem), list(map(_content, panel.slots))) for panel in panels]
@@ -97,9 +117,10 @@ def _stamped(
         "pictures": [(level, files.digest(name)) for level, names in pictures.items() for name in names],
         "back": [*map(_content, back.panel.slots), *map(files.digest, back.pictures)],
         "marks": [run._replace(picture=run.picture and files.digest(run.picture)) for run in runs if is_marked],
+        "keeps back": keeps_back,
     }
     stamp = _digest([card.id, card.name, card.type, levels, *(part for part in further.items() if part[1])])
-    return Design(card, panels, pictures, back, stamp, card.copies)
+    return Design(card, panels, pictures, back, stamp, card.copies, keeps_back=keeps_back)
 
 
 def _digest(content: object) -> str:

@@ -77,7 +77,7 @@ def _last_page(layout: Layout, selection: Selection, paper: tuple[float, float],
             about("Take out", ", ".join(selection.withdrawn) + ".")
     if any(len(design.panels) > 1 for design in selection.wanted):
         told = "A card is at the level that stands upright. To reach the next, turn it half round"
-        about("Levels", f"{told} or flip it like the page of a book, as the card says.")
+        about("Levels", f"{told}, flip it like the page of a book or swap it for its next card, as the card says.")
     about("Stamps", "The code after a card's id changes whenever what is on that card changes.")
     about("Printing", advice)
     page.ruler()

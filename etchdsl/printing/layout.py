@@ -72,7 +72,7 @@ class Layout:
 
     def pieces(self, wanted: list[Design]) -> list[Piece]:
         """Raises Faults for text that does not fit, and for pictures that cannot be read."""
-        total = sum(design.copies * ceil(len(design.panels) / 4) for design in wanted)
+        total = sum(design.copies * ceil(len(design.panels) / (2 if design.keeps_back else 4)) for design in wanted)
         if total > limits.PRINTED:
             message = f"that is {total:,} cards, and one print holds at most {limits.PRINTED:,}."
             raise UsageFault(f"{message} Choose some with --only.")
@@ -86,7 +86,8 @@ class Layout:
                 if (alike := (card.type, repr(design.back))) not in covers:
                     covers[alike] = _drawn_once(back_side(self._sides, card.type, design.back), f"cover{len(covers)}")
                 drawn = [_drawn_once(face, f"face{len(found)}.{at}") for at, face in enumerate(faces)]
-                for number, (front, reverse) in enumerate(zip_longest(drawn[::2], drawn[1::2]), 1):
+                fronts, reverses = (drawn, []) if design.keeps_back else (drawn[::2], drawn[1::2])
+                for number, (front, reverse) in enumerate(zip_longest(fronts, reverses), 1):
                     found.append(Piece(design, number, front, reverse, covers[alike]))
         self.raise_faults()
         return found

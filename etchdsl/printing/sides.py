@@ -47,12 +47,12 @@ class Sides:
                     raise NoRoom
 
     def faces(self, design: Design) -> list[Box]:
-        """Fronts and backs in turn, with two levels each.
+        """Fronts and backs in turn, or else fronts alone, with two levels each.
 
         The third level lies behind the second, so each is one turn or flip from the next.
         """
         sides = (self._side(design, design.panels[start : start + 2]) for start in range(0, len(design.panels), 2))
-        return [turned(side, 2) if at % 2 else side for at, side in enumerate(sides)]
+        return [turned(side, 2) if at % 2 and not design.keeps_back else side for at, side in enumerate(sides)]
 
     def _side(self, design: Design, panels: list[Panel]) -> Box:
         if len(panels) == 1:
@@ -148,7 +148,8 @@ class Sides:
     def footer(self, design: Design, panel: Panel, setter: Typesetter) -> Box:
         style, onward = Style(max(SMALLEST_LABEL, 4.8 * setter.scale), color=QUIET), ""
         if panel.level is not None and panel is not design.panels[-1]:
-            way = ("turn", "flip", "turn", "next card")[design.panels.index(panel) % 4]
+            ways = "turn", "next card" if design.keeps_back else "flip", "turn", "next card"
+            way = ways[design.panels.index(panel) % 4]
             lead = "for level" if self.scale > 0.85 else "for"
             onward = f"{way} {lead} {panel.level + 1}"
         right = setter.line(onward, style)

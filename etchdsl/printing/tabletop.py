@@ -4,8 +4,8 @@ The fields are those of its Knowledge Base, under "Save File Format" and "Custom
 """
 
 import json
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
 from math import ceil
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -76,14 +76,17 @@ def decks(layout: Layout, selection: Selection, folder: Path) -> Made:
     names, room = set[str](), columns * rows - 1
     sheets: list[_Sheet] = []
     objects: list[Json] = []
-    for card_type, of_type in groupby(layout.pieces(selection.wanted), lambda piece: piece.design.card.type):
-        pieces, first = list(of_type), len(sheets)
+    piles: dict[tuple[str, bool], list[Piece]] = defaultdict(list)
+    for piece in layout.pieces(selection.wanted):  # a card's later levels must not be shuffled in with it
+        piles[piece.design.card.type, piece.number > 1 and not piece.design.rows].append(piece)
+    for (card_type, is_later), pieces in piles.items():
+        first = len(sheets)
         for turn, start in enumerate(range(0, len(pieces), room), 1):
             part = pieces[start : start + room]
             down = max(2, ceil((len(part) + 1) / columns))
             across = max(2, ceil((len(part) + 1) / down))
             sheets.append(_Sheet(file_name(f"{card_type}-{turn}", names), len(sheets) + 1, part, across, down))
-        name = type_name(card_type) or layout.game.title
+        name = (type_name(card_type) or layout.game.title) + (", later levels" if is_later else "")
         objects.append(_deck(name, sheets[first:], folder.absolute(), len(objects) * _APART))
     saved = f"{file_name(Path(layout.game.sources.main).stem, names)}.json"
     files = rendered(layout, {name: box for sheet in sheets for name, box in sheet.images().items()})

@@ -184,6 +184,16 @@ def test_a_sheet_keeps_to_4096_pixels_and_hides_a_card_whose_back_would_name_it(
     assert sheet["UniqueBack"] and not sheet["BackIsHidden"]
 
 
+def test_later_levels_are_not_shuffled_into_a_hidden_deck(tmp_path):
+    (tmp_path / "a.yaml").write_text("- {id: spy, power: 1}\n- {id: king, power: 2}")
+    card = 'card Unit from "a.yaml":\n    for each level from 1 to 3:\n        power: number\n'
+    table = "the table has:\n    deck: pile of Unit\n"
+    (tmp_path / "a.rules").write_text(f'game "A" for 1 player\n{card}{table}phase game:\n    win "Done."\n')
+    assert len({row["back"] for row in written(tmp_path / "a.rules", tmp_path, format="tts", dpi=30)}) == 2
+    decks = json.loads((tmp_path / "a.json").read_text())["ObjectStates"]
+    assert [(deck["Nickname"], len(deck["DeckIDs"])) for deck in decks] == [("Unit", 2), ("Unit, later levels", 2)]
+
+
 @pytest.fixture
 def ships(tmp_path):
     """Its card file lies in a folder of its own, with its picture."""
@@ -200,13 +210,17 @@ def test_a_switch_to_exported_cards_keeps_their_pictures(ships, tmp_path):
     assert etch("export", ships, "--switch", "--to", tmp_path / "cards").exit_code == 0
 
 
-def test_a_file_of_changes_may_name_a_picture_beside_it(ships, tmp_path):
+@pytest.mark.parametrize(
+    ("change", "art"), [("art: new.png", "coin.png"), ("art: gull.png", "coin.png"), ("name: Tern", "owl.png")]
+)
+def test_a_picture_is_beside_the_file_that_names_it(ships, tmp_path, change, art):
     (tmp_path / "errata").mkdir()
-    Image.new("RGB", (9, 9), ART["coin.png"]).save(tmp_path / "errata" / "new.png")
-    (tmp_path / "errata" / "ships.yaml").write_text("- {id: gull, art: new.png}")
+    for name in ("new.png", "gull.png"):
+        Image.new("RGB", (9, 9), ART["coin.png"]).save(tmp_path / "errata" / name)
+    (tmp_path / "errata" / "ships.yaml").write_text(f"- {{id: gull, {change}}}")
     edit(ships, "phase game", 'change card Ship from "errata/ships.yaml"\nphase game')
     written(ships, out := tmp_path / "out")
-    assert area_of(opened(out / "gull-front.png"), ART["coin.png"])
+    assert area_of(opened(out / "gull-front.png"), ART[art])
 
 
 def test_a_suit_and_a_group_are_no_playing_card(tmp_path):

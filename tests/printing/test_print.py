@@ -5,7 +5,7 @@ from pathlib import Path
 import matplotlib
 import pdfplumber
 import pytest
-from printing.printed import MM, etch, ids, printed, side_of, squeezed
+from printing.printed import MM, edit, etch, ids, printed, side_of, squeezed
 from shipped_games import shipped_game
 
 import etchdsl
@@ -208,6 +208,27 @@ def test_every_level_is_printed_once(tmp_path, top, sides):
     assert [len(page.sides) for page in pages] == sides
     text = "".join(page.text() for page in pages)
     assert [text.count(f"POWER10{level}") for level in range(1, top + 1)] == [1] * top
+
+
+@pytest.mark.parametrize(
+    ("line", "place", "step", "is_flipped"),
+    [
+        ("", "pile of Unit", "shuffle deck", False),
+        ("", "line of Unit, visible", "turn deck face down", False),
+        ("", "pile of Unit, top card visible", "shuffle deck", True),
+        ("    print levels on both sides\n", "pile of Unit", "shuffle deck", True),
+    ],
+)
+def test_levels_stay_off_the_back_of_a_hidden_card(tmp_path, line, place, step, is_flipped):
+    game = levelled(tmp_path, 1)
+    edit(game, "phase game:", f"{line}the table has:\n    deck: {place}\nphase game:\n    {step}")
+    fronts, backs, _ = printed(tmp_path, game, "--backs")
+    if is_flipped:
+        assert "POWER103" in backs.text()
+    else:
+        assert [side.text() for side in backs.sides] == ["Unit", "Unit"]
+        first, second = fronts.sides
+        assert "nextcardforlevel3" in first.text(180) and "POWER103" in second.text(0)
 
 
 def test_a_plain_back_gives_nothing_away(tmp_path):

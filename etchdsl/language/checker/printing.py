@@ -32,12 +32,12 @@ def _icon(source: syntax.Icon) -> Run:
 
 def _sided(world: World, card_type: CardType, source: syntax.Sided) -> None:
     for name in source.fields:
+        if name.text == "levels" and card_type.levels and len(source.sides) == 2:
+            card_type.is_flipped = True
+            continue
         if not (field := world.find(card_type.fields, name, f"field of {card_type.name}")):
             continue
-        if "back" in source.sides and len(card_type.levels or ()) > 2:
-            message = f"the back of each {card_type.name} already holds its third level"
-            world.error(name, message, "Take this line out, and the field is printed with each level.")
-        elif "back" in source.sides and field.levelled:
+        if "back" in source.sides and field.levelled:
             message = f"`{field.name}` changes with the level, and the card has only one back"
             world.error(name, message, "Take this line out, or move the field out of `for each level`.")
         field.sides = source.sides
