@@ -21,6 +21,7 @@ class Bundle(NamedTuple):
     library: str  # the folder in which `use NAME` looked
     files: dict[str, bytes]
     cards: dict[str, str] | None = None  # an exported file for each card type, in place of those that the rules name
+    is_saved: bool = False  # it comes from a saved game
 
 
 def read_disk(name: str) -> bytes:
@@ -56,6 +57,7 @@ class Sources:
         self.library = shipped.RULES.as_posix() if library is None else library
         self.files: dict[str, bytes] = {}
         self.cards: dict[str, str] | None = None  # as in a Bundle
+        self.is_saved = False  # likewise
         self.wanted: set[str] = set()  # read or missed: a change to any of them changes the game
 
     @staticmethod
@@ -63,7 +65,7 @@ class Sources:
         return _Bundled(bundle)
 
     def bundle(self) -> Bundle:
-        return Bundle(self.main, self.library, dict(self.files), self.cards)
+        return Bundle(self.main, self.library, dict(self.files), self.cards, self.is_saved)
 
     def afresh(self) -> "Sources":
         """For files that play does not need, such as pictures. What it reads stays out of saves."""
@@ -154,7 +156,7 @@ class _Bundled(Sources):
             return bundle.files[name]
 
         super().__init__(bundle.main, fetch, bundle.library)
-        self.cards = bundle.cards
+        self.cards, self.is_saved = bundle.cards, bundle.is_saved
 
     def is_outside(self, name: str) -> bool:
         return False

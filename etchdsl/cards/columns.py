@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+from etchdsl.cards.conversion import whole_number
 from etchdsl.cards.fault_log import FaultLog
 from etchdsl.cards.grids import letters
 from etchdsl.cards.nodes import Path
@@ -175,11 +176,14 @@ class Columns:
         hint = Suggestion(heading, meant, if_notes(heading))
         faults.error(place, f"{self.type.name} has no field {quote(heading)}", hint)
 
-    def warn_unread(self, heading: str, place: Place, faults: FaultLog) -> None:
-        """Of a heading that is skipped, where that may be a slip."""
+    def check_unread(self, heading: str, cells: Iterable[str], place: Place, faults: FaultLog) -> None:
+        """Of a heading that is skipped, where that may be a slip. It is a fault if the deck would differ."""
         if squash(heading) in COUNTS and not self.type.copies_column:
             hint = f'Copies come only from what the rules name: write `copies from "{heading}"`. {if_notes(heading)}'
-            faults.warning(place, f"{quote(heading)} is not read", hint)
+            if all(whole_number(cell) in (None, 1) for cell in cells):
+                faults.warning(place, f"{quote(heading)} is not read", hint)
+            else:
+                faults.error(place, f"{quote(heading)} may count the copies, and the rules do not say", hint)
         elif len(heading) > 4 and (twin := self.twin(heading)):
             faults.warning(place, f"{quote(heading)} is not read; `{twin}` is", if_notes(heading))
 

@@ -213,7 +213,9 @@ class Document:
                 hint = f"This card has no {few(lacking, 5)}. {if_notes(key.text)}"
                 self.faults.warning(key.place, f"{quote(key.text)} is not read", hint)
             else:
-                self.columns.warn_unread(key.text, key.place, self.faults)
+                values = (card.value(fold(key.text)) for card in users)
+                cells = (value.text for value in values if isinstance(value, Text))
+                self.columns.check_unread(key.text, cells, key.place, self.faults)
             self.skipped[key.text] = None
 
     def _misplaced(self, key: Text, users: list[Keys], taken: set[Path]) -> tuple[str, str] | None:

@@ -64,7 +64,7 @@ def sort_rows(
 
 
 def _headings(header: Row, rows: list[Row]) -> set[int]:
-    """A card may have nothing but a name too, so it takes more than one sign to make a heading of it."""
+    """A card may have nothing but a name too, so a heading takes some further sign."""
     cells = {row.number: [*_filled(row).values()] for row in rows}
     above_cards = [row.number for row, below in pairwise(rows) if cells[below.number][1:]]
     alone = {number: cells[number][0] for number in above_cards if not cells[number][1:]}
@@ -79,7 +79,8 @@ def _headings(header: Row, rows: list[Row]) -> set[int]:
         names_several = bool(_SECTION.fullmatch(fold(text[:60])))
         follows_a_gap = number - 1 not in cells and number - 1 != header.number
         opens = follows_a_gap or is_in_sections or (starts_with_one and names_several)
-        if stands_out or names_several + opens + are_full > 1:
+        parts_full_cards = are_full and number != rows[0].number and not FIGURE.fullmatch(text)
+        if stands_out or parts_full_cards or names_several + opens + are_full > 1:
             found.add(number)
     return found
 

@@ -43,7 +43,7 @@ def read_sheet(
         faults.error(grid.place, message, "That is more than a game needs.")
         return None, []
     top = max(range(min(TITLE_ROWS, len(grid.rows))), key=lambda at: score(grid.rows[at].cells))
-    table = _Table(schema, columns, source.changes, grid, top, faults)
+    table = _Table(schema, columns, source.changes, sources.is_saved, grid, top, faults)
     records = list(table.records()) if table.read_header() else None
     return records, table.skipped
 
@@ -62,9 +62,12 @@ def read_grid(
 
 
 class _Table:
-    def __init__(self, schema: Schema, known: Columns, changes: bool, grid: Grid, top: int, faults: FaultLog) -> None:
+    def __init__(
+        self, schema: Schema, known: Columns, changes: bool, is_saved: bool, grid: Grid, top: int, faults: FaultLog
+    ) -> None:
         self.schema, self.known, self.type, self.changes = schema, known, known.type, changes
         self.grid, self.faults = grid, faults
+        self.is_saved = is_saved  # then nobody can settle a doubt, and the sheet reads as it was played
         self.header, self.body = grid.rows[top], grid.rows[top + 1 :]
         self.full_rows = [row for row in self.body if sum(map(bool, row.cells)) > 1]  # no notes
         self.skipped_rows = [row.number for row in grid.rows[:top]]
@@ -149,14 +152,14 @@ class _Table:
 
     def _is_typo(self, at: int, places: list[Place]) -> bool:
         heading = self.header.cells[at]
-        if heading == NO_RESULT or self.known.ignores(heading) or self.known.ignores(lettered(at)):
+        if self.is_saved or heading == NO_RESULT or self.known.ignores(heading) or self.known.ignores(lettered(at)):
             return False
         if meant := self.known.nearly(heading, self.taken):
             self.known.refuse(heading, meant, places[at], self.faults)
             if path := self.known.path(meant):
                 self._add_column(path, at, places)
             return True
-        self.known.warn_unread(heading, places[at], self.faults)
+        self.known.check_unread(heading, self._cells(at), places[at], self.faults)
         return False
 
     def _missing(self, fields: Mapping[str, Field], above: Path) -> Iterator[Path]:
@@ -181,7 +184,7 @@ class _Table:
             places = row.places()
             for at in range(len(places), len(self.header.cells)):
                 places.append(places[-1]._replace(cell=f"cell {letters(at)}{row.number}"))
-            if sort != "card":
+            if sort != "card" and not self.is_saved:
                 message, otherwise = _DOUBTS[sort]
                 hint = f'If it is, write `ignore "{label}"` in the rules. If it is a card, {otherwise}.'
                 self.faults.error(places[min(read)], message, hint)

@@ -143,6 +143,8 @@ class _Explainer:
         raise UsageFault(f"there is no card `{card}`. {suggest(card, self.naming.titles, 'Use its id.')}")
 
     def _place(self, card: int, type: Type) -> Place:
+        if self.game.sources.cards:  # a save's own copy of the cards, which the designer never saw
+            return self.game.schema.card_types[type.name].place
         return self.game.plan.tables.pieces[type.name][card].card.place
 
     def _step(self, kind: str, label: str, result: str, place: Place, *steps: Explanation) -> Explanation:

@@ -81,7 +81,7 @@ class Save(BaseModel, defer_build=True):
                 files[name] = base64.b64decode(kept, validate=True)
             else:
                 files[name] = "\n".join(kept).encode()
-        return Bundle(self.main, self.library, files, self.cards)
+        return Bundle(self.main, self.library, files, self.cards, is_saved=True)
 
 
 def encode(history: History, origin: str, with_fault: bool = False) -> bytes:

@@ -126,6 +126,22 @@ def test_ignore_is_free_as_a_name():
     assert cards("c.csv", "Name,Skip\nImp,3", 'ignore from "Skip": number') == {"imp": ("Imp", 1, {"ignore": 3})}
 
 
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("c.csv", "Name,Copies,Power\nImp,?,1\nOgre,1,4"),
+        ("c.yaml", "- {name: Imp, Copies: ?, power: 1}\n- {name: Ogre, power: 4}"),
+    ],
+)
+def test_the_rules_must_say_whether_a_column_counts_the_copies(file, text):
+    for count in "05":
+        assert faults(file, text.replace("?", count)) == ["`Copies` may count the copies, and the rules do not say"]
+    five, one = (text.replace("?", count) for count in "51")
+    assert cards(file, five, "power: number\ncopies from copies")["imp"] == ("Imp", 5, {"power": 1})
+    assert cards(file, five, 'power: number\nignore "Copies"') == IMP_AND_OGRE
+    assert not checked(file, one).report.failed
+
+
 def test_section_headings_and_bare_totals_are_no_cards():
     text = "Name,Power\nSMALL,\nImp,1\nLARGE,\nOgre,4\n,5"
     assert cards("c.csv", text, 'power: number\nignore "Small", "Large"') == IMP_AND_OGRE
@@ -244,6 +260,7 @@ def test_totals_without_a_name_or_in_other_words_are_no_card(text, label):
         "Imp,1,2\n-- Evil --\nOgre,4,",
         "Creatures\nImp,1,2\nOgre,4,",
         "Imp,1,2\nTier 2\nOgre,4,1",
+        "Imp,1,2\nSpell\nZap,4,1",
         "Imp,1,2\n\nEvil\nOgre,4,1",
         "Good\nElf,1,2\nMan,1,1\nEvil\nImp,1,2\nOgre,4,1",
     ],

@@ -215,3 +215,20 @@ def test_no_finished_game_is_deleted(duel, play, data_folder):
         shutil.copy(first, data_folder / f"duel-20200101-000000-{number:04x}.etchsave")
     play(BOTH, "ant", "bee", "cat", "dog")
     assert len(list(data_folder.iterdir())) == 102
+
+
+def test_a_save_that_holds_a_sheet_opens_though_the_sheet_is_now_in_doubt(duel, play):
+    play(f"{BOTH} --save s", "cat")
+    save = json.loads(Path("s").read_text(encoding="utf-8"))
+    sheet = ["name,power,Quantity,trks", *(f"{name},{n},3,x" for n, name in enumerate(["ant", "bee", "cat", "dog"], 1))]
+    rules = duel.read_text(encoding="utf-8").replace("units.yaml", "units.csv").split("\n")
+    save |= {"etch_save": 1, "library": "rules", "files": {save["main"]: rules, "units.csv": sheet}}
+    del save["cards"]
+    Path("s").write_text(json.dumps(save), encoding="utf-8")
+    assert "resumed after 1 choice" in play("--resume s")
+
+
+def test_why_cites_no_file_that_only_the_save_has(duel, play):
+    play(f"{BOTH} --save s", "cat")
+    output = play("--resume s", "why cat.power")
+    assert "duel.rules:3" in output and ".csv" not in output
