@@ -126,6 +126,8 @@ def command(
     if resume is not None:
         if options or (seed, number, example) != (None, None, None):
             raise UsageFault("a saved game has its own deal and options, so leave out --seed, --game, --from and -o")
+        if learnt:
+            raise UsageFault("a saved game holds what its bots have learnt, so leave out --learnt")
         raise SystemExit(start.resume(None if resume == _LATEST else Path(resume), request))
     if game is None:
         raise UsageFault(f"name a game, or give --resume. These ship with Etch: {', '.join(shipped.games())}.")

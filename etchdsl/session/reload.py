@@ -1,20 +1,33 @@
 """Play the choices so far again under edited files, and say what that changed."""
 
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
+from etchdsl.bots.learning.lore import lore_of
 from etchdsl.diagnostics import UsageFault, counted
-from etchdsl.game import Game, load
+from etchdsl.game import Game, load, locate
+from etchdsl.game.compiled import learnt_file
 from etchdsl.game.differences import card_differences, rule_differences
 from etchdsl.session.history import History
 
 _MOST_TOLD = 6
 
 
-def replayed(old: History, origin: str) -> History:
+def load_for_table(origin: str, changes: Sequence[str], examples: bool, learnt: bytes | None) -> Game:
+    """`learnt` takes the place of the game's own .bots file."""
+    sources = locate(origin)
+    if learnt:
+        sources.files[learnt_file(sources.main)] = learnt
+    game = load(sources, changes=changes, examples=examples)
+    lore_of(game)  # so that a damaged file is told of now, and not in the middle of the game
+    return game
+
+
+def replayed(old: History, origin: str, learnt: bytes | None) -> History:
     """Raises Faults or UsageFault, and leaves the old history as it was."""
     try:
-        game = load(origin, changes=old.game.changes, examples=old.setup.example is not None)
+        game = load_for_table(origin, old.game.changes, old.setup.example is not None, learnt)
         new = History(game, old.setup, old.discreet)
     except UsageFault as fault:
         raise UsageFault(f"The game stays as it was: {fault}") from None

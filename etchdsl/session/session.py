@@ -38,6 +38,7 @@ class Session:
     def __init__(self, history: History, file: SaveFile, shared_screen: bool = False) -> None:
         self.history, self.file = history, file
         history.discreet = shared_screen and self.has_secrets
+        self.learnt: bytes | None = None  # a .bots file that was named in place of the game's own
         self._told_of_stumping = False
         self.notices: list[str] = []  # remarks on the session itself, until they are taken
         self.caught_up = False  # whether nothing has changed since `catch_up`
@@ -279,7 +280,7 @@ class Session:
     def reload(self) -> Path | None:
         """If choices are lost, gives the place where the game as it was is kept."""
         old, kept = self.history, None
-        new = reload.replayed(old, self.file.game_files())
+        new = reload.replayed(old, self.file.game_files(), self.learnt)
         edits = reload.edits(old.game, new.game)
         if len(new.steps) < len(old.steps):
             kept = self.file.set_aside(old.game.title)

@@ -8,11 +8,10 @@ from typing import NamedTuple
 from etchdsl import bots, shell, shipped
 from etchdsl.bots.learning import lore
 from etchdsl.diagnostics import Faults, UsageFault, printable
-from etchdsl.game import Game, PlayFault, load, locate
-from etchdsl.game.compiled import learnt_file
+from etchdsl.game import Game, PlayFault, load
 from etchdsl.session import saves
 from etchdsl.session.history import HUMAN, History, Mark, Setup
-from etchdsl.session.reload import misfit
+from etchdsl.session.reload import load_for_table, misfit
 from etchdsl.session.save_format import Save, damaged, read
 from etchdsl.session.saves import SaveFile
 from etchdsl.session.session import Session
@@ -53,12 +52,10 @@ class Request(NamedTuple):
 def begin(request: Request, shared_screen: bool = False) -> Session:
     """Raises PlayFault if the rules stop before the first choice."""
     assert request.game
-    sources = locate(request.game)
+    learnt = None
     if request.learnt:
-        sources.files[learnt_file(sources.main)] = content = read_disk(str(request.learnt))
-        lore.read(content, str(request.learnt))
-    game = load(sources, changes=request.changes, examples=request.example is not None)
-    lore.lore_of(game)  # so that a damaged file is told of now, and not in the middle of the game
+        lore.read(learnt := read_disk(str(request.learnt)), str(request.learnt))  # a fault names this file
+    game = load_for_table(request.game, request.changes, request.example is not None, learnt)
     options = game.options_from(request.options)
     if request.example is None:
         name, seed, number = None, request.seeded().seed or 0, request.number or 0
@@ -70,6 +67,7 @@ def begin(request: Request, shared_screen: bool = False) -> Session:
     seats, helper = seating(request.seats, players, simulated=request.number is not None)
     history = History(game, Setup(seed, number, name, options, seats, helper))
     session = Session(history, SaveFile.claim(request.save, origin_of(game), game.title), shared_screen)
+    session.learnt = learnt
     if request.save:
         session.save()
     return session
