@@ -67,6 +67,11 @@ class Sources:
     def bundle(self) -> Bundle:
         return Bundle(self.main, self.library, dict(self.files), self.cards, self.is_saved)
 
+    @property
+    def rules_files(self) -> list[str]:
+        """Those that have been read. Only the main one may have any name."""
+        return [name for name in self.files if name == self.main or name.lower().endswith(".rules")]
+
     def afresh(self) -> "Sources":
         """For files that play does not need, such as pictures. What it reads stays out of saves."""
         return Sources(self.main, self._fetch, self.library)

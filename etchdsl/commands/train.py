@@ -48,6 +48,13 @@ def command(game: str, minutes: float | None, all_options: bool, options: Sequen
     if path.is_symlink():
         raise UsageFault(f"{path} is a link to another file, so nothing was written.")
     lore = trained(jobs, loaded, loaded.options_from(options), minutes, all_options)
+    # Without weights, a file keeps the bots from learning by themselves. Only their usual course can justify that.
+    if not lore.weights and (minutes or all_options or not lore.games):
+        cause = "In that time the bots learnt nothing that beats playing on at random."
+        if not lore.games:
+            cause = "The bots have nothing to learn: this game has only a few choices, or it stops at a fault."
+        click.echo(f"{cause} Nothing was written.")
+        return
     files.write(path, lore.written())
     said = f"The bots have learnt from {lore.games:,} games."
     if not lore.weights:

@@ -37,7 +37,7 @@ class CompiledGame:
         self.rules, self.schema, self.title = rules, rules.schema, rules.title
         self._local = threading.local()
         # What the bots have learnt lies beside the rules, or beside those that they use. It travels in the bundle.
-        beside = (learnt_file(name) for name in list(self.sources.files) if name.endswith(".rules") and not rules.aim)
+        beside = [] if rules.aim else map(learnt_file, self.sources.rules_files)
         self.learnt = next(filter(self.sources.exists, beside), None)
 
     @cached_property

@@ -37,7 +37,8 @@ def taught(threads: int, runs: Sequence[tuple[Game, Job]]) -> list[Job]:
     pupils = list({_checksum([version]): version for version in learning}.values())
     if not pupils:
         return [job for _, job in runs]
-    lore, file = _lore_for(threads, pupils, _KEEP)
+    own = next((lore for game, _ in pupils if (lore := lore_of(game))), None)
+    lore, file = _lore_for(threads, pupils, own, _KEEP)
     return [job if game.rules.aim else job._replace(lore=lore, lore_file=file) for game, job in runs]
 
 
@@ -47,10 +48,13 @@ def trained(threads: int, game: Game, options: Options, minutes: float | None, a
     if all_options:
         others = [(game, {**options, name: value}) for name, value in _other_values(game)]
         versions = versions * max(1, len(others)) + others
+    own = lore_of(game)
     if minutes is None and not all_options:
-        lore = _lore_for(threads, versions, "")[0]
+        # A file without weights is tried again, since the game may have grown.
+        lore = _lore_for(threads, versions, own if own and own.weights else None, "")[0]
+        all_options = lore.all_options
     else:
-        lore = _study(threads, versions, lore_of(game) or Lore(), minutes)
+        lore = _study(threads, versions, own or Lore(), minutes)
     version = _checksum([(game, {} if all_options else options)])
     return lore.model_copy(update={"version": version, "all_options": all_options})
 
@@ -61,9 +65,9 @@ def _other_values(game: Game) -> Iterator[tuple[str, int | bool | str]]:
         yield from ((name, value) for value in values if value != option.default)
 
 
-def _lore_for(threads: int, versions: Sequence[Version], when_learnt: str) -> tuple[Lore, str]:
-    """It also gives the cached file, unless the lore is the game's own."""
-    lore, file = next((lore for game, _ in versions if (lore := lore_of(game))), None), ""
+def _lore_for(threads: int, versions: Sequence[Version], lore: Lore | None, when_learnt: str) -> tuple[Lore, str]:
+    """It starts from the game's own lore, if there is one. It also gives the cached file, unless that one serves."""
+    file = ""
     if lore is None:
         first, options = versions[0]
         if not is_long(first):
@@ -130,7 +134,8 @@ def _checksum(versions: Sequence[Version]) -> str:
     """Of the rules, the cards and the options, wherever the files lie."""
     parts = []
     for game, options in versions:
-        lines = [line.rstrip() for name, text in game.report.lines.items() if name.endswith(".rules") for line in text]
+        rules = game.sources.rules_files
+        lines = [line.rstrip() for name, text in game.report.lines.items() if name in rules for line in text]
         cards = [(card.id, card.copies, card.faces) for listed in game.cards.by_type.values() for card in listed]
         changed = {name: value for name, value in options.items() if value != game.options[name].default}
         parts.append([[line for line in lines if line.strip()[:1] not in ("", "#")], cards, sorted(changed.items())])

@@ -13,12 +13,15 @@ import etchdsl
 from etchdsl import bots, shipped
 from etchdsl.bots.batches import answers
 from etchdsl.bots.goals import is_long
+from etchdsl.bots.learning import school as schooling
 from etchdsl.bots.learning.course import _columns
 from etchdsl.bots.learning.features import Features
-from etchdsl.bots.learning.lore import UNITS, Lore, lore_of
+from etchdsl.bots.learning.lore import UNITS, Lore, lore_of, read
 from etchdsl.bots.learning.school import ALWAYS, Manner, School
 from etchdsl.commands import main
 from etchdsl.language.progress import horizon, margins
+from etchdsl.playtest.teaching import _checksum
+from etchdsl.session import start
 
 # Fields pay for themselves in three years. Buying them for five years and then baking always wins: even with no luck,
 # the incomes are 1, 2, 2, 3, 4 and then 5 a year, which leaves 26 bread. Baking from the start gives 22 at the most.
@@ -113,10 +116,11 @@ def test_bots_that_were_still_improving_are_doubted(farm, tmp_path):
         (b"\x80\x04K\x01.", "damaged"),
         (b'{"weights": {"x": [1, 2]}}', "damaged"),
         (b'{"span": 0}', "damaged"),
+        (b'{"games": 1' + b"0" * 400 + b"}", "damaged"),
         (b"[" * 100_000, "damaged"),
         (b'{"format": 2}', "another version"),
     ],
-    ids=["empty", "pickle", "short", "zero", "deep", "newer"],
+    ids=["empty", "pickle", "short", "zero", "vast", "deep", "newer"],
 )
 def test_a_bad_file_is_named(tmp_path, content, cause):
     rules_of(tmp_path, FARM)
@@ -126,15 +130,74 @@ def test_a_bad_file_is_named(tmp_path, content, cause):
     assert (tmp_path / "game.bots").read_bytes() == content
 
 
-def test_a_seat_learns_nothing_from_what_is_hidden(tmp_path):
-    """The coin decides the game, and is never shown."""
-    rules = """\
-    game "Coin" for 1 player
+def test_any_name_can_be_written_and_read():
+    lore = Lore(weights=dict.fromkeys(["note is [1],", 'note is ],"', "note is é\n"], (1,) * UNITS))
+    assert read(lore.written(), "game.bots") == lore
+
+
+def test_rules_of_any_name_have_their_own_bots(tmp_path):
+    versions = []
+    for number, rules in enumerate([FARM, FARM.replace("26", "27")]):
+        (path := tmp_path / f"{number}.rules.txt").write_text(rules, encoding="utf-8")
+        (tmp_path / f"{path.name}.bots").write_bytes(Lore(games=number).written())
+        assert lore_of(game := etchdsl.load(path)).games == number
+        versions.append(_checksum([(game, {})]))
+    assert versions[0] != versions[1]
+
+
+@pytest.mark.parametrize(("most", "flags"), [(0, []), (9, ["--minutes", 1e-6])], ids=["fault", "no gain"])
+def test_a_failed_lesson_does_not_keep_the_bots_from_learning(tmp_path, most, flags):
+    rules = f"""\
+    game "Idle" for 1 player
+    the table has:
+        days: number, at most {most}
+    phase game:
+        repeat 9 times:
+            increase days by 1
+            choose "Well?":
+                "Wait"
+                "Hope"
+        tie "Nothing happened."
+    """
+    rules_of(tmp_path, rules)
+    assert "Nothing was written" in etch("train", tmp_path / "game.rules", *flags).stdout
+    assert not (tmp_path / "game.bots").exists()
+
+
+def test_a_file_without_weights_is_tried_again(farm, tmp_path):
+    rules_of(tmp_path, FARM)
+    (tmp_path / "game.bots").write_bytes(Lore().written())
+    etch("train", tmp_path / "game.rules")
+    assert (tmp_path / "game.bots").read_bytes() == farm.with_suffix(".bots").read_bytes()
+
+
+def test_training_again_keeps_what_was_learnt_of_all_options(farm, tmp_path):
+    rules_of(tmp_path, FARM)
+    content = lore_of(etchdsl.load(farm)).model_copy(update={"all_options": True}).written()
+    (tmp_path / "game.bots").write_bytes(content)
+    etch("train", tmp_path / "game.rules")
+    assert (tmp_path / "game.bots").read_bytes() == content
+
+
+def test_a_reload_keeps_the_file_that_was_named(farm, tmp_path):
+    (other := tmp_path / "other.bots").write_bytes(Lore(games=7).written())
+    session = start.begin(start.Request(str(farm), save=tmp_path / "save", learnt=other))
+    session.reload()
+    assert lore_of(session.game) == lore_of(start.resume(tmp_path / "save", start.Request()).game) == Lore(games=7)
+
+
+@pytest.mark.parametrize(("early", "late"), [(1, 0), (0, 1)])
+def test_a_seat_learns_nothing_from_what_is_hidden(tmp_path, early, late):
+    """The coin decides the game, and is never shown. It is tossed before the first choice, or after the last."""
+    rules = f"""\
+    game "Coin" for 2 players together
     the table has:
         coin: number, at least 0, at most 1, hidden
-    phase game:
+    to flip:
         roll toss from 0 to 1 without looking
         set coin to toss
+    phase game:
+        repeat {early} times: flip
         repeat 2 times: play turn
         if coin is 1: win "Heads."
         lose "Tails."
@@ -142,12 +205,13 @@ def test_a_seat_learns_nothing_from_what_is_hidden(tmp_path):
         choose "Well?":
             "Wait"
             "Hope"
+        repeat {late} times: flip
     """
     school = School(rules_of(tmp_path, rules), {}, has_untaught=False)
     play, coin = school.seated([Lore()]), school.features.names.index("the coin: number")
-    trails = [play(Manner(whim=ALWAYS), number).trails[0] for number in range(200)]
-    agrees = np.mean([trail.positions[0, coin] == (trail.outcome > 0) for trail in trails])
-    assert 0.35 < agrees < 0.65
+    for trails in zip(*(play(Manner(whim=ALWAYS), number).trails for number in range(200)), strict=True):
+        agrees = np.mean([trail.positions[-1, coin] == (trail.outcome > 0) for trail in trails])
+        assert 0.35 < agrees < 0.65
 
 
 def test_turns_and_near_misses_are_found_in_the_rules(tmp_path):
@@ -203,6 +267,12 @@ def test_positions_count_cards_figures_and_sets(tmp_path):
             assert figure["the bag by suit: at least 3"] == (cups == 3)
             seen.add(cups)
     assert seen == {0, 1, 2, 3}
+
+
+def test_a_game_with_no_room_for_more_positions_keeps_the_first(tmp_path, monkeypatch):
+    monkeypatch.setattr(schooling, "_MOST_CHANGES", 1)
+    (trail,) = School(shop(tmp_path), {}, has_untaught=False).seated([Lore()])(Manner(whim=ALWAYS), 0).trails
+    assert (trail.length, trail.outcome) == (1, 0)
 
 
 def test_a_card_that_is_made_cheaper_looks_no_worse(tmp_path):

@@ -1,6 +1,7 @@
 """What bots have learnt of a game, and its file. The weights go by name, so they outlive edits to the game."""
 
 import json
+import re
 from functools import lru_cache
 from typing import Annotated, Literal
 
@@ -26,7 +27,7 @@ class Lore(BaseModel):
     format: Literal[1] = 1
     version: str = ""  # a checksum of the game from which it was learnt
     all_options: bool = False  # it was learnt under each of them
-    games: int = Field(default=0, ge=0)
+    games: int = Field(default=0, ge=0, le=2**40)
     improving: bool = False  # fast, when the learning stopped
     win: int = Field(default=ONE, ge=0, le=ONE)  # the outcome's share of a result. The rest is for the standing
     span: int = Field(default=1, ge=1, le=2**40)  # the standing that gets all of that rest
@@ -40,7 +41,8 @@ class Lore(BaseModel):
 
     def written(self) -> bytes:
         """As JSON, with a line for each feature."""
-        return json.dumps(self.model_dump(), separators=(",", ":")).replace('],"', '],\n"').encode() + b"\n"
+        text = json.dumps(self.model_dump(), separators=(",", ":"))
+        return re.sub(r'\],"(?!:)', '],\n"', text).encode() + b"\n"  # a name may end in `],` too
 
 
 @lru_cache(maxsize=4)

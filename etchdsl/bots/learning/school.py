@@ -38,6 +38,7 @@ from etchdsl.machine.program import (
     STATUS,
     STOP_AT_HORIZON,
     STRATEGY,
+    Channel,
     Status,
 )
 
@@ -48,6 +49,7 @@ _MOST_CHOICES = 1000  # a game is cut short there, since early bots may never en
 _MOST_WORK = 40 * 10**9  # or here, which haste halves
 _MOST_POSITIONS = 300  # in one game, for each seat. Later ones are not kept
 _ENOUGH_POSITIONS = 24  # of those. Neighbours teach nearly the same
+_MOST_CHANGES = 2**22  # cells for those of one game. With thousands of cards, the worst case would take gigabytes
 _WATCHED = 2  # seats in each game. More would teach little that is new
 _SOON_COMPILED = 25_000  # instructions in the rules, which then take under ten seconds to compile thoroughly
 _STEP_WORK = 100  # the least that a step of a search costs. The meter misses those that end in a fault
@@ -92,7 +94,9 @@ class School:
         self._steps, self._kept, self._used = program.scratch(), program.scratch(), program.scratch()
         slots = _WATCHED * self._forecast.tally.slots
         self._last_rows, self._last_times = program.scratch(slots), program.scratch(slots)
-        self._changes = program.scratch(2 * 3 * _MOST_POSITIONS * slots)  # each is a position, a row and its times
+        self._room = 2 * 3 * slots  # for one `keep`. A slot may lose one row and gain another
+        cells = min(self._room * _MOST_POSITIONS, self._room + _MOST_CHANGES)
+        self._changes = program.scratch(cells)  # each is a position, a row and its times
         self._results = program.scratch(3 * _WATCHED)
         space = self._kernel.space
         self._position = space.shelf()
@@ -197,21 +201,33 @@ class School:
         guesses.save_real(b)
         with driving_aside(b):
             b.store(STOP_AT_HORIZON, 0, 1)
-            space.call(b, "step", b.parameters[0])
+            self._step(b, b.parameters[0])
             passes_on = b.ne(b.load(SEAT), seat) & b.eq(b.load(space.secret), 0) if space.has_horizon else 1
             with b.when(b.eq(b.load(STATUS), Status.ASKING.value) & passes_on):
                 space.call(b, "keep")
             with b.loop() as loop:
                 b.jump_unless(b.eq(b.load(STATUS), Status.HORIZON.value), loop.done)
                 b.jump_unless(space.call(b, "keep"), loop.done)
-                space.call(b, "step", NOTHING)
+                self._step(b, NOTHING)
         guesses.restore_real(b)
+
+    def _step(self, b: Builder, answer: Operand) -> None:
+        """Without its mask, what this step puts in a hidden counter would stay true in a guess."""
+        has_hidden_counters = bool(self.game.plan.layout.shown_to)
+        if has_hidden_counters:
+            b.store(CHANNELS, 0, Channel.SECRETS.value)
+        self._kernel.space.call(b, "step", answer)
+        if has_hidden_counters:
+            b.store(CHANNELS, 0, 0)
 
     def _keep(self, b: Builder) -> None:
         """A seat learns from a guess, as it will be shown nothing else. Gives 0 if there is no room."""
         space, tally, watched = self._kernel.space, self._forecast.tally, b.min(_WATCHED, b.load(PLAYERS))
         with b.when(b.load(self._kept) >= watched * _MOST_POSITIONS):
             b.give(0)
+        if self._changes.size < self._room * _MOST_POSITIONS:
+            with b.when(b.load(self._used) > _MOST_CHANGES):
+                b.give(0)
         space.save(b, self._position)
         with b.count(0, watched) as (place, _):
             seat = b.load(self._watched, place)
