@@ -20,7 +20,7 @@ from etchdsl.bots.learning.lore import UNITS, Lore, lore_of, read
 from etchdsl.bots.learning.school import ALWAYS, Manner, School
 from etchdsl.commands import main
 from etchdsl.language.progress import horizon, margins
-from etchdsl.playtest.teaching import _checksum
+from etchdsl.playtest.teaching import _checksum, taught
 from etchdsl.session import start
 
 # Fields pay for themselves in three years. Buying them for five years and then baking always wins: even with no luck,
@@ -94,6 +94,14 @@ def test_a_new_name_is_no_change_to_the_bots_of_a_comparison(farm, tmp_path):
     rules_of(tmp_path, FARM.replace("fields", "acres"))
     result = json.loads(etch("compare", farm, tmp_path / "game.rules", "--games", 50, "--json").stdout)
     assert result["identical"]
+
+
+def test_the_bots_of_a_comparison_cannot_tell_its_versions_apart_by_what_never_changes(farm, tmp_path):
+    rules = FARM.replace("bread: number", "bread: number\n    need: number = 26\n    rain: number")
+    later = rules_of(tmp_path, rules.replace("< 26", "< need").replace("to 1\n", "to 1\n    set rain to weather\n"))
+    job, _ = taught(1, [(game, hasty(game)) for game in (etchdsl.load(farm), later)])
+    assert "the rain: number" in job.lore.weights
+    assert not [name for name in job.lore.weights if name.startswith("the need")]
 
 
 def test_versions_share_what_has_one_name_or_only_another():

@@ -8,11 +8,13 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from etchdsl.bots.learning.lore import Lore
 from etchdsl.bots.learning.network import Network
 from etchdsl.bots.learning.results import results, stakes
 from etchdsl.bots.learning.school import ALWAYS, EARLIER, LEARNT, UNTAUGHT, Manner, Played, School, Trail
+from etchdsl.game.game import Game
 from etchdsl.machine.instructions import mix
 
 
@@ -73,6 +75,11 @@ class Learner:
         self._trails: list[Trail] = []
         self._unfitted: list[Played] = []
         self._work = self._games = 0
+        # A new feature that only tells the versions apart, such as a counter that never changes, would give each a
+        # bot of its own. So where their features differ, one without a weight must first vary within a version.
+        are_alike = all(len(places) == self._network.features for places in self._places.values())
+        self._heeded = self._network.weights[2:].any(axis=1) | are_alike
+        self._first_positions: dict[Game, NDArray[np.int16]] = {}
 
     def adapt(self, course: Course) -> Lore:
         """Go on from what is known, gently unless the course is long beside the games that taught it."""
@@ -134,11 +141,14 @@ class Learner:
         seated = {school: school.seated([lore]) for school in set(self.schools)}
 
         def play(number: int) -> Played:
-            school = self.schools[mix(number, 0) % len(self.schools)]
+            school = self._school_for(number)
             game = seated[school](manner, number)
             return game._replace(trails=[self._widened(trail, school) for trail in game.trails if len(trail.positions)])
 
         return list(self.pool.map(play, range(lore.games, lore.games + count)))
+
+    def _school_for(self, number: int) -> School:
+        return self.schools[mix(number, 0) % len(self.schools)]
 
     def _widened(self, trail: Trail, school: School) -> Trail:
         """From the features of one version to those of all."""
@@ -148,6 +158,10 @@ class Learner:
 
     def _remember(self, games: list[Played]) -> None:
         """A bot that starts from nothing soon outgrows its early games."""
+        for number, game in enumerate(games, self.lore.games):
+            for trail in game.trails:
+                first = self._first_positions.setdefault(self._school_for(number).game, trail.positions[0])
+                self._heeded |= (trail.positions != first).any(axis=0)
         fresh = [trail for game in games for trail in game.trails]
         self._work += sum(game.work for game in games)
         self._games += len(games)
@@ -171,7 +185,7 @@ class Learner:
         ends = results(trails, win, span, school.has_rivals)
         affordable = played // max(1, self._network.varying * _FEATURE_WORK)
         samples = max(_LEAST_REUSE * fresh, min(_REUSE * fresh, affordable))
-        self._network.fit(positions, ends, samples, rate)
+        self._network.fit(positions, ends, samples, rate, self._heeded)
         self._work += (samples + sum(map(len, positions)) // _LOOKS) * self._network.varying * _FEATURE_WORK
         self.lore = self._network.told(self.lore.model_copy(update={"win": win, "span": span}))
 

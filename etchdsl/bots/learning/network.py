@@ -14,7 +14,6 @@ from etchdsl.bots.learning.lore import HEAVIEST, ONE, UNITS, Lore
 
 Floats = NDArray[np.float64]
 
-
 _LEGS = 8  # a target looks about this part of a game ahead, before it trusts a forecast
 _DISCOUNT = 0.998  # so that a sure win is not put off for ever
 _DECAY = 100.0  # pulls the weights to where they started. The more positions there are, the weaker it is
@@ -22,9 +21,7 @@ _FEW_POSITIONS = 10_000  # with fewer, it pulls hardly any harder
 _LOYALTY, _MOST_KNOWN = 0.02, 15_000  # it is stronger while the games behind the start outnumber those at hand
 _DETAIL = 4.0  # how many times slower
 _BATCH, _FEWEST_STEPS = 256, 30
-_SETTLING = (
-    8  # a lore is the average of about this part of the fittings so far, as self-play swings from one to the next
-)
+_SETTLING = 8  # a lore averages about this part of the fittings so far, as self-play swings from one to the next
 _HARDLY_EVER = 0.02
 _FLOOR = 0.25  # added to a feature's variance, or a rare one would get wild weights
 _FLUSH = np.array([-np.inf] + [0.0] * (UNITS - 1))  # the least that each unit passes on
@@ -68,12 +65,14 @@ class Network:
         weights = {name: rows[column] for name, column in self.columns.items() if any(rows[column])}
         return lore.model_copy(update={"outputs": outputs, "biases": biases, "weights": weights})
 
-    def fit(self, games: Sequence[NDArray[np.int16]], results: Floats, samples: int, rate: float) -> None:
-        """Each game is its positions. Nothing is learnt of a feature that is the same in them all."""
+    def fit(
+        self, games: Sequence[NDArray[np.int16]], results: Floats, samples: int, rate: float, heeded: NDArray[np.bool_]
+    ) -> None:
+        """Each game is its positions. Nothing is learnt of a feature that is the same in them all, or not `heeded`."""
         positions, lengths = np.concatenate(games), np.array([len(game) for game in games])
         steps = max(_FEWEST_STEPS, samples // _BATCH)
         self.fits += 1
-        varying = np.flatnonzero(positions.min(axis=0) != positions.max(axis=0))
+        varying = np.flatnonzero(heeded & (positions.min(axis=0) != positions.max(axis=0)))
         self.varying = len(varying)
         fixed = positions[0].astype(float)
         fixed[varying] = 0
@@ -87,9 +86,8 @@ class Network:
         weights, offset = self.weights[rows], fixed @ _on_grid(self.weights[2:])
         weights[1] += offset + mean @ _on_grid(weights[2:])
         weights[2:] *= scale
-        pull = _DECAY / (len(inputs) + _FEW_POSITIONS) + _LOYALTY * max(0, self._games_known - 2 * len(games)) / len(
-            games
-        )
+        loyalty = _LOYALTY * max(0, self._games_known - 2 * len(games)) / len(games)
+        pull = _DECAY / (len(inputs) + _FEW_POSITIONS) + loyalty
         anchor = self._known[varying + 2] * scale
         if self._is_blank:
             noise = _noise(weights.size, 0).reshape(weights.shape)
