@@ -68,7 +68,7 @@ def _in_words(outlook: Outlook, has_draws: bool, prizes_differ: bool) -> str:
     if outlook.score is not None:
         return f"scores {outlook.score:z,.1f}"
     if outlook.aim is not None:
-        return ", ".join([f"aim {outlook.aim:,.0f}", *ends])
+        return ", ".join([f"aim {outlook.aim:z,.0f}", *ends])
     words = f"wins {outlook.won:.0%}"
     if prizes_differ and outlook.prize is not None:
         words += f" with a score of {outlook.prize:,.0f}"

@@ -194,32 +194,33 @@ def test_a_reload_keeps_the_file_that_was_named(farm, tmp_path):
     assert lore_of(session.game) == lore_of(start.resume(tmp_path / "save", start.Request()).game) == Lore(games=7)
 
 
-@pytest.mark.parametrize(("early", "late"), [(1, 0), (0, 1)])
-def test_a_seat_learns_nothing_from_what_is_hidden(tmp_path, early, late):
-    """The coin decides the game, and is never shown. It is tossed before the first choice, or after the last."""
-    rules = f"""\
-    game "Coin" for 2 players together
+def test_a_seat_learns_nothing_from_what_is_hidden(tmp_path):
+    """Two coins make the score, and are never shown. One is tossed before the first choice, and one after the last."""
+    rules = """\
+    game "Coins" for 2 players
     the table has:
-        coin: number, at least 0, at most 1, hidden
-    to flip:
-        roll toss from 0 to 1 without looking
-        set coin to toss
+        early: number, at least 0, at most 1, hidden
+        late: number, at least 0, at most 1, hidden
     phase game:
-        repeat {early} times: flip
-        repeat 2 times: play turn
-        if coin is 1: win "Heads."
-        lose "Tails."
+        roll toss from 0 to 1 without looking
+        set early to toss
+        repeat 1 times: play turn
+        tie "Done."
     phase turn:
         choose "Well?":
             "Wait"
             "Hope"
-        repeat {late} times: flip
+        roll toss from 0 to 1 without looking
+        set late to toss
+    score early + 2 * late
+    bots play for the score
     """
     school = School(rules_of(tmp_path, rules), {}, has_untaught=False)
-    play, coin = school.seated([Lore()]), school.features.names.index("the coin: number")
-    for trails in zip(*(play(Manner(whim=ALWAYS), number).trails for number in range(200)), strict=True):
-        agrees = np.mean([trail.positions[-1, coin] == (trail.outcome > 0) for trail in trails])
-        assert 0.35 < agrees < 0.65
+    play = school.seated([Lore()])
+    for trails in zip(*(play(Manner(whim=ALWAYS), number).trails for number in range(100)), strict=True):
+        for bit, name in enumerate(["the early: number", "the late: number"]):
+            coin = school.features.names.index(name)
+            assert 0.35 < np.mean([trail.positions[-1, coin] == trail.standing >> bit & 1 for trail in trails]) < 0.65
 
 
 def test_turns_and_near_misses_are_found_in_the_rules(tmp_path):
