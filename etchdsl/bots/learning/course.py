@@ -78,7 +78,7 @@ class Learner:
         # A new feature that only tells the versions apart, such as a counter that never changes, would give each a
         # bot of its own. So where their features differ, one without a weight must first vary within a version.
         are_alike = all(len(places) == self._network.features for places in self._places.values())
-        self._heeded = self._network.weights[2:].any(axis=1) | are_alike
+        self._heeded = np.array([are_alike or row.any() for row in self._network.weights[2:]], bool)
         self._first_positions: dict[Game, NDArray[np.int16]] = {}
 
     def adapt(self, course: Course) -> Lore:
