@@ -7,13 +7,15 @@ from collections.abc import Callable
 
 from etchdsl.bots.batches import Batch, Job
 from etchdsl.game import Game
+from etchdsl.machine.backend import Effort
 from etchdsl.playtest.workers import Workers
 
 WORK_A_SECOND = 10_000_000_000  # on one core; the shipped games all come within a third of this
+PLAIN_TIMES = 1.4  # so much slower is code that was compiled with less effort
 WORK_A_GAME = 20_000  # for adding it up
 WORK_AN_EVENT = 150_000  # for reading it in Python
 COMPILED_A_SECOND = 10_000  # instructions
-PILOT_GAMES, PILOT_SECONDS = 64, 0.3  # the trial ends at either
+PILOT_GAMES, PILOT_SECONDS = 64, 1  # the trial ends at either
 GRACE_SECONDS = 45
 OVERRUN = 1.3
 MANY = 100_000  # the most games in a default run; they fix a win rate to a third of a point
@@ -42,7 +44,7 @@ def seconds_a_game(workers: Workers, job: Job) -> float:
         more = max(2, games)
         work += sum(workers.play(job.for_metering(), more, _work, games))
         games += more
-    return work / games / WORK_A_SECOND
+    return work / games / WORK_A_SECOND * (1 if job.effort is Effort.THOROUGH else PLAIN_TIMES)
 
 
 def seconds_to_compile(game: Game) -> float:

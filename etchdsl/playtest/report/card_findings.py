@@ -12,6 +12,7 @@ from etchdsl.playtest.wording import listed, percent, plain, points, quoted, rou
 
 ROLE_IN_USE = 0.15  # where the usual card is picked less, as in giving one up, none is a reject
 MOST_NAMED = 6
+UNTRIED = 0.05  # of the games. A supply card that is taken in fewer cannot show its worth
 VAGUE = 0.15  # a worth that could still be this large is not known
 
 
@@ -32,8 +33,13 @@ def find(study: Study) -> Iterator[Finding]:
         if reach > VAGUE:
             headline, detail = "These games are too few to rank the cards.", "A larger --games gives more."
         yield Finding(Rank.OVERVIEW, "weights", headline, detail)
+    counts = study.main.counts
+    supply = (weight.factor.card for weight in study.weights if weight.factor.is_denied and not weight.stands_out)
+    if untried := [card for card in supply if counts.of("took", card).games < UNTRIED * study.main.games]:
+        headline = f"The bots hardly ever take {listed(list(map(study.name_of, untried)), MOST_NAMED)}."
+        yield Finding(Rank.CARD_USE, "weights", headline, "A card that needs a plan may be worth more to people.")
     yield from _undoing(study)
-    roles = study.main.counts.roles()
+    roles = counts.roles()
     for role, uses in roles.items():
         yield from _picks(study, role, uses, CLAIM_RISK / len(roles) / len(uses))
 

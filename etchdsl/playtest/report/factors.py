@@ -114,8 +114,8 @@ def denying(game: Game, job: Job, cards: Sequence[Factor]) -> Job:
     for place, factor in ((place, factor) for place, factor in enumerate(cards) if factor.is_denied):
         options += [f"option {denial(place, seat)}: flag = false" for seat in factor.copies]
         whose = " or ".join(f"({denial(place, seat)} and player is seat({seat}))" for seat in factor.copies)
-        copies = f"every {factor.type} where it.name is {quoted(names[factor.card])}"
-        wishes.append(f"    never ({copies}) if ({whose}) and it.owner is nothing")
+        which = f"it.name is {quoted(names[factor.card])} and it.owner is nothing"
+        wishes.append(f"    never (every {factor.type}) if {which} and ({whose})")
     rest, bundle = job.bots[0] if job.bots[0] in NAMES else DEFAULT, job.bundle
     lines = ["", *options, f"strategy {_STRATEGY}:", *wishes, f"    leave the rest to {rest}\n"]
     files = bundle.files | {bundle.main: bundle.files[bundle.main] + "\n".join(lines).encode()}

@@ -19,7 +19,7 @@ from etchdsl.playtest.jackpots import scout
 from etchdsl.playtest.progress import progress
 from etchdsl.playtest.replays import replay_command
 from etchdsl.playtest.report import weights
-from etchdsl.playtest.report.factors import Factor, factors, figures_of
+from etchdsl.playtest.report.factors import Factor, denying, factors, figures_of
 from etchdsl.playtest.report.inventory import Inventory, inventory
 from etchdsl.playtest.report.runs import TICKS, Player, Run
 from etchdsl.playtest.report.weights import Weight
@@ -34,7 +34,7 @@ ALL_SECONDS, MAIN_SECONDS, OPTION_SECONDS, SKILL_SECONDS, STRATEGY_SECONDS = 440
 CLAIM_RISK = 0.005  # for each of seats, skill, strategies, options, picks and losses. With the cards', 1 in 20
 FIGURES_SHARE, MOST_FIGURES = 0.2, 500  # of the cards' time, for so many of their single figures
 SECONDS_TO_LEND, SECONDS_A_LOAN = 3e-4, 1e-5  # for setting a game up
-ENOUGH_WEIGHINGS = 4000  # games, times the seats that each weighs. They show a card that is 10 points off
+ENOUGH_WEIGHINGS = 5000  # games, times the seats that each weighs. They show a card that is 10 points off
 HASTES, SOLO_HASTES = (2, 4, 6), (2,)  # to get that many. Alone, a hasty bot soon loses every game
 MOST_WEIGHINGS = 50_000  # games
 COMPILATIONS = 5  # plain ones, that take as long as those of a report
@@ -154,11 +154,12 @@ def study(
     # Cards: they get the time that is left.
     figures = [figure for card in cards for figure in figures_of(game, card)]
     spent = (games + sum(a_cell[len(cell)] for cell in cells)) * cost + sum(map(math.prod, seatings.values()))
-    compiling = 2 * (COMPILATIONS + has_supply) * seconds_to_compile(game)  # the second core waits
+    compiling = 2 * (COMPILATIONS + 2 * has_supply) * seconds_to_compile(game)  # the second core waits
     left = max((ALL_SECONDS - compiling) * scale - spent, ALL_SECONDS * scale / 3)
     hastes = HASTES if rivals else SOLO_HASTES
-    hasty, a_weighing = _weigher(workers, job, cards, left / min(1, scale) * (1 - FIGURES_SHARE), hastes)
-    hasty = hasty._replace(effort=job_for(game, options, bots=[bot], games=expected).effort)
+    hasty = weights.listening(job, cards)._replace(effort=job_for(game, options, bots=[bot], games=expected).effort)
+    haste, a_weighing = _haste(workers, denying(game, hasty, cards), cards, left / min(1, scale), hastes)
+    hasty = hasty._replace(haste=haste)
     weighings = min(int(left / a_weighing), round(MOST_WEIGHINGS * scale)) if cards else 0
     for_figures = int(FIGURES_SHARE * weighings) if figures else 0
 
@@ -202,7 +203,7 @@ def study(
         varied=varied,
         weights=sorted(weighed, key=lambda weight: -weight.worth.value),
         figures=in_parts,
-        haste=hasty.haste,
+        haste=haste,
         unweighed=unweighed,
         records=records,
         tournament=tournament.judge(players, seated, rivals, CLAIM_RISK) if is_played_out else None,
@@ -212,19 +213,16 @@ def study(
     )
 
 
-def _weigher(
-    workers: Workers, job: Job, cards: list[Factor], seconds: float, hastes: Sequence[int]
-) -> tuple[Job, float]:
-    """The job that weighs the cards, and what its game costs. Its bots search less, if only that gives games enough."""
-    job, seats = weights.listening(job, cards), max((len(card.copies) for card in cards), default=1)
+def _haste(workers: Workers, job: Job, cards: list[Factor], seconds: float, hastes: Sequence[int]) -> tuple[int, float]:
+    """The least that gives games enough to weigh the cards, and what such a game costs."""
+    seats = max((len(card.copies) for card in cards), default=1)
     lending = SECONDS_TO_LEND + SECONDS_A_LOAN * seats * len(cards)
-    cost = lending + seconds_a_game(workers, job)
+    least, cost = 0, lending + seconds_a_game(workers, job)
     for haste in hastes:
-        if seats * seconds / cost >= ENOUGH_WEIGHINGS or not cards:
-            break
-        if (less := lending + seconds_a_game(workers, job._replace(haste=haste))) < 0.75 * cost:
-            job, cost = job._replace(haste=haste), less
-    return job, cost
+        is_short = cards and seats * seconds / cost < ENOUGH_WEIGHINGS
+        if is_short and (less := lending + seconds_a_game(workers, job._replace(haste=haste))) < 0.75 * cost:
+            least, cost = haste, less
+    return least, cost
 
 
 def _shares(seatings: Sequence[Seating]) -> dict[Seating, float]:

@@ -42,8 +42,7 @@ def shortfall(study: Study) -> str:
 
 
 def haste(study: Study) -> str:
-    search = f"searched with a {2**study.haste}th of their usual steps"
-    return f"To play games enough, the bots that weighed the cards {search}." if study.haste and study.weights else ""
+    return "To play games enough, the bots that weighed the cards searched less than usual." if study.haste else ""
 
 
 def as_text(study: Study, found: list[Finding]) -> Iterator[str]:
