@@ -147,15 +147,14 @@ def test_a_card_is_denied_only_in_the_supply_and_a_staple_does_not_drown_the_res
     assert weights["curse"].worth.holds(0) and weights["curse"].worth.high < 0.025
 
 
-def test_a_pile_of_one_card_is_a_supply_but_what_is_never_offered_is_not_weighed(tmp_path):
-    rules = JOUST.replace("DEAL", "put 2 al in stock\n    put 2 bo in stall").replace(
-        "knight from OFFER", "knight from 1 to 2"
-    )
+@pytest.mark.parametrize(("offer", "supply", "weighed"), [("stall", ["al", "bo"], ["bo"]), ("1 to 2", [], [])])
+def test_a_pile_of_one_card_is_a_supply_but_what_is_never_offered_is_not_weighed(tmp_path, offer, supply, weighed):
+    rules = JOUST.replace("DEAL", "put 2 al in stock\n    put 2 bo in stall").replace("OFFER", offer)
     rules = rules.replace("put knight in field", 'say "{knight}"')
-    game = written(tmp_path, rules, [f"{id}, quantity: 2, power: 1" for id in ("al", "bo")])
-    assert [card.is_denied for card in factors(load(game), job_for(load(game)), rivals=True).cards] == [True, True]
-    found = study(Workers(), load(game), "joust", job_for(load(game)), 2, lambda: False)
-    assert not found.weights and list(found.unweighed) == ["al", "bo"]
+    game = load(written(tmp_path, rules, [f"{id}, quantity: 2, power: 1" for id in ("al", "bo")]))
+    assert [card.card for card in factors(game, job_for(game), rivals=True).cards if card.is_denied] == supply
+    found = study(Workers(), game, "joust", job_for(game), 4, lambda: False)
+    assert [weight.factor.card for weight in found.weights] == weighed and "al" in found.unweighed
 
 
 def test_a_card_above_nothing_but_below_the_middle_is_not_called_strong():

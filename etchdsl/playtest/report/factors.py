@@ -58,6 +58,8 @@ def factors(game: Game, job: Job, rivals: bool) -> Factors:
     seats = range(1, len(job.bots))  # the last is denied nothing, so that someone can always end the game
     starts = _starts(game, job) if rivals else {}
     in_options = {str(value) for option in game.options.values() for value in option.values}
+    branches = (part for part in walk_rules(game.rules) if isinstance(part, checked.Branch))
+    chosen = {variable.type.name for branch in branches for variable in branch.variables}
     read, labels = _fields_read(game.rules), set(_labels(game.rules))
     for type, form in game.schema.card_types.items():
         cards, holders = sorted((card for card in cards_in_play(game) if card.type == type), key=lambda c: c.id), {}
@@ -68,7 +70,7 @@ def factors(game: Game, job: Job, rivals: bool) -> Factors:
                 left_out[card.id] = "as an option picks them"
             elif any_inside and all(places == {_OUTSIDE} for places in copies):
                 left_out[card.id] = "as they start outside the game under these options"
-            elif any(_SUPPLY in places and places <= {_SUPPLY, _OUTSIDE} for places in copies):
+            elif type in chosen and any(_SUPPLY in places and places <= {_SUPPLY, _OUTSIDE} for places in copies):
                 found.append(Factor(card.id, type, f"{type} in the supply", "", (), (), dict.fromkeys(seats, ())))
             else:
                 every = tuple(range(first, first + card.copies))

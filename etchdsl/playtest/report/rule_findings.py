@@ -130,8 +130,7 @@ def _menu(study: Study, place: Place, menu: Menu) -> Iterator[Finding]:
         detail = f"It had only one answer each of the {reached.times:,} times that it came up."
         asked = [bot for bot, run in study.by_bot.items() if run.counts.of("asked", place).games]
         opinion = Opinion(True, f"The {asked[0]} bot does get a choice here.") if asked else None
-        commands = study.opens(reached.first)
-        yield Finding(Rank.NOTE, "choices", headline, detail, commands, place, opinion)
+        yield Finding(Rank.NOTE, "choices", headline, detail, study.opens(reached.first), place, opinion)
     settled = list(_same_answer(study, place, prompt))
     yield from settled
     for answer in dict.fromkeys(menu.answers):
@@ -155,8 +154,7 @@ def _same_answer(study: Study, place: Place, prompt: str) -> Iterator[Finding]:
         detail = f"It is {name} in {percent(part)} of {counted(contested.times, 'choice')}."
         answered = "answered", place, usual.trait, usual.branch, usual.subject
         opinion = opinion_on_rate(study, answered, ("contested", place), "gives that answer")
-        commands = study.opens(contested.first)
-        yield Finding(Rank.NO_CHOICE, "choices", headline, detail, commands, place, opinion)
+        yield Finding(Rank.NO_CHOICE, "choices", headline, detail, study.opens(contested.first), place, opinion)
 
 
 def _never_taken(study: Study, place: Place, prompt: str, answer: Answer) -> Iterator[Finding]:
@@ -169,8 +167,7 @@ def _never_taken(study: Study, place: Place, prompt: str, answer: Answer) -> Ite
         chances = counted(offered.times, "chance")
         detail = f"The {study.bot} bot took it in {taken.times:,} of {chances}, in {prompt}"
         opinion = opinion_on_rate(study, ("taken", *key), ("open", *key), "takes it")
-        commands = study.opens(offered.first)
-        yield Finding(Rank.NO_CHOICE, "choices", headline, detail, commands, answer.place, opinion)
+        yield Finding(Rank.NO_CHOICE, "choices", headline, detail, study.opens(offered.first), answer.place, opinion)
 
 
 def answer_name(study: Study, branch: str, subject: object) -> str:
