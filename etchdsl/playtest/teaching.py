@@ -28,6 +28,7 @@ from etchdsl.sources import read_disk
 Version = tuple[Game, Options]
 
 _MOST_VALUES = 8  # of one option
+_MOST_LOST = 0.1  # of the weights
 _KEEP = "The bots have learnt this game. After `etch train`, they know it at the table too, and adapt to edits."
 
 
@@ -68,7 +69,7 @@ def _other_values(game: Game) -> Iterator[tuple[str, int | bool | str]]:
 def _lore_for(threads: int, versions: Sequence[Version], lore: Lore | None, when_learnt: str) -> tuple[Lore, str]:
     """It starts from the game's own lore, if there is one. It also gives the cached file, unless that one serves."""
     file = ""
-    if lore is None:
+    if lore is None or _is_outgrown(lore, versions):
         first, options = versions[0]
         if not is_long(first):
             return Lore(), ""
@@ -87,6 +88,16 @@ def _is_known(lore: Lore, version: Version) -> bool:
     if main.parent == shipped.RULES.resolve() and game.learnt == learnt_file(game.sources.main) and not game.changes:
         return _checksum([(game, options)]) == _checksum([(game, {})])  # these never wait for a mended line
     return lore.version == _checksum([(game, options)])
+
+
+def _is_outgrown(lore: Lore, versions: Sequence[Version]) -> bool:
+    """Weights go by name. Once many names have changed, adapting would not make up for those that are lost."""
+    if not lore.weights or any(_is_known(lore, version) for version in versions):
+        return False
+    from etchdsl.bots.learning.features import Features
+
+    names = {name for game in {game for game, _ in versions} for name in Features(game.plan, lore.prices).names}
+    return len(lore.weights.keys() - names) > _MOST_LOST * len(lore.weights)
 
 
 def _study(

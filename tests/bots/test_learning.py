@@ -96,6 +96,15 @@ def test_a_new_name_is_no_change_to_the_bots_of_a_comparison(farm, tmp_path):
     assert result["identical"]
 
 
+def test_bots_whose_names_are_gone_learn_afresh(farm, tmp_path):
+    known = lore_of(etchdsl.load(farm))
+    weights = {name.replace("fields", "acres"): each for name, each in known.weights.items()}
+    (tmp_path / "game.bots").write_bytes(known.model_copy(update={"version": "old", "weights": weights}).written())
+    game = rules_of(tmp_path, FARM)
+    (job,) = taught(1, [(game, hasty(game))])
+    assert job.lore.weights == known.weights
+
+
 def test_the_bots_of_a_comparison_cannot_tell_its_versions_apart_by_what_never_changes(farm, tmp_path):
     rules = FARM.replace("bread: number", "bread: number\n    need: number = 26\n    rain: number")
     later = rules_of(tmp_path, rules.replace("< 26", "< need").replace("to 1\n", "to 1\n    set rain to weather\n"))
