@@ -47,12 +47,13 @@ SHIPPED = [
 ]
 UNTRAINED = [
     Match("etchinstone", "quick", "quick", 2000),
-    Match("etchinstone", "strong", "strong", 200),
+    Match("etchinstone", "strong", "strong", 600),
     Match("dungeon_combat", "quick", "quick", 1000),
     Match("ice_etin", "quick", "quick", 200),
     Match("eternia", "quick", HINTED, 400),
     Match("dragon_line", "quick", HINTED, 200),
     Match("deckbuilder", "quick", "money", 200, {"players": 2}),
+    Match("deckbuilder", "quick", "money_and_sawmill", 100, {"players": 2}),
     Match("hanabi", "quick", "quick", 100, {"players": 2}),
 ]
 
