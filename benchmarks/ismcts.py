@@ -46,7 +46,7 @@ class Match:
         return own / 4, (sum(sum(each.scores) for each in played) - own) / 4
 
 
-def table(deals: int = 500) -> Iterator[tuple[str, ...]]:
+def table(deals: int = 1000) -> Iterator[tuple[str, ...]]:
     yield "hands of Hearts", "points of `strong`", "of ISMCTS", "the gap", "its simulations", "its time, beside ours"
     if not find_spec("pyspiel"):
         yield "install the benchmark extra", "", "", "", "", ""
