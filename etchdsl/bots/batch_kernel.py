@@ -57,12 +57,10 @@ def signed(number: int) -> int:
 @contextmanager
 def driving_aside(b: Builder) -> Iterator[None]:
     """Inside, nobody listens, and every choice pauses."""
-    before = [b.load(cell) for cell in _DRIVING]
-    for cell in _DRIVING:
-        b.store(cell, 0, 0)
-    yield
-    for cell, value in zip(_DRIVING, before, strict=True):
-        b.store(cell, 0, value)
+    with b.restoring(*_DRIVING):
+        for cell in _DRIVING:
+            b.store(cell, 0, 0)
+        yield
 
 
 class BatchKernel:

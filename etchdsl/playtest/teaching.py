@@ -34,7 +34,7 @@ _KEEP = "The bots have learnt this game. After `etch train`, they know it at the
 
 def taught(threads: int, runs: Sequence[tuple[Game, Job]]) -> list[Job]:
     """The jobs, with one bot for them all. So where two runs differ, the games do, and not the luck of their bots."""
-    learning = ((game, job.options) for game, job in runs if not game.rules.aim and set(job.bots) != {"random"})
+    learning = ((game, job.options) for game, job in runs if not game.rules.aim and not job.is_random)
     pupils = list({_checksum([version]): version for version in learning}.values())
     if not pupils:
         return [job for _, job in runs]

@@ -25,12 +25,13 @@ class LearntForecast:
     def __init__(self, program: Program, plan: Plan, lores: Sequence[Lore]) -> None:
         self.program, self.features = program, Features(plan, lores[0].prices)
         self._size, self.current = _HEAD + self.features.rows * _CELLS, program.scratch()
-        self._cells = program.constants([cell for lore in lores for cell in self._folded(lore)])
+        by_lore = [self._rows(lore) for lore in lores]
+        self._cells = program.constants([cell for each in map(_packed, lores, by_lore) for cell in each])
         seats = plan.layout.seats
         self._sums, self._started = program.scratch(seats * _CELLS), program.scratch()  # a bit for each seat
         watches = self.features.watches
         if all(lore.weights for lore in lores):  # most counters are always the same at a horizon, and so have no weight
-            weighty = np.any([self._rows(lore).any(axis=1) for lore in lores], axis=0)
+            weighty = np.any([each.any(axis=1) for each in by_lore], axis=0)
             watches = [
                 each for each in watches if any(weighty[at : at + max(1, each.rows)].any() for at in set(each.firsts))
             ]
@@ -42,17 +43,12 @@ class LearntForecast:
     def replace(self, table: "array[int]", lores: Sequence[Lore]) -> None:
         for place, lore in enumerate(lores):
             start = self._cells.start + place * self._size
-            table[start : start + self._size] = self._folded(lore)
+            table[start : start + self._size] = _packed(lore, self._rows(lore))
 
     def _rows(self, lore: Lore) -> Ints:
         return self.features.fold(
             np.array([lore.weights.get(name, (0,) * UNITS) for name in self.features.names], np.int64)
         )
-
-    def _folded(self, lore: Lore) -> "array[int]":
-        rows = np.vstack([lore.biases, self._rows(lore)])
-        pairs = rows[:, 0::2] + (rows[:, 1::2] << 32)
-        return array("q", [*pairs[0], *lore.outputs, lore.win, lore.span]) + array("q", pairs[1:].tobytes())
 
     def start(self, b: Builder) -> None:
         b.store(self._started, 0, 0)
@@ -82,6 +78,12 @@ class LearntForecast:
         win, span = b.load(self._cells, start + _WIN), b.load(self._cells, start + _SPAN)
         share = b.max(-2 * ONE, b.min((standing << ONE_BITS) // span, 2 * ONE))
         return (outcome * win * ONE + share * (ONE - win)) * (WON >> 2 * ONE_BITS)
+
+
+def _packed(lore: Lore, rows: Ints) -> "array[int]":
+    rows = np.vstack([lore.biases, rows])
+    pairs = rows[:, 0::2] + (rows[:, 1::2] << 32)
+    return array("q", [*pairs[0], *lore.outputs, lore.win, lore.span]) + array("q", pairs[1:].tobytes())
 
 
 def _staggered(cells: Region, count: int = _CELLS) -> list[Region]:
