@@ -1,5 +1,6 @@
 """How the time to read cards grows with their number. Run: python benchmarks/card_files.py"""
 
+import gc
 import tempfile
 import time
 from pathlib import Path
@@ -42,6 +43,7 @@ def seconds(count: int) -> dict[str, float]:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(700_000)  # as the command does
     few, many = seconds(1_000), seconds(10_000)
     for format in few:
         ratio = many[format] / few[format]

@@ -6,6 +6,7 @@ from typing import Any
 
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, StreamMark
+from ruamel.yaml.parser import Parser
 from ruamel.yaml.scanner import Scanner
 
 _STARTS_NODE = re.compile(r"-\s|.*:(\s|$)")
@@ -16,7 +17,12 @@ _ANCHOR_AND_TAG = re.compile(r"(?:[&!]\S*\s*(?:#.*\s+)*)*")
 class _Scanner(Scanner):
     """The parser asks about each token some six times, and the plain scanner looks ahead afresh for each."""
 
+    reader: Any = None
     _next: Any = None
+
+    def __init__(self, loader: YAML) -> None:
+        self.reader = loader.reader
+        super().__init__(loader)
 
     def peek_token(self) -> Any:
         self._next = self._next or super().peek_token()
@@ -29,6 +35,16 @@ class _Scanner(Scanner):
     def get_token(self) -> Any:
         self._next = None
         return super().get_token()
+
+
+class _Parser(Parser):
+    """The plain one asks the loader for its scanner at every use, as the plain scanner does for its reader."""
+
+    scanner: Any = None
+
+    def __init__(self, loader: YAML) -> None:
+        self.scanner = loader.scanner
+        super().__init__(loader)
 
 
 def parse(text: str) -> Iterator[Any]:
@@ -67,7 +83,7 @@ def _without_tabs(line: str) -> str:
 def _events(text: str) -> Iterator[Any]:
     # The optional C parser knows only an older YAML, so a file would load on some computers and not on others.
     yaml = YAML(typ="base", pure=True)
-    yaml.Scanner = _Scanner
+    yaml.Scanner, yaml.Parser = _Scanner, _Parser
     yield from yaml.parse(text)
 
 

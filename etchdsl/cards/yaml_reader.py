@@ -172,7 +172,7 @@ class _Composer:
         if self.size > limits.FIGURES:
             message = f"a card file may hold at most {limits.FIGURES:,} values, aliases written out"
             raise _PastLimit(place, message)
-        if not isinstance(event, events.AliasEvent):
+        if not isinstance(event, events.AliasEvent) and (event.anchor or event.tag):
             node = self._check_marks(event, place, node)
             if event.anchor:
                 node = node._replace(is_model=True) if isinstance(node, Keys) else node
