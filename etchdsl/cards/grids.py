@@ -1,5 +1,6 @@
 """A sheet as rows of text, whatever kind of file it came from."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -10,12 +11,14 @@ from etchdsl.diagnostics import Place
 
 TITLE_ROWS = 50  # the header is looked for among this many filled rows
 NO_RESULT = "="  # the text of a cell whose formula gave nothing
+FIGURE = re.compile(r"[-+]?[\d.,]+%?")
 
 
 class Row(NamedTuple):
     number: int  # as a spreadsheet shows it
     cells: list[str]
     places: Callable[[], list[Place]]
+    is_banner: bool = False  # it has a cell that is merged across columns
 
 
 class Grid(NamedTuple):

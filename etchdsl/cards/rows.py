@@ -3,21 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from itertools import pairwise
 from typing import Literal, TypeAlias
 
-from etchdsl.cards.grids import Row
+from etchdsl.cards.grids import FIGURE, Row
+from etchdsl.cards.sections import judge_lone_rows
 from etchdsl.cards.text import fold
 
-FIGURE = re.compile(r"[-+]?[\d.,]+%?")
 _RULED = re.compile(r"[-–—_=*`~ ]{3,}|-")
-# These three are for folded words.
+# These two are for folded words.
 _TOTAL = re.compile(r"((grand_|sub_?)?totals?|sum):?")
 _TOTAL_OF = re.compile(r"(.*_)?(sub)?totals?([_:].*)?")  # "Total cards", but also a card called "Total War"
-_SECTION = re.compile(r"(.*[^su]s|(.*_)?(deck|set))(_\(.*\))?|(act|age|chapter|level|round|set|tier)_\w+")
-_DRESSED = re.compile(r"[-–—=*~<\[].*[-–—=*~>\]]|.*:")
 
-Sort: TypeAlias = Literal["card", "skipped", "totals", "heading"]  # the last two only seem so: the rules must say
+# A bare row is a card that might be a heading. The last two only seem so: the rules must say.
+Sort: TypeAlias = Literal["card", "bare", "skipped", "totals", "heading"]
 
 
 def _filled(row: Row) -> dict[int, str]:
@@ -42,47 +40,32 @@ def sort_rows(
         is_header = all(fold(cells.get(at, "")) == fold(header.cells[at]) for at in read)
         return is_header or cells.keys().isdisjoint(read) or _is_note(cells.values())
 
-    rows = {row.number: row for row in body if not is_spare(row)}
-    headings, last = _headings(header, list(rows.values())), max(rows, default=0)
+    rows = [row for row in body if not is_spare(row)]
+    # A running number or a count in a column that is not read may stand beside a heading too.
+    filled = {
+        row.number: {at: cell for at, cell in _filled(row).items() if at in read or not FIGURE.fullmatch(cell)}
+        for row in rows
+    }
+    lone, last = judge_lone_rows(header, rows, filled, naming), max(filled, default=0)
     sums = _Sums(read, naming)
     for row in body:
         cells = _filled(row)
         first, *others = [*cells.values()] or [""]
         label = next((cell for cell in cells.values() if not FIGURE.fullmatch(cell)), first)
         is_plain = label == first and all(map(FIGURE.fullmatch, others)) and not (others and FIGURE.fullmatch(first))
+        is_plain |= row.number in lone
         sort: Sort
         # A card may be named like a column that is ignored.
-        if row.number not in rows or (is_plain and ignores(label) and fold(label) not in map(fold, header.cells)):
+        if row.number not in filled or (is_plain and ignores(label) and fold(label) not in map(fold, header.cells)):
             sort = "skipped"
         else:
-            sort = "heading" if row.number in headings else sums.judge(cells, is_last=row.number == last)
-        if sort == "card":
+            sort = sums.judge(cells, is_last=row.number == last)
+            sort = lone.get(row.number, sort) if sort == "card" else sort
+        if sort in ("card", "bare"):
             sums.add(cells)
         else:
             sums.section = _Tally()
-        yield row, "skipped" if sort != "card" and ignores(label) else sort, label
-
-
-def _headings(header: Row, rows: list[Row]) -> set[int]:
-    """A card may have nothing but a name too, so a heading takes some further sign."""
-    cells = {row.number: [*_filled(row).values()] for row in rows}
-    above_cards = [row.number for row, below in pairwise(rows) if cells[below.number][1:]]
-    alone = {number: cells[number][0] for number in above_cards if not cells[number][1:]}
-    others = [filled for number, filled in cells.items() if number not in alone]
-    are_full = all(len(filled) > 2 for filled in others)
-    are_in_capitals = any(filled[0].isupper() and len(filled[0]) > 3 for filled in others)
-    starts_with_one = bool(alone) and rows[0].number in alone
-    is_in_sections = starts_with_one and 1 < len(alone) <= len(rows) / 3
-    found = set()
-    for number, text in alone.items():
-        stands_out = _DRESSED.fullmatch(text) or (text.isupper() and len(text) > 3 and not are_in_capitals)
-        names_several = bool(_SECTION.fullmatch(fold(text[:60])))
-        follows_a_gap = number - 1 not in cells and number - 1 != header.number
-        opens = follows_a_gap or is_in_sections or (starts_with_one and names_several)
-        parts_full_cards = are_full and number != rows[0].number and not FIGURE.fullmatch(text)
-        if stands_out or parts_full_cards or names_several + opens + are_full > 1:
-            found.add(number)
-    return found
+        yield row, "skipped" if sort in ("totals", "heading") and ignores(label) else sort, label
 
 
 class _Sums:

@@ -8,10 +8,10 @@ from etchdsl import limits
 from etchdsl.cards.columns import NAMES, lettered, squash
 from etchdsl.cards.documents import entries, is_of_cards, sections, without_templates
 from etchdsl.cards.fault_log import FaultLog
-from etchdsl.cards.grids import NO_RESULT, TITLE_ROWS, Grid
+from etchdsl.cards.grids import FIGURE, NO_RESULT, TITLE_ROWS, Grid
 from etchdsl.cards.nodes import Keys, Node, Record, Text, is_blank
 from etchdsl.cards.reading import SHEET_ENDINGS, YAML_ENDINGS
-from etchdsl.cards.rows import FIGURE, sort_rows
+from etchdsl.cards.rows import sort_rows
 from etchdsl.cards.sheets import read_grid
 from etchdsl.cards.text import fold
 from etchdsl.cards.workbooks import filled_tabs
@@ -76,7 +76,7 @@ def _of_grid(grid: Grid, tab: str | None, faults: FaultLog) -> Sample | None:
     naming = [at for at, heading in enumerate(headings) if squash(heading) in ("id", *NAMES)][:2]
     cards, other_rows = [], []
     for row, sort, label in sort_rows(header, body, range(len(headings)), naming, ignores=lambda label: False):
-        if sort == "card":
+        if sort in ("card", "bare"):
             cards.append(row)
         elif sort != "skipped":
             other_rows.append(label)

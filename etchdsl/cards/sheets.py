@@ -17,9 +17,10 @@ from etchdsl.language.schema import CardSource, CardType, Field, Schema
 from etchdsl.language.types import Base
 from etchdsl.sources import Sources
 
+_IF_A_CARD = "put something in another of its cells, if only a note"
 _DOUBTS = {
     "totals": ("this may be a row of totals", "give it both an id and a name"),
-    "heading": ("this may be the heading of a section", "put something in another of its cells, if only a note"),
+    "heading": ("this may be the heading of a section", _IF_A_CARD),
 }
 
 
@@ -177,6 +178,7 @@ class _Table:
         labels = [
             at for path, at in self.columns.items() if path in naming or (self.type.levels and path == ("level",))
         ]
+        bare: list[tuple[Place, str]] = []
         for row, sort, label in sort_rows(self.header, self.body, read, labels, self.known.ignores):
             if sort == "skipped":
                 self.skipped_rows.append(row.number)
@@ -184,7 +186,9 @@ class _Table:
             places = row.places()
             for at in range(len(places), len(self.header.cells)):
                 places.append(places[-1]._replace(cell=f"cell {letters(at)}{row.number}"))
-            if sort != "card" and not self.is_saved:
+            if sort == "bare":
+                bare.append((places[min(read)], label))
+            elif sort != "card" and not self.is_saved:
                 message, otherwise = _DOUBTS[sort]
                 hint = f'If it is, write `ignore "{label}"` in the rules. If it is a card, {otherwise}.'
                 self.faults.error(places[min(read)], message, hint)
@@ -199,6 +203,14 @@ class _Table:
                 above = own
             yield Record(Keys(places[min(read)], pairs), level, self.broken or is_spilt)
         self._skip("row", [str(number) for number in self.skipped_rows])
+        if bare and not self.changes:
+            self._warn_of_bare(bare)
+
+    def _warn_of_bare(self, bare: list[tuple[Place, str]]) -> None:
+        (place, first), labels = bare[0], few([quote(label) for _, label in bare], 12)
+        message = f"a row with one filled cell is read as a card, but may be the heading of a section: {labels}"
+        hint = f'For a heading, write `ignore "{first}"` in the rules. For a card, {_IF_A_CARD}.'
+        self.faults.warning(place, message, hint)
 
     def _is_spilt(self, row: Row, places: list[Place]) -> bool:
         """Reports cells beyond the header. Blank ones count if a comma in a sentence may have pushed them there."""

@@ -104,6 +104,7 @@ def _grid(file: str, tab: str, values: Sequence[Sequence[object]], found: Survey
     for top, left, bottom, right in found.merges:
         if left == right or left:  # a wide block from the first column is a title
             merged |= {(row, left): (top, left) for row in range(top + 1, min(bottom + 1, found.height))}
+    banners = {top + 1 for top, left, _, right in found.merges if left < right}
 
     grid = Grid(Place(file, cell=f'tab "{tab}"'), [], {}, {})
     for number in range(1, found.height + 1):
@@ -117,7 +118,7 @@ def _grid(file: str, tab: str, values: Sequence[Sequence[object]], found: Survey
             elif cell.shown != cell.text:
                 grid.shown[number, column] = cell.shown
         if any(cells):
-            grid.rows.append(Row(number, cells, partial(places, number, len(cells))))
+            grid.rows.append(Row(number, cells, partial(places, number, len(cells)), number in banners))
     return grid
 
 

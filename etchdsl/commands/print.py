@@ -155,7 +155,8 @@ def command(
         else:
             made = document.on_sheets(layout, selection, to.name, paper, backs, fold)
         output.write_all(to.parent if format == "pdf" else to, made.files)
-        for warning in layout.warnings():
+        of_cards = [each for each in loaded.report.in_order() if each.place.file not in loaded.sources.rules_files]
+        for warning in of_cards + layout.warnings():
             click.echo(f"{warning.render()}\n", err=True)
         click.echo(printable(f"Wrote {made.contents} to {to}.\n{made.advice}"))
     else:

@@ -263,10 +263,18 @@ def test_totals_without_a_name_or_in_other_words_are_no_card(text, label):
         "Imp,1,2\nSpell\nZap,4,1",
         "Imp,1,2\n\nEvil\nOgre,4,1",
         "Good\nElf,1,2\nMan,1,1\nEvil\nImp,1,2\nOgre,4,1",
+        "Imp,1,\nCreatures\nOgre,,1\nWall",
+        "Imp,1,\nGoblins\nOgre,,1",
+        "Imp,1,\nRed cards\nOgre,,1",
+        "Imp,1,\nEvil (12)\nOgre,,1",
+        "Imp,1,\nCreatures\nWall\nOgre,,1",
+        "Imp,1,\nOgre,,1\nSPELLS",
+        "Imp,1,\n,Evil\nOgre,,1",
     ],
 )
 def test_the_heading_of_a_section_is_no_card_though_every_field_is_optional(rows):
-    assert set(faults("c.csv", f"Name,Power,Cost\n{rows}", OPTIONAL)) == {"this may be the heading of a section"}
+    found = checked("c.csv", f"Name,Power,Cost\n{rows}", OPTIONAL).report.diagnostics
+    assert {each.message for each in found if each.severity == "error"} == {"this may be the heading of a section"}
 
 
 @pytest.mark.parametrize(
@@ -274,12 +282,35 @@ def test_the_heading_of_a_section_is_no_card_though_every_field_is_optional(rows
     [
         "Power,Cost\n1,1\n2,2\n3,3",
         "Name,Power\nImp,1\nBat,2\nElf,3\nOgre,6",
-        "Name,Power,Cost\nPeasant,,\nImp,1,2\nOgre,4,1",
-        "Name,Power,Cost\nImp,1,\nBoots,,\nOgre,4,1\nWall,,",
+        "Name\nBoots\nWall\nSpy",
+        "Name,Power,Notes\nImp,1,\nCreatures,,a card\nOgre,4,",
+        "Name,Power\nImp,1\nSpells,-\nOgre,4",
+        "Name,Power\nAsh\nOak\nElm,1\nYew\nFir",
     ],
 )
-def test_bare_cards_and_chance_sums_stay_cards(text):
+def test_plain_cards_and_chance_sums_stay_cards(text):
     assert len(cards("c.csv", text, OPTIONAL)) == text.count("\n")
+
+
+@pytest.mark.parametrize(
+    ("rows", "named"),
+    [
+        ("Peasant,,\nImp,1,2\nOgre,4,1", "`Peasant`"),
+        ("Imp,1,2\nPeasant,,\nOgre,4,1", "`Peasant`"),
+        ("Imp,1,\nBoots,,\nOgre,4,1\nWall,,", "`Boots`, `Wall`"),
+        ("Ash\nOak\nCreatures\nImp\nOgre", "`Creatures`"),
+    ],
+)
+def test_a_card_with_only_a_name_is_kept_and_named(rows, named):
+    found = checked("c.csv", f"Name,Power,Cost\n{rows}", OPTIONAL)
+    assert not found.report.failed and len(found.cards.by_type["Unit"]) == rows.count("\n") + 1
+    assert any(each.message.endswith(f"heading of a section: {named}") for each in found.report.diagnostics)
+
+
+def test_a_running_number_does_not_hide_a_heading():
+    text = "No.,Name,Power\n1,Imp,1\n2,Creatures,\n3,Ogre,4"
+    assert faults("c.csv", text, OPTIONAL) == ["this may be the heading of a section"]
+    assert list(cards("c.csv", text, f'{OPTIONAL}\nignore "Creatures"')) == ["imp", "ogre"]
 
 
 def test_a_comma_does_not_push_text_into_a_column_of_notes():
