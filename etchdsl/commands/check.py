@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from etchdsl.commands.shared import changes_option, echo_json, game_argument, json_option, styled
-from etchdsl.diagnostics import Diagnostic, counted, printable
+from etchdsl.diagnostics import Diagnostic, Faults, counted, printable
 from etchdsl.sources import Sources
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def command(game: str, changes: Sequence[str], watch: bool, dump: bool, as_json:
       etch check etchinstone
       etch check my_game/my_game.rules --watch
     """
-    from etchdsl.game.loading import check, locate
+    from etchdsl.game.loading import locate
 
     if dump:
         from etchdsl.game import load
@@ -43,20 +43,35 @@ def command(game: str, changes: Sequence[str], watch: bool, dump: bool, as_json:
         click.echo(printable(load(game, changes=changes).dump()))
         return
     if not watch:
-        checked = check(locate(game), changes, build=True)
+        checked = _check(locate(game), changes)
         if as_json:
             echo_json(_data(checked))
         else:
             _tell(checked)
         raise SystemExit(1 if checked.report.failed else 0)
     for fresh in _on_every_save(locate(game)):
-        checked = check(fresh, changes, build=True)
+        checked = _check(fresh, changes)
         if as_json:
             click.echo(json.dumps(_data(checked)))
         else:
             click.clear()
             _tell(checked)
         click.echo(f"Checked at {time.strftime('%H:%M:%S')}. Waiting for a save; Ctrl-C stops.", err=True)
+
+
+def _check(sources: Sources, changes: Sequence[str]) -> "Checked":
+    """The rules, the cards, and what the bots have learnt."""
+    from etchdsl.game.loading import check, find_learnt
+
+    checked = check(sources, changes, build=True)
+    if checked.rules and (learnt := find_learnt(checked.rules, sources)):
+        from etchdsl.bots.learning import lore
+
+        try:
+            lore.read(sources.files[learnt], learnt)
+        except Faults as faults:
+            checked.report.diagnostics += faults.diagnostics
+    return checked
 
 
 def _tell(checked: "Checked") -> None:

@@ -34,7 +34,7 @@ def command(game: str, minutes: float | None, all_options: bool, options: Sequen
     """
     from etchdsl import files, shipped
     from etchdsl.game import load
-    from etchdsl.game.compiled import learnt_file
+    from etchdsl.game.loading import learnt_file
     from etchdsl.playtest.teaching import trained
 
     loaded = load(game)

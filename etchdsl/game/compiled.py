@@ -9,7 +9,7 @@ from etchdsl.compiler import Plan, lower, sites
 from etchdsl.compiler.secrets.masks import HIDDEN
 from etchdsl.compiler.views import knows_function
 from etchdsl.diagnostics import Diagnostic, Place
-from etchdsl.game.loading import Findable, check, locate
+from etchdsl.game.loading import Findable, check, find_learnt, locate
 from etchdsl.game.names import Naming
 from etchdsl.game.recursion import room_to_recurse
 from etchdsl.language.checker.scope import quote
@@ -18,10 +18,6 @@ from etchdsl.machine.dump import dump
 from etchdsl.machine.engines import backend
 from etchdsl.machine.instructions import CHANNELS, FAULT_CULPRIT, FAULT_SITE, MACHINE_SITE, NOTHING
 from etchdsl.machine.program import DARK, FUEL, MENU, Channel, Program
-
-
-def learnt_file(rules: str) -> str:
-    return rules.removesuffix(".rules") + ".bots"
 
 
 class CompiledGame:
@@ -36,9 +32,7 @@ class CompiledGame:
         assert rules
         self.rules, self.schema, self.title = rules, rules.schema, rules.title
         self._local = threading.local()
-        # What the bots have learnt lies beside the rules, or beside those that they use. It travels in the bundle.
-        beside = [] if rules.aim else map(learnt_file, self.sources.rules_files)
-        self.learnt = next(filter(self.sources.exists, beside), None)
+        self.learnt = find_learnt(rules, self.sources)
 
     @cached_property
     def plan(self) -> Plan:

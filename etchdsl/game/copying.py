@@ -3,8 +3,8 @@
 import posixpath
 
 from etchdsl.diagnostics import Report
-from etchdsl.game.compiled import learnt_file
 from etchdsl.game.game import Game
+from etchdsl.game.loading import learnt_file
 from etchdsl.language import syntax
 from etchdsl.language.layers import examples_file, used_file
 from etchdsl.language.parser import parse

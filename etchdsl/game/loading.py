@@ -66,6 +66,16 @@ def locate(game: Findable) -> Sources:
     raise UsageFault(f"there is no game called `{game}`. {hint}")
 
 
+def learnt_file(rules: str) -> str:
+    return rules.removesuffix(".rules") + ".bots"
+
+
+def find_learnt(rules: Rules, sources: Sources) -> str | None:
+    """What the bots have learnt lies beside the rules, or beside those that they use. It travels in the bundle."""
+    beside = [] if rules.aim else map(learnt_file, sources.rules_files)
+    return next(filter(sources.exists, beside), None)
+
+
 @room_to_recurse()
 def check(sources: Sources, changes: Sequence[str] = (), examples: bool = True, build: bool = False) -> Checked:
     """With `build`, the game is also compiled as it is played, which alone shows whether it is too large."""

@@ -20,7 +20,7 @@ from etchdsl.bots.goals import is_long
 from etchdsl.bots.learning.lore import Lore, lore_of, read
 from etchdsl.diagnostics import Faults
 from etchdsl.game import Game
-from etchdsl.game.compiled import learnt_file
+from etchdsl.game.loading import learnt_file
 from etchdsl.game.options import Options
 from etchdsl.playtest.progress import progress
 from etchdsl.sources import read_disk

@@ -7,8 +7,8 @@ from itertools import zip_longest
 from etchdsl.bots.learning.lore import lore_of
 from etchdsl.diagnostics import UsageFault, counted
 from etchdsl.game import Game, load, locate
-from etchdsl.game.compiled import learnt_file
 from etchdsl.game.differences import card_differences, rule_differences
+from etchdsl.game.loading import learnt_file
 from etchdsl.session.history import History
 
 _MOST_TOLD = 6

@@ -142,8 +142,9 @@ def test_bots_that_were_still_improving_are_doubted(farm, tmp_path):
 def test_a_bad_file_is_named(tmp_path, content, cause):
     rules_of(tmp_path, FARM)
     (tmp_path / "game.bots").write_bytes(content)
-    result = etch("train", tmp_path / "game.rules")
-    assert result.exit_code == 1 and "game.bots:1" in result.stderr and cause in result.stderr
+    for command in ("check", "train"):
+        result = etch(command, tmp_path / "game.rules")
+        assert result.exit_code == 1 and "game.bots:1" in result.output and cause in result.output
     assert (tmp_path / "game.bots").read_bytes() == content
 
 

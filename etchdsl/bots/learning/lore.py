@@ -3,12 +3,14 @@
 import json
 import re
 from functools import lru_cache
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from etchdsl.diagnostics import Diagnostic, Faults, Place, printable
-from etchdsl.game.compiled import CompiledGame
+
+if TYPE_CHECKING:  # `etch check` reads these files, and runs no game
+    from etchdsl.game.compiled import CompiledGame
 
 UNITS = 16  # the first is taken as it is, and each of the others only where it is above 0
 ONE_BITS = 16
@@ -57,6 +59,6 @@ def read(content: bytes, file: str) -> Lore:
         raise Faults([Diagnostic(Place(file, 1), message, "Delete this file, and run `etch train` again.")]) from None
 
 
-def lore_of(game: CompiledGame) -> Lore | None:
+def lore_of(game: "CompiledGame") -> Lore | None:
     """From the file that goes with the game."""
     return read(game.sources.files[game.learnt], game.learnt) if game.learnt else None
