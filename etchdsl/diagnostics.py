@@ -154,11 +154,15 @@ class Report:
             raise Faults(self.in_order())
 
 
+# Beside the line end: spaces of other widths, and the joiners and marks that Persian and Hebrew are typed with.
+_HARMLESS = "\n\xa0\u2009\u202f\u3000\u200c\u200d\u200e\u200f"
+
+
 def printable(text: str) -> str:
     """Text that cannot steer a terminal: control characters become question marks."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() or c in "\n\xa0" else "?" for c in text)
+    return "".join(c if c.isprintable() or c in _HARMLESS else "?" for c in text)
 
 
 def counted(count: int, noun: str) -> str:

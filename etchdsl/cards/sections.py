@@ -39,7 +39,7 @@ def judge_lone_rows(
     possible: set[int] = set()
     plural: set[int] = set()
     for row, below in zip(rows, [*(filled[row.number] for row in rows[1:]), {}], strict=False):
-        if not (text := lone.get(row.number)):
+        if not (text := lone.get(row.number, "")):
             continue
         word, heads_cards = fold(text[:60]), len(below) > 1
         is_sort = _SORT.fullmatch(word) or any(is_plural_of(word, cell[:60]) for cell in [*below.values()][1:])

@@ -1,23 +1,14 @@
-"""Measure first and draw later. Lengths are in points, and a box is drawn from its top left corner.
+"""Measure first and draw later. Lengths are in points, and a box is drawn from its top left corner."""
 
-Text goes to the canvas as plain strings, so nothing in it can be taken for markup.
-"""
-
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from reportlab.pdfgen.canvas import Canvas
 
+from etchdsl.printing import directions
 from etchdsl.printing.colors import INK
-from etchdsl.printing.fonts import Fonts, tidy
 
-CAPITAL = 0.73  # the height of a capital letter, in sizes
-SPACE = 0.32  # the width between words
-# Chinese and Japanese break between any two characters.
-_WIDE = "\u2e80-\u2fff\u3001-\u9fff\uf900-\ufaff\uff00-\uffef"
-_CLOSING = "、。，．：；！？」』）ー"
-_WORD = re.compile(rf"(?:[{_WIDE}][{_CLOSING}]*|(?:[^\s{_WIDE}]|[\xa0\u202f])+)(\s*)")
+_OBJECT = "\ufffc"  # stands in a text for a picture
 
 
 class NoRoom(Exception):
@@ -29,48 +20,11 @@ class Box(NamedTuple):
     height: float
     draw: Callable[[Canvas, float, float], None] = lambda canvas, x, top: None
     space: float = 0  # after it, if another box follows in the line
-
-
-class Style(NamedTuple):
-    size: float
-    weight: str = "plain"  # or bold, italic, bold italic, title or symbol
-    color: str = INK
-
-
-def lettering(fonts: Fonts, text: str, style: Style, leading: float = 1.22) -> Box:
-    """One line, with its capitals midway up the box."""
-    size, weight, color = style
-    runs = [(font, run, font.stringWidth(run, size)) for font, run in fonts.runs(tidy(text), weight)]
-
-    def draw(canvas: Canvas, x: float, top: float) -> None:
-        baseline = top - size * (leading + CAPITAL) / 2
-        canvas.setFillColor(color)
-        for font, run, width in runs:
-            canvas.setFont(font.fontName, size)
-            if weight != "plain" and font in fonts.given:  # it comes in one weight, so it is thickened or leant
-                canvas.saveState()
-                canvas.setStrokeColor(color)
-                canvas.setLineWidth(size / 32)
-                canvas.transform(1, 0, 0.2 if "italic" in weight else 0, 1, x, baseline)
-                canvas.drawString(0, 0, run, mode=None if weight == "italic" else 2)
-                canvas.restoreState()
-            else:
-                canvas.drawString(x, baseline, run)
-            x += width
-
-    return Box(sum(width for *_, width in runs), size * leading, draw)
-
-
-def words(fonts: Fonts, text: str, style: Style, widest: float | None = None) -> list[Box]:
-    """For `flow`. With `widest`, a longer word comes in single characters."""
-    found = []
-    for match in _WORD.finditer(text):
-        word = match[0].rstrip()
-        boxes = [lettering(fonts, word, style)]
-        if widest is not None and boxes[0].width > widest:
-            boxes = [lettering(fonts, character, style) for character in tidy(word)]
-        found += [*boxes[:-1], boxes[-1]._replace(space=SPACE * style.size if match[1] else 0)]
-    return found
+    # What a line needs in order to run from right to left:
+    has_backwards: bool = False  # some of its text does
+    parts: tuple["Box", ...] = ()  # of a row of words, in the order in which they are read
+    text: str = _OBJECT
+    set_again: Callable[[str, bool], "Box"] | None = None  # some of its text, backwards or not
 
 
 def spaced(boxes: list[Box], space: float) -> list[Box]:
@@ -89,13 +43,50 @@ def placed(width: float, height: float, parts: Iterable[tuple[float, float, Box]
 
 
 def row(boxes: Sequence[Box], gap: float | None = None, align: float = 0.5) -> Box:
-    """`align` runs from 0 for the top to 1 for the bottom."""
+    """`align` runs from 0 for the top to 1 for the bottom. Without `gap`, the boxes are words with their spaces."""
+    if gap is None:
+        return _in_reading_order([boxes], align)[0]
+    return _abreast(boxes, [gap] * len(boxes), align)
+
+
+def _abreast(boxes: Sequence[Box], gaps: Iterable[float], align: float) -> Box:
     height, x, end, parts = max((box.height for box in boxes), default=0), 0.0, 0.0, []
-    for box in boxes:
+    for box, gap in zip(boxes, gaps, strict=True):
         parts.append((x, (height - box.height) * align, box))
         end = x + box.width
-        x = end + (box.space if gap is None else gap)
+        x = end + gap
     return placed(end, height, parts)
+
+
+def _in_reading_order(lines: Sequence[Sequence[Box]], align: float = 0.5) -> list[Box]:
+    """The lines of one paragraph."""
+    rows = [_abreast(line, (box.space for box in line), align)._replace(parts=tuple(line)) for line in lines]
+    if not any(box.has_backwards for line in lines for box in line):
+        return rows
+    pieces = [list(_pieces(line)) for line in lines]
+    orders = directions.left_to_right([[box.text for box in line] for line in pieces])
+    found = []
+    for whole, line, order in zip(rows, pieces, orders, strict=True):
+        boxes = [
+            again(stretch.text, stretch.is_backwards) if (again := line[stretch.at].set_again) else line[stretch.at]
+            for stretch in order
+        ]
+        found.append(whole._replace(draw=row(boxes, 0, align).draw, has_backwards=True))
+    return found
+
+
+def _pieces(words: Sequence[Box]) -> Iterator[Box]:
+    """With a box for each space between them."""
+    for at, box in enumerate(words, 1):
+        yield from _pieces(box.parts) if box.parts else [box]
+        if box.space and at < len(words):
+            yield Box(box.space, 0, text=" ")
+
+
+def _starts_at_right(lines: Sequence[Box]) -> bool:
+    if not any(line.has_backwards for line in lines):
+        return False
+    return directions.starts_at_right(" ".join("".join(box.text for box in _pieces([line])) for line in lines))
 
 
 def column(boxes: Sequence[Box], gap: float = 0, align: float = 0) -> Box:
@@ -118,11 +109,18 @@ def lines(boxes: Iterable[Box], width: float) -> list[Box]:
             x = 0
         found[-1].append(box)
         x += box.width + box.space
-    return [row(line) for line in found]
+    return _in_reading_order(found)
+
+
+def prose(boxes: Iterable[Box], width: float) -> list[Box]:
+    """Lines that start at the edge from which they are read."""
+    found = lines(boxes, width)
+    return [within(line, width, line.height, 1) for line in found] if _starts_at_right(found) else found
 
 
 def flow(boxes: Iterable[Box], width: float, align: float = 0, gap: float = 0) -> Box:
-    return column(lines(boxes, width), gap, align)
+    found = lines(boxes, width)
+    return column(found, gap, align or _starts_at_right(found))
 
 
 def within(box: Box, width: float, height: float, across: float = 0.5, down: float = 0.5) -> Box:

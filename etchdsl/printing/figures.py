@@ -8,10 +8,11 @@ from math import ceil
 from etchdsl.cards.faces import Slot, Token
 from etchdsl.cards.wording import sentence_case
 from etchdsl.language.notation import Run
-from etchdsl.printing import boxes, marks
-from etchdsl.printing.boxes import Box, NoRoom, Style, column, flow, on_plate, padded, row, spaced, within
+from etchdsl.printing import boxes, lettering, marks
+from etchdsl.printing.boxes import Box, NoRoom, column, flow, on_plate, padded, prose, row, spaced, within
 from etchdsl.printing.colors import INK, PAPER, QUIET, RULE, TILE, ink_on
 from etchdsl.printing.fonts import Fonts
+from etchdsl.printing.lettering import Style
 from etchdsl.printing.pictures import Gallery
 
 SMALLEST_TEXT, SMALLEST_LABEL = 5.5, 4.5  # in points
@@ -32,10 +33,10 @@ class Typesetter:
         return Style(max(SMALLEST_TEXT, size * self.scale), weight, color)
 
     def line(self, text: str, style: Style, leading: float = 1.22) -> Box:
-        return boxes.lettering(self.fonts, text, style, leading)
+        return lettering.line(self.fonts, text, style, leading)
 
     def words(self, text: str, style: Style) -> list[Box]:
-        return boxes.words(self.fonts, text, style, self.width)
+        return lettering.words(self.fonts, text, style, self.width)
 
     def paragraphs(self, runs: Sequence[Run], style: Style) -> list[list[Box]]:
         return marks.paragraphs(self.fonts, self.gallery, runs, style, self.width)
@@ -59,7 +60,8 @@ class Typesetter:
         found: list[Box] = []
         for token in tokens:
             if token.sort == "number":
-                parts = [self.line(token.text.replace("-", "−"), self.style(number, "bold"), 1.02)]
+                digits = self.line(token.text.replace("-", "−"), self.style(number, "bold"), 1.02)
+                parts = [digits._replace(text="0", set_again=None)]  # its sign stays at its left in any script
             elif token.sort == "label":
                 parts = self.label(token.text)
             elif token.look and token.look.color:
@@ -143,7 +145,7 @@ class Typesetter:
         for position, item in enumerate(slot.items, 1):
             parts = self.tokens(item, 10 if self.compact else 14)
             if position < len(slot.items):
-                parts[-1] = row([parts[-1], self.line(",", self.body)], 0, 0.8)
+                parts[-1] = row([parts[-1]._replace(space=0), self.line(",", self.body)], align=0.8)
             pieces += spaced(_together(parts, room), 5 * self.scale)
         value = flow(pieces, room, gap=1)
         if room == self.width:
@@ -200,10 +202,10 @@ class Typesetter:
 
     def _text(self, slot: Slot, paragraphs: list[list[Box]], labelled: bool) -> Box:
         if not labelled or (slot.traits and all(trait.is_own for trait in slot.traits)):
-            return column([flow(paragraph, self.width) for paragraph in paragraphs], self.gap / 3)
+            return column([column(prose(each, self.width)) for each in paragraphs], self.gap / 3)
         if self.compact and paragraphs:
             paragraphs = [self.label(slot.label) + paragraphs[0], *paragraphs[1:]]
-        return self._under_label(slot, [flow(paragraph, self.width) for paragraph in paragraphs])
+        return self._under_label(slot, [column(prose(each, self.width)) for each in paragraphs])
 
     def _under_label(self, slot: Slot, paragraphs: list[Box]) -> Box:
         if self.compact:

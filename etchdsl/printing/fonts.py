@@ -1,10 +1,10 @@
 """Find a font for each character, and keep a note of those that cannot be printed."""
 
+import re
 import struct
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
-from itertools import groupby
 from pathlib import Path
 
 import matplotlib
@@ -12,6 +12,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 
 from etchdsl.diagnostics import UsageFault
+from etchdsl.printing.directions import has_backwards
 
 # For each weight, the DejaVu fonts that are tried in turn.
 _DEJAVU = {
@@ -22,10 +23,9 @@ _DEJAVU = {
     "title": ["Serif-Bold", "Sans-Bold", "Sans"],
 }
 STAND_IN = "\ufffd"  # printed in place of a character that cannot be
-# Soft hyphens, joiners and variation selectors: hints that have no ink of their own.
-_INKLESS = dict.fromkeys([0xAD, 0x200B, 0x200C, 0x200D, 0x2060, 0xFE0E, 0xFE0F, 0xFEFF])
-# The scripts of India and Sri Lanka, Tibetan, Burmese and Khmer.
-_SHAPED = (range(0x900, 0xE00), range(0xF00, 0x10A0), range(0x1780, 0x1800))
+# Soft hyphens, variation selectors and marks of direction: hints that have no ink of their own.
+_INKLESS = re.compile("[\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff]")
+_JOINERS = "\u200c\u200d"  # they tell letters to join or not
 
 
 class Fonts:
@@ -43,27 +43,32 @@ class Fonts:
         self.lacking: dict[str, None] = {}  # the characters met so far that cannot be printed
 
     def runs(self, text: str, weight: str) -> list[tuple[TTFont, str]]:
-        by_font = groupby((self._glyph(character, weight) for character in text), lambda glyph: glyph[0])
-        return [(font, "".join(character for _, character in run)) for font, run in by_font]
+        found: list[tuple[TTFont, str]] = []
+        text = unicodedata.normalize("NFC", _INKLESS.sub("", text))
+        for at, character in enumerate(text):
+            if character not in _JOINERS:
+                font, character = self._glyph(character, weight)
+            elif needs_shaping(beside := text[:at].rstrip(_JOINERS)[-1:] or text.lstrip(_JOINERS)[:1] or " "):
+                font, _ = self._glyph(beside, weight)
+            else:
+                continue
+            before = found.pop()[1] if found and found[-1][0] is font else ""
+            found.append((font, before + character))
+        return found
 
     def _glyph(self, character: str, weight: str) -> tuple[TTFont, str]:
-        for font in self._chains[weight]:
-            if font.face.charToGlyph.get(ord(character)) and not needs_shaping(character):
+        # Icon fonts use the private codes, for which DejaVu has unrelated shapes.
+        for font in self.given if unicodedata.category(character) == "Co" else self._chains[weight]:
+            if font.face.charToGlyph.get(ord(character)):
                 return font, character
         self.lacking[character] = None
         return self._chains[weight][-1], STAND_IN
 
 
-def tidy(text: str) -> str:
-    """An accent typed after its letter joins it."""
-    return unicodedata.normalize("NFC", text.translate(_INKLESS))
-
-
 @cache
 def needs_shaping(character: str) -> bool:
-    """Set one after another from the left, the letters of its script would read wrongly."""
-    right_to_left = unicodedata.bidirectional(character) in ("R", "AL")
-    return right_to_left or any(ord(character) in each for each in _SHAPED)
+    """It may change its shape or its place by the letters beside it."""
+    return has_backwards(character) or unicodedata.category(character).startswith("M")
 
 
 @cache

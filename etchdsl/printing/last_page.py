@@ -11,10 +11,11 @@ from etchdsl.cards.wording import sentence_case, words
 from etchdsl.diagnostics import Place
 from etchdsl.game import Game
 from etchdsl.language.notation import Run
-from etchdsl.printing import boxes, marks
-from etchdsl.printing.boxes import Box, Style, column, placed, plate, row, within
+from etchdsl.printing import boxes, lettering, marks
+from etchdsl.printing.boxes import Box, column, placed, plate, row, within
 from etchdsl.printing.colors import INK, QUIET, RULE
 from etchdsl.printing.fonts import Fonts
+from etchdsl.printing.lettering import Style
 from etchdsl.printing.pictures import Gallery
 
 _MARGIN, _TITLES = 18 * mm, 46 * mm
@@ -73,7 +74,7 @@ class LastPage:
         titles = self._lines(title, Style(8.5, "bold"), _TITLES - 8)
         runs, room = [Run(text)] if isinstance(text, str) else text, self.width - _TITLES
         paragraphs = marks.paragraphs(self.fonts, self.gallery, runs, Style(8.5), room)
-        texts = [line for paragraph in paragraphs for line in boxes.lines(paragraph, room)]
+        texts = [line for paragraph in paragraphs for line in boxes.prose(paragraph, room)]
         pairs = zip_longest(titles, texts, fillvalue=Box(0, 0))
         strips = [row([within(left, _TITLES, left.height, 0), right], 0) for left, right in pairs]
         if heading != self._heading:
@@ -84,7 +85,7 @@ class LastPage:
 
     def ruler(self) -> None:
         bar = row([plate(0.6, 6, INK), plate(50 * mm - 1.2, 0.6, INK), plate(0.6, 6, INK)], 0)
-        told = boxes.lettering(self.fonts, "At actual size this line is 50 mm long.", Style(7.5, color=QUIET))
+        told = lettering.line(self.fonts, "At actual size this line is 50 mm long.", Style(7.5, color=QUIET))
         self._strips.append(column([Box(0, 12), row([bar, told], 8)]))
 
     def pages(self) -> Iterator[Box]:
@@ -99,4 +100,4 @@ class LastPage:
         yield placed(*self.paper, parts)
 
     def _lines(self, text: str, style: Style, width: float) -> list[Box]:
-        return boxes.lines(boxes.words(self.fonts, text, style, width), width)
+        return boxes.lines(lettering.words(self.fonts, text, style, width), width)

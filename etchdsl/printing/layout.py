@@ -15,14 +15,13 @@ from reportlab.pdfgen.canvas import Canvas
 from etchdsl import limits
 from etchdsl.cards.pictures import BadPicture
 from etchdsl.cards.text import few, quote, shortened
-from etchdsl.cards.wording import agreeing
 from etchdsl.diagnostics import Diagnostic, Faults, Place, UsageFault
 from etchdsl.game import Game
 from etchdsl.printing.backs import back_side
 from etchdsl.printing.boxes import Box, NoRoom
 from etchdsl.printing.charts import chart_sides
 from etchdsl.printing.designs import Design
-from etchdsl.printing.fonts import STAND_IN, Fonts, needs_shaping
+from etchdsl.printing.fonts import STAND_IN, Fonts
 from etchdsl.printing.pictures import Gallery
 from etchdsl.printing.sides import Sides
 
@@ -128,13 +127,11 @@ class Layout:
         for (what, place), characters in self._unprinted.items():
             if (new := [one for one in characters if one not in said]) and len(found) < limits.CARD_FAULTS:
                 said.update(new)
-                why, hint = "the font lacks", "Change the text, or add --font FILE with a TrueType font that has it."
-                if any(map(needs_shaping, new)):
-                    why = "would print wrongly"
-                    hint = "Etch prints only scripts whose letters stand one after another from left to right."
-                others = sum(not set(new).isdisjoint(each) for each in self._unprinted.values()) - 1
-                where = agreeing(f"here and in {others} other place(s)") if others else "instead"
-                message = f"{what} has {few([*map(_described, new)], 5)}, which {why}, so {STAND_IN} is printed {where}"
+                others = [other for (other, _), held in self._unprinted.items() if other != what and {*new} & {*held}]
+                where = f"here and in {few(others, 10)}" if others else "instead"
+                lacking = few([*map(_described, new)], 5)
+                message = f"{what} has {lacking}, which the font lacks, so {STAND_IN} is printed {where}"
+                hint = "Change the text, or add --font FILE with a TrueType font that has it."
                 found.append(Diagnostic(place, message, hint, "warning", self.game.report.source(place)))
         return found
 

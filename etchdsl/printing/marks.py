@@ -1,20 +1,23 @@
 """Set card text that has bold, italic, icons and line breaks."""
 
+import unicodedata
 from collections.abc import Sequence
 
 from etchdsl.language.notation import Run
-from etchdsl.printing import boxes
-from etchdsl.printing.boxes import SPACE, Box, Style, row, spaced
+from etchdsl.printing import lettering
+from etchdsl.printing.boxes import Box, row, spaced
 from etchdsl.printing.fonts import Fonts
+from etchdsl.printing.lettering import SPACE, Style
 from etchdsl.printing.pictures import Gallery
 
 _WEIGHTS = {(False, False): "plain", (True, False): "bold", (False, True): "italic", (True, True): "bold italic"}
+_JOINER = "\u200d"
 
 
 def paragraphs(fonts: Fonts, gallery: Gallery, runs: Sequence[Run], style: Style, widest: float) -> list[list[Box]]:
     """The words between line breaks, for `flow`."""
     found: list[list[Box]] = [[]]
-    for run in runs:
+    for run in _joined_up(runs):
         if run.picture:
             _add(found[-1], [gallery.icon(run.picture, 1.15 * style.size)], widest)
             continue
@@ -23,9 +26,28 @@ def paragraphs(fonts: Fonts, gallery: Gallery, runs: Sequence[Run], style: Style
                 found.append([])
             if line[:1].isspace():
                 found[-1] = spaced(found[-1], SPACE * style.size)
-            words = boxes.words(fonts, line, style._replace(weight=_WEIGHTS[run.bold, run.italic]), widest)
+            words = lettering.words(fonts, line, style._replace(weight=_WEIGHTS[run.bold, run.italic]), widest)
             _add(found[-1], words, widest)
     return [words for words in found if words]
+
+
+def _joined_up(runs: Sequence[Run]) -> list[Run]:
+    """Each run is shaped alone, so an Arabic word whose style changes needs a joiner on either side of the change."""
+    found = list(runs[:1])
+    for run in runs[1:]:
+        last = next((each for each in reversed(found[-1].text) if not unicodedata.combining(each)), " ")
+        if _has_form(last, "INITIAL") and _has_form(run.text[:1] or " ", "FINAL"):
+            found[-1] = found[-1]._replace(text=found[-1].text + _JOINER)
+            run = run._replace(text=_JOINER + run.text)
+        found.append(run)
+    return found
+
+
+def _has_form(letter: str, form: str) -> bool:
+    try:
+        return bool(unicodedata.lookup(f"{unicodedata.name(letter, '')} {form} FORM"))
+    except KeyError:
+        return False
 
 
 def _add(words: list[Box], more: list[Box], widest: float) -> None:

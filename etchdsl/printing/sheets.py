@@ -9,9 +9,11 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
 from etchdsl.diagnostics import UsageFault
-from etchdsl.printing.boxes import Box, Style, lettering, over, placed, row, turned
+from etchdsl.printing import lettering
+from etchdsl.printing.boxes import Box, over, placed, row, turned
 from etchdsl.printing.colors import INK, QUIET
 from etchdsl.printing.fonts import Fonts
+from etchdsl.printing.lettering import Style
 
 _MARGINS = (10 * mm, 6 * mm)  # the least at the sides, and at the top and the foot
 
@@ -115,7 +117,7 @@ def _cuts(edges: list[float], bleed: float) -> list[float]:
 
 def _caption(grid: Grid, text: str, fonts: Fonts) -> Box:
     """In the wider margin, beyond the marks."""
-    line, clear = lettering(fonts, text, Style(6, color=QUIET)), 5.3 * mm
+    line, clear = lettering.line(fonts, text, Style(6, color=QUIET)), 5.3 * mm
     if grid.top >= grid.left:
         return placed(*grid.paper, [(grid.left, grid.paper[1] - grid.top + clear, line)])
     across, down = grid.left - clear - line.height, (grid.paper[1] - line.width) / 2

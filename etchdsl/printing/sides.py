@@ -9,12 +9,13 @@ from reportlab.lib.units import mm
 
 from etchdsl.cards.faces import Panel
 from etchdsl.cards.looks import Look
-from etchdsl.printing import boxes
-from etchdsl.printing.boxes import Box, NoRoom, Style, column, flow, on_plate, over, padded, plate, row, turned, within
+from etchdsl.printing import boxes, lettering
+from etchdsl.printing.boxes import Box, NoRoom, column, flow, on_plate, over, padded, plate, row, turned, within
 from etchdsl.printing.colors import INK, NEUTRAL, PAPER, PARCHMENT, QUIET, ink_on, tint
 from etchdsl.printing.designs import Design
 from etchdsl.printing.figures import SMALLEST_LABEL, Typesetter
 from etchdsl.printing.fonts import Fonts
+from etchdsl.printing.lettering import Style
 from etchdsl.printing.pictures import Gallery
 
 _SHRINKING = (1, 0.94, 0.88, 0.82, 0.76, 0.7, 0.62)
@@ -87,7 +88,7 @@ class Sides:
         return smallest
 
     def paragraph(self, text: str, style: Style, room: float, align: float = 0) -> Box:
-        return flow(boxes.words(self.fonts, text, style, room), room, align)
+        return flow(lettering.words(self.fonts, text, style, room), room, align)
 
     def _inset(self, compact: bool) -> float:
         return (3.5 if compact else 6) * self.scale
@@ -140,9 +141,9 @@ class Sides:
         """Smaller sooner than on many lines, and broken within a word only at the last."""
         for size, most in _COMPACT_NAMES if setter.compact else _NAMES:
             with suppress(NoRoom):
-                words = boxes.words(self.fonts, name, setter.style(size, "title"))
-                if len(lines := boxes.lines(words, room)) <= most:
-                    return column(lines)
+                words = lettering.words(self.fonts, name, setter.style(size, "title"))
+                if len(boxes.lines(words, room)) <= most:
+                    return flow(words, room)
         return self.paragraph(name, setter.style(7, "title"), room)
 
     def footer(self, design: Design, panel: Panel, setter: Typesetter) -> Box:

@@ -269,9 +269,9 @@ def test_long_text_shrinks_and_stays_inside_the_frame(tmp_path, text):
     [
         ("竜", "has `竜` (U+7ADC), which the font lacks"),
         ("a\\eb", "has U+001B, which the font lacks"),
-        ("שלום", "which would print wrongly"),
+        ("\uf001", "has U+F001, which the font lacks"),
     ],
-    ids=["lacking", "control", "right to left"],
+    ids=["lacking", "control", "private"],
 )
 def test_a_character_that_cannot_be_printed_is_marked_and_reported(tmp_path, text, message):
     path = game_in(tmp_path, f'- {{name: Fine}}\n- {{name: Old Troll, text: "{text}"}}')
@@ -280,6 +280,12 @@ def test_a_character_that_cannot_be_printed_is_marked_and_reported(tmp_path, tex
     assert "units.yaml:2:" in result.stderr and "the card Old Troll" in result.stderr and message in result.stderr
     assert "Fine" not in result.stderr
     assert "\ufffd" in [letter.text for letter in printed(tmp_path, path)[0].sides[1].letters]
+
+
+def test_every_card_with_a_lacking_character_is_named(tmp_path):
+    units = "- {name: Ash, text: 竜}\n- {name: Fine}\n- {name: Oak, text: ے 竜}\n- {name: Elm, text: ے}"
+    said = etch("print", game_in(tmp_path, units), "--to", tmp_path / "a.pdf").stderr
+    assert "here and in the card Oak" in said and "here and in the card Elm" in said and "Fine" not in said
 
 
 def test_text_that_does_not_fit_is_reported_by_name_and_nothing_is_written(tmp_path):
