@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from etchdsl.machine.instructions import Function, Instruction, Op
 
 Block = list[Instruction]
+_MAY_BE_MUTED = {Op.LISTEN, Op.BRANCH, Op.NOTE, Op.ASIDE}
 
 
 def successors(block: Block) -> tuple[int, ...]:
@@ -33,7 +34,9 @@ def muted(block: Block, channels: int) -> Block:
     kept: Block = []
     for instruction in block:
         op, result, operands, extra = instruction
-        if op is Op.LISTEN and not extra & channels:
+        if op not in _MAY_BE_MUTED:
+            kept.append(instruction)
+        elif op is Op.LISTEN and not extra & channels:
             kept.append(Instruction(Op.MOVE, result, (0,)))
         elif op is Op.BRANCH and kept and kept[-1] == (Op.MOVE, getattr(operands[0], "number", None), (0,), None):
             kept.append(Instruction(Op.JUMP, -1, (), extra[1]))

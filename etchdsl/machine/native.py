@@ -17,6 +17,8 @@ from etchdsl.machine.program import Program
 _Entry = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 5)
 _Flush = ctypes.CFUNCTYPE(None)
 compiling = threading.Lock()  # LLVM's global context serves one thread at a time
+# On Arm, LLVM gives hasty code to GlobalISel, which takes half as long again and makes it no faster.
+llvm.set_option("etch", "-global-isel=false")
 _TELL = """
 define internal void @tell(ptr %N) nounwind {
   %function = load ptr, ptr %N

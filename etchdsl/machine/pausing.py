@@ -14,6 +14,8 @@ from etchdsl.machine.flow import Block, Liveness, reached_blocks, reached_functi
 from etchdsl.machine.instructions import NOTHING, Function, Instruction, Op, Operand, Reg, Region, Tag
 from etchdsl.machine.program import ANSWER, Program
 
+_MAY_PAUSE = {Op.PAUSE, Op.CALL}
+
 
 class _Point(NamedTuple):
     """A PAUSE, or a CALL of a function that can pause."""
@@ -59,18 +61,20 @@ def make_resumable(program: Program) -> None:
 
 def _points(function: Function, pausing: dict[str, list[_Point]]) -> list[_Point]:
     """Where a function can pause. Within a block, later points come first."""
-
-    def pauses(instruction: Instruction) -> bool:
-        return instruction.op is Op.PAUSE or instruction.op is Op.CALL and instruction.extra in pausing
-
-    order = reached_blocks(function.blocks)
-    holders = [number for number in order if any(map(pauses, function.blocks[number]))]
-    at_ends = Liveness(function.blocks, order).at_end if holders else {}
-    points = []
-    for number in holders:
+    places = {
+        (number, index)
+        for number, block in enumerate(function.blocks)
+        for index, (op, _, _, extra) in enumerate(block)
+        if op in _MAY_PAUSE and (op is Op.PAUSE or extra in pausing)
+    }
+    if not places:
+        return []
+    order, holders, points = reached_blocks(function.blocks), {number for number, _ in places}, []
+    at_ends = Liveness(function.blocks, order).at_end
+    for number in (number for number in order if number in holders):
         live = at_ends[number]
         for index, instruction in reversed(list(enumerate(function.blocks[number]))):
-            if pauses(instruction):
+            if (number, index) in places:
                 points.append(_Point(number, index, sorted(live - {instruction.result})))
             step_back(instruction, live)
     return points
