@@ -102,7 +102,7 @@ class Faces:
     def __init__(self, schema: Schema, cards: CardSet, keys: Collection[Field] = ()) -> None:
         self._schema, self._keys = schema, keys
         self._looks = {kind: looks(members) for kind, members in schema.kinds.items()}
-        self.cards = {card.id: card for listed in cards.by_type.values() for card in listed}
+        self.cards = {card.id: card for card in cards.all}
         self.titles = titles([card for card in self.cards.values() if card.copies])
         self._names = {id: printable(card.name) for id, card in self.cards.items()} | self.titles
 

@@ -35,6 +35,10 @@ class CardSet(NamedTuple):
     by_type: dict[str, list[Card]]  # every declared type, in the order of the files; cards with 0 copies included
     notes: list[str]  # what each file gave and what was skipped, in sentences for `etch check`
 
+    @property
+    def all(self) -> list[Card]:
+        return [card for listed in self.by_type.values() for card in listed]
+
 
 def traits_on(face: Face) -> list[TraitUse]:
     items = (item for figure in face.values() for item in (figure if isinstance(figure, list) else [figure]))

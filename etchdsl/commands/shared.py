@@ -14,6 +14,7 @@ from etchdsl import shipped
 from etchdsl.bots import DEFAULT as DEFAULT_BOT
 from etchdsl.bots import NAMES as BOTS
 from etchdsl.diagnostics import Diagnostic, UsageFault, counted, printable
+from etchdsl.machine import ENGINES
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-ENGINES = ("interpreter", "native")
 FAULTS_SHOWN = 5
 INTERRUPTED, PIPE_CLOSED = 130, 141  # what a shell reports after SIGINT and SIGPIPE
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}

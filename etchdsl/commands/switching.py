@@ -96,11 +96,11 @@ def _is_extended_nearby(type: str, sources: Sources) -> bool:
 
 
 def _cards(game: Game) -> list[Card]:
-    return [card.unplaced for listed in game.cards.by_type.values() for card in listed]
+    return [card.unplaced for card in game.cards.all]
 
 
 def _pictures(game: Game, files: Files) -> Iterator[str]:
-    for card in (card for listed in game.cards.by_type.values() for card in listed):
+    for card in game.cards.all:
         for level, side in product(card.faces, ("front", "back")):
             yield from files.on(game.schema.card_types[card.type], card, level, side)
 

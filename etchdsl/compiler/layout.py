@@ -135,7 +135,7 @@ class Layout:
         self._place_cards()
         self.counters: dict[checked.Counter, Region] = {}
         self.shown_to: dict[checked.Counter, Region] = {}  # for a hidden counter: the seats that it was revealed to
-        for counter in (holding for holding in rules.holdings if isinstance(holding, checked.Counter)):
+        for counter in rules.counters:
             tag = None if counter.is_option else self.tag(counter.type, counter)
             self.counters[counter] = self.cells(self.owners(counter), start_of(counter), tag)
             if counter.visibility != "visible":

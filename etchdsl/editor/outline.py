@@ -62,10 +62,9 @@ def _inner(file: str, above: int, name: syntax.Name, word: str) -> Heading:
 
 
 def of_cards(file: str, game: Analysis) -> Iterator[Heading]:
-    for cards in game.checked.cards.by_type.values():
-        for card in cards:
-            if (place := game.located(card.place)).file == file:
-                yield Heading(card.id, "card", place, place.line, [])
+    for card in game.checked.cards.all:
+        if (place := game.located(card.place)).file == file:
+            yield Heading(card.id, "card", place, place.line, [])
 
 
 def colored(file: str, rows: list[str]) -> list[tuple[Place, str]]:

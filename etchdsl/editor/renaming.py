@@ -157,7 +157,7 @@ def _bindings(game: Analysis) -> set[frozenset[int]]:
 
 def _figures(game: Analysis, *names: str) -> str:
     """The cards, with these names struck out."""
-    figures = [(card.copies, card.faces) for cards in game.checked.cards.by_type.values() for card in cards]
+    figures = [(card.copies, card.faces) for card in game.checked.cards.all]
     return re.sub("|".join(map(re.escape, sorted(names, key=len, reverse=True))), "", repr(figures))
 
 

@@ -99,11 +99,10 @@ def check_gathered(
         for card in listed:
             ids[card.id] = CardIds(type, first, card.copies)
             first += card.copies
-    faces = ((card, face) for listed in cards.by_type.values() for card in listed for face in card.faces.values())
-    for type, listed in cards.by_type.items():
-        for face in (face for card in listed for face in card.faces.values()):
-            world.naming_fields.update(_naming(world.schema, world.schema.card_types[type].fields, face, ids))
-    rules = define(world, ids, {(use.name, card.type) for card, face in faces for use in traits_on(face)})
+    faces = [(card.type, face) for card in cards.all for face in card.faces.values()]
+    for type, face in faces:
+        world.naming_fields.update(_naming(world.schema, world.schema.card_types[type].fields, face, ids))
+    rules = define(world, ids, {(use.name, type) for type, face in faces for use in traits_on(face)})
     if build and not report.failed:
         try:
             lower(replace(rules, examples=[]), cards)

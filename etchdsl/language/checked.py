@@ -674,6 +674,14 @@ class Rules:
         return self.deciding(part.trait) if isinstance(part, Has) else []
 
     @property
+    def zones(self) -> list[Zone]:
+        return [holding for holding in self.holdings if isinstance(holding, Zone)]
+
+    @property
+    def counters(self) -> list[Counter]:
+        return [holding for holding in self.holdings if isinstance(holding, Counter)]
+
+    @property
     def all_reactions(self) -> list[Reaction]:
         return [*self.reactions, *self.waiting]
 

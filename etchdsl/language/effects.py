@@ -49,7 +49,7 @@ class Effects:
         def onward(part: Part) -> Iterator[checked.Block]:
             return (body.statements for body in self._called(part, True) if body is not avoided)
 
-        parts = walk_into([checked.Invoke(phase.place, phase, [])], onward)
+        parts = walk_into([checked.Invoke(phase.place, phase, [])], onward, steps_in)
         return any(isinstance(part, checked.Menu) and part.prompt.raw == prompt for part in parts)
 
     def shows_order(self, loop: checked.ForEach) -> bool:
@@ -65,8 +65,7 @@ class Effects:
                 changed.add(statement.target.holding)
             elif isinstance(statement, checked.Reset):
                 changed.update(statement.counters)
-        counters = (each for each in self.rules.holdings if isinstance(each, checked.Counter))
-        return [counter for counter in counters if counter in changed and counter.visibility != "visible"]
+        return [counter for counter in self.rules.counters if counter in changed and counter.visibility != "visible"]
 
 
 def resolves(step: Part) -> bool:
@@ -74,13 +73,13 @@ def resolves(step: Part) -> bool:
     return isinstance(step, checked.Resolve) or (isinstance(step, checked.Invoke) and step.routine.is_phase)
 
 
-def own_steps(*roots: object) -> Iterator[Part]:
-    """A walk that also steps into the `to` blocks that are done."""
+def own_steps(*roots: object, formulas: bool = False) -> Iterator[Part]:
+    """The statements, with those of the `to` blocks that are done, and perhaps all that is inside them."""
 
     def onward(part: Part) -> list[checked.Block]:
         return [part.routine.statements] if isinstance(part, checked.Invoke) and not part.routine.is_phase else []
 
-    return walk_into(roots, onward)
+    return walk_into(roots, onward, walk if formulas else steps_in)
 
 
 def with_values(*roots: object, changes: bool = False) -> Iterator[Part]:

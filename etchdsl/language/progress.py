@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import cache
 
 from etchdsl.language import checked
-from etchdsl.language.effects import own_steps, variables_in
+from etchdsl.language.effects import own_steps, variables_in, with_values
 from etchdsl.language.schema import Field
 from etchdsl.language.types import NUMBER
-from etchdsl.language.walk import Part, steps_in, walk_into, walk_rules
+from etchdsl.language.walk import steps_in, walk_rules
 
 _LOOPS = checked.Repeat, checked.ForEach, checked.Turns
 _GREATER = {">": 1, ">=": 1, "<": -1, "<=": -1}
@@ -98,14 +98,10 @@ def prices(rules: checked.Rules) -> set[Field]:
     branches = [branch for part in walk_rules(rules) if isinstance(part, checked.Menu) for branch in part.branches]
     conditions = [[each.condition for each in branch.requirements] + branch.sources for branch in branches]
     found: set[Field] = set()
-    for part in _through_values(*conditions):
+    for part in with_values(*conditions):
         if isinstance(part, checked.Apply) and part.operator in _GREATER:
             lesser, greater = part.arguments[:: -_GREATER[part.operator]]
-            means = {type(each) for each in _through_values(greater)}
+            means = {type(each) for each in with_values(greater)}
             if checked.Held in means and checked.Figure not in means:
-                found |= {each.field for each in _through_values(lesser) if isinstance(each, checked.Figure)}
+                found |= {each.field for each in with_values(lesser) if isinstance(each, checked.Figure)}
     return found
-
-
-def _through_values(*roots: object) -> Iterator[Part]:
-    return walk_into(roots, lambda part: [part.value.formula] if isinstance(part, checked.Use) else [])

@@ -16,7 +16,7 @@ from etchdsl.language.effects import bodies_of, variables_set
 from etchdsl.language.formulas import negated, opened, put_in
 from etchdsl.language.secrecy import LEVELS, Secrecy
 from etchdsl.language.types import FLAG
-from etchdsl.language.walk import steps_in
+from etchdsl.language.walk import blocks_in, steps_in
 
 _COMPARISONS = {"is": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _DEEPEST = 12  # conditions inside conditions. Each may double the work
@@ -38,8 +38,7 @@ def find_proofs(secrecy: Secrecy) -> dict[checked.Branch, list[Proof]]:
         return {}
     rules, publicity, found = secrecy.rules, secrecy.publicity, {}
     unsure = _perhaps_unnoticed(secrecy)
-    inner = (value for part in publicity.parts for value in vars(part).values() if isinstance(value, list))
-    for block in [*(body.statements for body in bodies_of(rules)), *inner]:
+    for block in [*(body.statements for body in bodies_of(rules)), *blocks_in(publicity.parts)]:
         for index, step in enumerate(block):
             menu = step.menu if isinstance(step, checked.Pick) and not step.amount else step
             if not isinstance(menu, checked.Menu) or menu in unsure or menu not in secrecy.names_at:

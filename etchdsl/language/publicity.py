@@ -66,14 +66,12 @@ class Publicity:
         calls = (part for part in parts if isinstance(part, checked.Apply))
         counted = {call.arguments[0] for call in calls if call.operator == "count"}
         named = {part.holding for part in parts if isinstance(part, checked.Held) and part not in counted}
-        zones = (zone for zone in self.rules.holdings if isinstance(zone, checked.Zone))
-        hiding = (zone for zone in zones if zone.type.name in moved and zone.visibility != "visible")
+        hiding = (zone for zone in self.rules.zones if zone.type.name in moved and zone.visibility != "visible")
         # A card that was named before the block may leave any hand.
         return {zone for zone in hiding if zone.visibility == "owner" or zone in named}
 
     def _feeding(self) -> set[checked.Variable]:
-        counters = (each for each in self.rules.holdings if isinstance(each, checked.Counter))
-        if all(counter.visibility == "visible" for counter in counters):
+        if all(counter.visibility == "visible" for counter in self.rules.counters):
             return set()
         feeders: dict[checked.Variable | None, set[checked.Variable]] = defaultdict(set)
         for sources, target in (flow for part in self.parts for flow in self._flows(part)):

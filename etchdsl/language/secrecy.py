@@ -52,10 +52,9 @@ class Secrecy:
         self._reactions = rules.all_reactions
         self._in_phases = set(steps_in([each.statements for each in rules.routines.values() if each.is_phase]))
         self._own = Level.OWN if rules.seats[-1] > 1 else Level.PUBLIC
-        zones = [holding for holding in rules.holdings if isinstance(holding, checked.Zone)]
-        self.hideable = {zone.type.name for zone in zones if not self.in_plain_sight(zone)}
+        self.hideable = {zone.type.name for zone in rules.zones if not self.in_plain_sight(zone)}
         rolls = [part for part in self.publicity.parts if isinstance(part, checked.Roll)]
-        stocked = {zone.type.name for zone in zones}
+        stocked = {zone.type.name for zone in rules.zones}
         outside = (roll.source for roll in rolls if not isinstance(unfiltered(roll.source)[0], checked.Held))
         self.hideable |= {cards.type.name for cards in outside} & stocked  # a card rolled from there is face down
         self.needs_replay |= not self.hideable.isdisjoint(rules.first_owned)
@@ -67,8 +66,7 @@ class Secrecy:
             steps = steps_in([body.statements for body in bodies_of(rules) if body.pauses])
             self.checkpoints = {step for step in steps if self._hides(step)}
             self._settle()
-        counters = (holding for holding in rules.holdings if isinstance(holding, checked.Counter))
-        hides_counters = any(counter.visibility != "visible" for counter in counters)
+        hides_counters = any(counter.visibility != "visible" for counter in rules.counters)
         self.hides = bool(self.hideable or self._levels or hides_counters or rules.has_secret)
 
     def _settle(self) -> None:
@@ -139,7 +137,7 @@ class Secrecy:
 
     def held_outward(self, card_type: str) -> list[checked.Zone]:
         """The lines whose owners see only the backs of their cards."""
-        zones = (each for each in self.rules.holdings if isinstance(each, checked.Zone) and each.type.name == card_type)
+        zones = (zone for zone in self.rules.zones if zone.type.name == card_type)
         return [zone for zone in zones if (zone.shape, zone.visibility) == ("line", "others")]
 
     def may_hide(self, trait: checked.Trait) -> bool:

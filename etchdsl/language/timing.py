@@ -85,7 +85,7 @@ class Timing:
         """Whether it announces and moves each of its cards, with no choice or phase in between."""
         if loop.variable.type.base is not Base.CARD or not self._reactions:
             return False
-        steps = list(own_steps(loop.body))
+        steps = list(own_steps(loop.body, formulas=True))
         if any(isinstance(step, checked.Menu) or resolves(step) for step in steps):
             return False
         names = _passed_on([loop.variable], _handings(steps))

@@ -49,11 +49,21 @@ def steps_in(*roots: object) -> Iterator[checked.Statement]:
     return (part for part in walk(*roots, sorts=_STEPS) if isinstance(part, checked.Statement))
 
 
-def walk_into(roots: Iterable[object], onward: Callable[[Part], Iterable[object]]) -> Iterator[Part]:
-    """A walk that goes on, once for each, into the further roots that some part leads to."""
+def blocks_in(holders: Iterable[Part | checked.Body]) -> Iterator[checked.Block]:
+    """The lists of statements that these hold directly."""
+    for holder in holders:
+        if not isinstance(holder, checked.Expr):
+            lists = (each for each in vars(holder).values() if isinstance(each, list))
+            yield from (each for each in lists if each and isinstance(each[0], checked.Statement))
+
+
+def walk_into(
+    roots: Iterable[object], onward: Callable[[Part], Iterable[object]], each: Callable[[object], Iterator[Part]] = walk
+) -> Iterator[Part]:
+    """A walk, or `steps_in`, that goes on, once for each, into the further roots that some part leads to."""
     waiting, seen = list(roots), dict[int, object]()
     while waiting:
-        for part in walk(waiting.pop()):
+        for part in each(waiting.pop()):
             yield part
             for root in onward(part):
                 if id(root) not in seen:

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from etchdsl.diagnostics import UsageFault, suggest
+from etchdsl.machine import ENGINES
 from etchdsl.machine.backend import Backend, Effort
 from etchdsl.machine.interpreter import Interpreter
 from etchdsl.machine.program import Program
-
-ENGINES = ("interpreter", "native")
 
 
 def backend(

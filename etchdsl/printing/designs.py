@@ -12,7 +12,6 @@ from etchdsl.cards.pictures import Files
 from etchdsl.cards.text import fold, snake
 from etchdsl.cards.wording import sentence_case, words
 from etchdsl.game import Game
-from etchdsl.language.checked import Zone
 from etchdsl.language.lookups import lookup_keys
 from etchdsl.language.schema import CardType
 
@@ -78,7 +77,7 @@ def _keeps_back(game: Game, type: CardType) -> bool:
     if len(type.levels or ()) <= 2:
         return False
     secrecy = game.plan.secrecy
-    zones = (each for each in game.rules.holdings if isinstance(each, Zone) and each.type.name == type.name)
+    zones = (zone for zone in game.rules.zones if zone.type.name == type.name)
     hiding = {zone.visibility for zone in zones if not secrecy.in_plain_sight(zone)}
     is_hidden = type.name in secrecy.hideable and (hiding != {"top"} or type.name in game.rules.turned)
     return (is_hidden and not type.is_flipped) or any("back" in field.sides for field in type.fields.values())

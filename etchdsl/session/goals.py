@@ -21,7 +21,7 @@ class Goal:
         wanted = wanted.removeprefix("until ").removeprefix("to ").removeprefix("the ").strip()
         phases = {words(phase).casefold(): phase for phase in game.program.phases}
         traits = {words(trait).casefold(): trait for trait in game.schema.traits}
-        cards = [card for listed in game.cards.by_type.values() for card in listed if card.copies]
+        cards = [card for card in game.cards.all if card.copies]
         names = {card.id: (words(card.id), card.name, game.naming.titles[card.id]) for card in cards}
         self._things = {id for id in names if wanted in map(str.casefold, names[id])}
         self._event: tuple[str, str] | None = None

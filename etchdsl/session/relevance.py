@@ -79,11 +79,10 @@ def _names_card(part: str | checked.Expr) -> bool:
 
 
 def _heaps(rules: checked.Rules, nodes: list[Part]) -> set[str]:
-    zones = [holding for holding in rules.holdings if isinstance(holding, checked.Zone)]
     moved = {id(part) for node in nodes for part in _only_moved(node)}
     studied = {n.holding for n in nodes if isinstance(n, checked.Held) and id(n) not in moved}
-    lasting = [z for z in zones if z in studied or z.shape == "line" or z.visibility in HELD]
-    return {zone.name for zone in zones} - {zone.name for zone in lasting}
+    lasting = [z for z in rules.zones if z in studied or z.shape == "line" or z.visibility in HELD]
+    return {zone.name for zone in rules.zones} - {zone.name for zone in lasting}
 
 
 def _only_moved(node: Part) -> list[checked.Expr]:

@@ -83,9 +83,8 @@ def look_ahead(session: Session) -> int | None:
     batch = batches.play(job, setup.number, 1)
     if not batch.faults:
         return batch.choices[0]
-    if (
-        fault := batch.faults[setup.number]
-    ).hint == loops.HINT:  # its end would take long to reach, and show nothing new
+    fault = batch.faults[setup.number]
+    if fault.hint == loops.HINT:  # its end would take long to reach, and show nothing new
         session.notices.append(f"This game has no end: {fault.message}.")
         return None
     session.play_bots(session.goal("end"))

@@ -15,6 +15,7 @@ from etchdsl.language.checker.flows import Flows
 from etchdsl.language.checker.scope import Scope
 from etchdsl.language.formulas import alternatives, holder_of, negated
 from etchdsl.language.types import FLAG, NUMBER, Presence
+from etchdsl.language.walk import blocks_in
 
 # The steps from an item to its player, such as `.owner`, innermost first.
 Route: TypeAlias = tuple[checked.Expr, ...]
@@ -182,10 +183,9 @@ class _Twins:
         """Give each twin what goes with all that its name is given."""
         while self.pending:
             self._supply(*self.pending.pop())
-        lists = (each for owner in [*self.world.bodies, *self.parts] for each in vars(owner).values())
-        for block in {id(each): each for each in lists if isinstance(each, list)}.values() if self.before else []:
-            if block and isinstance(block[0], checked.Statement):
-                block[:] = [each for step in block for each in [*self.before.get(step, []), step]]
+        blocks = blocks_in([*self.world.bodies, *self.parts] if self.before else [])
+        for block in {id(each): each for each in blocks}.values():
+            block[:] = [each for step in block for each in [*self.before.get(step, []), step]]
 
     def _supply(self, variable: checked.Variable, twin: checked.Variable, route: Route) -> None:
         rules = self.world.rules

@@ -232,7 +232,7 @@ def _extras(world: World, owner: Type) -> dict[str, Type]:
 
 def _holders(world: World, card: Type) -> dict[str, Type]:
     """The kinds whose members have places for such a card, each by the word that asks for it: `card.square`."""
-    zones = (each for each in world.rules.holdings if isinstance(each, checked.Zone) and each.type.name == card.name)
+    zones = (zone for zone in world.rules.zones if zone.type.name == card.name)
     kinds = (zone.owner for zone in zones if zone.owner and zone.owner.base is Base.KIND)
     return {kind.lower_name: kind.being(Presence.USUAL) for kind in kinds}
 
