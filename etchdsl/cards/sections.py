@@ -35,6 +35,7 @@ def judge_lone_rows(
     are_usual = 2 * len(lone) > len(rows) and len(lone) > 3  # as in a list of words
     starts_with_one = bool(rows) and rows[0].number in lone
     is_in_sections = starts_with_one and 1 < len(lone) <= len(rows) / 3
+    # A word that stands out is enough. A weaker sign, such as a plural or a gap above, needs another.
     likely: set[int] = set()
     possible: set[int] = set()
     plural: set[int] = set()

@@ -1,6 +1,7 @@
 """`etch print`: make a PDF or images of a game's cards."""
 
 import re
+from collections.abc import Container
 from pathlib import Path
 
 import click
@@ -40,6 +41,12 @@ def _refuse_misfits(to: Path, format: str, paper: str, bleed: float, fold: bool)
         raise UsageFault("--fold is only for a PDF on A4 or Letter, without --bleed.")
     if bleed and format == "tts":
         raise UsageFault("a virtual table would show the bleed. Leave out --bleed.")
+
+
+def _left_over(folder: Path, written: Container[str]) -> list[str]:
+    """They are not deleted, since they may be of another game, or of cards that this print left out."""
+    images = (path.name for side in ("front", "back") for path in folder.glob(f"*-{side}*.png"))
+    return sorted({name for name in images if name not in written})
 
 
 @click.command()
@@ -127,6 +134,7 @@ def command(
       etch print deckbuilder --to table --format tts
       etch print duel.rules --to new.pdf --changed-since HEAD
     """
+    from etchdsl.cards.text import few
     from etchdsl.game import load
     from etchdsl.outputs import Output
     from etchdsl.printing import document, images, tabletop
@@ -159,6 +167,8 @@ def command(
         for warning in of_cards + layout.warnings():
             click.echo(f"{warning.render()}\n", err=True)
         click.echo(printable(f"Wrote {made.contents} to {to}.\n{made.advice}"))
+        if format != "pdf" and (left := _left_over(to, made.files)):
+            click.echo(printable(f"These images in {to} are from an earlier print: {few(left, 8)}."))
     else:
         why = "There are no cards" if since is None else f"No card is new or has changed since {since}"
         click.echo(printable(f"{why}, so nothing was written."))

@@ -26,15 +26,15 @@ def each_side(layout: Layout, selection: Selection) -> Made:
     if width * height > limits.PIXELS:
         raise UsageFault(f"an image may have at most {limits.PIXELS:,} pixels. Choose a lower --dpi.")
     pieces, names = layout.pieces(selection.wanted), set[str]()
-    of_types = {card_type: f"{file_name(card_type, names)}-back.png" for card_type in selection.one_back}
+    of_types = {card_type: f"{file_name(card_type, names)}-back.png" for card_type in sorted(selection.usual_backs)}
     sides: dict[str, Box] = {}
     rows: list[list[str | int]] = [["name", "type", "copies", "front", "back"]]
     for piece in pieces:
         card = piece.design.card
         name = file_name(card.id if piece.number == 1 else f"{card.id}-{piece.number}", names)
         front, back = f"{name}-front.png", f"{name}-back.png"
-        if not piece.reverse:
-            back = of_types.get(card.type, back)
+        if not piece.reverse and piece.design.back == selection.usual_backs.get(card.type):
+            back = of_types[card.type]
         sides |= {front: piece.front, back: piece.back}
         rows.append([card.name, card.type, piece.design.copies, front, back])
     files = rendered(layout, sides) | {"cards.csv": as_csv(rows)}

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from etchdsl.cards.pictures import Files
 from etchdsl.diagnostics import UsageFault, suggest
 from etchdsl.game import Game
-from etchdsl.printing.designs import Design, designs
+from etchdsl.printing.designs import Back, Design, designs
 
 
 class Selection(NamedTuple):
     wanted: list[Design]  # each with the number of copies to print
     withdrawn: list[str]  # the cards to take out of the earlier print
     two_sided: bool  # some card of the game, wanted or not, has more than a plain back
-    one_back: list[str]  # the types whose cards, wanted or not, are all alike from behind
+    usual_backs: dict[str, Back]  # by type: the back that most of its cards have, wanted or not
     pictures: set[str]  # the files that any card names
 
 
@@ -24,14 +24,19 @@ def select(game: Game, only: Sequence[str] = (), earlier: Game | None = None) ->
     now = designs(game, files)
     before = designs(earlier, Files(earlier.sources, game.sources)) if earlier else []
     two_sided = any(design.two_sided for design in now + before)
-    backs = Counter(card_type for card_type, _ in {(each.card.type, repr(each.back)) for each in now})
-    one_back = sorted(card_type for card_type in backs if backs[card_type] == 1)
+    of_types = Counter(design.card.type for design in now)
+    alike = Counter((design.card.type, repr(design.back)) for design in now)
+    usual = {
+        design.card.type: design.back
+        for design in now
+        if 2 * alike[design.card.type, repr(design.back)] > of_types[design.card.type]
+    }
     if only:
         named = _named(",".join(only).split(","), now + before, game)
         now = [design for design in now if named.intersection(design.names)]
         before = [design for design in before if named.intersection(design.names)]
     withdrawn = [f"{old.copies} × {old.card.name} ({old.imprint})" for old in _beyond(before, now)]
-    return Selection(_beyond(now, before), withdrawn, two_sided, one_back, files.named)
+    return Selection(_beyond(now, before), withdrawn, two_sided, usual, files.named)
 
 
 def _beyond(these: list[Design], those: list[Design]) -> list[Design]:

@@ -56,7 +56,7 @@ class _Sheet(NamedTuple):
         return placed(self.columns * width, self.rows * height, parts)
 
     def state(self, folder: Path) -> Json:
-        fronts, backs = (str(folder / file) for file in self.files)
+        fronts, backs = (f"file:///{folder / file}" for file in self.files)  # as it saves them, with no escapes
         return {
             "FaceURL": fronts,
             "BackURL": backs,
@@ -87,7 +87,7 @@ def decks(layout: Layout, selection: Selection, folder: Path) -> Made:
             across = max(2, ceil((len(part) + 1) / down))
             sheets.append(_Sheet(file_name(f"{card_type}-{turn}", names), len(sheets) + 1, part, across, down))
         name = (type_name(card_type) or layout.game.title) + (", later levels" if is_later else "")
-        objects.append(_deck(name, sheets[first:], folder.absolute(), len(objects) * _APART))
+        objects.append(_deck(name, sheets[first:], folder.resolve(), len(objects) * _APART))
     saved = f"{file_name(Path(layout.game.sources.main).stem, names)}.json"
     files = rendered(layout, {name: box for sheet in sheets for name, box in sheet.images().items()})
     files[saved] = json.dumps({"SaveName": layout.game.title, "ObjectStates": objects}, indent=2).encode()

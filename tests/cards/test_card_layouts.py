@@ -1,6 +1,10 @@
 """Designers' files as they are: their own headings, repeated rows, notes and templates. The figures are invented."""
 
+import io
+
 import pytest
+import xlsxwriter
+from cards.card_kit import read
 
 from etchdsl.game.loading import check
 from etchdsl.sources import Bundle, Sources
@@ -305,6 +309,16 @@ def test_a_card_with_only_a_name_is_kept_and_named(rows, named):
     found = checked("c.csv", f"Name,Power,Cost\n{rows}", OPTIONAL)
     assert not found.report.failed and len(found.cards.by_type["Unit"]) == rows.count("\n") + 1
     assert any(each.message.endswith(f"heading of a section: {named}") for each in found.report.diagnostics)
+
+
+def test_a_cell_merged_across_columns_is_a_heading():
+    with xlsxwriter.Workbook(file := io.BytesIO()) as workbook:
+        sheet = workbook.add_worksheet()
+        for at, row in ((0, ["Name", "Power"]), (1, ["Imp", 1]), (3, ["Ogre", 4])):
+            sheet.write_row(at, 0, row)
+        sheet.merge_range("A3:B3", "Evil")
+    _, report = read({"c.xlsx": file.getvalue()}, "power:number?")
+    assert [fault.message for fault in report.diagnostics] == ["this may be the heading of a section"]
 
 
 def test_a_running_number_does_not_hide_a_heading():

@@ -142,6 +142,15 @@ def test_a_repainted_picture_is_reprinted_and_one_that_is_not_in_git_is_not(wood
     assert ids(printed(tmp_path, wood, "--changed-since", "HEAD")) == ["owl"]
 
 
+def test_most_cards_share_one_back_and_images_of_an_earlier_print_are_named(wood, tmp_path):
+    written(wood, out := tmp_path / "out", dpi=30)
+    edit(wood.with_name("beasts.yaml"), "- {id: bear", "- {id: elk, tier: 1}\n- {id: bear")
+    result = etch("print", wood, "--to", out, "--format", "png", "--dpi", 30)
+    assert "are from an earlier print: owl-back.png." in result.stdout
+    backs = [row["back"] for row in csv.DictReader((out / "cards.csv").read_text(encoding="utf-8-sig").splitlines())]
+    assert backs[:3] == ["Beast-back.png", "Beast-back.png", "bear-back.png"]
+
+
 def test_a_saved_object_leads_to_each_copys_front_and_back(wood, tmp_path):
     """It is read as the Knowledge Base says: the hundreds of a card's id give its sheet, and the rest its place."""
     edit(wood, "    tier: number\n", "    tier: number\n    copies from quantity\n")
@@ -158,8 +167,8 @@ def test_a_saved_object_leads_to_each_copys_front_and_back(wood, tmp_path):
     assert (deck["Name"], chart["Name"], deck["DeckIDs"]) == ("DeckCustom", "Card", [card["CardID"] for card in cards])
     assert Counter(card["Nickname"] for card in cards) == {name: n % 2 + 1 for n, name in enumerate(colors)}
     assert [(each["NumWidth"], each["NumHeight"]) for each in deck["CustomDeck"].values()] == [(10, 7), (2, 2)]
-    images = {str(path): opened(path) for path in out.glob("*.png")}
-    listed = {row["name"]: (str(out / row["front"]), int(row["place"])) for row in rows}
+    images = {f"file:///{path}": opened(path) for path in out.glob("*.png")}
+    listed = {row["name"]: (f"file:///{out / row['front']}", int(row["place"])) for row in rows}
     for card in cards:
         sheet, place, color = (
             deck["CustomDeck"][str(card["CardID"] // 100)],
@@ -180,7 +189,11 @@ def test_a_sheet_keeps_to_4096_pixels_and_hides_a_card_whose_back_would_name_it(
     written(tmp_path / "a.rules", tmp_path, "--size", "200x40", format="tts", dpi=110)
     (deck,) = json.loads((tmp_path / "a.json").read_text())["ObjectStates"]
     (sheet,) = deck["CustomDeck"].values()
-    assert opened(sheet["FaceURL"]).size == (4 * 866, 3 * 173)  # a fifth column would make 4,330
+    fronts = opened(sheet["FaceURL"].removeprefix("file:///"))
+    assert fronts.size == (
+        4 * 866,
+        3 * 173,
+    )  # a fifth column would make 4,330
     assert sheet["UniqueBack"] and not sheet["BackIsHidden"]
 
 
