@@ -29,31 +29,31 @@ class Builder:
     def build(self, tree: lark.Tree[lark.Token], tokens: list[Token]) -> Any:
         """The tree's nodes, or None after reporting that it is too deep for the passes that recurse."""
         row_ends = {token.line: token.end for token in tokens if token.text}
-        built: list[tuple[Any, int]] = []  # nodes that await their parent, each with its depth
+        built: list[Any] = []  # nodes that await their parent
+        depths: list[int] = []  # of each of those
         waiting: list[Any] = [tree]
         while waiting:
             part = waiting.pop()
-            if isinstance(part, lark.Token):
-                built.append((self._leaf(part), 0))
+            if part is None or isinstance(part, lark.Token):
+                built.append(None if part is None else self._leaf(part))
+                depths.append(0)
             elif isinstance(part, Inlined):
                 waiting += reversed(part.parts)
             elif isinstance(part, lark.Tree):
                 waiting.append((part, len(built)))  # comes up again once its children are built
                 waiting += reversed(part.children)
-            elif part is None:
-                built.append((None, 0))
             else:
                 tree, first_child = part
                 place = self._place(tree, row_ends)
-                node, depth = _node(tree.data, place, built[first_child:])
+                node, depth = _node(tree.data, place, built[first_child:], max(depths[first_child:], default=0))
                 if depth > limits.CHAIN:
                     message = f"this is over the limit of {limits.CHAIN} operators, cases or `else if`s in a row"
                     hint = "Split it into values or procedures with names of their own."
                     self.error(place, message, hint)
                     return None
                 nodes = node if isinstance(node, Several) else [node]
-                built[first_child:] = [(each, depth) for each in nodes]
-        return built[0][0]
+                built[first_child:], depths[first_child:] = nodes, [depth] * len(nodes)
+        return built[0]
 
     def _place(self, tree: lark.Tree[lark.Token], row_ends: dict[int, int]) -> Place:
         span = tree.meta
@@ -104,10 +104,8 @@ class Builder:
         return syntax.Text(place, [part for part in parts if part], "".join(raw))
 
 
-def _node(rule: str, place: Place, parts: list[tuple[Any, int]]) -> tuple[Any, int]:
-    """What a rule builds, and how deeply formulas and steps nest in it."""
-    children = [child for child, _ in parts]
-    depth = max((depth for _, depth in parts), default=0)
+def _node(rule: str, place: Place, children: list[Any], depth: int) -> tuple[Any, int]:
+    """What a rule builds, and how deeply formulas and steps nest in it, given how deeply they do in its children."""
     node = builder_of(rule)(place, *children)
     if rule == "value":
         depth += len(children) - 3  # each case nests in the one before

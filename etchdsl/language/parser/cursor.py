@@ -49,11 +49,13 @@ class Cursor:
         kinds: list[str] = []  # what each token so far was taken for
         furthest: list[str] = []
         forks: list[tuple[int, InteractiveParser]] = []  # at keywords that might be names
-        copies = 0
+        copies, keywords = 0, spellings()
         patience = 8 * len(tokens) + 100  # keeps a line made of nothing but keywords linear
         while (at := len(kinds)) < len(tokens):
-            choices = parser.choices()
-            kind, may_be_name = _reading(tokens, at, reserved)
+            choices, kind = parser.choices(), tokens[at].kind
+            may_be_name = False
+            if kind == "NAME" and tokens[at].text in keywords:
+                kind, may_be_name = _reading(tokens, at, reserved)
             if may_be_name and kind not in choices:
                 kind = "NAME"
             elif may_be_name and "NAME" in choices and copies < _MOST_FORKS:
@@ -91,12 +93,11 @@ class Stuck(NamedTuple):
 
 
 def _reading(tokens: list[Token], at: int, reserved: frozenset[str]) -> tuple[str, bool]:
-    """The terminal to try first for a token, and whether to try a name after it."""
-    token = tokens[at]
-    keyword = spellings().get(token.text) if token.kind == "NAME" else None
-    if not keyword or (token.text, _text_at(tokens, at + 1)) in _NAME_BEFORE:
-        return token.kind, False
-    return keyword, token.text not in reserved or _names_a_field(tokens, at)
+    """The terminal to try first for a word that is spelt like a keyword, and whether to try a name after it."""
+    word = tokens[at].text
+    if (word, _text_at(tokens, at + 1)) in _NAME_BEFORE:
+        return "NAME", False
+    return spellings()[word], word not in reserved or _names_a_field(tokens, at)
 
 
 def _names_a_field(tokens: list[Token], at: int) -> bool:

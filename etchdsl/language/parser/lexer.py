@@ -40,7 +40,8 @@ def _scanner() -> re.Pattern[str]:
         "QUOTED": r"""(?<=\w)['’]\w+|".*|[“”„«][^“”»"]*.?|['‘’][^'‘’]*.?""",
         "SIGN": f"[^ \t{ODD_SPACES}]",
     }
-    return re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in choices.items()))
+    any_token = "|".join(f"(?P<{name}>{pattern})" for name, pattern in choices.items())
+    return re.compile(f"(?! )(?:{any_token})")  # or each space would be tried as every one of them
 
 
 def scan(text: str, line: int, column: int = 1) -> list[Token]:
