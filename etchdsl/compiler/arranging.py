@@ -3,7 +3,7 @@
 A list of lists is walked one list at a time. Where it is kept, its items lie in a row, with a mark after each list.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from etchdsl import limits
@@ -15,7 +15,7 @@ from etchdsl.compiler.sieves import Sieve
 from etchdsl.compiler.stocks import at_spot
 from etchdsl.language.checked import Apply, Expr, Over, Use
 from etchdsl.language.types import Type
-from etchdsl.machine.builder import Loop
+from etchdsl.machine.builder import Builder, Loop
 from etchdsl.machine.instructions import NOTHING, Operand, Reg, Region
 from etchdsl.machine.program import SEAT
 
@@ -353,7 +353,9 @@ class Arranging(Lists):
                 self.push(rows, end, cell, expr.item)
             with self.binding(expr.variable, item):
                 self._append_key(rows, end, expr.item)
-        self._merge_sort(order, count, rows.items)
+        merge_sort(
+            b, order, count, lambda one, other: self._difference(rows.items, one + _KEY, rows.items, other + _KEY)
+        )
         with b.count(0, count) as (index, loop):
             start = b.load(rows.items, (row := b.load(order, index)) + _START)
             self._copy(buffer, length, items.items, start, b.load(rows.items, row + _END) - start, expr)
@@ -363,26 +365,26 @@ class Arranging(Lists):
                     b.jump_unless(self._difference(rows.items, row + _KEY, rows.items, following + _KEY), loop.again)
                 self.push(buffer, length, mark_after(expr.type.element), expr)
 
-    def _merge_sort(self, order: Region, count: Reg, rows: Region) -> None:
-        """Equal rows keep their order. `order` has room for as many again."""
-        b, width = self.b, self.b.variable(1)
-        with b.loop() as passes:
-            b.jump_unless(width < count, passes.done)
-            left, middle, right, end = (b.variable(0) for _ in range(4))
-            with b.count(0, count) as (index, loop):
-                with b.when(b.eq(index, end)):
-                    left.set(index)
-                    middle.set(b.min(index + width, count))
-                    right.set(middle)
-                    end.set(b.min(middle + width, count))
-                with b.when(left < middle) as from_the_right:
-                    with b.when(right < end):
-                        gap = self._difference(rows, b.load(order, left) + _KEY, rows, b.load(order, right) + _KEY)
-                        b.jump_if(gap > 0, from_the_right)
-                    b.store(order, count + index, b.load(order, left))
-                    left.set(left + 1)
-                    b.jump(loop.again)
-                b.store(order, count + index, b.load(order, right))
-                right.set(right + 1)
-            b.copy(order, 0, order, count, count)
-            width.set(width * 2)
+
+def merge_sort(b: Builder, order: Region, count: Reg, difference: Callable[[Reg, Reg], Operand]) -> None:
+    """Equal items keep their order. `order` has room for as many again."""
+    width = b.variable(1)
+    with b.loop() as passes:
+        b.jump_unless(width < count, passes.done)
+        left, middle, right, end = (b.variable(0) for _ in range(4))
+        with b.count(0, count) as (index, loop):
+            with b.when(b.eq(index, end)):
+                left.set(index)
+                middle.set(b.min(index + width, count))
+                right.set(middle)
+                end.set(b.min(middle + width, count))
+            with b.when(left < middle) as from_the_right:
+                with b.when(right < end):
+                    b.jump_if(difference(b.load(order, left), b.load(order, right)) > 0, from_the_right)
+                b.store(order, count + index, b.load(order, left))
+                left.set(left + 1)
+                b.jump(loop.again)
+            b.store(order, count + index, b.load(order, right))
+            right.set(right + 1)
+        b.copy(order, 0, order, count, count)
+        width.set(width * 2)

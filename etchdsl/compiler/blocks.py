@@ -28,7 +28,6 @@ class Blocks(Expressions):
         self.body = body
         self.tidying: list[Callable[[], None]] = []  # what the open blocks must do when they are left
         self.exits: list[Exit] = []  # the body's end, then each loop's
-        self.shuffles: list[checked.Shuffle] = []  # in the open blocks
         self.secret_draws: set[Variable] = set()  # the names that were chosen or rolled in secret
         self.unwatched = -1  # the slot of the innermost branch that one of those decides
 

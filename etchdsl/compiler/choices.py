@@ -33,6 +33,10 @@ from etchdsl.machine.program import (
 )
 
 NO_ANSWER = Fault("this choice has no answer", 'Ask first whether there is one, or add a way out, such as or "Pass".')
+TOO_FEW = Fault(
+    "this choice takes more things than there are to choose",
+    "To take as many as there are, write the number as in `min(2, count(hand))`. Or write `up to`.",
+)
 TOO_LONG = Fault(f"the game has gone on for {limits.CHOICES:,} choices", "Add a rule that ends a game which drags on.")
 
 
@@ -87,7 +91,7 @@ class Asking(Listing):
             code.check(b.load(CHOICES), 0, limits.CHOICES, place, TOO_LONG)
             open_ways = self._open_ways()
             b.jump_if(b.ne(answer, NOTHING), loop.done)
-            code.check(self.size, 1, HIGHEST, place, NO_ANSWER)
+            code.check(self.size, 1, HIGHEST, place, TOO_FEW if self.picking else NO_ANSWER)
             place_in_menu = b.call(decide(plan), open_ways)
             # Whoever follows every line also hears the words of a choice that is not asked.
             with code.if_listening(Channel.TEXT), b.block() as silent:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
-from etchdsl.compiler import entries, queue, uses
+from etchdsl.compiler import entries, own_pasts, queue, uses
 from etchdsl.compiler.bit_sets import each_member
 from etchdsl.compiler.code import Buffer, Mask, function_of
 from etchdsl.compiler.expressions import Expressions
@@ -19,6 +19,7 @@ from etchdsl.language import checked
 from etchdsl.language.formulas import unfiltered
 from etchdsl.language.schema import Field
 from etchdsl.language.secrecy import PAST
+from etchdsl.language.timing import WHERE
 from etchdsl.language.types import Type
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import Function, Op, Operand, Region
@@ -49,18 +50,21 @@ class _Move(NamedTuple):
 
     rise: Operand  # above 0 toward play, or else into sight; below 0 away from them
     enters_play: Operand
+    returns: Operand  # to the place that it last left
     is_remembered: Operand  # of a card that leaves a hand or a deck, or comes into play, there is nothing to remember
     has_just_left: Operand
 
 
-def _judge(code: Expressions, type: Type, spot: Operand, destination: Operand, in_a_blow: Operand) -> _Move:
-    b, columns = code.b, (code.layout.pasts[type.name].in_play, code.layout.stocks[type.name].face_up)
+def _judge(code: Expressions, type: Type, card: Operand, spot: Operand, destination: Operand) -> _Move:
+    b, past = code.b, code.layout.pasts[type.name]
+    columns, in_a_blow = (past.in_play, code.layout.stocks[type.name].face_up), b.ne(past.has(b, card, IN_THE_BLOW), 0)
     was_in_play, was_face_up = (b.load(column, spot) for column in columns)
     is_in_play, is_face_up = ((destination >= 0) & b.load(column, b.max(destination, 0)) for column in columns)
     is_remembered = was_face_up & (is_in_play <= was_in_play)
     return _Move(
         rise=2 * (is_in_play - was_in_play) + is_face_up - was_face_up,
         enters_play=is_in_play > was_in_play,
+        returns=b.eq(destination, b.load(past.last[WHERE], card)) if WHERE in past.last else 0,
         is_remembered=is_remembered,
         has_just_left=is_remembered & ((was_in_play > is_in_play) | in_a_blow),
     )
@@ -73,11 +77,12 @@ def _write_leave(plan: Plan, type: Type, name: str) -> Function:
     with b.when((spot < 0) | b.eq(spot, destination)):
         past.change(b, card, lowered=FROZEN | JUST_LEFT)
         b.give()
-    move = _judge(code, type, spot, destination, b.ne(flags & IN_THE_BLOW, 0))
+    move = _judge(code, type, card, spot, destination)
     is_needed = b.variable(move.has_just_left)
     with _each_keeper(code, type, card) as (entry, position):
         is_needed.set(is_needed | move.is_remembered & b.eq(entries.marks(b, plan, entry, position) & AS_IT_WAS, 0))
     with b.when(is_needed):  # while what lasts on the card still does
+        b.call(own_pasts.hand_out(plan, plan.layout.stocks[type.name]), card)
         with b.when(b.eq(flags & FROZEN, 0)):
             _remember_figures(code, past, card, type)
         _remember_the_rest(code, past, card, type)
@@ -106,7 +111,8 @@ def _lets_go(code: Expressions, type: Type, card: Operand, entry: Operand) -> Op
 def _marks_after(b: Builder, move: _Move, before: Operand, lets_go: Operand) -> Operand:
     """A reaction that does not let go follows the card until it comes back."""
     is_gone = b.ne(before & GONE, 0)
-    comes_back, goes = is_gone & (move.rise > 0), b.eq(is_gone | lets_go, 0) & (move.rise < 0)
+    comes_back = is_gone & (move.rise > 0) | b.ne(before & AS_IT_WAS, 0) & move.returns
+    goes = b.eq(is_gone | lets_go, 0) & (move.rise < 0)
     after = before | (lets_go | comes_back) * MOVED | goes * GONE | move.is_remembered * AS_IT_WAS
     # `Past.last` is about to describe the card that came back, which is not the one that this entry knew.
     is_another_cards_leaving = move.has_just_left & b.eq(before & (MOVED | GONE), MOVED)
@@ -166,6 +172,8 @@ def _remember_the_rest(code: Expressions, past: Past, card: Operand, type: Type)
                 if fact in code.layout.shown_to:
                     code.track(masks.read_counter, card, about=(fact,))
                 b.store(cells, card, b.load(code.layout.counters[fact], card))
+            elif fact == WHERE:
+                b.store(cells, card, b.load(code.layout.stocks[type.name].where, card))
             elif isinstance(fact, str):
                 b.store(cells, card, code.owner_of(card, type, fact))
 
@@ -177,6 +185,8 @@ def freeze(code: Expressions, cards: checked.Expr, kept: Mask | Buffer) -> None:
         with code.each_kept(kept, cards) as (card, loop):
             b.jump_unless(at_spot(b, code.layout.stocks[cards.type.name], past.in_play, card), loop.again)
             b.jump_if(past.has(b, card, FROZEN), loop.again)
+            code.skip_if_let_go(card, cards, loop.again)
+            b.call(own_pasts.hand_out(code.plan, code.layout.stocks[cards.type.name]), card)
             _remember_figures(code, past, card, cards.type)
             past.change(b, card, raised=FROZEN)
 

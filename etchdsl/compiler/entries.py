@@ -102,7 +102,7 @@ def sink(plan: Plan, b: Builder, start: Reg, rank: Reg) -> None:
         b.jump_unless((earlier := b.load(ranks, entry // stride - 1)) > rank, loop.done)
         b.store(ranks, entry // stride, earlier)
         for cells in _columns(plan):
-            with b.count(entry, entry + stride) as (cell, _):
+            with b.count(entry, entry + plan.layout.own_pasts_start) as (cell, _):  # the rest of a new entry is empty
                 own, other = b.load(cells, cell), b.load(cells, cell - stride)
                 b.store(cells, cell, other)
                 b.store(cells, cell - stride, own)

@@ -175,7 +175,7 @@ class Expressions(Arranging):
         self.peek_at_figure(base, expr)
         if not expr.printed and expr.field in self.rules.changed_fields:
             self.peek(base, expr.base)
-            present = partial(self.call, function_of(self.rules.changed_fields[expr.field]), base)
+            present = partial(self._changed_figure, expr, base)
             return self.as_last_seen(base, expr.base, expr.field, present)
         value = self.b.load(self.tables.column(expr.field), self.face(base, type) if expr.field.levelled else base)
         if expr.field.levelled:
@@ -183,6 +183,19 @@ class Expressions(Arranging):
         if type.base is Base.CARD and not expr.field.type.many:
             self.note(Channel.READS, sites.FigureRead(type.item, expr.field.name, expr.field.type), base, value)
         return value
+
+    def _changed_figure(self, expr: Figure, card: Operand) -> Operand:
+        of_the_copy = function_of(self.rules.changed_fields[expr.field])
+        if not expr.of_a_name:
+            return self.call(of_the_copy, card)
+        b, figure = self.b, self.b.variable()
+        copies = self.plan.program.constants([each.copies for each, _ in self.tables.pieces[expr.base.type.name]])
+        with b.block() as end:
+            with b.when(b.load(copies, card) > 1):
+                figure.set(self.call(function_of(self.rules.figures_by_name[expr.field]), card))
+                b.jump(end)
+            figure.set(self.call(of_the_copy, card))  # the only one is the one that is named
+        return figure
 
     def _trait_of(self, expr: checked.Has, absent: int | None) -> Operand:
         self.peek(card := self.get(expr.card, absent), expr.card)

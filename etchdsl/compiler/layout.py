@@ -154,7 +154,10 @@ class Layout:
         self.forces = {force: self._forced(force) for force in rules.phase_forces}
         self.reactions = [*rules.reactions, *rules.waiting]
         self.reaction_numbers = {reaction: number for number, reaction in enumerate(self.reactions)}
-        self.queue_stride = Cell.NAMES + max((len(kept_by(reaction)) for reaction in self.reactions), default=0)
+        self.own_pasts_start = Cell.NAMES + max((len(kept_by(reaction)) for reaction in self.reactions), default=0)
+        self.own_past_size = 1 + max((len(past.last) for past in self.pasts.values()), default=0)  # see `own_pasts`
+        own_pasts = max((len(looked_back_on(self, reaction)) for reaction in self.reactions), default=0)
+        self.queue_stride = self.own_pasts_start + own_pasts * self.own_past_size
         self.queue = Region(Space.STATE, 0, self.queue_stride * limits.WAITING if self.reactions else 0)
         # A bit for each card that a lasting effect took along, so that others need no search. Cards 64 apart share one.
         self.affected = self.cells() if any(reaction.effect for reaction in rules.waiting) else None
@@ -319,6 +322,7 @@ class Layout:
             slot = self.slot(keeper) if secret and not isinstance(keeper, checked.Counter) else -1
         if not secret or not self.secrecy.needs_replay:
             is_name = isinstance(keeper, checked.Variable | checked.Counter | checked.Value) and keeper.any_copy
+            is_name |= isinstance(keeper, checked.Variable) and keeper.named and slot < 0
             return Tag(card_type, is_mask, Reach.KNOWN) if card_type and not is_name else None
         if type.many:  # its cards are swapped, and anything else in it is made up
             return Tag(card_type, is_mask, Reach.SECRET_LIST, -1 if card_type else slot)
@@ -358,3 +362,9 @@ def marked_cards(layout: Layout, reaction: checked.Reaction) -> list[tuple[int, 
     """The names that an entry keeps for cards whose moves are followed, each with its position."""
     names = enumerate(kept_by(reaction)[:_MARKED])
     return [(position, name) for position, name in names if is_one_card(name) and name.type.name in layout.pasts]
+
+
+def looked_back_on(layout: Layout, reaction: checked.Reaction) -> list[tuple[int, checked.Variable]]:
+    """Those of its `marked_cards` that it may see, when it runs, as they were some moves ago."""
+    cards = [] if reaction.effect or reaction.replaces else marked_cards(layout, reaction)
+    return [(position, name) for position, name in cards if layout.pasts[name.type.name].last]

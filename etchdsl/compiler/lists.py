@@ -14,10 +14,8 @@ from etchdsl.compiler.stocks import sorting_space
 from etchdsl.compiler.tables import INDEXED
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Expr, Figure, Held, Local, Over, Use, Variable, Zone
-from etchdsl.language.checker.presence import identity
-from etchdsl.language.formulas import is_player, spelt_out, unfiltered
+from etchdsl.language.formulas import identity, is_player, opened, origins, spelt_out, unfiltered
 from etchdsl.language.types import Base, Type
-from etchdsl.language.walk import walk
 from etchdsl.machine.builder import Loop
 from etchdsl.machine.instructions import NOTHING, Op, Operand, Reg, Tag
 from etchdsl.machine.program import SEAT, Channel
@@ -183,9 +181,7 @@ class Lists(Sifting):
         """A value that is a list is written out in place. It is passed over if it is asked of a missing player."""
         parameters = use.value.parameters
         given = [
-            self._hand_in(argument, parameter, use.value)
-            if parameter.type.many
-            else self._show_to_value(argument, parameter)
+            self.hand_in(argument, parameter) if parameter.type.many else self._show_to_value(argument, parameter)
             for parameter, argument in zip(parameters, use.arguments, strict=True)
         ]
         with (
@@ -394,7 +390,9 @@ class Lists(Sifting):
             case Local() if cards.variable in self.sources:
                 return self.is_unordered(self.sources[cards.variable], for_the_player)
             case Use():  # it may be another player's
-                return self.is_unordered(cards.value.formula, for_the_player and not cards.player)
+                return self.is_unordered(opened(cards), for_the_player and not cards.player)
+            case Apply(operator="items" | "if"):
+                return all(self.is_unordered(each, for_the_player) for each in origins(cards))
             case Held(holding=Zone(shape="zone") as zone) if not self.secrecy.in_plain_sight(zone):
                 if identity(cards) in self.just_shown:
                     return False
@@ -439,10 +437,9 @@ class Lists(Sifting):
             self.peek(value, expr)
         return value
 
-    def _hand_in(self, expr: Expr, parameter: Variable, body: checked.Body) -> Mask | Buffer:
-        uses = walk(body.formula if isinstance(body, checked.Value) else body.statements)
-        by_place = (part for part in uses if isinstance(part, Apply) and part.operator in ("first", "last", "item"))
-        if self.is_unordered(expr, for_the_player=True) and any(mentions(part, parameter) for part in by_place):
+    def hand_in(self, expr: Expr, parameter: Variable) -> Mask | Buffer:
+        """A parameter does not show where its list came from, so a zone's cards get their order on the way."""
+        if self.is_unordered(expr, for_the_player=True) and self.plan.ordering.is_counted_off(parameter):
             return self.arranged(expr, 1 << self.b.load(SEAT), unviewed=True)
         return self.hold(expr)
 
@@ -453,7 +450,7 @@ class Lists(Sifting):
             if (slot := self.slot_for(parameter)) >= 0:
                 self.track(masks.begin)
             if parameter.type.many:
-                lists.append((parameter, expr, kept := self._hand_in(expr, parameter, body)))
+                lists.append((parameter, expr, kept := self.hand_in(expr, parameter)))
                 self.remember_list(slot, kept, expr)
             else:
                 singles.append(self._show_to_value(expr, parameter) if is_value else self.pass_as(expr, parameter.type))

@@ -49,10 +49,14 @@ class Looking(Code):
     def last_owner(self, card: Operand, type: Type) -> Operand:
         return self._look_back(card, type, OWNER, lambda: self.owner_of(card, type))
 
-    def skip_if_let_go(self, card: Expr | None, label: int) -> None:
-        """A step of a block that waited does not act on a card that has moved meanwhile."""
-        if isinstance(card, Local) and card.variable in self.plan.timing.loose and card.type.name in self.layout.pasts:
-            self.b.jump_if(self.flags_of(self.scalar(card.variable), card.type) & MOVED, label)
+    def may_let_go(self, cards: Expr) -> bool:
+        """Whether a block that waited may have kept one of these, as opposed to finding it where it lies."""
+        return cards.type.name in self.layout.pasts and not self.plan.timing.loose.isdisjoint(names_behind(cards))
+
+    def skip_if_let_go(self, card: Operand, cards: Expr, label: int) -> None:
+        """A step of such a block does not act on a card that has moved meanwhile."""
+        if self.may_let_go(cards):
+            self.b.jump_if(self.flags_of(card, cards.type) & MOVED, label)
 
     def skip_if_moved(self, card: Expr, label: int) -> None:
         """To a lasting effect, a card that has moved is no longer the one that it took along."""

@@ -25,16 +25,8 @@ GIVEN_AWAY = Fault(
 )
 
 
-def keeps_an_order(statement: checked.Put) -> bool:
-    """Whether it lays cards in an order that some player is not meant to know."""
-    zone = zone_of(statement.zone)
-    if zone is None or statement.facing:
-        return statement.facing == "down"
-    return zone.visibility not in ("visible", "top") and zone.shape != "zone"
-
-
-def put(code: Expressions, statement: checked.Put, mix: bool, unwatched: int) -> None:
-    """With `mix`, cards from a hand lose its order. `unwatched` is the slot of a secret that decides it, or -1."""
+def put(code: Expressions, statement: checked.Put, unwatched: int) -> None:
+    """`unwatched` is the slot of a secret that decides it, or -1."""
     b, owner = code.b, code.b.variable(code.owner(statement.zone))
     stock = code.layout.stocks[statement.zone.type.name]
     zone = zone_of(statement.zone)
@@ -60,8 +52,8 @@ def put(code: Expressions, statement: checked.Put, mix: bool, unwatched: int) ->
         code.track(masks.begin)
         if not cards.type.many:
             with b.block() as absent:
-                code.skip_if_let_go(cards, absent)
-                code.locate(card := code.get(cards, absent if statement.if_able else None), cards)
+                code.skip_if_let_go(card := code.get(cards, absent if statement.if_able else None), cards, absent)
+                code.locate(card, cards)
                 move(cards, card)
         elif isinstance(cards, Apply) and _is_spare(cards):
             left = b.variable(code.get(cards.arguments[1]))
@@ -74,10 +66,11 @@ def put(code: Expressions, statement: checked.Put, mix: bool, unwatched: int) ->
             if isinstance(cards, Apply) and cards.operator == "top" and not statement.if_able:
                 code.check(code.get(cards.arguments[1]), -HIGHEST, code.count(cards.arguments[0]), cards.place, SHORT)
             with code.as_a_whole(cards):
-                kept, mixed = _in_order(code, cards, mix)
+                kept, mixed = _in_order(code, cards, statement)
             if not statement.as_it_is:
                 departures.freeze(code, cards, kept)
-            with code.each_kept(kept, cards) as (card, _):
+            with code.each_kept(kept, cards) as (card, loop):
+                code.skip_if_let_go(card, cards, loop.again)
                 move(cards, card, mixed)
             code.refresh(cards)
     if packet:
@@ -86,9 +79,9 @@ def put(code: Expressions, statement: checked.Put, mix: bool, unwatched: int) ->
         code.track(masks.act_in_secret)
 
 
-def _in_order(code: Expressions, cards: Expr, mix: bool) -> tuple[Mask | Buffer, Operand]:
+def _in_order(code: Expressions, cards: Expr, statement: checked.Put) -> tuple[Mask | Buffer, Operand]:
     """And whether they were mixed. Those who knew some of them cannot then say where each has gone."""
-    if not (mix and code.is_unordered(cards)):
+    if not (code.is_unordered(cards) and code.plan.ordering.keeps_an_order(statement)):
         return code.hold(cards), 0
     code.fill(kept := code.buffer(code.room(cards)), cards)
     return kept, code.arrange(kept, cards, code.layout.everyone)
@@ -140,20 +133,19 @@ def _handle(code: Expressions, cards: Expr, card: Operand) -> None:
 
 
 def _each_list(code: Expressions, lists: list[Expr]) -> Iterator[tuple[Expr, Stock]]:
-    """Those whose cards have places. What is written for each is skipped if the step has let go of its card."""
+    """Those whose cards have places."""
     for cards in lists:
         code.track(masks.begin)
         if stock := code.layout.stocks.get(cards.type.name):
-            with code.b.block() as let_go:
-                code.skip_if_let_go(cards, let_go)
-                yield cards, stock
-                code.refresh(cards)
+            yield cards, stock
+            code.refresh(cards)
 
 
 def remove(code: Expressions, statement: checked.Remove) -> None:
     for cards, stock in _each_list(code, statement.cards):
         departures.freeze(code, cards, kept := _taken(code, cards))
-        with code.each_kept(kept, cards) as (card, _):
+        with code.each_kept(kept, cards) as (card, loop):
+            code.skip_if_let_go(card, cards, loop.again)
             _handle(code, cards, card)
             departures.leave(code, cards, card, NOTHING)
             code.b.call(zones.remove(code.plan, stock), card)
@@ -164,7 +156,8 @@ def turn(code: Expressions, statement: checked.Turn) -> None:
         is_mixed = cards.type.many and statement.facing == "down" and code.is_unordered(cards)
         with code.as_a_whole(cards):
             kept = code.arranged(cards, code.layout.everyone) if is_mixed else _taken(code, cards)
-        with code.each_kept(kept, cards) as (card, _):
+        with code.each_kept(kept, cards) as (card, loop):
+            code.skip_if_let_go(card, cards, loop.again)
             _handle(code, cards, card)
             code.b.call(zones.turn(code.plan, stock, statement.facing), card)
 

@@ -44,12 +44,14 @@ def add(
     code.check(used, 0, layout.queue.size - 1, reaction.place, CROWDED)
     kept = [code.scalar(name) if name else -1 for name in names]
     cells = [state, layout.reaction_numbers[reaction], owner, source, marks(code, reaction, names), *kept]
-    for offset in range(layout.queue_stride):
+    for offset in range(layout.own_pasts_start):
         b.store(layout.queue, used + offset, cells[offset] if offset < len(cells) else 0)
+    if rest := layout.queue_stride - layout.own_pasts_start:
+        b.copy(layout.queue, used + layout.own_pasts_start, code.plan.program.constants([0] * rest), 0, rest)
     b.store(QUEUE_USED, 0, used + layout.queue_stride)
     if code.secrecy.needs_replay:
         slots = {offset: code.slots.get(name, -1) for offset, name in enumerate(names, Cell.NAMES) if name}
-        for offset in range(layout.queue_stride):
+        for offset in range(layout.own_pasts_start):
             code.track(masks.stash, used + offset, slots.get(offset, -1))
 
 

@@ -37,8 +37,8 @@ def announce(
     with code.b.block() as let_go:
         for position, (expr, type) in enumerate(zip(given, types, strict=True)):
             code.track(masks.begin)
-            code.skip_if_let_go(expr, let_go)
             arguments.append(code.pass_as(expr, type))
+            code.skip_if_let_go(arguments[-1], expr, let_go)
             code.remember(_slot(code.plan, (moment, position)), arguments[-1], type, expr)
         if is_heard(code.plan, moment):
             write = partial(_Announcement.write, code.plan, moment, len(arguments))

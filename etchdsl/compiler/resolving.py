@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from etchdsl import limits
-from etchdsl.compiler import departures, entries, guard, queue
+from etchdsl.compiler import departures, entries, guard, own_pasts, queue
 from etchdsl.compiler.code import Fault
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import Cell, marked_cards
@@ -167,7 +167,10 @@ def _run(
     watch: guard.Watch | None = None,
 ) -> None:
     b, plan, layout = code.b, code.plan, code.layout
-    cells = [b.load(layout.queue, entry + offset) for offset in range(layout.queue_stride)]
+    if layout.queue_stride > layout.own_pasts_start:
+        with b.when(b.load(layout.queue, entry + Cell.MARKS)):
+            b.call(own_pasts.bring_back(plan), entry)
+    cells = [b.load(layout.queue, entry + offset) for offset in range(layout.own_pasts_start)]
     with b.block() as done:
         for reaction, body in bodies.items():
             with b.when(b.eq(cells[Cell.REACTION], layout.reaction_numbers[reaction])):

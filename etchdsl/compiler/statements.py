@@ -29,8 +29,8 @@ from etchdsl.compiler.traits import acted
 from etchdsl.diagnostics import Diagnostic, Faults
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Counter, Expr, Held, Local, Variable
-from etchdsl.language.checker.presence import identity
 from etchdsl.language.effects import last_use, variables_in
+from etchdsl.language.formulas import identity
 from etchdsl.language.secrecy import LEVELS
 from etchdsl.language.walk import walk
 from etchdsl.machine.instructions import NOTHING, Op, Operand, Reg, Region
@@ -65,8 +65,7 @@ class Statements(Blocks):
 
     def block(self, statements: checked.Block, own: Sequence[Variable] = ()) -> None:
         """`own` are the names that were given for this block."""
-        last_uses, line, outer = last_use(statements), 0, self.shuffles
-        self.shuffles = [*outer, *(step for step in statements if isinstance(step, checked.Shuffle))]
+        last_uses, line = last_use(statements), 0
         with self.scope():
             held = self.holding_secrets(own)
             for number, statement in enumerate(statements):
@@ -89,7 +88,7 @@ class Statements(Blocks):
                 if len(self.names) * len(self.b.function.blocks) > limits.CARRIED:
                     message = f"`{self.body.name}` is too long to keep {len(self.names):,} names at once"
                     raise Faults([Diagnostic(statement.place, message, "Split it into shorter phases.")])
-        self.shuffles, self.just_shown = outer, set()
+        self.just_shown = set()
 
     def _statement(self, statement: checked.Statement) -> Variable | None:
         """Gives the name that it brings in, if any."""
@@ -110,13 +109,14 @@ class Statements(Blocks):
                 self._menu(statement)
             case checked.Assign():
                 with b.block() as let_go:
-                    self.skip_if_let_go(_card_of(statement.target), let_go)
+                    if (card := _card_of(statement.target)) and self.may_let_go(card):
+                        self.skip_if_let_go(self.maybe(card), card, let_go)
                     self._assign(statement)
             case checked.Reset():
                 for counter in statement.counters:
                     self._reset(counter)
             case checked.Put():
-                moves.put(self, statement, self._keeps_an_order(statement), self.unwatched)
+                moves.put(self, statement, self.unwatched)
             case checked.Remove():
                 moves.remove(self, statement)
             case checked.Pass():
@@ -184,7 +184,7 @@ class Statements(Blocks):
         tag = self.layout.tag(items.type, variable, self.is_mask(items) and not mixed, slot)
         kept: Mask | Buffer
         if self.is_mask(items) and not mixed:
-            kept = Mask(self.b.variable(self.mask(items), None if variable.named and slot < 0 else tag))
+            kept = Mask(self.b.variable(self.mask(items), tag))
         else:
             kept = self.lasting_buffer(items, tag)
             self.fill(kept, items)
@@ -269,9 +269,15 @@ class Statements(Blocks):
             self.locate(value, assign.amount)
             self.track(masks.point, owner + layout.slot(counter), value, about=(layout.stocks[counter.type.name],))
 
-    def _keeps_an_order(self, put: checked.Put) -> bool:
-        shuffled = any(each.zone.holding is put.zone.holding and each.place > put.place for each in self.shuffles)
-        return moves.keeps_an_order(put) and not shuffled
+    def hand_in(self, expr: Expr, parameter: Variable) -> Mask | Buffer:
+        ordering = self.plan.ordering
+        if self.is_unordered(expr) and ordering.is_laid(parameter):
+            return self.arranged(expr, self.layout.everyone)
+        if not (orders.has_no_order(self, expr) and ordering.is_swept(parameter)):
+            return super().hand_in(expr, parameter)
+        self.fill(cards := self.buffer(self.room(expr)), expr)
+        orders.sort(self, cards, expr.type, goes_round=True)
+        return cards
 
     def _at_once(self, step: checked.AnnounceNow) -> None:
         with self.deciding(step):
@@ -353,7 +359,7 @@ class Statements(Blocks):
             isinstance(source, Apply) and source.operator in ("every", "to")
         )
         puts = (part for part in walk(loop.body) if isinstance(part, checked.Put) and variable in variables_in(part))
-        mixed = self.is_unordered(source) and any(map(self._keeps_an_order, puts))
+        mixed = self.is_unordered(source) and any(map(self.plan.ordering.keeps_an_order, puts))
         eyes: Operand = self.layout.everyone  # those to whom the order must tell nothing
         if not mixed and self.is_unordered(source, True) and self.secrecy.effects.shows_order(loop):
             mixed, eyes = True, 1 << self.b.load(SEAT)

@@ -148,9 +148,7 @@ class Tracking(Looking):
 
     def keep(self, value: Operand, variable: Variable) -> Reg:
         """A register of a name's own, which a guess will keep true."""
-        slot = self.slots.get(variable, -1)
-        tag = None if variable.named and slot < 0 else self.layout.tag(variable.type, variable, False, slot)
-        return self.b.variable(value, tag)
+        return self.b.variable(value, self.layout.tag(variable.type, variable, False, self.slots.get(variable, -1)))
 
     def remember(self, slot: int, value: Operand, type: Type, source: Expr | None = None, named: bool = False) -> None:
         """Move DARK into a slot. `source` is the expression that has just given the value."""

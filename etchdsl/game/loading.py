@@ -99,9 +99,15 @@ def check_gathered(
         for card in listed:
             ids[card.id] = CardIds(type, first, card.copies)
             first += card.copies
+    for card in cards.all:
+        world.texts_on_cards.setdefault(card.type, []).append(card.name)
     faces = [(card.type, face) for card in cards.all for face in card.faces.values()]
     for type, face in faces:
-        world.naming_fields.update(_naming(world.schema, world.schema.card_types[type].fields, face, ids))
+        for field, words in _words_on(world.schema, world.schema.card_types[type].fields, face):
+            if field.type.base is Base.TEXT:
+                world.texts_on_cards.setdefault(field, []).append(words)
+            elif field.type.base is Base.CARD and words in ids and ids[words].copies > 1:
+                world.naming_fields.add(field)
     rules = define(world, ids, {(use.name, type) for type, face in faces for use in traits_on(face)})
     if build and not report.failed:
         try:
@@ -112,12 +118,12 @@ def check_gathered(
     return Checked(report, rules, cards)
 
 
-def _naming(schema: Schema, fields: dict[str, Field], face: Face, ids: dict[str, CardIds]) -> Iterator[Field]:
-    """The fields in which a face names a card that has copies."""
+def _words_on(schema: Schema, fields: dict[str, Field], face: Face) -> Iterator[tuple[Field, str]]:
+    """The texts, members and ids of a face, each with its field."""
     for name, field in fields.items():
         figure = face.get(name)
         for item in figure if isinstance(figure, list) else [figure]:
             if isinstance(item, dict):
-                yield from _naming(schema, schema.groups.get(field.type.name, {}), item, ids)
-            elif field.type.base is Base.CARD and isinstance(item, str) and item in ids and ids[item].copies > 1:
-                yield field
+                yield from _words_on(schema, schema.groups.get(field.type.name, {}), item)
+            elif isinstance(item, str):
+                yield field, item

@@ -159,6 +159,7 @@ class Figure(Expr):
     base: Expr
     field: Field
     printed: bool
+    of_a_name: bool = False  # see `Rules.figures_by_name`
 
 
 @node
@@ -627,6 +628,7 @@ class Rules:
     options: dict[str, Counter] = field(default_factory=dict)
     values: dict[str, Value] = field(default_factory=dict)
     changed_fields: dict[Field, Value] = field(default_factory=dict)
+    figures_by_name: dict[Field, Value] = field(default_factory=dict)  # in their place, for a card that has copies
     routines: dict[str, Routine] = field(default_factory=dict)
     traits: dict[str, Trait] = field(default_factory=dict)
     reactions: list[Reaction] = field(default_factory=list)
@@ -697,4 +699,4 @@ class Rules:
     def all_values(self) -> list[Value]:
         """With those that stand in for cards' figures and traits."""
         granting = [value for grants in self.grants.values() for value in grants.values]
-        return [*self.values.values(), *self.changed_fields.values(), *granting]
+        return [*self.values.values(), *self.changed_fields.values(), *self.figures_by_name.values(), *granting]

@@ -98,6 +98,19 @@ def bodies_of(rules: checked.Rules) -> list[checked.Body]:
     return [*rules.routines.values(), *rules.all_reactions, *rules.nested, *rules.all_offers, *rules.examples]
 
 
+def blocks_of(rules: checked.Rules) -> Iterator[checked.Block]:
+    for body in bodies_of(rules):
+        yield body.statements
+        for step in steps_in(body.statements):
+            match step:
+                case checked.If():
+                    yield from (step.then, step.otherwise)
+                case checked.Menu():
+                    yield from (branch.body for branch in step.branches)
+                case checked.Repeat() | checked.ForEach() | checked.Turns() | checked.AsPlayer():
+                    yield step.body
+
+
 def reached(start: Iterable[checked.Body]) -> list[checked.Body]:
     """These bodies, and all that they need."""
     return reach(start, lambda body: body.needs)

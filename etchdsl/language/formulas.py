@@ -1,5 +1,6 @@
 """What a formula is made from."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any, TypeAlias
 
@@ -27,6 +28,24 @@ def negated(condition: checked.Expr) -> checked.Expr:
 def is_player(expr: object) -> bool:
     """Whether it is just `player`."""
     return isinstance(expr, checked.Apply) and expr.operator == "player"
+
+
+def identity(expr: checked.Expr | None) -> Hashable:
+    """Equal for two expressions that spell the same thing."""
+    match expr:
+        case checked.Const():
+            return expr.type.name, expr.value
+        case checked.Local():
+            return expr.variable
+        case checked.Held():
+            return expr.holding, identity(expr.owner)
+        case checked.Figure():
+            return expr.field, identity(expr.base)
+        case checked.Use():
+            return expr.value, identity(expr.player), *map(identity, expr.arguments)
+        case checked.Apply():
+            return expr.operator, *map(identity, expr.arguments)
+    return expr
 
 
 def holder_of(expr: checked.Expr) -> Holder | None:

@@ -11,6 +11,7 @@ from etchdsl.language.types import PLAYER, Base
 from etchdsl.language.walk import Part, children, reach, walk, walk_rules
 
 OWNER = PLAYER.name
+WHERE = "where"  # the spot in which it lies; no type can have this name
 # About a card: a figure, a counter, whether it has a trait or one of that trait's figures; or
 # the name of a type, for the player or the member in whose place it lies.
 Fact: TypeAlias = Field | checked.Counter | tuple[checked.Trait, int | None] | str
@@ -34,15 +35,17 @@ class Timing:
         # The names through which a card is seen as it last was, and those of them that let go of it.
         changing = (change.trait for value in rules.all_values for change in value.changes)
         carriers = {trait.this for trait in changing if trait.this and self.together}
-        onward = _handings({*parts, *walk_rules(rules)})
+        self.everything = {*parts, *walk_rules(rules)}
+        self.onward = onward = _handings(self.everything)
         kept = (name for each in self._reactions for name in kept_by(each))
         self.looking_back = _passed_on([*carriers, *kept], onward)
         taken = [name for each in rules.waiting for name in each.parameters[each.brought :]]
         handled = {name for step in reacting for name in _handled_by(step)}
         heard = (name for each in self._reactions if not each.replaces for name in kept_by(each))
-        letting_go = [*taken, *(name for name in heard if not handled.isdisjoint(_passed_on([name], onward)))]
+        following = [name for name in heard if not handled.isdisjoint(_passed_on([name], onward))]
+        letting_go = [*taken, *following]
         self.loose = _passed_on(letting_go, onward)
-        self.remembered = self._remembered(letting_go)
+        self.remembered = self._remembered(letting_go, following)
 
     # How long
 
@@ -91,16 +94,20 @@ class Timing:
         names = _passed_on([loop.variable], _handings(steps))
 
         def is_about_it(things: list[checked.Expr]) -> bool:
-            return any(isinstance(thing, checked.Local) and thing.variable in names for thing in things)
+            return any(not names.isdisjoint(names_behind(thing)) for thing in things)
 
         moves = any(isinstance(step, checked.Put | checked.Remove) and is_about_it(step.cards) for step in steps)
         return moves and any(isinstance(step, checked.Announce) and is_about_it(step.arguments) for step in steps)
 
-    def _remembered(self, letting_go: list[checked.Variable]) -> dict[str, list[Fact]]:
+    def _remembered(
+        self, letting_go: list[checked.Variable], following: list[checked.Variable]
+    ) -> dict[str, list[Fact]]:
         """For each card type whose moves matter to reactions: what they may ask about a card that has left."""
         held = {name.type.name for each in self._reactions for name in kept_by(each) if is_one_card(name)}
         found: dict[str, dict[Fact, None]] = {name.type.name: {} for name in letting_go if is_one_card(name)}
         found |= {loop.variable.type.name: {OWNER: None} for loop in self.together}
+        for name in filter(is_one_card, following):
+            found[name.type.name][WHERE] = None
         bodies = sorted(reached(self._reactions), key=lambda body: body.place)
         for part in walk([body.parts for body in bodies]):
             match part:
@@ -145,17 +152,19 @@ def _passed_on(names: Iterable[checked.Variable], onward: Handings) -> set[check
 
 
 def _handled_by(step: checked.Statement) -> set[checked.Variable]:
-    """The names whose cards a step moves or changes."""
+    """The names whose cards a step moves, changes or announces."""
     match step:
         case checked.Put() | checked.Remove() | checked.Turn():
             cards = step.cards
         case checked.Assign(target=checked.Held(owner=checked.Expr() as card) | checked.Apply(arguments=[card])):
             cards = [card]
+        case checked.Announce():
+            cards = step.arguments
         case checked.NextTime():
             return set(step.taken)
         case _:
             cards = []
-    return {card.variable for card in cards if isinstance(card, checked.Local)}
+    return {name for card in cards for name in names_behind(card)}
 
 
 def is_one_card(name: checked.Variable) -> bool:

@@ -1,7 +1,7 @@
 """A card's name means any copy wherever it goes. In each game the second wolf is in hand, and the first is hidden."""
 
 import pytest
-from small_games import load_rules
+from small_games import DEAL, cards_in, load_rules
 
 import etchdsl
 from etchdsl.diagnostics import Faults
@@ -76,6 +76,13 @@ def told_from(state):
         "let x = wolf; next time called: ask(x); announce called(wolf)",
         'choose x from [wolf, drake] "Which?"; ask(x)',
         "ask(first(every Card where it is wolf))",
+        'let all = every Card where it.cost < 9; choose x from all "Which?"; ask(x)',
+        'choose x from every Card where it.cost <= first(hand).cost "Which?"; ask(x)',
+        'choose x from every Card where it is not in army "Which?"; ask(x)',
+        'choose x from ([wolf, drake] if hand exists else [owl]) "Which?"; ask(x)',
+        'choose 2 xs from every Card "Which?"; ask(first(xs))',
+        "ask(every Card with lowest it.cost)",
+        "for each x in one_of_each([wolf]): ask(x)",
     ],
 )
 def test_a_name_means_any_copy(tmp_path, steps):
@@ -97,6 +104,32 @@ def test_a_guess_at_the_hidden_cards_leaves_a_name_alone(tmp_path):
     state = start(tmp_path, 'let x = wolf; set claim to x; choose n from 1 to 2 "?"; ask(x); ask(claim)')
     for seed in range(12):
         assert told_from(state.guess(2, seed)) == ["Wolf 1 yes yes 4"] * 2
+
+
+def test_a_list_that_is_handed_on_offers_each_name_once_also_in_a_guess(tmp_path):
+    more = 'to claim_one(cards: list of Card):\n    choose n from 1 to 2 "?"\n    choose x from cards "?"\n    ask(x)'
+    state = start(tmp_path, "claim_one([wolf, owl])", more)
+    for guess in (state.guess(1, seed) for seed in range(6)):
+        guess.choose("1")
+        assert [choice.label for choice in guess.choices] == ["Wolf", "Owl"]
+        assert told_from(guess) == ["Wolf 1 yes yes 4"]
+
+
+def test_a_card_that_is_chosen_to_be_moved_stays_one_copy(tmp_path):
+    steps = 'choose x from every Card where it.cost <= count(hand) "?"; put x in army; say "{x is in hand}"'
+    assert told(tmp_path, steps) == ["no"]
+
+
+def test_a_player_can_name_a_card_that_they_do_not_hold(tmp_path):
+    rules = DEAL + '    choose card from every Card where it is not in hand "Ask for which?"\n    win "Over."'
+    state = load_rules(tmp_path, rules).start()
+    assert sorted([*cards_in(state.view(1), "hand", 1), *(each.subject for each in state.choices)]) == list("abcdef")
+
+
+def test_a_name_has_the_figures_that_all_its_copies_share(tmp_path):
+    more = "rule prices:\n    increase card.cost by 10\n    increase card.cost by 100 if card is in army"
+    steps = 'put wolf~1, owl in army; say "{wolf~1.cost} {[x.cost for each x in one_of_each([wolf, owl])]}"'
+    assert told(tmp_path, steps, more) == ["111 11, 112"]
 
 
 def test_one_of_each_is_matched_against_a_name(tmp_path):

@@ -69,7 +69,7 @@ def test_only_cards_have_copies(start):
     [
         'say "{count(hand where it is beast)}"',
         'say "{beast is in stage}"',
-        'say "{one_of_each(every Beast) where it is not in stage}"',
+        'say "{one_of_each(hand) where it is not in stage}"',
     ],
 )
 def test_a_first_copy_is_not_compared_as_if_it_stood_for_all(start, line):

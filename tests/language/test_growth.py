@@ -25,13 +25,13 @@ def errors(text, build=True):
 
 def calls(times):
     sources = multiplied(times)
-    check(sources, examples=False).report.raise_if_failed()
     with cProfile.Profile() as profile:
-        check(sources, examples=False)
+        check(sources, examples=False).report.raise_if_failed()
     return pstats.Stats(profile).total_calls
 
 
 def test_ten_times_the_rules_take_about_ten_times_the_work():
+    check(multiplied(1), examples=False)  # the first check also reads the grammar
     assert 7 < calls(10) / calls(1) < 12
 
 

@@ -10,6 +10,7 @@ CASES = {
     "outside the list": "phase game:\n    let n = 1 + item([1, 3], count(hand))  # here\n",
     "too short": "phase game:\n    put a in deck\n    put top 2 of deck in hand  # here\n",
     "has no answer": 'phase game:\n    choose card from hand "Which?"  # here\n',
+    "more things than there are": 'phase game:\n    put a in row\n    choose 2 cards from row "Which?"  # here\n',
     "divides by zero .the card is a.": (
         "value ratio(card: Card) = 6 / (card.rank - 1)  # here\nphase game:\n    let n = ratio(a)\n"
     ),

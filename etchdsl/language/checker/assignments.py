@@ -71,13 +71,16 @@ def changeable(scope: Scope, source: syntax.Expr) -> checked.Expr:
 
 def assignment(scope: Scope, source: syntax.Change, target: checked.Expr) -> checked.Assign:
     wanted = target.type
-    if source.verb != "set":
+    if source.verb != "set" or source.floor or source.ceiling:
         wanted = NUMBER
         if target.type.base is not Base.NUMBER or target.type.many:
             fit(scope.world, target, NUMBER)
     floor = expect(scope, source.floor, NUMBER) if source.floor else None
     ceiling = expect(scope, source.ceiling, NUMBER) if source.ceiling else None
     amount = expect(scope, source.amount, wanted)
+    if source.verb == "set" and (bound := floor or ceiling):
+        amount = checked.Apply(amount.place, NUMBER, "max" if floor else "min", [amount, bound])
+        floor = ceiling = None
     return checked.Assign(source.place, source.verb, target, amount, floor, ceiling)
 
 

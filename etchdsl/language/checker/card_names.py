@@ -7,8 +7,11 @@ calls are checked, so comparisons are mended here, and the uses that need one co
 from collections.abc import Iterator
 
 from etchdsl.language import checked, syntax
-from etchdsl.language.checker.copies import all_copies, is_design, refuse_first_copy, some_copy_in
+from etchdsl.language.checker.catalogues import catalogue
+from etchdsl.language.checker.copies import all_copies, is_design, refuse_first_copy, search_again, some_copy_in
 from etchdsl.language.checker.flows import Flows
+from etchdsl.language.checker.name_figures import by_name
+from etchdsl.language.effects import with_values
 from etchdsl.language.formulas import Holder, alternatives, holder_of, origins
 from etchdsl.language.types import Base
 from etchdsl.language.walk import Part
@@ -16,18 +19,6 @@ from etchdsl.language.walk import Part
 
 def follow_names(flows: Flows) -> None:
     _Names(flows).settle()
-
-
-def _sources(expr: checked.Expr) -> Iterator[checked.Expr]:
-    """Where the card, or the cards of the list, come from."""
-    if expr.type.base is not Base.CARD:
-        return
-    is_list = isinstance(expr, checked.Apply) and expr.operator == "items"  # a name in it brings its copies
-    inner = [] if is_list or _is_first_of_its_name(expr) else origins(expr)
-    if not inner:
-        yield expr
-    for each in inner:
-        yield from _sources(each)
 
 
 def _is_first_of_its_name(expr: checked.Expr) -> bool:
@@ -48,16 +39,20 @@ class _Names:
             for card in self.world.cards.values()
             for copy in range(card.copies if card.copies > 1 else 0)
         }
+        self.copied_types = {type for type, _ in self.repeated}
         self.needing_one = self._needing_one()
-        self.options: set[checked.Expr] = set()  # stand-ins for whatever an option may be set to
+        self.revealed = {thing for part in self.parts if isinstance(part, checked.Reveal) for thing in part.things}
+        # Each is a name, unless the rules go on to use it as one copy.
+        self.either = {part for part in self.parts if isinstance(part, checked.Expr) and self._takes_first_copies(part)}
         self._give_starts()
-        needy = self.flows.feeding(self.needing_one, _sources)
+        self._name_choices()
+        needy = self.flows.feeding(self.needing_one, self._sources)
         self.copies = self.flows.spread(
-            lambda source, holder: self._is_copy(source) or (self._is_either(source) and holder in needy), _sources
+            lambda source, holder: self._is_copy(source) or (source in self.either and holder in needy), self._sources
         )
-        either = self.flows.spread(lambda source, _: self._is_either(source), _sources)
+        either = self.flows.spread(lambda source, _: source in self.either, self._sources)
         self.names = {holder: source for holder, source in either.items() if holder not in self.copies}
-        self.names |= self.flows.spread(lambda source, _: self._is_name(source), _sources)
+        self.names |= self.flows.spread(lambda source, _: self._is_name(source), self._sources)
 
     def _needing_one(self) -> dict[checked.Expr, str]:
         """The expressions that must give one copy, each with its words."""
@@ -85,23 +80,75 @@ class _Names:
                 if start := source.default and written.get(source.default.place):
                     self.flows.give(counter, start)
                 if counter.is_option:
-                    self.options.add(setting := checked.Const(source.place, counter.type, None))
+                    self.either.add(setting := checked.Const(source.place, counter.type, None))  # whatever it is set to
                     self.flows.give(counter, setting)
 
+    def _name_choices(self) -> None:
+        """A player who chooses from a catalogue names a card, unless the rules go on to use it as one copy."""
+        handled = self.flows.feeding(self.needing_one.keys() - self.revealed, self._sources)
+        results = {part.menu.branches[0]: part.result for part in self.parts if isinstance(part, checked.Pick)}
+        for branch in (part for part in self.parts if isinstance(part, checked.Branch) and not part.blind):
+            for at, (chosen, items) in enumerate(zip(branch.variables, branch.sources, strict=True)):
+                formulas = [] if chosen.any_copy else catalogue(self.flows, items, to_choose_from=True)
+                for variable in [chosen, results.get(branch, chosen), *_names_in(formulas)] if formulas else []:
+                    variable.named = True
+                if any(map(self._has_copies, formulas)) and chosen not in handled and not chosen.type.many:
+                    chosen.any_copy, self.flows.given[chosen] = True, []
+                    branch.sources[at] = checked.Apply(items.place, items.type, "one_of_each", [items])
+        search_again()
+
+    def _has_copies(self, formula: checked.Expr) -> bool:
+        if isinstance(formula, checked.Const):
+            return (formula.type.name, formula.value) in self.repeated
+        is_a_start = isinstance(formula, checked.Figure | checked.Apply) and not origins(formula)
+        return is_a_start and formula.type.name in self.copied_types
+
     # What an expression is by itself
+
+    def _sources(self, expr: checked.Expr) -> Iterator[checked.Expr]:
+        """Where the card, or the cards of the list, come from."""
+        if expr.type.base is not Base.CARD:
+            return
+        is_list = isinstance(expr, checked.Apply) and expr.operator == "items"  # a name in it brings its copies
+        inner = [] if is_list or expr in self.either else origins(expr)
+        if not inner:
+            yield expr
+        for each in inner:
+            yield from self._sources(each)
 
     def _is_name(self, source: checked.Expr) -> bool:
         if isinstance(source, checked.Figure):
             return source.field in self.world.naming_fields
         return is_design(source)
 
-    def _is_either(self, source: checked.Expr) -> bool:
-        """A name, unless the rules go on to use it as one copy."""
-        return source in self.options or _is_first_of_its_name(source)
+    def _takes_first_copies(self, expr: checked.Expr) -> bool:
+        """Of a catalogue, so that any other copies would have done as well."""
+        if expr.type.base is not Base.CARD or expr.type.name not in self.copied_types:
+            return _is_first_of_its_name(expr)
+        match expr:
+            case checked.Apply(operator="one_of_each"):
+                return bool(catalogue(self.flows, expr))
+            case checked.Apply(operator="first") | checked.Over(operator="highest" | "lowest") if not expr.type.many:
+                formulas = catalogue(self.flows, expr)
+                return (
+                    _is_first_of_its_name(expr)
+                    or bool(formulas)
+                    and not any(map(self._may_differ, with_values(formulas)))
+                )
+        return False
+
+    def _may_differ(self, part: Part) -> bool:
+        """From one copy to the next."""
+        rules = self.world.rules
+        if isinstance(part, checked.Figure):
+            return part.field.levelled or part.field in rules.changed_fields or part.base.type.name in rules.grants
+        if isinstance(part, checked.Use):
+            return bool(part.value.changes)
+        return isinstance(part, checked.Has) and part.card.type.name in rules.grants
 
     def _is_copy(self, source: checked.Expr) -> bool:
         """The id of a card that has one copy is as much a name as a copy, and counts as neither."""
-        if self._is_name(source) or self._is_either(source):
+        if self._is_name(source) or source in self.either:
             return False
         if isinstance(source, checked.Const):
             return (source.type.name, source.value) in self.repeated
@@ -110,15 +157,15 @@ class _Names:
     # What it may be given
 
     def _name_in(self, expr: checked.Expr, or_either: bool = True) -> checked.Expr | None:
-        for source in _sources(expr):
-            if self._is_name(source) or (or_either and self._is_either(source) and not self._copy_in(expr)):
+        for source in self._sources(expr):
+            if self._is_name(source) or (or_either and source in self.either and not self._copy_in(expr)):
                 return source
             if (holder := holder_of(source)) in self.names:
                 return self.names[holder]
         return None
 
     def _copy_in(self, expr: checked.Expr) -> checked.Expr | None:
-        for source in _sources(expr):
+        for source in self._sources(expr):
             if self._is_copy(source):
                 return source
             if (holder := holder_of(source)) in self.copies:
@@ -129,14 +176,13 @@ class _Names:
         return bool(self._name_in(expr)) and not self._copy_in(expr)
 
     def settle(self) -> None:
-        revealed = {thing for part in self.parts if isinstance(part, checked.Reveal) for thing in part.things}
         for expr, words in self.needing_one.items():
-            if expr in revealed and isinstance(expr, checked.Local) and self._is_only_a_name(expr):
+            if expr in self.revealed and isinstance(expr, checked.Local) and self._is_only_a_name(expr):
                 continue  # it shows the name, and no card
             if name := self._name_in(expr, or_either=False):
                 self._refuse_name(expr, words, name)
         for card, other in self.world.compared:
-            if not self._is_only_a_name(other):
+            if not self._is_only_a_name(other) and not self._is_only_a_name(card):
                 refuse_first_copy(self.world, card)
         for design in self.world.brought_in:
             if not isinstance(design, checked.Const) and self._copy_in(design):
@@ -144,6 +190,9 @@ class _Names:
         for part in self.parts:
             if isinstance(part, checked.Apply):
                 self._mend(part)
+        for part in self.flows.in_rules:  # in an example, an id is the first copy
+            if isinstance(part, checked.Figure) and not part.printed and part.base.type.name in self.copied_types:
+                self._mend_figure(part)
         for holder in self.names.keys() - self.copies.keys():
             _mark(holder)
 
@@ -162,6 +211,21 @@ class _Names:
             else:
                 expr.operator = "copy of"
                 expr.arguments = [left, right] if self._is_only_a_name(right) else [right, left]
+
+    def _mend_figure(self, figure: checked.Figure) -> None:
+        world, card, field = self.world, figure.base, figure.field
+        if not self._name_in(card, or_either=False) and not self._is_only_a_name(card):
+            return
+        if not (value := world.rules.figures_by_name.get(field) or by_name(world.rules, card.type.item, field)):
+            return
+        if not self._is_only_a_name(card):
+            message = f"`{world.quote(card)}` may be a card's name, and then this is the figure of its first copy"
+            world.report.warning(figure.place, message, "Give it only names or only copies.")
+            return
+        figure.of_a_name = True
+        if field not in world.rules.figures_by_name:
+            world.rules.figures_by_name[field] = value
+            world.bodies.append(value)
 
     def _with_its_copies(self, item: checked.Expr) -> checked.Expr:
         if item.type.many:
@@ -216,6 +280,11 @@ def _content_with_a_name(part: Part) -> list[checked.Expr]:
         case checked.Show(thing=checked.Expr() as thing):
             return [thing]
     return []
+
+
+def _names_in(formulas: list[checked.Expr]) -> Iterator[checked.Variable]:
+    """Those that hold the lists, or go through them."""
+    return (each.variable for each in formulas if isinstance(each, checked.Local | checked.Over))
 
 
 def _mark(holder: Holder) -> None:

@@ -8,7 +8,7 @@ from etchdsl.language import checked
 from etchdsl.language.checker.scope import Scope, World
 from etchdsl.language.formulas import origins
 from etchdsl.language.types import FLAG, Base
-from etchdsl.language.walk import walk
+from etchdsl.language.walk import Part, children, walk
 
 
 class Search(IntEnum):
@@ -35,12 +35,24 @@ def _search_of(items: checked.Expr) -> Search:
         case checked.Over() | checked.Apply() if items.operator in _AS_THEIR_ORIGINS:
             return max(map(search_of, origins(items)))
         case checked.Over():
-            return max(search_of(items.source), _looks(items.item, {items.variable}, set()))
+            looks = _looks(items.item, {items.variable}, set())
+            if looks is Search.BY_PLACE and goes_by_faces(items.item, items.variable):
+                looks = Search.IN_SIGHT  # it may rest on a secret, but not on where these cards lie
+            return max(search_of(items.source), looks)
         case checked.Use() if items.type.many:
             return search_of(items.value.formula)
         case checked.Const() | checked.Figure() | checked.Apply(operator="every"):
             return Search.BY_NAME
+        case checked.Local() if items.type.many and items.variable.named:
+            return Search.IN_SIGHT
+        case checked.Apply(operator="if") if items.type.many:
+            return max(Search.IN_SIGHT, *map(search_of, origins(items)))
     return Search.BY_PLACE
+
+
+def search_again() -> None:
+    """More names are now known to be `named`."""
+    _searches.clear()
 
 
 def _looks(condition: checked.Expr | None, own: set[checked.Variable], followed: set[checked.Value]) -> Search:
@@ -65,6 +77,36 @@ def _looks(condition: checked.Expr | None, own: set[checked.Variable], followed:
                 formula = getattr(value, "formula", None)  # a value in a circle has none yet
                 furthest = max(furthest, _looks(formula, own, followed))
     return furthest
+
+
+def is_in_sight(formula: checked.Expr) -> bool:
+    return _looks(formula, set(), set()) is not Search.BY_PLACE
+
+
+def goes_by_faces(condition: checked.Expr, card: checked.Variable) -> bool:
+    """Whether it asks of a card only what its copies share."""
+    cards = {card}
+
+    def is_the_card(expr: checked.Expr) -> bool:
+        return isinstance(expr, checked.Local) and expr.variable in cards
+
+    def fits(part: Part) -> bool:
+        match part:
+            case checked.Local():
+                return not is_the_card(part)
+            case checked.Apply(operator="is in", arguments=[_, among]) if search_of(among) is not Search.BY_NAME:
+                pass
+            case checked.Figure() | checked.Has() | checked.Apply(operator="name" | "copy of" | "is in"):
+                return all(isinstance(inner, checked.Local) or fits(inner) for inner in children(part))
+            case checked.Use(value=value) if hasattr(value, "formula"):  # a value in a circle has none yet
+                pairs = zip(value.parameters, part.arguments, strict=True)
+                new = {parameter for parameter, given in pairs if is_the_card(given)} - cards
+                cards.update(new)
+                others = (inner for inner in children(part) if not isinstance(inner, checked.Local))
+                return all(map(fits, others)) and (not new or fits(value.formula))
+        return all(map(fits, children(part)))
+
+    return fits(condition)
 
 
 def names_cards(items: checked.Expr) -> bool:

@@ -12,6 +12,7 @@ from etchdsl.language.checker.expressions import anything, expect, expression, t
 from etchdsl.language.checker.file_order import warn_of_file_order
 from etchdsl.language.checker.flows import Flows
 from etchdsl.language.checker.idle import check_force, warn_of_idle
+from etchdsl.language.checker.misreadings import warn_of_misreadings
 from etchdsl.language.checker.scope import CardIds, World, scope_of
 from etchdsl.language.checker.sides import warn_of_sides
 from etchdsl.language.checker.spelling import blame_declarations
@@ -56,6 +57,7 @@ def define(world: World, cards: dict[str, CardIds], carried: set[tuple[str, str]
         _warn_of_unused(world, {name for name, _ in [*carried, *given]})
         warn_of_idle(world.rules, world.report)
         warn_of_sides(flows)
+        warn_of_misreadings(flows)
         warn_of_file_order(flows.in_rules, world.report)
         check_unfolding(world.rules, world.report)
     return world.rules

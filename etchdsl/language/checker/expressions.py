@@ -8,9 +8,9 @@ from etchdsl.language.checker import functions, grids, idioms, names, rankings
 from etchdsl.language.checker.copies import all_copies, holds_first_copies, is_design, names_cards, single, some_copy_in
 from etchdsl.language.checker.mentions import mentioned
 from etchdsl.language.checker.mismatches import fit, hint_for_list
-from etchdsl.language.checker.presence import ANYTHING, identity, shown_present
+from etchdsl.language.checker.presence import ANYTHING, shown_present
 from etchdsl.language.checker.scope import Scope, World
-from etchdsl.language.formulas import negated
+from etchdsl.language.formulas import identity, negated
 from etchdsl.language.types import FLAG, NUMBER, Base, Presence, Type
 
 _GATHERERS = {"sum": NUMBER, "min": NUMBER, "max": NUMBER, "any": FLAG, "all": FLAG}

@@ -3,27 +3,10 @@
 from collections.abc import Hashable
 
 from etchdsl.language import checked, types
+from etchdsl.language.formulas import identity
 
 # The identity of a faulty expression. A condition that shows it to exist may have meant anything.
 ANYTHING = (types.UNKNOWN.name, 0)
-
-
-def identity(expr: checked.Expr | None) -> Hashable:
-    """Equal for two expressions that spell the same thing."""
-    match expr:
-        case checked.Const():
-            return expr.type.name, expr.value
-        case checked.Local():
-            return expr.variable
-        case checked.Held():
-            return expr.holding, identity(expr.owner)
-        case checked.Figure():
-            return expr.field, identity(expr.base)
-        case checked.Use():
-            return expr.value, identity(expr.player), *map(identity, expr.arguments)
-        case checked.Apply():
-            return expr.operator, *map(identity, expr.arguments)
-    return expr
 
 
 def _with_bases(expr: checked.Expr | None) -> list[Hashable]:

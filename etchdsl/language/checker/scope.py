@@ -68,6 +68,7 @@ class World:
         self.brought_in: list[checked.Expr] = []
         self.compared: list[tuple[checked.Expr, checked.Expr]] = []  # a card, and what it is matched against
         self.naming_fields: set[Field] = set()
+        self.texts_on_cards: dict[Field | str, list[str]] = {}  # by field, and the cards' names by their type
         self.lasting: list[tuple[syntax.Lasting, checked.Trait]] = []  # their clauses are checked last
         self.names_around: dict[checked.Trait, list[str]] = {}  # where each of those stands
         self.meant_as_acting: set[checked.Expr] = set()  # where the rules say `acting_player`

@@ -329,6 +329,6 @@ def _pick(scope: Scope, source: syntax.Pick) -> checked.Statement:
         type = type.listed
     elif source.decline:
         type = type.being(Presence.OPTIONAL)
-    result = scope.bind(name, type, named=chosen.named and not amount)
+    result = scope.bind(name, type, named=chosen.named)
     result.any_copy, result.first_copy = chosen.any_copy and not amount, chosen.first_copy
     return checked.Pick(place, menu, result, amount)

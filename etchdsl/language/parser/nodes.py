@@ -221,7 +221,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "trait": lambda at, name, takes, family, *clauses: s.Trait(at, name, "trait", takes or [], family, list(clauses)),
     "standing_rule": lambda at, word, name, *clauses: s.Trait(at, name, word.text, [], None, list(clauses)),
     "ability": _ability,
-    "change_set": lambda at, target, amount, condition: s.Change(at, "set", target, amount, condition=condition),
+    "change_set": lambda at, *parts: _change(at, s.Name(at, "set"), *parts),
     "adjust": _change,
     "change_limit": lambda at, target, side, to, when: s.Change(at, f"at {side.text}", target, to, condition=when),
     "permit": _permit,
@@ -233,7 +233,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "make": lambda at, card, model: s.Grant(at, "make", card, None, [model]),
     "occasion": lambda at, name, arguments, edge: s.Occasion(at, name, arguments or [], _word(edge)),
     # Statements
-    "set_to": lambda at, target, amount: s.Change(at, "set", target, amount),
+    "set_to": lambda at, *parts: _change(at, s.Name(at, "set"), *parts),
     "put": _put,
     "facing": lambda at, side: side.text,
     "play": _play,
