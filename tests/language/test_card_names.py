@@ -120,6 +120,11 @@ def test_a_card_that_is_chosen_to_be_moved_stays_one_copy(tmp_path):
     assert told(tmp_path, steps) == ["no"]
 
 
+def test_cards_that_are_picked_out_and_moved_in_a_list_are_one_copy_each(tmp_path):
+    steps = 'let x = every Card with lowest it.cost; put [x, every Card with highest it.cost] in army; say "{army}"'
+    assert told(tmp_path, steps) == ["Wolf, Drake"]
+
+
 def test_a_player_can_name_a_card_that_they_do_not_hold(tmp_path):
     rules = DEAL + '    choose card from every Card where it is not in hand "Ask for which?"\n    win "Over."'
     state = load_rules(tmp_path, rules).start()

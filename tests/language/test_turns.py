@@ -73,6 +73,12 @@ def test_a_game_with_its_own_out_can_still_give_extra_turns(tmp_path):
     assert play(tmp_path, steps, "each Player has:\n    out: flag")[1] == "11234123"
 
 
+def test_a_game_that_declares_out_is_told_that_the_turns_ignore_it(tmp_path):
+    state, _ = play(tmp_path, ["set out to true"], "each Player has:\n    out: flag")
+    said = [each.message for each in state.game.report.diagnostics]
+    assert "this `out` is the game's own, so turns.rules takes no notice of it" in said
+
+
 def test_a_block_can_wait_for_the_extra_turn_that_it_gave(tmp_path):
     more = """
 to take_another(number: number):

@@ -44,9 +44,12 @@ class _Names:
         self.revealed = {thing for part in self.parts if isinstance(part, checked.Reveal) for thing in part.things}
         # Each is a name, unless the rules go on to use it as one copy.
         self.either = {part for part in self.parts if isinstance(part, checked.Expr) and self._takes_first_copies(part)}
+        # In `put [best, worst] in row`, what may be one copy is one.
+        lists = (cards for cards in self.needing_one if isinstance(cards, checked.Apply) and cards.operator == "items")
+        self.listed = {card for cards in lists for card in cards.arguments}
         self._give_starts()
         self._name_choices()
-        needy = self.flows.feeding(self.needing_one, self._sources)
+        needy = self.flows.feeding([*self.needing_one, *self.listed], self._sources)
         self.copies = self.flows.spread(
             lambda source, holder: self._is_copy(source) or (source in self.either and holder in needy), self._sources
         )
@@ -85,7 +88,7 @@ class _Names:
 
     def _name_choices(self) -> None:
         """A player who chooses from a catalogue names a card, unless the rules go on to use it as one copy."""
-        handled = self.flows.feeding(self.needing_one.keys() - self.revealed, self._sources)
+        handled = self.flows.feeding(self.needing_one.keys() - self.revealed | self.listed, self._sources)
         results = {part.menu.branches[0]: part.result for part in self.parts if isinstance(part, checked.Pick)}
         for branch in (part for part in self.parts if isinstance(part, checked.Branch) and not part.blind):
             for at, (chosen, items) in enumerate(zip(branch.variables, branch.sources, strict=True)):
@@ -130,12 +133,9 @@ class _Names:
                 return bool(catalogue(self.flows, expr))
             case checked.Apply(operator="first") | checked.Over(operator="highest" | "lowest") if not expr.type.many:
                 formulas = catalogue(self.flows, expr)
-                return (
-                    _is_first_of_its_name(expr)
-                    or bool(formulas)
-                    and not any(map(self._may_differ, with_values(formulas)))
-                )
-        return False
+                if formulas and not any(map(self._may_differ, with_values(formulas))):
+                    return True
+        return _is_first_of_its_name(expr)
 
     def _may_differ(self, part: Part) -> bool:
         """From one copy to the next."""
@@ -228,7 +228,7 @@ class _Names:
             world.bodies.append(value)
 
     def _with_its_copies(self, item: checked.Expr) -> checked.Expr:
-        if item.type.many:
+        if item.type.many or (item in self.listed and item in self.either):
             return item
         self._refuse_both(item)
         return all_copies(item) if self._is_only_a_name(item) else item

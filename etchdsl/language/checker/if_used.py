@@ -4,6 +4,7 @@ They exist only if another file uses their names without declaring them. So a sh
 and a game that has a thing of that name, or no need of it, stays as it was.
 """
 
+import posixpath
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
@@ -40,12 +41,24 @@ def take_up(world: World, offered: Offered) -> list[syntax.Holdings | syntax.Val
     others = [declaration for declaration in world.declarations if declaration.place.file not in files]
     used = offered.keys() & {name for declaration in others for name in _undeclared(world, declaration)}
     used = set(reach(used, lambda name: offered.keys() & _words(offered[name])))
+    _warn_of_namesakes(world, offered, files)
     own = [source for source, _ in world.sources if source.place.file in files]
     for node in syntax.walk(own):
         for block in vars(node).values():
             if isinstance(block, list):
                 block[:] = _without(block, offered.keys() - used)
     return [declaration for name, declaration in offered.items() if name in used]
+
+
+def _warn_of_namesakes(world: World, offered: Offered, files: set[str]) -> None:
+    """A game that declares `out` for its players may well expect `use turns` to heed it."""
+    for own in (each for each in world.declared(syntax.Holdings) if each.place.file not in files):
+        for name in (field.name for field in own.fields):
+            shared = offered.get(name.text)
+            if isinstance(shared, syntax.Holdings) and _words(shared.owner) == _words(own.owner):
+                file = posixpath.basename(shared.place.file)
+                message = f"this `{name.text}` is the game's own, so {file} takes no notice of it"
+                world.report.warning(name.place, message, f"To use the one from {file}, take this out. Or rename it.")
 
 
 def _words(source: object) -> set[str]:
