@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
+from etchdsl.compiler import forking
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import masks
@@ -115,10 +116,7 @@ class Blocks(Expressions):
 
     def _slots(self, step: object) -> tuple[int, int]:
         """For which way it went, and for whether it goes on. Hearing a further choice settles the second."""
-        layout = self.layout
-        return layout.slot((step, "way"), True, layout.branch_slots), layout.slot(
-            (step, "on"), True, layout.going_on_slots
-        )
+        return forking.way_slot(self.plan, step), self.layout.slot((step, "on"), True, self.layout.going_on_slots)
 
     def tag_for_decision(self, step: checked.Statement) -> Tag | None:
         return Tag("", False, Reach.SECRET, self._slots(step)[0]) if self.secrecy.is_secret(step) else None
@@ -142,6 +140,7 @@ class Blocks(Expressions):
             for counter in counters:
                 self.track(masks.taint_counter, way, 1, about=(counter,))
             self.track(masks.end_decision, way, going_on)
+            forking.join(self, self.plan.forks.ended_by.get(step, []))
 
         self.unwatched = way if unwatched else outer
         with self.scope():
@@ -153,11 +152,16 @@ class Blocks(Expressions):
         """DARK holds who does not know what decides it. It also decides whether a loop around it goes on."""
         if self.secrecy.is_secret(step):
             self.track(masks.add_to, self._slots(step)[going_on])
-            for left in {
-                self.exits[0 if part.whole else -1].of: None for part in walk(step) if isinstance(part, checked.Leave)
-            }:
-                if self.secrecy.is_secret(left):
-                    self.track(masks.add_to, self._slots(left)[1])
+            for whole in sorted({part.whole for part in walk(step) if isinstance(part, checked.Leave)}):
+                if self.secrecy.is_secret(left := self.exits[0 if whole else -1].of):
+                    is_an_else = whole and len(self.exits) == 1  # what follows a `finish` outside any loop
+                    self.track(masks.add_to, self._slots(left)[not is_an_else])
+            self.fork(step, going_on)
+
+    def fork(self, step: object, going_on: bool = False) -> None:
+        """A loop does so again after each time round, which may have shown that there was one."""
+        if self.secrecy.is_secret(step):
+            forking.fork(self, self.plan.forks.at.get(step), self._slots(step)[going_on])
 
     def _slots_changed(self, inside: object) -> list[int]:
         things: dict[object, None] = {}

@@ -10,6 +10,7 @@ from etchdsl.compiler.sites import Site
 from etchdsl.compiler.tables import Tables
 from etchdsl.diagnostics import Diagnostic, Faults
 from etchdsl.language.checked import Counter, Rules, Variable
+from etchdsl.language.forks import Forks
 from etchdsl.language.ordering import Ordering
 from etchdsl.language.progress import horizon
 from etchdsl.language.secrecy import Secrecy
@@ -24,7 +25,7 @@ class Plan:
         self.rules, self.program = rules, Program()
         self.tables, self.secrecy = Tables(self.program, rules, cards), Secrecy(rules)
         self.timing, self.horizon = self.secrecy.timing, horizon(rules)
-        self.ordering = Ordering(self.secrecy.effects, self.timing)
+        self.ordering, self.forks = Ordering(self.secrecy.effects, self.timing), Forks(self.secrecy)
         self.layout = Layout(self.program, rules, self.tables, self.secrecy)
         self.samples = Region(Space.SCRATCH, 0, 0)  # by slot, the last thing kept. `close` places it
         self.sites: list[Site] = []

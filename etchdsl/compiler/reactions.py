@@ -3,7 +3,7 @@
 from functools import partial
 
 from etchdsl import limits
-from etchdsl.compiler import entries, orders, queue
+from etchdsl.compiler import entries, forking, orders, queue
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import Cell
 from etchdsl.compiler.pasts import JUST_LEFT, NAMED
@@ -47,6 +47,7 @@ def announce(
             _flag_named(code, arguments, types, 0)
             if state == entries.READY and code.secrecy.is_secret(QUEUE):
                 code.track(masks.add_to, code.layout.slot(QUEUE))
+                forking.queued(code, moment, given)
 
 
 def _flag_named(code: Expressions, arguments: list[Operand], types: list[Type], flag: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from etchdsl import limits
-from etchdsl.compiler import departures, entries, guard, own_pasts, queue
+from etchdsl.compiler import departures, entries, forking, guard, own_pasts, queue
 from etchdsl.compiler.code import Fault
 from etchdsl.compiler.expressions import Expressions
 from etchdsl.compiler.layout import Cell, marked_cards
@@ -40,11 +40,13 @@ def resolve(code: Expressions) -> None:
         return
     if code.secrecy.is_secret(QUEUE):  # a preview must end here, whether or not any is waiting
         code.track(masks.end_preview, code.layout.slot(QUEUE))
+    forking.reactions_may_follow(code)
     has_left = sum(code.b.load(past.has_left) for past in code.layout.pasts.values())
     with code.b.when(code.b.load(QUEUE_USED) + has_left):
         code.call(code.plan.want("resolve", partial(_write, code.plan, None)))
     if code.secrecy.is_secret(QUEUE):
         code.track(_after_resolving)
+    forking.resolved(code)
 
 
 def run_now(code: Expressions, step: checked.AnnounceNow) -> Operand:
@@ -116,6 +118,7 @@ def _write(plan: Plan, step: checked.AnnounceNow | None, name: str) -> Function:
             with b.when(b.load(layout.handed_over)):
                 acting.set(b.load(SEAT))
                 handed_over.set(1)
+        forking.reactions_may_follow(code, step)
         entry.set(0)
         ran.set(int(step is not None))
     b.store(SEAT, 0, acting)

@@ -120,6 +120,27 @@ class Line(NamedTuple):
     place: Place
 
 
+class Leg(NamedTuple):
+    goes_round: bool  # from its seat on, to every player
+    waits: bool  # until the reactions in the queue run
+    prompts: tuple[str, ...]  # as written
+
+
+class Fork(NamedTuple):
+    """(dark, the seat of each leg or below 0 if it has none) A secret decides who is asked next."""
+
+    place: Place
+    number: int
+    legs: tuple[Leg, ...]
+
+
+class Join(NamedTuple):
+    """The ways from these forks have met, or everyone can see which was taken."""
+
+    place: Place
+    forks: tuple[int, ...]
+
+
 # Choices
 
 SUBJECT, CARRIER, FIRST_PART = range(3)  # the roles of the things in an answer
@@ -349,7 +370,7 @@ class CounterRead(NamedTuple):
 
 _Stop: TypeAlias = Fault | Ending
 _Texts: TypeAlias = Opened | Item | Filled | Text
-_Events: TypeAlias = Record | Began | Ended | Acted | Rolled | Revealed | Reason | Over | Line
+_Events: TypeAlias = Record | Began | Ended | Acted | Rolled | Revealed | Reason | Over | Line | Fork | Join
 _Choices: TypeAlias = Choice | Listing | Parts | Part | Label | Refused | Picked | Prompt | Offered
 _Views: TypeAlias = Zone | Card | Counter | Face | Figure | RuledOut | Changed | Model | Carried | InForce | Forced
 _Steps: TypeAlias = Value | Result | Trying | Applied | Settling | Brink | Settled | FigureRead | CounterRead

@@ -8,6 +8,7 @@ from etchdsl.compiler import (
     chance,
     compounds,
     departures,
+    forking,
     guard,
     holds,
     moves,
@@ -76,6 +77,7 @@ class Statements(Blocks):
                     with self.if_listening(Channel.DIARY):
                         self.b.store(STATUS, 0, Status.PASSING.value)
                         self.b.result(Op.PAUSE, ())
+                forking.join(self, self.plan.forks.shown_by.get(statement, []))
                 self.track(masks.begin)
                 if not isinstance(statement, checked.Let | checked.Record | checked.Ending | checked.Reveal):
                     self.just_shown = set()
@@ -159,8 +161,9 @@ class Statements(Blocks):
                 self._turns(statement)
             case checked.AsPlayer():
                 with self.deciding(statement), self.acting():
-                    b.store(SEAT, 0, self.get(statement.player))
+                    seat = self.get(statement.player)
                     self.decided(statement)
+                    b.store(SEAT, 0, seat)
                     self.block(statement.body)
             case _:
                 raise AssertionError(f"no lowering for {statement.__class__.__name__}")
@@ -283,8 +286,6 @@ class Statements(Blocks):
         with self.deciding(step):
             reactions.announce(self, step.moment, step.arguments, step.types, resolving.state_for(self.plan, step))
             self.decided(step)
-            if step.replaced:  # the steps that follow are like the other branch of an `if`
-                self.decided(self.body)
             with self.b.when(resolving.run_now(self, step)):
                 self.block(step.replaced)
 
@@ -352,6 +353,7 @@ class Statements(Blocks):
                     watch.turn(repeat.place)
                 self.tick(repeat.place, guard.cost_of(repeat.body))
                 self.block(repeat.body)
+                self.fork(repeat)
 
     def _for_each(self, loop: checked.ForEach) -> None:
         source, variable, is_secret = loop.source, loop.variable, self.secrecy.is_secret(loop.variable)
@@ -392,6 +394,7 @@ class Statements(Blocks):
                 if (cost := guard.cost_of(loop.body)) > 1:
                     self.tick(loop.place, cost)
                 self.block(loop.body, [variable])
+                self.fork(loop)
 
     def _for_each_list(self, loop: checked.ForEach, slot: int) -> None:
         source, variable = loop.source, loop.variable
@@ -406,6 +409,7 @@ class Statements(Blocks):
             self.names[variable], self.slots[variable] = one, slot
             self.tick(loop.place, guard.cost_of(loop.body))
             self.block(loop.body)
+            self.fork(loop)
 
     def _turns(self, turns: checked.Turns) -> None:
         b = self.b

@@ -7,7 +7,7 @@ from etchdsl.cards.wording import words as spaced
 from etchdsl.compiler import sites
 from etchdsl.diagnostics import Place
 from etchdsl.game.compiled import CompiledGame
-from etchdsl.game.parts import Event, Plain
+from etchdsl.game.parts import Event, Leg, Plain
 from etchdsl.game.phrases import Phrase
 from etchdsl.game.texts import Hole, Item, Text, eyes
 from etchdsl.language.types import Base
@@ -71,6 +71,10 @@ class Reader:
             case sites.Revealed():
                 texts = self._name(f"The {spaced(site.name)}", site, *words)
                 self.events.append(Event("record", "", {}, site.place, texts))
+            case sites.Fork():
+                self._fork(site, *words)
+            case sites.Join():
+                self.events.append(Event("join", "", {}, site.place, forks=site.forks))
             case sites.Offered():
                 self._offered.append(words)
             case sites.Choice():
@@ -142,6 +146,15 @@ class Reader:
     def _over(self, site: sites.Over, players: int, winners: int, *scores: int) -> None:
         fields: dict[str, Plain] = {"winners": list(seats_in(winners)), "scores": list(scores[:players])}
         self.events.append(Event("record", "game_over", fields, site.place, self._reason))
+
+    def _fork(self, site: sites.Fork, dark: int, *firsts: int) -> None:
+        legs = tuple(
+            Leg((first + onward) % self.players + 1, leg.prompts, leg.waits)
+            for leg, first in zip(site.legs, firsts, strict=True)
+            for onward in range(self.players if leg.goes_round else 1)
+            if 0 <= first < self.players
+        )
+        self.events.append(Event("fork", "", {}, site.place, (), tuple(seats_in(dark)), False, (site.number,), legs))
 
     def _chose(self, number: int, site: sites.Choice, words: Words) -> None:
         answer, card, seat, ways, dark, *_ = words

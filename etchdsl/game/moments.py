@@ -40,7 +40,7 @@ def watched(game: CompiledGame) -> list[Region]:
     """The cells whose changes a seat may see happen."""
     layout = game.plan.layout
     regions = [region for stock in layout.stocks.values() for region in stock.columns]
-    return [*regions, *layout.shown_to.values(), *([SEAT, layout.secret] if game.rules.has_secret else [])]
+    return [*regions, *layout.shown_to.values(), *([layout.secret] if game.rules.has_secret else [])]
 
 
 class _Recorder(Reader):

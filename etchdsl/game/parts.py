@@ -115,6 +115,14 @@ class Question(NamedTuple):
     numbered: dict[str, int]  # by key, the copies that the prompt and the labels tell apart as #1, #2
 
 
+class Leg(NamedTuple):
+    """A seat may be asked these questions, for all that some players know."""
+
+    seat: int
+    prompts: tuple[str, ...]  # as written
+    waits: bool  # until the reactions in the queue run
+
+
 class Event(NamedTuple):
     """Something that happened.
 
@@ -128,6 +136,8 @@ class Event(NamedTuple):
                                     that offer it
     acted    the trait          card
     rolled   the roll's name    value. It has a text if it is open and the rules do not tell it
+    fork     none. A secret decides who is asked next: see `session/rota.py`
+    join     none. The ways from a fork have met
 
     The fields hold hidden cards too. Show people only `text(seat)`.
     """
@@ -137,9 +147,11 @@ class Event(NamedTuple):
     fields: dict[str, Plain]
     place: Place
     texts: tuple[Phrase, ...] = ()  # for an onlooker, then for each seat; empty if there is nothing to tell
-    # The seats that could not have listed a choice's answers, or cannot tell that a phase began or ended.
-    dark: tuple[int, ...] = ()  # batches leave it empty
+    # The seats that could not have listed a choice's answers, or cannot follow a phase or a fork.
+    dark: tuple[int, ...] = ()  # the seat after the last is an onlooker. Batches leave it empty
     refusal: bool = False  # of a record: it says why the answer just given is not allowed
+    forks: tuple[int, ...] = ()  # the number of a fork, or those that a join ends
+    legs: tuple[Leg, ...] = ()  # of a fork
 
     def is_dark_for(self, seat: int) -> bool:
         return seat in self.dark if seat else bool(self.dark)

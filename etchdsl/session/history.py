@@ -1,8 +1,7 @@
 """How a game was set up, and the choices made and taken back."""
 
-import sys
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from etchdsl import bots
 from etchdsl.bots.catalog import check_name
@@ -12,6 +11,7 @@ from etchdsl.game import Game, PlayFault, State
 from etchdsl.game.moments import Moment, halted, retrace
 from etchdsl.game.parts import Choice, Event
 from etchdsl.game.phrases import Phrase
+from etchdsl.session.rota import START, Mark, Rota
 
 HUMAN = "human"
 _CHECKPOINT = 25  # one position in so many is kept, and the others are played again
@@ -59,16 +59,6 @@ class Comment(NamedTuple):
     after_choice: int
     text: str
     phase: str = ""
-
-
-class Mark(NamedTuple):
-    """A point of the game: after so many steps, or just before a choice within the last of them."""
-
-    steps: int
-    choice: int = sys.maxsize
-
-
-START = Mark(0, -1)
 
 
 class History:
@@ -140,7 +130,7 @@ class History:
         choices = [event for event in self._told[steps] if event.kind == "chose"]
         for number, event in enumerate(choices):
             seat = event.fields["seat"]
-            others_in_the_dark = any(other in people and other != seat for other in event.dark)
+            others_in_the_dark = any(other != seat for other in event.dark)
             if event.fields["forced"] and seat in people and others_in_the_dark:
                 halts.append(Mark(steps, number))
         return halts
@@ -163,16 +153,40 @@ class History:
         mark, state = self.mark, self.state.copy()
         if self.halted:
             moments = self._moments(mark.steps)
-            place = _cut([moment.event for moment in moments], mark.choice)
+            place = _cut([moment.event for moment in moments], mark)
             state = halted(state, moments[place], mark.choice)
-        passed = max((halt.choice for halt in halts if halt < mark), default=-1)
-        state.events = state.events[_cut(state.events, passed) : _cut(state.events, mark.choice)]
+        passed = max((halt for halt in halts if halt < mark), default=START)
+        state.events = state.events[_cut(state.events, passed) : _cut(state.events, mark)]
         return state
 
     def pass_halt(self, asked: bool = True) -> None:
         mark = self.mark
         self.hurried = self.hurried - {mark} if asked else self.hurried | {mark}
         self._reached = Mark(mark.steps, mark.choice + 1)
+
+    @property
+    def rota(self) -> Rota:
+        """Of a discreet history, up to the present."""
+        rota, present = Rota(self.people), self.mark
+        for steps, told in enumerate(self._told):
+            halts, choices, forks = self._halts(steps), 0, 0
+            for event in told:
+                if event.forks:
+                    rota.hear(event, Mark(steps, choices, forks))
+                    forks += 1
+                elif event.kind == "chose":
+                    if (mark := Mark(steps, choices)) in halts:
+                        rota.stop(mark, cast(int, event.fields["seat"]), event.name, mark not in self.hurried)
+                    if mark == present:
+                        return rota
+                    choices += 1
+            if steps < len(self.steps) and (step := self.steps[steps]).seat in rota.people:
+                rota.stop(Mark(steps), step.seat, step.question, step.asked)
+        if (question := self.state.question) and question.seat in rota.people:
+            rota.stop(present, question.seat, question.written)
+        else:
+            rota.stop(present, 0, "")
+        return rota
 
     # What happened
 
@@ -192,17 +206,21 @@ class History:
         """What the rules said to a seat."""
         return [words for event in self.events(since, until) if (words := event.text(seat))]
 
-    def moments(self, since: Mark) -> list[Moment]:
-        """From the position at a mark to the present one."""
-        until, found = self.mark, []
+    def moments(self, since: Mark, until: Mark | None = None) -> list[Moment]:
+        """From the position at one mark to that at another, or to the present one."""
+        until, found = until or self.mark, []
         first = since.steps + 1 if since == Mark(since.steps) else since.steps
         for steps in range(first, until.steps + 1):
             moments = self._moments(steps)
             found += moments[_between([moment.event for moment in moments], steps, since, until)]
+        last = Moment(self._cells_at(until))
         oldest = until.steps - _CHECKPOINT
         self._retraced = {steps: kept for steps, kept in self._retraced.items() if steps > oldest}
-        last = Moment(self.now.cells)
         return [Moment((found[0] if found else last).cells), *found, last]
+
+    def _cells_at(self, mark: Mark) -> list[int]:
+        moments = self._moments(mark.steps)
+        return moments[min(_cut([moment.event for moment in moments], mark), len(moments) - 1)].cells
 
     def _moments(self, steps: int) -> list[Moment]:
         if steps not in self._retraced:
@@ -272,12 +290,10 @@ class History:
             self._reached = mark
 
     def stops(self) -> list[Mark]:
-        """Where the table has waited for an answer."""
-        stops = [Mark(number) for number, step in enumerate(self.steps) if step.asked]
-        present = self.mark
-        for steps in range(len(self.steps) + 1):
-            stops += [h for h in self._halts(steps) if h < present and h not in self.hurried]
-        return sorted(stops)
+        """Where the table has waited for an answer, and may go back to."""
+        if self.discreet:
+            return self.rota.ways_back()
+        return [Mark(number) for number, step in enumerate(self.steps) if step.asked]
 
     def last_answer(self, seat: int) -> Mark:
         """Where the table last waited for a seat's own choice."""
@@ -307,19 +323,23 @@ class History:
     def redo(self, times: int) -> None:
         if not self.ahead and not self.halted:
             raise UsageFault("There is nothing to redo.")
-        before = self.mark
+        before, first = self.mark, self._hand_overs()
         while self.ahead or self.halted:
             asked = self.mark not in self.hurried if self.halted else self.ahead[0].asked
             if asked:
-                if not times:
+                passed = self._hand_overs() - first  # another person's turn counts once, whatever was asked in it
+                if times < max(1, passed):
                     break
-                times -= 1
+                times -= not passed
             if self.halted:
                 self.pass_halt(asked)
             elif not self._forward():
                 break
         if self.mark == before and not self.fault:
             raise UsageFault("The next choice does not fit the rules as they are now.")
+
+    def _hand_overs(self) -> int:
+        return len(self.rota.visits) if self.discreet else 0
 
 
 def _worth_telling(events: Iterable[Event]) -> list[Event]:
@@ -329,19 +349,20 @@ def _worth_telling(events: Iterable[Event]) -> list[Event]:
         if event.kind == "chose":
             gist = {name: event.fields[name] for name in ("seat", "forced")}
             kept.append(event._replace(fields=gist))
-        elif event.texts:
+        elif event.texts or event.forks:
             kept.append(event)
     return kept
 
 
-def _cut(events: Sequence[Event | None], choice: int) -> int:
-    """Where a step's choice of that number stands among its events."""
-    if choice < 0:
+def _cut(events: Sequence[Event | None], mark: Mark) -> int:
+    """Where a mark stands among the events of its step."""
+    if mark.choice < 0:
         return 0
-    places = [place for place, event in enumerate(events) if event and event.kind == "chose"]
-    return places[choice] if choice < len(places) else len(events)
+    kinds, number = (("chose",), mark.choice) if mark == Mark(*mark[:2]) else (("fork", "join"), mark.fork)
+    places = [place for place, event in enumerate(events) if event and event.kind in kinds]
+    return places[number] if number < len(places) else len(events)
 
 
 def _between(events: Sequence[Event | None], steps: int, since: Mark, until: Mark) -> slice:
-    first = _cut(events, since.choice) if steps == since.steps else 0
-    return slice(first, _cut(events, until.choice) if steps == until.steps else None)
+    first = _cut(events, since) if steps == since.steps else 0
+    return slice(first, _cut(events, until) if steps == until.steps else None)

@@ -7,8 +7,9 @@ from etchdsl.game.moments import Moment
 from etchdsl.game.phrases import Phrase, phrase
 from etchdsl.machine.program import SEAT
 from etchdsl.session.happenings import Account, confidences, in_a_list, open_choice, unasked_choice
-from etchdsl.session.history import START, History, Mark
+from etchdsl.session.history import History
 from etchdsl.session.relevance import relevance
+from etchdsl.session.rota import START, Mark, Visit
 from etchdsl.session.sightings import Sighting
 
 _MOST_RETRACED = 100  # choices; what lies further back is told only by the rules' own texts
@@ -73,6 +74,8 @@ def _with_texts(account: Account, stop: int, start: int, every_choice: bool = Fa
 
 def others_acted(history: History, seat: int, since: Mark) -> bool:
     """As far as the seat can tell: that a bot was asked at all can give its hand away."""
+    if history.discreet and history.rota.has_moved(since):
+        return True
     for cells, event, told, *_ in history.moments(recent(history, since)):
         if event and cells[SEAT.start] + 1 != seat:
             is_open = event.kind == "began" and not event.is_dark_for(seat)
@@ -81,10 +84,10 @@ def others_acted(history: History, seat: int, since: Mark) -> bool:
     return False
 
 
-def private_news(history: History, seat: int, since: Mark) -> list[Phrase]:
+def private_news(history: History, seat: int, since: Mark, until: Mark) -> list[Phrase]:
     """What the seat has learnt that an onlooker has not."""
-    told = [e.text(seat) for e in history.events(since) if e.text(seat) not in ("", e.text(0))]
-    moments = history.moments(recent(history, since))
+    told = [e.text(seat) for e in history.events(since, until) if e.text(seat) not in ("", e.text(0))]
+    moments = history.moments(min(recent(history, since), until), until)
     seen = confidences(Account(history.game, moments, seat), Account(history.game, moments, 0))
     return [*map(phrase, seen), *told]
 
@@ -107,22 +110,9 @@ def missed(history: History, seat: int, since: Mark, until: Mark) -> list[Phrase
     return found
 
 
-def passes(history: History, since: Mark, coming: int) -> list[Pass]:
-    """To each person who was asked nothing in their part of `each player in secret`, and then to the seat.
-
-    The others must not be able to tell the two kinds of pass apart.
-    """
-    first, secret = recent(history, since), history.game.plan.layout.secret.start
-    moments = history.moments(first)
-    acting = [moment.cells[SEAT.start] + 1 if moment.cells[secret] else 0 for moment in moments]
-    turns = [at for at in range(1, len(acting)) if acting[at] != acting[at - 1]]
-    stops = [(acting[at], at) for at in turns[:-1] if acting[at] in history.people]
-    found, start = [], 0
-    for seat, stop in [*stops, (coming, len(moments) - 1)]:
-        stretch = [Moment(moments[start].cells), *moments[start + 1 : stop + 1]]
-        found.append(Pass(seat, _news(history, stretch, 0, first == START and not start)))
-        start = stop
-    return found
+def cover(history: History, visit: Visit) -> Pass:
+    first = min(recent(history, visit.since), visit.until)
+    return Pass(visit.seat, _news(history, history.moments(first, visit.until), 0, first == START))
 
 
 def recent(history: History, since: Mark) -> Mark:

@@ -16,8 +16,9 @@ from etchdsl import limits
 from etchdsl.diagnostics import Diagnostic, Faults, Place, UsageFault
 from etchdsl.game import Game
 from etchdsl.session import editions
-from etchdsl.session.history import Comment, History, Mark, Peek, Setup, Step, Undo
+from etchdsl.session.history import Comment, History, Peek, Setup, Step, Undo
 from etchdsl.session.packing import packed
+from etchdsl.session.rota import Mark
 from etchdsl.sources import Bundle
 
 FORMAT = 2  # format 1 has `library` and no `cards`, `undos` or `comments`, and is read as it is
@@ -103,7 +104,7 @@ def encode(history: History, origin: str, with_fault: bool = False) -> bytes:
         "undos_past_a_reveal": [peek._asdict() for peek in history.peeks],
         "undos": [undo._asdict() for undo in history.undos],
         "comments": [comment._asdict() for comment in history.comments],
-        "halts_passed_by_auto": [mark._asdict() for mark in sorted(history.hurried)],
+        "halts_passed_by_auto": [{"steps": mark.steps, "choice": mark.choice} for mark in sorted(history.hurried)],
         "files": {name: _kept(data) for name, data in bundle.files.items()},
     }
     text = json.dumps(entries, ensure_ascii=False, indent=2) + "\n"

@@ -11,12 +11,13 @@ from etchdsl.game.phrases import Phrase
 from etchdsl.session import narration, reload
 from etchdsl.session.goals import Goal
 from etchdsl.session.hints import Hint, ranked
-from etchdsl.session.history import HUMAN, START, Comment, History, Mark, Undo
+from etchdsl.session.history import HUMAN, Comment, History, Undo
 from etchdsl.session.keep import Kept, add_example
 from etchdsl.session.menu import Menu
 from etchdsl.session.narration import Pass
 from etchdsl.session.reading import could_mean, read
 from etchdsl.session.relevance import relevance
+from etchdsl.session.rota import START, Mark
 from etchdsl.session.saves import SaveFile
 
 
@@ -45,7 +46,7 @@ class Session:
         self.unsaved = False  # whether the last save failed
         self._menu: Menu | None = None
         self._last_viewer = 0
-        self._heard = max(history.stops(), default=START)
+        self._heard = START if history.discreet else max(history.stops(), default=START)
         self._heard_by: dict[int, Mark] = {}
         self._found: State | None = None  # where `auto` last found what it waited for
         self._saved_fault: tuple[PlayFault | None, Path | None] = None, None
@@ -87,18 +88,22 @@ class Session:
         history, leaving, coming = self.history, self._last_viewer, self.viewer
         if not history.discreet:
             return None
-        passes = narration.passes(history, self._heard, coming)
-        if leaving == coming and not passes[1:]:
+        rota, heard = history.rota, self._heard
+        visits = rota.visits_since(heard)
+        if leaving == coming and not visits:
             return None
-        learnt = narration.private_news(history, leaving, self._heard) if leaving else []
-        return HandOver(leaving, learnt, passes)
+        # How far the news goes must not tell whether the next person is asked.
+        ends = [*(each.until for each in visits[:1]), *rota.joins]
+        until = next((mark for mark in ends if mark >= heard), history.mark)
+        learnt = narration.private_news(history, leaving, heard, until) if leaving else []
+        return HandOver(leaving, learnt, [narration.cover(history, each) for each in visits] or [Pass(coming, [])])
 
     def catch_up(self) -> list[Phrase]:
         """What has happened since the viewer last looked."""
         history, seat, since = self.history, self.viewer, self._heard
         own_since, missed = self._heard_by.get(seat, history.last_answer(seat)), []
         if history.discreet:
-            since = own_since if seat else min(self._heard_by.values(), default=since)
+            since = own_since if seat else min(history.rota.last_open_stops(), default=since)
         elif self.has_secrets and seat:  # the open news has been told, under another seat's view
             missed = narration.missed(history, seat, own_since, since)
         self._heard = self._heard_by[seat] = history.mark

@@ -10,8 +10,9 @@ from etchdsl.bots.learning import lore
 from etchdsl.diagnostics import Faults, UsageFault, printable
 from etchdsl.game import Game, PlayFault, load
 from etchdsl.session import saves
-from etchdsl.session.history import HUMAN, History, Mark, Setup
+from etchdsl.session.history import HUMAN, History, Setup
 from etchdsl.session.reload import load_for_table, misfit
+from etchdsl.session.rota import Mark
 from etchdsl.session.save_format import Save, damaged, read
 from etchdsl.session.saves import SaveFile
 from etchdsl.session.session import Session

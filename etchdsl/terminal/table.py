@@ -9,8 +9,8 @@ from etchdsl.diagnostics import Faults, UsageFault
 from etchdsl.game.parts import Choice
 from etchdsl.game.phrases import Phrase
 from etchdsl.session import previews, saves
-from etchdsl.session.history import START, Mark
 from etchdsl.session.narration import verdict
+from etchdsl.session.rota import START, Mark
 from etchdsl.session.session import HandOver, Session
 from etchdsl.session.short_names import code_of
 from etchdsl.terminal import commands
@@ -89,7 +89,7 @@ class Table:
         tips = ["Enter shows more"] if self._more else []
         if menu.wider or self.session.is_in_a_play:
             tips.append("the left arrow steps back")
-        elif not menu.bot_answer and not history.tally(history.steps):
+        elif not menu.bot_answer and history.last_answer(menu.question.seat) == START:
             spans = (span for choice in menu.choices for span in choice.label.spans)
             code = next(filter(None, (code_of(self.session.game, span) for span in spans)), "")
             tips.append(f"numbers or names{f' such as {code}' if code else ''}, or help")

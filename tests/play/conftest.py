@@ -1,5 +1,6 @@
 import functools
 import gc
+import itertools
 import shlex
 from pathlib import Path
 
@@ -161,14 +162,14 @@ def keyboard(play, monkeypatch):
     """Play as at a terminal. Gives what stood on the screen between one wipe and the next."""
 
     class Terminal(screen.Screen):
-        typed = iter(())
+        typed = {}
 
         def __init__(self):
             super().__init__()
             self.interactive = True
 
-        def ask(self, *_):
-            return next(self.typed, "quit")
+        def ask(self, seat, *_):
+            return next(self.typed[seat], "quit")
 
         def wait(self, words):
             self.say(words)
@@ -177,8 +178,9 @@ def keyboard(play, monkeypatch):
         def wipe(self):
             self.say("<wiped>")
 
-    def run(words, *answers):
-        Terminal.typed = iter(answers)
+    def run(words, *answers, idle=None):
+        """The `idle` seat always gives its first answer."""
+        Terminal.typed = dict.fromkeys(range(10), iter(answers)) | {idle: itertools.repeat("1")}
         return [" ".join(page.split()) for page in play(words).split("<wiped>")]
 
     monkeypatch.setattr(terminal, "Screen", Terminal)

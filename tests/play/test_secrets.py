@@ -6,7 +6,8 @@ import pytest
 
 import etchdsl
 from etchdsl.session import narration, save_format
-from etchdsl.session.history import START, History, Setup
+from etchdsl.session.history import History, Setup
+from etchdsl.session.rota import START
 
 RULES = """\
 game "Follow" for 3 players

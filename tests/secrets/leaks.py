@@ -10,8 +10,9 @@ import etchdsl
 from etchdsl import bots
 from etchdsl.bots.batches import answers, job_for, play
 from etchdsl.machine.backend import Effort
-from etchdsl.session.history import HUMAN, START, History, Setup
+from etchdsl.session.history import HUMAN, History, Setup
 from etchdsl.session.narration import news
+from etchdsl.session.rota import START
 
 EFFORT = int(os.environ.get("ETCH_SECRETS_EFFORT", "1"))  # multiplies the games and the deals
 _EARLY = 8  # choices

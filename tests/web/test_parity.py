@@ -7,6 +7,7 @@ import os
 import shutil
 
 import pytest
+from hand_over_games import game_with
 from shipped_games import shipped_game
 from web_kit import assert_alike, in_node, in_python
 
@@ -29,6 +30,13 @@ def test_a_game_that_does_not_ship_reads_alike_for_every_seat_and_its_bots_agree
     games = [in_python(game, seed, seats, 50, previewing=1) for seed, seats in enumerate(tables)]
     assert all("verdict" in screens[-1] for _, screens in games)
     assert_alike(game, games)
+
+
+@pytest.mark.parametrize("name", ["an exchange", "two of them"])
+def test_the_device_goes_round_as_the_keyboard_does(name, tmp_path):
+    game = etchdsl.load(game_with(name, tmp_path))
+    deals = [{"shield_with": shield, "spear_with": spear} for shield, spear in ((0, 0), (2, 3), (3, 1))]
+    assert_alike(game, [in_python(game, seed, ["human"] * 3, 20, 0, deal) for seed, deal in enumerate(deals)])
 
 
 def test_a_save_that_an_edit_stops_stays_whole_until_a_person_plays_on(bazaar):

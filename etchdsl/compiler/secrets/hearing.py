@@ -32,7 +32,7 @@ def answered(plan: Plan, b: Builder, secret: Reg, quiet: Reg, recognisable: Reg,
     b.store(DARK, 0, b.select(secretly, masks.both(others), masks.unannounced(deaf) | unheard & others))
     b.store(UNFORESEEN, 0, lost | masks.unknown(b.load(plan.layout.slots, skipped)))
     b.call(masks.act_in_secret(plan))
-    return _all_but(b, deaf | b.select(forced, lost, lost & others))
+    return _all_but(b, deaf | b.select(forced, lost, lost & ~(1 << b.load(SEAT))))
 
 
 @routine(2)

@@ -85,6 +85,7 @@ def muddle(plan: Plan, b: Builder, stock: Stock, card: Reg, singly: Reg, branch:
     spot = b.load(stock.where, card)
     # A single card from a hand is blurred in any case.
     following = ~(watchers(b, stock, card) | b.select(singly, at_spot(b, stock, stock.unaware, card), 0))
+    following &= masks.everyone(b)
     unwatched = b.variable(b.select(b.load(plan.layout.secret), masks.others(b), 0))
     with b.when(branch >= 0):
         unwatched.set(unwatched | masks.unknown(b.load(plan.layout.slots, branch)))

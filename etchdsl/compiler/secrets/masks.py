@@ -46,6 +46,14 @@ def others(b: Builder) -> Operand:
     return everyone(b) & ~(1 << b.load(SEAT))
 
 
+def onlooker(b: Builder, is_in_the_dark: Operand) -> Operand:
+    """The bit after the last seat's.
+
+    Which seats know where a named card lies depends on where it lies. What all are shown must not, so it goes by this.
+    """
+    return b.select(is_in_the_dark, everyone(b) + 1 & HIDDEN, 0)
+
+
 def both(seats: Operand) -> Operand:
     """The word of a thing that is hidden from these seats."""
     return seats * (1 + (1 << limits.SEATS))
@@ -227,7 +235,8 @@ def count_at(plan: Plan, b: Builder, stock: Stock, spot: Reg) -> None:
 def locate(plan: Plan, b: Builder, stock: Stock, card: Reg, slot: Reg) -> None:
     """At where a card lies. It is known by who it is or, if `slot` is not -1, perhaps by its place."""
     with b.when(card >= 0):
-        b.call(darken(plan), both(b.call(astray(plan, stock), card, slot)))
+        seats = b.call(astray(plan, stock), card, slot)
+        b.call(darken(plan), both(seats | onlooker(b, seats)))
 
 
 @routine(2)
@@ -243,13 +252,17 @@ def astray(plan: Plan, b: Builder, stock: Stock, card: Reg, slot: Reg) -> Operan
 @routine(3)
 def seek(plan: Plan, b: Builder, stock: Stock, card: Reg, slot: Reg, spot: Reg) -> None:
     """At whether a card lies at a spot."""
-    seats = b.call(astray(plan, stock), card, slot) & b.call(unsure(plan, stock), spot)
+    seats = _unsure_of_both(b, b.call(astray(plan, stock), card, slot), b.call(unsure(plan, stock), spot))
     b.call(darken(plan), both(seats | _unwatched_in_secret(plan, b, stock, spot)))
 
 
 @routine(2)
 def compare(plan: Plan, b: Builder, stock: Stock, one: Reg, other: Reg) -> None:
-    b.call(darken(plan), both(b.call(unseen(plan, stock), one) & b.call(unseen(plan, stock), other)))
+    b.call(darken(plan), both(_unsure_of_both(b, *(b.call(unseen(plan, stock), card) for card in (one, other)))))
+
+
+def _unsure_of_both(b: Builder, one: Operand, other: Operand) -> Operand:
+    return one & other | onlooker(b, b.ne(one, 0) & b.ne(other, 0))
 
 
 @routine(1)
@@ -357,7 +370,8 @@ def forget(plan: Plan, b: Builder, slot: Reg, count: Reg) -> None:
 
 @routine(2)
 def disclose(plan: Plan, b: Builder, slot: Reg, seats: Reg) -> None:
-    b.store(plan.layout.slots, slot, b.load(plan.layout.slots, slot) & ~both(seats & HIDDEN))
+    told = seats & HIDDEN | onlooker(b, b.eq(everyone(b) & ~seats, 0))
+    b.store(plan.layout.slots, slot, b.load(plan.layout.slots, slot) & ~both(told))
 
 
 @routine(1)

@@ -48,7 +48,10 @@ interface ZoneSite {
   visibility: string;
 }
 type CounterSite = { is: "Counter"; name: string; type: Type; owner: Type | null; start: number };
+type ForkSite = { is: "Fork"; number: number; legs: { goes_round: boolean; waits: boolean; prompts: string[] }[] };
 type Site =
+  | ForkSite
+  | { is: "Join"; forks: number[] }
   | ChoiceSite
   | ZoneSite
   | CounterSite
@@ -194,13 +197,18 @@ interface Wording {
   progress: string;
 }
 interface PlayEvent {
-  kind: "record" | "began" | "ended" | "chose";
+  kind: "record" | "began" | "ended" | "chose" | "fork" | "join";
   texts: string[];
   dark: number;
   refusal?: boolean;
   seat?: number;
   forced?: boolean;
+  prompt?: string;
+  forks?: number[];
+  legs?: Leg[];
 }
+type Leg = { seat: number; prompts: string[]; waits: boolean };
+type Visit = { seat: number; since: Mark; until: Mark };
 type Moment = { cells: Cells; event?: PlayEvent; words?: string[]; bare?: boolean; unasked?: [Wording, bigint] };
 
 interface Counter {
@@ -285,7 +293,7 @@ interface Step {
   refused?: boolean;
   question?: string;
 }
-type Mark = [steps: number, choice: number];
+type Mark = [steps: number, choice: number, fork?: number];
 interface Save extends Setup {
   published: string;
   halted_at: number | null;

@@ -1,8 +1,8 @@
 // All that is said beside the play: a card in full, refusals, comments, the menu, the log, and the end of a game.
 
-import { START } from "../play/history.js";
 import { news, verdict } from "../play/narration.js";
 import { grouped, runsOf, textOf } from "../play/phrases.js";
+import { START } from "../play/rota.js";
 import { all, button, dialog, h, template } from "./dom.js";
 import { send } from "./saves.js";
 

@@ -2,9 +2,9 @@
 
 import { folded } from "../play/folding.js";
 import { openChoice } from "../play/happenings.js";
-import { order } from "../play/history.js";
 import { runsOf, spaced, textOf } from "../play/phrases.js";
 import { Picking } from "../play/picking.js";
+import { order } from "../play/rota.js";
 import { HELPER } from "../play/session.js";
 import { sightings, viewersOf } from "../play/sightings.js";
 import { Viewer } from "../play/views.js";

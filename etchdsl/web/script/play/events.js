@@ -57,8 +57,13 @@ export class Reader {
         return this.record(this.name(`The ${spaced(site.name)}`, site.type, words[0], words[1]));
       case "Choice": {
         const dark = this.players > 1 ? words[4] : 0;
-        return events.push({ kind: "chose", texts: [], dark, seat: words[2] + 1, forced: words[3] === 1 });
+        const { prompt } = site;
+        return events.push({ kind: "chose", texts: [], dark, seat: words[2] + 1, forced: words[3] === 1, prompt });
       }
+      case "Fork":
+        return this.fork(site, words[0], words.slice(1));
+      case "Join":
+        return events.push({ kind: "join", texts: [], dark: 0, forks: site.forks });
       case "Reason":
         this.reason = this.forEachSeat(words[0]);
         return;
@@ -87,6 +92,16 @@ export class Reader {
   /** @param {string[]} texts */
   record(texts, refusal = false) {
     this.events.push({ kind: "record", texts, dark: 0, refusal });
+  }
+
+  /** @param {ForkSite} site @param {number} dark @param {number[]} firsts */
+  fork(site, dark, firsts) {
+    const { players } = this;
+    const legs = site.legs.flatMap(({ goes_round, waits, prompts }, at) => {
+      const length = firsts[at] < 0 || firsts[at] >= players ? 0 : goes_round ? players : 1;
+      return Array.from({ length }, (_, onward) => ({ seat: ((firsts[at] + onward) % players) + 1, prompts, waits }));
+    });
+    this.events.push({ kind: "fork", texts: [], dark, forks: [site.number], legs });
   }
 
   /** @param {number} count */

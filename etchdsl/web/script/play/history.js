@@ -2,22 +2,17 @@
 
 import { eyesOf, PlayFault } from "./game.js";
 import { Status } from "./machine.js";
+import { END, order, Rota, START } from "./rota.js";
 import { ask, retrace, step } from "./state.js";
 
 /** @import { Game } from "./game.js" */
 /** @import { State } from "./state.js" */
 
 export const HUMAN = "human";
-/** @type {Mark} */
-export const START = [0, -1];
-const END = Number.MAX_SAFE_INTEGER;
 const RETRACED = 25; // the moments of so many steps are kept
 
 /** Where a number of steps has been played. @param {number} steps @returns {Mark} */
 export const after = (steps) => [steps, END];
-
-/** Below 0 if the first mark is the earlier. @param {Mark} a @param {Mark} b */
-export const order = (a, b) => a[0] - b[0] || a[1] - b[1];
 
 /** The machine makes a forced choice unasked. If that would tell one person of another's secret, play halts there. */
 export class History {
@@ -47,7 +42,7 @@ export class History {
     return this.played[steps].events
       .filter(({ kind }) => kind === "chose")
       .flatMap(({ seat = 0, forced, dark }, number) => {
-        const othersInTheDark = people.some((other) => other !== seat && dark & eyesOf(other));
+        const othersInTheDark = dark & ~eyesOf(seat);
         return forced && people.includes(seat) && othersInTheDark ? [/** @type {Mark} */ ([steps, number])] : [];
       });
   }
@@ -64,12 +59,35 @@ export class History {
   get now() {
     if (!this.halted) return this.state;
     const moments = this.momentsOf(this.steps.length);
-    const { cells, unasked } = moments[cut(moments.map(eventOf), this.mark[1])];
+    const { cells, unasked } = moments[cut(moments.map(eventOf), this.mark)];
     return { cells, question: unasked ? ask(this.game, cells, unasked[0], [unasked[1]]) : null };
   }
 
   passHalt() {
     this.reached = /** @type {Mark} */ ([this.steps.length, this.mark[1] + 1]);
+  }
+
+  /** Of a discreet history, up to the present. */
+  get rota() {
+    const [rota, present] = [new Rota(this.people), this.mark];
+    for (const [steps, { events }] of this.played.entries()) {
+      const [halts, step] = [this.halts(steps), this.steps[steps]];
+      let [choices, forks] = [0, 0];
+      for (const event of events) {
+        if (event.forks) rota.hear(event, [steps, choices, forks++]);
+        if (event.kind !== "chose") continue;
+        const halt = halts.find(([, choice]) => choice === choices);
+        if (halt) rota.stop(halt, event.seat ?? 0, event.prompt ?? "");
+        if (halt && !order(halt, present)) return rota;
+        choices++;
+      }
+      if (step && this.people.includes(step.seat)) rota.stop(after(steps), step.seat, step.question ?? "", step.asked);
+    }
+    const { question, cells } = this.state;
+    if (question && this.people.includes(question.seat))
+      rota.stop(present, question.seat, this.game.asked(cells).prompt);
+    else rota.stop(present, 0, "");
+    return rota;
   }
 
   /** @param {Mark} since */
@@ -79,16 +97,16 @@ export class History {
       .flatMap(({ events }, at) => events.slice(...between(events, since[0] + at, since, until)));
   }
 
-  /** From the position at a mark to the present one. @param {Mark} since @returns {Moment[]} */
-  moments(since) {
-    const until = this.mark;
+  /** From the position at one mark to that at another. @param {Mark} since @returns {Moment[]} */
+  moments(since, until = this.mark) {
     const found = [];
     for (let steps = since[0] + Number(since[1] === END); steps <= until[0]; steps++) {
       const moments = this.momentsOf(steps);
       found.push(...moments.slice(...between(moments.map(eventOf), steps, since, until)));
     }
+    const ending = this.momentsOf(until[0]);
+    const last = { cells: ending[Math.min(cut(ending.map(eventOf), until), ending.length - 1)].cells };
     for (const steps of this.retraced.keys()) if (steps <= until[0] - RETRACED) this.retraced.delete(steps);
-    const last = { cells: this.now.cells };
     return [{ cells: (found[0] ?? last).cells }, ...found, last];
   }
 
@@ -127,10 +145,10 @@ export class History {
     return this.game.sites.some((site) => site.is === "Choice" && site.prompt === prompt);
   }
 
-  /** Where the table has waited for an answer. */
+  /** Where the table has waited for an answer, and may go back to. */
   stops() {
-    const halts = this.played.flatMap((_, steps) => this.halts(steps)).filter((halt) => order(halt, this.mark) < 0);
-    return [...this.steps.flatMap(({ asked }, number) => (asked ? [after(number)] : [])), ...halts].sort(order);
+    if (this.discreet) return this.rota.waysBack();
+    return this.steps.flatMap(({ asked }, number) => (asked ? [after(number)] : []));
   }
 
   /** Where the table last waited for a seat's own choice. @param {number} seat */
@@ -172,15 +190,16 @@ export class History {
 /** @param {Moment} moment */
 const eventOf = ({ event }) => event;
 
-/** Where a step's choice of that number stands among its events. @param {(PlayEvent | undefined)[]} events @param {number} choice */
-function cut(events, choice) {
-  return choice < 0
-    ? 0
-    : (events.flatMap((event, place) => (event?.kind === "chose" ? place : []))[choice] ?? events.length);
+/** Where a mark stands among the events of its step. @param {(PlayEvent | undefined)[]} events @param {Mark} mark */
+function cut(events, [, choice, fork]) {
+  const places = events.flatMap((event, at) =>
+    (fork === undefined ? event?.kind === "chose" : event?.forks) ? at : [],
+  );
+  return choice < 0 ? 0 : (places[fork ?? choice] ?? events.length);
 }
 
 /** @param {(PlayEvent | undefined)[]} events @param {number} steps @param {Mark} since @param {Mark} until */
 const between = (events, steps, since, until) => [
-  steps === since[0] ? cut(events, since[1]) : 0,
-  steps === until[0] ? cut(events, until[1]) : events.length,
+  steps === since[0] ? cut(events, since) : 0,
+  steps === until[0] ? cut(events, until) : events.length,
 ];

@@ -2,8 +2,9 @@
 
 import { eyesOf } from "./game.js";
 import { Account, confidences, openChoice, unaskedChoice } from "./happenings.js";
-import { after, order, START } from "./history.js";
+import { after } from "./history.js";
 import { capital, inAList, spaced } from "./phrases.js";
+import { order, START } from "./rota.js";
 
 /** @import { History } from "./history.js" */
 /** @import { Sighting } from "./sightings.js" */
@@ -58,33 +59,26 @@ function withTexts(account, stop, start, everyChoice = false) {
 
 /** As far as the seat can tell. @param {History} history @param {number} seat @param {Mark} since */
 export const othersActed = (history, seat, since) =>
+  (history.discreet && history.rota.hasMoved(since)) ||
   history.moments(recent(history, since)).some(({ cells, event, words }) => {
     if (!event || history.game.read(cells, "SEAT") + 1 === seat) return false;
     return (event.kind === "began" && !(event.dark & eyesOf(seat))) || event.texts[seat] || words?.[seat];
   });
 
-/** What the seat has learnt that an onlooker has not. @param {History} history @param {number} seat @param {Mark} since */
-export function privateNews(history, seat, since) {
+/** What the seat has learnt that an onlooker has not.
+ * @param {History} history @param {number} seat @param {Mark} since @param {Mark} until */
+export function privateNews(history, seat, since, until) {
   const told = history
-    .events(since)
+    .events(since, until)
     .flatMap(({ texts }) => (texts[seat] && texts[seat] !== texts[0] ? texts[seat] : []));
-  const moments = history.moments(recent(history, since));
+  const moments = history.moments([recent(history, since), until].sort(order)[0], until);
   return [...confidences(new Account(history.game, moments, seat), new Account(history.game, moments, 0)), ...told];
 }
 
-/** The screen goes to each person who was asked nothing in their secret turn, and then to the seat.
- * @param {History} history @param {Mark} since @param {number} coming */
-export function passes(history, since, coming) {
-  const [{ game }, first] = [history, recent(history, since)];
-  const moments = history.moments(first);
-  const acting = moments.map(({ cells }) => (game.read(cells, "SECRET") ? game.read(cells, "SEAT") + 1 : 0));
-  const turns = acting.flatMap((seat, at) => (at && seat !== acting[at - 1] ? [[seat, at]] : []));
-  const stops = [...turns.slice(0, -1).filter(([seat]) => history.people.includes(seat)), [coming, moments.length - 1]];
-  return stops.map(([seat, stop], number) => {
-    const start = stops[number - 1]?.[1] ?? 0;
-    const stretch = [{ cells: moments[start].cells }, ...moments.slice(start + 1, stop + 1)];
-    return { seat, news: newsOf(history, stretch, 0, !order(first, START) && !start) };
-  });
+/** What everyone may read as the device is passed. @param {History} history @param {Visit} visit */
+export function cover(history, { seat, since, until }) {
+  const [first] = [recent(history, since), until].sort(order);
+  return { seat, news: newsOf(history, history.moments(first, until), 0, !order(first, START)) };
 }
 
 /** Of a game that is over. @param {History} history @param {number} seat */

@@ -1,7 +1,8 @@
 // A game at the table: all that the page can do to it, and what a seat is told of it. See session/session.py.
 
-import { after, History, HUMAN, order, START } from "./history.js";
-import { news, othersActed, passes, privateNews } from "./narration.js";
+import { after, History, HUMAN } from "./history.js";
+import { cover, news, othersActed, privateNews } from "./narration.js";
+import { order, START } from "./rota.js";
 import { Viewer } from "./views.js";
 
 /** @import { Game } from "./game.js" */
@@ -26,7 +27,7 @@ export class Session {
       undos: notes.undos ?? [],
       comments: notes.comments ?? [],
     };
-    this.heard = history.stops().at(-1) ?? START;
+    this.heard = history.discreet ? START : (history.stops().at(-1) ?? START);
     this.heardBy = /** @type {Map<number, Mark>} */ (new Map());
     this.lastViewer = 0;
   }
@@ -46,11 +47,16 @@ export class Session {
 
   /** If the screen must be covered before the viewer catches up: what is learnt first, and where the screen then goes. */
   handOver() {
-    const { history, lastViewer: leaving, viewer: coming } = this;
+    const { history, lastViewer: leaving, viewer: coming, heard } = this;
     if (!history.discreet) return null;
-    const way = passes(history, this.heard, coming);
-    if (leaving === coming && way.length === 1) return null;
-    return { leaving, learnt: leaving ? privateNews(history, leaving, this.heard) : [], passes: way };
+    const { rota } = history;
+    const visits = rota.visitsSince(heard);
+    if (leaving === coming && !visits.length) return null;
+    // How far the news goes must not tell whether the next person is asked.
+    const ends = [...visits.slice(0, 1).map(({ until }) => until), ...rota.joins];
+    const until = ends.find((mark) => order(mark, heard) >= 0) ?? history.mark;
+    const passes = visits.length ? visits.map((visit) => cover(history, visit)) : [{ seat: coming, news: [] }];
+    return { leaving, learnt: leaving ? privateNews(history, leaving, heard, until) : [], passes };
   }
 
   /** What has happened since the viewer last looked. */
@@ -58,7 +64,9 @@ export class Session {
     const { history, viewer: seat, heardBy } = this;
     let since = this.heard;
     if (history.discreet)
-      since = seat ? (heardBy.get(seat) ?? history.lastAnswer(seat)) : ([...heardBy.values()].sort(order)[0] ?? since);
+      since = seat
+        ? (heardBy.get(seat) ?? history.lastAnswer(seat))
+        : (history.rota.lastOpenStops().sort(order)[0] ?? since);
     this.heard = history.mark;
     heardBy.set(seat, history.mark);
     this.lastViewer = seat;
