@@ -41,7 +41,7 @@ def _screen(session, previewed):
         "in_force": view.in_force,
     }
     if not menu:
-        return screen | {"verdict": verdict(session.history, seat)}
+        return screen | {"verdict": verdict(session.history, seat), "story": session.story()}
     compared = previews.compared(menu) if previewed and 1 < len(menu.keys) == len(menu.shown.choices) else None
     return screen | {
         "prompt": menu.question.prompt,

@@ -1,5 +1,6 @@
 """What a seat is told: of the play since it last looked, and of the result."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from etchdsl.cards.wording import sentence_case, words
@@ -12,7 +13,7 @@ from etchdsl.session.relevance import relevance
 from etchdsl.session.rota import START, Mark, Visit
 from etchdsl.session.sightings import Sighting
 
-_MOST_RETRACED = 100  # choices; what lies further back is told only by the rules' own texts
+_MOST_RETRACED = 100  # choices; what lies further back is news only by the rules' own texts
 
 
 class Pass(NamedTuple):
@@ -32,6 +33,18 @@ def news(history: History, seat: int, since: Mark) -> list[Phrase]:
     """The rules' narration, and what the seat saw that it leaves out."""
     first = recent(history, since)
     return history.texts(seat, since, first) + _news(history, history.moments(first), seat, first == START)
+
+
+def story(history: History, seat: int) -> list[Phrase]:
+    """All the news from the start. It is retraced in parts, which end where the seat had the table before it."""
+    cuts = [START]
+    for number, step in enumerate(history.steps):
+        if number - cuts[-1].steps >= _MOST_RETRACED * (1 if step.seat == seat else 2):
+            cuts.append(Mark(number))
+    parts = pairwise([*cuts, history.mark])
+    return [
+        line for since, until in parts for line in _news(history, history.moments(since, until), seat, since == START)
+    ]
 
 
 def _news(history: History, moments: list[Moment], seat: int, from_start: bool) -> list[Phrase]:

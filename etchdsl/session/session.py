@@ -114,7 +114,7 @@ class Session:
 
     def story(self) -> list[Phrase]:
         """All that the viewer has been told, from the start."""
-        return narration.news(self.history, self.viewer, START)
+        return narration.story(self.history, self.viewer)
 
     def take_notices(self) -> list[str]:
         notices, self.notices = self.notices, []

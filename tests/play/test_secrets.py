@@ -153,6 +153,16 @@ def test_a_choice_that_no_text_tells_of_is_told(follow, play, edit):
     assert "goes to" not in told
 
 
+def test_the_log_of_a_long_game_still_has_the_card_that_was_shown_first(follow, play, edit):
+    steps = ['choose n from 1 to 2 "Peek?"', "reveal seat(2).hand to player", "put seat(2).hand in deck"]
+    steps += ["shuffle deck", 'repeat 120 times:\n        choose m from 1 to 2 "On?"']
+    edit(follow, "each player in turn:\n        play turn", "\n    ".join(steps))()
+    log = " ".join(
+        play("follow.rules --bot random --seed 1", "1", " ".join("1" * 110), "log").rpartition("> log")[2].split()
+    )
+    assert "Seen in Player 2's hand: Bee and Elk." in log
+
+
 @pytest.mark.parametrize("name", ["dragon_line", "eternia", "hearts", "ice_etin", "kuhn"])
 def test_a_shipped_game_is_told_only_in_its_own_words(load, name):
     game, dice = load(name), random.Random(1)

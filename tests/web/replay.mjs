@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { Bots } from "../../etchdsl/web/script/play/bots.js";
 import { folded } from "../../etchdsl/web/script/play/folding.js";
 import { Game } from "../../etchdsl/web/script/play/game.js";
-import { verdict } from "../../etchdsl/web/script/play/narration.js";
+import { story, verdict } from "../../etchdsl/web/script/play/narration.js";
 import { textOf } from "../../etchdsl/web/script/play/phrases.js";
 import { compared } from "../../etchdsl/web/script/play/previews.js";
 import { Session } from "../../etchdsl/web/script/play/session.js";
@@ -33,7 +33,8 @@ function screenOf(session, previewed) {
   };
   if (!question) {
     const { words, won, scores } = verdict(history, viewer);
-    return { ...screen, verdict: [words, won, Object.fromEntries(scores.map(({ name, score }) => [name, score]))] };
+    const named = Object.fromEntries(scores.map(({ name, score }) => [name, score]));
+    return { ...screen, verdict: [words, won, named], story: story(history, viewer) };
   }
   const { entries } = folded(game, cells, question, view);
   const previews = previewed && compared(game, cells, entries, question.choices.length);

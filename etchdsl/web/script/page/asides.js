@@ -1,8 +1,7 @@
 // All that is said beside the play: a card in full, refusals, comments, the menu, the log, and the end of a game.
 
-import { news, verdict } from "../play/narration.js";
+import { story, verdict } from "../play/narration.js";
 import { grouped, runsOf, textOf } from "../play/phrases.js";
-import { START } from "../play/rota.js";
 import { all, button, dialog, h, template } from "./dom.js";
 import { send } from "./saves.js";
 
@@ -85,7 +84,7 @@ export class Asides {
   showLog() {
     const { history, viewer } = this.session;
     const seat = this.table.answers || !history.discreet ? viewer : 0;
-    const box = dialog("Log", h(".told", lines(news(history, seat, START))));
+    const box = dialog("Log", h(".told", lines(story(history, seat))));
     box.scrollTop = box.scrollHeight;
   }
 

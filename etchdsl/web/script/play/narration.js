@@ -9,7 +9,7 @@ import { order, START } from "./rota.js";
 /** @import { History } from "./history.js" */
 /** @import { Sighting } from "./sightings.js" */
 
-const MOST_RETRACED = 100; // choices; what lies further back is told only by the rules' own texts
+const MOST_RETRACED = 100; // choices; what lies further back is news only by the rules' own texts
 
 /** As far back towards a mark as play is retraced. @param {History} history @param {Mark} since */
 export function recent(history, since) {
@@ -22,6 +22,15 @@ export function news(history, seat, since) {
   const first = recent(history, since);
   const texts = history.events(since, first).flatMap(({ texts }) => texts[seat] || []);
   return [...texts, ...newsOf(history, history.moments(first), seat, !order(first, START))];
+}
+
+/** All the news from the start. It is retraced in parts, which end where the seat had the table before it.
+ * @param {History} history @param {number} seat */
+export function story(history, seat) {
+  const cuts = [START];
+  for (const [number, step] of history.steps.entries())
+    if (number - cuts[cuts.length - 1][0] >= MOST_RETRACED * (step.seat === seat ? 1 : 2)) cuts.push(after(number));
+  return cuts.flatMap((since, at) => newsOf(history, history.moments(since, cuts[at + 1]), seat, !at));
 }
 
 /** @param {History} history @param {Moment[]} moments @param {number} seat @param {boolean} fromStart */
