@@ -31,6 +31,7 @@ from etchdsl.machine.program import Channel, Program
 from etchdsl.session.relevance import relevance
 from etchdsl.web import faces
 from etchdsl.web.faces import Json
+from etchdsl.web.unplayed import playable_sites
 
 _UNTOLD: Json = {"plain": "", "key": "", "text": "", "short": "", "seat": 0}
 _EXPLAINING = (sites.Value, sites.Result, sites.Applied, sites.Settled, sites.FigureRead, sites.CounterRead)
@@ -51,7 +52,7 @@ def pack(game: Game, options: Options, report: Report) -> Json:
         "masks": {"hidden": masks.HIDDEN, "veiled": masks.SEATS},
         "watched": [[region.start, region.size] for region in watched(game)],
         "opening": _numbers(game.opening(0, options)),
-        "sites": [_site(game, site) for site in game.plan.sites],
+        "sites": [_site(game, site) if site is not None else {} for site in playable_sites(game.plan)],
         "things": _things(game),
         "cards": {name: cards.type(name) for name in game.schema.card_types},
         "pictures": cards.pictures,

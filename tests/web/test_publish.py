@@ -15,10 +15,32 @@ import etchdsl
 from etchdsl.web.page import Settings
 from etchdsl.web.server import Server, Site
 
+UNRELEASED = """
+in force: traits of every hand
+ability of rug:
+    text "Private: it flies."
+    when selling begins: fly
+    offer in closing:
+        "Private: roll up {this}": put this in sold
+    forbid staying if coins > 3 "Private: too rich."
+after selling:
+    if coins > 100:
+        choose "Close early?" as closing:
+            "Stay open" as staying
+to fly:
+    choose n from 1 to 2 "Private: how high?"
+    record private_flight(n) "Private: it rises."
+    until selling ends:
+        forbid staying "Private: too high."
+"""
+
 
 @pytest.fixture(scope="module")
 def page(bazaar):
-    etch("publish", bazaar, "--to", path := bazaar.with_name("held.html"))
+    """No copy of the Rug is in the game."""
+    path = bazaar.with_name("held.html")
+    path.with_suffix(".rules").write_text(bazaar.read_text(encoding="utf-8") + UNRELEASED, encoding="utf-8")
+    etch("publish", path.with_suffix(".rules"), "--to", path)
     return path
 
 
@@ -56,14 +78,14 @@ def test_a_page_replaces_only_an_earlier_page(bazaar, tmp_path):
     assert "must end in .html" in prose(etch("publish", bazaar, "--to", tmp_path / "index.pdf", status=2))
 
 
-def test_a_returned_game_needs_its_version_or_the_rules(page, bazaar, tmp_path, monkeypatch):
+def test_a_returned_game_needs_its_version_or_the_rules(page, tmp_path, monkeypatch):
     save = returned(page, tmp_path / "back.etchsave")
     before = save.read_bytes()
     assert "resumed after 1 choice" in prose(etch("play", "--resume", save))
     assert save.read_bytes() == before
     monkeypatch.setattr("platformdirs.user_data_path", lambda *args, **kwargs: tmp_path)  # another computer's
     assert "was not published on this computer" in prose(etch("play", "--resume", save, status=2))
-    assert "resumed after 1 choice" in prose(etch("play", bazaar, "--resume", save))
+    assert "resumed after 1 choice" in prose(etch("play", page.with_suffix(".rules"), "--resume", save))
 
 
 @pytest.mark.parametrize("changes", [{"published": "../../saves/x"}, {"published": 5}, {"seed": -1}, {"choices": 3}])
