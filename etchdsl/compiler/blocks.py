@@ -154,7 +154,7 @@ class Blocks(Expressions):
             self.track(masks.add_to, self._slots(step)[going_on])
             for whole in sorted({part.whole for part in walk(step) if isinstance(part, checked.Leave)}):
                 if self.secrecy.is_secret(left := self.exits[0 if whole else -1].of):
-                    is_an_else = whole and len(self.exits) == 1  # what follows a `finish` outside any loop
+                    is_an_else = whole and len(self.exits) == 1 and self.plan.forks.hides_the_rest(step)
                     self.track(masks.add_to, self._slots(left)[not is_an_else])
             self.fork(step, going_on)
 

@@ -286,6 +286,8 @@ class Statements(Blocks):
         with self.deciding(step):
             reactions.announce(self, step.moment, step.arguments, step.types, resolving.state_for(self.plan, step))
             self.decided(step)
+            if step.replaced:  # the steps that follow are like the other branch of an `if`
+                self.decided(self.body)
             with self.b.when(resolving.run_now(self, step)):
                 self.block(step.replaced)
 

@@ -63,6 +63,10 @@ class Forks:
         for moment in dict.fromkeys(each.moment for each in rules.all_reactions if self.in_the_queue and each.pauses):
             self._show(RESOLVING, self.of_a_moment(moment, [], []))
 
+    def hides_the_rest(self, step: object) -> bool:
+        """Whether play may `finish` there or go on to ask, with no sign of which. The rest is like an `else`."""
+        return step in self.at and self.at[step].route.finishes and self.at[step].route.goes_on
+
     def of_a_moment(self, moment: str, given: list[checked.Expr], names: Iterable[checked.Variable]) -> Route:
         """For the reactions that it puts in the queue. `names` have a meaning where it is announced."""
         return _Tracer(self.secrecy, set(names)).queued(moment, given, _Scope(ACTING, {}, frozenset(), False))
@@ -322,7 +326,7 @@ def _sign(step: checked.Statement) -> object:
         case checked.Reveal(viewer=None, things=[card, *_]) if card.type.base is Base.CARD and not card.type.many:
             return checked.Reveal
         case checked.Put(cards=[card, *_], if_able=False) if not card.type.many:
-            return step.zone.holding if step.zone.holding.visibility == "visible" else None
+            return step.zone.holding if step.zone.holding.visibility in ("visible", "top") else None
         case checked.Assign() if is_player(step.target):
             return checked.Assign
     return None

@@ -9,6 +9,8 @@ from etchdsl.diagnostics import Place
 from etchdsl.language import checked
 from etchdsl.language.walk import Part, walk_into
 
+_Clause = checked.Reaction | checked.Offer | checked.Permit | checked.Change
+
 
 def playable_sites(plan: Plan) -> Iterator[sites.Site | None]:
     """None stands for one that play never comes to."""
@@ -38,10 +40,10 @@ def playable_sites(plan: Plan) -> Iterator[sites.Site | None]:
 def _parts(rules: checked.Rules, traits: Iterable[checked.Trait | None], roots: list[object]) -> list[Part]:
     """All that these traits and roots lead to."""
     clauses: dict[checked.Trait | None, list[object]] = defaultdict(list)
-    for body in [*rules.reactions, *rules.all_offers]:
-        clauses[body.trait] += body.parts
-    for clause in [*rules.all_permits, *(change for value in rules.all_values for change in value.changes)]:
-        clauses[clause.trait].append(clause)
+    changes = (change for value in rules.all_values for change in value.changes)
+    every: list[_Clause] = [*rules.reactions, *rules.all_offers, *rules.all_permits, *changes]
+    for clause in every:
+        clauses[clause.trait].append(clause.parts if isinstance(clause, checked.Body) else clause)
 
     def onward(part: Part) -> list[object]:
         if isinstance(part, checked.NextTime):

@@ -75,6 +75,12 @@ def test_nor_does_it_show_who_else_knows_where_a_card_lies(tmp_path, edit, steps
     assert whole_game(game, 0, 0, seats)[0] == whole_game(game, 2, 0, seats)[0]
 
 
+def test_a_choice_is_told_after_a_finish_if_play_is_sure_to_show_that_it_went_on(tmp_path, edit):
+    rules = game_with("a guard", tmp_path)
+    edit(rules, "finish\n        block", 'finish\n        say "A Shield!"\n        block')()
+    assert 'Player 2 answers "Block?" with 1.' in whole_game(etchdsl.load(rules), 2, 0)[0][1][-1][0]
+
+
 def test_a_bot_that_is_asked_in_secret_changes_nothing(tmp_path):
     game, seats = etchdsl.load(game_with("a reaction", tmp_path)), ("human", "random", "human")
     assert whole_game(game, 2, 3, seats)[0] == whole_game(game, 0, 0, seats)[0]
