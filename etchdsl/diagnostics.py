@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 
@@ -18,6 +19,14 @@ class Place(NamedTuple):
         return f"{self.file}:{self.line}:{self.column}"
 
 
+class Sort(Enum):
+    """What a diagnostic is about, where more than its words depend on that."""
+
+    SPARE = auto()  # something that no rule needs, so it changes no result
+    RUNAWAY = auto()  # rules that never come to a choice
+    REPEATED = auto()  # an answer that the bots would give for ever
+
+
 class Diagnostic(NamedTuple):
     place: Place
     message: str
@@ -26,6 +35,7 @@ class Diagnostic(NamedTuple):
     source: str = ""  # the text of the place's line
     notes: tuple["Diagnostic", ...] = ()
     replacement: str | None = None  # what was probably meant, to write over the place's stretch
+    sort: Sort | None = None
 
     def render(self) -> str:
         cell = f"{self.place.cell}: " if self.place.cell else ""
@@ -130,7 +140,18 @@ class Report:
     def warning(self, place: Place, message: str, hint: str, *notes: tuple[Place, str]) -> None:
         self._add("warning", place, message, hint, notes)
 
-    def _add(self, severity: str, place: Place, message: str, hint: str, notes: Iterable[tuple[Place, str]]) -> None:
+    def spare(self, place: Place, message: str, hint: str) -> None:
+        self._add("warning", place, message, hint, (), Sort.SPARE)
+
+    def _add(
+        self,
+        severity: str,
+        place: Place,
+        message: str,
+        hint: str,
+        notes: Iterable[tuple[Place, str]],
+        sort: Sort | None = None,
+    ) -> None:
         if (place, message) in self._said:
             return
         self._said.add((place, message))
@@ -139,7 +160,7 @@ class Report:
             start = place.column - 1
             replacement = hint.applied_to(source[start : start + place.length])
         others = tuple(Diagnostic(at, text, "", "note", self.source(at)) for at, text in notes)
-        found = Diagnostic(place, message, str(hint), severity, source, others, replacement)
+        found = Diagnostic(place, message, str(hint), severity, source, others, replacement, sort)
         self.diagnostics.append(found)
 
     @property

@@ -9,14 +9,14 @@ from etchdsl.bots.batch_kernel import driving_aside
 from etchdsl.bots.search.guesses import Guesses
 from etchdsl.bots.search.workspace import Workspace, below
 from etchdsl.compiler import sites
-from etchdsl.diagnostics import Diagnostic, printable
+from etchdsl.diagnostics import Diagnostic, Sort, printable
 from etchdsl.game.compiled import CompiledGame
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import NOTHING, Op, Operand
 from etchdsl.machine.program import ASKED, AUTO, CHOICES, MENU, MENU_SIZE, STATUS, Status
 
 LATELY = 100  # answers
-HINT = (
+_HINT = (
     "If a player should not be able to do so, give it a cost or a limit, or add a rule that ends a game which drags on."
 )
 _LONG_GAME = limits.CHOICES // 10
@@ -32,7 +32,9 @@ def fault_at(game: CompiledGame, site: int, culprit: int, names_cards: bool = Tr
     assert isinstance(choice, sites.Choice)
     answer = choice.options[culprit % _BRANCHES].text
     message = f'the answer "{answer}" to "{choice.prompt}" can be repeated for ever, and the bots keep giving it'
-    return Diagnostic(choice.place, printable(message), HINT, "error", game.report.source(choice.place))
+    return Diagnostic(
+        choice.place, printable(message), _HINT, source=game.report.source(choice.place), sort=Sort.REPEATED
+    )
 
 
 class LoopWatch:

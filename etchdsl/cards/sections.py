@@ -10,6 +10,10 @@ from etchdsl.cards.text import fold, is_plural_of
 _DRESSED = re.compile(r"[-–—=*~<\[].*[-–—=*~>\]]|.*:|.*\(\d+( cards)?\)|(\d+|[IVX]+)[.)] .*")
 # These are for folded words.
 _PLURAL = re.compile(r".*[^su'’]s(_\(.*\))?")
+_PAIR = re.compile(
+    r"(.*_)?(boots|shoes|sandals|slippers|gloves|gauntlets|bracers|greaves|trousers|goggles|glasses|"
+    r"scissors|shackles|wings|claws|fangs|thorns|ruins|plains|woods|barracks|gallows|rations|supplies)"
+)  # each is one thing
 _SORTS = (
     "action|all(y|ie)|armou?r|artifact|basic|boss|building|card|character|common|creature|enchantment|encounter|"
     "enem(y|ie)|equipment|event|hero|instant|item|land|location|minion|misc|monster|other|quest|rare|resource|"
@@ -35,6 +39,8 @@ def judge_lone_rows(
     are_usual = 2 * len(lone) > len(rows) and len(lone) > 3  # as in a list of words
     starts_with_one = bool(rows) and rows[0].number in lone
     is_in_sections = starts_with_one and 1 < len(lone) <= len(rows) / 3
+    firsts = [fold(next(iter(filled[row.number].values()))[:60]) for row in rows]
+    is_in_order = len(rows) > 5 and not starts_with_one and firsts == sorted(firsts)  # no heading would be, by chance
     # A word that stands out is enough. A weaker sign, such as a plural or a gap above, needs another.
     likely: set[int] = set()
     possible: set[int] = set()
@@ -44,7 +50,7 @@ def judge_lone_rows(
             continue
         word, heads_cards = fold(text[:60]), len(below) > 1
         is_sort = _SORT.fullmatch(word) or any(is_plural_of(word, cell[:60]) for cell in [*below.values()][1:])
-        is_plural = _PLURAL.fullmatch(word)
+        is_plural = not is_in_order and _PLURAL.fullmatch(word) and not _PAIR.fullmatch(word)
         opens = is_in_sections or (row.number - 1 not in filled and row.number - 1 != header.number)
         stands_out = _DRESSED.fullmatch(text) or (_shouts(text) and not are_in_capitals) or _SECTION.fullmatch(word)
         signs = bool(is_sort or is_plural) + (opens or bool(is_plural and row is rows[0])) + are_full

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from etchdsl import limits
 from etchdsl.cards.columns import Columns, lettered
 from etchdsl.cards.csv_reader import read_csv
+from etchdsl.cards.drafts import slug
 from etchdsl.cards.fault_log import FaultLog
 from etchdsl.cards.grids import NO_RESULT, TITLE_ROWS, Grid, Row, letters
 from etchdsl.cards.nodes import Keys, Node, Path, Record, Text, is_blank, nested
@@ -186,6 +187,8 @@ class _Table:
             places = row.places()
             for at in range(len(places), len(self.header.cells)):
                 places.append(places[-1]._replace(cell=f"cell {letters(at)}{row.number}"))
+            if sort in ("bare", "heading") and slug(label) in self.schema.unknown_words():
+                sort = "card"  # the rules name it
             if sort == "bare":
                 bare.append((places[min(read)], label))
             elif sort != "card" and not self.is_saved:

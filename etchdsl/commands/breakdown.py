@@ -26,7 +26,6 @@ def command(game: str, subject: str, games: int, as_csv: bool, **given: Any) -> 
       etch breakdown etchinstone upgraded.card --csv > upgrades.csv
     """
     from etchdsl.bots.batches import RECORDS, job_for
-    from etchdsl.game import load
     from etchdsl.playtest import breakdown_text
     from etchdsl.playtest.breakdown import Breakdown, digest, read_subject, shapes_of
     from etchdsl.playtest.doubts import doubts
@@ -38,7 +37,7 @@ def command(game: str, subject: str, games: int, as_csv: bool, **given: Any) -> 
 
     flags = shared.Playtest(**given)
     flags.check_format(as_csv)
-    loaded = load(game, changes=flags.changes)
+    loaded = shared.load(game, changes=flags.changes)
     job = job_for(loaded, loaded.options_from(flags.options), flags.seed, flags.bots, flags.engine, RECORDS, games)
     shapes = shapes_of(loaded)
     record, field = read_subject(shapes, subject)

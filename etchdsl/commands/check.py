@@ -94,7 +94,7 @@ def _data(checked: "Checked") -> dict[str, Any]:
 def _fault(diagnostic: Diagnostic) -> dict[str, Any]:
     notes = [_fault(note) for note in diagnostic.notes]
     fields = diagnostic.place._asdict() | diagnostic._asdict() | {"notes": notes}
-    del fields["place"], fields["replacement"]
+    del fields["place"], fields["replacement"], fields["sort"]
     return fields
 
 

@@ -35,6 +35,7 @@ def command(before: str, after: str | None, games: int | None, seat: int, **give
 
     flags = shared.Playtest(**given)
     earlier, later = versions(before, after, flags.changes)
+    shared.echo_caution(later.game, later.name)
     both = jobs_for(earlier.game, later.game, flags.options, flags.seed, flags.bots, flags.engine, games)
     check_seat(both[0], seat)
     with open_workers(flags.jobs, flags.cluster) as workers:

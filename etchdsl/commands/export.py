@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from etchdsl.commands.shared import changes_option, force_option, game_argument
+from etchdsl.commands.shared import changes_option, force_option, game_argument, load
 from etchdsl.diagnostics import counted, printable
 
 
@@ -41,7 +41,6 @@ def command(game: str, folder: Path | None, format: str, switch: bool, changes: 
     from etchdsl.cards.export import export_files
     from etchdsl.commands.switching import Switch
     from etchdsl.files import write_all
-    from etchdsl.game import load
     from etchdsl.outputs import Output
 
     if folder is None and not switch:

@@ -26,13 +26,12 @@ def _names_a_game(word: str) -> bool:
 def _serve(name: str, seed: int | None, options: Sequence[str], changes: Sequence[str], named: Sequence[str]) -> None:
     import webbrowser
 
-    from etchdsl.game import load
     from etchdsl.session.history import History, Setup
     from etchdsl.session.start import seating
     from etchdsl.web.page import Settings
     from etchdsl.web.server import Server, Site
 
-    game = load(name, changes=changes)
+    game = shared.load(name, changes=changes)
     chosen = game.options_from(options)
     seats, _ = seating(named, game.players(chosen), simulated=False)
     History(game, Setup(seed or 0, 0, None, chosen, seats))  # it refuses an unknown bot, and rules that cannot start

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from etchdsl.commands.shared import changes_option, force_option, game_argument, options_option, styled
+from etchdsl.commands.shared import changes_option, force_option, game_argument, load, options_option, styled
 from etchdsl.diagnostics import Place, Report, UsageFault, printable
 
 
@@ -49,7 +49,6 @@ def command(
       etch publish etchinstone --to etchinstone.html
       etch publish my_game.rules --to index.html --intro how_to_play.md --undo --hints
     """
-    from etchdsl.game import load
     from etchdsl.outputs import Output
     from etchdsl.session import editions
     from etchdsl.session.start import origin_of

@@ -43,7 +43,6 @@ def command(game: str, file: Path | None, saves: Path | None, games: int | None,
     """
     from etchdsl.bots.batches import job_for
     from etchdsl.bots.catalog import check_name
-    from etchdsl.game import load
     from etchdsl.outputs import Output
     from etchdsl.playtest.progress import stop_requests
     from etchdsl.playtest.report import people, people_text, summary
@@ -54,7 +53,7 @@ def command(game: str, file: Path | None, saves: Path | None, games: int | None,
     flags = shared.Playtest(**given)
     if len(set(flags.bots)) > 1:
         raise UsageFault("a report tries the other bots by itself. Name one --bot, for every seat.")
-    loaded = load(game, changes=flags.changes)
+    loaded = shared.load(game, changes=flags.changes)
     options = loaded.options_from(flags.options)
     file = file or Path(f"{Path(loaded.sources.main).stem}-{'people' if saves else 'report'}.html")
     output = Output("report", force, loaded.sources.files)

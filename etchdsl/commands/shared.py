@@ -19,6 +19,7 @@ from etchdsl.machine import ENGINES
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
+    from etchdsl.game import Game
     from etchdsl.playtest.totals import Fault
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -178,6 +179,18 @@ def playtest_options(games_help: str, games: int | None = None) -> Callable[[F],
         return command
 
     return decorate
+
+
+def load(game: str, changes: Sequence[str] = (), examples: bool = False) -> "Game":
+    from etchdsl.game.game import Game
+
+    echo_caution(loaded := Game(game, changes, examples), game)
+    return loaded
+
+
+def echo_caution(loaded: "Game", name: str) -> None:
+    if caution := loaded.caution(name):
+        click.secho(caution, fg=_COLOURS["warning"], err=True)
 
 
 def echo_json(result: object) -> None:

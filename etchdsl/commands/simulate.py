@@ -31,7 +31,6 @@ def command(game: str, games: int, log: Path | None, force: bool, **given: Any) 
       etch simulate hearts --bot random --games 100000 --json
     """
     from etchdsl.bots.batches import job_for
-    from etchdsl.game import load
     from etchdsl.outputs import Output
     from etchdsl.playtest import simulation_text
     from etchdsl.playtest.doubts import doubts
@@ -42,7 +41,7 @@ def command(game: str, games: int, log: Path | None, force: bool, **given: Any) 
     from etchdsl.playtest.workers import open_workers
 
     flags = shared.Playtest(**given)
-    loaded = load(game, changes=flags.changes)
+    loaded = shared.load(game, changes=flags.changes)
     options = loaded.options_from(flags.options)
     job = job_for(loaded, options, flags.seed, flags.bots, flags.engine, games=games)
     timed = 0 if job.is_random else TIMED  # even unheard, events would slow random play

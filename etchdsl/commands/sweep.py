@@ -51,7 +51,6 @@ def command(
       etch sweep etchinstone --vary dragon --vary difficulty --csv > grid.csv
     """
     from etchdsl.bots.batches import job_for
-    from etchdsl.game import load
     from etchdsl.playtest import sweep_text
     from etchdsl.playtest.doubts import doubts
     from etchdsl.playtest.sizes import MANY
@@ -64,7 +63,7 @@ def command(
         raise UsageFault("--search needs a win rate to look for. Add one, such as --target 45%.")
     together = together or search
     wanted = None if target is None else read_target(target)
-    loaded = load(game, changes=flags.changes)
+    loaded = shared.load(game, changes=flags.changes)
     options = loaded.options_from(flags.options)
     job = job_for(loaded, options, flags.seed, flags.bots, flags.engine, games=5 * (games or MANY))
     axes = read_axes(loaded, job, varied, together, search)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from etchdsl.commands.shared import changes_option, echo_json, game_argument, json_option, styled
+from etchdsl.commands.shared import changes_option, echo_json, game_argument, json_option, load, styled
 from etchdsl.diagnostics import Place, printable
 
 
@@ -26,7 +26,6 @@ def command(game: str, changes: Sequence[str], only: str, coverage: bool, as_jso
       etch test etchinstone --coverage
     """
     from etchdsl.examples import run_example, unreached
-    from etchdsl.game import load
 
     loaded = load(game, changes=changes, examples=True)
     names = [name for name in loaded.examples if only.casefold() in name.casefold()]

@@ -23,7 +23,6 @@ def command(game: str, games: int, **given: Any) -> None:
       etch tournament deckbuilder --bot money,money_and_sawmill,strong
     """
     from etchdsl.bots.batches import job_for
-    from etchdsl.game import load
     from etchdsl.playtest import tournament
     from etchdsl.playtest.outcomes import Outcomes
     from etchdsl.playtest.progress import progress
@@ -33,7 +32,7 @@ def command(game: str, games: int, **given: Any) -> None:
     from etchdsl.playtest.workers import open_workers
 
     flags = shared.Playtest(**given)
-    loaded = load(game, changes=flags.changes)
+    loaded = shared.load(game, changes=flags.changes)
     options = loaded.options_from(flags.options)
     players = list(dict.fromkeys(flags.bots))
     if len(players) == 1:

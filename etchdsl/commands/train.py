@@ -33,11 +33,10 @@ def command(game: str, minutes: float | None, all_options: bool, options: Sequen
       etch train my_game --minutes 20
     """
     from etchdsl import files, shipped
-    from etchdsl.game import load
     from etchdsl.game.loading import learnt_file
     from etchdsl.playtest.teaching import trained
 
-    loaded = load(game)
+    loaded = shared.load(game)
     path = Path(learnt_file(loaded.sources.main))
     if minutes and math.isnan(minutes):
         raise UsageFault("--minutes takes a number.")

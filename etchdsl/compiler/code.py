@@ -8,7 +8,7 @@ from typing import NamedTuple
 from etchdsl import limits
 from etchdsl.compiler import sites
 from etchdsl.compiler.plan import Plan
-from etchdsl.diagnostics import Place
+from etchdsl.diagnostics import Place, Sort
 from etchdsl.language.checked import Expr, Value, Variable
 from etchdsl.language.types import PLAYER, Base, Type
 from etchdsl.machine.builder import Builder, Loop
@@ -24,11 +24,13 @@ class Fault(NamedTuple):
 
     message: str
     hint: str
+    sort: Sort | None = None
 
 
 TOO_MUCH = Fault(
     f"the rules ask for too much work: here they pass the limit of {limits.STEPS:,} steps without a choice",
     "Look at the loops and lists around this line, and make them shorter. Keep a result with `let` or `settle`.",
+    Sort.RUNAWAY,
 )
 
 
@@ -69,6 +71,7 @@ class Code:
         self.marks: dict[Variable, Operand] = {}  # of the cards that an open entry of the queue took along
         self.copy_of_use: Operand = 0  # from 0, where a trait was given to a card several times
         self.just_shown: set[Hashable] = set()  # the places that were revealed to all, with nothing done since
+        self.to_arrange: dict[Place, tuple[Operand, bool]] = {}  # parts of a list; see `Lists.fill_arranged`
         self.whole_place: Expr | None = None  # see `Tracking.as_a_whole`
         self.escape: int | None = None  # in a text, a fault jumps here, so that telling never stops a game
         self.depth = 0  # of loops
@@ -111,7 +114,7 @@ class Code:
             self.b.jump_unless((value >= low) & (value <= high), self.escape)
         else:
             culprit, type = self._culprit()
-            site = self.plan.site(sites.Fault(place, fault.message, fault.hint, type))
+            site = self.plan.site(sites.Fault(place, fault.message, fault.hint, type, fault.sort))
             self.b.emit(Op.CHECK, -1, (value, low, high, culprit), site)
 
     def fail(self, place: Place, fault: Fault) -> None:

@@ -6,9 +6,9 @@ that it is stopped before the fuel runs out somewhere inside it.
 """
 
 from etchdsl import limits
-from etchdsl.compiler.code import HIGHEST, TOO_MUCH, Code, Fault
+from etchdsl.compiler.code import HIGHEST, Code, Fault
 from etchdsl.compiler.plan import Plan
-from etchdsl.diagnostics import Place
+from etchdsl.diagnostics import Place, Sort
 from etchdsl.language import checked
 from etchdsl.language.effects import reached
 from etchdsl.language.walk import walk
@@ -19,12 +19,13 @@ from etchdsl.machine.program import FUEL
 ENDLESS_LOOP = Fault(
     "this loop goes round and round without asking anyone, so it may never end",
     "Make sure that each time round changes something that ends it. A choice with one answer is not asked.",
+    Sort.RUNAWAY,
 )
 ENDLESS_CHAIN = Fault(
     "this reaction is set off again and again, so it may never end",
     "Look for reactions that set each other off, and give one of them an `if` that ends the chain.",
+    Sort.RUNAWAY,
 )
-RUNAWAYS = {fault.message for fault in (ENDLESS_LOOP, ENDLESS_CHAIN, TOO_MUCH)}
 _UNWATCHED = 10_000  # steps after a choice. Ordinary play takes fewer, and pays nothing for the watch
 _FEWEST_TURNS = 10  # before a loop is blamed for the work that is done inside it
 _TOLD_COST = 40

@@ -14,7 +14,7 @@ from etchdsl.compiler.stocks import sorting_space
 from etchdsl.compiler.tables import INDEXED
 from etchdsl.language import checked
 from etchdsl.language.checked import Apply, Expr, Figure, Held, Local, Over, Use, Variable, Zone
-from etchdsl.language.formulas import identity, is_player, opened, origins, spelt_out, unfiltered
+from etchdsl.language.formulas import identity, is_player, opened, origins, spelt_out
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.builder import Loop
 from etchdsl.machine.instructions import NOTHING, Op, Operand, Reg, Tag
@@ -59,7 +59,7 @@ class Lists(Sifting):
     # Masks
 
     def is_mask(self, expr: Expr) -> bool:
-        if not self.tables.fits_mask(expr.type) or expr.type.many > 1:
+        if not self.tables.fits_mask(expr.type) or expr.type.many > 1 or expr.place in self.to_arrange:
             return False
         match expr:
             case Held():
@@ -197,7 +197,11 @@ class Lists(Sifting):
     def each(self, expr: Expr, sieves: tuple[Sieve, ...] = ()) -> Walk:
         """Write the body of the `with` once, inside a loop over the list."""
         b = self.b
-        if self.is_mask(expr):
+        if how := self.to_arrange.pop(expr.place, None):
+            kept, self.to_arrange[expr.place] = self.arranged(expr, *how), how
+            with self.each_kept(kept, expr) as step:
+                yield step
+        elif self.is_mask(expr):
             with self.each_kept(Mask(self.mask(expr, sieves)), expr) as step:
                 yield step
         elif isinstance(expr, Over) and expr.operator == "each":
@@ -345,7 +349,8 @@ class Lists(Sifting):
         """The list as it is now."""
         if self.is_mask(expr):
             return Mask(self.mask(expr))
-        if isinstance(expr, Local) and isinstance(kept := self.names[expr.variable], Buffer):
+        kept = self.names[expr.variable] if isinstance(expr, Local) and expr.place not in self.to_arrange else None
+        if isinstance(expr, Local) and isinstance(kept, Buffer):
             self.recall(expr.variable)
             return kept
         buffer = self.buffer(self.room(expr))
@@ -382,29 +387,46 @@ class Lists(Sifting):
     # The order of a zone
 
     def is_unordered(self, cards: Expr, for_the_player: bool = False) -> bool:
-        """Whether these cards are listed in an order that would tell someone about them."""
-        cards = unfiltered(cards)[0]
+        """Whether some of these cards are listed in an order that would tell someone about them."""
+        return bool(self._unordered_parts(cards, for_the_player))
+
+    def is_joined(self, cards: Expr) -> bool:
+        """Whether those are only parts of it, each of which keeps its place among the others."""
+        return self._unordered_parts(cards, False) not in ([], [cards])
+
+    def _unordered_parts(self, cards: Expr, for_the_player: bool) -> list[Expr]:
         match cards:
-            case Apply(operator="one_of_each"):
-                return self.is_unordered(cards.arguments[0], for_the_player)
-            case Local() if cards.variable in self.sources:
-                return self.is_unordered(self.sources[cards.variable], for_the_player)
-            case Use():  # it may be another player's
-                return self.is_unordered(opened(cards), for_the_player and not cards.player)
-            case Apply(operator="items" | "if"):
-                return all(self.is_unordered(each, for_the_player) for each in origins(cards))
+            case Over(operator="where", source=inner) | Apply(operator="one_of_each", arguments=[inner]):
+                pass
+            case Local() if source := self.sources.get(cards.variable):  # `let` has arranged a joined list
+                return [cards] if self._unordered_parts(source, for_the_player) == [source] else []
+            case Use() if cards.type.many:  # it may be another player's
+                inner, for_the_player = opened(cards), for_the_player and not cards.player
+            case Apply(operator="items" | "if") | Over(operator="each" | "sorted") if cards.type.many == 1:
+                walked = [cards.source] if isinstance(cards, Over) and not for_the_player else []  # see `each_as_seen`
+                lists = [cards.item, *walked] if isinstance(cards, Over) else origins(cards)
+                return [part for each in lists for part in self._unordered_parts(each, for_the_player)]
             case Held(holding=Zone(shape="zone") as zone) if not self.secrecy.in_plain_sight(zone):
-                if identity(cards) in self.just_shown:
-                    return False
-                own = zone.visibility in ("owner", "team") and is_player(cards.owner)
-                return not (for_the_player and own) or zone.type.name in self.rules.turned
-        return False
+                own = for_the_player and zone.visibility in ("owner", "team") and is_player(cards.owner)
+                is_known = identity(cards) in self.just_shown or (own and zone.type.name not in self.rules.turned)
+                return [] if is_known else [cards]
+            case _:
+                return []
+        parts = self._unordered_parts(inner, for_the_player)
+        return [cards] if parts == [inner] else parts
 
     def arranged(self, cards: Expr, seats: Operand, unviewed: bool = False) -> Buffer:
-        buffer = self.buffer(self.room(cards))
-        self.fill(buffer, cards)
-        self.arrange(buffer, cards, seats, unviewed)
+        self.fill_arranged(buffer := self.buffer(self.room(cards)), cards, seats, unviewed)
         return buffer
+
+    def fill_arranged(self, buffer: Buffer, cards: Expr, seats: Operand, unviewed: bool = False) -> Operand:
+        """Gives whether the list was mixed as a whole."""
+        parts = self._unordered_parts(cards, False) if self.is_joined(cards) else []
+        outer = self.to_arrange
+        self.to_arrange = outer | {part.place: (seats, unviewed) for part in parts}
+        self.fill(buffer, cards)
+        self.to_arrange = outer
+        return 0 if parts else self.arrange(buffer, cards, seats, unviewed)
 
     def arrange(
         self, buffer: Buffer, cards: Expr, seats: Operand, unviewed: bool = False, salt: Operand = 0

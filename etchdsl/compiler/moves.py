@@ -83,8 +83,8 @@ def _in_order(code: Expressions, cards: Expr, statement: checked.Put) -> tuple[M
     """And whether they were mixed. Those who knew some of them cannot then say where each has gone."""
     if not (code.is_unordered(cards) and code.plan.ordering.keeps_an_order(statement)):
         return code.hold(cards), 0
-    code.fill(kept := code.buffer(code.room(cards)), cards)
-    return kept, code.arrange(kept, cards, code.layout.everyone)
+    kept = code.buffer(code.room(cards))
+    return kept, code.fill_arranged(kept, cards, code.layout.everyone)
 
 
 def _is_spare(cards: Expr) -> bool:

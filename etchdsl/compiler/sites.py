@@ -7,7 +7,7 @@ each seat that may not know the thing. `hearers` has one for each that is told, 
 from typing import NamedTuple, TypeAlias
 
 from etchdsl import limits
-from etchdsl.diagnostics import Place
+from etchdsl.diagnostics import Place, Sort
 from etchdsl.language.types import Base, Type
 from etchdsl.machine.instructions import NOTHING
 
@@ -21,6 +21,7 @@ class Fault(NamedTuple):
     message: str
     hint: str
     culprit: Type | None  # of the card that comes with the fault
+    sort: Sort | None
 
 
 class Ending(NamedTuple):

@@ -174,10 +174,18 @@ class Statements(Blocks):
     def _let(self, variable: Variable, value: Expr) -> None:
         if value.type.many:
             slot = self.slot_for(variable, self.body)
-            self.names[variable], self.slots[variable] = self._snapshot(value, variable, slot), slot
+            eyes = self._eyes_for(value, variable) if self.is_joined(value) else None  # later, no parts can be told
+            self.names[variable], self.slots[variable] = self._snapshot(value, variable, slot, eyes), slot
             self.sources[variable] = value
         else:
             self.bind(variable, self.maybe(value), value)
+
+    def _eyes_for(self, cards: Expr, name: Variable) -> Operand | None:
+        """The seats to whom the order of a list must tell nothing, given what becomes of it."""
+        if self.plan.ordering.is_laid(name):
+            return self.layout.everyone
+        is_shown = self.is_unordered(cards, for_the_player=True) and self.plan.ordering.is_counted_off(name)
+        return 1 << self.b.load(SEAT) if is_shown else None
 
     def _snapshot(
         self, items: Expr, variable: Variable, slot: int, eyes: Operand | None = None, goes_round: bool = False
@@ -190,11 +198,12 @@ class Statements(Blocks):
             kept = Mask(self.b.variable(self.mask(items), tag))
         else:
             kept = self.lasting_buffer(items, tag)
-            self.fill(kept, items)
             self.tidying.append(partial(self.clear, kept))
-            if eyes is not None:
-                self.arrange(kept, items, eyes)
-            elif goes_round:
+            if eyes is None:
+                self.fill(kept, items)
+            else:
+                self.fill_arranged(kept, items, eyes)
+            if goes_round:
                 orders.sort(self, kept, items.type, goes_round=True)
         self.remember_list(slot, kept, items)
         return kept

@@ -3,12 +3,13 @@
 import threading
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import PurePath
 
-from etchdsl import limits
+from etchdsl import limits, shell
 from etchdsl.compiler import Plan, lower, sites
 from etchdsl.compiler.secrets.masks import HIDDEN
 from etchdsl.compiler.views import knows_function
-from etchdsl.diagnostics import Diagnostic, Place
+from etchdsl.diagnostics import Diagnostic, Place, Sort, printable
 from etchdsl.game.loading import Findable, check, find_learnt, locate
 from etchdsl.game.names import Naming
 from etchdsl.game.recursion import room_to_recurse
@@ -62,6 +63,15 @@ class CompiledGame:
         """The program, for people to read."""
         return dump(self.program, lambda number: sites.describe(self.plan.sites[number]))
 
+    def caution(self, name: str) -> str:
+        """One line for whoever has not run `etch check`, if that warns of anything that may change a result."""
+        places = [each.place for each in self.report.in_order() if each.sort is not Sort.SPARE]
+        if not places:
+            return ""
+        where = f"{PurePath(places[0].file).name}:{places[0].line}"
+        where += f" and {len(places) - 1} more" if places[1:] else ""
+        return printable(f"Warning: {where} may not play as you meant. See: {shell.command(['etch', 'check', name])}")
+
     def quote(self, place: Place) -> str:
         return quote(self.report, place)
 
@@ -74,7 +84,7 @@ class CompiledGame:
         message = site.message.replace("WORDS", self.quote(site.place))
         if site.culprit and 0 <= culprit < self.plan.tables.size(site.culprit):
             message += f" (the card is {self.naming.key(culprit, site.culprit)})"
-        return Diagnostic(site.place, message, site.hint, "error", self.report.source(site.place))
+        return Diagnostic(site.place, message, site.hint, source=self.report.source(site.place), sort=site.sort)
 
     def ending(self, number: int) -> str:
         """Why a game ended, as the rules write it."""

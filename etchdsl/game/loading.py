@@ -91,6 +91,7 @@ def check_gathered(
     sources: Sources, declarations: list[Node], report: Report, changes: Sequence[str], build: bool
 ) -> Checked:
     world = declare(sources.main, declarations, report)
+    world.is_saved = sources.is_saved
     cards = read_cards(world.schema, sources, report, changes)
     add_abilities(world.schema, cards)
     ids: dict[str, CardIds] = {}

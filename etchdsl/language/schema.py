@@ -1,5 +1,7 @@
 """What the rules declare about cards: all that the card readers need to know."""
 
+from collections.abc import Callable
+
 from etchdsl.diagnostics import Place
 from etchdsl.language.notation import Icons
 from etchdsl.language.syntax import node
@@ -97,3 +99,4 @@ class Schema:
     traits: dict[str, TraitForm]
     card_types: dict[str, CardType]
     icons: Icons = None
+    unknown_words: Callable[[], set[str]] = set  # gives the names that the rules use and do not declare

@@ -73,13 +73,17 @@ def walk_into(
 
 def walk_rules(rules: checked.Rules) -> Iterator[Part]:
     """Every part that play or the table can reach. The examples and the hints for bots are left out."""
-    return walk(
+    return walk(roots_of(rules))
+
+
+def roots_of(rules: checked.Rules) -> list[object]:
+    return [
         [value.formula for value in [*rules.values.values(), *rules.standing_forces]],
         [value.changes for value in rules.all_values],
         [body.parts for body in [*rules.routines.values(), *rules.all_reactions, *rules.all_offers]],
         rules.all_permits,
         rules.shows,
-    )
+    ]
 
 
 def reach(start: Iterable[T], onward: Callable[[T], Iterable[T]]) -> list[T]:

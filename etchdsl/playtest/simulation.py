@@ -8,10 +8,8 @@ from contextlib import closing
 from functools import partial
 from typing import IO, Any, NamedTuple
 
-from etchdsl.bots import loops
 from etchdsl.bots.batches import CHOICES, RECORDS, Batch, Job, play
-from etchdsl.compiler.guard import RUNAWAYS
-from etchdsl.diagnostics import Diagnostic
+from etchdsl.diagnostics import Diagnostic, Sort
 from etchdsl.playtest.progress import Advance
 from etchdsl.playtest.totals import Totals
 from etchdsl.playtest.usage import phases_begun
@@ -78,7 +76,7 @@ def _runs_away(job: Job, opening: Totals) -> bool:
 
 
 def _is_endless(fault: Diagnostic) -> bool:
-    return fault.message in RUNAWAYS or fault.hint == loops.HINT
+    return fault.sort in (Sort.RUNAWAY, Sort.REPEATED)
 
 
 def _digest(job: Job, batch: Batch) -> tuple[Totals, bytes, list[Counter[str]]]:

@@ -7,6 +7,7 @@ import base64
 import codecs
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -171,11 +172,9 @@ def read(path: Path, at_hand: Game | None = None) -> tuple[Save, bytes]:
 def _entries(path: Path, data: bytes) -> dict[str, Any]:
     try:  # unlike the json module, pydantic bounds the nesting
         found: object = TypeAdapter(Any).validate_json(data.removeprefix(codecs.BOM_UTF8))
-    except ValidationError as fault:
+    except ValidationError:
         if b"etch_save" in data[:200]:
-            at = re.search(r"line (\d+) column (\d+)", fault.errors()[0]["msg"])
-            line, column = map(int, at.groups()) if at else (1, 1)
-            raise damaged(path, "it is cut short or garbled here", line, column) from None
+            raise damaged(path, "it is cut short or garbled here", *_where_garbled(data)) from None
         found = None
     if not isinstance(found, dict) or "etch_save" not in found:
         raise _refused(path, "this is not a saved game", "Name a file that `etch play` saved.")
@@ -186,3 +185,13 @@ def _entries(path: Path, data: bytes) -> dict[str, Any]:
     if version not in range(1, FORMAT + 1):
         raise damaged(path, "`etch_save` is not a format's number")
     return found
+
+
+def _where_garbled(data: bytes) -> tuple[int, int]:
+    """pydantic gives the line and the column only in a sentence."""
+    with suppress(RecursionError, ValueError):
+        try:
+            json.loads(data)
+        except json.JSONDecodeError as fault:
+            return fault.lineno, fault.colno
+    return 1, 1

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from etchdsl import bots, shell, shipped
 from etchdsl.bots.learning import lore
-from etchdsl.diagnostics import Faults, UsageFault, printable
+from etchdsl.diagnostics import Faults, Sort, UsageFault, printable
 from etchdsl.game import Game, PlayFault, load
 from etchdsl.session import saves
 from etchdsl.session.history import HUMAN, History, Setup
@@ -76,7 +76,7 @@ def begin(request: Request, shared_screen: bool = False) -> Session:
 
 def look_ahead(session: Session) -> int | None:
     """How many choices a simulated game took. One that stopped at a fault is played up to it."""
-    from etchdsl.bots import batches, loops
+    from etchdsl.bots import batches
 
     setup = session.history.setup
     engine = "interpreter" if set(setup.seats) == {"random"} else "native"
@@ -85,7 +85,7 @@ def look_ahead(session: Session) -> int | None:
     if not batch.faults:
         return batch.choices[0]
     fault = batch.faults[setup.number]
-    if fault.hint == loops.HINT:  # its end would take long to reach, and show nothing new
+    if fault.sort is Sort.REPEATED:  # its end would take long to reach, and show nothing new
         session.notices.append(f"This game has no end: {fault.message}.")
         return None
     session.play_bots(session.goal("end"))

@@ -1,5 +1,6 @@
 """Open the table in the terminal. Both functions give the exit status."""
 
+import sys
 from pathlib import Path
 
 from etchdsl.diagnostics import counted
@@ -26,6 +27,11 @@ def begin(request: Request) -> int:
     else:
         deal = f"seed {setup.seed}, game {setup.number}"
     session.notices.insert(0, f"{session.game.title}, {deal}. Type help for what you can do.")
+    if caution := session.game.caution(request.game or ""):
+        if screen.interactive:  # the table would be drawn over it
+            session.notices.append(caution)
+        else:
+            print(caution, file=sys.stderr)
     if request.number is not None and not session.history.people:
         length = start.look_ahead(session)
         if length is not None:

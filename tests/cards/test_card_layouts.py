@@ -302,6 +302,8 @@ def test_plain_cards_and_chance_sums_stay_cards(text):
         ("Peasant,,\nImp,1,2\nOgre,4,1", "`Peasant`"),
         ("Imp,1,2\nPeasant,,\nOgre,4,1", "`Peasant`"),
         ("Imp,1,\nBoots,,\nOgre,4,1\nWall,,", "`Boots`, `Wall`"),
+        ("Imp,1,2\nIron Boots,,\nOgre,4,1", "`Iron Boots`"),
+        ("Bat,1,2\nElf,1,2\nGoblins,,\nImp,1,2\nOgre,4,1\nRat,1,1", "`Goblins`"),
         ("Ash\nOak\nCreatures\nImp\nOgre", "`Creatures`"),
     ],
 )
@@ -319,6 +321,19 @@ def test_a_cell_merged_across_columns_is_a_heading():
         sheet.merge_range("A3:B3", "Evil")
     _, report = read({"c.xlsx": file.getvalue()}, "power:number?")
     assert [fault.message for fault in report.diagnostics] == ["this may be the heading of a section"]
+
+
+@pytest.mark.parametrize(
+    ("more", "is_card"),
+    [
+        ("value best = goblins", True),
+        ('ability of goblins:\n    when game begins: say "Hi."\nin force: traits of every Unit', True),
+        ("the table has:\n    goblins: zone of Unit\nvalue many = count(goblins)", False),
+    ],
+)
+def test_a_row_is_a_card_if_the_rules_name_it(more, is_card):
+    found = faults("c.csv", "Name,Power,Cost\nImp,1,2\nGoblins\nOgre,4,1", OPTIONAL, more)
+    assert found == ([] if is_card else ["this may be the heading of a section"])
 
 
 def test_a_running_number_does_not_hide_a_heading():

@@ -153,3 +153,20 @@ def test_bots_are_named_one_a_seat():
 
     assert CliRunner().invoke(command, ["--bot", "Random, strong"]).output == "('random', 'strong')\n"
     assert "Did you mean `quick`?" in CliRunner().invoke(main, ["simulate", "kuhn", "--bot", "quik"]).output
+
+
+@pytest.mark.parametrize("command", [["test"], ["play"], ["simulate", "--bot=random", "--games=1", "--jobs=1"]])
+def test_a_command_says_in_one_line_that_check_has_a_warning(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "cards.csv").write_text("Name,Power\nImp,1\nEvil\nOgre,2\n")
+    (tmp_path / "tiny.rules").write_text(RULES + 'card Unit from "cards.csv":\n    power: optional number\n')
+    flags = ["--engine=interpreter"] if "simulate" in command else []
+    said = etch(*command, *flags, "tiny.rules").stderr
+    assert said == "Warning: cards.csv:3 may not play as you meant. See: etch check tiny.rules\n"
+
+
+def test_a_field_that_no_rule_reads_changes_no_result(tmp_path):
+    (tmp_path / "cards.csv").write_text("Name,Power\nImp,1\n")
+    (tmp_path / "tiny.rules").write_text(RULES + 'card Unit from "cards.csv":\n    power: number\n')
+    assert "1 warning" in etch("check", str(tmp_path)).stdout
+    assert etch("test", str(tmp_path)).stderr == ""

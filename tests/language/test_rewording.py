@@ -13,6 +13,7 @@ from shipped_games import shipped_game
 from small_games import load_rules
 
 import etchdsl
+from etchdsl.game import locate
 
 ROOT = Path(__file__).parents[2]
 SHIPPED = sorted(path.stem for path in (ROOT / "rules").glob("*.rules"))
@@ -74,7 +75,9 @@ def position(view, seat):
 
 def generated_stories(folder, seed, ways):
     wording = Wording(**dict.fromkeys(ways, True))
-    game = etchdsl.load(write_game(folder / "-".join(["game", *ways]), seed, wording))
+    sources = locate(write_game(folder / "-".join(["game", *ways]), seed, wording))
+    sources.is_saved = True  # or `check` refuses a test that can never hold, and chance writes some
+    game = etchdsl.load(sources)
     return [story(game, deal, int(wording.turn_seats)) for deal in range(3)]
 
 

@@ -3,6 +3,8 @@
 import pytest
 from small_games import load_rules
 
+from etchdsl.diagnostics import Faults
+
 HEAD = """
 game "Turns" for 4 players
 use turns
@@ -68,9 +70,18 @@ def test_a_games_own_names_keep_their_meaning(tmp_path, more, steps):
     assert counters(state) <= {"turns_taken", *more.replace(":", " ").split()}
 
 
-def test_a_game_with_its_own_out_can_still_give_extra_turns(tmp_path):
-    steps = ["set out to true", "if turns_taken is 0: increase extra_turns by 1"]
-    assert play(tmp_path, steps, "each Player has:\n    out: flag")[1] == "11234123"
+@pytest.mark.parametrize("step", ["increase extra_turns by 1", 'say "{players_in}"'])
+def test_a_game_cannot_count_on_the_turns_and_have_its_own_out(tmp_path, step):
+    with pytest.raises(Faults, match="this `out` is the game's own"):
+        play(tmp_path, ["set out to true", step], "each Player has:\n    out: flag")
+
+
+def test_a_game_cannot_leave_it_to_the_tricks_to_change_its_own_counter(tmp_path):
+    rules = (
+        "use tricks\neach Player has:\n    tricks_won: number\nphase game: play trick\nscore tricks_won, highest wins"
+    )
+    with pytest.raises(Faults, match="this `tricks_won` is the game's own"):
+        load_rules(tmp_path, rules, 'game "Tricks" for 2 players\n')
 
 
 def test_a_game_that_declares_out_is_told_that_the_turns_ignore_it(tmp_path):

@@ -182,7 +182,8 @@ class _Names:
             if name := self._name_in(expr, or_either=False):
                 self._refuse_name(expr, words, name)
         for card, other in self.world.compared:
-            if not self._is_only_a_name(other) and not self._is_only_a_name(card):
+            is_first = isinstance(card, checked.Local) and card.variable.first_copy and not is_design(card)
+            if is_first and not self._is_only_a_name(other) and not self._is_only_a_name(card):
                 refuse_first_copy(self.world, card)
         for design in self.world.brought_in:
             if not isinstance(design, checked.Const) and self._copy_in(design):
@@ -219,8 +220,7 @@ class _Names:
         if not (value := world.rules.figures_by_name.get(field) or by_name(world.rules, card.type.item, field)):
             return
         if not self._is_only_a_name(card):
-            message = f"`{world.quote(card)}` may be a card's name, and then this is the figure of its first copy"
-            world.report.warning(figure.place, message, "Give it only names or only copies.")
+            self._refuse_both(card, f"Or write `printed {world.quote(figure)}`, which is the same for both.")
             return
         figure.of_a_name = True
         if field not in world.rules.figures_by_name:
@@ -248,20 +248,20 @@ class _Names:
             cause = f"`{words}` names cards and not their copies"
             hint = f"Under `for each kind in {words}:`, write `new kind` or `first(ZONE where it is kind)`."
         notes = [(name.place, "it is given a name here")] if name.place != expr.place else []
-        self.world.error(expr, f"{cause}, so this does not say which", hint, *notes)
+        self.world.doubt(expr, f"{cause}, so this does not say which", hint, *notes)
 
     def _refuse_copy(self, design: checked.Expr) -> None:
         message = f"`{self.world.quote(design)}` may be one particular card, where a card's name is needed"
         self.world.error(design, message, "Give a card's id, as in `put 2 wolf in army`. Or write `top 3 of deck`.")
 
-    def _refuse_both(self, expr: checked.Expr) -> None:
+    def _refuse_both(self, expr: checked.Expr, way_out: str = "") -> None:
         name, copy = self._name_in(expr), self._copy_in(expr)
         if name and copy:
             words = self.world.quote(expr)
             message = f"`{words}` may be a card's name or one particular copy, and here that makes a difference"
-            hint = f"Give it only names or only copies. To match any copy, compare `other.name is {words}.name`."
+            hint = way_out or f"To match any copy, compare `other.name is {words}.name`."
             notes = (name.place, "this is a name"), (copy.place, "this is a copy")
-            self.world.error(expr, message, hint, *notes)
+            self.world.doubt(expr, message, f"Give it only names or only copies. {hint}", *notes)
 
 
 def _content_with_a_name(part: Part) -> list[checked.Expr]:

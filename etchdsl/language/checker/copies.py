@@ -169,11 +169,9 @@ def holds_first_copies(items: checked.Expr) -> bool:
 
 def refuse_first_copy(world: World, side: checked.Expr) -> None:
     """A card from `one_of_each` looks like a design, but a comparison would miss its other copies."""
-    if isinstance(side, checked.Local) and side.variable.first_copy and not is_design(side):
-        words = world.quote(side)
-        hint = (
-            f"To match any copy, compare names: `other.name is {words}.name`, or "
-            f"`any(other.name is {words}.name for each other in ZONE)`. For this very copy, first name it with `let`."
-        )
-        message = f"`{words}` comes from `one_of_each`, so this would miss its other copies"
-        world.error(side, message, hint)
+    words = world.quote(side)
+    hint = (
+        f"To match any copy, compare names: `other.name is {words}.name`, or "
+        f"`any(other.name is {words}.name for each other in ZONE)`. For this very copy, first name it with `let`."
+    )
+    world.doubt(side, f"`{words}` comes from `one_of_each`, so this would miss its other copies", hint)

@@ -1,5 +1,7 @@
 """The first step of checking: give everything its name and type, and build the cards' schema."""
 
+from functools import cache, partial
+
 from etchdsl import limits
 from etchdsl.diagnostics import Report, nearest
 from etchdsl.language import checked, notation, syntax, types
@@ -17,7 +19,7 @@ _PLAIN = (Base.NUMBER, Base.FLAG, Base.TEXT, Base.KIND, Base.CARD, Base.PLAYER, 
 def declare(main: str, declarations: list[syntax.Node], report: Report) -> World:
     declarations, offered = if_used.set_aside(declarations, main)
     world = World(main, declarations, report)
-    world.offered = offered
+    world.offered, world.schema.unknown_words = offered, cache(partial(if_used.unknown_words, world))
     _title(world, world.declared(syntax.Title))
     card_types.declare_types(world)
     added = additions.by_routine(world)

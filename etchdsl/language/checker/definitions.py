@@ -12,12 +12,13 @@ from etchdsl.language.checker.expressions import anything, expect, expression, t
 from etchdsl.language.checker.file_order import warn_of_file_order
 from etchdsl.language.checker.flows import Flows
 from etchdsl.language.checker.idle import check_force, warn_of_idle
-from etchdsl.language.checker.misreadings import warn_of_misreadings
+from etchdsl.language.checker.misreadings import check_misreadings
 from etchdsl.language.checker.scope import CardIds, World, scope_of
 from etchdsl.language.checker.sides import warn_of_sides
 from etchdsl.language.checker.spelling import blame_declarations
 from etchdsl.language.checker.strategies import check_strategies
 from etchdsl.language.checker.unfolding import check_unfolding
+from etchdsl.language.checker.whereabouts import refuse_missed_copies
 from etchdsl.language.effects import reached
 from etchdsl.language.types import NUMBER, Base
 
@@ -51,13 +52,14 @@ def define(world: World, cards: dict[str, CardIds], carried: set[tuple[str, str]
     _main_phase(world)
     if not world.report.failed:
         check_force(world.rules, world.report)
+        check_misreadings(flows)
+        refuse_missed_copies(flows)
     blame_declarations(world)
     if not world.report.failed:  # a fault often hides a use
         given = [key for each in world.rules.grants.values() for key in each.given]
         _warn_of_unused(world, {name for name, _ in [*carried, *given]})
         warn_of_idle(world.rules, world.report)
         warn_of_sides(flows)
-        warn_of_misreadings(flows)
         warn_of_file_order(flows.in_rules, world.report)
         check_unfolding(world.rules, world.report)
     return world.rules
@@ -171,17 +173,17 @@ def _main_phase(world: World) -> None:
 
 
 def _warn_of_unused(world: World, traits_carried: set[str]) -> None:
-    rules, warn = world.rules, world.report.warning
+    rules, report = world.rules, world.report
     for trait in rules.traits.values():
         if trait.this and trait.name not in traits_carried:
             message = f"no card has the trait `{trait.name}`"
-            warn(trait.place, message, "Give it to a card, or take it out.")
+            report.spare(trait.place, message, "Give it to a card, or take it out.")
     owners = [*(card.fields for card in rules.schema.card_types.values()), *rules.schema.groups.values()]
     for field in (field for fields in owners for field in fields.values()):
         shared = field.place.file != rules.place.file
         if field not in world.fields_read and field.type.base not in (Base.TRAIT, types.TEXT.base) and not shared:
             message = f"no rule reads the field `{field.name}`"
-            warn(field.place, message, "Use it in a rule, or take it out.")
+            report.spare(field.place, message, "Use it in a rule, or take it out.")
     played, tried = set(reached([rules.routines["game"], *rules.all_reactions])), set(reached(rules.examples))
     for routine in rules.routines.values():
         if routine in played or routine.is_part or routine.place.file != rules.place.file:
@@ -193,4 +195,4 @@ def _warn_of_unused(world: World, traits_carried: set[str]) -> None:
         if routine in tried:  # an example that passes would hide that the game lacks it
             message += ", except in examples"
             hint += f" If it only serves them, move it to {posixpath.basename(world.examples_file)}."
-        warn(routine.place, message, hint)
+        report.warning(routine.place, message, hint)

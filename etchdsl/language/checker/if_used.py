@@ -41,7 +41,7 @@ def take_up(world: World, offered: Offered) -> list[syntax.Holdings | syntax.Val
     others = [declaration for declaration in world.declarations if declaration.place.file not in files]
     used = offered.keys() & {name for declaration in others for name in _undeclared(world, declaration)}
     used = set(reach(used, lambda name: offered.keys() & _words(offered[name])))
-    _warn_of_namesakes(world, offered, files)
+    _check_namesakes(world, offered, used, others)
     own = [source for source, _ in world.sources if source.place.file in files]
     for node in syntax.walk(own):
         for block in vars(node).values():
@@ -50,15 +50,32 @@ def take_up(world: World, offered: Offered) -> list[syntax.Holdings | syntax.Val
     return [declaration for name, declaration in offered.items() if name in used]
 
 
-def _warn_of_namesakes(world: World, offered: Offered, files: set[str]) -> None:
-    """A game that declares `out` for its players may well expect `use turns` to heed it."""
-    for own in (each for each in world.declared(syntax.Holdings) if each.place.file not in files):
+def _check_namesakes(world: World, offered: Offered, used: set[str], others: list[syntax.Node]) -> None:
+    """A game that declares `out` for its players may well expect `use turns` to heed it.
+
+    That is past doubt if the game uses the file's other offers, or leaves it to the file to change the counter.
+    """
+    for own in (each for each in others if isinstance(each, syntax.Holdings)):
         for name in (field.name for field in own.fields):
             shared = offered.get(name.text)
-            if isinstance(shared, syntax.Holdings) and _words(shared.owner) == _words(own.owner):
-                file = posixpath.basename(shared.place.file)
-                message = f"this `{name.text}` is the game's own, so {file} takes no notice of it"
-                world.report.warning(name.place, message, f"To use the one from {file}, take this out. Or rename it.")
+            if not isinstance(shared, syntax.Holdings) or _words(shared.owner) != _words(own.owner):
+                continue
+            file = posixpath.basename(shared.place.file)
+            message = f"this `{name.text}` is the game's own, so {file} takes no notice of it"
+            hint = f"To use the one from {file}, take this out. Or rename it."
+            changed = [node.target for node in syntax.walk(others) if isinstance(node, syntax.Change)]
+            is_only_read = name.text in _words([each for each in others if each is not own]) - _words(changed)
+            if is_only_read or any(offered[each].place.file == shared.place.file for each in used):
+                world.doubt(name, message, hint)
+            else:
+                world.report.warning(name.place, message, hint)
+
+
+def unknown_words(world: World) -> set[str]:
+    """Before the cards are read, these may be their ids. Examples are left out, since play does not read them."""
+    rules = (each for each in world.declarations if not isinstance(each, syntax.Example))
+    rules = (each for each in rules if each.place.file != world.examples_file)
+    return {name for declaration in rules for name in _undeclared(world, declaration)}
 
 
 def _words(source: object) -> set[str]:

@@ -38,6 +38,7 @@ class CardIds(NamedTuple):
 class World:
     def __init__(self, main: str, declarations: list[syntax.Node], report: Report) -> None:
         self.main, self.declarations, self.report = main, declarations, report
+        self.is_saved = False
         self.examples_file = examples_file(main)
         self.schema = Schema({}, {}, {}, {})
         self.rules = checked.Rules(self.schema, Place(main))
@@ -87,6 +88,11 @@ class World:
             self.report.error(at.place, message, "Mend the others, and check again.")
             raise TooManyFaults
         return checked.Const(at.place, types.UNKNOWN, 0)
+
+    def doubt(self, at: syntax.Node | checked.Expr, message: str, hint: str, *notes: tuple[Place, str]) -> None:
+        """Refuse words that can be played, but hardly as they were meant. A saved game goes on as it began."""
+        if not self.is_saved:
+            self.error(at, message, hint, *notes)
 
     def quote(self, at: syntax.Node | checked.Expr) -> str:
         return quote(self.report, at.place)
