@@ -15,6 +15,7 @@ card Card from "cards.yaml":
     sort: text
 the table has:
     row: line of Card, visible
+    asked: Card
     bin: pile of Card, visible
 each Player has:
     hand: zone of Card, visible to owner
@@ -52,6 +53,11 @@ phase game:
         if unit is not in bin: put first(army) in bin
     for each other in every Player:
         say "{other.army where it is in army}"
+    set asked to card
+    say "{asked is in army}"  # here
+    if card.rank > 1: set asked to first(army)
+    say "{asked is in army}"
+    choose card from hand "And now?"
     show_off(card)
     if card is not in army: say "An expansion may have moved it."
     choose kind from kinds "Which?"
@@ -69,6 +75,11 @@ phase game:
     say "{item(one_of_each(prizes), 2)} {item(every Card where it is in prizes, 2)}"
     roll prize from [wolf, owl]  # here
     put new prize in row
+    roll called from prizes  # here
+    say "{called is in hand} {all(kind is in hand for each kind in one_of_each(prizes))}"
+    say "{all(kind is in hand for each kind in prizes)}"  # here
+    roll drawn from prizes
+    if drawn is in hand: put drawn in row
     for each beast in [wolf, owl]: put beast in row
 """
 TEXTS = """

@@ -60,17 +60,19 @@ def _is_slip(written: str, known: str) -> bool:
 
 
 def _lists_of_ids(flows: Flows) -> None:
-    """`item([wolf, drake], 2)` is the second wolf."""
-    world = flows.world
-    spares = (
-        part.arguments[0] for part in flows.in_rules if isinstance(part, checked.Apply) and part.operator == "spare"
-    )
-    for_their_names = variables_in(list(spares))  # as in `new kind`
+    """`item([wolf, drake], 2)` is the second wolf, and a wolf that is rolled from that list is just one of them."""
+    world, calls = flows.world, [part for part in flows.in_rules if isinstance(part, checked.Apply)]
+    brought_in = variables_in([call.arguments[0] for call in calls if call.operator == "spare"])  # as in `new kind`
+    sought = {holder_of(side) for call in calls if call.operator in ("is", "is in") for side in call.arguments}
+    moves = (part for part in flows.in_rules if isinstance(part, checked.Put | checked.Turn | checked.Remove))
+    sought -= flows.feeding([cards for move in moves for cards in move.cards], lambda cards: reach([cards], origins))
     for part in flows.in_rules:
         match part:
             case checked.Apply(operator="item", arguments=[cards, _]):
                 pass
-            case checked.Roll(source=cards) | checked.ForEach(source=cards) if part.variable in for_their_names:
+            case checked.Roll(source=cards) | checked.ForEach(source=cards) if part.variable in brought_in:
+                pass
+            case checked.Roll(source=cards) | checked.Over(operator="all", source=cards) if part.variable in sought:
                 pass
             case _:
                 continue

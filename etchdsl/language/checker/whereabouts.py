@@ -4,13 +4,14 @@ The walk knows for each name where its card was found, until a step may have cha
 """
 
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from etchdsl.language import checked
 from etchdsl.language.checker.copies import holds_first_copies, refuse_first_copy
 from etchdsl.language.checker.flows import Flows
 from etchdsl.language.effects import Effects, resolves, variables_in
-from etchdsl.language.formulas import holder_of, identity, is_player, origins
+from etchdsl.language.formulas import Holder, holder_of, identity, is_player, origins
 from etchdsl.language.types import Base
 from etchdsl.language.walk import Part, reach, roots_of
 
@@ -20,7 +21,7 @@ class Found(NamedTuple):
     since_filled: frozenset[checked.Holding] = frozenset()  # the card may have gone to these
 
 
-Known: TypeAlias = dict[checked.Variable, Found]
+Known: TypeAlias = dict[Holder, Found]
 
 
 def refuse_missed_copies(flows: Flows) -> None:
@@ -66,7 +67,7 @@ class _Walk:
                         self.look(each, known)
                 self._check(thing, known)
 
-    def _with(self, known: Known, name: checked.Variable, cards: checked.Expr) -> Known:
+    def _with(self, known: Known, name: Holder, cards: checked.Expr) -> Known:
         found = name.type.name in self.copied and _found(cards, known)
         return known | {name: found} if found else known
 
@@ -78,6 +79,11 @@ class _Walk:
                 return self._with(known, step.variable, step.source)
             case checked.Pick():
                 return self._with(known, step.result, step.menu.branches[0].sources[0])
+            case checked.Assign(target=checked.Local() | checked.Held(owner=None)) if (
+                step.target.type.base is Base.CARD and (name := holder_of(step.target))
+            ):
+                others = {other: found for other, found in known.items() if other is not name}
+                return others | {name: found} if (found := _found(step.amount, known)) else others
         steps = self.effects.statements(step, phases=False) if known else set()
         if any(resolves(each) or _may_rename(each) for each in steps):
             return {}
@@ -108,7 +114,8 @@ class _Walk:
         for name, cards in zip(names, given, strict=True):
             if self.flows.given.get(name) == [cards]:
                 known = self._with(known, name, cards)
-        if inside := {name: known[name] for name in names if name in known}:
+        inside: Known = {name: known[name] for name in names if name in known}
+        if inside:
             self.look(body, inside)
 
     def _check_search(self, search: checked.Over, known: Known) -> None:
@@ -140,8 +147,8 @@ def _found(cards: checked.Expr, known: Known) -> Found | None:
     match cards:
         case checked.Held(holding=checked.Zone()):
             return Found(cards)
-        case checked.Local():
-            return known.get(cards.variable)
+        case checked.Local() | checked.Held() if name := holder_of(cards):
+            return known.get(name)
         case checked.Use(arguments=[], player=None) if not cards.value.settled and not cards.value.changes:
             return _found(cards.value.formula, {})
     inner = origins(cards)
@@ -150,7 +157,9 @@ def _found(cards: checked.Expr, known: Known) -> Found | None:
 
 def _may_rename(step: checked.Statement) -> bool:
     """Whether a name may stand for another card or another owner after it."""
-    return isinstance(step, checked.Assign) and step.target.type.base not in (Base.NUMBER, Base.FLAG)
+    changed = [step.target] if isinstance(step, checked.Assign) else []
+    counters = step.counters if isinstance(step, checked.Reset) else []
+    return any(each.type.base not in (Base.NUMBER, Base.FLAG) for each in chain(changed, counters))
 
 
 def _as_another(known: Known) -> Known:
