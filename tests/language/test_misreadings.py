@@ -28,6 +28,8 @@ CARDS = """
 - {id: imp, quantity: 1, rank: 2, sort: Tier 1}
 - {id: elf, quantity: 1, rank: 2, sort: folk}
 - {id: man, quantity: 1, rank: 2, sort: Folk}
+- {id: ug, quantity: 1, rank: 2, sort: orc}
+- {id: og, quantity: 1, rank: 2, sort: Orc}
 """
 PLACES = """
 value kinds = one_of_each(hand)
@@ -90,6 +92,7 @@ phase game:
     if "wolf" is card.name: say "Never."  # here
     if card.sort is "folk": say "Never a man."  # here
     if card.sort is "bird" or card.name is "Wolf": say "Sometimes."
+    if card.sort is in ["orc", "Orc"]: say "Either."
     if card.sort is in ["bard", "Tier 2"]: say "There may be some one day."
 """
 FIGURES = """

@@ -37,7 +37,7 @@ def _texts(world: World, figure: checked.Expr, text: checked.Expr) -> None:
     words = list(world.rules.texts)[text.value]
     others = [each for each in dict.fromkeys(known) if each != words]
     twin = next((each for each in others if _letters(each) == _letters(words)), None)
-    if words in known and twin and what != "name":
+    if words in known and twin and twin not in world.rules.texts and what != "name":
         message = f'some cards have the {what} "{twin}", which does not match "{words}"'
         world.doubt(text, message, "Spell it one way on all the cards, or make it a `kind`, which ignores letter case.")
     elif words and words not in known:
