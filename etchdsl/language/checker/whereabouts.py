@@ -4,7 +4,6 @@ The walk knows for each name where its card was found, until a step may have cha
 """
 
 from dataclasses import replace
-from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from etchdsl.language import checked
@@ -67,7 +66,7 @@ class _Walk:
                         self.look(each, known)
                 self._check(thing, known)
 
-    def _with(self, known: Known, name: Holder, cards: checked.Expr) -> Known:
+    def _with(self, known: Known, name: checked.Variable, cards: checked.Expr) -> Known:
         found = name.type.name in self.copied and _found(cards, known)
         return known | {name: found} if found else known
 
@@ -157,9 +156,9 @@ def _found(cards: checked.Expr, known: Known) -> Found | None:
 
 def _may_rename(step: checked.Statement) -> bool:
     """Whether a name may stand for another card or another owner after it."""
-    changed = [step.target] if isinstance(step, checked.Assign) else []
-    counters = step.counters if isinstance(step, checked.Reset) else []
-    return any(each.type.base not in (Base.NUMBER, Base.FLAG) for each in chain(changed, counters))
+    types = [each.type for each in step.counters] if isinstance(step, checked.Reset) else []
+    types += [step.target.type] if isinstance(step, checked.Assign) else []
+    return any(type.base not in (Base.NUMBER, Base.FLAG) for type in types)
 
 
 def _as_another(known: Known) -> Known:
