@@ -7,7 +7,8 @@ from etchdsl.cards.model import CardSet
 from etchdsl.compiler import bodies, run, values, views
 from etchdsl.compiler.plan import Plan
 from etchdsl.compiler.secrets import guess
-from etchdsl.language.checked import Rules
+from etchdsl.language.checked import Figure, Rules
+from etchdsl.language.walk import walk_rules
 from etchdsl.machine.pausing import make_resumable
 from etchdsl.machine.program import Channel
 
@@ -28,4 +29,5 @@ def lower(rules: Rules, cards: CardSet) -> Plan:
     program = plan.program
     program.to_guess = Channel.SECRETS | Channel.DIARY if plan.secrecy.needs_replay else program.to_play
     plan.write_wanted()
+    plan.tables.close(dict.fromkeys(part.field for part in walk_rules(rules) if isinstance(part, Figure)))
     return plan

@@ -236,6 +236,13 @@ class Tables:
             self._region((key, 1), following)
         return Chain(self._regions[key, 0], self._regions[key, 1])
 
+    def close(self, read: Iterable[Field]) -> None:
+        """Make all that a bot may ask about these fields. Its kernel has a copy of the table, which would lack it."""
+        for field in read:
+            self.column(field)
+            if field.type.base is Base.KIND:
+                self.sets_by_figure(field)
+
     def lend(self, program: Program, table: MutableSequence[int], loans: Sequence[Loan]) -> None:
         """Rewrite a copy of a program's table. It must cover every region that is worked out from cards' figures."""
         printed = program.table

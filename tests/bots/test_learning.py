@@ -304,6 +304,13 @@ def test_a_card_that_is_made_cheaper_looks_no_worse(tmp_path):
     assert rows() == rows(cost=0) != rows(cards=4)
 
 
+def test_what_a_bot_watches_is_in_the_table_before_its_kernel_copies_that():
+    game = etchdsl.load("euchre")
+    before = list(game.program.table)
+    Features(game.plan, Lore().prices)
+    assert game.program.table == before
+
+
 def test_the_table_follows_a_plan_as_a_batch_does(farm):
     game = etchdsl.load(farm)
     state = game.start(4, number=2)
