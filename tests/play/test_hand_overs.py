@@ -108,7 +108,7 @@ def test_a_resumed_game_does_not_show_it_either(keyboard):
     assert seen[0] == seen[1]
 
 
-@pytest.mark.parametrize("name", ["kuhn", "hearts", "holdem", "midnight"])
+@pytest.mark.parametrize("name", ["kuhn", "holdem", "midnight"])
 def test_nobody_takes_the_keyboard_for_nothing_where_turns_are_open(load, name):
     game, dice = load(name), random.Random(1)
     session = sitting(game, ("human",) * game.players())

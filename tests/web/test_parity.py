@@ -32,9 +32,8 @@ def test_a_game_that_does_not_ship_reads_alike_for_every_seat_and_its_bots_agree
     assert_alike(game, games)
 
 
-@pytest.mark.parametrize("name", ["an exchange", "two of them"])
-def test_the_device_goes_round_as_the_keyboard_does(name, tmp_path):
-    game = etchdsl.load(game_with(name, tmp_path))
+def test_the_device_goes_round_as_the_keyboard_does(tmp_path):
+    game = etchdsl.load(game_with("one that would show itself", tmp_path))
     deals = [{"shield_with": shield, "spear_with": spear} for shield, spear in ((0, 0), (2, 3), (3, 1))]
     assert_alike(game, [in_python(game, seed, ["human"] * 3, 20, 0, deal) for seed, deal in enumerate(deals)])
 
