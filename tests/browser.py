@@ -11,7 +11,7 @@ from selenium.webdriver.support.ui import Select
 IS_THERE = bool(shutil.which("chromium") and shutil.which("chromedriver"))
 PHONE, DESKTOP = (390, 844), (1280, 800)
 PATIENCE = 60  # seconds, for a busy machine
-SETTLED = ".prompt, .result, .fault, #uncover"
+SETTLED = ".room:not([aria-busy]) :is(.prompt, .result, .fault), #uncover"
 
 # The next thing that a tester might tap, given a number from 0 to 1. The table comes before the list of answers.
 _NEXT = """
@@ -19,6 +19,7 @@ const pick = (selector) => {
   const found = document.querySelectorAll(selector);
   return found[Math.floor(arguments[0] * found.length)];
 };
+if (document.querySelector("[aria-busy]")) return null;
 if (document.querySelector(".result, .fault")) return "end";
 const fresh = "button.open[aria-pressed=false], .part[aria-pressed=false]";
 const ways = document.querySelector("[aria-pressed=true]") ? [".answer", fresh, ".more"] : [`${fresh}, .answer`];

@@ -101,7 +101,17 @@ GAMES = {
 
 
 def game_with(name, folder):
-    attack, trait = (textwrap.indent(lines, "    ") for lines in GAMES[name][1:])
+    return _written(folder, *GAMES[name][1:])
+
+
+def long_exchange(folder):
+    """Whoever holds the Shield and Player 1 are asked three times each."""
+    loop = "repeat 3 * count(every hand where it.rank is 1) times:"
+    return _written(folder, f"{loop}\n    as shield.owner: block\n    suffer", "")
+
+
+def _written(folder, *parts):
+    attack, trait = (textwrap.indent(lines, "    ") for lines in parts)
     (folder / "cards.yaml").write_text(CARDS, encoding="utf-8")
     (folder / "ambush.rules").write_text(RULES.format(attack=attack, trait=trait), encoding="utf-8")
     return folder / "ambush.rules"

@@ -52,7 +52,7 @@ def _screen(session, previewed):
     }
 
 
-def in_python(game, seed, seats, most, previewing, options=None):
+def in_python(game, seed, seats, most, previewing, options=None, undoing=0.03):
     """The people answer at random, and now and then undo. `previewing` is the share of menus with previews."""
     options = (options or {}) | ({"players": len(seats)} if "players" in game.options else {})
     session = Session(History(game, Setup(seed, 0, None, options, tuple(seats))), Unsaved(), shared_screen=True)
@@ -61,7 +61,7 @@ def in_python(game, seed, seats, most, previewing, options=None):
         session.play_bots()
         screens.append(_screen(session, dice.random() < previewing))
         turn = {"previewed": bool(screens[-1].get("previews")), "answer": None}
-        if session.menu and session.history.stops() and dice.random() < 0.03:
+        if session.menu and session.history.stops() and dice.random() < undoing:
             turn["answer"] = "undo"
             session.undo()
         elif session.menu:

@@ -119,8 +119,11 @@ class Leg(NamedTuple):
     """A seat may be asked these questions, for all that some players know."""
 
     seat: int
-    prompts: tuple[str, ...]  # as written
+    prompts: tuple[str, ...]  # as written. With none, it may be asked anything
     waits: bool  # until the reactions in the queue run
+
+    def is_for(self, seat: int, prompt: str) -> bool:
+        return seat == self.seat and (prompt in self.prompts or not self.prompts)
 
 
 class Event(NamedTuple):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from etchdsl.language import checked
 
-_MOST_LEGS = 12  # an exchange may have no end, and people must not be worn out by one that never began
+_MOST_LEGS = 12  # people must not be worn out by an exchange that never began. The table adds rounds to one that did
 _ROUND = 3  # legs, as which once round the table counts
 
 

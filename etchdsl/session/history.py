@@ -176,12 +176,13 @@ class History:
                     forks += 1
                 elif event.kind == "chose":
                     if (mark := Mark(steps, choices)) in halts:
-                        rota.stop(mark, cast(int, event.fields["seat"]), event.name, mark not in self.hurried)
+                        hurried = mark in self.hurried
+                        rota.stop(mark, cast(int, event.fields["seat"]), event.name, not hurried, hurried)
                     if mark == present:
                         return rota
                     choices += 1
             if steps < len(self.steps) and (step := self.steps[steps]).seat in rota.people:
-                rota.stop(Mark(steps), step.seat, step.question, step.asked)
+                rota.stop(Mark(steps), step.seat, step.question, step.asked, step.by != HUMAN)
         if (question := self.state.question) and question.seat in rota.people:
             rota.stop(present, question.seat, question.written)
         else:
@@ -309,8 +310,10 @@ class History:
         stops = self.stops()
         if not stops:
             raise UsageFault("There is nothing to undo.")
-        self._reached = stops[-min(times, len(stops))]
-        stop, peeked = self._reached.steps, self.has_learnt(self.people, self._reached)
+        return self.back_to(stops[-min(times, len(stops))])
+
+    def back_to(self, mark: Mark) -> bool:
+        self._reached, stop, peeked = mark, mark.steps, self.has_learnt(self.people, mark)
         if peeked:
             self.peeks.append(Peek(len(self.steps), stop))
         self.ahead = self.steps[stop:] + self.ahead

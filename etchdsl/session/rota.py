@@ -37,7 +37,8 @@ class Stop(NamedTuple):
     seat: int
     visit: int
     is_open: bool  # everyone knows that it does
-    asked: bool  # or else `auto` answered
+    asked: bool  # or else `auto` was under way
+    by_auto: bool  # it answered. If the person was asked, it began here
 
 
 class Rota:
@@ -75,24 +76,35 @@ class Rota:
         if is_dark and fork != QUEUING:
             self._fork, self._route, self._forked_at = fork, route, mark
 
-    def stop(self, mark: Mark, seat: int, prompt: str, asked: bool = True) -> None:
-        """A question for which the route has no leg shows that play has come this way."""
-        place = next((at for at, leg in enumerate(self._route) if leg.seat == seat and prompt in leg.prompts), None)
-        if place is None:
+    def stop(self, mark: Mark, seat: int, prompt: str, asked: bool = True, by_auto: bool = False) -> None:
+        is_open = self._fork is None or not seat
+        if is_open:
             self._end_route(mark)
             self._visit(seat, mark)
             self._told = mark
         else:
-            for leg in self._route[: place + 1]:
-                self._visit(leg.seat, self._forked_at)
-            del self._route[:place]
-        self.stops.append(Stop(mark, seat, len(self.visits) - 1, place is None, asked))
+            self._go_to(seat, prompt)
+        self.stops.append(Stop(mark, seat, len(self.visits) - 1, is_open, asked, by_auto))
+
+    def _go_to(self, seat: int, prompt: str) -> None:
+        """Where the route runs out, a whole round is added. That shows that more is asked, but not of whom."""
+        place = next((at for at, leg in enumerate(self._route) if leg.is_for(seat, prompt)), None)
+        if place is None:
+            self._follow(self._route)
+            holder = self.visits[-1].seat if self.visits else 0
+            seats = sorted(self.people, key=lambda each: each <= holder)
+            self._route, place = [Leg(each, (), False) for each in seats], seats.index(seat)
+        self._follow(self._route[: place + 1])
+        del self._route[:place]
 
     def _end_route(self, mark: Mark) -> None:
-        for leg in self._route:
-            self._visit(leg.seat, self._forked_at)
+        self._follow(self._route)
         self._fork, self._route = None, []
         self.joins.append(mark)
+
+    def _follow(self, legs: list[Leg]) -> None:
+        for leg in legs:
+            self._visit(leg.seat, self._forked_at)
 
     def _visit(self, seat: int, mark: Mark) -> None:
         if not self.visits or self.visits[-1].seat != seat:
@@ -113,11 +125,20 @@ class Rota:
         """Of each person who has had one."""
         return list({stop.seat: stop.mark for stop in self.stops if stop.is_open and stop.seat}.values())
 
+    def way_to_hand_back(self) -> Mark | None:
+        """At the start of a visit: the last stop of the one before or, if it had none, the present."""
+        *earlier, now = self.stops
+        if not now.visit or any(stop.visit == now.visit or stop.by_auto for stop in self._known()[-1:]):
+            return None
+        return earlier[-1].mark if earlier and earlier[-1].visit == now.visit - 1 else now.mark
+
     def ways_back(self) -> list[Mark]:
         """Where `undo` may go. It must not show whether another person was asked, or how often."""
-        *earlier, now = self.stops
-        marks: dict[object, Mark] = {}
-        for stop in earlier:
-            if stop.asked and (stop.is_open or stop.seat == now.seat):
-                marks[stop.mark if stop.seat == now.seat else stop.visit] = stop.mark
+        seat = self.stops[-1].seat
+        marks = {stop.mark if stop.seat == seat else stop.visit: stop.mark for stop in self._known() if stop.asked}
         return list(marks.values())
+
+    def _known(self) -> list[Stop]:
+        """The earlier stops that the present person knows of. Everyone sees `auto` begin."""
+        *earlier, now = self.stops
+        return [stop for stop in earlier if stop.is_open or stop.seat == now.seat or (stop.asked and stop.by_auto)]

@@ -48,6 +48,8 @@ class Session:
         self._last_viewer = 0
         self._heard = START if history.discreet else max(history.stops(), default=START)
         self._heard_by: dict[int, Mark] = {}
+        self._handed_back: set[int] = set()  # the seats whose `undo` passed the screen on, until they answer
+        self._due_again: int | None = None  # the visit that `undo` has just gone back to
         self._found: State | None = None  # where `auto` last found what it waited for
         self._saved_fault: tuple[PlayFault | None, Path | None] = None, None
 
@@ -89,6 +91,9 @@ class Session:
         if not history.discreet:
             return None
         rota, heard = history.rota, self._heard
+        if self._due_again is not None:
+            first, *others = rota.visits[self._due_again :]
+            return HandOver(leaving, [], [Pass(first.seat, []), *(narration.cover(history, each) for each in others)])
         visits = rota.visits_since(heard)
         if leaving == coming and not visits:
             return None
@@ -107,7 +112,7 @@ class Session:
         elif self.has_secrets and seat:  # the open news has been told, under another seat's view
             missed = narration.missed(history, seat, own_since, since)
         self._heard = self._heard_by[seat] = history.mark
-        self._last_viewer, self.caught_up = seat, True
+        self._last_viewer, self.caught_up, self._due_again = seat, True, None
         before_fault = history.fault.events if history.fault else []
         last_words = [words for event in before_fault if (words := event.text(seat))]
         return missed + narration.news(history, seat, since) + last_words
@@ -134,6 +139,7 @@ class Session:
         """Among bots, any answer but the bot's own takes over the seat."""
         history, menu = self.history, self.asked()
         seat = menu.question.seat
+        self._handed_back.discard(seat)
         if history.halted:
             history.pass_halt()
         elif menu.bot_answer and menu.entry(choice) == menu.entry(menu.bot_answer):
@@ -190,6 +196,10 @@ class Session:
 
     def undo(self, times: int = 1) -> None:
         history, before = self.history, list(self.history.steps)
+        way = history.rota.way_to_hand_back() if history.discreet and times == 1 else None
+        if way and not (self.viewer in self._handed_back and history.stops()):
+            self._hand_back(way)
+            return
         peeked = history.undo(times)
         history.undos.append(Undo(len(before), len(history.steps), history.phase))
         notice = f"Took back {history.how_many(before[len(history.steps) :])}."
@@ -197,6 +207,18 @@ class Session:
             notice += " That goes past a reveal, which the save notes."
         self.notices.append(notice)
         self._changed()
+
+    def _hand_back(self, way: Mark) -> None:
+        """To whoever had the screen before, asked or not. Nothing that the viewer is told afterwards may show which."""
+        history, seat, steps = self.history, self.viewer, len(self.history.steps)
+        *earlier, last, _ = history.rota.visits
+        self._handed_back = (self._handed_back - {last.seat}) | {seat}
+        self._heard_by.pop(seat, None)
+        if way != history.mark:
+            history.back_to(way)
+            history.undos.append(Undo(steps, len(history.steps), history.phase))
+        self._changed()
+        self._due_again = len(earlier)
 
     def redo(self, times: int = 1) -> None:
         self.history.redo(times)
@@ -274,7 +296,8 @@ class Session:
         notice = f"Played on for {history.how_many(history.steps[before:])}"
         if goal.awaited and not goal.reached and not self.state.question:
             notice += f", and {goal.awaited} never came up. Undo goes back"
-        self.notices.append(f"{notice}.")
+        if not history.discreet or not self.state.question:  # who reads it would show who was asked first
+            self.notices.append(f"{notice}.")
 
     # The game's files
 
@@ -307,7 +330,7 @@ class Session:
         now = self.history.mark
         self._heard = min(self._heard, now)
         self._heard_by = {seat: min(mark, now) for seat, mark in self._heard_by.items()}
-        self._menu, self.caught_up = None, False
+        self._menu, self.caught_up, self._due_again = None, False, None
         self.save()
 
     def save(self) -> None:

@@ -4,7 +4,7 @@ import random
 from pathlib import Path
 
 import pytest
-from hand_over_games import GAMES, game_with
+from hand_over_games import GAMES, game_with, long_exchange
 from web_kit import Unsaved
 
 import etchdsl
@@ -88,7 +88,13 @@ def test_a_bot_that_is_asked_in_secret_changes_nothing(tmp_path):
 
 @pytest.mark.parametrize(
     "typed",
-    [["undo", "redo"], ["1", "undo 2", "redo 2"], ["auto end", "undo"], ["reload"], ["back"], ["undo", "1 1"]],
+    [
+        ["undo", "redo", "undo", "redo"],
+        ["1", "undo 2", "redo 2"],
+        ["auto end", "undo"],
+        ["back", "reload"],
+        ["undo", "undo", "1 1", "undo", "undo"],
+    ],
     ids=" ".join,
 )
 def test_nothing_that_a_player_types_shows_whether_another_was_asked(keyboard, typed):
@@ -97,6 +103,28 @@ def test_nothing_that_a_player_types_shows_whether_another_was_asked(keyboard, t
         pages = keyboard(f"{game} --bot human -o shield_with={holder} --seed 1", "1", *typed, idle=2)
         seen.append([page for page in pages if "Player 2 (you)" not in page and "no choice to make" not in page])
     assert seen[0] == seen[1] and sum("Pass the keyboard to Player 2" in page for page in seen[0])
+
+
+def test_undo_takes_back_only_the_last_answer_of_a_secret_turn(load):
+    session = sitting(load("dragon_line"), ("human",) * 2)
+    for viewer in (1, 2, 1, 1):  # each drafts one dragon, and then Player 1 drafts two
+        assert session.viewer == viewer
+        session.catch_up()
+        session.answer(session.menu.choices[0])
+    for viewer, steps in ((1, 3), (1, 2), (2, 1), (1, 0)):
+        session.catch_up()
+        session.undo()
+        assert (session.viewer, len(session.history.steps)) == (viewer, steps)
+    session.auto(session.goal("line_up"))
+    session.undo()
+    assert not session.history.steps
+
+
+def test_an_exchange_that_outlasts_its_route_goes_on_in_whole_rounds(tmp_path):
+    game = etchdsl.load(long_exchange(tmp_path))
+    one, other = (whole_game(game, *deal)[0] for deal in ((2, 0), (3, 0)))
+    assert one == other
+    assert [each.seat for seen in one[1:4] for each in seen if hasattr(each, "seat")] == [2, 3, 1] * 3
 
 
 def test_a_resumed_game_does_not_show_it_either(keyboard):

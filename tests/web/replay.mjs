@@ -51,8 +51,12 @@ function screenOf(session, previewed) {
 const results = plays.map(({ setup, turns }) => {
   const session = new Session(game, setup);
   const screens = turns.map(({ answer, previewed }) => {
-    while (session.bot) session.answer(bots.decide(session.history.position(), session.bot, setup.seed));
-    const screen = screenOf(session, previewed);
+    let pauses = session.history.openChoicesOfBots().length;
+    while (session.bot) {
+      session.answer(bots.decide(session.history.position(), session.bot, setup.seed));
+      pauses += session.history.openChoicesOfBots().length;
+    }
+    const screen = { ...screenOf(session, previewed), pauses };
     const choice = session.history.now.question?.choices.find(({ key }) => key === answer);
     if (answer === "undo") session.undo();
     else if (choice) session.answer(choice.answer);

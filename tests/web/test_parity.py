@@ -7,7 +7,7 @@ import os
 import shutil
 
 import pytest
-from hand_over_games import game_with
+from hand_over_games import game_with, long_exchange
 from shipped_games import shipped_game
 from web_kit import assert_alike, in_node, in_python
 
@@ -36,6 +36,22 @@ def test_the_device_goes_round_as_the_keyboard_does(tmp_path):
     game = etchdsl.load(game_with("one that would show itself", tmp_path))
     deals = [{"shield_with": shield, "spear_with": spear} for shield, spear in ((0, 0), (2, 3), (3, 1))]
     assert_alike(game, [in_python(game, seed, ["human"] * 3, 20, 0, deal) for seed, deal in enumerate(deals)])
+
+
+def test_the_device_goes_on_in_rounds_and_is_handed_back_as_the_keyboard_is(tmp_path):
+    game = etchdsl.load(long_exchange(tmp_path))
+    deals = [{"shield_with": shield} for shield in (0, 2, 3)]
+    assert_alike(game, [in_python(game, 1, ["human"] * 3, 30, 0, deal, undoing=0.3) for deal in deals])
+
+
+def test_the_page_pauses_for_a_bot_whatever_it_holds(tmp_path):
+    rules = game_with("in their turn", tmp_path)
+    sure = 'as opponent:\n        choose n from 1 to 2 "Flee?":\n            require n is 1 or armed "Too weak."\n'
+    rules.write_text(rules.read_text().replace("as opponent:\n", sure))
+    setups = [{"seed": 1, "options": {"shield_with": seat}, "seats": ["human", "random", "random"]} for seat in (0, 2)]
+    results = in_node(etchdsl.load(rules), [{"setup": setup, "turns": [{"answer": "1"}] * 2} for setup in setups])
+    assert [len(result["save"]["choices"]) for result in results] == [2, 4]
+    assert [[screen["pauses"] for screen in result["screens"]] for result in results] == [[0, 1], [0, 1]]
 
 
 def test_a_save_that_an_edit_stops_stays_whole_until_a_person_plays_on(bazaar):

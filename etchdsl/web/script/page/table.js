@@ -23,6 +23,7 @@ import { CANNOT_KEEP } from "./saves.js";
 /** @typedef {{painter: Painter, shelf: Shelf, thinker: Helper, previewer: Helper, leave: () => void}} House */
 
 const PAUSE = 650; // milliseconds for which each move of the others stays in view
+const PATIENCE = 1000; // milliseconds for which the bots think before the page says so
 const MOST_FRAMES = 3; // within one step
 const MOST_LOGGED = 60; // turns in the log beside the table. The whole log is a press away
 const SLIP = 250; // milliseconds
@@ -45,6 +46,7 @@ export class Table {
     this.hurry = /** @type {(() => void) | null} */ (null); // ends the present pause
     this.isHurried = false;
     this.isLeft = false;
+    this.shownUpTo = /** @type {Mark | undefined} */ (undefined); // from where moves are still to be shown one by one
     this.drawnAt = 0;
     this.asides = new Asides(session, this);
     this.bar = h("header.bar");
@@ -64,25 +66,32 @@ export class Table {
   async playOn(since) {
     const { session, house } = this;
     const { history } = session;
-    [this.answers, this.isHurried] = [null, false];
+    [this.answers, this.isHurried, this.shownUpTo] = [null, false, since];
+    this.element.ariaBusy = "true";
+    if (!this.board) byId("app").replaceChildren(this.element);
+    // That a bot is asked can give its hand away. So the page says nothing, until the wait has told as much.
+    const explain = () => this.isLeft || all(this.dock, ".waiting")[0] || this.drawWaiting(null, []);
+    const timer = setTimeout(explain, PATIENCE);
     try {
       this.keep();
-      await this.showMoves(since);
+      await this.showMoves();
       while (session.bot && !this.isLeft) {
-        const before = history.mark;
-        if (history.discreet || !this.board) this.drawWaiting(history.discreet ? null : history.now.cells, []);
         const answer = await house.thinker.do("decide", history.position(), session.bot, history.setup.seed);
         if (answer === undefined || this.isLeft) return;
         session.answer(answer);
         this.keep();
-        await this.showMoves(before);
+        await this.showMoves();
       }
       if (this.isLeft) return;
+      clearTimeout(timer);
       await this.handOver();
       this.draw();
     } catch (error) {
       byId("app").replaceChildren(this.element);
       this.drawDock([], this.asides.fault(/** @type {Error} */ (error)));
+    } finally {
+      clearTimeout(timer);
+      this.element.ariaBusy = null;
     }
   }
 
@@ -93,12 +102,21 @@ export class Table {
     if (worked && !shelf.works) this.notices.push(CANNOT_KEEP);
   }
 
-  /** Among several players, stop for a moment at each move that can be seen. @param {Mark} [since] */
-  async showMoves(since) {
-    const { game, history, viewer, bot } = this.session;
-    if (!since || history.discreet || history.setup.seats.length === 1) return;
-    if (this.isHurried || !likesMotion()) return bot && this.drawWaiting(null, []);
-    const moments = history.moments(since);
+  /** Among several players, stop for a moment at each move that can be seen. Where it stops must tell no secret. */
+  async showMoves() {
+    const { history, bot } = this.session;
+    if (history.discreet || history.setup.seats.length === 1 || !likesMotion()) return;
+    for (const mark of history.openChoicesOfBots()) await this.showUpTo(mark, true);
+    if (!bot) await this.showUpTo(history.mark, false);
+  }
+
+  /** @param {Mark} until @param {boolean} pauses there, if anything has happened */
+  async showUpTo(until, pauses) {
+    const { game, history, viewer } = this.session;
+    const since = this.shownUpTo;
+    this.shownUpTo = until;
+    if (!since || this.isHurried) return;
+    const moments = history.moments(since, until);
     const viewers = viewersOf(game, moments, history.people[1] ? 0 : viewer);
     const [first, last] = [viewers[0], viewers[viewers.length - 1]];
     const told = moments.map(
@@ -115,9 +133,7 @@ export class Table {
     const frames = runsOf([...moments.keys()], isPassing)
       .flatMap((run) => (isPassing(run[0]) ? run.slice(-1) : []))
       .slice(0, MOST_FRAMES);
-    // A pause after a choice that shows nothing would tell that there was one.
-    if (bot && (told.some(Boolean) || sightings(first, last).length)) frames.push(moments.length - 1);
-    else if (bot) this.drawWaiting(null, []);
+    if (pauses && (told.some(Boolean) || sightings(first, last).length)) frames.push(moments.length - 1);
     for (const at of frames) {
       if (this.isHurried || this.isLeft) return;
       this.drawWaiting(moments[at].cells, told.slice(0, at + 1).filter(Boolean));
@@ -162,23 +178,25 @@ export class Table {
   }
 
   undo() {
+    const { history } = this.session;
+    const left = history.mark; // play may stay there, if the device only goes back to someone who was not asked
+    if (this.element.ariaBusy) return;
     this.session.undo();
-    this.log = this.log.filter(({ mark }) => order(mark, this.session.history.mark) <= 0);
+    this.log = this.log.filter(({ mark }) => order(mark, history.mark) <= 0 && order(mark, left) < 0);
     this.playOn();
   }
 
   async hint() {
     const [{ answers }, { history }] = [this, this.session];
+    if (!answers) return;
     all(this.bar, ".hint")[0].textContent = "Thinking…";
     const given = history.halted
       ? undefined
       : await this.house.thinker.do("decide", history.position(), HELPER, history.setup.seed);
-    const entry = answers?.picking.entries.find(({ alike }) =>
-      alike.some(({ answer }) => answer === (given ?? answer)),
-    );
+    const entry = answers.picking.entries.find(({ alike }) => alike.some(({ answer }) => answer === (given ?? answer)));
     if (!entry || answers !== this.answers) return;
     all(this.bar, ".hint")[0].textContent = "Hint";
-    answers?.clear(entry);
+    answers.clear(entry);
     say([`The bot would choose: ${textOf(entry.label)}`]);
   }
 
@@ -228,8 +246,7 @@ export class Table {
   /** @param {View} view @param {import("./board.js").Focus} focus */
   drawBoard(view, focus) {
     const board = new Board(this.house.painter, view, this.session.history.setup.seats, focus);
-    const isNew = !this.element.isConnected;
-    if (isNew) byId("app").replaceChildren(this.element);
+    if (!this.element.isConnected) byId("app").replaceChildren(this.element);
     glide(this.felt, () => this.felt.replaceChildren(h(".cloth", board.draw())));
     this.board = board;
     return board;
@@ -258,7 +275,7 @@ export class Table {
   /** While the others play. Without cells, the table stays as it is. @param {Cells | null} cells @param {string[]} told */
   drawWaiting(cells, told) {
     const { game, history, viewer } = this.session;
-    if (cells || !this.element.isConnected) {
+    if (cells || !this.board) {
       const view = new Viewer(game, cells ?? history.now.cells, history.people[1] ? 0 : viewer).view();
       this.drawBoard(view, { offered: new Set(), numbered: new Map(), picked: [] });
       this.drawBar(view.phases);
@@ -283,10 +300,10 @@ export class Table {
     this.hurry = null;
     const board = this.drawBoard(view, { offered: picking.offered, numbered, picked: asked?.picked ?? [] });
     const { undo, hints } = this.pack.settings;
-    const mayUndo = history.stops().length > 0 && (isInAPlay || undo || history.stopped);
+    const mayUndo = (history.stops().length > 0 || session.wayToHandBack) && (isInAPlay || undo || history.stopped);
     this.drawBar(
       view.phases,
-      mayUndo && button(isInAPlay ? "Back" : "Undo", () => this.undo(), "undo"),
+      Boolean(mayUndo) && button(isInAPlay ? "Back" : "Undo", () => this.undo(), "undo"),
       asked && hints && button("Hint", () => this.hint(), "hint"),
     );
     const own = this.log.filter((each) => !history.discreet || each.seat === seat);

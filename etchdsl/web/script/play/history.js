@@ -90,6 +90,25 @@ export class History {
     return rota;
   }
 
+  /** In the last step, where all know that a bot has a choice. One that a secret left with a single answer counts too. */
+  openChoicesOfBots() {
+    const { people, played, setup, state, steps } = this;
+    const rota = new Rota(setup.seats.map((_, at) => at + 1));
+    const marks = /** @type {Mark[]} */ ([]);
+    const isOpen = (/** @type {number} */ seat) => rota.fork === null && !people.includes(seat);
+    for (const [number, { events }] of played.entries()) {
+      let choices = 0;
+      for (const event of events) {
+        const { kind, forks, forced, dark, seat = 0 } = event;
+        if (forks) rota.hear(event, START);
+        if (kind !== "chose" || number < steps.length) continue;
+        if (forced && dark & ~eyesOf(seat) && isOpen(seat)) marks.push([number, choices]);
+        choices++;
+      }
+    }
+    return state.question && isOpen(state.question.seat) ? [...marks, after(steps.length)] : marks;
+  }
+
   /** @param {Mark} since */
   events(since, until = this.mark) {
     return this.played

@@ -49,26 +49,43 @@ export class Rota {
     if (isDark && fork !== QUEUING) [this.fork, this.route, this.forkedAt] = [fork, route, mark];
   }
 
-  /** A question for which the route has no leg shows that play has come this way.
-   * @param {Mark} mark @param {number} seat @param {string} prompt */
+  /** @param {Mark} mark @param {number} seat @param {string} prompt */
   stop(mark, seat, prompt, asked = true) {
-    const place = this.route.findIndex((leg) => leg.seat === seat && leg.prompts.includes(prompt));
-    if (place < 0) {
+    const isOpen = this.fork === null || !seat;
+    if (isOpen) {
       this.endRoute(mark);
       this.visit(seat, mark);
       this.told = mark;
-    } else {
-      for (const leg of this.route.slice(0, place + 1)) this.visit(leg.seat, this.forkedAt);
-      this.route = this.route.slice(place);
+    } else this.goTo(seat, prompt);
+    this.stops.push({ mark, visit: this.visits.length - 1, seat, isOpen, asked });
+  }
+
+  /** Where the route runs out, a whole round is added. @param {number} seat @param {string} prompt */
+  goTo(seat, prompt) {
+    let place = this.route.findIndex(
+      (leg) => leg.seat === seat && (leg.prompts.includes(prompt) || !leg.prompts.length),
+    );
+    if (place < 0) {
+      this.follow(this.route);
+      const holder = this.visits.at(-1)?.seat ?? 0;
+      const seats = [...this.people].sort((a, b) => Number(a <= holder) - Number(b <= holder));
+      this.route = seats.map((each) => ({ seat: each, prompts: [], waits: false }));
+      place = seats.indexOf(seat);
     }
-    this.stops.push({ mark, visit: this.visits.length - 1, seat, isOpen: place < 0, asked });
+    this.follow(this.route.slice(0, place + 1));
+    this.route = this.route.slice(place);
   }
 
   /** @param {Mark} mark */
   endRoute(mark) {
-    for (const leg of this.route) this.visit(leg.seat, this.forkedAt);
+    this.follow(this.route);
     [this.fork, this.route] = [null, []];
     this.joins.push(mark);
+  }
+
+  /** @param {Leg[]} legs */
+  follow(legs) {
+    for (const leg of legs) this.visit(leg.seat, this.forkedAt);
   }
 
   /** @param {number} seat @param {Mark} mark */
@@ -98,6 +115,13 @@ export class Rota {
     return [
       ...new Map(this.stops.flatMap(({ seat, mark, isOpen }) => (isOpen && seat ? [[seat, mark]] : []))).values(),
     ];
+  }
+
+  /** At the start of a visit: the last stop of the one before or, if it had none, the present. */
+  wayToHandBack() {
+    const [now, last] = [this.stops[this.stops.length - 1], this.stops.at(-2)];
+    if (!now.visit || last?.visit === now.visit) return null;
+    return last?.visit === now.visit - 1 ? last.mark : now.mark;
   }
 
   /** Where an undo may go. It must not show whether another person was asked. */

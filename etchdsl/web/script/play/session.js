@@ -30,6 +30,8 @@ export class Session {
     this.heard = history.discreet ? START : (history.stops().at(-1) ?? START);
     this.heardBy = /** @type {Map<number, Mark>} */ (new Map());
     this.lastViewer = 0;
+    this.handedBack = /** @type {Set<number>} */ (new Set()); // seats whose undo gave up the screen, until they answer
+    this.dueAgain = /** @type {number | null} */ (null); // the visit that an undo has just gone back to
   }
 
   /** The seat whose view belongs on the screen, or 0 for an onlooker's. */
@@ -50,6 +52,11 @@ export class Session {
     const { history, lastViewer: leaving, viewer: coming, heard } = this;
     if (!history.discreet) return null;
     const { rota } = history;
+    if (this.dueAgain !== null) {
+      const [first, ...others] = rota.visits.slice(this.dueAgain);
+      const passes = [{ seat: first.seat, news: [] }, ...others.map((visit) => cover(history, visit))];
+      return { leaving, learnt: [], passes };
+    }
     const visits = rota.visitsSince(heard);
     if (leaving === coming && !visits.length) return null;
     // How far the news goes must not tell whether the next person is asked.
@@ -69,7 +76,7 @@ export class Session {
         : (history.rota.lastOpenStops().sort(order)[0] ?? since);
     this.heard = history.mark;
     heardBy.set(seat, history.mark);
-    this.lastViewer = seat;
+    [this.lastViewer, this.dueAgain] = [seat, null];
     const lastWords = history.stopped?.fault.events.flatMap(({ texts }) => texts[seat] || []) ?? [];
     return [...news(history, seat, since), ...lastWords];
   }
@@ -80,6 +87,7 @@ export class Session {
     const { seat, choices } = /** @type {Question} */ (history.now.question);
     const [by, { key }] = [history.setup.seats[seat - 1], choices.filter((choice) => choice.answer === answer)[0]];
     if (by === HUMAN) this.whole = null;
+    this.handedBack.delete(seat);
     if (history.halted) history.passHalt();
     else history.play({ seat, by, answer: key, asked: by === HUMAN });
   }
@@ -93,10 +101,24 @@ export class Session {
     return !history.hasLearnt([seat], last) && !othersActed(history, seat, last);
   }
 
+  /** If an undo would pass the screen to whoever had it before, asked or not: where play would then stand. */
+  get wayToHandBack() {
+    const { history } = this;
+    const hasDoneSo = this.handedBack.has(this.viewer) && history.stops().length > 0;
+    return history.discreet && !hasDoneSo ? history.rota.wayToHandBack() : null;
+  }
+
   /** Go back to where the table last waited. A step back within a play is not counted. */
   undo() {
-    const { history, notes } = this;
-    const [stop, isCounted] = [history.stops().at(-1) ?? START, !this.isInAPlay];
+    const { history, notes, viewer, wayToHandBack } = this;
+    const [stop, isCounted] = [wayToHandBack ?? history.stops().at(-1) ?? START, !this.isInAPlay];
+    if (wayToHandBack) {
+      const { visits } = history.rota;
+      this.dueAgain = visits.length - 2;
+      this.handedBack.add(viewer).delete(visits[this.dueAgain].seat);
+      this.heardBy.delete(viewer);
+      if (!order(stop, history.mark)) return;
+    }
     const undo = { after_choice: history.steps.length, back_to_choice: stop[0] };
     if (history.hasLearnt(history.people, stop)) notes.undos_past_a_reveal.push(undo);
     history.backTo(stop);
