@@ -18,7 +18,7 @@ from etchdsl.diagnostics import UsageFault, printable
     metavar="N",
     help="Learn for about so long on two cores, going on from what the game's file holds.",
 )
-@click.option("--all-options", is_flag=True, help="Also learn under each other value of each option.")
+@click.option("--all-options", is_flag=True, help="Learn under all values of the options that -o does not set.")
 @shared.options_option
 @shared.jobs_option
 def command(game: str, minutes: float | None, all_options: bool, options: Sequence[str], jobs: int) -> None:

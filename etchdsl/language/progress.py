@@ -1,13 +1,14 @@
 """What the shape of the rules says about a game's course, for bots that have no hints."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
 from etchdsl.language import checked
 from etchdsl.language.effects import own_steps, variables_in, with_values
 from etchdsl.language.schema import Field
-from etchdsl.language.types import NUMBER
-from etchdsl.language.walk import steps_in, walk_rules
+from etchdsl.language.types import NUMBER, PLAYER
+from etchdsl.language.walk import reach, steps_in, walk_rules
 
 _LOOPS = checked.Repeat, checked.ForEach, checked.Turns
 _GREATER = {">": 1, ">=": 1, "<": -1, "<=": -1}
@@ -105,3 +106,34 @@ def prices(rules: checked.Rules) -> set[Field]:
             if checked.Held in means and checked.Figure not in means:
                 found |= {each.field for each in with_values(lesser) if isinstance(each, checked.Figure)}
     return found
+
+
+def own_decks(rules: checked.Rules) -> list[list[checked.Zone]]:
+    """The decks that players build: each is a shuffled pile of their own, and the zones that are emptied towards it.
+
+    One that is all the places of its cards is left out, as it has nowhere to get others from.
+    """
+    parts, feeding = list(walk_rules(rules)), dict[checked.Holding, list[checked.Zone]]()
+    for put in parts:
+        if isinstance(put, checked.Put):
+            feeding.setdefault(put.zone.holding, []).extend(_whole_zones(put.cards))
+
+    def sources(zone: checked.Zone) -> list[checked.Zone]:
+        return [source for source in feeding.get(zone, []) if source.owner == zone.owner]
+
+    piles = dict.fromkeys(part.zone.holding for part in parts if isinstance(part, checked.Shuffle))
+    own = (pile for pile in piles if pile.owner == PLAYER or (pile.owner is None and rules.seats[-1] == 1))
+    decks = [reach([pile], sources) for pile in own if isinstance(pile, checked.Zone)]
+    places = Counter(zone.type.name for zone in rules.zones)
+    return list({frozenset(deck): deck for deck in decks if 1 < len(deck) < places[deck[0].type.name]}.values())
+
+
+def _whole_zones(lists: list[checked.Expr]) -> Iterator[checked.Zone]:
+    for cards in lists:
+        match cards:
+            case checked.Held(holding=checked.Zone() as zone):
+                yield zone
+            case checked.Apply(operator="items"):
+                yield from _whole_zones(cards.arguments)
+            case checked.Use():
+                yield from _whole_zones([cards.value.formula])

@@ -5,11 +5,13 @@ What they know follows from the game's files alone. The cache only spares them f
 
 import hashlib
 import json
+import math
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import platformdirs
@@ -22,12 +24,13 @@ from etchdsl.diagnostics import Faults
 from etchdsl.game import Game
 from etchdsl.game.loading import learnt_file
 from etchdsl.game.options import Options
+from etchdsl.machine.instructions import mix
 from etchdsl.playtest.progress import progress
 from etchdsl.sources import read_disk
 
 Version = tuple[Game, Options]
 
-_MOST_VALUES = 8  # of one option
+_MOST_MIXES = 200  # of the options' values
 _MOST_LOST = 0.1  # of the weights
 _KEEP = "The bots have learnt this game. After `etch train`, they know it at the table too, and adapt to edits."
 
@@ -44,26 +47,32 @@ def taught(threads: int, runs: Sequence[tuple[Game, Job]]) -> list[Job]:
 
 
 def trained(threads: int, game: Game, options: Options, minutes: float | None, all_options: bool) -> Lore:
-    """Without minutes, what the bots learn by themselves. With `all_options`, half the games change one option."""
-    versions: list[Version] = [(game, options)]
-    if all_options:
-        others = [(game, {**options, name: value}) for name, value in _other_values(game)]
-        versions = versions * max(1, len(others)) + others
+    """Without minutes, what the bots learn by themselves. With `all_options`, those that are not given are mixed."""
+    mixed = tuple(
+        name for name, option in game.options.items() if all_options and option.values and name not in options
+    )
+    mixes = _mixes(game, mixed)
+    versions = [(game, options)] * (len(mixes) // 2) + [(game, {**options, **each}) for each in mixes]
     own = lore_of(game)
     if minutes is None and not all_options:
         # A file without weights is tried again, since the game may have grown.
         lore = _lore_for(threads, versions, own if own and own.weights else None, "")[0]
-        all_options = lore.all_options
+        mixed = lore.mixed
     else:
         lore = _study(threads, versions, own or Lore(), minutes)
-    version = _checksum([(game, {} if all_options else options)])
-    return lore.model_copy(update={"version": version, "all_options": all_options})
+    version = _checksum([(game, {name: value for name, value in options.items() if name not in mixed})])
+    return lore.model_copy(update={"version": version, "mixed": mixed})
 
 
-def _other_values(game: Game) -> Iterator[tuple[str, int | bool | str]]:
-    for name, option in game.options.items():
-        values = option.values[:: len(option.values) // _MOST_VALUES + 1]
-        yield from ((name, value) for value in values if value != option.default)
+def _mixes(game: Game, names: Sequence[str]) -> list[Options]:
+    """Every setting of these options, or a sample. What is best with one of them may depend on another."""
+    listed = {name: game.options[name].values for name in names}
+    if math.prod(map(len, listed.values())) <= _MOST_MIXES:
+        return [dict(zip(listed, values, strict=True)) for values in product(*listed.values())]
+    return [
+        {name: values[mix(number, place) % len(values)] for place, (name, values) in enumerate(listed.items())}
+        for number in range(_MOST_MIXES)
+    ]
 
 
 def _lore_for(threads: int, versions: Sequence[Version], lore: Lore | None, when_learnt: str) -> tuple[Lore, str]:
@@ -83,7 +92,7 @@ def _lore_for(threads: int, versions: Sequence[Version], lore: Lore | None, when
 
 def _is_known(lore: Lore, version: Version) -> bool:
     game, options = version
-    options = {} if lore.all_options else options
+    options = {name: value for name, value in options.items() if name not in lore.mixed}
     main = Path(game.sources.main).resolve()
     if main.parent == shipped.RULES.resolve() and game.learnt == learnt_file(game.sources.main) and not game.changes:
         return _checksum([(game, options)]) == _checksum([(game, {})])  # these never wait for a mended line
@@ -122,7 +131,10 @@ def _study(
             schools[game] = School(game, prices, not start.weights, is_lasting=course.work >= A_MINUTE.work)
             prices = schools[game].features.prices
         start = start.model_copy(update={"prices": prices})
-        learner = Learner([schools[game].under(options) for game, options in versions], start, pool, show)
+        classes = [schools[game].under(options) for game, options in versions]
+        learner = Learner(classes, start, pool, show)
+        if adapting and learner.meets_much_that_is_new():  # then what they knew is only a place to start from
+            course, learner = FIRST, Learner(classes, start.model_copy(update={"games": 0}), pool, show)
         return learner.adapt(course) if start.weights else learner.learn(course)
 
 
@@ -133,7 +145,7 @@ def _kept(versions: Sequence[Version], start: Lore, study: Callable[[], Lore], w
     with suppress(OSError, Faults):
         if path.is_absolute():
             return read(read_disk(str(path)), str(path)), str(path)
-    lore = study().model_copy(update={"version": checksum, "all_options": False})
+    lore = study().model_copy(update={"version": checksum, "mixed": ()})
     with suppress(OSError):
         files.write_cache(path, lore.written())
     if when_learnt and lore.weights:

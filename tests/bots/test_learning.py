@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 
 import numpy as np
 import pytest
@@ -14,13 +16,14 @@ from etchdsl import bots, shipped
 from etchdsl.bots.batches import answers
 from etchdsl.bots.goals import is_long
 from etchdsl.bots.learning import school as schooling
-from etchdsl.bots.learning.course import _columns
+from etchdsl.bots.learning.course import Learner, _columns
+from etchdsl.bots.learning.curiosity import ALWAYS
 from etchdsl.bots.learning.features import Features
-from etchdsl.bots.learning.lore import UNITS, Lore, lore_of, read
-from etchdsl.bots.learning.school import ALWAYS, Manner, School
+from etchdsl.bots.learning.lore import ONE, UNITS, Lore, lore_of, read
+from etchdsl.bots.learning.school import Manner, School
 from etchdsl.commands import main
-from etchdsl.language.progress import horizon, margins
-from etchdsl.playtest.teaching import _checksum, taught
+from etchdsl.language.progress import horizon, margins, own_decks
+from etchdsl.playtest.teaching import _checksum, _mixes, taught
 from etchdsl.session import start
 
 # Fields pay for themselves in three years. Buying them for five years and then baking always wins: even with no luck,
@@ -191,7 +194,7 @@ def test_a_file_without_weights_is_tried_again(farm, tmp_path):
 
 def test_training_again_keeps_what_was_learnt_of_all_options(farm, tmp_path):
     rules_of(tmp_path, FARM)
-    content = lore_of(etchdsl.load(farm)).model_copy(update={"all_options": True}).written()
+    content = lore_of(etchdsl.load(farm)).model_copy(update={"mixed": ("players",)}).written()
     (tmp_path / "game.bots").write_bytes(content)
     etch("train", tmp_path / "game.rules")
     assert (tmp_path / "game.bots").read_bytes() == content
@@ -286,6 +289,83 @@ def test_positions_count_cards_figures_and_sets(tmp_path):
             assert figure["the bag by suit: at least 3"] == (cups == 3)
             seen.add(cups)
     assert seen == {0, 1, 2, 3}
+
+
+BUILDER = """\
+game "Builder" for 2 players
+card Ware from "wares.yaml":
+    copies from quantity
+    coins: number
+the table has:
+    stall: zone of Ware, visible
+each Player has:
+    hand: zone of Ware, visible to owner
+    deck: pile of Ware
+    discard: pile of Ware
+    trophies: zone of Ware, visible
+    pride: number
+phase game:
+    each player in turn:
+        put 3 penny in deck
+        put 1 gem in trophies
+    put every Ware where it.owner is nothing in stall
+    each player in turn: play turn
+    tie "Closed."
+phase turn:
+    choose ware from one_of_each(stall) "Buy which?"
+    choose shown from trophies "Show off?" or "No"
+    if shown exists: increase pride by 1
+    put ware in hand
+    put [hand] in discard
+    put discard in deck
+    shuffle deck
+score sum(ware.coins for each ware in deck)
+"""
+
+
+@pytest.fixture(scope="module")
+def builder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("builder")
+    wares = {"penny": 1, "gem": 5, "stone": 0}
+    lines = (f"- {{id: {id}, quantity: 9, coins: {coins}}}\n" for id, coins in wares.items())
+    (folder / "wares.yaml").write_text("".join(lines), encoding="utf-8")
+    return School(rules_of(folder, BUILDER), {}, has_untaught=False)
+
+
+def test_a_deck_is_what_comes_round_again(builder, tmp_path):
+    assert [[zone.name for zone in deck] for deck in own_decks(builder.game.rules)] == [["deck", "discard", "hand"]]
+    assert not own_decks(shop(tmp_path).rules) and not own_decks(shipped_game("duel").rules)
+
+
+def last_positions(school, manner, games, *names):
+    """Of bots that want coins, and are ashamed of pride."""
+    more, less = (((sign * ONE // 100,) + (0,) * (UNITS - 1)) for sign in (1, -1))
+    play = school.seated([Lore(outputs=more, weights={"my Wares: coins": more, "my pride: number": less})])
+    columns = [school.features.names.index(name) for name in names]
+    return np.array([trail.positions[-1, columns] for number in range(games) for trail in play(manner, number).trails])
+
+
+def test_curious_bots_try_cards_that_they_think_poor_and_see_what_their_own_deck_then_gives(builder):
+    name = "100 cards of my deck: coins"
+    assert set(last_positions(builder, Manner(), 60, name).flat) == {200}  # three pennies and a gem
+    assert set(last_positions(builder, Manner(curiosity=10), 60, name).flat) == {75, 100, 200}
+
+
+def test_most_bots_that_have_tried_a_card_then_pass_up_no_other_choice(builder):
+    coins, pride = last_positions(builder, Manner(curiosity=10), 300, "my deck: coins", "my pride: number").T
+    assert pride[coins < 8].mean() > 0.6 > 0.4 > pride[coins == 8].mean()
+
+
+@pytest.mark.parametrize(("unknown", "is_much"), [("my pride: number", False), ("coins", True)])
+def test_bots_notice_when_much_of_a_game_is_new_to_them(builder, unknown, is_much):
+    lore = Lore(weights={name: (1,) * UNITS for name in builder.features.names if unknown not in name})
+    with ThreadPoolExecutor(1) as pool:
+        assert Learner([builder], lore, pool, print).meets_much_that_is_new() is is_much
+
+
+def test_all_options_are_learnt_in_every_mix():
+    mixes = {(each["players"], each["kingdom"]) for each in _mixes(shipped_game("deckbuilder"), ["players", "kingdom"])}
+    assert mixes == set(product((2, 3, 4), ("first_game", "second_game", "drawn")))
 
 
 def test_a_game_with_no_room_for_more_positions_keeps_the_first(tmp_path, monkeypatch):

@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from etchdsl.bots.learning.curiosity import ALWAYS
 from etchdsl.bots.learning.lore import Lore
 from etchdsl.bots.learning.network import Network
 from etchdsl.bots.learning.results import results, stakes
-from etchdsl.bots.learning.school import ALWAYS, EARLIER, LEARNT, UNTAUGHT, Manner, Played, School, Trail
+from etchdsl.bots.learning.school import EARLIER, LEARNT, UNTAUGHT, Manner, Played, School, Trail
 from etchdsl.game.game import Game
 from etchdsl.machine.instructions import mix
 
@@ -38,6 +39,7 @@ ADAPTING = A_MINUTE.times(0.1)._replace(rate=0.0005, whim=5, watching=0.25)
 _ROUNDS, _FEWEST, _MOST = 100, 16, 200  # a round is about such a part of a course, and has so many games
 _REUSE, _LEAST_REUSE = 25, 4  # how often a position is fitted. It is less often where new games cost less than that
 _LOOKS = 2  # positions that are given a target, for the cost of fitting one
+_MOST_NEW = 0.1  # of the features. One new card with an ability brings about a thirtieth
 _MANY_FEATURES = 400  # with fewer, fewer games are needed
 _FEATURE_WORK = 80  # what it costs to fit one feature of one position, as instructions
 _REMEMBERED = 80_000_000  # numbers, in the positions that are fitted
@@ -81,6 +83,14 @@ class Learner:
         self._heeded = np.array([are_alike or row.any() for row in self._network.weights[2:]], bool)
         self._first_positions: dict[Game, NDArray[np.int16]] = {}
 
+    def meets_much_that_is_new(self) -> bool:
+        """Whether many of the features that vary in some random games have no weight, as with several new cards."""
+        games = self._play(self.lore, _FEWEST, Manner(whim=ALWAYS))
+        varying = np.zeros(self._network.features, bool)
+        for trail in (trail for game in games for trail in game.trails):
+            varying |= (trail.positions != trail.positions[0]).any(axis=0)
+        return bool((varying & ~self._network.weights[2:].any(axis=1)).sum() > _MOST_NEW * varying.sum())
+
     def adapt(self, course: Course) -> Lore:
         """Go on from what is known, gently unless the course is long beside the games that taught it."""
         rate = max(ADAPTING.rate, course.rate * min(0.5, course.games / (self.lore.games + 1)))
@@ -121,7 +131,7 @@ class Learner:
             haste = 1 + sum(min(done + self._is_taught, lore.games / _SEASONED) < stage for stage in _STAGES)
             whim = round(course.whim * (1 - done)) if lore.weights else ALWAYS
             fitting = self.pool.submit(self._fit, rate) if done >= course.watching else None
-            games = self._play(lore, count, Manner(haste=haste, whim=whim))
+            games = self._play(lore, count, Manner(haste=haste, whim=whim, curiosity=course.whim))
             if fitting:
                 fitting.result()
             self._remember(games)

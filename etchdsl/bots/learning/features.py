@@ -18,9 +18,10 @@ from etchdsl.compiler import Plan
 from etchdsl.compiler.bit_sets import BitSet, cells_for, each_word
 from etchdsl.compiler.code import function_of
 from etchdsl.compiler.layout import Stock, owned_by_player
+from etchdsl.compiler.stocks import each_card
 from etchdsl.compiler.tables import INDEXED
 from etchdsl.language import checked, progress
-from etchdsl.language.types import FLAG, Base, Type
+from etchdsl.language.types import FLAG, NUMBER, Base, Type
 from etchdsl.language.walk import walk_rules
 from etchdsl.machine.builder import Builder
 from etchdsl.machine.instructions import NOTHING, Op, Operand, Region, Space
@@ -48,6 +49,7 @@ class Watch(NamedTuple):
     rows: int  # the reading picks one of so many. With 0 there is one, and the reading says how often it counts
     where: Region | None = None
     source: Region | None = None  # a few cells from which all the readings follow
+    is_own: bool = False  # the one thing is the seat's own, so `read` is given the seat
 
 
 class Features:
@@ -71,6 +73,8 @@ class Features:
         self.watches = [*self._on_progress(), *self._on_counters()]
         for stock in plan.layout.stocks.values():
             self.watches += [*self._on_cards(stock), *self._on_zones(stock)]
+        self.deck_watches = [watch for deck in progress.own_decks(plan.rules) for watch in self._on_deck(deck)]
+        self.watches += self.deck_watches
         self.names, self.rows = list(self._numbers), len(self._starts) - 1
         self._row_starts = np.array(self._starts)
         self._columns, self._values = np.array(self._entries).T
@@ -267,6 +271,15 @@ class Features:
                 watch = self._picked(members, read, lambda seat, _: labels(seat, owner), _AT_LEAST)  # noqa: B023
                 yield watch._replace(source=None if flag else held)
 
+    def _on_deck(self, zones: list[checked.Zone]) -> Iterator[Watch]:
+        """What the cards that a seat will draw give on average. Sums hardly show that a thin deck is better."""
+        stock = self.layout.stocks[zones[0].type.name]
+        for field in self.plan.rules.schema.card_types[stock.name].fields.values() if stock.size else []:
+            if field in self._read - self._priced and field.type == NUMBER and not field.levelled:
+                read = partial(_in_a_hundred, stock, zones, self.plan.tables.column(field))
+                watch = self._picked(1, read, _as(f"100 cards of my {zones[0].name}"), [{field.name: 1}])
+                yield watch._replace(rows=0, is_own=True)
+
     # Between rows and features
 
     def gather(self, positions: Ints, rows: Ints, times: Ints, count: int) -> Ints:
@@ -323,6 +336,18 @@ def _set_size(held: BitSet, sets: Region, flags: Region | None, b: Builder, memb
     with each_word(b, [held, BitSet(sets, member * cells_for(held.cards), held.cards)]) as (_, bits, _):
         size.set(size + b.result(Op.COUNT_BITS, (bits,)))
     return b.select(b.eq(b.load(flags, member), 1), size, 0) if flags else size
+
+
+def _in_a_hundred(stock: Stock, zones: Sequence[checked.Zone], figures: Region, b: Builder, seat: Operand) -> Operand:
+    total, cards = b.variable(0), b.variable(0)
+
+    def add(card: Operand) -> None:
+        total.set(total + b.max(-LARGEST, b.min(b.load(figures, card), LARGEST)))
+        cards.set(cards + 1)
+
+    for zone in zones:
+        each_card(b, stock, seat + stock.first_spot[zone], add)
+    return total * 100 // b.max(cards, 1)
 
 
 def _is_told(figures: Sequence[Region], test: checked.Value | None, b: Builder, card: Operand) -> Operand:

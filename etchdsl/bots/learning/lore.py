@@ -28,7 +28,7 @@ class Lore(BaseModel):
 
     format: Literal[1] = 1
     version: str = ""  # a checksum of the game from which it was learnt
-    all_options: bool = False  # it was learnt under each of them
+    mixed: tuple[str, ...] = ()  # the options under all of whose values it was learnt
     games: int = Field(default=0, ge=0, le=2**40)
     improving: bool = False  # fast, when the learning stopped
     win: int = Field(default=ONE, ge=0, le=ONE)  # the outcome's share of a result. The rest is for the standing

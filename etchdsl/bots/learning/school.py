@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from etchdsl.bots.batch_kernel import DICE_STREAM, driving_aside, extendable
 from etchdsl.bots.catalog import DEFAULT
+from etchdsl.bots.learning.curiosity import ALWAYS, Curiosity
 from etchdsl.bots.learning.features import LARGEST, Ints
 from etchdsl.bots.learning.forecast import LearntForecast
 from etchdsl.bots.learning.lore import Lore
@@ -43,7 +44,6 @@ from etchdsl.machine.program import (
 )
 
 LEARNT, EARLIER, UNTAUGHT = range(3)  # who may take a seat. All search as `quick` does
-ALWAYS = 1000  # as a chance
 _SEED = 0x1EA54  # so that the deals are not those on which the bots will be measured
 _MOST_CHOICES = 1000  # a game is cut short there, since early bots may never end it
 _MOST_WORK = 40 * 10**9  # or here, which haste halves
@@ -63,6 +63,7 @@ class Manner(NamedTuple):
     rivals: int = LEARNT
     haste: int = 0
     whim: int = 0  # the chance of a random answer
+    curiosity: int = 0  # that of each answer which is new to a seat, where players build decks
 
 
 class Trail(NamedTuple):
@@ -102,8 +103,9 @@ class School:
         self._position = space.shelf()
         space.define("keep", 0, self._keep)
         space.define("look on", 1, self._look_on)
+        self._curiosity = Curiosity(space, game.plan) if self.features.deck_watches else None
         self._work = program.scratch()
-        space.define("lesson", 1, self._lesson)
+        space.define("lesson", 2, self._lesson)
         meter(program, self._work)
         size = sum(len(block) for function in game.program.functions.values() for block in function.blocks)
         self._effort = Effort.THOROUGH if is_lasting and size < _SOON_COMPILED else Effort.PLAIN
@@ -136,7 +138,7 @@ class School:
             scratch[self._watched.start + place] = (number + place) % players
         state[SEED.start], scratch[CHANNELS.start] = mix(_SEED, number), self._program.to_guess.value
         scratch[self._kernel.haste.start] = manner.haste
-        ending = machine.call(self._kernel.space.name("lesson"), state, scratch, manner.whim)
+        ending = machine.call(self._kernel.space.name("lesson"), state, scratch, manner.whim, manner.curiosity)
         work = max(scratch[self._work.start], scratch[self._steps.start] * _STEP_WORK)
         work += 0 if self._effort is Effort.THOROUGH else work // 3
         work += _GAME_WORK + scratch[self._used.start] // 3 * _ROW_WORK
@@ -159,7 +161,7 @@ class School:
 
     def _lesson(self, b: Builder) -> None:
         """Play the game in the state, and give the site of its ending."""
-        space, (whim,) = self._kernel.space, b.parameters
+        space, (whim, curiosity) = self._kernel.space, b.parameters
         for cell in (self._steps, self._work, self._kept, self._used, AUTO, BLIND, STOP_AT_HORIZON, STRATEGY):
             b.store(cell, 0, 0)
         self._forecast.start(b)
@@ -167,6 +169,8 @@ class School:
             b.store(self._last_times, slot, 0)
         for kernel in filter(None, (self._kernel, self._untaught)):
             kernel.intentions.memo.clear(b)
+        if self._curiosity:
+            self._curiosity.start(b)
         seed, answer = b.hash(b.load(SEED), DICE_STREAM), b.variable(NOTHING)
         with b.count(0, _MOST_CHOICES) as (asked, choices):
             work = b.max(b.load(self._work), b.load(self._steps) * _STEP_WORK)
@@ -180,7 +184,11 @@ class School:
                 b.give(b.load(ASKED))
             dice = b.hash(seed, asked)
             answer.set(b.load(MENU, below(dice, b.load(MENU_SIZE))))
-            with b.when((dice >> 32) % ALWAYS >= whim):
+            with b.when((dice >> 32) % ALWAYS >= whim) as answered:
+                if self._curiosity:
+                    answer.set(self._curiosity.novelty(b, seed, asked, curiosity))
+                    b.jump_if(b.ne(answer, NOTHING), answered)
+                    self._curiosity.narrow(b, seed, asked)
                 answer.set(self._decide(b, seed, asked))
             space.call(b, "look on", answer)
         b.give(-1)

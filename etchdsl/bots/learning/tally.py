@@ -55,7 +55,8 @@ class Tally:
             self._look(b, watch, seat, place, first + place)
 
     def _look(self, b: Builder, watch: Watch, seat: Operand, place: Operand, slot: Operand) -> None:
-        number, spot = watch.read(b, place), b.load(watch.where, place) if watch.where else place
+        number = watch.read(b, seat if watch.is_own else place)
+        spot = b.load(watch.where, place) if watch.where else place
         with self._if_new(b, slot, number + (spot << 48) if watch.where else number):
             first = b.load(
                 self.program.constants(watch.firsts), seat * (len(watch.firsts) // self._seats) + b.max(spot, 0)
