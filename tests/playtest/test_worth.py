@@ -133,7 +133,7 @@ def test_among_rivals_a_card_counts_for_the_seat_that_has_it(tmp_path, deal, off
     assert weights["hero"].worth.holds(worth)
 
 
-def test_a_card_is_denied_only_in_the_supply_and_a_staple_does_not_drown_the_rest(tmp_path):
+def test_a_card_is_in_supply_only_in_the_supply_and_a_staple_does_not_drown_the_rest(tmp_path):
     # Each seat is given a curse, which it may then throw away. Nobody would ever take one from the stall.
     deal = """put every Knight in stall
     each player in turn:
@@ -147,14 +147,41 @@ def test_a_card_is_denied_only_in_the_supply_and_a_staple_does_not_drown_the_res
     assert weights["curse"].worth.holds(0) and weights["curse"].worth.high < 0.025
 
 
+def test_a_good_card_that_the_bots_pass_over_is_found_by_making_them_take_it(tmp_path):
+    # The bots heed only power. The squire's charm puts him 6 ahead of the hero, and the page is 2 behind.
+    rules = JOUST.replace("DEAL", "put every Knight in stall").replace("OFFER", "stall")
+    rules = rules.replace("power: number", "power: number\n    charm: number = 0")
+    rules = rules.replace("card.power for each card in seat", "card.power + card.charm for each card in seat")
+    cards = ["hero, power: 3", "knave, power: 2", "page, power: 1", "squire, power: 1, charm: 8"]
+    weights = weighed(written(tmp_path, rules, [f"{card}, quantity: 2" for card in cards]), 400)[1]
+    assert [id for id, weight in weights.items() if weight.factor.is_pressed and weight.stands_out] == ["squire"]
+    assert 0.15 < weights["squire"].worth.value < 0.35  # it is 0.3, less where another card was pressed first
+    assert weights["page"].worth.holds(0)
+
+
 @pytest.mark.parametrize(("offer", "supply", "weighed"), [("stall", ["al", "bo"], ["bo"]), ("1 to 2", [], [])])
 def test_a_pile_of_one_card_is_a_supply_but_what_is_never_offered_is_not_weighed(tmp_path, offer, supply, weighed):
     rules = JOUST.replace("DEAL", "put 2 al in stock\n    put 2 bo in stall").replace("OFFER", offer)
     rules = rules.replace("put knight in field", 'say "{knight}"')
     game = load(written(tmp_path, rules, [f"{id}, quantity: 2, power: 1" for id in ("al", "bo")]))
-    assert [card.card for card in factors(game, job_for(game), rivals=True).cards if card.is_denied] == supply
-    found = study(Workers(), game, "joust", job_for(game), 4, lambda: False)
+    assert [card.card for card in factors(game, job_for(game), rivals=True).cards if card.is_in_supply] == supply
+    found = study(Workers(), game, "joust", job_for(game), 20, lambda: False)
     assert [weight.factor.card for weight in found.weights] == weighed and "al" in found.unweighed
+
+
+def test_the_ability_of_a_card_that_sits_out_is_no_headline(tmp_path):
+    rules = JOUST.replace(
+        "DEAL", "put 2 al, 2 bo in stock\n    put stock in seat(1).hand\n    put 2 al in seat(2).hand"
+    )
+    rules = rules.replace("OFFER", "hand") + "in force: traits of every field\n"
+    rules += 'ability of cy:\n    when game ends:\n        choose "Boast?":\n            "Yes"\n            "No"\n'
+    game = written(tmp_path, rules, [f"{id}, quantity: 4, power: 1" for id in ("al", "bo", "cy")])
+    found = report(game, "--games", 200, "--bot", "random")
+    assert not [each for each in found["findings"] if each["section"] == "unused"]
+    assert [each["headline"] for each in found["notes"] if each["section"] == "unused"] == [
+        "The trait ability of cy never takes effect.",
+        "Play never reaches the choice “Boast?”",
+    ]
 
 
 def test_a_card_above_nothing_but_below_the_middle_is_not_called_strong():

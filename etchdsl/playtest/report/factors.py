@@ -2,7 +2,8 @@
 
 Mostly a card borrows the figures and abilities of another of its kind. Among rivals that must
 touch one side only. So in decks of their own, one seat's copies borrow; a card of a shared deck
-counts for the seat that is offered it first; and one in an open supply is denied to a seat.
+counts for the seat that is offered it first; and one in an open supply is denied to a seat. As the
+bots may pass over a good one of those, it is also pressed on a seat.
 """
 
 from collections import defaultdict
@@ -26,10 +27,12 @@ from etchdsl.playtest.report.inventory import cards_in_play
 
 ABILITIES = "abilities"  # in place of a field's name: all of a card's traits
 WHOEVER = 0  # in place of a seat: the one that is offered the card first
+OUTSIDE = "as they start outside the game under these options"  # a reason for leaving cards out
 _SUPPLY, _ELSEWHERE, _OUTSIDE = -1, -2, -3  # where a copy starts, if not with a seat
 _OPENINGS = 12  # deals that are looked at to see where cards start
 _SMALLEST_KIND = 3  # cards, on average
-_STRATEGY = "etch_denying"
+_TESTS_A_LINE = 20  # which keeps it within the limits of length and nesting
+_STRATEGY, _CARD = "etch_weighing", "etch_card"  # names that no rules are likely to have
 
 
 class Factor(NamedTuple):
@@ -39,12 +42,13 @@ class Factor(NamedTuple):
     type: str
     kind: str  # in words, such as "Enemy with region 2"
     figure: str  # empty for the whole card
-    fields: tuple[Field, ...]  # what it borrows. With none, it is denied
+    fields: tuple[Field, ...]  # what it borrows. With none, it is in the supply
     lenders: tuple[Card, ...]
     copies: dict[int, tuple[int, ...]]  # the seats that it can count for, each with the copies that then borrow
+    is_pressed: bool = False  # a seat takes one from the supply at its first chance, in place of going without
 
     @property
-    def is_denied(self) -> bool:
+    def is_in_supply(self) -> bool:
         return not self.lenders
 
 
@@ -69,7 +73,7 @@ def factors(game: Game, job: Job, rivals: bool) -> Factors:
             if card.id in in_options:
                 left_out[card.id] = "as an option picks them"
             elif any_inside and all(places == {_OUTSIDE} for places in copies):
-                left_out[card.id] = "as they start outside the game under these options"
+                left_out[card.id] = OUTSIDE
             elif type in chosen and any(_SUPPLY in places and places <= {_SUPPLY, _OUTSIDE} for places in copies):
                 found.append(Factor(card.id, type, f"{type} in the supply", "", (), (), dict.fromkeys(seats, ())))
             else:
@@ -105,24 +109,41 @@ def _differ(card: Card, other: Card, fields: Sequence[Field]) -> bool:
     )
 
 
-def denial(place: int, seat: int) -> str:
-    """The option that denies a seat the card of the factor at this place."""
+def with_pressed(cards: Sequence[Factor]) -> list[Factor]:
+    return [*cards, *(card._replace(is_pressed=True) for card in cards if card.is_in_supply)]
+
+
+def order(place: int, seat: int) -> str:
+    """The option that denies a seat the card of the factor at this place, or presses it."""
     return f"{_STRATEGY}_{place}_{seat}"
 
 
-def denying(game: Game, job: Job, cards: Sequence[Factor]) -> Job:
-    """The job with a strategy added to its rules, which leaves in the supply the cards that options name."""
-    names, options, wishes = {card.id: card.name for card in cards_in_play(game)}, [], []
-    for place, factor in ((place, factor) for place, factor in enumerate(cards) if factor.is_denied):
-        options += [f"option {denial(place, seat)}: flag = false" for seat in factor.copies]
-        whose = " or ".join(f"({denial(place, seat)} and player is seat({seat}))" for seat in factor.copies)
-        which = f"it.name is {quoted(names[factor.card])} and it.owner is nothing"
-        wishes.append(f"    never (every {factor.type}) if {which} and ({whose})")
+def taking_orders(game: Game, job: Job, cards: Sequence[Factor]) -> Job:
+    """The job with a strategy added to its rules, which leaves or takes the supply's cards that options name.
+
+    A wish is compiled afresh at every choice, so there are few, and each asks a value about many cards.
+    """
+    supply = {place: factor for place, factor in enumerate(cards) if factor.is_in_supply}
+    if not supply:
+        return job
+    names, starts = {card.id: card.name for card in cards_in_play(game)}, _starts(game, job)
+    lines, tests, wishes = [""], defaultdict[tuple[str, str, int], list[str]](list), []
+    for number, (place, factor) in enumerate(supply.items()):
+        lines += [f"option {order(place, seat)}: flag = false" for seat in factor.copies]
+        whose = " or ".join(f"({order(place, seat)} and player is seat({seat}))" for seat in factor.copies)
+        test = f"{_CARD}.name is {quoted(names[factor.card])} and ({whose})"
+        if factor.is_pressed:  # until the seat has one more than it started with
+            dealt = max(sum(seat in places for places in starts[factor.card]) for seat in factor.copies)
+            test += f" and count(every {factor.type} where it.name is {_CARD}.name and it.owner is player) <= {dealt}"
+        tests["prefer" if factor.is_pressed else "never", factor.type, number // _TESTS_A_LINE].append(f"({test})")
+    for number, ((verb, type, _), own) in enumerate(tests.items()):
+        lines.append(f"value {_STRATEGY}_{number}({_CARD}: {type}) = {' or '.join(own)}")
+        wishes.append(f"    {verb} (every {type}) if it.owner is nothing and {_STRATEGY}_{number}(it)")
     rest, bundle = job.bots[0] if job.bots[0] in NAMES else DEFAULT, job.bundle
-    lines = ["", *options, f"strategy {_STRATEGY}:", *wishes, f"    leave the rest to {rest}\n"]
+    lines += [f"strategy {_STRATEGY}:", *wishes, f"    leave the rest to {rest}\n"]
     files = bundle.files | {bundle.main: bundle.files[bundle.main] + "\n".join(lines).encode()}
     bots = *[_STRATEGY] * (len(job.bots) - 1), job.bots[-1]
-    return job._replace(bundle=bundle._replace(files=files), bots=bots) if wishes else job
+    return job._replace(bundle=bundle._replace(files=files), bots=bots)
 
 
 def _starts(game: Game, job: Job) -> dict[str, list[set[int]]]:

@@ -1,7 +1,7 @@
 """All that could come up in a game, so that a playtest can tell what never did."""
 
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from etchdsl.cards.model import Card, traits_on
@@ -9,6 +9,8 @@ from etchdsl.diagnostics import Place, printable
 from etchdsl.game.game import Game
 from etchdsl.language import checked
 from etchdsl.language.walk import Part, walk_rules
+
+TraitAt = Callable[[Place], str | None]
 
 
 class Answer(NamedTuple):
@@ -21,6 +23,7 @@ class Answer(NamedTuple):
 class Menu(NamedTuple):
     prompt: str  # as written
     answers: list[Answer]
+    trait: str | None  # the one in whose lines it stands
 
 
 class Trait(NamedTuple):
@@ -54,13 +57,14 @@ def inventory(game: Game) -> Inventory:
     rules = game.rules
     parts = sorted(walk_rules(rules), key=_place)
     endings = [part for part in parts if isinstance(part, checked.Ending)]
+    trait_at = _trait_finder(rules)
     return Inventory(
         cards={card.id: card for card in cards_in_play(game)},
-        menus={part.place: _menu(rules, part) for part in parts if isinstance(part, checked.Menu)},
+        menus={part.place: _menu(rules, part, trait_at) for part in parts if isinstance(part, checked.Menu)},
         traits=dict(_traits(game, parts)),
         endings={printable(ending.reason.raw): ending.place for ending in endings},
         phases={name: each.place for name, each in rules.routines.items() if each.is_phase},
-        cases=sorted(_cases(game, parts)),
+        cases=sorted(_cases(game, parts, trait_at)),
     )
 
 
@@ -72,11 +76,18 @@ def _place(part: Part) -> Place:
     return part.assign.place if isinstance(part, checked.Change) else part.place
 
 
-def _menu(rules: checked.Rules, menu: checked.Menu) -> Menu:
+def _trait_finder(rules: checked.Rules) -> TraitAt:
+    owners: dict[Place, str | None] = {each.place: None for each in rules.routines.values()}
+    owners |= {trait.place: trait.name for trait in rules.traits.values()}
+    starts = sorted(owners)
+    return lambda place: owners[starts[bisect(starts, place) - 1]]
+
+
+def _menu(rules: checked.Rules, menu: checked.Menu, trait_at: TraitAt) -> Menu:
     answers = [_answer(branch, None) for branch in menu.branches]
     for offer in rules.offers.get(menu.label or "", []):
         answers.append(_answer(offer.branch, offer.trait.name))
-    return Menu(menu.prompt.raw, answers)
+    return Menu(menu.prompt.raw, answers, trait_at(menu.place))
 
 
 def _answer(branch: checked.Branch, trait: str | None) -> Answer:
@@ -102,15 +113,11 @@ def _traits(game: Game, parts: list[Part]) -> Iterator[tuple[str, Trait]]:
         yield name, Trait(word, trait.place, list(carriers[name]), name in acts, name in tested)
 
 
-def _cases(game: Game, parts: list[Part]) -> Iterator[Case]:
-    owners: dict[Place, str | None] = {each.place: None for each in game.rules.routines.values()}
-    owners |= {trait.place: trait.name for trait in game.rules.traits.values()}
-    starts = sorted(owners)
+def _cases(game: Game, parts: list[Part], trait_at: TraitAt) -> Iterator[Case]:
     told_elsewhere = checked.Ending | checked.Menu | checked.Pick
     for part in parts:
         if isinstance(part, checked.If):
             text = printable(game.quote(part.condition.place))
-            trait = owners[starts[bisect(starts, part.place) - 1]]
             for holds, block in ((True, part.then), (False, part.otherwise)):
                 if block and not any(isinstance(line, told_elsewhere) for line in block):
-                    yield Case(part.place, text, holds, block[0].place, trait)
+                    yield Case(part.place, text, holds, block[0].place, trait_at(part.place))

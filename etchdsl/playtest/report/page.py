@@ -50,7 +50,7 @@ def page(study: Study, found: list[Finding]) -> str:
             "timing": _timing(study),
             "records": breakdown_text.tables(study.records, study.game.naming.titles),
             "weights": list(_weights(study)),
-            "denied": any(weight.factor.is_denied for weight in study.weights),
+            "has_supply": any(weight.factor.is_in_supply for weight in study.weights),
             "matches": study.tournament and (tournament.key(study.tournament), tournament.cells(study.tournament)),
             "unweighed": list(_unweighed(study)),
             "card_tables": list(_card_tables(study)),

@@ -6,6 +6,7 @@ from functools import partial
 from etchdsl.diagnostics import Place, counted
 from etchdsl.playtest.replays import settings
 from etchdsl.playtest.report.counts import A_CARD, Key
+from etchdsl.playtest.report.factors import OUTSIDE
 from etchdsl.playtest.report.finding import ENOUGH, Finding, Opinion, Rank, opinion_on_rate
 from etchdsl.playtest.report.inventory import Answer, Case, Menu, Trait
 from etchdsl.playtest.report.runs import Run
@@ -115,7 +116,9 @@ def _trait(study: Study, name: str, trait: Trait) -> Iterator[Finding]:
         if trait.tested:
             detail = sentences(detail, "Its own lines never act, though other rules ask for it with `has`.")
         headline = f"The {called} never takes effect"
-        yield from _absent(study, headline, trait.place, search, detail=detail, near=near)
+        sits_out = trait.carriers and all(study.unweighed.get(card) == OUTSIDE for card in trait.carriers)
+        rank = Rank.NOTE if sits_out and not any(count.games for count in seen) else Rank.DEAD_RULE
+        yield from _absent(study, headline, trait.place, search, rank, detail, near)
 
 
 def _menu(study: Study, place: Place, menu: Menu) -> Iterator[Finding]:
@@ -123,7 +126,9 @@ def _menu(study: Study, place: Place, menu: Menu) -> Iterator[Finding]:
     reached = counts.of("reached", place)
     if not reached.games:
         headline = f"Play never reaches the choice {prompt}"
-        yield from _absent(study, headline, place, _counted(("reached", place)))
+        is_covered = menu.trait and not counts.of("acted", menu.trait).games  # by the finding on its trait
+        rank = Rank.NOTE if is_covered else Rank.DEAD_RULE
+        yield from _absent(study, headline, place, _counted(("reached", place)), rank)
         return
     if reached.games >= ENOUGH and not counts.of("asked", place).games:
         headline = f"{prompt} is never a real choice."

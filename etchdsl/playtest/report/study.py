@@ -19,7 +19,7 @@ from etchdsl.playtest.jackpots import scout
 from etchdsl.playtest.progress import progress
 from etchdsl.playtest.replays import replay_command
 from etchdsl.playtest.report import weights
-from etchdsl.playtest.report.factors import Factor, denying, factors, figures_of
+from etchdsl.playtest.report.factors import Factor, factors, figures_of, taking_orders, with_pressed
 from etchdsl.playtest.report.inventory import Inventory, inventory
 from etchdsl.playtest.report.runs import TICKS, Player, Run
 from etchdsl.playtest.report.weights import Weight
@@ -35,12 +35,14 @@ CLAIM_RISK = 0.005  # for each of seats, skill, strategies, options, picks and l
 FIGURES_SHARE, MOST_FIGURES = 0.2, 500  # of the cards' time, for so many of their single figures
 SECONDS_TO_LEND, SECONDS_A_LOAN = 3e-4, 1e-5  # for setting a game up
 ENOUGH_WEIGHINGS = 7000  # games, times the seats that each weighs. They show a card that is 10 points off
+SUPPLY_TIMES = 3  # as many are needed where cards are pressed on a seat, one at a time
+ORDERS_TIMES = 1.3  # so much longer are such games than the trial ones, in which no seat has orders
 HASTES, SOLO_HASTES = (2, 4, 6), (2,)  # to get that many. Alone, a hasty bot soon loses every game
 MOST_WEIGHINGS = 50_000  # games
 COMPILATIONS = 5  # plain ones, that take as long as those of a report
 MOST_STRATEGIES = 3  # each pair must meet in both seatings
 STRONG_TIMES = 30  # what the strong bot costs beside the quick one. A trial of it could take most of the time
-FEWEST_GAMES = 10  # a seating or an option that can afford fewer is left out
+FEWEST_GAMES, FEWEST_FOR_AN_OPTION = 10, 30  # a seating or an option that can afford fewer is left out
 ALONE = 4  # a value that stands alone gets the games of this many cells of the grid, whose rows pool theirs
 MOST_GAMES = 5_000  # in the main run of a default report
 MOST_VALUES, MOST_CELLS, MOST_OPTIONS = 8, 48, 12  # of one option; of the grid; and options in all
@@ -111,7 +113,7 @@ def study(
     deadline, seats = Deadline(workers, math.inf if games else ALL_SECONDS), game.players(options)
     rivals, expected = are_rivals(game, seats), 10 * games if games else MANY
     cards, unweighed = factors(game, asked, rivals)
-    has_supply = any(card.is_denied for card in cards)  # then most games are played under rules of their own
+    has_supply = any(card.is_in_supply for card in cards)  # then most games are played under rules of their own
 
     def job_of(bots: Sequence[str], given: Options = options) -> Job:
         job = job_for(game, given, asked.seed, bots, asked.engine, RECORDS | CHOICES | LINES, expected)
@@ -148,7 +150,7 @@ def study(
     cells = [cell for grid in grids for cell in _cells(grid) if len(cell) > 1 or now | cell != now]
     a_share = OPTION_SECONDS / max(1, sum(ALONE if len(cell) == 1 else 1 for cell in cells))
     a_cell = {1: fitting(a_share * ALONE, cost), 2: fitting(a_share, cost)}
-    grids = [grid for grid in grids if a_cell[len(grid)] >= min(FEWEST_GAMES, games)]
+    grids = [grid for grid in grids if a_cell[len(grid)] >= min(FEWEST_FOR_AN_OPTION, games)]
     cells = [cell for cell in cells if any(cell.keys() == grid.keys() for grid in grids)]
 
     # Cards: they get the time that is left.
@@ -158,8 +160,9 @@ def study(
     left = max((ALL_SECONDS - compiling) * scale - spent, ALL_SECONDS * scale / 3)
     hastes = HASTES if rivals else SOLO_HASTES
     hasty = weights.listening(job, cards)._replace(effort=job_for(game, options, bots=[bot], games=expected).effort)
-    haste, a_weighing = _haste(workers, denying(game, hasty, cards), cards, left / min(1, scale), hastes)
-    hasty = hasty._replace(haste=haste)
+    ordered = taking_orders(game, hasty, with_pressed(cards))
+    haste, a_weighing = _haste(workers, ordered, cards, left / min(1, scale), hastes)
+    hasty, a_weighing = hasty._replace(haste=haste), a_weighing * (ORDERS_TIMES if has_supply else 1)
     weighings = min(int(left / a_weighing), round(MOST_WEIGHINGS * scale)) if cards else 0
     for_figures = int(FIGURES_SHARE * weighings) if figures else 0
 
@@ -172,7 +175,7 @@ def study(
         doubted = doubts(workers, game, [main], try_them=not player.cut_short and not player.must_stop)
         if not player.must_stop:
             scout(workers, game, main)
-        in_reach = [card for card in cards if not card.is_denied or main.counts.of("had", card.card).games]
+        in_reach = [card for card in cards if not card.is_in_supply or main.counts.of("had", card.card).games]
         weighed = weights.weigh(player, hasty, in_reach, weighings - for_figures, a_weighing)
         sizes = {weight.factor.card: abs(weight.worth.value) for weight in weighed}
         figures = sorted((each for each in figures if each.card in sizes), key=lambda each: -sizes[each.card])
@@ -217,9 +220,10 @@ def _haste(workers: Workers, job: Job, cards: list[Factor], seconds: float, hast
     """The least that gives games enough to weigh the cards, and what such a game costs."""
     seats = max((len(card.copies) for card in cards), default=1)
     lending = SECONDS_TO_LEND + SECONDS_A_LOAN * seats * len(cards)
+    enough = ENOUGH_WEIGHINGS * (SUPPLY_TIMES if any(card.is_in_supply for card in cards) else 1)
     least, cost = 0, lending + seconds_a_game(workers, job)
     for haste in hastes:
-        is_short = cards and seats * seconds / cost < ENOUGH_WEIGHINGS
+        is_short = cards and seats * seconds / cost < enough
         if is_short and (less := lending + seconds_a_game(workers, job._replace(haste=haste))) < 0.75 * cost:
             least, cost = haste, less
     return least, cost

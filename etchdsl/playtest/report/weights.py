@@ -3,6 +3,8 @@
 Each deal is played four times, and each card is out of one of the four, picked by lot. So every
 game bears on every card. The luck that the four share drops out, and as the lots are independent,
 the other cards' absences are only noise. Where each seat can go without, each draws a lot.
+
+A card of a supply is pressed on a seat in some deals, and denied to it in the others.
 """
 
 from collections import Counter
@@ -18,14 +20,17 @@ from etchdsl.compiler.tables import Loan
 from etchdsl.game import Game
 from etchdsl.language.types import Base
 from etchdsl.playtest.estimates import RISK, Column, Estimate, mean_gain
-from etchdsl.playtest.report.factors import WHOEVER, Factor, denial, denying
+from etchdsl.playtest.report.factors import WHOEVER, Factor, order, taking_orders, with_pressed
 from etchdsl.playtest.report.runs import Player, Run
 
 PLAYS = 4  # of each deal. With fewer, so many cards would be out at once that it would be another game
+NO_PLAY = -1
 CARDS_RISK = 0.02  # of the report's 1 in 20: the chance that any card stands out by luck
 FEWEST = 20  # games in which a seat held a card, for its worth to mean anything
-ROUNDS = 4  # for a supply. After each, its staples are denied no more, as their loss drowns all else
-STAPLE = 0.1  # the least that one is surely worth
+ROUNDS, SMALLEST_ROUND = 6, 200  # for a supply. After each, the games go to those of its cards still in doubt
+STAPLE = 0.1  # a card that is surely worth this much is left alone, as its loss drowns all else
+WORTH_PRESSING = 0.02  # a card is pressed while this is within a standard error of its gain
+MOST_PRESSED = 0.75  # of a card's deals
 
 
 class Weight(NamedTuple):
@@ -40,10 +45,12 @@ class _Lot(NamedTuple):
 
     place: int  # of the factor
     seat: int
+    card: str
     type: str
     fields: tuple[str, ...]
     copies: tuple[int, ...]
     lenders: tuple[int, ...]
+    is_pressed: bool
 
 
 @dataclass(frozen=True)
@@ -55,17 +62,28 @@ class _Design:
     lots: list[_Lot]
 
     def draw(self, deal: int) -> tuple[Column, Column]:
-        """For each lot, the play that goes without it, and a number that picks its lender."""
+        """For each lot, the play that goes without it or else NO_PLAY, and a number that picks its lender."""
         dice = np.random.default_rng([self.seed, deal])
-        return dice.integers(PLAYS, size=len(self.lots)), dice.integers(2**62, size=len(self.lots))
+        plays, picks = dice.integers(PLAYS, size=len(self.lots)), dice.integers(2**62, size=len(self.lots))
+        plays[self._sitting_out(dice)] = NO_PLAY
+        return plays, picks
+
+    def _sitting_out(self, dice: np.random.Generator) -> list[int]:
+        """So that a seat has about one card pressed on it in a game, and never one that it is denied."""
+        pressing = [lot for lot in self.lots if lot.is_pressed]
+        if not pressing:
+            return []
+        share = min(MOST_PRESSED, PLAYS / len({lot.card for lot in pressing}))
+        presses = {(lot.card, lot.seat): dice.random() < share for lot in pressing}
+        return [at for at, lot in enumerate(self.lots) if lot.is_pressed != presses.get((lot.card, lot.seat), False)]
 
     def __call__(self, game: Game, number: int) -> Variation:
         deal, play = divmod(number, PLAYS)
         (plays, picks), variation = self.draw(deal), Variation(deal, {}, [])
         for at in np.flatnonzero(plays == play).tolist():
-            place, seat, type, names, copies, lenders = self.lots[at]
+            place, seat, _, type, names, copies, lenders, _ = self.lots[at]
             if not lenders:
-                variation.options[denial(place, seat)] = True
+                variation.options[order(place, seat)] = True
             fields = (game.schema.card_types[type].fields[name] for name in names)
             for field in dict.fromkeys(None if each.type.base is Base.TRAIT else each for each in fields):
                 variation.loans.append(Loan(type, field, copies, lenders[picks[at] % len(lenders)], self.is_whole))
@@ -87,12 +105,13 @@ def weigh(
     """
     if not factors:
         return []
-    job = denying(player.game, listening(job, factors), factors)._replace(engine="native")
+    usual_risk, factors = CARDS_RISK / len(factors), with_pressed(factors)
+    job = taking_orders(player.game, listening(job, factors), factors)._replace(engine="native")
     lots = list(_lots(player.game, factors))
-    rounds = ROUNDS if any(factor.is_denied for factor in factors) else 1
+    rounds = max(1, min(ROUNDS, games // SMALLEST_ROUND)) if any(factor.is_in_supply for factor in factors) else 1
     size = games // rounds // PLAYS * PLAYS
     of_card = Counter(factor.card for factor in factors if factor.card in known)
-    risks = [RISK / of_card[each.card] if each.card in known else CARDS_RISK / len(factors) for each in factors]
+    risks = [RISK / of_card[each.card] if each.card in known else usual_risk for each in factors]
     sums, found = np.zeros((len(factors), 4)), {}
     for turn in range(rounds):
         design = _Design(job.seed, not factors[0].figure, lots)
@@ -103,26 +122,41 @@ def weigh(
                 gains = (mean_gain(deals, total, squares, risk) for risk in (RISK, risks[place]))
                 worth, sure = (Estimate(*(each * deals / held for each in gain)).within(-1, 1) for gain in gains)
                 found[place] = Weight(factors[place], worth, sure)
-        staples = {place for place, weight in found.items() if weight.factor.is_denied and weight.sure.low > STAPLE}
-        lots = [lot for lot in lots if lot.place not in staples]
-    return marked([found[place] for place in sorted(found)])
+        staples = {weight.factor.card for weight in found.values() if weight.sure.low > STAPLE}
+        hopes = {place: (each.worth.value + each.worth.high) / 2 for place, each in found.items()}
+        no_help = {place for place, hope in hopes.items() if factors[place].is_pressed and hope < WORTH_PRESSING}
+        lots = [lot for lot in lots if lot.card not in staples and lot.place not in no_help]
+    return marked(_at_their_best([found[place] for place in sorted(found)]))
+
+
+def _at_their_best(weights: list[Weight]) -> list[Weight]:
+    """A card of a supply is worth the more of what a seat loses without it, and gains when it is pressed."""
+    best = {(each.factor.card, each.factor.figure): each for each in weights if not each.factor.is_pressed}
+    for pressed in weights:
+        if pressed.factor.is_pressed and (denied := best.get(key := (pressed.factor.card, ""))):
+            factor = max(denied, pressed, key=lambda weight: weight.sure.low).factor
+            worth, sure = map(max, denied.worth, pressed.worth), map(max, denied.sure, pressed.sure)
+            best[key] = Weight(factor, Estimate(*worth), Estimate(*sure))
+    return list(best.values())
 
 
 def _lots(game: Game, factors: Sequence[Factor]) -> Iterator[_Lot]:
     for place, factor in enumerate(factors):
         fields = tuple(field.name for field in factor.fields)
         lenders = tuple(game.plan.tables.numbers[lender.id] for lender in factor.lenders)
-        yield from (_Lot(place, seat, factor.type, fields, copies, lenders) for seat, copies in factor.copies.items())
+        for seat, copies in factor.copies.items():
+            yield _Lot(place, seat, factor.card, factor.type, fields, copies, lenders, factor.is_pressed)
 
 
 def _gains(design: _Design, factors: Sequence[Factor], run: Run) -> Column:
     """For each factor: the deals that bear on it, how many of them a seat held it in, its gains, and their squares.
 
-    A deal's gain is the share of wins in the three plays with it, less the win in the one without.
+    A deal's gain is the share of wins in the three plays with it, less the win in the one without. For a card
+    that is pressed, it is the other way round.
     """
     sums, every = np.zeros((4, len(factors))), np.arange(len(design.lots))
     places, owners = np.array([(lot.place, lot.seat) for lot in design.lots]).T
-    parts = np.bincount(places, minlength=len(factors))
+    parts, signs = np.bincount(places, minlength=len(factors)), [-1 if lot.is_pressed else 1 for lot in design.lots]
     # Each seat's usual share is taken off, as the holder may differ from play to play. Column 0 is for nobody.
     wins = np.stack([np.zeros(run.games), *(run.won(seat) for seat in run.seats)], axis=1)
     wins -= wins.sum(axis=0) / max(1, run.finished_games)
@@ -133,9 +167,10 @@ def _gains(design: _Design, factors: Sequence[Factor], run: Run) -> Column:
         seats = np.tile(owners, (PLAYS, 1))
         for at in np.flatnonzero(owners == WHOEVER):
             seats[:, at] = [holders.get(factors[places[at]].card, 0) for holders in run.counts.holders[plays]]
+        drawn = design.draw((run.first + start) // PLAYS)[0]
+        seats[:, drawn == NO_PLAY] = 0
         own = np.take_along_axis(wins[plays], seats, axis=1)
-        without = own[design.draw((run.first + start) // PLAYS)[0], every]
-        by_lot = (seats > 0).mean(axis=0), (own - without).sum(axis=0) / (PLAYS - 1)
+        by_lot = (seats > 0).mean(axis=0), (own - own[drawn, every]).sum(axis=0) * signs / (PLAYS - 1)
         held, gain = (np.bincount(places, each, len(factors)) / np.maximum(parts, 1) for each in by_lot)
         sums += parts > 0, held, gain, gain**2
     return sums.T
