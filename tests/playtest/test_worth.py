@@ -159,6 +159,20 @@ def test_a_good_card_that_the_bots_pass_over_is_found_by_making_them_take_it(tmp
     assert weights["page"].worth.holds(0)
 
 
+def test_a_card_that_a_seat_could_be_made_to_pick_for_ever_is_only_denied(tmp_path):
+    deal = """put every Knight in stall
+    repeat:
+        choose seen from stall "Admire whom?" or "Nobody"
+        if seen is nothing: stop
+        increase admired by 1"""
+    rules = JOUST.replace("DEAL", deal).replace("OFFER", "stall")
+    rules = rules.replace("the table has:", "the table has:\n    admired: number, at most 20")
+    rules = rules.replace("bots aim for sum", "bots aim for -admired + sum")
+    cards = [f"{id}, quantity: 2, power: {9 if id == 'hero' else 1}" for id in ("al", "bo", "hero")]
+    weights = weighed(written(tmp_path, rules, cards), 100)[1]
+    assert weights["hero"].worth.holds(0.4) and weights["hero"].stands_out
+
+
 @pytest.mark.parametrize(("offer", "supply", "weighed"), [("stall", ["al", "bo"], ["bo"]), ("1 to 2", [], [])])
 def test_a_pile_of_one_card_is_a_supply_but_what_is_never_offered_is_not_weighed(tmp_path, offer, supply, weighed):
     rules = JOUST.replace("DEAL", "put 2 al in stock\n    put 2 bo in stall").replace("OFFER", offer)
@@ -173,7 +187,7 @@ def test_the_ability_of_a_card_that_sits_out_is_no_headline(tmp_path):
     rules = JOUST.replace(
         "DEAL", "put 2 al, 2 bo in stock\n    put stock in seat(1).hand\n    put 2 al in seat(2).hand"
     )
-    rules = rules.replace("OFFER", "hand") + "in force: traits of every field\n"
+    rules = rules.replace("OFFER", "hand") + "option expansion: flag = false\nin force: traits of every field\n"
     rules += 'ability of cy:\n    when game ends:\n        choose "Boast?":\n            "Yes"\n            "No"\n'
     game = written(tmp_path, rules, [f"{id}, quantity: 4, power: 1" for id in ("al", "bo", "cy")])
     found = report(game, "--games", 200, "--bot", "random")

@@ -37,8 +37,7 @@ def find(study: Study) -> Iterator[Finding]:
     supply = (weight.factor.card for weight in study.weights if weight.factor.is_in_supply and not weight.stands_out)
     if untried := [card for card in supply if counts.of("took", card).games < UNTRIED * study.main.games]:
         headline = f"The bots hardly ever take {listed(list(map(study.name_of, untried)), MOST_NAMED)}."
-        detail = "Taking one at the first chance did not clearly help them. People with a plan may get more from it."
-        yield Finding(Rank.CARD_USE, "weights", headline, detail)
+        yield Finding(Rank.CARD_USE, "weights", headline, "A card that needs a plan may be worth more to people.")
     yield from _undoing(study)
     roles = counts.roles()
     for role, uses in roles.items():
@@ -65,7 +64,7 @@ def _standing_out(study: Study, group: list[Weight]) -> Finding:
     for weight in named:
         figures = [plain(figure.factor.figure) for figure in figures_that_matter(study, weight.factor.card)]
         through = f", through its {listed(figures)}" if figures else ""
-        through += " if taken at the first chance, which the bots may not do" if weight.factor.is_pressed else ""
+        through += " for a seat that must take one as soon as it can" if weight.factor.is_pressed else ""
         parts.append(f"{study.name_of(weight.factor.card)} {swing(weight.worth)}{through}")
     example, place = counts.of("took", first.card), None if many else study.inventory.cards[first.card].place
     headline, detail = f"{names} {claim} than the usual {usual}.", f"In points of win rate: {'; '.join(parts)}."

@@ -117,7 +117,8 @@ def _trait(study: Study, name: str, trait: Trait) -> Iterator[Finding]:
             detail = sentences(detail, "Its own lines never act, though other rules ask for it with `has`.")
         headline = f"The {called} never takes effect"
         sits_out = trait.carriers and all(study.unweighed.get(card) == OUTSIDE for card in trait.carriers)
-        rank = Rank.NOTE if sits_out and not any(count.games for count in seen) else Rank.DEAD_RULE
+        may_join = study.game.rules.options and not any(count.games for count in seen)  # under another option
+        rank = Rank.NOTE if sits_out and may_join else Rank.DEAD_RULE
         yield from _absent(study, headline, trait.place, search, rank, detail, near)
 
 

@@ -9,7 +9,7 @@ A card of a supply is pressed on a seat in some deals, and denied to it in the o
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 from typing import NamedTuple
 
@@ -30,6 +30,7 @@ FEWEST = 20  # games in which a seat held a card, for its worth to mean anything
 ROUNDS, SMALLEST_ROUND = 6, 200  # for a supply. After each, the games go to those of its cards still in doubt
 STAPLE = 0.1  # a card that is surely worth this much is left alone, as its loss drowns all else
 WORTH_PRESSING = 0.02  # a card is pressed while this is within a standard error of its gain
+MOST_STUCK = 0.05  # of the games. With more, no card is pressed: one that is free and stays put is taken for ever
 MOST_PRESSED = 0.75  # of a card's deals
 
 
@@ -112,21 +113,34 @@ def weigh(
     size = games // rounds // PLAYS * PLAYS
     of_card = Counter(factor.card for factor in factors if factor.card in known)
     risks = [RISK / of_card[each.card] if each.card in known else usual_risk for each in factors]
-    sums, found = np.zeros((len(factors), 4)), {}
+    sums, found = np.zeros((len(factors), 4)), dict[int, Weight]()
     for turn in range(rounds):
-        design = _Design(job.seed, not factors[0].figure, lots)
-        if lots and (run := player.run(job._replace(vary=design), size, seconds, first=turn * size)):
+        design = _Design(job.seed, not factors[0].figure, _in_doubt(lots, found))
+        run = player.run(job._replace(vary=design), size, seconds, first=turn * size) if design.lots else None
+        if run and run.unfinished_games > MOST_STUCK * run.games and any(lot.is_pressed for lot in lots):
+            lots = [lot for lot in lots if not lot.is_pressed]
+            design = replace(design, lots=_in_doubt(lots, found))
+            run = player.run(job._replace(vary=design), size, seconds, first=turn * size) if design.lots else None
+        if run:
             sums += _gains(design, factors, run)
         for place, (deals, held, total, squares) in enumerate(sums.tolist()):
             if held and held * PLAYS >= min(FEWEST, deals * PLAYS):
                 gains = (mean_gain(deals, total, squares, risk) for risk in (RISK, risks[place]))
                 worth, sure = (Estimate(*(each * deals / held for each in gain)).within(-1, 1) for gain in gains)
                 found[place] = Weight(factors[place], worth, sure)
-        staples = {weight.factor.card for weight in found.values() if weight.sure.low > STAPLE}
-        hopes = {place: (each.worth.value + each.worth.high) / 2 for place, each in found.items()}
-        no_help = {place for place, hope in hopes.items() if factors[place].is_pressed and hope < WORTH_PRESSING}
-        lots = [lot for lot in lots if lot.card not in staples and lot.place not in no_help]
     return marked(_at_their_best([found[place] for place in sorted(found)]))
+
+
+def _in_doubt(lots: list[_Lot], found: dict[int, Weight]) -> list[_Lot]:
+    """A card that seems to do harm is pressed to the end, as it can be named only if that does not help either."""
+    staples = {each.factor.card for each in found.values() if each.sure.low > STAPLE}
+    harmful = {each.factor.card for each in found.values() if not each.factor.is_pressed and each.worth.high < 0}
+    no_help = {
+        place
+        for place, (factor, worth, *_) in found.items()
+        if factor.is_pressed and factor.card not in harmful and (worth.value + worth.high) / 2 < WORTH_PRESSING
+    }
+    return [lot for lot in lots if lot.card not in staples and lot.place not in no_help]
 
 
 def _at_their_best(weights: list[Weight]) -> list[Weight]:
@@ -134,7 +148,7 @@ def _at_their_best(weights: list[Weight]) -> list[Weight]:
     best = {(each.factor.card, each.factor.figure): each for each in weights if not each.factor.is_pressed}
     for pressed in weights:
         if pressed.factor.is_pressed and (denied := best.get(key := (pressed.factor.card, ""))):
-            factor = max(denied, pressed, key=lambda weight: weight.sure.low).factor
+            factor = max(denied, pressed, key=lambda weight: weight.worth.value).factor
             worth, sure = map(max, denied.worth, pressed.worth), map(max, denied.sure, pressed.sure)
             best[key] = Weight(factor, Estimate(*worth), Estimate(*sure))
     return list(best.values())
