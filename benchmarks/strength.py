@@ -52,6 +52,7 @@ UNTRAINED = [
     Match("ice_etin", "quick", "quick", 200),
     Match("eternia", "quick", HINTED, 400),
     Match("dragon_line", "quick", HINTED, 200),
+    Match("duel", "quick", HINTED, 200),
     Match("deckbuilder", "quick", "money", 200, {"players": 2}),
     Match("deckbuilder", "quick", "money_and_sawmill", 100, {"players": 2}),
     Match("hanabi", "quick", "quick", 100, {"players": 2}),
