@@ -49,11 +49,6 @@ def extendable(program: Program) -> Program:
     return extended
 
 
-def signed(number: int) -> int:
-    """Any number, wrapped round into the machine's 64 bits."""
-    return (number + 2**63) % 2**64 - 2**63
-
-
 @contextmanager
 def driving_aside(b: Builder) -> Iterator[None]:
     """Inside, nobody listens, and every choice pauses."""

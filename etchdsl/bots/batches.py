@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cache, partial
 from typing import NamedTuple, TypeVar
 
-from etchdsl.bots.batch_kernel import GAME_ENDED, ROWS, BatchKernel, extendable, signed
+from etchdsl.bots.batch_kernel import GAME_ENDED, ROWS, BatchKernel, extendable
 from etchdsl.bots.catalog import check_name
 from etchdsl.bots.learning.lore import Lore, lore_of
 from etchdsl.bots.loops import fault_at
@@ -20,7 +20,7 @@ from etchdsl.game.options import Options
 from etchdsl.game.parts import Event
 from etchdsl.machine.backend import Backend, Effort, Listener, Memory, Words
 from etchdsl.machine.engines import backend
-from etchdsl.machine.instructions import CHANNELS, FAULT_CULPRIT, FAULT_SITE, FAULTED, Region
+from etchdsl.machine.instructions import CHANNELS, FAULT_CULPRIT, FAULT_SITE, FAULTED, Region, signed
 from etchdsl.machine.metering import meter
 from etchdsl.machine.program import Channel
 from etchdsl.sources import Bundle

@@ -6,7 +6,7 @@ from operator import add
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from etchdsl.bots.batch_kernel import extendable, signed
+from etchdsl.bots.batch_kernel import extendable
 from etchdsl.bots.learning.lore import Lore, lore_of
 from etchdsl.bots.loops import LATELY, LoopWatch, fault_at
 from etchdsl.bots.search.kernel import SearchKernel
@@ -18,7 +18,7 @@ from etchdsl.game.parts import Choice
 from etchdsl.game.state import PlayFault, State
 from etchdsl.machine.backend import Effort, Memory
 from etchdsl.machine.engines import backend
-from etchdsl.machine.instructions import FAULT_CULPRIT, FAULT_SITE, FAULTED, Operand, Region
+from etchdsl.machine.instructions import FAULT_CULPRIT, FAULT_SITE, FAULTED, Operand, Region, signed
 from etchdsl.machine.program import CHOICES, DICE, MENU, MENU_SIZE, SEAT, Channel, Program
 
 _searchers: "WeakKeyDictionary[CompiledGame, Searcher]" = WeakKeyDictionary()

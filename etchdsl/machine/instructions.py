@@ -157,6 +157,11 @@ class Function:
         self.rounds: list[int] = []  # the registers that count a loop's turns
 
 
+def signed(number: int) -> int:
+    """Any number, wrapped round into the machine's 64 bits."""
+    return (number + 2**63) % 2**64 - 2**63
+
+
 def mix(a: int, b: int) -> int:
     """A hash of two integers, from 0 to 2**62 - 1. The constants are SplitMix64's."""
     word = 2**64 - 1

@@ -22,6 +22,7 @@ from etchdsl.machine.instructions import (
     Region,
     Space,
     mix,
+    signed,
 )
 from etchdsl.machine.program import Program
 
@@ -67,10 +68,6 @@ def _attempt(function: Callable[..., int], *arguments: object) -> int:
         return FAULTED
 
 
-def _wrap(value: int) -> int:
-    return (value + 2**63) % 2**64 - 2**63
-
-
 def _ignore(site: int, words: tuple[int, ...]) -> None:
     pass
 
@@ -82,7 +79,7 @@ class Interpreter:
         self.program, self.channels = program, int(channels)
         self._symbols: dict[str, str] = {}
         self._globals: dict[str, Any] = {
-            "T": program.table, "fault": _fault, "attempt": _attempt, "wrap": _wrap, "mix": mix, "__builtins__": {},
+            "T": program.table, "fault": _fault, "attempt": _attempt, "wrap": signed, "mix": mix, "__builtins__": {},
         }  # fmt: skip
 
     def memory(self, cells: Iterable[int]) -> list[int]:

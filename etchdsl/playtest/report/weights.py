@@ -9,7 +9,7 @@ A card of a supply is pressed on a seat in some deals, and denied to it in the o
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple
 
@@ -114,13 +114,16 @@ def weigh(
     of_card = Counter(factor.card for factor in factors if factor.card in known)
     risks = [RISK / of_card[each.card] if each.card in known else usual_risk for each in factors]
     sums, found = np.zeros((len(factors), 4)), dict[int, Weight]()
-    for turn in range(rounds):
+
+    def play(turn: int) -> tuple[_Design, Run | None]:
         design = _Design(job.seed, not factors[0].figure, _in_doubt(lots, found))
-        run = player.run(job._replace(vary=design), size, seconds, first=turn * size) if design.lots else None
+        return design, player.run(job._replace(vary=design), size if design.lots else 0, seconds, first=turn * size)
+
+    for turn in range(rounds):
+        design, run = play(turn)
         if run and run.unfinished_games > MOST_STUCK * run.games and any(lot.is_pressed for lot in lots):
             lots = [lot for lot in lots if not lot.is_pressed]
-            design = replace(design, lots=_in_doubt(lots, found))
-            run = player.run(job._replace(vary=design), size, seconds, first=turn * size) if design.lots else None
+            design, run = play(turn)
         if run:
             sums += _gains(design, factors, run)
         for place, (deals, held, total, squares) in enumerate(sums.tolist()):
