@@ -41,8 +41,7 @@ class _Payoffs:
     """The least and the most that one line can put into a figure, whether or not play ever gets there."""
 
     def __init__(self, game: Game) -> None:
-        cards = (card for listed in game.cards.by_type.values() for card in listed)
-        self.faces = [face for card in cards for face in card.faces.values()]
+        self.faces = [face for card in game.cards.all for face in card.faces.values()]
         self.faces += [face for group in game.plan.tables.groups.values() for face in group]
         self.known: dict[object, tuple[int, int]] = {}
         self.feeds: dict[object, list[tuple[int, checked.Expr]]] = defaultdict(list)  # each with its sign

@@ -159,7 +159,7 @@ def _checksum(versions: Sequence[Version]) -> str:
     for game, options in versions:
         rules = game.sources.rules_files
         lines = [line.rstrip() for name, text in game.report.lines.items() if name in rules for line in text]
-        cards = [(card.id, card.copies, card.faces) for listed in game.cards.by_type.values() for card in listed]
+        cards = [(card.id, card.copies, card.faces) for card in game.cards.all]
         changed = {name: value for name, value in options.items() if value != game.options[name].default}
         parts.append([[line for line in lines if line.strip()[:1] not in ("", "#")], cards, sorted(changed.items())])
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:24]

@@ -69,7 +69,7 @@ def inventory(game: Game) -> Inventory:
 
 
 def cards_in_play(game: Game) -> list[Card]:
-    return [card for listed in game.cards.by_type.values() for card in listed if card.copies]
+    return [card for card in game.cards.all if card.copies]
 
 
 def _place(part: Part) -> Place:
